@@ -62,7 +62,9 @@ class Pass:
     def cores(self, plan: dict[Tile, bool]) -> Iterator[Core]:
         opaque: deque[np.ndarray | None] = deque()  # an engine may fill several tiles ahead
         x, y = next(iter(plan))
-        outputs = self.engine.run(x.stop - x.start, y.stop - y.start, self._fills(plan, opaque))
+        shape = (x.stop - x.start, y.stop - y.start)
+        self.engine.expect(*shape, tiles=sum(plan.values()))
+        outputs = self.engine.run(*shape, self._fills(plan, opaque))
         counted = (tile for tile in plan if plan[tile])
         pixel_size = np.divide(self.cell_size, self.manifest.stride)
         for tile, maps in zip(counted, outputs, strict=True):

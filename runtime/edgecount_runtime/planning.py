@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from edgecount_runtime.errors import BudgetError, ImageTooLargeError
@@ -31,10 +32,10 @@ def choose_tile(
 ) -> tuple[int, int]:
     """The tiles' width and height. `side` is the user's own choice, which must fit too."""
     if side is not None:
-        shapes = {(grid.fit(width, side), grid.fit(height, side)): 0}
+        shapes = [(grid.fit(width, side), grid.fit(height, side))]
     else:
-        shapes = _work_by_shape(grid, width, height)
-    for shape in sorted(shapes, key=shapes.__getitem__):
+        shapes = _shapes_by_work(grid, width, height)
+    for shape in shapes:
         if cost(*shape) <= budget.room:
             return shape
     needed = format_size(budget.spent + min(cost(*shape) for shape in shapes) + _ADVICE_SLACK)
@@ -46,8 +47,9 @@ def choose_tile(
     )
 
 
-def _work_by_shape(grid: Grid, width: int, height: int) -> dict[tuple[int, int], int]:
+@lru_cache(maxsize=1)  # a stream asks the same of every frame
+def _shapes_by_work(grid: Grid, width: int, height: int) -> list[tuple[int, int]]:
     options = product(grid.useful_sides(width).items(), grid.useful_sides(height).items())
     work = {(w, h): across * w * down * h for (across, w), (down, h) in options}
     largest = max(_LARGEST_TILE_PIXELS, 4 * min(w * h for w, h in work))
-    return {(w, h): pixels for (w, h), pixels in work.items() if w * h <= largest}
+    return sorted(((w, h) for w, h in work if w * h <= largest), key=work.__getitem__)

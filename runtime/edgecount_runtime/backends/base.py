@@ -40,6 +40,9 @@ class Engine(ABC):
     def memory(self, width: int, height: int) -> float:
         """The most bytes that tiles of this shape add to what loading took."""
 
+    def expect(self, width: int, height: int, tiles: int) -> None:  # noqa: B027
+        """Told before each `run`, for an engine that can specialise when a shape keeps coming."""
+
     @abstractmethod
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         """Yield each tile's outputs, in order. They are valid until the next are asked for."""

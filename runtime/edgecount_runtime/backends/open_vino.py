@@ -11,10 +11,14 @@ import numpy as np
 
 from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
-from edgecount_runtime.memory import MIB
+from edgecount_runtime.memory import MIB, release_freed_memory
 
 _SPARE_BUFFERS = 12 * MIB
+# Compiling for one shape takes about as long as it saves on this many pixels.
+_PIXELS_BEFORE_FIXING = 50_000_000
 _KERNEL_CACHE = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
+
+Shape = tuple[int, int]  # width, height
 
 
 def import_openvino() -> ModuleType:
@@ -39,6 +43,12 @@ def _small_kernel_cache() -> Iterator[None]:
 
 
 class OpenVinoEngine(CpuEngine):
+    """Compiled for any shape, so that a new size costs little, until one shape keeps coming.
+
+    Only for a fixed shape does OpenVINO see that INT8 layers can read the pixels as they lie.
+    Otherwise it transposes them twice, which takes 2 ms per megapixel. The counts are the same.
+    """
+
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         self._openvino = import_openvino()
@@ -57,11 +67,21 @@ class OpenVinoEngine(CpuEngine):
             ) from error
         self._request: Any = None
         self._most_pixels = 0
+        self._fixed: Shape | None = None
+        self._shape, self._pixels_in_shape, self._patience = (0, 0), 0, _PIXELS_BEFORE_FIXING
         self._compile()
 
     @staticmethod
     def check_usable() -> None:
         import_openvino()
+
+    def expect(self, width: int, height: int, tiles: int) -> None:
+        if self._shape != (width, height):
+            self._shape, self._pixels_in_shape = (width, height), 0
+        self._pixels_in_shape += tiles * width * height
+        pays = self.spec.precision == "int8" and self._pixels_in_shape >= self._patience
+        if pays and self._fixed != self._shape:
+            self._compile(self._shape)
 
     def _memory(self, width: int, height: int) -> float:
         return 10 * MIB + _SPARE_BUFFERS + self._bytes_per_pixel * width * height
@@ -71,17 +91,24 @@ class OpenVinoEngine(CpuEngine):
         per_value = 2.5 if self.spec.precision == "int8" else 6
         return 6 + per_value * self.spec.manifest.activations_per_pixel
 
-    def _compile(self) -> None:
-        """For any shape: that is as fast as one fixed shape, and a new size costs little."""
-        self._request, self._most_pixels = None, 0
-        side = self.spec.manifest.alignment
+    def _compile(self, fixed: Shape | None = None) -> None:
+        self._request, self._most_pixels, self._fixed = None, 0, fixed
+        release_freed_memory()
+        model, side = self._model, self.spec.manifest.alignment
+        if fixed:
+            model = model.clone()
+            model.reshape([1, fixed[1], fixed[0], 3])
         with _small_kernel_cache():
-            compiled = self._core.compile_model(self._model, self._device, self._settings())
+            compiled = self._core.compile_model(model, self._device, self._settings())
             self._request = compiled.create_infer_request()
-            self._request.infer([np.zeros((1, side, side, 3), np.uint8)])
+            if not fixed:
+                self._request.infer([np.zeros((1, side, side, 3), np.uint8)])
 
     def _reshape(self, width: int, height: int) -> None:
         pixels = width * height
+        if self._fixed not in (None, (width, height)):
+            self._patience *= 2  # so that sizes which come in runs do not keep it compiling
+            self._compile()
         # Buffers never shrink, and this image may need their room for something else.
         if (self._most_pixels - pixels) * self._bytes_per_pixel > _SPARE_BUFFERS:
             self._compile()
