@@ -3,13 +3,17 @@
     python benchmarks/peer_yolo.py VISDRONE FOLDER MINUTES
 
 It gets our training images, with the ignored regions painted grey, and like ours it trains on one
-core, though in FP32: Ultralytics has no bfloat16 on a CPU. Weights already in FOLDER are only
-exported.
+core in bfloat16. MINUTES are the core's own, so a pause costs none. Weights already in FOLDER are
+only exported.
 """
 
 import os
 import sys
+import time
+from itertools import pairwise, product
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -19,7 +23,8 @@ from edgecount.data import Sample
 from edgecount.studies.stages import split_data
 from edgecount_runtime.backends.open_vino import import_openvino
 
-SIZES = {"slice": (640, 640), "frame": (736, 1280)}  # height, width
+SLICE = 640
+SIZES = {"slice": (SLICE, SLICE), "frame": (736, 1280)}  # height, width
 GREY = 114  # what Ultralytics pads with
 
 
@@ -41,29 +46,60 @@ def exported(folder: Path, size: str) -> Path:
     return folder / f"{size}_openvino_model"  # Ultralytics knows the format by this ending
 
 
+def write_slices(sample: Sample, folder: Path) -> None:
+    """Cut an image up at a frame's scale. Shrunk whole to 640 px, its vehicles would be specks."""
+    image, region = cv2.imread(str(sample.image)), sample.region()
+    if region is not None:
+        image[~region] = GREY
+    scale = SIZES["frame"][1] / max(image.shape)
+    image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    centres, halves = sample.points * scale, sample.sizes * scale / 2
+    cuts = [np.linspace(0, side, round(side / SLICE) + 1, dtype=int) for side in image.shape[:2]]
+    for (top, bottom), (left, right) in product(*map(pairwise, cuts)):
+        name, start, end = f"{sample.image.stem}-{top}-{left}", (left, top), (right, bottom)
+        inside = ((centres >= start) & (centres < end)).all(axis=1)
+        low, high = ((centres + sign * halves)[inside].clip(start, end) for sign in (-1, 1))
+        boxes = np.hstack([(low + high) / 2 - start, high - low]) / np.tile(
+            np.subtract(end, start), 2
+        )
+        cv2.imwrite(str(folder / "images" / f"{name}.jpg"), image[top:bottom, left:right])
+        np.savetxt(folder / "labels" / f"{name}.txt", boxes, "0 %.5f %.5f %.5f %.5f")
+
+
 def write_split(samples: list[Sample], folder: Path) -> None:
     for name in ("images", "labels"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for sample in samples:
-        image, region = cv2.imread(str(sample.image)), sample.region()
-        if region is not None:
-            image[~region] = GREY
-        cv2.imwrite(str(folder / "images" / sample.image.name), image)
-        boxes = np.hstack([sample.points, sample.sizes]) / ((sample.width, sample.height) * 2)
-        np.savetxt(folder / "labels" / f"{sample.image.stem}.txt", boxes, "0 %.5f %.5f %.5f %.5f")
+        write_slices(sample, folder)
+
+
+def use_bfloat16(trainer: Any) -> None:
+    """Ultralytics offers it on CUDA only, and it more than doubles a CPU's steps."""
+    import torch
+    from torch.utils._pytree import tree_map
+
+    torch.set_num_threads(1)
+    predict = torch.autocast("cpu")(trainer.model.predict)
+    trainer.model.predict = lambda *given: tree_map(torch.Tensor.float, predict(*given))
 
 
 def train(yolo: type, visdrone: Path, data: Path, minutes: float) -> None:
+    from ultralytics.engine import trainer
+
+    trainer.time = SimpleNamespace(time=time.process_time)
     splits, folder = split_data(visdrone, None), data.parent
     write_split(splits.train, folder / "train")
     write_split(splits.val[::3], folder / "val")  # the calibration images too
     layout = {"train": "train/images", "val": "val/images", "names": ["vehicle"]}
     data.write_text(yaml.safe_dump(layout | {"path": str(folder)}))
-    # The defaults suit hundreds of epochs. These take more steps, and sooner.
-    short_run = {"batch": 8, "nbs": 8, "warmup_epochs": 0.5, "close_mosaic": 1}
+    # The defaults suit hundreds of epochs. These take more steps, and sooner, with the optimizer
+    # that Ultralytics picks for a short run. The time limit sets the real number of epochs.
+    short_run = {"epochs": 10, "batch": 8, "nbs": 8, "warmup_epochs": 0.5, "close_mosaic": 1}
     quick = {"channels_last": True, "cache": "ram", "val": False, "plots": False}
     place = {"project": folder, "name": "run", "exist_ok": True}
-    yolo("yolo26n.yaml").train(data=data, time=minutes / 60, **short_run, **quick, **place)
+    model = yolo("yolo26n.yaml")
+    model.add_callback("on_train_start", use_bfloat16)
+    model.train(data=data, time=minutes / 60, **short_run, **quick, **place)
 
 
 def main(visdrone: Path, folder: Path, minutes: float) -> None:
