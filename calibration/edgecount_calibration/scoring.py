@@ -12,6 +12,7 @@ from edgecount_runtime.readout import Readout, find_peaks
 
 _GAIN_LIMITS = (0.8, 1.25)
 _NEAR_THRESHOLD = 0.1
+_POOLINGS = 50
 
 
 class Score(NamedTuple):
@@ -25,8 +26,10 @@ class Scorer:
         self._reference = self._maps(graph.model)
         self._counts = np.array([record.count for record in tiles.records])
         # Errors partly cancel within an image, so tiles are pooled into images' worth of objects.
-        before = np.cumsum(self._counts) - self._counts
-        self._pools = (before.clip(0) / max(tiles.count_per_image, 1.0)).astype(int)
+        # That makes only a few pools, so it is done in many orders, lest luck choose for us.
+        rng, size = np.random.default_rng(0), max(tiles.count_per_image, 1.0)
+        orders = (rng.permutation(len(self._counts)) for _ in range(_POOLINGS))
+        self._poolings = [_pools(self._counts, order, size) for order in orders]
 
     def __call__(self, model: onnx.ModelProto) -> Score:
         maps = self._maps(model)
@@ -36,8 +39,11 @@ class Scorer:
     def _sums(self, maps: list[np.ndarray]) -> tuple[float, float]:
         counts, reference = (np.array([m.sum() for m in side]) for side in (maps, self._reference))
         gain = _gain(reference.sum(), counts.sum())
-        pooled = (np.bincount(self._pools, side) for side in (counts * gain, reference))
-        return gain, drift(*pooled).mean
+        drifts = [
+            drift(np.bincount(pools, counts * gain), np.bincount(pools, reference)).mean
+            for pools in self._poolings
+        ]
+        return gain, float(np.mean(drifts))
 
     def _peaks(self, maps: list[np.ndarray]) -> tuple[float, float]:
         """A few flipped peaks are a noisy measure, so the flips are predicted from the scores.
@@ -63,7 +69,7 @@ class Scorer:
                 find_peaks(m, threshold, radius) & (old > sure) for m in (new * gain, old)
             )
             flips += abs(int(found.sum()) - int(expected.sum()))
-        objects, images = max(self._counts.sum(), 1.0), len(np.unique(self._pools))
+        objects, images = max(self._counts.sum(), 1.0), len(np.unique(self._poolings[0]))
         per_image = flips / images
         net = min(per_image, np.sqrt(2 * per_image / np.pi))
         return gain, float(net * images / objects)
@@ -71,6 +77,13 @@ class Scorer:
     def _maps(self, model: onnx.ModelProto) -> list[np.ndarray]:
         run = Runner(model, [self._readout.output])
         return [run.maps(tile)[self._readout.output] for tile in self._tiles.pixels]
+
+
+def _pools(counts: np.ndarray, order: np.ndarray, size: float) -> np.ndarray:
+    """Each tile's pool, when pools of `size` objects are filled in this order."""
+    before = np.empty_like(counts)
+    before[order] = np.cumsum(counts[order]) - counts[order]
+    return (before.clip(0) / size).astype(int)
 
 
 def _gain(wanted: float, got: float) -> float:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from edgecount_calibration.calibration import Calibration, Fit, Option, Record
-from edgecount_calibration.fitting import LayerFitter, rounded_layers
+from edgecount_calibration.fitting import LayerFitter
 from edgecount_calibration.geometry import analyse
 from edgecount_calibration.graph import Graph
 from edgecount_calibration.placement import quantizable_layers, quantized_tensors, range_owner
@@ -74,10 +74,8 @@ class _Search:
         }
 
     def fit(self, scheme: Scheme) -> tuple[Fit, dict[str, Layer]]:
-        plain = rounded_layers(self._graph, scheme)
-        method = min(self._ranges, key=lambda m: self._score(scheme, self._ranges[m], plain).drift)
+        method, layers = self._choose_method(scheme)
         ranges = self._ranges[method]
-        layers = self._fitter.fit(scheme, ranges)
         sensitivity = {name: self._score(scheme, ranges, layers, [name]).drift for name in layers}
         options = []
         for floats in self._float_sets(sensitivity):
@@ -86,6 +84,16 @@ class _Search:
             if score.drift < _NEGLIGIBLE_DRIFT:
                 break
         return Fit(method, ranges, list(layers), sensitivity, options), layers
+
+    def _choose_method(self, scheme: Scheme) -> tuple[str, dict[str, Layer]]:
+        """Each is judged with weights fitted to it: plain rounding's noise hides what ranges do."""
+        tried = []
+        for method, ranges in self._ranges.items():
+            layers = self._fitter.fit(scheme, ranges)
+            tried.append((self._score(scheme, ranges, layers).drift, method, layers))
+            if tried[-1][0] < _NEGLIGIBLE_DRIFT:
+                break
+        return min(tried)[1:]
 
     def _float_sets(self, sensitivity: Mapping[str, float]) -> list[list[str]]:
         """Growing sets of layers: first those that do the most harm for the work they save."""

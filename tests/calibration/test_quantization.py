@@ -6,7 +6,7 @@ from edgecount_calibration.calibration import Fit, Option, load_calibration
 from edgecount_calibration.graph import Runner
 from edgecount_calibration.ranges import METHODS, Histogram
 from edgecount_calibration.rounding import channel_scales, round_weights
-from edgecount_calibration.schemes import CPU, SCHEMES
+from edgecount_calibration.schemes import CPU, SCHEMES, TENSORRT
 from edgecount_calibration.search import calibrate_graph
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.readout import SUM
@@ -80,3 +80,16 @@ def test_range_methods_treat_an_outlier_differently():
 def test_the_fewest_layers_stay_float(limit, floats):
     options = [Option([], 1, 0.03), Option(["a"], 1, 0.012), Option(["a", "b"], 1, 0.004)]
     assert Fit("mse", {}, [], {}, options).option_for(limit).float_layers == floats
+
+
+def test_auto_ranges_drift_no_more_than_any_one_method():
+    graph = load_calibration(FIXTURES / "model.calibration").graph
+    scenes = [car_park(160, 128, seed).image for seed in range(8)]
+    drifts = {
+        method: calibrate_graph(graph, SUM, scenes, method=method, schemes=[TENSORRT])
+        .record.fits[TENSORRT.name]
+        .options[0]
+        .drift
+        for method in ("auto", *METHODS)
+    }
+    assert drifts["auto"] == min(drifts.values()) < max(drifts.values())
