@@ -1,4 +1,4 @@
-"""ONNX files, for ONNX Runtime and for any caller that reads ONNX."""
+"""ONNX files for ONNX Runtime. Any caller that reads ONNX can run them too."""
 
 import tempfile
 from pathlib import Path
@@ -8,6 +8,7 @@ import onnx
 from edgecount_calibration.graph import Graph
 from edgecount_calibration.schemes import CPU
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
+from edgecount_export.targets.byte_input import reading_bytes
 from edgecount_export.targets.half import to_half
 from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
 
@@ -21,7 +22,7 @@ class OnnxTarget(Target):
         import_onnxruntime()
 
     def write(self, folder: Path, fp32: Graph, int8: onnx.ModelProto) -> list[Written]:
-        onnx.save(int8, folder / INT8_FILE)
+        onnx.save(reading_bytes(int8), folder / INT8_FILE)
         onnx.save(to_half(fp32), folder / FP16_FILE)
         files = {"fp32": FP32_FILE, "fp16": FP16_FILE, "int8": INT8_FILE}
         return [Written(precision, [file]) for precision, file in files.items()]
