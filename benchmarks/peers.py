@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from peer_yolo import SIZES, exported, import_yolo
-from racing import frame, race
+from racing import frame, race, streaming
 
 from edgecount.data import Sample
 from edgecount.studies.stages import split_data
@@ -85,8 +85,8 @@ def speed(folder: Path) -> None:
     for model in ("vehicles", "vehicles-nano"):
         for backend in ("openvino", "onnxruntime"):
             counter = load(model, backend, "int8", threads=1)
-            calls[f"{model}, {backend}"] = partial(counter.count, image)
-    times = race(calls, rounds=7)
+            calls[f"{model}, {backend}"] = streaming(counter, image)
+    times = race(calls, rounds=11)
     for name, ms in times.items():
         print(f"| {name} | {ms:.1f} ms | {times['YOLO26n, network alone'] / ms:.2f} |")
 

@@ -6,10 +6,18 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from edgecount.scenes import draw_scene
+from edgecount_runtime import Counter
 
 
 def frame(width: int = 1280, height: int = 720) -> np.ndarray:
     return draw_scene(np.random.default_rng(0), width, height, 45, oblique=0).image
+
+
+def streaming(counter: Counter, image: np.ndarray) -> Callable[[], object]:
+    """A call that counts `image`, late enough in a stream for OpenVINO to have fixed its shape."""
+    for _ in range(1 + 3 * 60_000_000 // image.size):
+        counter.count(image)
+    return lambda: counter.count(image)
 
 
 def race(calls: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:

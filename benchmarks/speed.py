@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from racing import frame, race
+from racing import frame, race, streaming
 
 from edgecount.batch import count_files
 from edgecount.networks.base import conv_block
@@ -43,8 +43,8 @@ def one_frame(model: str, backend: str, stack: Path, pruned: str | None) -> dict
     image, loaded = frame(), partial(load, backend=backend, precision="int8", threads=1)
     counters = {"int8": loaded(model), "fp32": loaded(model, precision="fp32")}
     counters |= {"stack": loaded(stack)} | ({"pruned": loaded(pruned)} if pruned else {})
-    calls = {name: partial(counter.count, image) for name, counter in counters.items()}
-    ms = race(calls | {"bare": partial(counters["int8"].engine._infer, image[None])}, rounds=15)
+    calls = {name: streaming(counter, image) for name, counter in counters.items()}
+    ms = race(calls | {"bare": partial(counters["int8"].engine._infer, image[None])}, rounds=31)
     rates = {name: gmacs(counters[name]) / ms[name] for name in ("int8", "stack")}
     return {
         "1280×720, ms": ms["int8"],
@@ -56,21 +56,24 @@ def one_frame(model: str, backend: str, stack: Path, pruned: str | None) -> dict
 
 def large_images(model: str, backend: str) -> dict[str, float]:
     """Of 256M, the interpreter and the libraries would take about 100M on the command line."""
-    small, counter = frame(), load(model, backend, "int8", threads=1, max_memory="156M")
-    one = load(model, backend, "int8", threads=1)
-    ratios = {}
-    for megapixels, repeats, rounds in ((20, (5, 4, 1), 3), (200, (18, 12, 1), 1)):
-        large = np.tile(small, repeats)
-        calls = {"large": partial(counter.count, large)}
-        ms = race(calls | {"small": lambda: [one.count(small) for _ in range(5)]}, rounds)
-        per_frame = ms["large"] * small.size / large.size
-        ratios[f"time per pixel, {megapixels} MP / one frame"] = per_frame / (ms["small"] / 5)
-    return ratios
+    small, loaded = frame(), partial(load, model, backend, "int8", threads=1)
+    one, tiled = streaming(loaded(), small), partial(loaded, max_memory="156M")
+    images = {"20 MP": np.tile(small, (5, 4, 1)), "200 MP": np.tile(small, (18, 12, 1))}
+    calls = {name: streaming(tiled(), image) for name, image in images.items()}
+    unused = [tiled() for _ in range(6)]
+    calls["a first 20 MP"] = lambda: unused.pop().count(images["20 MP"])
+    images["a first 20 MP"] = images["20 MP"]
+    ms = race(calls | {"frames": lambda: [one() for _ in range(20)]}, rounds=5)
+    per_value = ms["frames"] / 20 / small.size
+    return {
+        f"time per pixel, {name} / one frame": ms[name] / image.size / per_value
+        for name, image in images.items()
+    }
 
 
 def folder_of_jpegs(model: str, backend: str, scratch: Path) -> dict[str, float]:
     cv2.imwrite(str(scratch / "frame.jpg"), frame())
-    paths = [scratch / "frame.jpg"] * 15
+    paths = [scratch / "frame.jpg"] * 60
 
     def count_all(counter: Counter) -> None:
         list(count_files(counter, paths))
