@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from racing import frame, race
+from racing import frame, race, streaming
 
 from edgecount.data import Sample
 from edgecount.exporting import network_of
@@ -144,7 +144,7 @@ def main() -> None:
         found = measure(counters, list(counters), spread(splits.test, arguments.images))
         drifts.write_bytes(msgspec.json.encode({name: found.row(name) for name in counters}))
     image = frame()
-    latencies = race({name: partial(c.count, image) for name, c in counters.items()}, rounds=5)
+    latencies = race({name: streaming(c, image) for name, c in counters.items()}, rounds=5)
     print_table(json.loads(drifts.read_bytes()), latencies)
     for row in json.loads((arguments.folder / "bundle/report.json").read_bytes())["variants"]:
         if row["precision"] == "int8":

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import count, cycle
 from xml.etree.ElementTree import Element, SubElement
 
 from edgecount.studies.choosing import front, usable
@@ -9,6 +10,9 @@ from edgecount.studies.records import Point
 
 _WIDTH, _HEIGHT = 620, 300  # of the plot's inside
 _COLOURS = ("#2166c0", "#d9730d", "#1a7f37", "#8e44ad", "#c62828", "#586374")
+_GREY, _FRONT = "#586374", "#9aa4b2"
+_SHAPES = {"openvino": "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0z", "onnxruntime": "m-4 -4h8v8h-8z"}
+_DIAMOND = "m0 -6l6 6l-6 6l-6 -6z"
 _TITLES = {"latency_ms": "median latency, ms", "peak_memory_mb": "peak memory, MiB"}
 
 
@@ -49,20 +53,43 @@ def pareto_plot(points: Sequence[Point], cost: str) -> Element:
     def place(point: Point) -> tuple[float, float]:
         return x(getattr(point, cost)), y(point.test_mae or 0)
 
-    line = " ".join("{},{}".format(*place(point)) for point in front(points, cost))
-    add(svg, "polyline", points=line, fill="none", stroke="#9aa4b2", stroke_width=2)
-    series = list(dict.fromkeys((point.model, point.macs) for point in shown))
-    for index, (model, macs) in enumerate(series):
-        colour = _COLOURS[index % len(_COLOURS)]
-        name = model[-24:] + ("" if macs == 1 else f", {macs:g} of MACs")
-        add(svg, "text", f"● {name}", x=_WIDTH + 16, y=12 + 20 * index, fill=colour)
-        for point in (point for point in shown if (point.model, point.macs) == (model, macs)):
-            (cx, cy), inside = place(point), colour if point.precision == "int8" else "#fff"
-            dot = add(svg, "circle", cx=cx, cy=cy, r=5, fill=inside, stroke=colour, stroke_width=2)
-            add(dot, "title", point.label)
-    for row, text in enumerate(("● INT8   ○ float", "— front, chosen on validation")):
-        add(svg, "text", text, x=_WIDTH + 16, y=24 + 20 * (len(series) + row), fill="#586374")
+    best = front(points, cost)
+    line = " ".join("{},{}".format(*place(point)) for point in best)
+    add(svg, "polyline", points=line, fill="none", stroke=_FRONT, stroke_width=2)
+    colours = dict(zip(dict.fromkeys(map(_series, shown)), cycle(_COLOURS), strict=False))
+    for point in shown:
+        mark = _mark(svg, *place(point), point.backend, colours[_series(point)], point.precision)
+        add(mark, "title", point.label)
+    for point in (point for point in best if point.scale != 1):
+        left, top = place(point)
+        add(svg, "text", f"{point.scale:g}×", x=left - 9, y=top + 14, text_anchor="end")
+    _draw_legend(svg, colours, shown)
     return svg
+
+
+def _series(point: Point) -> str:
+    return point.model + ("" if point.macs == 1 else f", {point.macs:g} of MACs")
+
+
+def _mark(svg: Element, x: float, y: float, backend: str, colour: str, precision: str) -> Element:
+    inside = colour if precision == "int8" else "#fff"
+    path = f"M{x} {y}{_SHAPES.get(backend, _DIAMOND)}"
+    return add(svg, "path", d=path, fill=inside, stroke=colour, stroke_width=1.5)
+
+
+def _draw_legend(svg: Element, colours: dict[str, str], shown: Sequence[Point]) -> None:
+    left, rows = _WIDTH + 24, count(8, 20)
+    for name, colour in colours.items():
+        add(svg, "text", name[-36:], x=left - 6, y=next(rows) + 4, fill=colour, font_weight="bold")
+    next(rows)
+    kinds = {(p.backend, "int8" if p.precision == "int8" else "float") for p in shown}
+    for backend, precision in sorted(kinds):
+        _mark(svg, left, top := next(rows), backend, _GREY, precision)
+        add(svg, "text", f"{backend} {precision}", x=left + 14, y=top + 4)
+    add(svg, "path", d=f"M{left - 7} {(top := next(rows))}h14", stroke=_FRONT, stroke_width=2)
+    add(svg, "text", "front, chosen on validation", x=left + 14, y=top + 4)
+    if any(point.scale != 1 for point in shown):
+        add(svg, "text", "×  input scale, on the front", x=left - 4, y=next(rows) + 4)
 
 
 def _draw_axes(svg: Element, x: _Axis, y: _Axis, title: str) -> None:
