@@ -27,6 +27,13 @@ def test_every_target_passed_its_gate_within_the_compute_budget(name):
 
 
 @each_model
+def test_no_layer_is_kept_in_float_on_the_cpu(name):
+    variants = json.loads((shipped_folder(name) / "report.json").read_bytes())["variants"]
+    on_cpu = [v for v in variants if v["precision"] == "int8" and v["backend"] != "tensorrt"]
+    assert [v["float_layers"] for v in on_cpu] == [[], []]
+
+
+@each_model
 def test_a_car_park_is_counted_and_a_blank_frame_is_not(name):
     counter = load(name, "onnxruntime", threads=1)
     scene = draw_scene(np.random.default_rng(11), 512, 512, 45, easy=True)

@@ -1476,10 +1476,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="108" name="onnx::Conv_128" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 16, 3, 3" offset="4624" size="18432" />
+		<layer id="108" name="middle.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 16, 3, 3" offset="4624" size="4608" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_128">
+				<port id="0" precision="I8" names="middle.0.0/Conv/weight/q">
 					<dim>32</dim>
 					<dim>16</dim>
 					<dim>3</dim>
@@ -1487,7 +1487,159 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="109" name="middle.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="109" name="Convert_136" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="110" name="middle.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="32" offset="9232" size="32" />
+			<output>
+				<port id="0" precision="I8" names="middle.0.0/Conv/weight/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="111" name="Convert_131" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="112" name="Constant_134" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="113" name="Reshape_135" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="114" name="Subtract_137" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="115" name="middle.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="9296" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="middle.0.0/Conv/weight/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="116" name="Constant_132" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="117" name="Reshape_133" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="118" name="middle.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="middle.0.0/Conv/weight/dq">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="119" name="middle.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="2, 2" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1512,15 +1664,137 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="110" name="onnx::Conv_129" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="23056" size="128" />
+		<layer id="120" name="middle.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="9424" size="128" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_129">
+				<port id="0" precision="I32" names="middle.0.0/Conv/bias/q">
 					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="111" name="Constant_133" type="Const" version="opset1">
+		<layer id="121" name="Convert_147" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="122" name="middle.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="9552" size="128" />
+			<output>
+				<port id="0" precision="I32" names="middle.0.0/Conv/bias/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="123" name="Convert_142" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="124" name="Constant_145" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="125" name="Reshape_146" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="126" name="Subtract_148" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="127" name="middle.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="9688" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="middle.0.0/Conv/bias/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="128" name="Constant_143" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="129" name="Reshape_144" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="130" name="middle.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="middle.0.0/Conv/bias/dq">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="131" name="Constant_153" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1528,7 +1802,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="112" name="ShapeOf_139" type="ShapeOf" version="opset3">
+		<layer id="132" name="ShapeOf_159" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1541,7 +1815,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="113" name="ShapeOf_131" type="ShapeOf" version="opset3">
+		<layer id="133" name="ShapeOf_151" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1557,7 +1831,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="114" name="ShapeOf_132" type="ShapeOf" version="opset3">
+		<layer id="134" name="ShapeOf_152" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -1570,7 +1844,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="115" name="Constant_134" type="Const" version="opset1">
+		<layer id="135" name="Constant_154" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -1578,7 +1852,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="116" name="Subtract_135" type="Subtract" version="opset1">
+		<layer id="136" name="Subtract_155" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1594,7 +1868,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="117" name="Broadcast_136" type="Broadcast" version="opset3">
+		<layer id="137" name="Broadcast_156" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -1610,7 +1884,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="118" name="Concat_140" type="Concat" version="opset1">
+		<layer id="138" name="Concat_160" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -1629,7 +1903,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="119" name="Reshape_141" type="Reshape" version="opset1">
+		<layer id="139" name="Reshape_161" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1648,7 +1922,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="120" name="middle.0.0/Conv" type="Add" version="opset1">
+		<layer id="140" name="middle.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1673,7 +1947,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="121" name="middle.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="141" name="middle.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -1691,31 +1965,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="122" name="Constant_151" type="Const" version="opset1">
+		<layer id="142" name="Constant_171" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="123" name="Constant_154" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="23184" size="4" />
+		<layer id="143" name="Constant_174" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="9816" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="124" name="Constant_146" type="Const" version="opset1">
+		<layer id="144" name="Constant_166" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="125" name="Constant_147" type="Const" version="opset1">
+		<layer id="145" name="Constant_167" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="40" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="126" name="FakeQuantize_155" type="FakeQuantize" version="opset1">
+		<layer id="146" name="FakeQuantize_175" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1738,7 +2012,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="127" name="/middle/middle.0/middle.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="147" name="/middle/middle.0/middle.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1757,7 +2031,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="128" name="Convert_158" type="Convert" version="opset1">
+		<layer id="148" name="Convert_178" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -1776,13 +2050,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="129" name="/middle/middle.0/middle.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="149" name="/middle/middle.0/middle.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
 				<port id="0" precision="U8" names="/middle/middle.0/middle.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="130" name="Convert_157" type="Convert" version="opset1">
+		<layer id="150" name="Convert_177" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -1791,7 +2065,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="131" name="Subtract_159" type="Subtract" version="opset1">
+		<layer id="151" name="Subtract_179" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1811,13 +2085,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="132" name="/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="23188" size="4" />
+		<layer id="152" name="/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="9820" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="133" name="/middle/middle.0/middle.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="153" name="/middle/middle.0/middle.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1837,8 +2111,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="134" name="middle.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 32, 3, 3" offset="23192" size="13824" />
+		<layer id="154" name="middle.1.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 32, 3, 3" offset="9824" size="13824" />
 			<output>
 				<port id="0" precision="I8" names="middle.1.0/Conv/weight/q">
 					<dim>48</dim>
@@ -1848,7 +2122,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="135" name="Convert_169" type="Convert" version="opset1">
+		<layer id="155" name="Convert_189" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1867,15 +2141,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="136" name="middle.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="48" offset="37016" size="48" />
+		<layer id="156" name="middle.1.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="48" offset="23648" size="48" />
 			<output>
 				<port id="0" precision="I8" names="middle.1.0/Conv/weight/zero">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="137" name="Convert_164" type="Convert" version="opset1">
+		<layer id="157" name="Convert_184" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1888,15 +2162,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="138" name="Constant_167" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="37064" size="32" />
+		<layer id="158" name="Constant_187" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="139" name="Reshape_168" type="Reshape" version="opset1">
+		<layer id="159" name="Reshape_188" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1915,7 +2189,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="140" name="Subtract_170" type="Subtract" version="opset1">
+		<layer id="160" name="Subtract_190" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1940,23 +2214,23 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="141" name="middle.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="37096" size="192" />
+		<layer id="161" name="middle.1.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="23728" size="192" />
 			<output>
 				<port id="0" precision="FP32" names="middle.1.0/Conv/weight/scale">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="142" name="Constant_165" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="37064" size="32" />
+		<layer id="162" name="Constant_185" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="143" name="Reshape_166" type="Reshape" version="opset1">
+		<layer id="163" name="Reshape_186" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1975,7 +2249,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="144" name="middle.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="164" name="middle.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2000,7 +2274,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="145" name="middle.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="165" name="middle.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2025,15 +2299,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="146" name="middle.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="37288" size="192" />
+		<layer id="166" name="middle.1.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="23920" size="192" />
 			<output>
 				<port id="0" precision="I32" names="middle.1.0/Conv/bias/q">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="147" name="Convert_180" type="Convert" version="opset1">
+		<layer id="167" name="Convert_200" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
@@ -2046,15 +2320,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="148" name="middle.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="37480" size="192" />
+		<layer id="168" name="middle.1.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="24112" size="192" />
 			<output>
 				<port id="0" precision="I32" names="middle.1.0/Conv/bias/zero">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="149" name="Convert_175" type="Convert" version="opset1">
+		<layer id="169" name="Convert_195" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
@@ -2067,15 +2341,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="150" name="Constant_178" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="37672" size="8" />
+		<layer id="170" name="Constant_198" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="151" name="Reshape_179" type="Reshape" version="opset1">
+		<layer id="171" name="Reshape_199" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2091,7 +2365,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="152" name="Subtract_181" type="Subtract" version="opset1">
+		<layer id="172" name="Subtract_201" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2107,23 +2381,23 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="153" name="middle.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="37680" size="192" />
+		<layer id="173" name="middle.1.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="24312" size="192" />
 			<output>
 				<port id="0" precision="FP32" names="middle.1.0/Conv/bias/scale">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="154" name="Constant_176" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="37672" size="8" />
+		<layer id="174" name="Constant_196" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="155" name="Reshape_177" type="Reshape" version="opset1">
+		<layer id="175" name="Reshape_197" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2139,7 +2413,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="156" name="middle.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="176" name="middle.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2155,7 +2429,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="157" name="Constant_186" type="Const" version="opset1">
+		<layer id="177" name="Constant_206" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2163,7 +2437,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="158" name="ShapeOf_192" type="ShapeOf" version="opset3">
+		<layer id="178" name="ShapeOf_212" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2176,7 +2450,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="159" name="ShapeOf_184" type="ShapeOf" version="opset3">
+		<layer id="179" name="ShapeOf_204" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2192,7 +2466,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="160" name="ShapeOf_185" type="ShapeOf" version="opset3">
+		<layer id="180" name="ShapeOf_205" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -2205,7 +2479,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="161" name="Constant_187" type="Const" version="opset1">
+		<layer id="181" name="Constant_207" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2213,7 +2487,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="162" name="Subtract_188" type="Subtract" version="opset1">
+		<layer id="182" name="Subtract_208" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -2229,7 +2503,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="163" name="Broadcast_189" type="Broadcast" version="opset3">
+		<layer id="183" name="Broadcast_209" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -2245,7 +2519,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="164" name="Concat_193" type="Concat" version="opset1">
+		<layer id="184" name="Concat_213" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -2264,7 +2538,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="165" name="Reshape_194" type="Reshape" version="opset1">
+		<layer id="185" name="Reshape_214" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2283,7 +2557,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="166" name="middle.1.0/Conv" type="Add" version="opset1">
+		<layer id="186" name="middle.1.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2308,7 +2582,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="167" name="middle.1.2/Relu" type="ReLU" version="opset1">
+		<layer id="187" name="middle.1.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2326,31 +2600,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="168" name="Constant_204" type="Const" version="opset1">
+		<layer id="188" name="Constant_224" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="169" name="Constant_207" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="37872" size="4" />
+		<layer id="189" name="Constant_227" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="24504" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="170" name="Constant_199" type="Const" version="opset1">
+		<layer id="190" name="Constant_219" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="171" name="Constant_200" type="Const" version="opset1">
+		<layer id="191" name="Constant_220" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="40" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="172" name="FakeQuantize_208" type="FakeQuantize" version="opset1">
+		<layer id="192" name="FakeQuantize_228" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2373,7 +2647,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="173" name="/middle/middle.1/middle.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="193" name="/middle/middle.1/middle.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2392,7 +2666,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="174" name="Convert_211" type="Convert" version="opset1">
+		<layer id="194" name="Convert_231" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -2411,13 +2685,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="175" name="/middle/middle.1/middle.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="195" name="/middle/middle.1/middle.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
 				<port id="0" precision="U8" names="/middle/middle.1/middle.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="176" name="Convert_210" type="Convert" version="opset1">
+		<layer id="196" name="Convert_230" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -2426,7 +2700,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="177" name="Subtract_212" type="Subtract" version="opset1">
+		<layer id="197" name="Subtract_232" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2446,13 +2720,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="178" name="/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="37876" size="4" />
+		<layer id="198" name="/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="24508" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="179" name="/middle/middle.1/middle.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="199" name="/middle/middle.1/middle.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2472,10 +2746,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="180" name="onnx::Conv_134" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 48, 3, 3" offset="37880" size="82944" />
+		<layer id="200" name="coarse.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 48, 3, 3" offset="24512" size="20736" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_134">
+				<port id="0" precision="I8" names="coarse.0.0/Conv/weight/q">
 					<dim>48</dim>
 					<dim>48</dim>
 					<dim>3</dim>
@@ -2483,7 +2757,159 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="181" name="coarse.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="201" name="Convert_242" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="202" name="coarse.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="48" offset="23648" size="48" />
+			<output>
+				<port id="0" precision="I8" names="coarse.0.0/Conv/weight/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="203" name="Convert_237" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="204" name="Constant_240" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="205" name="Reshape_241" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="206" name="Subtract_243" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="207" name="coarse.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="45248" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="coarse.0.0/Conv/weight/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="208" name="Constant_238" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="209" name="Reshape_239" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="210" name="coarse.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="coarse.0.0/Conv/weight/dq">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="211" name="coarse.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="2, 2" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2508,15 +2934,137 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="182" name="onnx::Conv_135" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="120824" size="192" />
+		<layer id="212" name="coarse.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="45440" size="192" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_135">
+				<port id="0" precision="I32" names="coarse.0.0/Conv/bias/q">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="183" name="Constant_219" type="Const" version="opset1">
+		<layer id="213" name="Convert_253" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="214" name="coarse.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="24112" size="192" />
+			<output>
+				<port id="0" precision="I32" names="coarse.0.0/Conv/bias/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="215" name="Convert_248" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="216" name="Constant_251" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="217" name="Reshape_252" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="218" name="Subtract_254" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="219" name="coarse.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="45632" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="coarse.0.0/Conv/bias/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="220" name="Constant_249" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="221" name="Reshape_250" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="222" name="coarse.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="coarse.0.0/Conv/bias/dq">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="223" name="Constant_259" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2524,7 +3072,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="184" name="ShapeOf_225" type="ShapeOf" version="opset3">
+		<layer id="224" name="ShapeOf_265" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2537,7 +3085,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="185" name="ShapeOf_217" type="ShapeOf" version="opset3">
+		<layer id="225" name="ShapeOf_257" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2553,7 +3101,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="186" name="ShapeOf_218" type="ShapeOf" version="opset3">
+		<layer id="226" name="ShapeOf_258" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -2566,7 +3114,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="187" name="Constant_220" type="Const" version="opset1">
+		<layer id="227" name="Constant_260" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2574,7 +3122,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="188" name="Subtract_221" type="Subtract" version="opset1">
+		<layer id="228" name="Subtract_261" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -2590,7 +3138,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="189" name="Broadcast_222" type="Broadcast" version="opset3">
+		<layer id="229" name="Broadcast_262" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -2606,7 +3154,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="190" name="Concat_226" type="Concat" version="opset1">
+		<layer id="230" name="Concat_266" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -2625,7 +3173,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="191" name="Reshape_227" type="Reshape" version="opset1">
+		<layer id="231" name="Reshape_267" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2644,7 +3192,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="192" name="coarse.0.0/Conv" type="Add" version="opset1">
+		<layer id="232" name="coarse.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2669,7 +3217,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="193" name="coarse.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="233" name="coarse.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2687,10 +3235,156 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="194" name="onnx::Conv_137" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 48, 3, 3" offset="121016" size="82944" />
+		<layer id="234" name="Constant_277" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_137">
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="235" name="Constant_280" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="45824" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="236" name="Constant_272" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="237" name="Constant_273" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="238" name="FakeQuantize_281" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="239" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="240" name="Convert_284" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="241" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="242" name="Convert_283" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="243" name="Subtract_285" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="244" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="45828" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="245" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="246" name="coarse.1.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 48, 3, 3" offset="45832" size="20736" />
+			<output>
+				<port id="0" precision="I8" names="coarse.1.0/Conv/weight/q">
 					<dim>48</dim>
 					<dim>48</dim>
 					<dim>3</dim>
@@ -2698,7 +3392,159 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="195" name="coarse.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="247" name="Convert_295" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="248" name="coarse.1.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="48" offset="23648" size="48" />
+			<output>
+				<port id="0" precision="I8" names="coarse.1.0/Conv/weight/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="249" name="Convert_290" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="250" name="Constant_293" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="251" name="Reshape_294" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="252" name="Subtract_296" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="253" name="coarse.1.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="66568" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="coarse.1.0/Conv/weight/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="254" name="Constant_291" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="255" name="Reshape_292" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="256" name="coarse.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="coarse.1.0/Conv/weight/dq">
+					<dim>48</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="257" name="coarse.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2723,15 +3569,137 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="196" name="onnx::Conv_138" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="203960" size="192" />
+		<layer id="258" name="coarse.1.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="66760" size="192" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_138">
+				<port id="0" precision="I32" names="coarse.1.0/Conv/bias/q">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="197" name="Constant_235" type="Const" version="opset1">
+		<layer id="259" name="Convert_306" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="260" name="coarse.1.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="24112" size="192" />
+			<output>
+				<port id="0" precision="I32" names="coarse.1.0/Conv/bias/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="261" name="Convert_301" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="262" name="Constant_304" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="263" name="Reshape_305" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="264" name="Subtract_307" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="265" name="coarse.1.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="66952" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="coarse.1.0/Conv/bias/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="266" name="Constant_302" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="267" name="Reshape_303" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="268" name="coarse.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="coarse.1.0/Conv/bias/dq">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="269" name="Constant_312" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2739,7 +3707,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="198" name="ShapeOf_241" type="ShapeOf" version="opset3">
+		<layer id="270" name="ShapeOf_318" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2752,7 +3720,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="199" name="ShapeOf_233" type="ShapeOf" version="opset3">
+		<layer id="271" name="ShapeOf_310" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2768,7 +3736,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="200" name="ShapeOf_234" type="ShapeOf" version="opset3">
+		<layer id="272" name="ShapeOf_311" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -2781,7 +3749,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="201" name="Constant_236" type="Const" version="opset1">
+		<layer id="273" name="Constant_313" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2789,7 +3757,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="202" name="Subtract_237" type="Subtract" version="opset1">
+		<layer id="274" name="Subtract_314" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -2805,7 +3773,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="203" name="Broadcast_238" type="Broadcast" version="opset3">
+		<layer id="275" name="Broadcast_315" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -2821,7 +3789,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="204" name="Concat_242" type="Concat" version="opset1">
+		<layer id="276" name="Concat_319" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -2840,7 +3808,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="205" name="Reshape_243" type="Reshape" version="opset1">
+		<layer id="277" name="Reshape_320" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2859,7 +3827,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="206" name="coarse.1.0/Conv" type="Add" version="opset1">
+		<layer id="278" name="coarse.1.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2884,7 +3852,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="207" name="coarse.1.2/Relu" type="ReLU" version="opset1">
+		<layer id="279" name="coarse.1.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2902,10 +3870,156 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="208" name="onnx::Conv_140" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 48, 3, 3" offset="204152" size="55296" />
+		<layer id="280" name="Constant_330" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_140">
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="281" name="Constant_333" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="67144" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="282" name="Constant_325" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="283" name="Constant_326" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="284" name="FakeQuantize_334" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="285" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="286" name="Convert_337" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="287" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="288" name="Convert_336" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="289" name="Subtract_338" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="290" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="67148" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="291" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="292" name="coarse.2.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 48, 3, 3" offset="67152" size="13824" />
+			<output>
+				<port id="0" precision="I8" names="coarse.2.0/Conv/weight/q">
 					<dim>32</dim>
 					<dim>48</dim>
 					<dim>3</dim>
@@ -2913,7 +4027,159 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="209" name="coarse.2.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="293" name="Convert_348" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="294" name="coarse.2.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="32" offset="9232" size="32" />
+			<output>
+				<port id="0" precision="I8" names="coarse.2.0/Conv/weight/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="295" name="Convert_343" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="296" name="Constant_346" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="297" name="Reshape_347" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="298" name="Subtract_349" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="299" name="coarse.2.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="80976" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="coarse.2.0/Conv/weight/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="300" name="Constant_344" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="301" name="Reshape_345" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="302" name="coarse.2.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="coarse.2.0/Conv/weight/dq">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="303" name="coarse.2.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2938,15 +4204,137 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="210" name="onnx::Conv_141" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="259448" size="128" />
+		<layer id="304" name="coarse.2.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="81104" size="128" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_141">
+				<port id="0" precision="I32" names="coarse.2.0/Conv/bias/q">
 					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="211" name="Constant_251" type="Const" version="opset1">
+		<layer id="305" name="Convert_359" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="306" name="coarse.2.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="9552" size="128" />
+			<output>
+				<port id="0" precision="I32" names="coarse.2.0/Conv/bias/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="307" name="Convert_354" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="308" name="Constant_357" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="309" name="Reshape_358" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="310" name="Subtract_360" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="311" name="coarse.2.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="81232" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="coarse.2.0/Conv/bias/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="312" name="Constant_355" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="313" name="Reshape_356" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="314" name="coarse.2.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="coarse.2.0/Conv/bias/dq">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="315" name="Constant_365" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -2954,7 +4342,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="212" name="ShapeOf_257" type="ShapeOf" version="opset3">
+		<layer id="316" name="ShapeOf_371" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2967,7 +4355,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="213" name="ShapeOf_249" type="ShapeOf" version="opset3">
+		<layer id="317" name="ShapeOf_363" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2983,7 +4371,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="214" name="ShapeOf_250" type="ShapeOf" version="opset3">
+		<layer id="318" name="ShapeOf_364" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -2996,7 +4384,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="215" name="Constant_252" type="Const" version="opset1">
+		<layer id="319" name="Constant_366" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -3004,7 +4392,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="216" name="Subtract_253" type="Subtract" version="opset1">
+		<layer id="320" name="Subtract_367" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -3020,7 +4408,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="217" name="Broadcast_254" type="Broadcast" version="opset3">
+		<layer id="321" name="Broadcast_368" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -3036,7 +4424,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="218" name="Concat_258" type="Concat" version="opset1">
+		<layer id="322" name="Concat_372" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -3055,7 +4443,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="219" name="Reshape_259" type="Reshape" version="opset1">
+		<layer id="323" name="Reshape_373" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3074,7 +4462,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="220" name="coarse.2.0/Conv" type="Add" version="opset1">
+		<layer id="324" name="coarse.2.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3099,7 +4487,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="221" name="coarse.2.2/Relu" type="ReLU" version="opset1">
+		<layer id="325" name="coarse.2.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3117,31 +4505,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="222" name="Constant_269" type="Const" version="opset1">
+		<layer id="326" name="Constant_383" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="223" name="Constant_272" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="259576" size="4" />
+		<layer id="327" name="Constant_386" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="81360" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="224" name="Constant_264" type="Const" version="opset1">
+		<layer id="328" name="Constant_378" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="225" name="Constant_265" type="Const" version="opset1">
+		<layer id="329" name="Constant_379" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="40" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="226" name="FakeQuantize_273" type="FakeQuantize" version="opset1">
+		<layer id="330" name="FakeQuantize_387" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3164,7 +4552,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="227" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="331" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3183,7 +4571,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="228" name="Convert_276" type="Convert" version="opset1">
+		<layer id="332" name="Convert_390" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -3202,13 +4590,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="229" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="333" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
 				<port id="0" precision="U8" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="230" name="Convert_275" type="Convert" version="opset1">
+		<layer id="334" name="Convert_389" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -3217,7 +4605,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="231" name="Subtract_277" type="Subtract" version="opset1">
+		<layer id="335" name="Subtract_391" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3237,13 +4625,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="232" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="259580" size="4" />
+		<layer id="336" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="81364" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="233" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="337" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3263,8 +4651,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="234" name="coarse.3.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 32, 3, 3" offset="259584" size="18432" />
+		<layer id="338" name="coarse.3.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 32, 3, 3" offset="81368" size="18432" />
 			<output>
 				<port id="0" precision="I8" names="coarse.3.0/Conv/weight/q">
 					<dim>64</dim>
@@ -3274,7 +4662,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="235" name="Convert_287" type="Convert" version="opset1">
+		<layer id="339" name="Convert_401" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3293,7 +4681,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="236" name="coarse.3.0/Conv/weight/zero" type="Const" version="opset1">
+		<layer id="340" name="coarse.3.0/Conv/weight/zero" type="Const" version="opset1">
 			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I8" names="coarse.3.0/Conv/weight/zero">
@@ -3301,7 +4689,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="237" name="Convert_282" type="Convert" version="opset1">
+		<layer id="341" name="Convert_396" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3314,15 +4702,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="238" name="Constant_285" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="278016" size="32" />
+		<layer id="342" name="Constant_399" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="99800" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="239" name="Reshape_286" type="Reshape" version="opset1">
+		<layer id="343" name="Reshape_400" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3341,7 +4729,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="240" name="Subtract_288" type="Subtract" version="opset1">
+		<layer id="344" name="Subtract_402" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3366,23 +4754,23 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="241" name="coarse.3.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="278048" size="256" />
+		<layer id="345" name="coarse.3.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="99832" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.3.0/Conv/weight/scale">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="242" name="Constant_283" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="278016" size="32" />
+		<layer id="346" name="Constant_397" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="99800" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="243" name="Reshape_284" type="Reshape" version="opset1">
+		<layer id="347" name="Reshape_398" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3401,7 +4789,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="244" name="coarse.3.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="348" name="coarse.3.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3426,7 +4814,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="245" name="coarse.3.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="349" name="coarse.3.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3451,15 +4839,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="246" name="coarse.3.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="278304" size="256" />
+		<layer id="350" name="coarse.3.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="100088" size="256" />
 			<output>
 				<port id="0" precision="I32" names="coarse.3.0/Conv/bias/q">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="247" name="Convert_298" type="Convert" version="opset1">
+		<layer id="351" name="Convert_412" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
@@ -3472,15 +4860,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="248" name="coarse.3.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="278560" size="256" />
+		<layer id="352" name="coarse.3.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="100344" size="256" />
 			<output>
 				<port id="0" precision="I32" names="coarse.3.0/Conv/bias/zero">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="249" name="Convert_293" type="Convert" version="opset1">
+		<layer id="353" name="Convert_407" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
@@ -3493,15 +4881,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="250" name="Constant_296" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="278816" size="8" />
+		<layer id="354" name="Constant_410" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="100600" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="251" name="Reshape_297" type="Reshape" version="opset1">
+		<layer id="355" name="Reshape_411" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3517,7 +4905,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="252" name="Subtract_299" type="Subtract" version="opset1">
+		<layer id="356" name="Subtract_413" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3533,23 +4921,23 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="253" name="coarse.3.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="278824" size="256" />
+		<layer id="357" name="coarse.3.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="100608" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.3.0/Conv/bias/scale">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="254" name="Constant_294" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="278816" size="8" />
+		<layer id="358" name="Constant_408" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="100600" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="255" name="Reshape_295" type="Reshape" version="opset1">
+		<layer id="359" name="Reshape_409" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3565,7 +4953,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="256" name="coarse.3.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="360" name="coarse.3.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3581,7 +4969,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="257" name="Constant_304" type="Const" version="opset1">
+		<layer id="361" name="Constant_418" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -3589,7 +4977,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="258" name="ShapeOf_310" type="ShapeOf" version="opset3">
+		<layer id="362" name="ShapeOf_424" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3602,7 +4990,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="259" name="ShapeOf_302" type="ShapeOf" version="opset3">
+		<layer id="363" name="ShapeOf_416" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3618,7 +5006,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="260" name="ShapeOf_303" type="ShapeOf" version="opset3">
+		<layer id="364" name="ShapeOf_417" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -3631,7 +5019,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="261" name="Constant_305" type="Const" version="opset1">
+		<layer id="365" name="Constant_419" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -3639,7 +5027,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="262" name="Subtract_306" type="Subtract" version="opset1">
+		<layer id="366" name="Subtract_420" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -3655,7 +5043,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="263" name="Broadcast_307" type="Broadcast" version="opset3">
+		<layer id="367" name="Broadcast_421" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -3671,7 +5059,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="264" name="Concat_311" type="Concat" version="opset1">
+		<layer id="368" name="Concat_425" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -3690,7 +5078,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="265" name="Reshape_312" type="Reshape" version="opset1">
+		<layer id="369" name="Reshape_426" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3709,7 +5097,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="266" name="coarse.3.0/Conv" type="Add" version="opset1">
+		<layer id="370" name="coarse.3.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3734,7 +5122,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="267" name="coarse.3.2/Relu" type="ReLU" version="opset1">
+		<layer id="371" name="coarse.3.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3752,31 +5140,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="268" name="Constant_322" type="Const" version="opset1">
+		<layer id="372" name="Constant_436" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="269" name="Constant_325" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="279080" size="4" />
+		<layer id="373" name="Constant_439" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="100864" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="270" name="Constant_317" type="Const" version="opset1">
+		<layer id="374" name="Constant_431" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="271" name="Constant_318" type="Const" version="opset1">
+		<layer id="375" name="Constant_432" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="40" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="272" name="FakeQuantize_326" type="FakeQuantize" version="opset1">
+		<layer id="376" name="FakeQuantize_440" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3799,7 +5187,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="273" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="377" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3818,7 +5206,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="274" name="Convert_329" type="Convert" version="opset1">
+		<layer id="378" name="Convert_443" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -3837,13 +5225,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="275" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="379" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
 				<port id="0" precision="U8" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="276" name="Convert_328" type="Convert" version="opset1">
+		<layer id="380" name="Convert_442" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -3852,7 +5240,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="277" name="Subtract_330" type="Subtract" version="opset1">
+		<layer id="381" name="Subtract_444" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3872,13 +5260,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="278" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="279084" size="4" />
+		<layer id="382" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="100868" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="279" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="383" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3898,10 +5286,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="280" name="onnx::Conv_146" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 64, 1, 1" offset="279088" size="12288" />
+		<layer id="384" name="lift.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 64, 1, 1" offset="100872" size="3072" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_146">
+				<port id="0" precision="I8" names="lift.0.0/Conv/weight/q">
 					<dim>48</dim>
 					<dim>64</dim>
 					<dim>1</dim>
@@ -3909,7 +5297,159 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="281" name="lift.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="385" name="Convert_454" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="386" name="lift.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="48" offset="23648" size="48" />
+			<output>
+				<port id="0" precision="I8" names="lift.0.0/Conv/weight/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="387" name="Convert_449" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="388" name="Constant_452" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="389" name="Reshape_453" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="390" name="Subtract_455" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="391" name="lift.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="103944" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="lift.0.0/Conv/weight/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="392" name="Constant_450" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="393" name="Reshape_451" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="394" name="lift.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="lift.0.0/Conv/weight/dq">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="395" name="lift.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3934,15 +5474,137 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="282" name="onnx::Conv_147" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="291376" size="192" />
+		<layer id="396" name="lift.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="104136" size="192" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_147">
+				<port id="0" precision="I32" names="lift.0.0/Conv/bias/q">
 					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="283" name="Constant_337" type="Const" version="opset1">
+		<layer id="397" name="Convert_465" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="398" name="lift.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="24112" size="192" />
+			<output>
+				<port id="0" precision="I32" names="lift.0.0/Conv/bias/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="399" name="Convert_460" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="400" name="Constant_463" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="401" name="Reshape_464" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="402" name="Subtract_466" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="403" name="lift.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="104328" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="lift.0.0/Conv/bias/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="404" name="Constant_461" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="405" name="Reshape_462" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="406" name="lift.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="lift.0.0/Conv/bias/dq">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="407" name="Constant_471" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -3950,7 +5612,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="284" name="ShapeOf_343" type="ShapeOf" version="opset3">
+		<layer id="408" name="ShapeOf_477" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3963,7 +5625,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="285" name="ShapeOf_335" type="ShapeOf" version="opset3">
+		<layer id="409" name="ShapeOf_469" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3979,7 +5641,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="286" name="ShapeOf_336" type="ShapeOf" version="opset3">
+		<layer id="410" name="ShapeOf_470" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -3992,7 +5654,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="287" name="Constant_338" type="Const" version="opset1">
+		<layer id="411" name="Constant_472" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -4000,7 +5662,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="288" name="Subtract_339" type="Subtract" version="opset1">
+		<layer id="412" name="Subtract_473" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -4016,7 +5678,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="289" name="Broadcast_340" type="Broadcast" version="opset3">
+		<layer id="413" name="Broadcast_474" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -4032,7 +5694,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="290" name="Concat_344" type="Concat" version="opset1">
+		<layer id="414" name="Concat_478" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -4051,7 +5713,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="291" name="Reshape_345" type="Reshape" version="opset1">
+		<layer id="415" name="Reshape_479" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4070,7 +5732,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="292" name="lift.0.0/Conv" type="Add" version="opset1">
+		<layer id="416" name="lift.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4095,7 +5757,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="293" name="lift.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="417" name="lift.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4113,15 +5775,161 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="294" name="/lift/lift.1/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="4" offset="291568" size="16" />
+		<layer id="418" name="Constant_489" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="419" name="Constant_492" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="104520" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="420" name="Constant_484" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="421" name="Constant_485" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="422" name="FakeQuantize_493" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="423" name="/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/lift/lift.0/lift.0.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="424" name="Convert_496" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="425" name="/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/lift/lift.0/lift.0.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="426" name="Convert_495" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="427" name="Subtract_497" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="428" name="/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="104524" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="429" name="/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="430" name="/lift/lift.1/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="4" offset="104528" size="16" />
 			<output>
 				<port id="0" precision="FP32" names="/lift/lift.1/Constant_output_0">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="295" name="lift.1/Resize" type="Interpolate" version="opset11">
+		<layer id="431" name="lift.1/Resize" type="Interpolate" version="opset11">
 			<data mode="nearest" shape_calculation_mode="scales" coordinate_transformation_mode="asymmetric" nearest_mode="floor" antialias="false" pads_begin="0, 0, 0, 0" pads_end="0, 0, 0, 0" cube_coeff="-0.75" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4143,7 +5951,153 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="296" name="Add" type="Add" version="opset1">
+		<layer id="432" name="Constant_509" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="433" name="Constant_512" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="104520" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="434" name="Constant_504" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="435" name="Constant_505" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="436" name="FakeQuantize_513" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="437" name="/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/lift/lift.1/Resize_output_0/q">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="438" name="Convert_516" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="439" name="/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/lift/lift.1/Resize_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="440" name="Convert_515" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="441" name="Subtract_517" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="442" name="/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="104524" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/lift/lift.1/Resize_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="443" name="/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/lift/lift.1/Resize_output_0/dq">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="444" name="Add" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4168,31 +6122,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="297" name="Constant_359" type="Const" version="opset1">
+		<layer id="445" name="Constant_527" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="298" name="Constant_362" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="291584" size="4" />
+		<layer id="446" name="Constant_530" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="104544" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="299" name="Constant_354" type="Const" version="opset1">
+		<layer id="447" name="Constant_522" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="300" name="Constant_355" type="Const" version="opset1">
+		<layer id="448" name="Constant_523" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="40" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="301" name="FakeQuantize_363" type="FakeQuantize" version="opset1">
+		<layer id="449" name="FakeQuantize_531" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4215,7 +6169,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="302" name="/Add_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="450" name="/Add_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4234,7 +6188,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="303" name="Convert_366" type="Convert" version="opset1">
+		<layer id="451" name="Convert_534" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -4253,13 +6207,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="304" name="/Add_output_0/zero" type="Const" version="opset1">
+		<layer id="452" name="/Add_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
 				<port id="0" precision="U8" names="/Add_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="305" name="Convert_365" type="Convert" version="opset1">
+		<layer id="453" name="Convert_533" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -4268,7 +6222,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="306" name="Subtract_367" type="Subtract" version="opset1">
+		<layer id="454" name="Subtract_535" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4288,13 +6242,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="307" name="/Add_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="291588" size="4" />
+		<layer id="455" name="/Add_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="104548" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/Add_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="308" name="/Add_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="456" name="/Add_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4314,8 +6268,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="309" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="16, 48, 3, 3" offset="291592" size="6912" />
+		<layer id="457" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="16, 48, 3, 3" offset="104552" size="6912" />
 			<output>
 				<port id="0" precision="I8" names="merge.0.0/Conv/weight/q">
 					<dim>16</dim>
@@ -4325,7 +6279,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="310" name="Convert_377" type="Convert" version="opset1">
+		<layer id="458" name="Convert_545" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4344,7 +6298,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="311" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
+		<layer id="459" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
 			<data element_type="i8" shape="16" offset="1780" size="16" />
 			<output>
 				<port id="0" precision="I8" names="merge.0.0/Conv/weight/zero">
@@ -4352,7 +6306,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="312" name="Convert_372" type="Convert" version="opset1">
+		<layer id="460" name="Convert_540" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4365,7 +6319,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="313" name="Constant_375" type="Const" version="opset1">
+		<layer id="461" name="Constant_543" type="Const" version="opset1">
 			<data element_type="i64" shape="4" offset="1800" size="32" />
 			<output>
 				<port id="0" precision="I64">
@@ -4373,7 +6327,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="314" name="Reshape_376" type="Reshape" version="opset1">
+		<layer id="462" name="Reshape_544" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4392,7 +6346,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="315" name="Subtract_378" type="Subtract" version="opset1">
+		<layer id="463" name="Subtract_546" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4417,15 +6371,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="316" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="16" offset="298504" size="64" />
+		<layer id="464" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="16" offset="111464" size="64" />
 			<output>
 				<port id="0" precision="FP32" names="merge.0.0/Conv/weight/scale">
 					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="317" name="Constant_373" type="Const" version="opset1">
+		<layer id="465" name="Constant_541" type="Const" version="opset1">
 			<data element_type="i64" shape="4" offset="1800" size="32" />
 			<output>
 				<port id="0" precision="I64">
@@ -4433,7 +6387,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="318" name="Reshape_374" type="Reshape" version="opset1">
+		<layer id="466" name="Reshape_542" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4452,7 +6406,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="319" name="merge.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="467" name="merge.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4477,7 +6431,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="320" name="merge.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="468" name="merge.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4502,15 +6456,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="321" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="16" offset="298568" size="64" />
+		<layer id="469" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="16" offset="111528" size="64" />
 			<output>
 				<port id="0" precision="I32" names="merge.0.0/Conv/bias/q">
 					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="322" name="Convert_388" type="Convert" version="opset1">
+		<layer id="470" name="Convert_556" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
@@ -4523,7 +6477,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="323" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
+		<layer id="471" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
 			<data element_type="i32" shape="16" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I32" names="merge.0.0/Conv/bias/zero">
@@ -4531,7 +6485,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="324" name="Convert_383" type="Convert" version="opset1">
+		<layer id="472" name="Convert_551" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
@@ -4544,7 +6498,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="325" name="Constant_386" type="Const" version="opset1">
+		<layer id="473" name="Constant_554" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2024" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -4552,7 +6506,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="326" name="Reshape_387" type="Reshape" version="opset1">
+		<layer id="474" name="Reshape_555" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4568,7 +6522,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="327" name="Subtract_389" type="Subtract" version="opset1">
+		<layer id="475" name="Subtract_557" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4584,15 +6538,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="328" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="16" offset="298632" size="64" />
+		<layer id="476" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="16" offset="111592" size="64" />
 			<output>
 				<port id="0" precision="FP32" names="merge.0.0/Conv/bias/scale">
 					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="329" name="Constant_384" type="Const" version="opset1">
+		<layer id="477" name="Constant_552" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2024" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -4600,7 +6554,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="330" name="Reshape_385" type="Reshape" version="opset1">
+		<layer id="478" name="Reshape_553" type="Reshape" version="opset1">
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4616,7 +6570,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="331" name="merge.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="479" name="merge.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4632,7 +6586,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="332" name="Constant_394" type="Const" version="opset1">
+		<layer id="480" name="Constant_562" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -4640,7 +6594,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="333" name="ShapeOf_400" type="ShapeOf" version="opset3">
+		<layer id="481" name="ShapeOf_568" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4653,7 +6607,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="334" name="ShapeOf_392" type="ShapeOf" version="opset3">
+		<layer id="482" name="ShapeOf_560" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4669,7 +6623,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="335" name="ShapeOf_393" type="ShapeOf" version="opset3">
+		<layer id="483" name="ShapeOf_561" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -4682,7 +6636,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="336" name="Constant_395" type="Const" version="opset1">
+		<layer id="484" name="Constant_563" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -4690,7 +6644,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="337" name="Subtract_396" type="Subtract" version="opset1">
+		<layer id="485" name="Subtract_564" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -4706,7 +6660,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="338" name="Broadcast_397" type="Broadcast" version="opset3">
+		<layer id="486" name="Broadcast_565" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -4722,7 +6676,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="339" name="Concat_401" type="Concat" version="opset1">
+		<layer id="487" name="Concat_569" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -4741,7 +6695,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="340" name="Reshape_402" type="Reshape" version="opset1">
+		<layer id="488" name="Reshape_570" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4760,7 +6714,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="341" name="merge.0.0/Conv" type="Add" version="opset1">
+		<layer id="489" name="merge.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4785,7 +6739,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="342" name="merge.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="490" name="merge.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4803,31 +6757,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="343" name="Constant_412" type="Const" version="opset1">
+		<layer id="491" name="Constant_580" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="344" name="Constant_415" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="298696" size="4" />
+		<layer id="492" name="Constant_583" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="111656" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="345" name="Constant_407" type="Const" version="opset1">
+		<layer id="493" name="Constant_575" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="32" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="346" name="Constant_408" type="Const" version="opset1">
+		<layer id="494" name="Constant_576" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="40" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="347" name="FakeQuantize_416" type="FakeQuantize" version="opset1">
+		<layer id="495" name="FakeQuantize_584" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4850,7 +6804,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="348" name="/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="496" name="/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4869,7 +6823,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="349" name="Convert_419" type="Convert" version="opset1">
+		<layer id="497" name="Convert_587" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -4888,13 +6842,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="350" name="/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="498" name="/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
 				<port id="0" precision="U8" names="/merge/merge.0/merge.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="351" name="Convert_418" type="Convert" version="opset1">
+		<layer id="499" name="Convert_586" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -4903,7 +6857,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="352" name="Subtract_420" type="Subtract" version="opset1">
+		<layer id="500" name="Subtract_588" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4923,13 +6877,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="353" name="/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="298700" size="4" />
+		<layer id="501" name="/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="111660" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="354" name="/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="502" name="/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4949,10 +6903,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="355" name="onnx::Conv_152" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 16, 1, 1" offset="298704" size="2048" />
+		<layer id="503" name="merge.1.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 16, 1, 1" offset="111664" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_152">
+				<port id="0" precision="I8" names="merge.1.0/Conv/weight/q">
 					<dim>32</dim>
 					<dim>16</dim>
 					<dim>1</dim>
@@ -4960,7 +6914,159 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="356" name="merge.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="504" name="Convert_598" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="505" name="merge.1.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="32" offset="9232" size="32" />
+			<output>
+				<port id="0" precision="I8" names="merge.1.0/Conv/weight/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="506" name="Convert_593" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="507" name="Constant_596" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="508" name="Reshape_597" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="509" name="Subtract_599" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="510" name="merge.1.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="112176" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.1.0/Conv/weight/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="511" name="Constant_594" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="512" name="Reshape_595" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="513" name="merge.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.1.0/Conv/weight/dq">
+					<dim>32</dim>
+					<dim>16</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="514" name="merge.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4985,15 +7091,137 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="357" name="onnx::Conv_153" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="300752" size="128" />
+		<layer id="515" name="merge.1.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="112304" size="128" />
 			<output>
-				<port id="0" precision="FP32" names="onnx::Conv_153">
+				<port id="0" precision="I32" names="merge.1.0/Conv/bias/q">
 					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="358" name="Constant_427" type="Const" version="opset1">
+		<layer id="516" name="Convert_609" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="517" name="merge.1.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="9552" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.1.0/Conv/bias/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="518" name="Convert_604" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="519" name="Constant_607" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="520" name="Reshape_608" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="521" name="Subtract_610" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="522" name="merge.1.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="112432" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.1.0/Conv/bias/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="523" name="Constant_605" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="524" name="Reshape_606" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="525" name="merge.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.1.0/Conv/bias/dq">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="526" name="Constant_615" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -5001,7 +7229,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="359" name="ShapeOf_433" type="ShapeOf" version="opset3">
+		<layer id="527" name="ShapeOf_621" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5014,7 +7242,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="360" name="ShapeOf_425" type="ShapeOf" version="opset3">
+		<layer id="528" name="ShapeOf_613" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5030,7 +7258,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="361" name="ShapeOf_426" type="ShapeOf" version="opset3">
+		<layer id="529" name="ShapeOf_614" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -5043,7 +7271,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="362" name="Constant_428" type="Const" version="opset1">
+		<layer id="530" name="Constant_616" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -5051,7 +7279,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="363" name="Subtract_429" type="Subtract" version="opset1">
+		<layer id="531" name="Subtract_617" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -5067,7 +7295,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="364" name="Broadcast_430" type="Broadcast" version="opset3">
+		<layer id="532" name="Broadcast_618" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -5083,7 +7311,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="365" name="Concat_434" type="Concat" version="opset1">
+		<layer id="533" name="Concat_622" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -5102,7 +7330,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="366" name="Reshape_435" type="Reshape" version="opset1">
+		<layer id="534" name="Reshape_623" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5121,7 +7349,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="367" name="merge.1.0/Conv" type="Add" version="opset1">
+		<layer id="535" name="merge.1.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5146,7 +7374,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="368" name="merge.1.2/Relu" type="ReLU" version="opset1">
+		<layer id="536" name="merge.1.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5164,8 +7392,154 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="369" name="head.density.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="300880" size="128" />
+		<layer id="537" name="Constant_633" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="538" name="Constant_636" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="112560" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="539" name="Constant_628" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="540" name="Constant_629" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="541" name="FakeQuantize_637" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="542" name="/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/merge/merge.1/merge.1.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="543" name="Convert_640" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="544" name="/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/merge/merge.1/merge.1.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="545" name="Convert_639" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="546" name="Subtract_641" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="547" name="/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="112564" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="548" name="/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="549" name="head.density.weight" type="Const" version="opset1">
+			<data element_type="f32" shape="1, 32, 1, 1" offset="112568" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="head.density.weight">
 					<dim>1</dim>
@@ -5175,7 +7549,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="370" name="density/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="550" name="density/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5200,15 +7574,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="371" name="head.density.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="1" offset="301008" size="4" />
+		<layer id="551" name="head.density.bias" type="Const" version="opset1">
+			<data element_type="f32" shape="1" offset="112696" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="head.density.bias">
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="372" name="Constant_443" type="Const" version="opset1">
+		<layer id="552" name="Constant_648" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -5216,7 +7590,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="373" name="ShapeOf_449" type="ShapeOf" version="opset3">
+		<layer id="553" name="ShapeOf_654" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5229,7 +7603,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="374" name="ShapeOf_441" type="ShapeOf" version="opset3">
+		<layer id="554" name="ShapeOf_646" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5245,7 +7619,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="375" name="ShapeOf_442" type="ShapeOf" version="opset3">
+		<layer id="555" name="ShapeOf_647" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -5258,7 +7632,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="376" name="Constant_444" type="Const" version="opset1">
+		<layer id="556" name="Constant_649" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -5266,7 +7640,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="377" name="Subtract_445" type="Subtract" version="opset1">
+		<layer id="557" name="Subtract_650" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -5282,7 +7656,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="378" name="Broadcast_446" type="Broadcast" version="opset3">
+		<layer id="558" name="Broadcast_651" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -5298,7 +7672,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="379" name="Concat_450" type="Concat" version="opset1">
+		<layer id="559" name="Concat_655" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -5317,7 +7691,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="380" name="Reshape_451" type="Reshape" version="opset1">
+		<layer id="560" name="Reshape_656" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5336,7 +7710,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="381" name="density/Conv" type="Add" version="opset1">
+		<layer id="561" name="density/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5361,7 +7735,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="382" name="head/Softplus" type="SoftPlus" version="opset4">
+		<layer id="562" name="head/Softplus" type="SoftPlus" version="opset4">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5379,13 +7753,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="383" name="/head/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="301012" size="4" />
+		<layer id="563" name="/head/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="112700" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/head/Constant_output_0" />
 			</output>
 		</layer>
-		<layer id="384" name="head/Sub" type="Subtract" version="opset1">
+		<layer id="564" name="head/Sub" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5405,7 +7779,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="385" name="head/Relu" type="ReLU" version="opset1">
+		<layer id="565" name="head/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5423,13 +7797,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="386" name="head.gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="301016" size="4" />
+		<layer id="566" name="head.gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="112704" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="head.gain" />
 			</output>
 		</layer>
-		<layer id="387" name="head/Mul" type="Multiply" version="opset1">
+		<layer id="567" name="head/Mul" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5449,13 +7823,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="388" name="density/gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="301020" size="4" />
+		<layer id="568" name="density/gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="112708" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="density/gain" />
 			</output>
 		</layer>
-		<layer id="389" name="density" type="Multiply" version="opset1">
+		<layer id="569" name="density" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5475,7 +7849,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="390" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
+		<layer id="570" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5575,8 +7949,8 @@
 		<edge from-layer="81" from-port="0" to-layer="83" to-port="0" />
 		<edge from-layer="82" from-port="0" to-layer="83" to-port="1" />
 		<edge from-layer="83" from-port="2" to-layer="84" to-port="1" />
-		<edge from-layer="84" from-port="2" to-layer="86" to-port="0" />
 		<edge from-layer="84" from-port="2" to-layer="93" to-port="0" />
+		<edge from-layer="84" from-port="2" to-layer="86" to-port="0" />
 		<edge from-layer="85" from-port="0" to-layer="91" to-port="0" />
 		<edge from-layer="85" from-port="0" to-layer="92" to-port="0" />
 		<edge from-layer="86" from-port="1" to-layer="92" to-port="1" />
@@ -5600,162 +7974,155 @@
 		<edge from-layer="104" from-port="1" to-layer="105" to-port="1" />
 		<edge from-layer="105" from-port="2" to-layer="107" to-port="0" />
 		<edge from-layer="106" from-port="0" to-layer="107" to-port="1" />
-		<edge from-layer="107" from-port="2" to-layer="109" to-port="0" />
-		<edge from-layer="108" from-port="0" to-layer="109" to-port="1" />
-		<edge from-layer="109" from-port="2" to-layer="113" to-port="0" />
-		<edge from-layer="109" from-port="2" to-layer="120" to-port="0" />
-		<edge from-layer="110" from-port="0" to-layer="119" to-port="0" />
-		<edge from-layer="110" from-port="0" to-layer="112" to-port="0" />
-		<edge from-layer="111" from-port="0" to-layer="117" to-port="0" />
-		<edge from-layer="111" from-port="0" to-layer="118" to-port="0" />
-		<edge from-layer="112" from-port="1" to-layer="118" to-port="1" />
-		<edge from-layer="113" from-port="1" to-layer="114" to-port="0" />
-		<edge from-layer="114" from-port="1" to-layer="116" to-port="0" />
-		<edge from-layer="115" from-port="0" to-layer="116" to-port="1" />
-		<edge from-layer="116" from-port="2" to-layer="117" to-port="1" />
-		<edge from-layer="117" from-port="2" to-layer="118" to-port="2" />
-		<edge from-layer="118" from-port="3" to-layer="119" to-port="1" />
-		<edge from-layer="119" from-port="2" to-layer="120" to-port="1" />
-		<edge from-layer="120" from-port="2" to-layer="121" to-port="0" />
+		<edge from-layer="107" from-port="2" to-layer="119" to-port="0" />
+		<edge from-layer="108" from-port="0" to-layer="109" to-port="0" />
+		<edge from-layer="109" from-port="1" to-layer="114" to-port="0" />
+		<edge from-layer="110" from-port="0" to-layer="111" to-port="0" />
+		<edge from-layer="111" from-port="1" to-layer="113" to-port="0" />
+		<edge from-layer="112" from-port="0" to-layer="113" to-port="1" />
+		<edge from-layer="113" from-port="2" to-layer="114" to-port="1" />
+		<edge from-layer="114" from-port="2" to-layer="118" to-port="0" />
+		<edge from-layer="115" from-port="0" to-layer="117" to-port="0" />
+		<edge from-layer="116" from-port="0" to-layer="117" to-port="1" />
+		<edge from-layer="117" from-port="2" to-layer="118" to-port="1" />
+		<edge from-layer="118" from-port="2" to-layer="119" to-port="1" />
+		<edge from-layer="119" from-port="2" to-layer="133" to-port="0" />
+		<edge from-layer="119" from-port="2" to-layer="140" to-port="0" />
+		<edge from-layer="120" from-port="0" to-layer="121" to-port="0" />
 		<edge from-layer="121" from-port="1" to-layer="126" to-port="0" />
-		<edge from-layer="122" from-port="0" to-layer="126" to-port="1" />
-		<edge from-layer="123" from-port="0" to-layer="126" to-port="2" />
-		<edge from-layer="124" from-port="0" to-layer="126" to-port="3" />
-		<edge from-layer="125" from-port="0" to-layer="126" to-port="4" />
-		<edge from-layer="126" from-port="5" to-layer="127" to-port="0" />
-		<edge from-layer="127" from-port="1" to-layer="128" to-port="0" />
-		<edge from-layer="128" from-port="1" to-layer="131" to-port="0" />
-		<edge from-layer="129" from-port="0" to-layer="130" to-port="0" />
-		<edge from-layer="130" from-port="1" to-layer="131" to-port="1" />
-		<edge from-layer="131" from-port="2" to-layer="133" to-port="0" />
-		<edge from-layer="132" from-port="0" to-layer="133" to-port="1" />
-		<edge from-layer="133" from-port="2" to-layer="145" to-port="0" />
-		<edge from-layer="134" from-port="0" to-layer="135" to-port="0" />
-		<edge from-layer="135" from-port="1" to-layer="140" to-port="0" />
-		<edge from-layer="136" from-port="0" to-layer="137" to-port="0" />
-		<edge from-layer="137" from-port="1" to-layer="139" to-port="0" />
-		<edge from-layer="138" from-port="0" to-layer="139" to-port="1" />
+		<edge from-layer="122" from-port="0" to-layer="123" to-port="0" />
+		<edge from-layer="123" from-port="1" to-layer="125" to-port="0" />
+		<edge from-layer="124" from-port="0" to-layer="125" to-port="1" />
+		<edge from-layer="125" from-port="2" to-layer="126" to-port="1" />
+		<edge from-layer="126" from-port="2" to-layer="130" to-port="0" />
+		<edge from-layer="127" from-port="0" to-layer="129" to-port="0" />
+		<edge from-layer="128" from-port="0" to-layer="129" to-port="1" />
+		<edge from-layer="129" from-port="2" to-layer="130" to-port="1" />
+		<edge from-layer="130" from-port="2" to-layer="139" to-port="0" />
+		<edge from-layer="130" from-port="2" to-layer="132" to-port="0" />
+		<edge from-layer="131" from-port="0" to-layer="137" to-port="0" />
+		<edge from-layer="131" from-port="0" to-layer="138" to-port="0" />
+		<edge from-layer="132" from-port="1" to-layer="138" to-port="1" />
+		<edge from-layer="133" from-port="1" to-layer="134" to-port="0" />
+		<edge from-layer="134" from-port="1" to-layer="136" to-port="0" />
+		<edge from-layer="135" from-port="0" to-layer="136" to-port="1" />
+		<edge from-layer="136" from-port="2" to-layer="137" to-port="1" />
+		<edge from-layer="137" from-port="2" to-layer="138" to-port="2" />
+		<edge from-layer="138" from-port="3" to-layer="139" to-port="1" />
 		<edge from-layer="139" from-port="2" to-layer="140" to-port="1" />
-		<edge from-layer="140" from-port="2" to-layer="144" to-port="0" />
-		<edge from-layer="141" from-port="0" to-layer="143" to-port="0" />
-		<edge from-layer="142" from-port="0" to-layer="143" to-port="1" />
-		<edge from-layer="143" from-port="2" to-layer="144" to-port="1" />
-		<edge from-layer="144" from-port="2" to-layer="145" to-port="1" />
-		<edge from-layer="145" from-port="2" to-layer="166" to-port="0" />
-		<edge from-layer="145" from-port="2" to-layer="159" to-port="0" />
-		<edge from-layer="146" from-port="0" to-layer="147" to-port="0" />
-		<edge from-layer="147" from-port="1" to-layer="152" to-port="0" />
-		<edge from-layer="148" from-port="0" to-layer="149" to-port="0" />
-		<edge from-layer="149" from-port="1" to-layer="151" to-port="0" />
-		<edge from-layer="150" from-port="0" to-layer="151" to-port="1" />
-		<edge from-layer="151" from-port="2" to-layer="152" to-port="1" />
-		<edge from-layer="152" from-port="2" to-layer="156" to-port="0" />
-		<edge from-layer="153" from-port="0" to-layer="155" to-port="0" />
-		<edge from-layer="154" from-port="0" to-layer="155" to-port="1" />
-		<edge from-layer="155" from-port="2" to-layer="156" to-port="1" />
-		<edge from-layer="156" from-port="2" to-layer="158" to-port="0" />
-		<edge from-layer="156" from-port="2" to-layer="165" to-port="0" />
-		<edge from-layer="157" from-port="0" to-layer="163" to-port="0" />
-		<edge from-layer="157" from-port="0" to-layer="164" to-port="0" />
-		<edge from-layer="158" from-port="1" to-layer="164" to-port="1" />
-		<edge from-layer="159" from-port="1" to-layer="160" to-port="0" />
-		<edge from-layer="160" from-port="1" to-layer="162" to-port="0" />
-		<edge from-layer="161" from-port="0" to-layer="162" to-port="1" />
-		<edge from-layer="162" from-port="2" to-layer="163" to-port="1" />
-		<edge from-layer="163" from-port="2" to-layer="164" to-port="2" />
-		<edge from-layer="164" from-port="3" to-layer="165" to-port="1" />
-		<edge from-layer="165" from-port="2" to-layer="166" to-port="1" />
-		<edge from-layer="166" from-port="2" to-layer="167" to-port="0" />
+		<edge from-layer="140" from-port="2" to-layer="141" to-port="0" />
+		<edge from-layer="141" from-port="1" to-layer="146" to-port="0" />
+		<edge from-layer="142" from-port="0" to-layer="146" to-port="1" />
+		<edge from-layer="143" from-port="0" to-layer="146" to-port="2" />
+		<edge from-layer="144" from-port="0" to-layer="146" to-port="3" />
+		<edge from-layer="145" from-port="0" to-layer="146" to-port="4" />
+		<edge from-layer="146" from-port="5" to-layer="147" to-port="0" />
+		<edge from-layer="147" from-port="1" to-layer="148" to-port="0" />
+		<edge from-layer="148" from-port="1" to-layer="151" to-port="0" />
+		<edge from-layer="149" from-port="0" to-layer="150" to-port="0" />
+		<edge from-layer="150" from-port="1" to-layer="151" to-port="1" />
+		<edge from-layer="151" from-port="2" to-layer="153" to-port="0" />
+		<edge from-layer="152" from-port="0" to-layer="153" to-port="1" />
+		<edge from-layer="153" from-port="2" to-layer="165" to-port="0" />
+		<edge from-layer="154" from-port="0" to-layer="155" to-port="0" />
+		<edge from-layer="155" from-port="1" to-layer="160" to-port="0" />
+		<edge from-layer="156" from-port="0" to-layer="157" to-port="0" />
+		<edge from-layer="157" from-port="1" to-layer="159" to-port="0" />
+		<edge from-layer="158" from-port="0" to-layer="159" to-port="1" />
+		<edge from-layer="159" from-port="2" to-layer="160" to-port="1" />
+		<edge from-layer="160" from-port="2" to-layer="164" to-port="0" />
+		<edge from-layer="161" from-port="0" to-layer="163" to-port="0" />
+		<edge from-layer="162" from-port="0" to-layer="163" to-port="1" />
+		<edge from-layer="163" from-port="2" to-layer="164" to-port="1" />
+		<edge from-layer="164" from-port="2" to-layer="165" to-port="1" />
+		<edge from-layer="165" from-port="2" to-layer="186" to-port="0" />
+		<edge from-layer="165" from-port="2" to-layer="179" to-port="0" />
+		<edge from-layer="166" from-port="0" to-layer="167" to-port="0" />
 		<edge from-layer="167" from-port="1" to-layer="172" to-port="0" />
-		<edge from-layer="168" from-port="0" to-layer="172" to-port="1" />
-		<edge from-layer="169" from-port="0" to-layer="172" to-port="2" />
-		<edge from-layer="170" from-port="0" to-layer="172" to-port="3" />
-		<edge from-layer="171" from-port="0" to-layer="172" to-port="4" />
-		<edge from-layer="172" from-port="5" to-layer="173" to-port="0" />
-		<edge from-layer="173" from-port="1" to-layer="174" to-port="0" />
-		<edge from-layer="174" from-port="1" to-layer="177" to-port="0" />
-		<edge from-layer="175" from-port="0" to-layer="176" to-port="0" />
-		<edge from-layer="176" from-port="1" to-layer="177" to-port="1" />
-		<edge from-layer="177" from-port="2" to-layer="179" to-port="0" />
-		<edge from-layer="178" from-port="0" to-layer="179" to-port="1" />
-		<edge from-layer="179" from-port="2" to-layer="296" to-port="0" />
-		<edge from-layer="179" from-port="2" to-layer="181" to-port="0" />
-		<edge from-layer="180" from-port="0" to-layer="181" to-port="1" />
-		<edge from-layer="181" from-port="2" to-layer="185" to-port="0" />
-		<edge from-layer="181" from-port="2" to-layer="192" to-port="0" />
-		<edge from-layer="182" from-port="0" to-layer="184" to-port="0" />
-		<edge from-layer="182" from-port="0" to-layer="191" to-port="0" />
-		<edge from-layer="183" from-port="0" to-layer="189" to-port="0" />
-		<edge from-layer="183" from-port="0" to-layer="190" to-port="0" />
-		<edge from-layer="184" from-port="1" to-layer="190" to-port="1" />
-		<edge from-layer="185" from-port="1" to-layer="186" to-port="0" />
-		<edge from-layer="186" from-port="1" to-layer="188" to-port="0" />
-		<edge from-layer="187" from-port="0" to-layer="188" to-port="1" />
-		<edge from-layer="188" from-port="2" to-layer="189" to-port="1" />
-		<edge from-layer="189" from-port="2" to-layer="190" to-port="2" />
-		<edge from-layer="190" from-port="3" to-layer="191" to-port="1" />
-		<edge from-layer="191" from-port="2" to-layer="192" to-port="1" />
-		<edge from-layer="192" from-port="2" to-layer="193" to-port="0" />
-		<edge from-layer="193" from-port="1" to-layer="195" to-port="0" />
-		<edge from-layer="194" from-port="0" to-layer="195" to-port="1" />
-		<edge from-layer="195" from-port="2" to-layer="199" to-port="0" />
-		<edge from-layer="195" from-port="2" to-layer="206" to-port="0" />
-		<edge from-layer="196" from-port="0" to-layer="198" to-port="0" />
-		<edge from-layer="196" from-port="0" to-layer="205" to-port="0" />
-		<edge from-layer="197" from-port="0" to-layer="203" to-port="0" />
-		<edge from-layer="197" from-port="0" to-layer="204" to-port="0" />
-		<edge from-layer="198" from-port="1" to-layer="204" to-port="1" />
-		<edge from-layer="199" from-port="1" to-layer="200" to-port="0" />
-		<edge from-layer="200" from-port="1" to-layer="202" to-port="0" />
-		<edge from-layer="201" from-port="0" to-layer="202" to-port="1" />
-		<edge from-layer="202" from-port="2" to-layer="203" to-port="1" />
-		<edge from-layer="203" from-port="2" to-layer="204" to-port="2" />
-		<edge from-layer="204" from-port="3" to-layer="205" to-port="1" />
+		<edge from-layer="168" from-port="0" to-layer="169" to-port="0" />
+		<edge from-layer="169" from-port="1" to-layer="171" to-port="0" />
+		<edge from-layer="170" from-port="0" to-layer="171" to-port="1" />
+		<edge from-layer="171" from-port="2" to-layer="172" to-port="1" />
+		<edge from-layer="172" from-port="2" to-layer="176" to-port="0" />
+		<edge from-layer="173" from-port="0" to-layer="175" to-port="0" />
+		<edge from-layer="174" from-port="0" to-layer="175" to-port="1" />
+		<edge from-layer="175" from-port="2" to-layer="176" to-port="1" />
+		<edge from-layer="176" from-port="2" to-layer="185" to-port="0" />
+		<edge from-layer="176" from-port="2" to-layer="178" to-port="0" />
+		<edge from-layer="177" from-port="0" to-layer="183" to-port="0" />
+		<edge from-layer="177" from-port="0" to-layer="184" to-port="0" />
+		<edge from-layer="178" from-port="1" to-layer="184" to-port="1" />
+		<edge from-layer="179" from-port="1" to-layer="180" to-port="0" />
+		<edge from-layer="180" from-port="1" to-layer="182" to-port="0" />
+		<edge from-layer="181" from-port="0" to-layer="182" to-port="1" />
+		<edge from-layer="182" from-port="2" to-layer="183" to-port="1" />
+		<edge from-layer="183" from-port="2" to-layer="184" to-port="2" />
+		<edge from-layer="184" from-port="3" to-layer="185" to-port="1" />
+		<edge from-layer="185" from-port="2" to-layer="186" to-port="1" />
+		<edge from-layer="186" from-port="2" to-layer="187" to-port="0" />
+		<edge from-layer="187" from-port="1" to-layer="192" to-port="0" />
+		<edge from-layer="188" from-port="0" to-layer="192" to-port="1" />
+		<edge from-layer="189" from-port="0" to-layer="192" to-port="2" />
+		<edge from-layer="190" from-port="0" to-layer="192" to-port="3" />
+		<edge from-layer="191" from-port="0" to-layer="192" to-port="4" />
+		<edge from-layer="192" from-port="5" to-layer="193" to-port="0" />
+		<edge from-layer="193" from-port="1" to-layer="194" to-port="0" />
+		<edge from-layer="194" from-port="1" to-layer="197" to-port="0" />
+		<edge from-layer="195" from-port="0" to-layer="196" to-port="0" />
+		<edge from-layer="196" from-port="1" to-layer="197" to-port="1" />
+		<edge from-layer="197" from-port="2" to-layer="199" to-port="0" />
+		<edge from-layer="198" from-port="0" to-layer="199" to-port="1" />
+		<edge from-layer="199" from-port="2" to-layer="444" to-port="0" />
+		<edge from-layer="199" from-port="2" to-layer="211" to-port="0" />
+		<edge from-layer="200" from-port="0" to-layer="201" to-port="0" />
+		<edge from-layer="201" from-port="1" to-layer="206" to-port="0" />
+		<edge from-layer="202" from-port="0" to-layer="203" to-port="0" />
+		<edge from-layer="203" from-port="1" to-layer="205" to-port="0" />
+		<edge from-layer="204" from-port="0" to-layer="205" to-port="1" />
 		<edge from-layer="205" from-port="2" to-layer="206" to-port="1" />
-		<edge from-layer="206" from-port="2" to-layer="207" to-port="0" />
-		<edge from-layer="207" from-port="1" to-layer="209" to-port="0" />
+		<edge from-layer="206" from-port="2" to-layer="210" to-port="0" />
+		<edge from-layer="207" from-port="0" to-layer="209" to-port="0" />
 		<edge from-layer="208" from-port="0" to-layer="209" to-port="1" />
-		<edge from-layer="209" from-port="2" to-layer="213" to-port="0" />
-		<edge from-layer="209" from-port="2" to-layer="220" to-port="0" />
-		<edge from-layer="210" from-port="0" to-layer="219" to-port="0" />
-		<edge from-layer="210" from-port="0" to-layer="212" to-port="0" />
-		<edge from-layer="211" from-port="0" to-layer="217" to-port="0" />
-		<edge from-layer="211" from-port="0" to-layer="218" to-port="0" />
-		<edge from-layer="212" from-port="1" to-layer="218" to-port="1" />
-		<edge from-layer="213" from-port="1" to-layer="214" to-port="0" />
-		<edge from-layer="214" from-port="1" to-layer="216" to-port="0" />
-		<edge from-layer="215" from-port="0" to-layer="216" to-port="1" />
-		<edge from-layer="216" from-port="2" to-layer="217" to-port="1" />
-		<edge from-layer="217" from-port="2" to-layer="218" to-port="2" />
-		<edge from-layer="218" from-port="3" to-layer="219" to-port="1" />
-		<edge from-layer="219" from-port="2" to-layer="220" to-port="1" />
-		<edge from-layer="220" from-port="2" to-layer="221" to-port="0" />
-		<edge from-layer="221" from-port="1" to-layer="226" to-port="0" />
-		<edge from-layer="222" from-port="0" to-layer="226" to-port="1" />
-		<edge from-layer="223" from-port="0" to-layer="226" to-port="2" />
-		<edge from-layer="224" from-port="0" to-layer="226" to-port="3" />
-		<edge from-layer="225" from-port="0" to-layer="226" to-port="4" />
-		<edge from-layer="226" from-port="5" to-layer="227" to-port="0" />
-		<edge from-layer="227" from-port="1" to-layer="228" to-port="0" />
-		<edge from-layer="228" from-port="1" to-layer="231" to-port="0" />
-		<edge from-layer="229" from-port="0" to-layer="230" to-port="0" />
-		<edge from-layer="230" from-port="1" to-layer="231" to-port="1" />
-		<edge from-layer="231" from-port="2" to-layer="233" to-port="0" />
-		<edge from-layer="232" from-port="0" to-layer="233" to-port="1" />
-		<edge from-layer="233" from-port="2" to-layer="245" to-port="0" />
-		<edge from-layer="234" from-port="0" to-layer="235" to-port="0" />
-		<edge from-layer="235" from-port="1" to-layer="240" to-port="0" />
-		<edge from-layer="236" from-port="0" to-layer="237" to-port="0" />
-		<edge from-layer="237" from-port="1" to-layer="239" to-port="0" />
-		<edge from-layer="238" from-port="0" to-layer="239" to-port="1" />
-		<edge from-layer="239" from-port="2" to-layer="240" to-port="1" />
-		<edge from-layer="240" from-port="2" to-layer="244" to-port="0" />
-		<edge from-layer="241" from-port="0" to-layer="243" to-port="0" />
-		<edge from-layer="242" from-port="0" to-layer="243" to-port="1" />
-		<edge from-layer="243" from-port="2" to-layer="244" to-port="1" />
-		<edge from-layer="244" from-port="2" to-layer="245" to-port="1" />
-		<edge from-layer="245" from-port="2" to-layer="266" to-port="0" />
-		<edge from-layer="245" from-port="2" to-layer="259" to-port="0" />
+		<edge from-layer="209" from-port="2" to-layer="210" to-port="1" />
+		<edge from-layer="210" from-port="2" to-layer="211" to-port="1" />
+		<edge from-layer="211" from-port="2" to-layer="232" to-port="0" />
+		<edge from-layer="211" from-port="2" to-layer="225" to-port="0" />
+		<edge from-layer="212" from-port="0" to-layer="213" to-port="0" />
+		<edge from-layer="213" from-port="1" to-layer="218" to-port="0" />
+		<edge from-layer="214" from-port="0" to-layer="215" to-port="0" />
+		<edge from-layer="215" from-port="1" to-layer="217" to-port="0" />
+		<edge from-layer="216" from-port="0" to-layer="217" to-port="1" />
+		<edge from-layer="217" from-port="2" to-layer="218" to-port="1" />
+		<edge from-layer="218" from-port="2" to-layer="222" to-port="0" />
+		<edge from-layer="219" from-port="0" to-layer="221" to-port="0" />
+		<edge from-layer="220" from-port="0" to-layer="221" to-port="1" />
+		<edge from-layer="221" from-port="2" to-layer="222" to-port="1" />
+		<edge from-layer="222" from-port="2" to-layer="224" to-port="0" />
+		<edge from-layer="222" from-port="2" to-layer="231" to-port="0" />
+		<edge from-layer="223" from-port="0" to-layer="229" to-port="0" />
+		<edge from-layer="223" from-port="0" to-layer="230" to-port="0" />
+		<edge from-layer="224" from-port="1" to-layer="230" to-port="1" />
+		<edge from-layer="225" from-port="1" to-layer="226" to-port="0" />
+		<edge from-layer="226" from-port="1" to-layer="228" to-port="0" />
+		<edge from-layer="227" from-port="0" to-layer="228" to-port="1" />
+		<edge from-layer="228" from-port="2" to-layer="229" to-port="1" />
+		<edge from-layer="229" from-port="2" to-layer="230" to-port="2" />
+		<edge from-layer="230" from-port="3" to-layer="231" to-port="1" />
+		<edge from-layer="231" from-port="2" to-layer="232" to-port="1" />
+		<edge from-layer="232" from-port="2" to-layer="233" to-port="0" />
+		<edge from-layer="233" from-port="1" to-layer="238" to-port="0" />
+		<edge from-layer="234" from-port="0" to-layer="238" to-port="1" />
+		<edge from-layer="235" from-port="0" to-layer="238" to-port="2" />
+		<edge from-layer="236" from-port="0" to-layer="238" to-port="3" />
+		<edge from-layer="237" from-port="0" to-layer="238" to-port="4" />
+		<edge from-layer="238" from-port="5" to-layer="239" to-port="0" />
+		<edge from-layer="239" from-port="1" to-layer="240" to-port="0" />
+		<edge from-layer="240" from-port="1" to-layer="243" to-port="0" />
+		<edge from-layer="241" from-port="0" to-layer="242" to-port="0" />
+		<edge from-layer="242" from-port="1" to-layer="243" to-port="1" />
+		<edge from-layer="243" from-port="2" to-layer="245" to-port="0" />
+		<edge from-layer="244" from-port="0" to-layer="245" to-port="1" />
+		<edge from-layer="245" from-port="2" to-layer="257" to-port="0" />
 		<edge from-layer="246" from-port="0" to-layer="247" to-port="0" />
 		<edge from-layer="247" from-port="1" to-layer="252" to-port="0" />
 		<edge from-layer="248" from-port="0" to-layer="249" to-port="0" />
@@ -5766,154 +8133,341 @@
 		<edge from-layer="253" from-port="0" to-layer="255" to-port="0" />
 		<edge from-layer="254" from-port="0" to-layer="255" to-port="1" />
 		<edge from-layer="255" from-port="2" to-layer="256" to-port="1" />
-		<edge from-layer="256" from-port="2" to-layer="265" to-port="0" />
-		<edge from-layer="256" from-port="2" to-layer="258" to-port="0" />
-		<edge from-layer="257" from-port="0" to-layer="263" to-port="0" />
-		<edge from-layer="257" from-port="0" to-layer="264" to-port="0" />
-		<edge from-layer="258" from-port="1" to-layer="264" to-port="1" />
-		<edge from-layer="259" from-port="1" to-layer="260" to-port="0" />
-		<edge from-layer="260" from-port="1" to-layer="262" to-port="0" />
-		<edge from-layer="261" from-port="0" to-layer="262" to-port="1" />
-		<edge from-layer="262" from-port="2" to-layer="263" to-port="1" />
-		<edge from-layer="263" from-port="2" to-layer="264" to-port="2" />
-		<edge from-layer="264" from-port="3" to-layer="265" to-port="1" />
-		<edge from-layer="265" from-port="2" to-layer="266" to-port="1" />
-		<edge from-layer="266" from-port="2" to-layer="267" to-port="0" />
-		<edge from-layer="267" from-port="1" to-layer="272" to-port="0" />
-		<edge from-layer="268" from-port="0" to-layer="272" to-port="1" />
-		<edge from-layer="269" from-port="0" to-layer="272" to-port="2" />
-		<edge from-layer="270" from-port="0" to-layer="272" to-port="3" />
-		<edge from-layer="271" from-port="0" to-layer="272" to-port="4" />
-		<edge from-layer="272" from-port="5" to-layer="273" to-port="0" />
-		<edge from-layer="273" from-port="1" to-layer="274" to-port="0" />
-		<edge from-layer="274" from-port="1" to-layer="277" to-port="0" />
-		<edge from-layer="275" from-port="0" to-layer="276" to-port="0" />
-		<edge from-layer="276" from-port="1" to-layer="277" to-port="1" />
-		<edge from-layer="277" from-port="2" to-layer="279" to-port="0" />
-		<edge from-layer="278" from-port="0" to-layer="279" to-port="1" />
-		<edge from-layer="279" from-port="2" to-layer="281" to-port="0" />
-		<edge from-layer="280" from-port="0" to-layer="281" to-port="1" />
-		<edge from-layer="281" from-port="2" to-layer="285" to-port="0" />
-		<edge from-layer="281" from-port="2" to-layer="292" to-port="0" />
-		<edge from-layer="282" from-port="0" to-layer="284" to-port="0" />
-		<edge from-layer="282" from-port="0" to-layer="291" to-port="0" />
-		<edge from-layer="283" from-port="0" to-layer="289" to-port="0" />
-		<edge from-layer="283" from-port="0" to-layer="290" to-port="0" />
-		<edge from-layer="284" from-port="1" to-layer="290" to-port="1" />
+		<edge from-layer="256" from-port="2" to-layer="257" to-port="1" />
+		<edge from-layer="257" from-port="2" to-layer="278" to-port="0" />
+		<edge from-layer="257" from-port="2" to-layer="271" to-port="0" />
+		<edge from-layer="258" from-port="0" to-layer="259" to-port="0" />
+		<edge from-layer="259" from-port="1" to-layer="264" to-port="0" />
+		<edge from-layer="260" from-port="0" to-layer="261" to-port="0" />
+		<edge from-layer="261" from-port="1" to-layer="263" to-port="0" />
+		<edge from-layer="262" from-port="0" to-layer="263" to-port="1" />
+		<edge from-layer="263" from-port="2" to-layer="264" to-port="1" />
+		<edge from-layer="264" from-port="2" to-layer="268" to-port="0" />
+		<edge from-layer="265" from-port="0" to-layer="267" to-port="0" />
+		<edge from-layer="266" from-port="0" to-layer="267" to-port="1" />
+		<edge from-layer="267" from-port="2" to-layer="268" to-port="1" />
+		<edge from-layer="268" from-port="2" to-layer="277" to-port="0" />
+		<edge from-layer="268" from-port="2" to-layer="270" to-port="0" />
+		<edge from-layer="269" from-port="0" to-layer="275" to-port="0" />
+		<edge from-layer="269" from-port="0" to-layer="276" to-port="0" />
+		<edge from-layer="270" from-port="1" to-layer="276" to-port="1" />
+		<edge from-layer="271" from-port="1" to-layer="272" to-port="0" />
+		<edge from-layer="272" from-port="1" to-layer="274" to-port="0" />
+		<edge from-layer="273" from-port="0" to-layer="274" to-port="1" />
+		<edge from-layer="274" from-port="2" to-layer="275" to-port="1" />
+		<edge from-layer="275" from-port="2" to-layer="276" to-port="2" />
+		<edge from-layer="276" from-port="3" to-layer="277" to-port="1" />
+		<edge from-layer="277" from-port="2" to-layer="278" to-port="1" />
+		<edge from-layer="278" from-port="2" to-layer="279" to-port="0" />
+		<edge from-layer="279" from-port="1" to-layer="284" to-port="0" />
+		<edge from-layer="280" from-port="0" to-layer="284" to-port="1" />
+		<edge from-layer="281" from-port="0" to-layer="284" to-port="2" />
+		<edge from-layer="282" from-port="0" to-layer="284" to-port="3" />
+		<edge from-layer="283" from-port="0" to-layer="284" to-port="4" />
+		<edge from-layer="284" from-port="5" to-layer="285" to-port="0" />
 		<edge from-layer="285" from-port="1" to-layer="286" to-port="0" />
-		<edge from-layer="286" from-port="1" to-layer="288" to-port="0" />
-		<edge from-layer="287" from-port="0" to-layer="288" to-port="1" />
-		<edge from-layer="288" from-port="2" to-layer="289" to-port="1" />
-		<edge from-layer="289" from-port="2" to-layer="290" to-port="2" />
-		<edge from-layer="290" from-port="3" to-layer="291" to-port="1" />
-		<edge from-layer="291" from-port="2" to-layer="292" to-port="1" />
-		<edge from-layer="292" from-port="2" to-layer="293" to-port="0" />
-		<edge from-layer="293" from-port="1" to-layer="295" to-port="0" />
-		<edge from-layer="294" from-port="0" to-layer="295" to-port="1" />
-		<edge from-layer="295" from-port="2" to-layer="296" to-port="1" />
-		<edge from-layer="296" from-port="2" to-layer="301" to-port="0" />
-		<edge from-layer="297" from-port="0" to-layer="301" to-port="1" />
-		<edge from-layer="298" from-port="0" to-layer="301" to-port="2" />
-		<edge from-layer="299" from-port="0" to-layer="301" to-port="3" />
-		<edge from-layer="300" from-port="0" to-layer="301" to-port="4" />
-		<edge from-layer="301" from-port="5" to-layer="302" to-port="0" />
-		<edge from-layer="302" from-port="1" to-layer="303" to-port="0" />
-		<edge from-layer="303" from-port="1" to-layer="306" to-port="0" />
+		<edge from-layer="286" from-port="1" to-layer="289" to-port="0" />
+		<edge from-layer="287" from-port="0" to-layer="288" to-port="0" />
+		<edge from-layer="288" from-port="1" to-layer="289" to-port="1" />
+		<edge from-layer="289" from-port="2" to-layer="291" to-port="0" />
+		<edge from-layer="290" from-port="0" to-layer="291" to-port="1" />
+		<edge from-layer="291" from-port="2" to-layer="303" to-port="0" />
+		<edge from-layer="292" from-port="0" to-layer="293" to-port="0" />
+		<edge from-layer="293" from-port="1" to-layer="298" to-port="0" />
+		<edge from-layer="294" from-port="0" to-layer="295" to-port="0" />
+		<edge from-layer="295" from-port="1" to-layer="297" to-port="0" />
+		<edge from-layer="296" from-port="0" to-layer="297" to-port="1" />
+		<edge from-layer="297" from-port="2" to-layer="298" to-port="1" />
+		<edge from-layer="298" from-port="2" to-layer="302" to-port="0" />
+		<edge from-layer="299" from-port="0" to-layer="301" to-port="0" />
+		<edge from-layer="300" from-port="0" to-layer="301" to-port="1" />
+		<edge from-layer="301" from-port="2" to-layer="302" to-port="1" />
+		<edge from-layer="302" from-port="2" to-layer="303" to-port="1" />
+		<edge from-layer="303" from-port="2" to-layer="324" to-port="0" />
+		<edge from-layer="303" from-port="2" to-layer="317" to-port="0" />
 		<edge from-layer="304" from-port="0" to-layer="305" to-port="0" />
-		<edge from-layer="305" from-port="1" to-layer="306" to-port="1" />
-		<edge from-layer="306" from-port="2" to-layer="308" to-port="0" />
-		<edge from-layer="307" from-port="0" to-layer="308" to-port="1" />
-		<edge from-layer="308" from-port="2" to-layer="320" to-port="0" />
-		<edge from-layer="309" from-port="0" to-layer="310" to-port="0" />
-		<edge from-layer="310" from-port="1" to-layer="315" to-port="0" />
-		<edge from-layer="311" from-port="0" to-layer="312" to-port="0" />
-		<edge from-layer="312" from-port="1" to-layer="314" to-port="0" />
-		<edge from-layer="313" from-port="0" to-layer="314" to-port="1" />
-		<edge from-layer="314" from-port="2" to-layer="315" to-port="1" />
-		<edge from-layer="315" from-port="2" to-layer="319" to-port="0" />
-		<edge from-layer="316" from-port="0" to-layer="318" to-port="0" />
-		<edge from-layer="317" from-port="0" to-layer="318" to-port="1" />
-		<edge from-layer="318" from-port="2" to-layer="319" to-port="1" />
-		<edge from-layer="319" from-port="2" to-layer="320" to-port="1" />
-		<edge from-layer="320" from-port="2" to-layer="341" to-port="0" />
-		<edge from-layer="320" from-port="2" to-layer="334" to-port="0" />
-		<edge from-layer="321" from-port="0" to-layer="322" to-port="0" />
-		<edge from-layer="322" from-port="1" to-layer="327" to-port="0" />
-		<edge from-layer="323" from-port="0" to-layer="324" to-port="0" />
-		<edge from-layer="324" from-port="1" to-layer="326" to-port="0" />
-		<edge from-layer="325" from-port="0" to-layer="326" to-port="1" />
-		<edge from-layer="326" from-port="2" to-layer="327" to-port="1" />
-		<edge from-layer="327" from-port="2" to-layer="331" to-port="0" />
-		<edge from-layer="328" from-port="0" to-layer="330" to-port="0" />
-		<edge from-layer="329" from-port="0" to-layer="330" to-port="1" />
-		<edge from-layer="330" from-port="2" to-layer="331" to-port="1" />
-		<edge from-layer="331" from-port="2" to-layer="333" to-port="0" />
-		<edge from-layer="331" from-port="2" to-layer="340" to-port="0" />
-		<edge from-layer="332" from-port="0" to-layer="339" to-port="0" />
-		<edge from-layer="332" from-port="0" to-layer="338" to-port="0" />
-		<edge from-layer="333" from-port="1" to-layer="339" to-port="1" />
-		<edge from-layer="334" from-port="1" to-layer="335" to-port="0" />
-		<edge from-layer="335" from-port="1" to-layer="337" to-port="0" />
+		<edge from-layer="305" from-port="1" to-layer="310" to-port="0" />
+		<edge from-layer="306" from-port="0" to-layer="307" to-port="0" />
+		<edge from-layer="307" from-port="1" to-layer="309" to-port="0" />
+		<edge from-layer="308" from-port="0" to-layer="309" to-port="1" />
+		<edge from-layer="309" from-port="2" to-layer="310" to-port="1" />
+		<edge from-layer="310" from-port="2" to-layer="314" to-port="0" />
+		<edge from-layer="311" from-port="0" to-layer="313" to-port="0" />
+		<edge from-layer="312" from-port="0" to-layer="313" to-port="1" />
+		<edge from-layer="313" from-port="2" to-layer="314" to-port="1" />
+		<edge from-layer="314" from-port="2" to-layer="316" to-port="0" />
+		<edge from-layer="314" from-port="2" to-layer="323" to-port="0" />
+		<edge from-layer="315" from-port="0" to-layer="321" to-port="0" />
+		<edge from-layer="315" from-port="0" to-layer="322" to-port="0" />
+		<edge from-layer="316" from-port="1" to-layer="322" to-port="1" />
+		<edge from-layer="317" from-port="1" to-layer="318" to-port="0" />
+		<edge from-layer="318" from-port="1" to-layer="320" to-port="0" />
+		<edge from-layer="319" from-port="0" to-layer="320" to-port="1" />
+		<edge from-layer="320" from-port="2" to-layer="321" to-port="1" />
+		<edge from-layer="321" from-port="2" to-layer="322" to-port="2" />
+		<edge from-layer="322" from-port="3" to-layer="323" to-port="1" />
+		<edge from-layer="323" from-port="2" to-layer="324" to-port="1" />
+		<edge from-layer="324" from-port="2" to-layer="325" to-port="0" />
+		<edge from-layer="325" from-port="1" to-layer="330" to-port="0" />
+		<edge from-layer="326" from-port="0" to-layer="330" to-port="1" />
+		<edge from-layer="327" from-port="0" to-layer="330" to-port="2" />
+		<edge from-layer="328" from-port="0" to-layer="330" to-port="3" />
+		<edge from-layer="329" from-port="0" to-layer="330" to-port="4" />
+		<edge from-layer="330" from-port="5" to-layer="331" to-port="0" />
+		<edge from-layer="331" from-port="1" to-layer="332" to-port="0" />
+		<edge from-layer="332" from-port="1" to-layer="335" to-port="0" />
+		<edge from-layer="333" from-port="0" to-layer="334" to-port="0" />
+		<edge from-layer="334" from-port="1" to-layer="335" to-port="1" />
+		<edge from-layer="335" from-port="2" to-layer="337" to-port="0" />
 		<edge from-layer="336" from-port="0" to-layer="337" to-port="1" />
-		<edge from-layer="337" from-port="2" to-layer="338" to-port="1" />
-		<edge from-layer="338" from-port="2" to-layer="339" to-port="2" />
-		<edge from-layer="339" from-port="3" to-layer="340" to-port="1" />
-		<edge from-layer="340" from-port="2" to-layer="341" to-port="1" />
-		<edge from-layer="341" from-port="2" to-layer="342" to-port="0" />
-		<edge from-layer="342" from-port="1" to-layer="347" to-port="0" />
-		<edge from-layer="343" from-port="0" to-layer="347" to-port="1" />
-		<edge from-layer="344" from-port="0" to-layer="347" to-port="2" />
-		<edge from-layer="345" from-port="0" to-layer="347" to-port="3" />
-		<edge from-layer="346" from-port="0" to-layer="347" to-port="4" />
-		<edge from-layer="347" from-port="5" to-layer="348" to-port="0" />
-		<edge from-layer="348" from-port="1" to-layer="349" to-port="0" />
-		<edge from-layer="349" from-port="1" to-layer="352" to-port="0" />
+		<edge from-layer="337" from-port="2" to-layer="349" to-port="0" />
+		<edge from-layer="338" from-port="0" to-layer="339" to-port="0" />
+		<edge from-layer="339" from-port="1" to-layer="344" to-port="0" />
+		<edge from-layer="340" from-port="0" to-layer="341" to-port="0" />
+		<edge from-layer="341" from-port="1" to-layer="343" to-port="0" />
+		<edge from-layer="342" from-port="0" to-layer="343" to-port="1" />
+		<edge from-layer="343" from-port="2" to-layer="344" to-port="1" />
+		<edge from-layer="344" from-port="2" to-layer="348" to-port="0" />
+		<edge from-layer="345" from-port="0" to-layer="347" to-port="0" />
+		<edge from-layer="346" from-port="0" to-layer="347" to-port="1" />
+		<edge from-layer="347" from-port="2" to-layer="348" to-port="1" />
+		<edge from-layer="348" from-port="2" to-layer="349" to-port="1" />
+		<edge from-layer="349" from-port="2" to-layer="370" to-port="0" />
+		<edge from-layer="349" from-port="2" to-layer="363" to-port="0" />
 		<edge from-layer="350" from-port="0" to-layer="351" to-port="0" />
-		<edge from-layer="351" from-port="1" to-layer="352" to-port="1" />
-		<edge from-layer="352" from-port="2" to-layer="354" to-port="0" />
-		<edge from-layer="353" from-port="0" to-layer="354" to-port="1" />
-		<edge from-layer="354" from-port="2" to-layer="356" to-port="0" />
-		<edge from-layer="355" from-port="0" to-layer="356" to-port="1" />
+		<edge from-layer="351" from-port="1" to-layer="356" to-port="0" />
+		<edge from-layer="352" from-port="0" to-layer="353" to-port="0" />
+		<edge from-layer="353" from-port="1" to-layer="355" to-port="0" />
+		<edge from-layer="354" from-port="0" to-layer="355" to-port="1" />
+		<edge from-layer="355" from-port="2" to-layer="356" to-port="1" />
 		<edge from-layer="356" from-port="2" to-layer="360" to-port="0" />
-		<edge from-layer="356" from-port="2" to-layer="367" to-port="0" />
 		<edge from-layer="357" from-port="0" to-layer="359" to-port="0" />
-		<edge from-layer="357" from-port="0" to-layer="366" to-port="0" />
-		<edge from-layer="358" from-port="0" to-layer="364" to-port="0" />
-		<edge from-layer="358" from-port="0" to-layer="365" to-port="0" />
-		<edge from-layer="359" from-port="1" to-layer="365" to-port="1" />
-		<edge from-layer="360" from-port="1" to-layer="361" to-port="0" />
-		<edge from-layer="361" from-port="1" to-layer="363" to-port="0" />
-		<edge from-layer="362" from-port="0" to-layer="363" to-port="1" />
-		<edge from-layer="363" from-port="2" to-layer="364" to-port="1" />
-		<edge from-layer="364" from-port="2" to-layer="365" to-port="2" />
-		<edge from-layer="365" from-port="3" to-layer="366" to-port="1" />
+		<edge from-layer="358" from-port="0" to-layer="359" to-port="1" />
+		<edge from-layer="359" from-port="2" to-layer="360" to-port="1" />
+		<edge from-layer="360" from-port="2" to-layer="362" to-port="0" />
+		<edge from-layer="360" from-port="2" to-layer="369" to-port="0" />
+		<edge from-layer="361" from-port="0" to-layer="367" to-port="0" />
+		<edge from-layer="361" from-port="0" to-layer="368" to-port="0" />
+		<edge from-layer="362" from-port="1" to-layer="368" to-port="1" />
+		<edge from-layer="363" from-port="1" to-layer="364" to-port="0" />
+		<edge from-layer="364" from-port="1" to-layer="366" to-port="0" />
+		<edge from-layer="365" from-port="0" to-layer="366" to-port="1" />
 		<edge from-layer="366" from-port="2" to-layer="367" to-port="1" />
-		<edge from-layer="367" from-port="2" to-layer="368" to-port="0" />
-		<edge from-layer="368" from-port="1" to-layer="370" to-port="0" />
-		<edge from-layer="369" from-port="0" to-layer="370" to-port="1" />
-		<edge from-layer="370" from-port="2" to-layer="381" to-port="0" />
-		<edge from-layer="370" from-port="2" to-layer="374" to-port="0" />
-		<edge from-layer="371" from-port="0" to-layer="380" to-port="0" />
-		<edge from-layer="371" from-port="0" to-layer="373" to-port="0" />
-		<edge from-layer="372" from-port="0" to-layer="378" to-port="0" />
-		<edge from-layer="372" from-port="0" to-layer="379" to-port="0" />
-		<edge from-layer="373" from-port="1" to-layer="379" to-port="1" />
-		<edge from-layer="374" from-port="1" to-layer="375" to-port="0" />
-		<edge from-layer="375" from-port="1" to-layer="377" to-port="0" />
-		<edge from-layer="376" from-port="0" to-layer="377" to-port="1" />
-		<edge from-layer="377" from-port="2" to-layer="378" to-port="1" />
-		<edge from-layer="378" from-port="2" to-layer="379" to-port="2" />
-		<edge from-layer="379" from-port="3" to-layer="380" to-port="1" />
-		<edge from-layer="380" from-port="2" to-layer="381" to-port="1" />
-		<edge from-layer="381" from-port="2" to-layer="382" to-port="0" />
-		<edge from-layer="382" from-port="1" to-layer="384" to-port="0" />
-		<edge from-layer="383" from-port="0" to-layer="384" to-port="1" />
-		<edge from-layer="384" from-port="2" to-layer="385" to-port="0" />
-		<edge from-layer="385" from-port="1" to-layer="387" to-port="0" />
-		<edge from-layer="386" from-port="0" to-layer="387" to-port="1" />
-		<edge from-layer="387" from-port="2" to-layer="389" to-port="0" />
+		<edge from-layer="367" from-port="2" to-layer="368" to-port="2" />
+		<edge from-layer="368" from-port="3" to-layer="369" to-port="1" />
+		<edge from-layer="369" from-port="2" to-layer="370" to-port="1" />
+		<edge from-layer="370" from-port="2" to-layer="371" to-port="0" />
+		<edge from-layer="371" from-port="1" to-layer="376" to-port="0" />
+		<edge from-layer="372" from-port="0" to-layer="376" to-port="1" />
+		<edge from-layer="373" from-port="0" to-layer="376" to-port="2" />
+		<edge from-layer="374" from-port="0" to-layer="376" to-port="3" />
+		<edge from-layer="375" from-port="0" to-layer="376" to-port="4" />
+		<edge from-layer="376" from-port="5" to-layer="377" to-port="0" />
+		<edge from-layer="377" from-port="1" to-layer="378" to-port="0" />
+		<edge from-layer="378" from-port="1" to-layer="381" to-port="0" />
+		<edge from-layer="379" from-port="0" to-layer="380" to-port="0" />
+		<edge from-layer="380" from-port="1" to-layer="381" to-port="1" />
+		<edge from-layer="381" from-port="2" to-layer="383" to-port="0" />
+		<edge from-layer="382" from-port="0" to-layer="383" to-port="1" />
+		<edge from-layer="383" from-port="2" to-layer="395" to-port="0" />
+		<edge from-layer="384" from-port="0" to-layer="385" to-port="0" />
+		<edge from-layer="385" from-port="1" to-layer="390" to-port="0" />
+		<edge from-layer="386" from-port="0" to-layer="387" to-port="0" />
+		<edge from-layer="387" from-port="1" to-layer="389" to-port="0" />
 		<edge from-layer="388" from-port="0" to-layer="389" to-port="1" />
-		<edge from-layer="389" from-port="2" to-layer="390" to-port="0" />
+		<edge from-layer="389" from-port="2" to-layer="390" to-port="1" />
+		<edge from-layer="390" from-port="2" to-layer="394" to-port="0" />
+		<edge from-layer="391" from-port="0" to-layer="393" to-port="0" />
+		<edge from-layer="392" from-port="0" to-layer="393" to-port="1" />
+		<edge from-layer="393" from-port="2" to-layer="394" to-port="1" />
+		<edge from-layer="394" from-port="2" to-layer="395" to-port="1" />
+		<edge from-layer="395" from-port="2" to-layer="416" to-port="0" />
+		<edge from-layer="395" from-port="2" to-layer="409" to-port="0" />
+		<edge from-layer="396" from-port="0" to-layer="397" to-port="0" />
+		<edge from-layer="397" from-port="1" to-layer="402" to-port="0" />
+		<edge from-layer="398" from-port="0" to-layer="399" to-port="0" />
+		<edge from-layer="399" from-port="1" to-layer="401" to-port="0" />
+		<edge from-layer="400" from-port="0" to-layer="401" to-port="1" />
+		<edge from-layer="401" from-port="2" to-layer="402" to-port="1" />
+		<edge from-layer="402" from-port="2" to-layer="406" to-port="0" />
+		<edge from-layer="403" from-port="0" to-layer="405" to-port="0" />
+		<edge from-layer="404" from-port="0" to-layer="405" to-port="1" />
+		<edge from-layer="405" from-port="2" to-layer="406" to-port="1" />
+		<edge from-layer="406" from-port="2" to-layer="408" to-port="0" />
+		<edge from-layer="406" from-port="2" to-layer="415" to-port="0" />
+		<edge from-layer="407" from-port="0" to-layer="413" to-port="0" />
+		<edge from-layer="407" from-port="0" to-layer="414" to-port="0" />
+		<edge from-layer="408" from-port="1" to-layer="414" to-port="1" />
+		<edge from-layer="409" from-port="1" to-layer="410" to-port="0" />
+		<edge from-layer="410" from-port="1" to-layer="412" to-port="0" />
+		<edge from-layer="411" from-port="0" to-layer="412" to-port="1" />
+		<edge from-layer="412" from-port="2" to-layer="413" to-port="1" />
+		<edge from-layer="413" from-port="2" to-layer="414" to-port="2" />
+		<edge from-layer="414" from-port="3" to-layer="415" to-port="1" />
+		<edge from-layer="415" from-port="2" to-layer="416" to-port="1" />
+		<edge from-layer="416" from-port="2" to-layer="417" to-port="0" />
+		<edge from-layer="417" from-port="1" to-layer="422" to-port="0" />
+		<edge from-layer="418" from-port="0" to-layer="422" to-port="1" />
+		<edge from-layer="419" from-port="0" to-layer="422" to-port="2" />
+		<edge from-layer="420" from-port="0" to-layer="422" to-port="3" />
+		<edge from-layer="421" from-port="0" to-layer="422" to-port="4" />
+		<edge from-layer="422" from-port="5" to-layer="423" to-port="0" />
+		<edge from-layer="423" from-port="1" to-layer="424" to-port="0" />
+		<edge from-layer="424" from-port="1" to-layer="427" to-port="0" />
+		<edge from-layer="425" from-port="0" to-layer="426" to-port="0" />
+		<edge from-layer="426" from-port="1" to-layer="427" to-port="1" />
+		<edge from-layer="427" from-port="2" to-layer="429" to-port="0" />
+		<edge from-layer="428" from-port="0" to-layer="429" to-port="1" />
+		<edge from-layer="429" from-port="2" to-layer="431" to-port="0" />
+		<edge from-layer="430" from-port="0" to-layer="431" to-port="1" />
+		<edge from-layer="431" from-port="2" to-layer="436" to-port="0" />
+		<edge from-layer="432" from-port="0" to-layer="436" to-port="1" />
+		<edge from-layer="433" from-port="0" to-layer="436" to-port="2" />
+		<edge from-layer="434" from-port="0" to-layer="436" to-port="3" />
+		<edge from-layer="435" from-port="0" to-layer="436" to-port="4" />
+		<edge from-layer="436" from-port="5" to-layer="437" to-port="0" />
+		<edge from-layer="437" from-port="1" to-layer="438" to-port="0" />
+		<edge from-layer="438" from-port="1" to-layer="441" to-port="0" />
+		<edge from-layer="439" from-port="0" to-layer="440" to-port="0" />
+		<edge from-layer="440" from-port="1" to-layer="441" to-port="1" />
+		<edge from-layer="441" from-port="2" to-layer="443" to-port="0" />
+		<edge from-layer="442" from-port="0" to-layer="443" to-port="1" />
+		<edge from-layer="443" from-port="2" to-layer="444" to-port="1" />
+		<edge from-layer="444" from-port="2" to-layer="449" to-port="0" />
+		<edge from-layer="445" from-port="0" to-layer="449" to-port="1" />
+		<edge from-layer="446" from-port="0" to-layer="449" to-port="2" />
+		<edge from-layer="447" from-port="0" to-layer="449" to-port="3" />
+		<edge from-layer="448" from-port="0" to-layer="449" to-port="4" />
+		<edge from-layer="449" from-port="5" to-layer="450" to-port="0" />
+		<edge from-layer="450" from-port="1" to-layer="451" to-port="0" />
+		<edge from-layer="451" from-port="1" to-layer="454" to-port="0" />
+		<edge from-layer="452" from-port="0" to-layer="453" to-port="0" />
+		<edge from-layer="453" from-port="1" to-layer="454" to-port="1" />
+		<edge from-layer="454" from-port="2" to-layer="456" to-port="0" />
+		<edge from-layer="455" from-port="0" to-layer="456" to-port="1" />
+		<edge from-layer="456" from-port="2" to-layer="468" to-port="0" />
+		<edge from-layer="457" from-port="0" to-layer="458" to-port="0" />
+		<edge from-layer="458" from-port="1" to-layer="463" to-port="0" />
+		<edge from-layer="459" from-port="0" to-layer="460" to-port="0" />
+		<edge from-layer="460" from-port="1" to-layer="462" to-port="0" />
+		<edge from-layer="461" from-port="0" to-layer="462" to-port="1" />
+		<edge from-layer="462" from-port="2" to-layer="463" to-port="1" />
+		<edge from-layer="463" from-port="2" to-layer="467" to-port="0" />
+		<edge from-layer="464" from-port="0" to-layer="466" to-port="0" />
+		<edge from-layer="465" from-port="0" to-layer="466" to-port="1" />
+		<edge from-layer="466" from-port="2" to-layer="467" to-port="1" />
+		<edge from-layer="467" from-port="2" to-layer="468" to-port="1" />
+		<edge from-layer="468" from-port="2" to-layer="489" to-port="0" />
+		<edge from-layer="468" from-port="2" to-layer="482" to-port="0" />
+		<edge from-layer="469" from-port="0" to-layer="470" to-port="0" />
+		<edge from-layer="470" from-port="1" to-layer="475" to-port="0" />
+		<edge from-layer="471" from-port="0" to-layer="472" to-port="0" />
+		<edge from-layer="472" from-port="1" to-layer="474" to-port="0" />
+		<edge from-layer="473" from-port="0" to-layer="474" to-port="1" />
+		<edge from-layer="474" from-port="2" to-layer="475" to-port="1" />
+		<edge from-layer="475" from-port="2" to-layer="479" to-port="0" />
+		<edge from-layer="476" from-port="0" to-layer="478" to-port="0" />
+		<edge from-layer="477" from-port="0" to-layer="478" to-port="1" />
+		<edge from-layer="478" from-port="2" to-layer="479" to-port="1" />
+		<edge from-layer="479" from-port="2" to-layer="481" to-port="0" />
+		<edge from-layer="479" from-port="2" to-layer="488" to-port="0" />
+		<edge from-layer="480" from-port="0" to-layer="486" to-port="0" />
+		<edge from-layer="480" from-port="0" to-layer="487" to-port="0" />
+		<edge from-layer="481" from-port="1" to-layer="487" to-port="1" />
+		<edge from-layer="482" from-port="1" to-layer="483" to-port="0" />
+		<edge from-layer="483" from-port="1" to-layer="485" to-port="0" />
+		<edge from-layer="484" from-port="0" to-layer="485" to-port="1" />
+		<edge from-layer="485" from-port="2" to-layer="486" to-port="1" />
+		<edge from-layer="486" from-port="2" to-layer="487" to-port="2" />
+		<edge from-layer="487" from-port="3" to-layer="488" to-port="1" />
+		<edge from-layer="488" from-port="2" to-layer="489" to-port="1" />
+		<edge from-layer="489" from-port="2" to-layer="490" to-port="0" />
+		<edge from-layer="490" from-port="1" to-layer="495" to-port="0" />
+		<edge from-layer="491" from-port="0" to-layer="495" to-port="1" />
+		<edge from-layer="492" from-port="0" to-layer="495" to-port="2" />
+		<edge from-layer="493" from-port="0" to-layer="495" to-port="3" />
+		<edge from-layer="494" from-port="0" to-layer="495" to-port="4" />
+		<edge from-layer="495" from-port="5" to-layer="496" to-port="0" />
+		<edge from-layer="496" from-port="1" to-layer="497" to-port="0" />
+		<edge from-layer="497" from-port="1" to-layer="500" to-port="0" />
+		<edge from-layer="498" from-port="0" to-layer="499" to-port="0" />
+		<edge from-layer="499" from-port="1" to-layer="500" to-port="1" />
+		<edge from-layer="500" from-port="2" to-layer="502" to-port="0" />
+		<edge from-layer="501" from-port="0" to-layer="502" to-port="1" />
+		<edge from-layer="502" from-port="2" to-layer="514" to-port="0" />
+		<edge from-layer="503" from-port="0" to-layer="504" to-port="0" />
+		<edge from-layer="504" from-port="1" to-layer="509" to-port="0" />
+		<edge from-layer="505" from-port="0" to-layer="506" to-port="0" />
+		<edge from-layer="506" from-port="1" to-layer="508" to-port="0" />
+		<edge from-layer="507" from-port="0" to-layer="508" to-port="1" />
+		<edge from-layer="508" from-port="2" to-layer="509" to-port="1" />
+		<edge from-layer="509" from-port="2" to-layer="513" to-port="0" />
+		<edge from-layer="510" from-port="0" to-layer="512" to-port="0" />
+		<edge from-layer="511" from-port="0" to-layer="512" to-port="1" />
+		<edge from-layer="512" from-port="2" to-layer="513" to-port="1" />
+		<edge from-layer="513" from-port="2" to-layer="514" to-port="1" />
+		<edge from-layer="514" from-port="2" to-layer="528" to-port="0" />
+		<edge from-layer="514" from-port="2" to-layer="535" to-port="0" />
+		<edge from-layer="515" from-port="0" to-layer="516" to-port="0" />
+		<edge from-layer="516" from-port="1" to-layer="521" to-port="0" />
+		<edge from-layer="517" from-port="0" to-layer="518" to-port="0" />
+		<edge from-layer="518" from-port="1" to-layer="520" to-port="0" />
+		<edge from-layer="519" from-port="0" to-layer="520" to-port="1" />
+		<edge from-layer="520" from-port="2" to-layer="521" to-port="1" />
+		<edge from-layer="521" from-port="2" to-layer="525" to-port="0" />
+		<edge from-layer="522" from-port="0" to-layer="524" to-port="0" />
+		<edge from-layer="523" from-port="0" to-layer="524" to-port="1" />
+		<edge from-layer="524" from-port="2" to-layer="525" to-port="1" />
+		<edge from-layer="525" from-port="2" to-layer="534" to-port="0" />
+		<edge from-layer="525" from-port="2" to-layer="527" to-port="0" />
+		<edge from-layer="526" from-port="0" to-layer="532" to-port="0" />
+		<edge from-layer="526" from-port="0" to-layer="533" to-port="0" />
+		<edge from-layer="527" from-port="1" to-layer="533" to-port="1" />
+		<edge from-layer="528" from-port="1" to-layer="529" to-port="0" />
+		<edge from-layer="529" from-port="1" to-layer="531" to-port="0" />
+		<edge from-layer="530" from-port="0" to-layer="531" to-port="1" />
+		<edge from-layer="531" from-port="2" to-layer="532" to-port="1" />
+		<edge from-layer="532" from-port="2" to-layer="533" to-port="2" />
+		<edge from-layer="533" from-port="3" to-layer="534" to-port="1" />
+		<edge from-layer="534" from-port="2" to-layer="535" to-port="1" />
+		<edge from-layer="535" from-port="2" to-layer="536" to-port="0" />
+		<edge from-layer="536" from-port="1" to-layer="541" to-port="0" />
+		<edge from-layer="537" from-port="0" to-layer="541" to-port="1" />
+		<edge from-layer="538" from-port="0" to-layer="541" to-port="2" />
+		<edge from-layer="539" from-port="0" to-layer="541" to-port="3" />
+		<edge from-layer="540" from-port="0" to-layer="541" to-port="4" />
+		<edge from-layer="541" from-port="5" to-layer="542" to-port="0" />
+		<edge from-layer="542" from-port="1" to-layer="543" to-port="0" />
+		<edge from-layer="543" from-port="1" to-layer="546" to-port="0" />
+		<edge from-layer="544" from-port="0" to-layer="545" to-port="0" />
+		<edge from-layer="545" from-port="1" to-layer="546" to-port="1" />
+		<edge from-layer="546" from-port="2" to-layer="548" to-port="0" />
+		<edge from-layer="547" from-port="0" to-layer="548" to-port="1" />
+		<edge from-layer="548" from-port="2" to-layer="550" to-port="0" />
+		<edge from-layer="549" from-port="0" to-layer="550" to-port="1" />
+		<edge from-layer="550" from-port="2" to-layer="554" to-port="0" />
+		<edge from-layer="550" from-port="2" to-layer="561" to-port="0" />
+		<edge from-layer="551" from-port="0" to-layer="553" to-port="0" />
+		<edge from-layer="551" from-port="0" to-layer="560" to-port="0" />
+		<edge from-layer="552" from-port="0" to-layer="559" to-port="0" />
+		<edge from-layer="552" from-port="0" to-layer="558" to-port="0" />
+		<edge from-layer="553" from-port="1" to-layer="559" to-port="1" />
+		<edge from-layer="554" from-port="1" to-layer="555" to-port="0" />
+		<edge from-layer="555" from-port="1" to-layer="557" to-port="0" />
+		<edge from-layer="556" from-port="0" to-layer="557" to-port="1" />
+		<edge from-layer="557" from-port="2" to-layer="558" to-port="1" />
+		<edge from-layer="558" from-port="2" to-layer="559" to-port="2" />
+		<edge from-layer="559" from-port="3" to-layer="560" to-port="1" />
+		<edge from-layer="560" from-port="2" to-layer="561" to-port="1" />
+		<edge from-layer="561" from-port="2" to-layer="562" to-port="0" />
+		<edge from-layer="562" from-port="1" to-layer="564" to-port="0" />
+		<edge from-layer="563" from-port="0" to-layer="564" to-port="1" />
+		<edge from-layer="564" from-port="2" to-layer="565" to-port="0" />
+		<edge from-layer="565" from-port="1" to-layer="567" to-port="0" />
+		<edge from-layer="566" from-port="0" to-layer="567" to-port="1" />
+		<edge from-layer="567" from-port="2" to-layer="569" to-port="0" />
+		<edge from-layer="568" from-port="0" to-layer="569" to-port="1" />
+		<edge from-layer="569" from-port="2" to-layer="570" to-port="0" />
 	</edges>
 	<rt_info>
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
