@@ -5,6 +5,9 @@ from collections.abc import Sequence
 
 from edgecount.studies.records import Point
 
+# Engines round one model a little differently, and that must not make a slower one the answer.
+_EQUAL_WITHIN = 0.001
+
 
 def usable(points: Sequence[Point]) -> list[Point]:
     return [point for point in points if not point.error and point.passed is not False]
@@ -14,7 +17,7 @@ def front(points: Sequence[Point], cost: str) -> list[Point]:
     """Those that no other beats on both error and `cost`, cheapest first."""
     kept, lowest = [], math.inf
     for point in sorted(usable(points), key=lambda p: (getattr(p, cost), p.val_mae)):
-        if point.val_mae is not None and point.val_mae < lowest:
+        if point.val_mae is not None and point.val_mae < lowest * (1 - _EQUAL_WITHIN):
             kept.append(point)
             lowest = point.val_mae
     return kept

@@ -60,10 +60,11 @@ def pareto_plot(points: Sequence[Point], cost: str) -> Element:
     for point in shown:
         mark = _mark(svg, *place(point), point.backend, colours[_series(point)], point.precision)
         add(mark, "title", point.label)
-    for point in (point for point in best if point.scale != 1):
+    scaled = [point for point in best if point.scale != 1]
+    for point in scaled:
         left, top = place(point)
         add(svg, "text", f"{point.scale:g}×", x=left - 9, y=top + 14, text_anchor="end")
-    _draw_legend(svg, colours, shown)
+    _draw_legend(svg, colours, shown, bool(scaled))
     return svg
 
 
@@ -77,7 +78,9 @@ def _mark(svg: Element, x: float, y: float, backend: str, colour: str, precision
     return add(svg, "path", d=path, fill=inside, stroke=colour, stroke_width=1.5)
 
 
-def _draw_legend(svg: Element, colours: dict[str, str], shown: Sequence[Point]) -> None:
+def _draw_legend(
+    svg: Element, colours: dict[str, str], shown: Sequence[Point], scaled: bool
+) -> None:
     left, rows = _WIDTH + 24, count(8, 20)
     for name, colour in colours.items():
         add(svg, "text", name[-36:], x=left - 6, y=next(rows) + 4, fill=colour, font_weight="bold")
@@ -88,7 +91,7 @@ def _draw_legend(svg: Element, colours: dict[str, str], shown: Sequence[Point]) 
         add(svg, "text", f"{backend} {precision}", x=left + 14, y=top + 4)
     add(svg, "path", d=f"M{left - 7} {(top := next(rows))}h14", stroke=_FRONT, stroke_width=2)
     add(svg, "text", "front, chosen on validation", x=left + 14, y=top + 4)
-    if any(point.scale != 1 for point in shown):
+    if scaled:
         add(svg, "text", "×  input scale, on the front", x=left - 4, y=next(rows) + 4)
 
 

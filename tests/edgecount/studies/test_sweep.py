@@ -122,6 +122,7 @@ def test_validation_chooses_and_the_gate_excludes():
         point(4, 30, 99),
     )
     points = [slow, beaten, heavy, fast, point(1, 1, 1, passed=False), point(1, 1, 1, error="x")]
+    points.append(point(4.9996, 12, 310))  # `heavy` on a slower engine
     assert choosing.front(points, "latency_ms") == [fast, heavy, slow]
     assert choosing.front(points, "peak_memory_mb") == [beaten, fast, slow]
     assert [choosing.best(points, 20, memory) for memory in (400, 200, 10)] == [heavy, fast, None]
