@@ -21,7 +21,7 @@ from edgecount.studies.stages import split_data
 from edgecount_runtime import load
 from edgecount_runtime.backends.open_vino import import_openvino
 from edgecount_runtime.images import read_image
-from edgecount_runtime.regions import points_within
+from edgecount_runtime.inference.coverage import points_within
 
 Detector = Callable[[np.ndarray | str], np.ndarray]  # RGB or a file, to rows of x, y, confidence
 LOWEST_CONFIDENCE = 0.05

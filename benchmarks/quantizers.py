@@ -27,9 +27,9 @@ from edgecount_runtime import Counter, load
 from edgecount_runtime.backends import EngineSpec
 from edgecount_runtime.backends.onnx_runtime import OnnxRuntimeEngine, import_onnxruntime
 from edgecount_runtime.backends.open_vino import OpenVinoEngine, import_openvino
-from edgecount_runtime.bundle import open_bundle
+from edgecount_runtime.bundle.manifest import open_bundle
 from edgecount_runtime.images import read_image
-from edgecount_runtime.planning import Budget
+from edgecount_runtime.inference.budget import Budget
 
 CALIBRATION_IMAGES = 40
 STOCK = {

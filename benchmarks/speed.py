@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from racing import frame, race, streaming
 
-from edgecount.batch import count_files
+from edgecount.counting.files import count_files
 from edgecount.networks.base import conv_block
 from edgecount_export import export
 from edgecount_runtime import Counter, load

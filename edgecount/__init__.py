@@ -4,13 +4,13 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from edgecount.counting.evaluation import evaluate
     from edgecount.demo import run_demo
-    from edgecount.evaluation import evaluate
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
-    from edgecount.pruning import prune
     from edgecount.studies.sweeping import sweep
-    from edgecount.training.job import train
+    from edgecount.training.pruning import prune
+    from edgecount.training.run import train
 
 __all__ = [
     "calibrate",
@@ -26,13 +26,13 @@ __all__ = [
 # Imported on first use, since the device has neither torch nor onnx: name → module, its needs.
 _HOMES = {
     "calibrate": ("exporting", ()),
-    "evaluate": ("evaluation", ()),
+    "evaluate": ("counting.evaluation", ()),
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
-    "prune": ("pruning", ("torch", "safetensors", "torch_pruning")),
+    "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
     "sweep": ("studies.sweeping", ()),
-    "train": ("training.job", ("torch", "safetensors")),
+    "train": ("training.run", ("torch", "safetensors")),
 }
 
 

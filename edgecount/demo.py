@@ -8,9 +8,9 @@ from pathlib import Path
 
 from edgecount.data import read_dataset
 from edgecount.exporting import calibrate, export
-from edgecount.pruning import prune
 from edgecount.scenes import write_scenes
-from edgecount.training.job import PathLike, train
+from edgecount.training.pruning import prune
+from edgecount.training.run import PathLike, train
 from edgecount_export import Report
 from edgecount_runtime import load
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from edgecount_runtime.storage import replacing
+from edgecount_runtime.system.files import replacing
 
 Record = Mapping[str, Any]
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from edgecount.data import Sample, read_dataset, training_split
 from edgecount.scenes import Library, write_scenes
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.provenance import Provenance
 
 # Ground is held in memory, at up to half a megabyte an image.
 GROUND_IMAGES = 800

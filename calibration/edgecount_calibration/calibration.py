@@ -16,8 +16,8 @@ from edgecount_calibration.ranges import Range
 from edgecount_calibration.schemes import Scheme
 from edgecount_calibration.tiles import TileRecord
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.readout import Readout
-from edgecount_runtime.storage import decode_versioned, replacing
+from edgecount_runtime.inference.readout import Readout
+from edgecount_runtime.system.files import decode_versioned, replacing
 
 FORMAT_VERSION = 1
 _RECORD, _GRAPH = "calibration.json", "graph.onnx"

@@ -10,7 +10,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from edgecount_runtime.backends.onnx_runtime import open_session
-from edgecount_runtime.hardware import usable_cores
+from edgecount_runtime.system.hardware import usable_cores
 
 INPUT = "image"
 _PROBE_SIDE = 256

@@ -7,8 +7,8 @@ import onnx
 
 from edgecount_calibration.graph import Graph, Runner
 from edgecount_calibration.tiles import CalibrationSet
+from edgecount_runtime.inference.readout import Readout, find_peaks
 from edgecount_runtime.metrics import drift
-from edgecount_runtime.readout import Readout, find_peaks
 
 _GAIN_LIMITS = (0.8, 1.25)
 _NEAR_THRESHOLD = 0.1

@@ -13,8 +13,8 @@ from edgecount_calibration.geometry import Geometry
 from edgecount_calibration.graph import Graph, Runner
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images.sources import Image, open_source
-from edgecount_runtime.readout import Readout
-from edgecount_runtime.tiling import Grid, Tile
+from edgecount_runtime.inference.grid import Grid, Tile
+from edgecount_runtime.inference.readout import Readout
 
 Item = TypeVar("Item")
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from edgecount.batch import count_files
 from edgecount.cli.options import (
     Classes,
     CounterOptions,
@@ -17,8 +16,9 @@ from edgecount.cli.options import (
     with_counter_options,
 )
 from edgecount.cli.output import EXIT_FAILED, print_count, print_error, print_json, zone_columns
+from edgecount.counting.files import count_files
 from edgecount.tables import Record, csv_printer, printable, write_csv
-from edgecount_runtime.storage import check_writable_file
+from edgecount_runtime.system.files import check_writable_file
 
 _COUNT_COLUMNS = (
     *("source", "count", "width", "height", "model", "model_sha256", "licence", "backend"),
@@ -83,7 +83,7 @@ def evaluate(
     as_csv: Csv = False,
 ) -> None:
     """Measure a model's count error against labels."""
-    from edgecount import evaluation
+    from edgecount.counting import evaluation
 
     check_one_format(as_json, as_csv)
     if detailed and as_csv:

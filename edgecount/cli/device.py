@@ -17,12 +17,12 @@ from edgecount.cli.output import (
     print_written,
 )
 from edgecount.tables import printable
-from edgecount_runtime.memory import parse_size
-from edgecount_runtime.shipped import DEFAULT_MODEL
+from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
+from edgecount_runtime.system.memory import parse_size
 
 if TYPE_CHECKING:
-    from edgecount_runtime.bench import Benchmark
-    from edgecount_runtime.verify import VariantCheck
+    from edgecount_runtime.diagnostics.bench import Benchmark
+    from edgecount_runtime.diagnostics.verify import VariantCheck
 
 BundleName = Annotated[
     str, typer.Argument(metavar="[BUNDLE]", help="A bundle, or a shipped model's name.")
@@ -67,8 +67,8 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check a bundle's files and counts on this device, and build its TensorRT engines."""
-    from edgecount_runtime import verify as checks
-    from edgecount_runtime.trials import Trial
+    from edgecount_runtime.diagnostics import verify as checks
+    from edgecount_runtime.diagnostics.trials import Trial
 
     trial = Trial(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
     problems = []
@@ -103,8 +103,8 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Measure each variant's latency, memory and start-up time on this device."""
-    from edgecount_runtime import bench as timings
-    from edgecount_runtime.trials import Trial
+    from edgecount_runtime.diagnostics import bench as timings
+    from edgecount_runtime.diagnostics.trials import Trial
 
     trial = Trial(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
     failed, last_heading = False, ""
@@ -124,7 +124,7 @@ def bench(
 
 def doctor(as_json: Json = False) -> None:
     """Show the board, the back ends that work on it, and what to install."""
-    from edgecount_runtime.doctor import diagnose
+    from edgecount_runtime.diagnostics.doctor import diagnose
 
     found = diagnose()
     rows = {key.replace("_", " "): value or "none" for key, value in found.hardware.items()}

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 import typer
 
 from edgecount_runtime import EdgecountError, load
-from edgecount_runtime.memory import parse_size
-from edgecount_runtime.shipped import DEFAULT_MODEL
+from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
+from edgecount_runtime.system.memory import parse_size
 
 if TYPE_CHECKING:
     from edgecount_runtime import Counter

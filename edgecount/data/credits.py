@@ -6,8 +6,8 @@ import msgspec
 
 from edgecount.data.folders import child, set_folders
 from edgecount.data.text import read_text
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.provenance import Provenance
 
 
 class _Credits(Provenance, frozen=True, forbid_unknown_fields=True):

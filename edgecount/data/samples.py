@@ -7,8 +7,8 @@ import numpy as np
 
 from edgecount.data.holdout import HoldoutRule, training_split
 from edgecount.data.masks import read_mask
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.provenance import Provenance
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import partial
 
 from edgecount.networks.base import CountingNetwork
-from edgecount.networks.mcnn import Mcnn
+from edgecount.networks.published.mcnn import Mcnn
+from edgecount.networks.published.vgg import CsrNet, Vgg19
 from edgecount.networks.pyramid import Pyramid
 from edgecount.networks.resnet import ResNetTeacher
-from edgecount.networks.vgg import CsrNet, Vgg19
 from edgecount_runtime.errors import EdgecountError
 
 # Checkpoints store these names, so an entry's layers never change once it is released.

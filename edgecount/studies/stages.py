@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from edgecount.counting.evaluation import evaluate_samples
 from edgecount.data import Sample, read_dataset, training_split
-from edgecount.evaluation import evaluate_samples
 from edgecount.exporting import network_of, self_test_scenes
 from edgecount.studies.config import Exporting
 from edgecount.studies.records import FORMAT_VERSION, write_record
 from edgecount_export import DriftError, Report, export
 from edgecount_export.measuring import open_variant
-from edgecount_runtime.bundle import open_bundle
+from edgecount_runtime.bundle.manifest import open_bundle
 from edgecount_runtime.errors import EdgecountError
 
 Variants = Sequence[tuple[str, str]]  # back end, precision

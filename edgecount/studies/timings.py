@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 
 from edgecount.studies.records import Point, Study, Timing, Timings, read_record, write_record
-from edgecount_runtime.bench import Failure, bench
+from edgecount_runtime.diagnostics.bench import Failure, bench
+from edgecount_runtime.diagnostics.trials import Trial
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.hardware import describe_hardware
-from edgecount_runtime.trials import Trial
+from edgecount_runtime.system.hardware import describe_hardware
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from edgecount.data import Sample
+from edgecount.data.targets import draw_targets, usual_sigmas
 from edgecount.training.augment import blank, random_view, relight
 from edgecount.training.kernels import Kernel
-from edgecount.training.targets import draw_targets, usual_sigmas
 from edgecount_runtime.images import read_image
-from edgecount_runtime.memory import physical_memory
+from edgecount_runtime.system.memory import physical_memory
 
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
 _BLANK, _ON_OBJECT, _REPLAYED = 0.015, 0.3, 0.15

@@ -16,13 +16,13 @@ from edgecount.networks.widths import widths_of
 from edgecount.progress import progress_bar
 from edgecount.training.crops import CropSampler
 from edgecount.training.devices import place
+from edgecount.training.distributed import ALONE, Team
 from edgecount.training.objective import Objective
 from edgecount.training.optimizer import set_rate
 from edgecount.training.state import TrainingState
-from edgecount.training.team import ALONE, Team
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.memory import keep_freed_memory
-from edgecount_runtime.tiling import round_up
+from edgecount_runtime.inference.grid import round_up
+from edgecount_runtime.system.memory import keep_freed_memory
 
 log = logging.getLogger(__name__)
 

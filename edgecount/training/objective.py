@@ -8,9 +8,9 @@ import torch
 from edgecount.networks import CountingNetwork
 from edgecount.training.crops import Batch
 from edgecount.training.devices import as_input, has_fast_bfloat16
-from edgecount.training.fake_int8 import rounding_loss
 from edgecount.training.kernels import Kernel
 from edgecount.training.losses import LOSSES, Truth, distillation_loss, peak_loss
+from edgecount.training.qat import rounding_loss
 from edgecount_runtime.errors import EdgecountError
 
 

@@ -21,12 +21,12 @@ from edgecount_runtime.backends.onnx_runtime import (
     import_onnxruntime,
     open_session,
 )
-from edgecount_runtime.bundle import Variant, open_bundle
-from edgecount_runtime.hardware import usable_cores
+from edgecount_runtime.bundle.manifest import Variant, open_bundle
 from edgecount_runtime.images.sources import Image, open_source
-from edgecount_runtime.memory import parse_size
+from edgecount_runtime.inference.budget import Budget
 from edgecount_runtime.metrics import accuracy, counted_blocks, drift, point_blocks
-from edgecount_runtime.planning import Budget
+from edgecount_runtime.system.hardware import usable_cores
+from edgecount_runtime.system.memory import parse_size
 
 REFERENCE = "reference"
 _WORST_KEPT = 4

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 
 from edgecount_calibration.tiles import TileRecord
+from edgecount_runtime.inference.readout import Readout
 from edgecount_runtime.metrics import Drift
-from edgecount_runtime.readout import Readout
 
 FORMAT_VERSION = 1
 FEWEST_OBJECTS = 100  # with fewer, a drift of 1% is less than one object

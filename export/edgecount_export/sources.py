@@ -18,7 +18,7 @@ from edgecount_export.standalone import Convention, standalone
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.images import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.sources import Image
-from edgecount_runtime.readout import Readout
+from edgecount_runtime.inference.readout import Readout
 
 if TYPE_CHECKING:
     import torch

@@ -4,7 +4,7 @@ from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
 from edgecount_runtime.loading import load
 from edgecount_runtime.outputs.mqtt import MqttPublisher
-from edgecount_runtime.results import Result
+from edgecount_runtime.result import Result
 from edgecount_runtime.streams.watching import watch
 
 __all__ = [

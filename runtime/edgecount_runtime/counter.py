@@ -13,22 +13,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from edgecount_runtime.backends.base import Engine
-from edgecount_runtime.bundle import Bundle, Variant
+from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.errors import EdgecountError, ImageError
 from edgecount_runtime.images.opening import Opened, is_geotiff, open_image
+from edgecount_runtime.images.scale import Scale, Scaling
 from edgecount_runtime.images.sources import Image, Source
-from edgecount_runtime.memory import release_freed_memory, resident_memory
-from edgecount_runtime.passes import Pass
-from edgecount_runtime.planning import Budget
-from edgecount_runtime.results import Collector, Result, Totals
-from edgecount_runtime.scale import Scale, Scaling
+from edgecount_runtime.inference.budget import Budget
+from edgecount_runtime.inference.tiled import Pass
+from edgecount_runtime.result import Collector, Result, Totals
+from edgecount_runtime.system.memory import release_freed_memory, resident_memory
 from edgecount_runtime.zones import Zones, read_zones
-from edgecount_runtime.zones.layout import Size, same_shape
+from edgecount_runtime.zones.placed import Size, same_shape
 from edgecount_runtime.zones.tally import Tally
 
 if TYPE_CHECKING:
     from edgecount_runtime.geo.rasters import Raster
-    from edgecount_runtime.heatmap import HeatMap
+    from edgecount_runtime.outputs.heatmap import HeatMap
 
 PathName = str | os.PathLike[str]
 
@@ -234,6 +234,6 @@ def _density_files(
 
 
 def _start_heatmap(source: Source, stride: int) -> "HeatMap":
-    from edgecount_runtime.heatmap import HeatMap  # OpenCV is slow to import
+    from edgecount_runtime.outputs.heatmap import HeatMap  # OpenCV is slow to import
 
     return HeatMap(source, stride)

@@ -7,17 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from edgecount_runtime.backends import ENGINES, Engine, EngineSpec, candidates, start_engine
-from edgecount_runtime.bundle import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle.provenance import is_non_commercial
+from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BundleError, EdgecountError
-from edgecount_runtime.hardware import usable_cores
 from edgecount_runtime.images.sources import check_scale
-from edgecount_runtime.memory import parse_size, resident_memory
-from edgecount_runtime.planning import Budget
-from edgecount_runtime.provenance import is_non_commercial
+from edgecount_runtime.inference.budget import Budget
+from edgecount_runtime.inference.grid import Grid
 from edgecount_runtime.self_test import run_self_test
-from edgecount_runtime.shipped import DEFAULT_MODEL
-from edgecount_runtime.tiling import Grid
+from edgecount_runtime.system.hardware import usable_cores
+from edgecount_runtime.system.memory import parse_size, resident_memory
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 
 from edgecount_runtime.errors import BudgetError
-from edgecount_runtime.regions import cell_coverage, points_within
-from edgecount_runtime.results import Result
+from edgecount_runtime.inference.coverage import cell_coverage, points_within
+from edgecount_runtime.result import Result
 
 GAME_LEVELS = 4
 _BLOCKS = 2 ** (GAME_LEVELS - 1)

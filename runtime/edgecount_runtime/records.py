@@ -3,7 +3,7 @@
 from typing import Any
 
 from edgecount_runtime.counter import Counter
-from edgecount_runtime.results import Result
+from edgecount_runtime.result import Result
 
 Record = dict[str, Any]
 

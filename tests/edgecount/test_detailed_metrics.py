@@ -4,7 +4,13 @@ import numpy as np
 import pytest
 
 import edgecount
-from edgecount.detailed_metrics import DISTANCES, localisation, matched_distances, psnr, ssim
+from edgecount.counting.detailed_metrics import (
+    DISTANCES,
+    localisation,
+    matched_distances,
+    psnr,
+    ssim,
+)
 from edgecount_runtime import load
 
 

@@ -6,8 +6,8 @@ from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs, widths_of
-from edgecount.pruning import cut_channels
 from edgecount.training.crops import CropSampler
+from edgecount.training.pruning import cut_channels
 from edgecount_runtime import EdgecountError
 
 

@@ -7,9 +7,9 @@ from edgecount.checkpoint import load_checkpoint
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
-from edgecount.pruning import cut_channels
-from edgecount.training import job
+from edgecount.training import run as job
 from edgecount.training.loop import Schedule, fit
+from edgecount.training.pruning import cut_channels
 from edgecount_calibration.geometry import analyse
 from edgecount_runtime import EdgecountError
 from networks import graph_of
@@ -71,13 +71,13 @@ def test_a_released_csrnet_and_imagenet_weights_load(tmp_path):
 @pytest.mark.parametrize("arch", ["mcnn", "csrnet", "vgg19", "vgg19-dm"])
 def test_a_thin_copy_trains_prunes_and_tiles(arch, lots, tmp_path, monkeypatch):
     """With narrower inner layers, since the full ones take minutes on a CPU."""
-    convs = edgecount.networks.plain.plain_convs
+    convs = edgecount.networks.published.plain.plain_convs
 
     def thin(inputs, widths, *rest, **more):
         widths = [w if w <= 64 else max(w // 16, 16) for w in widths[:-1]] + [widths[-1]]
         return convs(inputs, widths, *rest, **more)
 
-    monkeypatch.setattr(edgecount.networks.vgg, "plain_convs", thin)
+    monkeypatch.setattr(edgecount.networks.published.vgg, "plain_convs", thin)
     torch.manual_seed(0)
     samples, schedule = read_dataset(lots).split("train"), Schedule(0, 1, 0.001, crop=64, batch=2)
     network = fit(build(arch), samples, schedule, tmp_path / "resume").requires_grad_()

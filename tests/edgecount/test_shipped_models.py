@@ -6,7 +6,7 @@ import pytest
 from edgecount.checkpoint import load_checkpoint
 from edgecount.scenes import draw_scene
 from edgecount_runtime import load
-from edgecount_runtime.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
+from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
 
 MOST_GMACS = {"vehicles": 4, "vehicles-nano": 1, "vehicles-open": 4}
 each_model = pytest.mark.parametrize("name", MOST_GMACS)

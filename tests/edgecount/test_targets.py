@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from edgecount.data import Sample
+from edgecount.data.targets import draw_targets, usual_sigmas
 from edgecount.training import crops
-from edgecount.training.targets import draw_targets, usual_sigmas
 from support import save_image
 
 

@@ -16,11 +16,12 @@ from edgecount.checkpoint import load_checkpoint, read_tensors, write_tensors
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
-from edgecount.training import job, loop
+from edgecount.training import loop
+from edgecount.training import run as job
 from edgecount.training.crops import CropSampler
 from edgecount.training.devices import as_input
-from edgecount.training.fake_int8 import disagreement, run_rounded
 from edgecount.training.objective import Objective
+from edgecount.training.qat import disagreement, run_rounded
 from edgecount.training.validation import fit_readouts, mean_errors, predict
 from edgecount_runtime import EdgecountError, load
 from support import car_park

@@ -8,7 +8,7 @@ import pytest
 from edgecount_calibration.calibration import load_calibration
 from edgecount_export import DriftError, calibrate, export, pipeline
 from edgecount_runtime import EdgecountError, load
-from edgecount_runtime.shipped import shipped_folder
+from edgecount_runtime.bundle.shipped import shipped_folder
 from networks import INEXACT, around, build
 from support import FIXTURES, car_park, save_image
 

@@ -18,7 +18,7 @@ from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt_rules import broken_rules
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.backends.onnx_runtime import open_session
-from edgecount_runtime.bundle import open_bundle
+from edgecount_runtime.bundle.manifest import open_bundle
 from support import FIXTURES, car_park, save_image
 
 CALIBRATION = FIXTURES / "model.calibration"

@@ -12,7 +12,7 @@ import pytest
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu, count_gpus
 from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
-from edgecount_runtime.shipped import DEFAULT_MODEL
+from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
 from support import car_park, save_image
 
 MODEL = os.environ.get("EDGECOUNT_BUNDLE", DEFAULT_MODEL)

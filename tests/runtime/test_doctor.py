@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from edgecount_runtime.doctor import Probe, advise
-from edgecount_runtime.hardware import describe_hardware
+from edgecount_runtime.diagnostics.doctor import Probe, advise
+from edgecount_runtime.system.hardware import describe_hardware
 
 WORKS = Probe(True, "1.0")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import pyvips
 
-from edgecount.batch import count_files
+from edgecount.counting.files import count_files
 from edgecount_runtime import ImageError, load
 from edgecount_runtime.images import ImageFile, read_image
 from scenery import box, write_zones

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from edgecount.batch import count_files
+from edgecount.counting.files import count_files
 from edgecount_runtime import ImageError, load
 from scenery import box, trained_at, write_zones
 from support import car_park

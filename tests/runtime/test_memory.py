@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import BudgetError, ImageError, load
-from edgecount_runtime.memory import parse_size
+from edgecount_runtime.system.memory import parse_size
 from support import car_park, save_image
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from edgecount_runtime import load
 from edgecount_runtime.backends import open_vino
-from edgecount_runtime.timing import time_frames
+from edgecount_runtime.diagnostics.timing import time_frames
 from support import CPU_BACKENDS, car_park
 
 pytestmark = pytest.mark.skipif("openvino" not in CPU_BACKENDS, reason="needs OpenVINO")

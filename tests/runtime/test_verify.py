@@ -5,13 +5,14 @@ import shutil
 
 import pytest
 
-from edgecount_runtime import EdgecountError, load, trials
-from edgecount_runtime import verify as checks
-from edgecount_runtime.bundle import open_bundle
-from edgecount_runtime.isolation import CrashError
+from edgecount_runtime import EdgecountError, load
+from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.diagnostics import trials
+from edgecount_runtime.diagnostics import verify as checks
+from edgecount_runtime.diagnostics.trials import Trial
 from edgecount_runtime.metrics import drift
 from edgecount_runtime.self_test import run_self_test
-from edgecount_runtime.trials import Trial
+from edgecount_runtime.system.processes import CrashError
 from support import car_park, save_image
 
 INT8 = ("--backend", "onnxruntime", "--precision", "int8")

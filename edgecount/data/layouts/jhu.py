@@ -7,7 +7,7 @@ import numpy as np
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
 from edgecount.data.labels import Contents, Labels, Objects
 from edgecount.data.text import read_lines
-from edgecount_runtime.provenance import Provenance
+from edgecount_runtime.bundle.provenance import Provenance
 
 PROVENANCE = Provenance(
     ("LicenseRef-JHU-CROWD-NC",), ("JHU-CROWD++: Sindagi, Yasarla and Patel, 2020",)

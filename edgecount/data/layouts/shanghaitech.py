@@ -7,8 +7,8 @@ import numpy as np
 from edgecount.data.folders import Companions, child, has_file, images_in, split_folders
 from edgecount.data.labels import Contents, Labels, Objects
 from edgecount.data.matlab import read_dots, read_variable
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.provenance import Provenance
 
 PROVENANCE = Provenance(("LicenseRef-ShanghaiTech",), ("ShanghaiTech: Zhang et al., CVPR 2016",))
 

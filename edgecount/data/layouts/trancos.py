@@ -7,8 +7,8 @@ import numpy as np
 from edgecount.data.folders import Companions, child, images_in
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Contents, Labels, Objects
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.images import read_image
-from edgecount_runtime.provenance import Provenance
 
 PROVENANCE = Provenance(
     ("LicenseRef-TRANCOS",), ("TRANCOS: Guerrero-Gómez-Olmedo et al., University of Alcalá, 2015",)

@@ -6,7 +6,7 @@ from edgecount_runtime.backends.base import Engine, EngineSpec
 from edgecount_runtime.backends.onnx_runtime import OnnxRuntimeEngine
 from edgecount_runtime.backends.open_vino import OpenVinoEngine
 from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
-from edgecount_runtime.bundle import Bundle, Variant
+from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.errors import BundleError, EdgecountError
 
 # Each module imports its library only when it is used.

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount_runtime.bundle import Manifest
-from edgecount_runtime.memory import release_freed_memory
+from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.system.memory import release_freed_memory
 
 Fill = Callable[[np.ndarray], None]  # writes one tile into an H×W×3 uint8 buffer
 Outputs = dict[str, np.ndarray]  # name → rows × columns of cells

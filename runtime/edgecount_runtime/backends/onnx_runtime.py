@@ -9,7 +9,7 @@ import numpy as np
 
 from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
-from edgecount_runtime.memory import MIB
+from edgecount_runtime.system.memory import MIB
 
 
 def import_onnxruntime() -> ModuleType:

@@ -11,7 +11,7 @@ import numpy as np
 
 from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
-from edgecount_runtime.memory import MIB, release_freed_memory
+from edgecount_runtime.system.memory import MIB, release_freed_memory
 
 _SPARE_BUFFERS = 12 * MIB
 # Compiling for one shape takes about as long as it saves on this many pixels.

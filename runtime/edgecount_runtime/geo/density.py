@@ -12,8 +12,8 @@ from rasterio.windows import Window
 
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.geo.rasters import Raster
-from edgecount_runtime.results import Core
-from edgecount_runtime.storage import replacing
+from edgecount_runtime.result import Core
+from edgecount_runtime.system.files import replacing
 
 
 class DensityFile:

@@ -15,7 +15,7 @@ from rasterio.windows import Window
 from edgecount_runtime.errors import ImageError, one_line
 from edgecount_runtime.geo.ground import Ground
 from edgecount_runtime.images.files import check_size
-from edgecount_runtime.scale import Measured
+from edgecount_runtime.images.scale import Measured
 
 _SQUARE_ENOUGH = 0.01
 

@@ -8,7 +8,7 @@ import pyvips
 
 from edgecount_runtime.geo.rasters import Raster, limit_cache
 from edgecount_runtime.images.sources import Source, fetch_window, resize
-from edgecount_runtime.memory import MIB
+from edgecount_runtime.system.memory import MIB
 
 _PIECE = 1024  # the side of the stored pixels that are read at once
 _LEAST_CACHE = 12 * MIB  # it holds the density file's blocks too

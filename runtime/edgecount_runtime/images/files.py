@@ -14,8 +14,8 @@ import pyvips
 
 from edgecount_runtime.errors import ImageError, one_line
 from edgecount_runtime.images.bitmaps import read_bitmap_header
+from edgecount_runtime.images.exif import Photo
 from edgecount_runtime.images.orientation import BY_EXIF_TAG, Orientation
-from edgecount_runtime.images.photos import Photo
 from edgecount_runtime.images.tiff import strip_memory
 
 IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp"})

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from edgecount_runtime.errors import EdgecountError, ImageError, require
 from edgecount_runtime.images.files import ImageFile
+from edgecount_runtime.images.scale import Measured, Scale
 from edgecount_runtime.images.sources import ArraySource, Image, Source, file_source
 from edgecount_runtime.images.tiff import has_geo_tags
-from edgecount_runtime.scale import Measured, Scale
 
 if TYPE_CHECKING:
     from edgecount_runtime.geo.rasters import Raster

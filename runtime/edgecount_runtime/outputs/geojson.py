@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount_runtime.storage import replacing
+from edgecount_runtime.system.files import replacing
 
 
 def write_geojson(path: Path, degrees: np.ndarray, pixels: np.ndarray) -> None:

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
 from edgecount_runtime.images.arrays import frame_size
-from edgecount_runtime.memory import MIB, release_freed_memory
 from edgecount_runtime.records import Record, count_record
 from edgecount_runtime.streams.feeds import FrameSource, open_feed, read_feed
 from edgecount_runtime.streams.frames import Feed, Frame, Gap
 from edgecount_runtime.streams.smoothing import Smoother
+from edgecount_runtime.system.memory import MIB, release_freed_memory
 
 if TYPE_CHECKING:
     from edgecount_runtime.outputs.video import AnnotatedVideo

@@ -11,8 +11,8 @@ import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.images import IMAGE_SUFFIXES
-from edgecount_runtime.zones.layout import Size, Zone, Zones
 from edgecount_runtime.zones.masks import read_painted
+from edgecount_runtime.zones.placed import Size, Zone, Zones
 from edgecount_runtime.zones.shapes import Polygons, Shape
 
 _FARTHEST = 1e9  # beyond any image or map

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from edgecount.data import read_dataset
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.provenance import Provenance
 
 ROWS = "0 .1 .5 .1 .1\n1 .2 .5 .1 .1\n1 .3 .5 .1 .1\n"
 ONE_IMAGE = {"images/a.png": None, "labels/a.txt": ROWS}

@@ -6,7 +6,7 @@ import pytest
 
 from edgecount.data import Sample
 from edgecount.scenes import Library, draw_scene
-from edgecount_runtime.provenance import Provenance
+from edgecount_runtime.bundle.provenance import Provenance
 
 GREY = 120
 UPRIGHT = [(40, 60, 20, 44), (100, 60, 20, 44)]

@@ -4,8 +4,8 @@ import pytest
 
 from edgecount.data import read_dataset, training_split
 from edgecount.scenes import Library, draw_scene, write_scenes
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.provenance import Provenance
 
 
 def test_the_reader_finds_what_was_drawn(tmp_path):

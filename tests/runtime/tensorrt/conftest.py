@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from edgecount_runtime.backends.tensor_rt import cache, cuda
-from edgecount_runtime.bundle import open_bundle
-from edgecount_runtime.storage import sha256
+from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.system.files import sha256
 
 DOUBLES = Path(__file__).parent / "doubles"
 # An ONNX doc_string field, by which the double tells this copy of the FP32 file for FP16.

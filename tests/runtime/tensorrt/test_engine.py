@@ -11,11 +11,11 @@ import pytest
 from edgecount_runtime import BudgetError, EdgecountError, load
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu, has_driver
 from edgecount_runtime.backends.tensor_rt.profiles import choose_profiles
-from edgecount_runtime.bundle import Manifest
-from edgecount_runtime.memory import MIB
-from edgecount_runtime.planning import Budget, choose_tile
-from edgecount_runtime.readout import SUM
-from edgecount_runtime.tiling import Grid
+from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.inference.budget import Budget, choose_tile
+from edgecount_runtime.inference.grid import Grid
+from edgecount_runtime.inference.readout import SUM
+from edgecount_runtime.system.memory import MIB
 from support import car_park
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.memory import MIB
+from edgecount_runtime.system.memory import MIB
 
 INPUT = "image"
 _WORKSPACE = 128 * MIB  # left alone, it is all of a Jetson's memory

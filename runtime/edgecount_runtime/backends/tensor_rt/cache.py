@@ -12,8 +12,8 @@ from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu
 from edgecount_runtime.backends.tensor_rt.library import import_tensorrt
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.isolation import call_apart
-from edgecount_runtime.storage import check_writable_file, replacing, sha256
+from edgecount_runtime.system.files import check_writable_file, replacing, sha256
+from edgecount_runtime.system.processes import call_apart
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 DEFAULT_MODEL = "vehicles"
 CHECKPOINT_NAME = "checkpoint.safetensors"
-_FOLDER = Path(__file__).parent / "models"
+_FOLDER = Path(__file__).parents[1] / "models"
 
 
 def shipped_names() -> list[str]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from edgecount_runtime.backends import ENGINES, candidates
 from edgecount_runtime.backends.tensor_rt.cuda import has_driver
 from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
-from edgecount_runtime.bundle import Bundle, Variant
+from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.hardware import describe_hardware
-from edgecount_runtime.isolation import CrashError, call_apart
 from edgecount_runtime.loading import load
+from edgecount_runtime.system.hardware import describe_hardware
+from edgecount_runtime.system.processes import CrashError, call_apart
 
 log = logging.getLogger(__name__)
 

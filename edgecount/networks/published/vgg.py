@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from edgecount.networks.density import DensityNetwork
-from edgecount.networks.plain import plain_convs, start_training
+from edgecount.networks.published.plain import plain_convs, start_training
 from edgecount.networks.weights import load_trunk
 
 _VGG16 = ((64,) * 2, (128,) * 2, (256,) * 3, (512,) * 3)

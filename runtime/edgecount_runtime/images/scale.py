@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from edgecount_runtime.bundle import Bundle
+from edgecount_runtime.bundle.manifest import Bundle
 from edgecount_runtime.errors import EdgecountError, ImageError
 
 log = logging.getLogger(__name__)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from edgecount_runtime import Counter, ImageError, Result
-from edgecount_runtime.ahead import turns
 from edgecount_runtime.images import list_images
 from edgecount_runtime.images.opening import is_geotiff
+from edgecount_runtime.inference.prefetch import turns
 from edgecount_runtime.outputs.geojson import write_geojson
 from edgecount_runtime.records import count_record
 

@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from edgecount_runtime.scale import Measured
+from edgecount_runtime.images.scale import Measured
 
 _MOST_TILT = 15  # degrees from straight down; beyond it the far side is at another scale
 _LOWEST = 5  # metres; a lower figure says more about the take-off point than about the ground

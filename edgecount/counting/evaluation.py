@@ -14,7 +14,7 @@ from edgecount_runtime import Counter, EdgecountError
 from edgecount_runtime.metrics import accuracy, counted_blocks, point_blocks
 
 if TYPE_CHECKING:
-    from edgecount.detailed_metrics import Details
+    from edgecount.counting.detailed_metrics import Details
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,6 @@ def evaluate_samples(
 
 def _start_details(counter: Counter) -> "Details":
     counter.load_opencv()
-    from edgecount.detailed_metrics import Details
+    from edgecount.counting.detailed_metrics import Details
 
     return Details()

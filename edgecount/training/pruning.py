@@ -14,14 +14,14 @@ from edgecount.networks import CountingNetwork
 from edgecount.networks.widths import gmacs, layer_macs
 from edgecount.progress import progress_bar
 from edgecount.training.crops import CropSampler
-from edgecount.training.job import PathLike, TrainingResult, read_training_data, run_job
+from edgecount.training.distributed import is_one_of_many
 from edgecount.training.loop import Schedule
 from edgecount.training.objective import Objective
+from edgecount.training.run import PathLike, TrainingResult, read_training_data, run_job
 from edgecount.training.starting import usual_rate
-from edgecount.training.team import is_one_of_many
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.memory import keep_freed_memory
-from edgecount_runtime.storage import check_writable_file
+from edgecount_runtime.system.files import check_writable_file
+from edgecount_runtime.system.memory import keep_freed_memory
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,19 @@ import msgspec
 import numpy as np
 import pyvips
 
-from edgecount_runtime.bundle import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
+from edgecount_runtime.diagnostics.timing import (
+    FRAME,
+    Timing,
+    repeat,
+    sample_frame,
+    size_mb,
+    time_frames,
+)
+from edgecount_runtime.diagnostics.trials import Trial, hardware_of
 from edgecount_runtime.errors import BudgetError, EdgecountError
-from edgecount_runtime.isolation import call_apart
-from edgecount_runtime.memory import physical_memory
-from edgecount_runtime.timing import FRAME, Timing, repeat, sample_frame, size_mb, time_frames
-from edgecount_runtime.trials import Trial, hardware_of
+from edgecount_runtime.system.memory import physical_memory
+from edgecount_runtime.system.processes import call_apart
 
 
 class Benchmark(Timing, tag="bench"):

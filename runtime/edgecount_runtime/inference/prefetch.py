@@ -12,9 +12,9 @@ import numpy as np
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images.opening import Opened, is_geotiff, open_image
+from edgecount_runtime.images.scale import Scale
 from edgecount_runtime.images.sources import Source
-from edgecount_runtime.results import Result
-from edgecount_runtime.scale import Scale
+from edgecount_runtime.result import Result
 
 
 class Turn(Protocol):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from edgecount_runtime import ImageError, ahead, load
+from edgecount_runtime import ImageError, load
+from edgecount_runtime.inference import prefetch
 from support import CPU_BACKENDS, car_park, save_image
 
 
@@ -19,7 +20,7 @@ def test_reading_ahead_changes_no_count(bundle, tmp_path, scale):
     paths[1].write_bytes(paths[1].read_bytes()[:3000])
     counter, counts = load(bundle, threads=2, scale=scale), []
     assert counter.spare_memory
-    for turn in ahead.turns(counter, paths):
+    for turn in prefetch.turns(counter, paths):
         try:
             counts.append(turn(heatmap=None, density=None).count)
         except ImageError as error:
@@ -29,8 +30,8 @@ def test_reading_ahead_changes_no_count(bundle, tmp_path, scale):
 
 def test_nothing_is_read_beside_an_image_too_large_for_it(bundle, tmp_path, monkeypatch):
     paths = [save_image(tmp_path / f"{n}.jpg", car_park().image) for n in range(2)]
-    read, seen, counter = ahead._read, [], load(bundle, threads=2)
-    monkeypatch.setattr(ahead, "_read", lambda c, path, _: seen.append(path) or read(c, path, 1))
-    turn = next(ahead.turns(counter, paths))
+    read, seen, counter = prefetch._read, [], load(bundle, threads=2)
+    monkeypatch.setattr(prefetch, "_read", lambda c, path, _: seen.append(path) or read(c, path, 1))
+    turn = next(prefetch.turns(counter, paths))
     assert turn(heatmap=None, density=None).count == counter.count(paths[0]).count
     assert seen == paths[:1] and not load(bundle, threads=2, max_memory="100M").spare_memory

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import msgspec
 
+from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
-from edgecount_runtime.readout import KINDS, Readout
-from edgecount_runtime.shipped import shipped_folder, shipped_names
-from edgecount_runtime.storage import decode_versioned, sha256
+from edgecount_runtime.inference.readout import KINDS, Readout
+from edgecount_runtime.system.files import decode_versioned, sha256
 
 FORMAT_VERSION = 1
 MANIFEST_NAME = "manifest.json"

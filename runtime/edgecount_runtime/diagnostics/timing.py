@@ -10,13 +10,13 @@ import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
-from edgecount_runtime.bundle import Bundle, Variant
+from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import open_source
-from edgecount_runtime.isolation import call_apart
 from edgecount_runtime.loading import load
-from edgecount_runtime.memory import MIB, peak_resident_memory
+from edgecount_runtime.system.memory import MIB, peak_resident_memory
+from edgecount_runtime.system.processes import call_apart
 
 FRAME = (1280, 720)
 _WARM_UP, _FEWEST_RUNS = 2, 5

@@ -10,9 +10,9 @@ import msgspec
 from edgecount_runtime.backends import ENGINES, preferred_backends
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu, has_driver
 from edgecount_runtime.errors import EdgecountError, require
-from edgecount_runtime.hardware import describe_hardware, usable_cores
-from edgecount_runtime.isolation import CrashError, call_apart
-from edgecount_runtime.memory import MIB, physical_memory
+from edgecount_runtime.system.hardware import describe_hardware, usable_cores
+from edgecount_runtime.system.memory import MIB, physical_memory
+from edgecount_runtime.system.processes import CrashError, call_apart
 
 # Distributions that install the same module, and so overwrite each other's files.
 _RIVALS = {

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from edgecount.networks.density import DensityNetwork
-from edgecount.networks.plain import plain_convs, start_training
+from edgecount.networks.published.plain import plain_convs, start_training
 
 # Each column's first kernel, its later kernels, and its four widths.
 _COLUMNS = ((9, 7, (16, 32, 16, 8)), (7, 5, (20, 40, 20, 10)), (5, 3, (24, 48, 24, 12)))

@@ -11,19 +11,19 @@ import torch
 
 from edgecount.checkpoint import Checkpoint
 from edgecount.data import Sample, read_dataset, summarize, training_split
-from edgecount.networks.mcnn import Mcnn
+from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.widths import gmacs
 from edgecount.training.devices import best_device
+from edgecount.training.distributed import ALONE, Team, joined
 from edgecount.training.kernels import Kernel
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.objective import Objective
 from edgecount.training.starting import load_teacher, starting_point, usual_rate
-from edgecount.training.team import ALONE, Team, joined
 from edgecount.training.validation import fit_readouts, mean_errors
+from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import image_size, list_images
-from edgecount_runtime.provenance import Provenance
-from edgecount_runtime.storage import check_writable_file
+from edgecount_runtime.system.files import check_writable_file
 
 log = logging.getLogger(__name__)
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import msgspec
 
-from edgecount_runtime.bundle import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
+from edgecount_runtime.diagnostics.timing import FRAME, sample_frame, size_mb, time_frames
+from edgecount_runtime.diagnostics.trials import Trial, hardware_of
 from edgecount_runtime.errors import BundleError, EdgecountError, ImageError
 from edgecount_runtime.images import list_images
-from edgecount_runtime.isolation import call_apart
 from edgecount_runtime.metrics import Drift, drift
 from edgecount_runtime.self_test import SelfTest, run_self_test
-from edgecount_runtime.timing import FRAME, sample_frame, size_mb, time_frames
-from edgecount_runtime.trials import Trial, hardware_of
+from edgecount_runtime.system.processes import call_apart
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""Counting many files, and scoring the counts against labels."""

@@ -1,0 +1,1 @@
+"""Networks from the literature, under their authors' layer names."""

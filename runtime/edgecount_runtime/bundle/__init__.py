@@ -1,0 +1,1 @@
+"""Bundles: their manifest, their licences, and those that ship in the wheel."""

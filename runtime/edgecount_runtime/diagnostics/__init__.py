@@ -1,0 +1,1 @@
+"""Checking and timing a bundle on this device."""
