@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from edgecount.networks import CountingNetwork, build
+from edgecount.networks.base import ObjectHead
 from edgecount.networks.blueprint import Blueprint, Replay
 from edgecount.networks.density import DensityNetwork
 from edgecount.networks.widths import set_widths, widths_of
@@ -19,7 +20,7 @@ from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.inference.readout import Readout
 from edgecount_runtime.system.files import decode_versioned, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 IMPORTED = "imported"  # the architecture of a user's own network
 _KEY = "edgecount"
 _UNPRUNED = "unpruned/"
@@ -40,6 +41,9 @@ class Metadata(msgspec.Struct, kw_only=True):
     unpruned_widths: dict[str, list[int]] | None = None
     design: Design | None = None
     unpruned_design: Design | None = None
+    outputs: tuple[str, ...] = ()  # the head's maps; format 1 has the architecture's own
+    classes: tuple[str, ...] = ()  # what the head tells apart
+    chosen_classes: tuple[str, ...] | None = None  # the labels that it learnt from: --classes
     readout: str = "sum"
     peak_threshold: float = 0.3
     unpruned_peak_threshold: float = 0.3
@@ -64,6 +68,8 @@ class Checkpoint:
             self.metadata,
             format_version=FORMAT_VERSION,
             widths=widths_of(self.network),
+            outputs=self.network.head.outputs,
+            classes=self.network.head.classes,
             unpruned_widths=None if self.unpruned is None else widths_of(self.unpruned),
             design=_design_of(self.network),
             unpruned_design=_design_of(self.unpruned),
@@ -92,25 +98,32 @@ def load_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
     metadata = decode_versioned(text, Metadata, FORMAT_VERSION, path)
     source = {name: tensors.pop(name) for name in list(tensors) if name.startswith(_UNPRUNED)}
     try:
-        network = _rebuild(metadata.design or metadata.arch, metadata.widths, tensors)
+        network = _rebuild(metadata, metadata.design, metadata.widths, tensors)
         checkpoint = Checkpoint(network, metadata)
         if metadata.unpruned_widths:
             design, weights = metadata.unpruned_design, with_prefix(source, _UNPRUNED)
             widths = metadata.unpruned_widths
-            checkpoint.unpruned = _rebuild(design or metadata.arch, widths, weights)
+            checkpoint.unpruned = _rebuild(metadata, design, widths, weights)
     except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise EdgecountError(f"{path} is damaged ({one_line(error)}); copy it again") from error
     return checkpoint
 
 
 def _rebuild(
-    arch: str | Design, widths: dict[str, list[int]], weights: dict[str, torch.Tensor]
+    metadata: Metadata,
+    design: Design | None,
+    widths: dict[str, list[int]],
+    weights: dict[str, torch.Tensor],
 ) -> CountingNetwork:
     network: CountingNetwork
-    if isinstance(arch, Design):
-        network = DensityNetwork(Replay.from_blueprint(arch.blueprint), arch.stride, arch.alignment)
+    if design is not None:
+        body = Replay.from_blueprint(design.blueprint)
+        network = DensityNetwork(body, design.stride, design.alignment)
     else:
-        network = build(arch)
+        network = build(metadata.arch)
+        if "offset" in metadata.outputs:
+            inputs, sizes = widths["head.score"][0], "log_size" in metadata.outputs
+            network.head = ObjectHead(inputs, metadata.classes, sizes)
         set_widths(network, widths)
     network.load_state_dict(weights)
     return network.eval()

@@ -3,7 +3,23 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from edgecount_runtime.errors import EdgecountError
+
+UNKNOWN_CLASS = -1
+# What data sets call the shipped models' classes.
+_SYNONYMS = {"van": "car", "minibus": "car", "taxi": "car", "lorry": "truck"}
+
+
+def translate_classes(ids: np.ndarray, known: Sequence[str], model: Sequence[str]) -> np.ndarray:
+    """A data set's class ids as a model numbers them; UNKNOWN_CLASS where it has no such class."""
+    numbers = {name.casefold(): number for number, name in enumerate(model)}
+    table = [
+        numbers.get(name, numbers.get(_SYNONYMS.get(name, name), UNKNOWN_CLASS))
+        for name in map(str.casefold, known)
+    ]
+    return np.array([*table, UNKNOWN_CLASS])[ids]
 
 
 def choose_classes(root: Path, known: Mapping[str, str], asked: Sequence[str]) -> set[str]:

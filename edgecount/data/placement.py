@@ -1,6 +1,6 @@
 """Fitting labels to their image: the one place where points are clipped or dropped."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -16,8 +16,8 @@ _EDGE_TOLERANCE = 1.0
 _INSET = 0.01
 
 
-def place(labels: Labels, classes: Set[str] | None) -> Sample:
-    """The sample that holds the objects of these classes, or of all."""
+def place(labels: Labels, classes: Set[str] | None, keys: Sequence[str] = ()) -> Sample:
+    """The sample that holds the objects of these classes, or of all, numbered as in `keys`."""
     width, height = size = _image_size(labels)
     objects = labels.objects
     scale = size if objects.relative else (1, 1)
@@ -31,6 +31,8 @@ def place(labels: Labels, classes: Set[str] | None) -> Sample:
     keep = wanted & near.all(axis=1) & ~_in_boxes(pixels, ignored) & _in_mask(pixels, labels, size)
     sizes = None if objects.sizes is None else objects.sizes[keep] * scale
     dropped = int(wanted.sum() - keep.sum())
+    numbers = {key: number for number, key in enumerate(keys)}
+    class_ids = np.array([numbers.get(key, -1) for key in objects.classes], int)[keep]
     return Sample(
         labels.image,
         width,
@@ -41,6 +43,7 @@ def place(labels: Labels, classes: Set[str] | None) -> Sample:
         ignored,
         labels.group,
         dropped,
+        class_ids if keys else None,
     )
 
 

@@ -27,15 +27,17 @@ def read_dataset(root: str | Path, classes: Sequence[str] | None = None) -> Data
     layout, contents = _recognise(root)
     asked = [classes] if isinstance(classes, str) else classes or layout.default_classes
     chosen = choose_classes(root, contents.classes, asked) if asked else None
+    keys = [key for key in contents.classes if chosen is None or key in chosen]
     splits = {
-        name: [place(labels, chosen) for labels in contents.splits[name]]
+        name: [place(labels, chosen, keys) for labels in contents.splits[name]]
         for name in ("train", "val", "test", "all")
         if contents.splits.get(name)
     }
     if not splits:
         raise EdgecountError(f"{root} has no images; add JPEG, PNG, TIFF or WebP files")
     provenance = layout.provenance | read_credits(root)
-    return Dataset(root, layout.name, splits, provenance, layout.holdout_rule, layout.crowds)
+    names = tuple(contents.classes[key] for key in keys)
+    return Dataset(root, layout.name, splits, provenance, layout.holdout_rule, layout.crowds, names)
 
 
 def _recognise(root: Path) -> tuple[Layout, Contents]:

@@ -9,6 +9,7 @@ from edgecount.data.holdout import HoldoutRule, training_split
 from edgecount.data.masks import read_mask
 from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.objects import Objects
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,11 @@ class Sample:
     ignored: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))  # x, y, width, height
     group: str = ""  # images of one flight or scene share it; empty when unknown
     dropped: int = 0  # labels that lay outside the image or its region
+    class_ids: np.ndarray | None = None  # N indices into `Dataset.classes`; None without classes
+
+    @property
+    def objects(self) -> Objects:
+        return Objects.of(self.points, self.sizes, self.class_ids)
 
     def region(self) -> np.ndarray | None:
         """H×W booleans, true where objects are labelled; None when that is everywhere."""
@@ -51,6 +57,7 @@ class Dataset:
     provenance: Provenance = field(default_factory=Provenance)
     holdout_rule: HoldoutRule = field(default_factory=HoldoutRule)
     crowds: bool = False  # whether it is one of the crowd benchmarks
+    classes: tuple[str, ...] = ()  # names of those that were read; empty if labels have none
 
     def split(self, name: str) -> list[Sample]:
         """One of `splits`, or `holdout`: the images that training validates on."""

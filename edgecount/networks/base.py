@@ -1,5 +1,6 @@
 """What all networks share: the output head, and the facts that training needs."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -8,10 +9,11 @@ from torch.nn import functional
 
 from edgecount_runtime.errors import EdgecountError
 
-Maps = tuple[torch.Tensor, ...]  # density, and then score if the network has one
+Maps = tuple[torch.Tensor, ...]  # in the order of the head's `outputs`
 
 # Softplus never reaches zero, and its haze adds up over a large empty image.
 DENSITY_FLOOR = 0.002
+_USUAL_LOG_SIZE = 3.5  # 33 px
 
 
 def conv_block(
@@ -28,6 +30,8 @@ class Head(nn.Module):
 
     gain: torch.Tensor
     has_score = False
+    outputs: tuple[str, ...] = ("density",)  # as a bundle's manifest names them
+    classes: tuple[str, ...] = ()
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,6 +42,7 @@ class TwinHead(Head):
     """Objects per cell, and how likely each cell is to hold an object's centre."""
 
     has_score = True
+    outputs: tuple[str, ...] = ("density", "score")
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
@@ -53,6 +58,30 @@ class TwinHead(Head):
         if not self.training:
             density = functional.relu(density - DENSITY_FLOOR) * self.gain
         return density, self.score(features).float().sigmoid()
+
+
+class ObjectHead(TwinHead):
+    """Adds where in its cell an object is, and its size and class where labels give them."""
+
+    def __init__(self, inputs: int, classes: Sequence[str] = (), sizes: bool = True) -> None:
+        super().__init__(inputs)
+        self.classes = tuple(classes)
+        self._add_map("offset", inputs, [0.0, 0.0])
+        if sizes:
+            self._add_map("log_size", inputs, [_USUAL_LOG_SIZE] * 2)
+        if len(classes) > 1:
+            self._add_map("class_logits", inputs, [0.0] * len(classes))
+
+    def _add_map(self, name: str, inputs: int, start: Sequence[float]) -> None:
+        conv = nn.Conv2d(inputs, len(start), 1)
+        nn.init.normal_(conv.weight, std=0.01)
+        conv.bias = nn.Parameter(torch.tensor(start))
+        self.add_module(name, conv)
+        self.outputs += (name,)
+
+    def forward(self, features: torch.Tensor) -> Maps:
+        rest = (getattr(self, name)(features).float() for name in self.outputs[2:])
+        return (*super().forward(features), *rest)
 
 
 class CountingNetwork(nn.Module):

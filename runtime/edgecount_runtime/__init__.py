@@ -3,6 +3,7 @@
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
 from edgecount_runtime.loading import load
+from edgecount_runtime.objects import Objects
 from edgecount_runtime.outputs.mqtt import MqttPublisher
 from edgecount_runtime.result import Result
 from edgecount_runtime.streams.watching import watch
@@ -14,6 +15,7 @@ __all__ = [
     "EdgecountError",
     "ImageError",
     "MqttPublisher",
+    "Objects",
     "Result",
     "load",
     "watch",

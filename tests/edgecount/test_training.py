@@ -122,7 +122,7 @@ def test_the_version_1_checkpoint_counts_as_its_bundle_does(checkpoint, bundle):
 
 def test_bad_checkpoints_are_refused(checkpoint, tmp_path):
     tensors, text = read_tensors(checkpoint)
-    write_tensors(tmp_path / "newer", tensors, json.dumps({"format_version": 2}))
+    write_tensors(tmp_path / "newer", tensors, json.dumps({"format_version": 3}))
     write_tensors(tmp_path / "damaged", dict(list(tensors.items())[1:]), text)
     (tmp_path / "not an edgecount").write_bytes(checkpoint.read_bytes()[:999])
     for name, message in [("newer", "upgrade"), ("damaged", "is damaged"), ("absent", "is not a")]:

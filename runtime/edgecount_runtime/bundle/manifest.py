@@ -13,7 +13,7 @@ from edgecount_runtime.errors import BundleError
 from edgecount_runtime.inference.readout import KINDS, Readout
 from edgecount_runtime.system.files import decode_versioned, sha256
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_NAME = "manifest.json"
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
@@ -48,13 +48,30 @@ class SelfTestInput(msgspec.Struct):
     count: float  # in FP32, at scale 1
 
 
+class Locator(msgspec.Struct, frozen=True):
+    """An object is a cell of `score` that is above `threshold` and beats its neighbours."""
+
+    threshold: float
+    radius: Count = 1  # cells on each side that it must beat
+
+
 class Manifest(msgspec.Struct, kw_only=True):
+    """Each of `outputs` is a float32 map of N × channels × height / stride × width / stride.
+
+    density (1): objects per cell. score (1): how likely the cell is to hold a centre.
+    offset (2): x and y from the cell's centre to the object's, in cells. log_size (2): the natural
+    logarithm of its width and height, in the network's pixels. class_logits: one for each class.
+    """
+
     format_version: int = FORMAT_VERSION
     stride: Count
     alignment: Count
     halo: Annotated[int, msgspec.Meta(ge=0)]
     exact: bool
-    readout: Readout
+    readout: Readout  # how to count
+    locator: Locator | None = None  # how to locate; None without a score map
+    outputs: dict[str, Count] = {}  # name → channels; format 1 does not declare them
+    classes: list[str] = []
     activations_per_pixel: Positive  # most values alive at once, per input pixel
     scale: Positive = 1.0
     object_size: tuple[float, float, float] | None = None  # 5th, 50th, 95th percentile, pixels
