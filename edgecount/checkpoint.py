@@ -15,9 +15,9 @@ from edgecount.networks.blueprint import Blueprint, Replay
 from edgecount.networks.density import DensityNetwork
 from edgecount.networks.widths import set_widths, widths_of
 from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.inference.readout import Readout
 from edgecount_runtime.system.files import decode_versioned, replacing
 
 FORMAT_VERSION = 2

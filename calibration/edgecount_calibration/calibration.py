@@ -15,8 +15,8 @@ from edgecount_calibration.qdq import Layer, write_qdq
 from edgecount_calibration.ranges import Range
 from edgecount_calibration.schemes import Scheme
 from edgecount_calibration.tiles import TileRecord
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.inference.readout import Readout
 from edgecount_runtime.system.files import decode_versioned, replacing
 
 FORMAT_VERSION = 1

@@ -17,9 +17,9 @@ from edgecount_calibration.ranges import METHODS, Range, measure
 from edgecount_calibration.schemes import SCHEMES, Scheme
 from edgecount_calibration.scoring import Score, Scorer
 from edgecount_calibration.tiles import MOST_IMAGES, CalibrationSet, choose_tiles, spread
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images.sources import Image
-from edgecount_runtime.inference.readout import Readout
 from edgecount_runtime.system.files import sha256
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import Any
 from edgecount_runtime import Counter, ImageError, Result
 from edgecount_runtime.images import list_images
 from edgecount_runtime.images.opening import is_geotiff
-from edgecount_runtime.inference.prefetch import turns
 from edgecount_runtime.outputs.geojson import write_geojson
+from edgecount_runtime.prefetch import turns
 from edgecount_runtime.records import count_record
 
 _PICTURE, _DENSITY = ".heatmap.jpg", ".density.tif"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
 from edgecount.networks import CountingNetwork, build
+from edgecount_runtime.bundle.readout import KINDS
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.inference.readout import KINDS
 
 Source = str | os.PathLike[str]
 

@@ -16,9 +16,9 @@ from edgecount_export.targets.base import UnsupportedError
 from edgecount_runtime import Counter, load
 from edgecount_runtime.bundle.manifest import Manifest, SelfTestInput, Variant
 from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import Image
-from edgecount_runtime.inference.readout import Readout
 from edgecount_runtime.system.files import sha256
 
 log = logging.getLogger(__name__)

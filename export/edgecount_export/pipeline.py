@@ -28,8 +28,8 @@ from edgecount_export.sources import (
 from edgecount_export.standalone import Convention
 from edgecount_export.targets import choose_targets
 from edgecount_runtime import Counter, EdgecountError
+from edgecount_runtime.bundle.readout import SUM, Readout
 from edgecount_runtime.images.sources import Image, check_scale, open_source
-from edgecount_runtime.inference.readout import SUM, Readout
 from edgecount_runtime.system.files import check_writable_file
 
 log = logging.getLogger(__name__)

@@ -15,10 +15,10 @@ from google.protobuf.message import DecodeError
 from edgecount_calibration.graph import Graph
 from edgecount_calibration.tiles import spread
 from edgecount_export.standalone import Convention, standalone
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.images import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.sources import Image
-from edgecount_runtime.inference.readout import Readout
 
 if TYPE_CHECKING:
     import torch

@@ -11,8 +11,8 @@ from onnx import TensorProto, helper, numpy_helper, version_converter
 
 from edgecount_calibration.graph import INPUT, Graph, attribute, rebuilt, with_outputs
 from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.inference.readout import Readout
 
 OPSET, IR_VERSION = 13, 7  # the newest that every JetPack reads
 _PIXELS = "pixels"

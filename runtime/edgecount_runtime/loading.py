@@ -14,10 +14,10 @@ from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BundleError, EdgecountError
 from edgecount_runtime.images.sources import check_scale
 from edgecount_runtime.inference.budget import Budget
-from edgecount_runtime.inference.grid import Grid
 from edgecount_runtime.self_test import run_self_test
 from edgecount_runtime.system.hardware import usable_cores
 from edgecount_runtime.system.memory import parse_size, resident_memory
+from edgecount_runtime.tiling import Grid
 
 log = logging.getLogger(__name__)
 

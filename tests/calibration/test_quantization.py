@@ -9,7 +9,7 @@ from edgecount_calibration.rounding import channel_scales, round_weights
 from edgecount_calibration.schemes import CPU, SCHEMES, TENSORRT
 from edgecount_calibration.search import calibrate_graph
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.inference.readout import SUM
+from edgecount_runtime.bundle.readout import SUM
 from networks import EXACT, build, graph_of
 from support import FIXTURES, car_park
 

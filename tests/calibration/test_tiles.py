@@ -5,7 +5,7 @@ from edgecount_calibration import tiles
 from edgecount_calibration.geometry import analyse
 from edgecount_export import Network
 from edgecount_runtime import load
-from edgecount_runtime.inference.readout import SUM
+from edgecount_runtime.bundle.readout import SUM
 from support import car_park, save_image
 
 

@@ -7,7 +7,7 @@ from edgecount_calibration.graph import Runner
 from edgecount_calibration.schemes import CPU
 from edgecount_calibration.search import calibrate_graph
 from edgecount_export.targets.byte_input import reading_bytes
-from edgecount_runtime.inference.readout import SUM
+from edgecount_runtime.bundle.readout import SUM
 from networks import build, graph_of
 
 NOISE = np.random.default_rng(0).integers(0, 256, (64, 96, 3), np.uint8)

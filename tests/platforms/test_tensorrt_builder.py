@@ -25,8 +25,8 @@ from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile, choose_profiles
 from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.bundle.readout import SUM, Readout
 from edgecount_runtime.bundle.shipped import shipped_names
-from edgecount_runtime.inference.readout import SUM, Readout
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no-ops in TensorRT-RTX")
 PROFILES = [Profile(4, 256, 256)]

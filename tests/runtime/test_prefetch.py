@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from edgecount_runtime import ImageError, load
-from edgecount_runtime.inference import prefetch
+from edgecount_runtime import ImageError, load, prefetch
 from support import CPU_BACKENDS, car_park, save_image
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from edgecount_runtime.inference.readout import find_peaks, locate_peaks
+from edgecount_runtime.bundle.readout import find_peaks, locate_peaks
 
 
 def test_peaks_beat_their_window_and_the_threshold():

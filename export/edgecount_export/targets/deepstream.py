@@ -24,9 +24,9 @@ from edgecount_export.targets.half import body
 from edgecount_export.targets.tensor_rt_rules import broken_rules
 from edgecount_runtime.bundle.manifest import Bundle, Manifest, open_bundle
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.inference.grid import round_up
 from edgecount_runtime.metrics import drift
 from edgecount_runtime.system.files import replacing, sha256
+from edgecount_runtime.tiling import round_up
 
 log = logging.getLogger(__name__)
 

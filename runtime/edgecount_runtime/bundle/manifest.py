@@ -8,9 +8,9 @@ from typing import Annotated
 
 import msgspec
 
+from edgecount_runtime.bundle.readout import KINDS, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
-from edgecount_runtime.inference.readout import KINDS, Readout
 from edgecount_runtime.system.files import decode_versioned, sha256
 
 FORMAT_VERSION = 2

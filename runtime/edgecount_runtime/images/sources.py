@@ -12,7 +12,7 @@ from edgecount_runtime.errors import EdgecountError, ImageError
 from edgecount_runtime.images.arrays import PLANAR_FORMATS, as_rgb, checked_frame, frame_size
 from edgecount_runtime.images.files import MAX_PIXELS, ImageFile
 from edgecount_runtime.images.orientation import Orientation
-from edgecount_runtime.inference.grid import Tile
+from edgecount_runtime.tiling import Tile
 
 Image = str | os.PathLike[str] | np.ndarray
 

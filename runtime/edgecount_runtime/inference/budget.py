@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import product
 
 from edgecount_runtime.errors import BudgetError, ImageTooLargeError
-from edgecount_runtime.inference.grid import Grid
 from edgecount_runtime.system.memory import MIB, format_size
+from edgecount_runtime.tiling import Grid
 
 # Larger tiles fall out of the CPU's caches, and lose more than their smaller halo share saves.
 _LARGEST_TILE_PIXELS = 2_400_000

@@ -10,13 +10,13 @@ import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.bundle.readout import locate_peaks
 from edgecount_runtime.errors import BudgetError
 from edgecount_runtime.images.sources import Source
 from edgecount_runtime.inference.budget import Budget, choose_tile
 from edgecount_runtime.inference.coverage import cell_coverage
-from edgecount_runtime.inference.grid import Grid, Span, Tile
-from edgecount_runtime.inference.readout import locate_peaks
 from edgecount_runtime.result import Core
+from edgecount_runtime.tiling import Grid, Span, Tile
 from edgecount_runtime.zones.placed import Box
 from edgecount_runtime.zones.tally import BYTES_PER_PIXEL, Tally
 

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from edgecount_runtime.images.sources import Source
-from edgecount_runtime.inference.grid import Span, Tile
 from edgecount_runtime.outputs.drawing import draw_label, draw_zones, format_count, trace_zones
 from edgecount_runtime.result import Core, Result
 from edgecount_runtime.system.files import replacing
+from edgecount_runtime.tiling import Span, Tile
 
 _LONGEST_SIDE = 2048
 _MOST_PIXELS = 2_400_000

@@ -3,12 +3,13 @@
 import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images.sources import Source
+from edgecount_runtime.tiling import Box
 from edgecount_runtime.zones.shapes import Polygons, Shape
 
 if TYPE_CHECKING:
@@ -25,32 +26,6 @@ class Zone:
     name: str
     shape: Shape
     capacity: float | None = None
-
-
-class Box(NamedTuple):
-    """Whole pixels; `right` and `bottom` are just outside."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    def within(self, other: "Box") -> "Box | None":
-        left, top = max(self.left, other.left), max(self.top, other.top)
-        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
-        return Box(left, top, right, bottom) if left < right and top < bottom else None
-
-    def grown(self, margin: int, step: int) -> "Box":
-        """With a margin, and then outward to multiples of `step`."""
-        left, top = ((edge - margin) // step * step for edge in self[:2])
-        right, bottom = (-((-edge - margin) // step) * step for edge in self[2:])
-        return Box(left, top, right, bottom)
-
-    def slices(self, outer: "Box") -> tuple[slice, slice]:
-        return (
-            slice(self.top - outer.top, self.bottom - outer.top),
-            slice(self.left - outer.left, self.right - outer.left),
-        )
 
 
 class Layout:

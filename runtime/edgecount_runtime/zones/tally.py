@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from edgecount_runtime.inference.coverage import cell_coverage
-from edgecount_runtime.inference.grid import Tile
 from edgecount_runtime.result import Core
 from edgecount_runtime.system.memory import MIB
+from edgecount_runtime.tiling import Tile
 from edgecount_runtime.zones.placed import Box, Layout, pixels_of
 
 BYTES_PER_PIXEL = 4  # of a tile, while its zones are drawn

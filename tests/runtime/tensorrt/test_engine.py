@@ -12,10 +12,10 @@ from edgecount_runtime import BudgetError, EdgecountError, load
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu, has_driver
 from edgecount_runtime.backends.tensor_rt.profiles import choose_profiles
 from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.bundle.readout import SUM
 from edgecount_runtime.inference.budget import Budget, choose_tile
-from edgecount_runtime.inference.grid import Grid
-from edgecount_runtime.inference.readout import SUM
 from edgecount_runtime.system.memory import MIB
+from edgecount_runtime.tiling import Grid
 from support import car_park
 
 

@@ -8,6 +8,32 @@ _SIZE_STEP = 64  # few distinct shapes, since an engine prepares itself for each
 _LONGEST_SIDE = 4096
 
 
+class Box(NamedTuple):
+    """Whole pixels; `right` and `bottom` are just outside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def within(self, other: "Box") -> "Box | None":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box(left, top, right, bottom) if left < right and top < bottom else None
+
+    def grown(self, margin: int, step: int) -> "Box":
+        """With a margin, and then outward to multiples of `step`."""
+        left, top = ((edge - margin) // step * step for edge in self[:2])
+        right, bottom = (-((-edge - margin) // step) * step for edge in self[2:])
+        return Box(left, top, right, bottom)
+
+    def slices(self, outer: "Box") -> tuple[slice, slice]:
+        return (
+            slice(self.top - outer.top, self.bottom - outer.top),
+            slice(self.left - outer.left, self.right - outer.left),
+        )
+
+
 class Span(NamedTuple):
     """One axis of a tile: what the network sees, and the core whose results are kept."""
 
@@ -26,6 +52,10 @@ class Span(NamedTuple):
 class Tile(NamedTuple):
     x: Span
     y: Span
+
+    @property
+    def core_box(self) -> Box:
+        return Box(self.x.core_start, self.y.core_start, self.x.core_stop, self.y.core_stop)
 
 
 class Grid(NamedTuple):
