@@ -15,7 +15,7 @@ from edgecount.networks.blueprint import Blueprint, Replay
 from edgecount.networks.density import DensityNetwork
 from edgecount.networks.widths import set_widths, widths_of
 from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle.readout import SUM, Peaks, Readout
 from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system.files import decode_versioned, replacing
@@ -84,7 +84,7 @@ def _design_of(network: CountingNetwork | None) -> Design | None:
 
 
 def readout_of(kind: str, peak_threshold: float) -> Readout:
-    return Readout(kind, peak_threshold, radius=1) if kind == "peaks" else Readout(kind)
+    return Peaks(peak_threshold, radius=1) if kind == "peaks" else SUM
 
 
 def load_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:

@@ -7,7 +7,7 @@ import onnx
 
 from edgecount_calibration.graph import Graph, Runner
 from edgecount_calibration.tiles import CalibrationSet
-from edgecount_runtime.bundle.readout import Readout, find_peaks
+from edgecount_runtime.bundle.readout import Peaks, Readout, find_peaks
 from edgecount_runtime.metrics import drift
 
 _GAIN_LIMITS = (0.8, 1.25)
@@ -51,6 +51,7 @@ class Scorer:
         A peak is lost or gained when its error exceeds its distance from the threshold, and the
         flips within an image add up like a random walk.
         """
+        assert isinstance(self._readout, Peaks)
         threshold, radius = self._readout.threshold, self._readout.radius
         low = threshold - _NEAR_THRESHOLD
         near = [

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,13 +13,24 @@ from edgecount_runtime import Counter
 
 EXIT_FAILED, EXIT_CHECK_FAILED = 1, 3
 _PACKAGES = ("edgecount", "edgecount_runtime", "edgecount_calibration", "edgecount_export")
+_ARGUMENT = re.compile(r'(?<![^\s(])`(?P<name>[a-z][a-z_]*)(?:="?(?P<value>[^`"]+)"?)?`')
 
 
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time, since a progress bar swaps sys.stderr to stay below the lines.
-        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+        print(prefix + printable(with_flags(record.getMessage())), file=sys.stderr, flush=True)
+
+
+def with_flags(message: str) -> str:
+    """Messages name Python's arguments, as `tile` or `max_memory="1G"`. Here those are flags."""
+
+    def flag(match: re.Match[str]) -> str:
+        name = "--" + match["name"].replace("_", "-")
+        return name if match["value"] in (None, "True") else f"{name} {match['value']}"
+
+    return _ARGUMENT.sub(flag, message)
 
 
 def start_logging() -> None:
@@ -53,7 +65,7 @@ def print_written(path: Path) -> None:
 
 
 def print_error(message: str) -> None:
-    print(f"error: {printable(message)}", file=sys.stderr, flush=True)
+    print(f"error: {printable(with_flags(message))}", file=sys.stderr, flush=True)
 
 
 def fail(message: str, status: int = EXIT_FAILED) -> NoReturn:

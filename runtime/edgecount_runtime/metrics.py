@@ -39,6 +39,31 @@ def drift(counts: Sequence[float] | np.ndarray, reference: Sequence[float] | np.
     )
 
 
+def match_points(
+    found: np.ndarray, reference: np.ndarray, max_distance: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Pair N×2 points with M×2 points one to one, nearest first. Returns the pairs' two indices."""
+    by_x = np.argsort(reference[:, 0])
+    xs = reference[by_x, 0]
+    firsts = np.searchsorted(xs, found[:, 0] - max_distance)
+    lasts = np.searchsorted(xs, found[:, 0] + max_distance, "right")
+    near = []
+    for index, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
+        others = by_x[first:last]
+        distances = np.linalg.norm(reference[others] - found[index], axis=1)
+        close = distances <= max_distance
+        near += [
+            (d, index, other) for d, other in zip(distances[close], others[close], strict=True)
+        ]
+    pairs: dict[int, int] = {}
+    taken = set()
+    for _, index, other in sorted(near):
+        if index not in pairs and other not in taken:
+            pairs[index] = other
+            taken.add(other)
+    return np.array(list(pairs), int), np.array(list(pairs.values()), int)
+
+
 def accuracy(counted: Sequence[np.ndarray], labelled: Sequence[np.ndarray]) -> Accuracy:
     """From each image's 8×8 block counts, as `counted_blocks` and `point_blocks` give them."""
     block_errors = np.subtract(counted, labelled)

@@ -25,7 +25,7 @@ from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile, choose_profiles
 from edgecount_runtime.bundle.manifest import open_bundle
-from edgecount_runtime.bundle.readout import SUM, Readout
+from edgecount_runtime.bundle.readout import SUM, Peaks
 from edgecount_runtime.bundle.shipped import shipped_names
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no-ops in TensorRT-RTX")
@@ -74,7 +74,7 @@ def test_each_kind_of_network_builds_at_each_precision(name, tmp_path, batched):
         alignment = analyse(graph).alignment
     else:
         network = build(name).eval()
-        readout = Readout("peaks", 0.3, 1) if network.head.has_score else SUM
+        readout = Peaks(0.3, 1) if network.head.has_score else SUM
         graph, alignment = model_graph(network, Convention(), readout), network.alignment
     onnx.save(graph.model, tmp_path / "model.fp32.onnx")
     ranges = dict.fromkeys(graph.activations, (0.0, 6.0))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 
-from edgecount_runtime.bundle.readout import KINDS, Readout
+from edgecount_runtime.bundle.readout import KINDS, Locator, Peaks, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
 from edgecount_runtime.system.files import decode_versioned, sha256
@@ -21,6 +21,15 @@ Positive = Annotated[float, msgspec.Meta(gt=0)]
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]  # never outside the folder
 
 
+class SceneResult(msgspec.Struct):
+    """What one variant found in one self-test scene."""
+
+    count: float
+    classes: list[float] = []  # in the order of the manifest's
+    # The strongest few, each as x, y, width, height, class id and score. An unknown size is 0.
+    objects: list[tuple[float, float, float, float, int, float]] = []
+
+
 class Variant(msgspec.Struct, kw_only=True):
     """One back end at one precision. The first of `files` is the one that the engine opens."""
 
@@ -28,8 +37,9 @@ class Variant(msgspec.Struct, kw_only=True):
     precision: str
     files: Annotated[dict[FileName, str], msgspec.Meta(min_length=1)]  # name → SHA-256
     measured: str = "executed"
-    passed: bool | None = None
+    passed: bool | None = None  # None: the gate had too few objects to decide
     self_test_counts: list[float] = []  # this variant's own, when it was exported
+    self_test_results: list[SceneResult] = []  # likewise, with classes and positions
 
     @property
     def label(self) -> str:
@@ -46,13 +56,6 @@ class SelfTestInput(msgspec.Struct):
     file: FileName
     sha256: str
     count: float  # in FP32, at scale 1
-
-
-class Locator(msgspec.Struct, frozen=True):
-    """An object is a cell of `score` that is above `threshold` and beats its neighbours."""
-
-    threshold: float
-    radius: Count = 1  # cells on each side that it must beat
 
 
 class Manifest(msgspec.Struct, kw_only=True):
@@ -74,12 +77,30 @@ class Manifest(msgspec.Struct, kw_only=True):
     classes: list[str] = []
     activations_per_pixel: Positive  # most values alive at once, per input pixel
     scale: Positive = 1.0
+    fixed_scale: bool = False  # it was given at export, so the runtime looks for no other
     object_size: tuple[float, float, float] | None = None  # 5th, 50th, 95th percentile, pixels
     gsd: Positive | None = None  # metres per pixel
     licence: str = "unspecified"
     credits: list[str] = []
+    max_drift: float | None = None  # the gate's limit; format 1 has it only in its report
     variants: list[Variant] = []
     self_test: list[SelfTestInput] = []
+
+    @property
+    def channels(self) -> dict[str, int]:
+        """The graph's outputs, in either format."""
+        return self.outputs or dict.fromkeys(["density", self.readout.output], 1)
+
+    @property
+    def class_names(self) -> list[str]:
+        return self.classes or ["object"]
+
+    @property
+    def object_locator(self) -> Locator | None:
+        """Where peaks are counted, the objects are those very peaks."""
+        if isinstance(self.readout, Peaks):
+            return Locator(self.readout.threshold, self.readout.radius)
+        return self.locator
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST_NAME).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
@@ -105,6 +126,10 @@ class Bundle:
         return paths[0]
 
 
+class _Outline(msgspec.Struct):
+    readout: dict[str, object]
+
+
 def open_bundle(model: str | os.PathLike[str]) -> Bundle:
     """Read the manifest of a bundle folder, or of a shipped model."""
     folder = shipped_folder(model) or Path(model)
@@ -114,11 +139,31 @@ def open_bundle(model: str | os.PathLike[str]) -> Bundle:
         raise BundleError(
             f"{folder} is not a bundle (no {MANIFEST_NAME}); give a folder that export wrote{names}"
         )
-    manifest = decode_versioned(path.read_bytes(), Manifest, FORMAT_VERSION, path, BundleError)
-    if manifest.readout.kind not in KINDS:
-        raise BundleError(
-            f"{path} has an unknown read-out '{manifest.readout.kind}'; upgrade edgecount"
-        )
-    if manifest.alignment % manifest.stride or manifest.halo % manifest.alignment:
-        raise BundleError(f"{path} is damaged (stride, alignment and halo disagree); copy it again")
+    text = path.read_bytes()
+    kind = decode_versioned(text, _Outline, FORMAT_VERSION, path, BundleError).readout.get("kind")
+    if kind not in KINDS:
+        raise BundleError(f"{path} has an unknown read-out '{kind}'; upgrade edgecount")
+    manifest = decode_versioned(text, Manifest, FORMAT_VERSION, path, BundleError)
+    if fault := _fault(manifest):
+        raise BundleError(f"{path} is damaged ({fault}); copy it again")
     return Bundle(folder.resolve().name, folder, manifest)
+
+
+def _fault(manifest: Manifest) -> str | None:
+    if manifest.alignment % manifest.stride or manifest.halo % manifest.alignment:
+        return "stride, alignment and halo disagree"
+    channels, classes = manifest.channels, len(manifest.class_names)
+    needed = ["density", manifest.readout.output]
+    if manifest.locator:
+        needed.append("score")
+    if classes > 1:
+        needed.append("class_logits")
+    if missing := [name for name in needed if name not in channels]:
+        return f"it declares no output '{missing[0]}'"
+    if len(set(manifest.class_names)) < classes:
+        return "two classes have one name"
+    expected = {"density": 1, "score": 1, "offset": 2, "log_size": 2, "class_logits": classes}
+    for name, number in expected.items():
+        if channels.get(name, number) != number:
+            return f"'{name}' has {channels[name]} channels, not {number}"
+    return None
