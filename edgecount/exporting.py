@@ -13,6 +13,7 @@ from edgecount.scenes import draw_scene
 from edgecount_export import Convention, Network, Report
 from edgecount_export.assembling import Facts
 from edgecount_export.sources import Images, PathLike, image_of, listed
+from edgecount_runtime.bundle.readout import Locator
 from edgecount_runtime.errors import EdgecountError, require
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8
@@ -111,7 +112,7 @@ def network_of(
     from edgecount.checkpoint import load_checkpoint, readout_of
 
     checkpoint = load_checkpoint(model)
-    metadata = checkpoint.metadata
+    metadata, head = checkpoint.metadata, checkpoint.network.head
     kind = readout or metadata.readout
     unpruned = None
     if checkpoint.unpruned is not None:
@@ -123,6 +124,9 @@ def network_of(
         readout=readout_of(kind, metadata.peak_threshold),
         facts=Facts(metadata.object_size, metadata.gsd, metadata.provenance),
         unpruned=unpruned,
+        outputs=head.outputs,
+        classes=head.classes,
+        locator=Locator(metadata.peak_threshold) if "score" in head.outputs else None,
     )
 
 

@@ -36,7 +36,7 @@ class LayerFitter:
         self._graph, self._tiles = graph, tiles
         self._convs = quantizable_layers(graph)
         run = Runner(graph.model)
-        self._places = _draw_places([run.maps(tile)["density"] for tile in tiles])
+        self._places = _draw_places([run.maps(tile)["density"][0] for tile in tiles])
         self._float_means = self._mean_outputs()
 
     def fit(self, scheme: Scheme, ranges: Mapping[str, Range]) -> dict[str, Layer]:

@@ -51,6 +51,11 @@ class Graph:
         values = Runner(self.model, self.activations)(image)
         return {name: value.shape for name, value in values.items()}
 
+    @property
+    def channels(self) -> dict[str, int]:
+        """Of each output."""
+        return {name: self.shapes[name][1] for name in self.outputs}
+
     def stride(self, name: str) -> float:
         """Pixels per cell of a 1×C×H×W activation."""
         return _PROBE_SIDE / self.shapes[name][2]
@@ -91,8 +96,8 @@ class Runner:
         return dict(zip(self._names, self._session.run(None, {INPUT: image[None]}), strict=True))
 
     def maps(self, image: np.ndarray) -> dict[str, np.ndarray]:
-        """The outputs as rows × columns, as a read-out takes them."""
-        return {name: value[0, 0] for name, value in self(image).items()}
+        """The outputs as channels × rows × columns, as a read-out takes them."""
+        return {name: value[0] for name, value in self(image).items()}
 
 
 def with_outputs(model: onnx.ModelProto, names: Iterable[str]) -> onnx.ModelProto:

@@ -19,8 +19,13 @@ def quantizable_layers(graph: Graph) -> list[onnx.NodeProto]:
         if node.op_type == "Conv"
         and node.name in graph.macs
         and all(name in graph.constants for name in filter(None, node.input[1:]))
-        and (_feeds_a_conv(graph, node.output[0]) or graph.mac_share([node.name]) > _CHEAP_HEAD)
+        and (feeds_a_conv(graph, node.output[0]) or not _is_cheap(graph, node))
     ]
+
+
+def _is_cheap(graph: Graph, conv: onnx.NodeProto) -> bool:
+    pointwise = graph.constants[conv.input[1]].shape[2:] == (1, 1)
+    return pointwise or graph.mac_share([conv.name]) <= _CHEAP_HEAD
 
 
 def quantized_tensors(graph: Graph, scheme: Scheme, layers: Collection[str]) -> set[str]:
@@ -31,7 +36,7 @@ def quantized_tensors(graph: Graph, scheme: Scheme, layers: Collection[str]) -> 
         # ONNX Runtime fuses a convolution only when its result is quantized too. TensorRT
         # gives float results for free, and fuses an Add better from one.
         results = (after_activation(graph, conv.output[0]) for conv in convs)
-        tensors.update(name for name in results if _feeds_a_conv(graph, name))
+        tensors.update(name for name in results if feeds_a_conv(graph, name))
     for node in reversed(graph.nodes):
         if copies_values(node) and node.output[0] in tensors:
             tensors.add(node.input[0])
@@ -40,7 +45,7 @@ def quantized_tensors(graph: Graph, scheme: Scheme, layers: Collection[str]) -> 
             tensors.add(node.output[0])
         elif node.op_type in _JOINS and not scheme.symmetric and tensors.issuperset(node.input):
             result = after_activation(graph, node.output[0])
-            tensors.update([result] if _feeds_a_conv(graph, result) else [])
+            tensors.update([result] if feeds_a_conv(graph, result) else [])
     return tensors
 
 
@@ -61,7 +66,7 @@ def after_activation(graph: Graph, name: str) -> str:
     return users[0].output[0] if [user.op_type for user in users] in (["Relu"], ["Clip"]) else name
 
 
-def _feeds_a_conv(graph: Graph, name: str) -> bool:
+def feeds_a_conv(graph: Graph, name: str) -> bool:
     reached = {name}
     for node in graph.nodes:
         if node.op_type != "Shape" and reached.intersection(node.input):

@@ -77,7 +77,7 @@ class Scorer:
 
     def _maps(self, model: onnx.ModelProto) -> list[np.ndarray]:
         run = Runner(model, [self._readout.output])
-        return [run.maps(tile)[self._readout.output] for tile in self._tiles.pixels]
+        return [run.maps(tile)[self._readout.output][0] for tile in self._tiles.pixels]
 
 
 def _pools(counts: np.ndarray, order: np.ndarray, size: float) -> np.ndarray:

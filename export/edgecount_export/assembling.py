@@ -16,7 +16,7 @@ from edgecount_export.targets.base import UnsupportedError
 from edgecount_runtime import Counter, load
 from edgecount_runtime.bundle.manifest import Manifest, SelfTestInput, Variant
 from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle.readout import Locator, Peaks, Readout
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import Image
 from edgecount_runtime.system.files import sha256
@@ -37,14 +37,27 @@ class Facts:
 
 
 def start_bundle(
-    folder: Path, graph: Graph, readout: Readout, scale: float, facts: Facts
+    folder: Path,
+    graph: Graph,
+    readout: Readout,
+    scale: float,
+    facts: Facts,
+    classes: Sequence[str] = (),
+    locator: Locator | None = None,
 ) -> tuple[Manifest, Counter]:
     """Write the FP32 file. Return a manifest without variants, and the reference counter."""
     folder.mkdir(exist_ok=True)
     onnx.save(graph.model, folder / FP32_FILE)
+    if isinstance(readout, Peaks):
+        locator = Locator(readout.threshold, readout.radius)
+    if "score" not in graph.outputs:
+        locator = None
     manifest = Manifest(
-        **asdict(analyse(graph, readout.radius)),
+        **asdict(analyse(graph, locator.radius if locator else 0)),
         readout=readout,
+        locator=locator,
+        outputs=graph.channels,
+        classes=list(classes) if "class_logits" in graph.outputs or len(classes) == 1 else [],
         scale=scale,
         object_size=facts.object_size,
         gsd=facts.gsd,

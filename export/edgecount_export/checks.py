@@ -6,6 +6,7 @@ import numpy as np
 
 from edgecount_calibration.calibration import Calibration
 from edgecount_calibration.graph import Graph, Runner
+from edgecount_calibration.placement import quantizable_layers
 from edgecount_calibration.search import image_digest
 from edgecount_calibration.tiles import spread
 from edgecount_runtime.bundle.readout import Readout
@@ -27,17 +28,18 @@ def check_same_model(
             f"{record.scale:g}; export with those, or calibrate again"
         )
     noise = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
-    for ours, theirs in zip(*(_probe(g, noise) for g in (graph, calibration.graph)), strict=False):
+    probes = (_probe(each, noise, readout.output) for each in (graph, calibration.graph))
+    for ours, theirs in zip(*probes, strict=True):
         if ours.shape != theirs.shape or np.abs(ours - theirs).max() > 1e-4 * np.abs(ours).max():
             raise EdgecountError("the calibration was made for another model; calibrate this one")
 
 
-def _probe(graph: Graph, image: np.ndarray) -> list[np.ndarray]:
-    """The outputs, which on noise may be all zero, and a summary of every layer."""
-    layers = [node.output[0] for node in graph.nodes if node.name in graph.macs]
-    values = Runner(graph.model, graph.outputs + layers)(image)
+def _probe(graph: Graph, image: np.ndarray, output: str) -> list[np.ndarray]:
+    """The output, which on noise may be all zero, and a summary of every layer."""
+    layers = [node.output[0] for node in quantizable_layers(graph)]
+    values = Runner(graph.model, [output, *layers])(image)
     summary = np.sort([np.abs(values[name]).mean() for name in layers])
-    return [*(values[name] for name in graph.outputs), summary]
+    return [values[output], summary]
 
 
 def calibration_warnings(

@@ -28,7 +28,7 @@ from edgecount_export.sources import (
 from edgecount_export.standalone import Convention
 from edgecount_export.targets import choose_targets
 from edgecount_runtime import Counter, EdgecountError
-from edgecount_runtime.bundle.readout import SUM, Readout
+from edgecount_runtime.bundle.readout import SUM, Locator, Readout
 from edgecount_runtime.images.sources import Image, check_scale, open_source
 from edgecount_runtime.system.files import check_writable_file
 
@@ -56,9 +56,13 @@ class Network:
     readout: Readout = SUM
     facts: Facts = field(default_factory=Facts)
     unpruned: "Network | None" = None
+    outputs: Sequence[str] = ("density",)
+    classes: Sequence[str] = ()
+    locator: Locator | None = None
 
     def graph(self) -> Graph:
-        return model_graph(self.model, self.convention, self.readout)
+        outputs = list(dict.fromkeys([*self.outputs, self.readout.output]))
+        return model_graph(self.model, self.convention, outputs)
 
 
 def calibrate(
@@ -113,11 +117,16 @@ def export(
         folder, graph = stack.enter_context(staging(Path(output))), network.graph()
         if stored:
             check_same_model(stored, graph, network.readout, scale)
+            if stored.graph.outputs != graph.outputs:
+                log.warning("this calibration is for the count alone; calibrate again for objects")
+            graph = stored.graph
         schemes = list(dict.fromkeys(target.scheme for target in chosen))
         pictures = [image_of(item) for item in fitting]
         fitted = stored or calibrate_graph(graph, network.readout, pictures, scale, ranges, schemes)
 
-        manifest, reference = start_bundle(folder, graph, network.readout, scale, network.facts)
+        manifest, reference = start_bundle(
+            folder, graph, network.readout, scale, network.facts, network.classes, network.locator
+        )
         for target in chosen:
             option = fitted.record.fits[target.scheme.name].option_for(limit)
             int8 = fitted.quantize(target.scheme, option)

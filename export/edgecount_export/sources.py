@@ -15,7 +15,6 @@ from google.protobuf.message import DecodeError
 from edgecount_calibration.graph import Graph
 from edgecount_calibration.tiles import spread
 from edgecount_export.standalone import Convention, standalone
-from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.images import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.sources import Image
@@ -44,18 +43,18 @@ Model: TypeAlias = "torch.nn.Module | PathLike"
 Images = PathLike | Sequence[Image | Labelled]
 
 
-def model_graph(model: Model, convention: Convention, readout: Readout) -> Graph:
+def model_graph(model: Model, convention: Convention, outputs: Sequence[str]) -> Graph:
     if not isinstance(model, str | os.PathLike):
         from edgecount_export.tracing import trace  # the only use of torch
 
-        return standalone(trace(model), convention, readout)
+        return standalone(trace(model), convention, outputs)
     try:
         network = onnx.load(Path(model), format="protobuf")
     except (DecodeError, onnx.checker.ValidationError) as error:
         raise EdgecountError(f"{model} is not an ONNX file ({one_line(error)})") from error
     if any(node.op_type == "QuantizeLinear" for node in network.graph.node):
         raise EdgecountError(f"{model} is quantized already; give the FP32 file")
-    return standalone(network, convention, readout)
+    return standalone(network, convention, outputs)
 
 
 def image_of(item: Image | Labelled) -> Image:

@@ -10,12 +10,13 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper, version_converter
 
 from edgecount_calibration.graph import INPUT, Graph, attribute, rebuilt, with_outputs
+from edgecount_export.head import merge_head
 from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
-from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError, one_line
 
 OPSET, IR_VERSION = 13, 7  # the newest that every JetPack reads
 _PIXELS = "pixels"
+_CHANNELS = {"density": 1, "score": 1, "offset": 2, "log_size": 2}  # class_logits may have any
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,22 @@ class Convention:
             )
 
 
-def standalone(network: onnx.ModelProto, convention: Convention, readout: Readout) -> Graph:
-    """`network` takes 1×3×H×W floats, or is already a bundle's FP32 file."""
-    outputs = list(dict.fromkeys(["density", readout.output]))
+def standalone(network: onnx.ModelProto, convention: Convention, outputs: Sequence[str]) -> Graph:
+    """`network` takes 1×3×H×W floats, or is already a bundle's FP32 file.
+
+    `outputs` names its first outputs, in order. Any others are dropped.
+    """
     if len(network.graph.output) < len(outputs):
         raise EdgecountError(
             "this network gives no score map to find peaks in; use the sum read-out"
         )
     if [value.name for value in network.graph.input] != [INPUT] or not _takes_bytes(network):
         network = _wrap(Graph(_simplify(_at_opset(network))), convention, outputs)
-    graph = Graph(with_outputs(network, outputs))
+    graph = Graph(merge_head(Graph(with_outputs(network, outputs))))
     _check_maps(graph)
+    for output in graph.model.graph.output:
+        shape = [1, graph.channels[output.name], "rows", "columns"]
+        output.CopyFrom(helper.make_tensor_value_info(output.name, TensorProto.FLOAT, shape))
     return graph
 
 
@@ -134,10 +140,7 @@ def _wrap(network: Graph, convention: Convention, outputs: Sequence[str]) -> onn
         nodes,
         "edgecount",
         [helper.make_tensor_value_info(INPUT, TensorProto.UINT8, [1, "height", "width", 3])],
-        [
-            helper.make_tensor_value_info(n, TensorProto.FLOAT, [1, 1, "rows", "columns"])
-            for n in outputs
-        ],
+        [onnx.ValueInfoProto(name=name) for name in outputs],
     )
     tensors = (numpy_helper.from_array(values, name) for name, values in constants.items())
     return rebuilt(_model(graph), nodes, tensors)
@@ -215,7 +218,7 @@ def _check_maps(graph: Graph) -> None:
         ) from error
     for name in graph.outputs:
         shape = shapes.get(name, ())
-        if len(shape) != 4 or shape[:2] != (1, 1) or min(shape[2:]) < 2:
+        if len(shape) != 4 or shape[1] != _CHANNELS.get(name, shape[1]) or min(shape[2:]) < 2:
             raise EdgecountError(
                 f"the network gives an output of shape {shape}, so it is not a density network; "
                 "it must give one map, N×1×rows×columns"

@@ -25,7 +25,6 @@ from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile, choose_profiles
 from edgecount_runtime.bundle.manifest import open_bundle
-from edgecount_runtime.bundle.readout import SUM, Peaks
 from edgecount_runtime.bundle.shipped import shipped_names
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no-ops in TensorRT-RTX")
@@ -70,12 +69,14 @@ ALIKE = {"small", "csrnet", "csrnet-a", "csrnet-d"}
 @pytest.mark.parametrize("name", sorted({*ARCHITECTURES, "columns"} - ALIKE))
 def test_each_kind_of_network_builds_at_each_precision(name, tmp_path, batched):
     if name == "columns":
-        graph = model_graph(Columns().eval(), Convention((0.4,) * 3, (0.2,) * 3, "bgr", 100), SUM)
+        graph = model_graph(
+            Columns().eval(), Convention((0.4,) * 3, (0.2,) * 3, "bgr", 100), ["density"]
+        )
         alignment = analyse(graph).alignment
     else:
         network = build(name).eval()
-        readout = Peaks(0.3, 1) if network.head.has_score else SUM
-        graph, alignment = model_graph(network, Convention(), readout), network.alignment
+        graph = model_graph(network, Convention(), network.head.outputs)
+        alignment = network.alignment
     onnx.save(graph.model, tmp_path / "model.fp32.onnx")
     ranges = dict.fromkeys(graph.activations, (0.0, 6.0))
     int8 = write_qdq(graph, TENSORRT, ranges, rounded_layers(graph, TENSORRT), ("density", 1.01))

@@ -71,13 +71,13 @@ def _float_graph(bundle: Bundle) -> Graph:
 def _with_float_input(graph: Graph, width: int, height: int, stride: int) -> onnx.ModelProto:
     """Cut off the cast and the transpose. The DLA needs fixed sizes."""
     model = with_outputs(graph.model, graph.outputs)
-    pixels, cells = (1, 3, height, width), (1, 1, height // stride, width // stride)
+    pixels, cells = (1, 3, height, width), (height // stride, width // stride)
     front = [graph.consumers[INPUT][0].name, graph.producer[graph.pixels].name]
     for node in [node for node in model.graph.node if node.name in front]:
         model.graph.node.remove(node)
     for value, name, shape in (
         (model.graph.input[0], graph.pixels, pixels),
-        *((output, output.name, cells) for output in model.graph.output),
+        *((out, out.name, (1, graph.channels[out.name], *cells)) for out in model.graph.output),
     ):
         value.CopyFrom(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
     return model
