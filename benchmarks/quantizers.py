@@ -22,7 +22,7 @@ from edgecount.exporting import network_of
 from edgecount.studies.stages import split_data
 from edgecount_calibration.tiles import spread
 from edgecount_export import DriftError, export
-from edgecount_export.measuring import REFERENCE, measure
+from edgecount_export.report.measure import REFERENCE, measure
 from edgecount_runtime import Counter, load
 from edgecount_runtime.backends import EngineSpec
 from edgecount_runtime.backends.onnx_runtime import OnnxRuntimeEngine, import_onnxruntime

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from edgecount.data import Sample, read_dataset
-from edgecount_export.measuring import empty_scene_count
+from edgecount_export.report.measure import empty_scene_count
 from edgecount_runtime import Counter, load
 from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import counted_blocks

@@ -11,8 +11,8 @@ from edgecount.data import read_dataset
 from edgecount.data.reader import UnlabelledFolderError
 from edgecount.scenes import draw_scene
 from edgecount_export import Convention, Network, Report
-from edgecount_export.assembling import Facts
-from edgecount_export.sources import Images, PathLike, image_of, listed
+from edgecount_export.bundle.write import Facts
+from edgecount_export.inputs import Images, PathLike, image_of, listed
 from edgecount_runtime.bundle.readout import Locator
 from edgecount_runtime.errors import EdgecountError, require
 

@@ -20,10 +20,10 @@ from edgecount.networks.weights import (
     load_matching,
     read_weights,
 )
-from edgecount_calibration.geometry import analyse
+from edgecount_calibration.graph.geometry import analyse
 from edgecount_export import Convention, Network
-from edgecount_export.sources import PathLike
-from edgecount_export.tracing import first_output
+from edgecount_export.inputs import PathLike
+from edgecount_export.network.trace import first_output
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system.files import check_writable_file
 

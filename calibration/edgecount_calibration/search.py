@@ -7,15 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount_calibration.calibration import Calibration, Fit, Option, Record
-from edgecount_calibration.fitting import LayerFitter
-from edgecount_calibration.geometry import analyse
-from edgecount_calibration.graph import Graph
-from edgecount_calibration.placement import quantizable_layers, quantized_tensors, range_owner
-from edgecount_calibration.qdq import Layer, write_qdq
-from edgecount_calibration.ranges import METHODS, Range, measure
-from edgecount_calibration.schemes import SCHEMES, Scheme
-from edgecount_calibration.scoring import Score, Scorer
+from edgecount_calibration.drift_estimate import Score, Scorer
+from edgecount_calibration.file import Calibration, Fit, Option, Record
+from edgecount_calibration.graph.geometry import analyse
+from edgecount_calibration.graph.graph import Graph
+from edgecount_calibration.quantize.placement import (
+    quantizable_layers,
+    quantized_tensors,
+    range_owner,
+)
+from edgecount_calibration.quantize.qdq import Layer, write_qdq
+from edgecount_calibration.quantize.ranges import METHODS, Range, measure
+from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
+from edgecount_calibration.quantize.weights import LayerFitter
 from edgecount_calibration.tiles import MOST_IMAGES, CalibrationSet, choose_tiles, spread
 from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
-from edgecount_calibration.geometry import Geometry
-from edgecount_calibration.graph import Graph, Runner
+from edgecount_calibration.graph.geometry import Geometry
+from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images.sources import Image, open_source

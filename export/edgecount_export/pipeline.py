@@ -7,16 +7,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from edgecount_calibration.calibration import Calibration, load_calibration
-from edgecount_calibration.graph import Graph
+from edgecount_calibration.file import Calibration, load_calibration
+from edgecount_calibration.graph.graph import Graph
 from edgecount_calibration.search import calibrate_graph
-from edgecount_export.assembling import Facts, start_bundle, write_self_test, write_variants
-from edgecount_export.checks import check_same_model
-from edgecount_export.judging import Judge
-from edgecount_export.page import write_report
-from edgecount_export.publishing import publish, staging
-from edgecount_export.report import Report
-from edgecount_export.sources import (
+from edgecount_export.bundle.publish import publish, staging
+from edgecount_export.bundle.write import Facts, start_bundle, write_self_test, write_variants
+from edgecount_export.inputs import (
     Images,
     Labelled,
     Model,
@@ -25,7 +21,11 @@ from edgecount_export.sources import (
     listed,
     model_graph,
 )
-from edgecount_export.standalone import Convention
+from edgecount_export.network.wrap import Convention
+from edgecount_export.report.checks import check_same_model
+from edgecount_export.report.gate import Judge
+from edgecount_export.report.html import write_report
+from edgecount_export.report.schema import Report
 from edgecount_export.targets import choose_targets
 from edgecount_runtime import Counter, EdgecountError
 from edgecount_runtime.bundle.readout import SUM, Locator, Readout

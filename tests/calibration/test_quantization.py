@@ -2,11 +2,11 @@ import numpy as np
 import onnx
 import pytest
 
-from edgecount_calibration.calibration import Fit, Option, load_calibration
-from edgecount_calibration.graph import Runner
-from edgecount_calibration.ranges import METHODS, Histogram
-from edgecount_calibration.rounding import channel_scales, round_weights
-from edgecount_calibration.schemes import CPU, SCHEMES, TENSORRT
+from edgecount_calibration.file import Fit, Option, load_calibration
+from edgecount_calibration.graph.graph import Runner
+from edgecount_calibration.quantize.ranges import METHODS, Histogram
+from edgecount_calibration.quantize.rounding import channel_scales, round_weights
+from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT
 from edgecount_calibration.search import calibrate_graph
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.bundle.readout import SUM

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from edgecount_calibration import tiles
-from edgecount_calibration.geometry import analyse
+from edgecount_calibration.graph.geometry import analyse
 from edgecount_export import Network
 from edgecount_runtime import load
 from edgecount_runtime.bundle.readout import SUM

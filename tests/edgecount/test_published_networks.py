@@ -10,7 +10,7 @@ from edgecount.networks.widths import gmacs
 from edgecount.training import run as job
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.pruning import cut_channels
-from edgecount_calibration.geometry import analyse
+from edgecount_calibration.graph.geometry import analyse
 from edgecount_runtime import EdgecountError
 from networks import graph_of
 

@@ -3,10 +3,10 @@ import onnx
 import pytest
 from torch import nn
 
-from edgecount_calibration.graph import Runner
-from edgecount_calibration.schemes import CPU
+from edgecount_calibration.graph.graph import Runner
+from edgecount_calibration.quantize.schemes import CPU
 from edgecount_calibration.search import calibrate_graph
-from edgecount_export.targets.byte_input import reading_bytes
+from edgecount_export.targets.rewrites.byte_input import reading_bytes
 from edgecount_runtime.bundle.readout import SUM
 from networks import build, graph_of
 

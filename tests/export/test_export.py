@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from edgecount_calibration.calibration import load_calibration
+from edgecount_calibration.file import load_calibration
 from edgecount_export import DriftError, calibrate, export, pipeline
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.bundle.shipped import shipped_folder

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import nn
 
-from edgecount_calibration.graph import Runner
+from edgecount_calibration.graph.graph import Runner
 from edgecount_runtime import EdgecountError
 from networks import around, build, conv, graph_of
 from support import car_park

@@ -8,11 +8,11 @@ import onnx
 import pytest
 from onnx import numpy_helper
 
-from edgecount_calibration.calibration import load_calibration
-from edgecount_calibration.graph import Graph, Runner
-from edgecount_calibration.schemes import CPU, TENSORRT
+from edgecount_calibration.file import load_calibration
+from edgecount_calibration.graph.graph import Graph, Runner
+from edgecount_calibration.quantize.schemes import CPU, TENSORRT
 from edgecount_export import export
-from edgecount_export.assembling import write_variants
+from edgecount_export.bundle.write import write_variants
 from edgecount_export.targets import choose_targets
 from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt_rules import broken_rules

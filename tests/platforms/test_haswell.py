@@ -7,10 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from edgecount_calibration.calibration import load_calibration
-from edgecount_calibration.fitting import rounded_layers
-from edgecount_calibration.qdq import write_qdq
-from edgecount_calibration.schemes import CPU, Scheme
+from edgecount_calibration.file import load_calibration
+from edgecount_calibration.quantize.qdq import write_qdq
+from edgecount_calibration.quantize.schemes import CPU, Scheme
+from edgecount_calibration.quantize.weights import rounded_layers
 from edgecount_runtime import load
 from support import FIXTURES, car_park
 

@@ -11,12 +11,12 @@ import torch
 from torch import nn
 
 from edgecount.networks import ARCHITECTURES, build
-from edgecount_calibration.fitting import rounded_layers
-from edgecount_calibration.geometry import analyse
-from edgecount_calibration.qdq import write_qdq
-from edgecount_calibration.schemes import TENSORRT
+from edgecount_calibration.graph.geometry import analyse
+from edgecount_calibration.quantize.qdq import write_qdq
+from edgecount_calibration.quantize.schemes import TENSORRT
+from edgecount_calibration.quantize.weights import rounded_layers
 from edgecount_export import Convention
-from edgecount_export.sources import model_graph
+from edgecount_export.inputs import model_graph
 from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt import TensorRtTarget
 from edgecount_runtime import EdgecountError

@@ -10,17 +10,17 @@ from pathlib import Path
 import onnx
 from onnx import TensorProto, helper
 
-from edgecount_calibration.fitting import rounded_layers
-from edgecount_calibration.geometry import analyse
-from edgecount_calibration.graph import INPUT, Graph, Runner, with_outputs
-from edgecount_calibration.placement import range_owner
-from edgecount_calibration.qdq import write_qdq
-from edgecount_calibration.ranges import METHODS, Range, measure
-from edgecount_calibration.schemes import PIXEL_RANGE, TENSORRT
+from edgecount_calibration.graph.geometry import analyse
+from edgecount_calibration.graph.graph import INPUT, Graph, Runner, with_outputs
+from edgecount_calibration.quantize.placement import range_owner
+from edgecount_calibration.quantize.qdq import write_qdq
+from edgecount_calibration.quantize.ranges import METHODS, Range, measure
+from edgecount_calibration.quantize.schemes import PIXEL_RANGE, TENSORRT
+from edgecount_calibration.quantize.weights import rounded_layers
 from edgecount_calibration.tiles import choose_tiles
-from edgecount_export.sources import image_of, listed
+from edgecount_export.inputs import image_of, listed
 from edgecount_export.targets.base import FP32_FILE, UnsupportedError
-from edgecount_export.targets.half import body
+from edgecount_export.targets.rewrites.half import body
 from edgecount_export.targets.tensor_rt_rules import broken_rules
 from edgecount_runtime.bundle.manifest import Bundle, Manifest, open_bundle
 from edgecount_runtime.errors import EdgecountError

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import onnx
 
-from edgecount_calibration.graph import Graph
-from edgecount_calibration.schemes import CPU
+from edgecount_calibration.graph.graph import Graph
+from edgecount_calibration.quantize.schemes import CPU
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
-from edgecount_export.targets.half import to_half
+from edgecount_export.targets.rewrites.half import to_half
 from edgecount_runtime.backends.open_vino import import_openvino
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import onnx
 
-from edgecount_calibration.graph import Graph
-from edgecount_calibration.schemes import TENSORRT
+from edgecount_calibration.graph.graph import Graph
+from edgecount_calibration.quantize.schemes import TENSORRT
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, UnsupportedError, Written
-from edgecount_export.targets.half import to_half
+from edgecount_export.targets.rewrites.half import to_half
 from edgecount_export.targets.tensor_rt_rules import broken_rules, int8_convolutions
 from edgecount_runtime.backends.onnx_runtime import import_onnxruntime
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 import onnx
 
-from edgecount_calibration.geometry import analyse
-from edgecount_calibration.graph import Graph
+from edgecount_calibration.graph.geometry import analyse
+from edgecount_calibration.graph.graph import Graph
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
 from edgecount_runtime import Counter, load

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import onnx
 
-from edgecount_calibration.graph import Graph, attribute
-from edgecount_calibration.schemes import Scheme
+from edgecount_calibration.graph.graph import Graph, attribute
+from edgecount_calibration.quantize.schemes import Scheme
 
 _CHEAP_HEAD = 0.02  # of all MACs
 _JOINS = ("Add", "Concat")

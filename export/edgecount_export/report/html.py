@@ -11,8 +11,8 @@ import jinja2
 import msgspec
 import numpy as np
 
-from edgecount_export.measuring import Difference
-from edgecount_export.report import Report
+from edgecount_export.report.measure import Difference
+from edgecount_export.report.schema import Report
 
 _WIDTH, _HEIGHT = 760, 240  # of the plot's inside
 
@@ -20,7 +20,7 @@ _WIDTH, _HEIGHT = 760, 240  # of the plot's inside
 def write_report(folder: Path, report: Report, worst: Sequence[Difference]) -> None:
     (folder / "report.json").write_bytes(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("edgecount_export", "."),
+        loader=jinja2.PackageLoader("edgecount_export", "report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

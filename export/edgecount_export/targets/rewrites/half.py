@@ -6,8 +6,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from edgecount_calibration.graph import Graph, rebuilt, with_outputs
-from edgecount_calibration.placement import after_activation, quantizable_layers
+from edgecount_calibration.graph.graph import Graph, rebuilt, with_outputs
+from edgecount_calibration.quantize.placement import after_activation, quantizable_layers
 
 # Operators whose inputs all have the type of their output, and those where only the first has.
 _UNIFORM = {"Add", "Clip", "Concat", "Conv", "ConvTranspose", "Mul", "PRelu", "Sub"}

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from edgecount_calibration.calibration import Calibration
+from edgecount_calibration.file import Calibration
 from edgecount_calibration.tiles import image_name, spread
-from edgecount_export.checks import calibration_warnings
-from edgecount_export.measuring import (
+from edgecount_export.inputs import Labelled, image_of
+from edgecount_export.report.checks import calibration_warnings
+from edgecount_export.report.measure import (
     REFERENCE,
     Measurements,
     empty_scene_count,
@@ -19,8 +20,14 @@ from edgecount_export.measuring import (
     open_variant,
     unscaled_count,
 )
-from edgecount_export.report import FEWEST_OBJECTS, LayerRow, Pruning, Report, VariantRow, verdict
-from edgecount_export.sources import Labelled, image_of
+from edgecount_export.report.schema import (
+    FEWEST_OBJECTS,
+    LayerRow,
+    Pruning,
+    Report,
+    VariantRow,
+    verdict,
+)
 from edgecount_export.targets import Target
 from edgecount_runtime import Counter
 from edgecount_runtime.bundle.manifest import Manifest, Variant

@@ -10,10 +10,10 @@ import msgspec
 import numpy as np
 import onnx
 
-from edgecount_calibration.graph import Graph
-from edgecount_calibration.qdq import Layer, write_qdq
-from edgecount_calibration.ranges import Range
-from edgecount_calibration.schemes import Scheme
+from edgecount_calibration.graph.graph import Graph
+from edgecount_calibration.quantize.qdq import Layer, write_qdq
+from edgecount_calibration.quantize.ranges import Range
+from edgecount_calibration.quantize.schemes import Scheme
 from edgecount_calibration.tiles import TileRecord
 from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError, one_line

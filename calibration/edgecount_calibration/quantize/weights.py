@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 import onnx
 
-from edgecount_calibration.graph import Graph, Runner, attribute
-from edgecount_calibration.placement import quantizable_layers
-from edgecount_calibration.qdq import Layer, dequantized, write_qdq
-from edgecount_calibration.ranges import Range
-from edgecount_calibration.rounding import channel_scales, round_weights
-from edgecount_calibration.schemes import Scheme
+from edgecount_calibration.graph.graph import Graph, Runner, attribute
+from edgecount_calibration.quantize.placement import quantizable_layers
+from edgecount_calibration.quantize.qdq import Layer, dequantized, write_qdq
+from edgecount_calibration.quantize.ranges import Range
+from edgecount_calibration.quantize.rounding import channel_scales, round_weights
+from edgecount_calibration.quantize.schemes import Scheme
 
 _PLACES = 12_000  # over all tiles
 _BACKGROUND_SHARE = 0.25

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import onnx
 
-from edgecount_calibration.graph import Graph, Runner, attribute
+from edgecount_calibration.graph.graph import Graph, Runner, attribute
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.tiling import round_up
 

@@ -6,8 +6,8 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from edgecount_calibration.graph import INPUT, Graph, attribute, rebuilt, with_outputs
-from edgecount_calibration.qdq import dequantized
+from edgecount_calibration.graph.graph import INPUT, Graph, attribute, rebuilt, with_outputs
+from edgecount_calibration.quantize.qdq import dequantized
 
 _GROUP = 4  # pixels
 _GROUPED = "image/grouped"

@@ -12,9 +12,9 @@ import numpy as np
 import onnx
 from google.protobuf.message import DecodeError
 
-from edgecount_calibration.graph import Graph
+from edgecount_calibration.graph.graph import Graph
 from edgecount_calibration.tiles import spread
-from edgecount_export.standalone import Convention, standalone
+from edgecount_export.network.wrap import Convention, standalone
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.images import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.sources import Image
@@ -45,7 +45,7 @@ Images = PathLike | Sequence[Image | Labelled]
 
 def model_graph(model: Model, convention: Convention, outputs: Sequence[str]) -> Graph:
     if not isinstance(model, str | os.PathLike):
-        from edgecount_export.tracing import trace  # the only use of torch
+        from edgecount_export.network.trace import trace  # the only use of torch
 
         return standalone(trace(model), convention, outputs)
     try:

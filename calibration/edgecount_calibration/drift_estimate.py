@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import onnx
 
-from edgecount_calibration.graph import Graph, Runner
+from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.tiles import CalibrationSet
 from edgecount_runtime.bundle.readout import Peaks, Readout, find_peaks
 from edgecount_runtime.metrics import drift

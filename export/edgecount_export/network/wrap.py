@@ -9,8 +9,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper, version_converter
 
-from edgecount_calibration.graph import INPUT, Graph, attribute, rebuilt, with_outputs
-from edgecount_export.head import merge_head
+from edgecount_calibration.graph.graph import INPUT, Graph, attribute, rebuilt, with_outputs
+from edgecount_export.network.head import merge_head
 from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 

@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 import torch
 
-from edgecount_export.standalone import OPSET
+from edgecount_export.network.wrap import OPSET
 from edgecount_runtime.backends.onnx_runtime import open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 

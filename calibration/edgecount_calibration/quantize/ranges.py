@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from edgecount_calibration.graph import Graph, Runner
+from edgecount_calibration.graph.graph import Graph, Runner
 
 _BINS = 2048
 _LEVELS = 256

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from edgecount_export.assembling import MEASURING_MEMORY
-from edgecount_export.report import Row
-from edgecount_export.sources import Labelled, image_of
+from edgecount_export.bundle.write import MEASURING_MEMORY
+from edgecount_export.inputs import Labelled, image_of
+from edgecount_export.report.schema import Row
 from edgecount_runtime import Counter, Result, load
 from edgecount_runtime.backends import EngineSpec
 from edgecount_runtime.backends.onnx_runtime import (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edgecount_calibration.ranges import Range
+from edgecount_calibration.quantize.ranges import Range
 
 
 @dataclass(frozen=True)

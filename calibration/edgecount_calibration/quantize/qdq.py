@@ -8,10 +8,10 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from edgecount_calibration.graph import Graph, rebuilt, with_outputs
-from edgecount_calibration.placement import quantized_tensors, range_owner
-from edgecount_calibration.ranges import Range
-from edgecount_calibration.schemes import PIXEL_RANGE, Scheme
+from edgecount_calibration.graph.graph import Graph, rebuilt, with_outputs
+from edgecount_calibration.quantize.placement import quantized_tensors, range_owner
+from edgecount_calibration.quantize.ranges import Range
+from edgecount_calibration.quantize.schemes import PIXEL_RANGE, Scheme
 
 
 class Layer(NamedTuple):

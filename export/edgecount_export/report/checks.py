@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from edgecount_calibration.calibration import Calibration
-from edgecount_calibration.graph import Graph, Runner
-from edgecount_calibration.placement import quantizable_layers
+from edgecount_calibration.file import Calibration
+from edgecount_calibration.graph.graph import Graph, Runner
+from edgecount_calibration.quantize.placement import quantizable_layers
 from edgecount_calibration.search import image_digest
 from edgecount_calibration.tiles import spread
 from edgecount_runtime.bundle.readout import Readout

@@ -1,0 +1,1 @@
+"""Writing a bundle, and putting it in place."""

@@ -1,0 +1,1 @@
+"""Measuring a written bundle, applying the gate, and reporting both."""
