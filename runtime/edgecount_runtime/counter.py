@@ -52,7 +52,7 @@ class Counter:
     ) -> None:
         self.bundle, self.variant, self.engine = bundle, variant, engine
         self._manifest, self._budget, self._tile = bundle.manifest, budget, tile
-        self.scaling = Scaling(bundle, scale, gsd)
+        self.scaling = Scaling.of(bundle, scale, gsd)
         self._charged: frozenset[str] = frozenset()
         self._array_name = "array"
         self._tally: Tally | None = None
@@ -96,19 +96,20 @@ class Counter:
 
         `heatmap` names a JPEG to write, and `density` a GeoTIFF, if the image is one.
         """
-        scaling = self.scaling if gsd is None else Scaling(self.bundle, gsd=gsd)
+        scaling = self.scaling if gsd is None else Scaling.of(self.bundle, gsd=gsd)
         if heatmap is not None or pixel_format != "rgb":
             self.load_opencv()
         with ExitStack() as stack:
             with self.charging("gdal" if is_geotiff(image) else None):
-                opened = stack.enter_context(open_image(image, pixel_format, self._array_name))
-            scale = scaling.choose(opened.name, opened.measured)
-            return self.count_opened(opened, scale, heatmap, density)
+                opened = stack.enter_context(
+                    open_image(image, scaling, pixel_format, self._array_name)
+                )
+            return self.count_opened(opened, opened.scale, heatmap, density)
 
     def count_opened(
         self, opened: Opened, scale: Scale, heatmap: PathName | None, density: PathName | None
     ) -> Result:
-        result = self.count_source(opened.source(scale), heatmap, opened.raster, density)
+        result = self.count_source(opened.source(), heatmap, opened.raster, density)
         ground, points = opened.raster and opened.raster.ground, result.points
         return replace(
             result,
@@ -196,9 +197,7 @@ class Counter:
         view, scaling = self.holding(held), self.scaling
         view._array_name, view.zones = name, self.zones and self.zones.drawn_on(first)
         if size != first and same_shape(size, first):
-            ratio = first[0] / size[0]
-            factor, gsd = (given and given * ratio for given in (scaling.factor, scaling.gsd))
-            view.scaling = Scaling(self.bundle, factor, gsd)
+            view.scaling = scaling.zoomed(first[0] / size[0])
         return view
 
     @property

@@ -60,13 +60,13 @@ def turns(counter: Counter, paths: Sequence[Path]) -> Iterator[Turn]:
 
 
 def _read(counter: Counter, path: Path, room: int) -> tuple[Opened, Scale, bool]:
-    with open_image(path, "rgb", "") as opened:
-        scale = counter.scaling.choose(opened.name, opened.measured)
-        source = opened.source(scale)
+    with open_image(path, counter.scaling) as opened:
+        scale = opened.scale
+        source = opened.source()
         if source.memory(source.width, source.height) > room:
             return opened, scale, False
         decoded = _Decoded(source)
-        return replace(opened, source=lambda _: decoded), scale, True
+        return replace(opened, make_source=lambda _: decoded), scale, True
 
 
 def _raise(error: ImageError, *, heatmap: Path | None, density: Path | None) -> Result:

@@ -106,7 +106,7 @@ def test_a_model_that_states_no_distance(bundle, tmp_path):
     counter = load(trained_at(bundle, None, tmp_path), "onnxruntime")
     result = counter.count(drone_photo(tmp_path / "a.jpg"))
     assert (result.scale, result.gsd_source) == (1, "photo")
-    with pytest.raises(EdgecountError, match="give --scale"):
+    with pytest.raises(EdgecountError, match="give `scale`"):
         counter.count(IMAGE, gsd=0.1)
 
 

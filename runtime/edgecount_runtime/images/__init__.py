@@ -1,11 +1,25 @@
-"""Still images: finding them, opening them, and pulling their pixels tile by tile."""
+"""Still images: finding them, opening them at the right scale, and pulling their pixels."""
 
-from edgecount_runtime.images.files import (
-    IMAGE_SUFFIXES,
-    ImageFile,
-    image_size,
-    list_images,
-    read_image,
-)
+from edgecount_runtime.images.exif import Pose
+from edgecount_runtime.images.files import IMAGE_SUFFIXES, ImageFile, list_images
+from edgecount_runtime.images.opening import Opened, image_gsd, image_size, open_image, read_image
+from edgecount_runtime.images.scale import Scale, Scaling, check_scale
+from edgecount_runtime.images.sources import Image, Source, open_source
 
-__all__ = ["IMAGE_SUFFIXES", "ImageFile", "image_size", "list_images", "read_image"]
+__all__ = [
+    "IMAGE_SUFFIXES",
+    "Image",
+    "ImageFile",
+    "Opened",
+    "Pose",
+    "Scale",
+    "Scaling",
+    "Source",
+    "check_scale",
+    "image_gsd",
+    "image_size",
+    "list_images",
+    "open_image",
+    "open_source",
+    "read_image",
+]

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
 import pyvips
 
 from edgecount_runtime.errors import ImageError, one_line
@@ -44,7 +43,7 @@ class ImageFile:
         self.orientation = BY_EXIF_TAG.get(fields.get("orientation", 1), Orientation())
         self.width, self.height = self.orientation.swap(header.width, header.height)
         check_size(self.path, self.width, self.height)
-        self.photo = Photo(header)
+        self.photo = Photo.read(header)
         self.has_alpha = (
             header.bands > (4 if header.interpretation == "cmyk" else 3) or header.bands == 2
         )
@@ -156,21 +155,6 @@ def _seek(file: BinaryIO, offset: int, whence: int) -> int:
         return file.seek(offset, whence)
     except OSError:  # a damaged file points before its own start
         return -1
-
-
-def image_size(path: str | os.PathLike[str]) -> tuple[int, int]:
-    """The upright width and height, from the header alone."""
-    file = ImageFile(path)
-    return file.width, file.height
-
-
-def read_image(path: str | os.PathLike[str]) -> np.ndarray:
-    """The whole upright image as H×W×3 uint8 RGB, with transparent areas black."""
-    file = ImageFile(path)
-    with file.decoding():
-        image = file.pixels()
-        stored = (image.flatten() if image.bands == 4 else image).numpy()
-    return np.ascontiguousarray(file.orientation.upright(stored.reshape(image.height, -1, 3)))
 
 
 def list_images(folder: Path) -> list[Path]:

@@ -2,16 +2,20 @@
 
 import logging
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from edgecount_runtime.bundle.manifest import Bundle
 from edgecount_runtime.errors import EdgecountError, ImageError
+
+if TYPE_CHECKING:
+    from edgecount_runtime.bundle.manifest import Bundle
 
 log = logging.getLogger(__name__)
 
 _MOST_ENLARGED = 8  # beyond it a car is a few pixels, and the work grows with the square
 _MOST_SHRUNK = 1 / 16
+_NEARLY_ONE = (0.98, 1.02)  # resampling blurs, which moves a count more than so small a change does
 _USUAL_SPREAD = (0.5, 1.0, 2.0)  # of object sizes, for a bundle that does not state its own
 
 
@@ -25,80 +29,132 @@ class Measured(NamedTuple):
 
 
 class Scale(NamedTuple):
+    """The decision for one image. Where nothing fixed it, a counter may find a better one."""
+
     factor: float
-    gsd: float | None = None
-    origin: str | None = None
+    gsd: float | None = None  # of the original
+    origin: str | None = None  # of `gsd`: "given", "geotiff" or "photo"
     aspect: float = 1.0
+    fixed_by: Literal["argument", "file", "export"] | None = None
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """The user's word comes first, then the file's, and then the bundle's default."""
+    """The rule for every image: the user's word first, then the file's, then the export's.
 
-    bundle: Bundle
+    With no arguments, images are left as they are stored.
+
+    Args:
+        factor: The user's own factor. 0.5 halves each side.
+        gsd: The user's word for the images' metres per pixel, in place of `factor`.
+        model_gsd: The metres per pixel that the model learnt. Without it, a file's own is unused.
+        exported: The factor that the bundle was exported with, if any.
+        object_size: The 5th, 50th and 95th percentile of the sizes that the model learnt.
+        model: The model's name, for messages.
+        automatic: Whether the caller finds the scale itself where nothing fixes it.
+        nadir: Take a photo that does not say where its camera pointed to look straight down.
+        zoom: How many times smaller the images are than those that the rest was meant for.
+    """
+
     factor: float | None = None
     gsd: float | None = None
+    model_gsd: float | None = None
+    exported: float | None = None
+    object_size: tuple[float, float, float] | None = None
+    model: str = "the model"
+    automatic: bool = False
+    nadir: bool = False
+    zoom: float = 1.0
+
+    @classmethod
+    def of(
+        cls, bundle: "Bundle", factor: float | None = None, gsd: float | None = None
+    ) -> "Scaling":
+        manifest = bundle.manifest
+        exported = manifest.scale if manifest.fixed_scale or manifest.scale != 1 else None
+        return cls(factor, gsd, manifest.gsd, exported, manifest.object_size, bundle.name)
 
     def __post_init__(self) -> None:
+        if self.factor is not None:
+            check_scale(self.factor)
         if self.gsd is None:
             return
         if self.factor is not None:
             raise EdgecountError("a scale and a ground sample distance disagree; give only one")
-        if not (math.isfinite(self.gsd) and self.gsd > 0):
+        if not _is_positive(self.gsd):
             raise EdgecountError(
-                f"the ground sample distance must be above zero, not {self.gsd}; give it in metres"
+                f"the ground sample distance must be a number above zero, not {self.gsd!r}; "
+                "give it in metres"
             )
-        if self.bundle.manifest.gsd is None:
+        if self.model_gsd is None:
             raise EdgecountError(
-                f"{self.bundle.name} does not say which ground sample distance it was trained "
-                "for; give --scale instead"
+                f"{self.model} does not say which ground sample distance it was trained "
+                "for; give `scale` instead"
             )
-        if self.default > _MOST_ENLARGED:
-            raise EdgecountError(self._too_coarse(self.gsd) + "; --gsd is in metres per pixel")
-        self._check_range("--gsd", self.gsd, self.default)
+        if self.gsd / self.model_gsd > _MOST_ENLARGED:
+            raise EdgecountError(self._too_coarse(self.gsd) + "; `gsd` is in metres per pixel")
+        if self.zoom == 1:
+            self._check_range("`gsd`", self.gsd, self.default)
 
     @property
     def default(self) -> float:
         """The factor for an image that says nothing of itself."""
-        manifest = self.bundle.manifest
-        if self.gsd and manifest.gsd:
-            return self.gsd / manifest.gsd
-        return self.factor or manifest.scale
+        if self.gsd and self.model_gsd:
+            return snapped(self.zoom * self.gsd / self.model_gsd)
+        return snapped(self.zoom * (self.factor or self.exported or 1.0))
+
+    def zoomed(self, ratio: float) -> "Scaling":
+        """For a camera that now shows the same view with `ratio` times fewer pixels a side."""
+        return self if ratio == 1 else replace(self, zoom=self.zoom * ratio)
 
     def choose(self, name: str, measured: Measured) -> Scale:
+        if self.zoom > 1 and self.default > _MOST_ENLARGED:
+            raise ImageError(
+                f"{name}: the frames would now have to be enlarged {self.default:.3g} times; "
+                "restore the camera's resolution"
+            )
         if self.gsd:
-            return Scale(self.default, self.gsd, "given", measured.aspect)
-        trained = self.bundle.manifest.gsd
-        if measured.gsd is None or trained is None:
-            if measured.doubt and trained and self.factor is None:
-                log.warning(
-                    "%s: %s, so its scale is unknown and %g is used; give --gsd or --scale",
-                    *(name, measured.doubt, self.default),
-                )
-            return Scale(self.default, measured.gsd, measured.origin)
+            return Scale(self.default, self.gsd * self.zoom, "given", measured.aspect, "argument")
         if self.factor:
-            self._check_range(name, measured.gsd, self.factor)
-            return Scale(self.factor, measured.gsd, measured.origin)
-        factor = measured.gsd / trained
+            if measured.gsd and self.model_gsd:
+                self._check_range(name, measured.gsd, self.default)
+            return Scale(self.default, measured.gsd, measured.origin, fixed_by="argument")
+        if measured.gsd and self.model_gsd:
+            return self._from_file(name, measured)
+        self._warn_if_unused(name, measured)
+        fixed_by: Literal["export"] | None = "export" if self.exported else None
+        return Scale(self.default, measured.gsd, measured.origin, fixed_by=fixed_by)
+
+    def _from_file(self, name: str, measured: Measured) -> Scale:
+        assert measured.gsd and self.model_gsd
+        factor = snapped(measured.gsd / self.model_gsd)
         if factor > _MOST_ENLARGED:
             raise ImageError(
-                f"{name}: {self._too_coarse(measured.gsd)}; if the file is wrong, give --gsd"
+                f"{name}: {self._too_coarse(measured.gsd)}; if the file is wrong, give `gsd`"
             )
         self._check_range(name, measured.gsd, factor)
-        return Scale(factor, measured.gsd, measured.origin, measured.aspect)
+        return Scale(factor, measured.gsd, measured.origin, measured.aspect, "file")
+
+    def _warn_if_unused(self, name: str, measured: Measured) -> None:
+        if not (measured.doubt and self.model_gsd):
+            return
+        guessed = self.automatic and not self.exported
+        used = "is guessed from the objects' sizes" if guessed else f"{self.default:g} is used"
+        log.warning(
+            "%s: %s, so its scale is unknown and %s; give `gsd` or `scale`",
+            *(name, measured.doubt, used),
+        )
 
     def _too_coarse(self, gsd: float) -> str:
-        trained = self.bundle.manifest.gsd
-        return f"{gsd:.3g} m per pixel is too coarse for a model trained at {trained:.3g}"
+        return f"{gsd:.3g} m per pixel is too coarse for a model trained at {self.model_gsd:.3g}"
 
     def _check_range(self, name: str, gsd: float, factor: float) -> None:
-        manifest = self.bundle.manifest
-        assert manifest.gsd
-        small, usual, large = manifest.object_size or _USUAL_SPREAD
-        native = usual * manifest.gsd / gsd  # a usual object's size before resizing
-        if not small <= native * factor <= large:
-            problem = f"--scale {factor:g} leaves objects outside the sizes that the model learnt"
-            remedy = "drop --scale"
+        assert self.model_gsd
+        small, usual, large = self.object_size or _USUAL_SPREAD
+        native = usual * self.model_gsd / gsd  # a usual object's size before resizing
+        if self.factor and not small <= native * factor <= large:
+            problem = f"`scale={factor:g}` leaves objects outside the sizes that the model learnt"
+            remedy = "drop `scale`"
         elif native < small:
             problem = "objects are smaller than the model learnt, and enlarging adds no detail"
             remedy = "expect a less exact count"
@@ -108,3 +164,19 @@ class Scaling:
         else:
             return
         log.warning("%s: at %.3g m per pixel, %s; %s", name, gsd, problem, remedy)
+
+
+def snapped(factor: float) -> float:
+    """Exactly 1 for a factor that is nearly so."""
+    return 1.0 if _NEARLY_ONE[0] <= factor <= _NEARLY_ONE[1] else float(factor)
+
+
+def check_scale(scale: float) -> None:
+    if not _is_positive(scale):
+        raise EdgecountError(
+            f"the scale must be a number above zero, not {scale!r}; 0.5 halves each side"
+        )
+
+
+def _is_positive(value: object) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < math.inf

@@ -1,6 +1,5 @@
 """Pixels on demand: from an array, a file that decodes in order, or a file stored in tiles."""
 
-import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -8,10 +7,11 @@ from collections.abc import Iterable
 import numpy as np
 import pyvips
 
-from edgecount_runtime.errors import EdgecountError, ImageError
+from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images.arrays import PLANAR_FORMATS, as_rgb, checked_frame, frame_size
 from edgecount_runtime.images.files import MAX_PIXELS, ImageFile
 from edgecount_runtime.images.orientation import Orientation
+from edgecount_runtime.images.scale import check_scale, snapped
 from edgecount_runtime.tiling import Tile
 
 Image = str | os.PathLike[str] | np.ndarray
@@ -31,6 +31,7 @@ class Source(ABC):
     def __init__(self, width: int, height: int, scale: float, aspect: float = 1.0) -> None:
         """`aspect` stretches the height further, for pixels that are not square."""
         check_scale(scale)
+        scale = snapped(scale)
         self.original_width, self.original_height, self.scale = width, height, scale
         self.width, self.height = (
             max(round(width * scale), 1),
@@ -209,11 +210,6 @@ def open_source(image: Image, scale: float = 1.0, pixel_format: str = "rgb") -> 
 
 def file_source(file: ImageFile, scale: float) -> Source:
     return TiledSource(file, scale) if all(file.tile_size) else BandSource(file, scale)
-
-
-def check_scale(scale: float) -> None:
-    if not (math.isfinite(scale) and scale > 0):
-        raise EdgecountError(f"the scale must be above zero, not {scale}; 0.5 halves each side")
 
 
 def _jpeg_shrink(file: ImageFile, scale: float) -> int:

@@ -1,9 +1,11 @@
 """Writing files so that a kill never leaves half of one, and checking format versions."""
 
+import errno
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,27 +15,76 @@ from edgecount_runtime.errors import EdgecountError
 
 Record = TypeVar("Record")
 
+_REMEDIES = {
+    errno.ENOSPC: "free some space, or write to another disk",
+    errno.EDQUOT: "free some space, or write to another disk",
+    errno.EFBIG: "write to a disk that takes larger files",
+    errno.EROFS: "write somewhere else",
+}
+
+
+class WriteError(EdgecountError, OSError):
+    """An output cannot be written. It is an OSError too, for callers that catch those."""
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, which takes the place of `path` once the block has finished."""
+    """Yield a scratch path, which takes the place of `path` once the block has finished.
+
+    Until then an earlier file stays whole, and two writers never share a scratch path.
+    """
     check_writable_file(path)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    target = Path(os.path.realpath(path))  # a link stays a link
+    scratch = target.with_name(f".{os.urandom(4).hex()}.{target.name[-60:]}")  # keeps the suffix
     try:
-        yield scratch
-        flush(scratch)
-        scratch.replace(path)
+        with writing(path, scratch):
+            yield scratch
+            flush(scratch)
+            with suppress(OSError):  # there is no earlier file, or the card has no permissions
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def write_file(path: Path, content: bytes | str) -> None:
+    """Replace a file as a whole or not at all. Text is written as UTF-8."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def writing(path: Path, scratch: Path | None = None) -> Iterator[None]:
+    """Report a full or read-only disk, or any fault of `scratch`, as an error that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        ours = scratch is not None and str(error.filename) == str(scratch)
+        if error.errno not in _REMEDIES and not ours:
+            raise
+        remedy = _REMEDIES.get(error.errno or 0, "write somewhere else")
+        raise WriteError(f"{path} cannot be written ({error.strerror}); {remedy}") from error
 
 
 def check_writable_file(path: Path) -> None:
     """Make the file's folder. Long jobs call this first, so as not to fail at their end."""
-    if path.is_dir():
-        raise EdgecountError(f"{path} is a folder; give the name of a file to write")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(path.parent, os.W_OK):
-        raise EdgecountError(f"{path.parent} is read-only; write somewhere else")
+    make_folder(path.parent)
+    with writing(path, path):
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "a device or a pipe"
+            raise WriteError(f"{path} is {kind}; give the name of a file to write")
+
+
+def make_folder(folder: Path) -> None:
+    """Make a folder that can be written to, or say why not."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno or 0, "write somewhere else")
+        raise WriteError(f"{folder} cannot be made ({error.strerror}); {remedy}") from error
+    if not os.access(folder, os.W_OK):
+        raise WriteError(f"{folder} is read-only; write somewhere else")
 
 
 def flush(path: Path) -> None:
@@ -70,5 +121,5 @@ def decode_versioned(
                 "upgrade edgecount"
             )
         return msgspec.json.decode(text, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError) as cause:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as cause:
         raise error(f"{path} is damaged ({cause}); copy or make it again") from cause

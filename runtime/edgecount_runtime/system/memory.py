@@ -3,6 +3,7 @@
 import ctypes
 import platform
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,14 @@ MIB = 1 << 20
 _UNITS = {"": 1, "K": 1 << 10, "M": MIB, "G": 1 << 30}
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_ROOT = Path("/")
+_CGROUP_V1 = (
+    "sys/fs/cgroup/memory",
+    "memory.limit_in_bytes",
+    "memory.usage_in_bytes",
+    "total_inactive_file",
+)
+_CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "inactive_file")
 
 
 def parse_size(size: int | str) -> int:
@@ -41,6 +50,44 @@ def peak_resident_memory() -> int:
 
 def physical_memory() -> int:
     return psutil.virtual_memory().total
+
+
+def memory_limit() -> int:
+    """The most that this process could hold: the machine's memory, or its container's limit."""
+    return min([physical_memory(), *(limit for limit, _ in _cgroup_memory())])
+
+
+def available_memory() -> int:
+    """What this process could still take, beside all that runs on the machine or in its container.
+
+    Processes that start together each see the same figure, and must share it.
+    """
+    left = (max(limit - used, 0) for limit, used in _cgroup_memory())
+    return min([psutil.virtual_memory().available, *left])
+
+
+def _cgroup_memory() -> Iterator[tuple[int, int]]:
+    """The limit and the use of each control group above this process that has a limit."""
+    for line in _text(_ROOT / "proc/self/cgroup").splitlines():
+        _, controllers, group = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        mount, limit_file, use_file, cache_key = _CGROUP_V1 if controllers else _CGROUP_V2
+        # A container may be told its group's full path, and yet have that group as its root.
+        for level in (Path(group), *Path(group).parents):
+            folder = _ROOT / mount / level.relative_to("/")
+            limit, used = _text(folder / limit_file), _text(folder / use_file)
+            if limit.isdigit() and used.isdigit():
+                # Idle file pages count as use, but the kernel gives them up when asked.
+                idle = re.search(rf"^{cache_key} (\d+)", _text(folder / "memory.stat"), re.M)
+                yield int(limit), int(used) - (int(idle[1]) if idle else 0)
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return ""
 
 
 def release_freed_memory() -> None:

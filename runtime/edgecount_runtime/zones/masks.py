@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images.files import image_size
+from edgecount_runtime.images import image_size
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.tiling import Grid, Tile
 from edgecount_runtime.zones.placed import Size
