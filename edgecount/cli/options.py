@@ -60,6 +60,10 @@ Classes = Annotated[
     str | None,
     typer.Option(metavar="A,B", help="Names or numbers of the label classes to count."),
 ]
+MissingLabels = Annotated[
+    Literal["error", "empty"],
+    typer.Option(help="What an image with no label file is: an error, or empty of objects."),
+]
 
 
 def check_one_format(as_json: bool, as_csv: bool) -> None:

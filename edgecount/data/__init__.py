@@ -1,17 +1,22 @@
 """Labelled data: reading it in the layouts it comes in, and dividing it for training."""
 
 from edgecount.data.holdout import training_split
+from edgecount.data.labelling import mark_model_labelled, mark_reviewed
 from edgecount.data.point_files import write_points
 from edgecount.data.reader import read_dataset
 from edgecount.data.samples import Dataset, Sample
 from edgecount.data.summary import Summary, summarize
+from edgecount.data.writer import write_sample
 
 __all__ = [
     "Dataset",
     "Sample",
     "Summary",
+    "mark_model_labelled",
+    "mark_reviewed",
     "read_dataset",
     "summarize",
     "training_split",
     "write_points",
+    "write_sample",
 ]

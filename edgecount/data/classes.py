@@ -34,6 +34,12 @@ def choose_classes(root: Path, known: Mapping[str, str], asked: Sequence[str]) -
     return chosen
 
 
+def known_classes(known: Mapping[str, str], wanted: Sequence[str]) -> list[str]:
+    """Those of the wanted names or numbers that a data set has."""
+    words = {*known, *(name.casefold() for name in known.values())}
+    return [word for word in wanted if word in known or word.casefold() in words]
+
+
 def _choices(known: Mapping[str, str]) -> str:
     if not known:
         return "its labels have no classes, so do not ask for any"

@@ -8,6 +8,7 @@ from edgecount.data.folders import child, set_folders
 from edgecount.data.text import read_text
 from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.system.files import write_file
 
 
 class _Credits(Provenance, frozen=True, forbid_unknown_fields=True):
@@ -20,6 +21,11 @@ def read_credits(root: Path) -> Provenance:
         if (path := child(folder, "credits.json")).is_file():
             provenance |= _decode(path)
     return provenance
+
+
+def add_credits(root: Path, provenance: Provenance) -> None:
+    text = msgspec.json.encode(read_credits(root) | provenance)
+    write_file(child(root, "credits.json"), msgspec.json.format(text) + b"\n")
 
 
 def _decode(path: Path) -> Provenance:

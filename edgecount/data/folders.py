@@ -100,15 +100,20 @@ class Companions:
             if path.suffix.lower() in suffixes:
                 self._files[_stem(path, folder).lower()].append(path)
 
-    def find(self, stem: str, image: Path, remedy: str = "add one, or remove the image") -> Path:
+    def get(self, stem: str) -> Path | None:
         found = self._files.get(stem.lower(), [])
         found = [path for path in found if path.stem == Path(stem).name] or found
-        if not found:
-            expected = f"{self._folder / stem}{' or '.join(self._suffixes)}"
-            raise EdgecountError(f"{image} has no {self._kind} ({expected}); {remedy}")
         if len(found) > 1:
             raise EdgecountError(f"{found[0]} and {found[1].name} are for one image; remove one")
-        return found[0]
+        return found[0] if found else None
+
+    def find(self, stem: str, image: Path, remedy: str = "add one, or remove the image") -> Path:
+        if (path := self.get(stem)) is None:
+            raise EdgecountError(f"{image} has no {self.expected(stem)}; {remedy}")
+        return path
+
+    def expected(self, stem: str) -> str:
+        return f"{self._kind} ({self._folder / stem}{' or '.join(self._suffixes)})"
 
 
 def _stem(path: Path, folder: Path) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount.data.labels import Objects
+from edgecount.data.labels import Annotations
 from edgecount_runtime.errors import EdgecountError, one_line, require
 
 
@@ -21,13 +21,13 @@ def read_variable(path: Path, name: str) -> np.ndarray:
     return variables[name]
 
 
-def read_dots(path: Path, locations: np.ndarray) -> Objects:
+def read_dots(path: Path, locations: np.ndarray) -> Annotations:
     """People, from a variable of that file with rows of x, y."""
     if locations.dtype.kind not in "fiu" or (locations.size and locations.shape[1:] != (2,)):
         raise EdgecountError(f"{path}: the locations are not rows of x, y; copy it again")
     if len(bad := np.argwhere(~np.isfinite(locations))):
         raise EdgecountError(f"{path}, location {bad[0, 0] + 1}: not a number; correct it")
-    return Objects.dots(locations, "person")
+    return Annotations.dots(locations, "person")
 
 
 def read_region(path: Path) -> np.ndarray:

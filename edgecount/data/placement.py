@@ -1,9 +1,11 @@
 """Fitting labels to their image: the one place where points are clipped or dropped."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Set
+from dataclasses import replace
 
 import numpy as np
 
+from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.data.labels import Labels
 from edgecount.data.masks import read_mask
 from edgecount.data.samples import Sample
@@ -16,35 +18,52 @@ _EDGE_TOLERANCE = 1.0
 _INSET = 0.01
 
 
-def place(labels: Labels, classes: Set[str] | None, keys: Sequence[str] = ()) -> Sample:
-    """The sample that holds the objects of these classes, or of all, numbered as in `keys`."""
+def place(labels: Labels, classes: Set[str] | None, numbers: Mapping[str, int]) -> Sample:
+    """The sample that holds the objects of these classes, or of all. `numbers` gives their ids."""
     width, height = size = _image_size(labels)
-    objects = labels.objects
-    scale = size if objects.relative else (1, 1)
-    centres = objects.centres * scale
-    points = np.clip(centres, 0, (width - _INSET, height - _INSET))
+    given = labels.annotations
+    objects = given.objects.scaled(size if given.relative else 1)
+    _check_in_pixels(objects.xy, labels)
+    points = np.clip(objects.xy, 0, (width - _INSET, height - _INSET))
     pixels = points.astype(int)
     ignored = _ignored_boxes(labels, classes)
 
-    wanted = np.array([classes is None or key in classes for key in objects.classes], bool)
-    near = (centres >= -_EDGE_TOLERANCE) & (centres <= np.add(size, _EDGE_TOLERANCE))
+    wanted = np.array([classes is None or key in classes for key in given.keys], bool)
+    near = (objects.xy >= -_EDGE_TOLERANCE) & (objects.xy <= np.add(size, _EDGE_TOLERANCE))
     keep = wanted & near.all(axis=1) & ~_in_boxes(pixels, ignored) & _in_mask(pixels, labels, size)
-    sizes = None if objects.sizes is None else objects.sizes[keep] * scale
-    dropped = int(wanted.sum() - keep.sum())
-    numbers = {key: number for number, key in enumerate(keys)}
-    class_ids = np.array([numbers.get(key, -1) for key in objects.classes], int)[keep]
+    class_ids = np.array([numbers.get(key, UNKNOWN_CLASS) for key in given.keys], int)
     return Sample(
         labels.image,
         width,
         height,
         points[keep],
-        sizes,
-        labels.mask,
-        ignored,
-        labels.group,
-        dropped,
-        class_ids if keys else None,
+        sizes=objects.size[keep] if given.sized else None,
+        mask=labels.mask,
+        ignored=ignored,
+        group=labels.group,
+        dropped=int(wanted.sum() - keep.sum()),
+        class_ids=class_ids[keep] if numbers else None,
+        scores=objects.score[keep] if (objects.score != 1).any() else None,
     )
+
+
+def without_repeats(sample: Sample) -> Sample:
+    """A box that is written twice is one object. Two dots on one pixel may be two."""
+    objects = sample.objects
+    rows = np.column_stack([objects.xy, np.nan_to_num(objects.size), objects.class_id])
+    keep = ~(objects.size > 0).any(axis=1)
+    keep[np.unique(rows, axis=0, return_index=True)[1]] = True
+    arrays = {name: getattr(sample, name) for name in ("points", "sizes", "class_ids", "scores")}
+    kept = {name: array[keep] for name, array in arrays.items() if array is not None}
+    return replace(sample, dropped=sample.dropped + int((~keep).sum()), **kept)
+
+
+def _check_in_pixels(points: np.ndarray, labels: Labels) -> None:
+    if len(points) > 2 and ((points > 0) & (points < 1)).all():
+        raise EdgecountError(
+            f"{labels.image}: all of its labels lie in its first pixel; "
+            "give them in pixels, not in fractions of the image"
+        )
 
 
 def _image_size(labels: Labels) -> tuple[int, int]:

@@ -1,13 +1,22 @@
-"""Our own label format: a CSV file with one `x,y` row, in pixels, for each object."""
+"""Our own label format: a CSV file with a row for each object, in pixels."""
 
 import csv
+import io
+import math
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edgecount.data.text import Line, finite_number, read_lines
+from edgecount.data.labels import NO_CLASS, Annotation, Annotations
+from edgecount.data.text import Row, finite_number, read_table
+from edgecount.tables import spreadsheet_text
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.objects import Objects
+
+_GUARD = re.compile(r"^'(?=[=+\-@])")  # what keeps a spreadsheet from running a name as a formula
 
 
 def write_points(path: str | Path, points: ArrayLike) -> None:
@@ -25,44 +34,57 @@ def write_points(path: str | Path, points: ArrayLike) -> None:
         ) from error
 
 
-def read_points(path: Path) -> list[list[float]]:
-    # Spreadsheets save an empty row as bare separators, and may name the separator on top.
-    lines = [
-        line
-        for line in read_lines(path)
-        if line.text.strip(',;\t "') and not line.text.lower().startswith("sep=")
-    ]
-    if not lines:
-        return []
-    separator = next((mark for mark in ";\t" if mark in lines[0].text.strip()), ",")
+def objects_csv(objects: Objects, classes: Sequence[str]) -> str:
+    if not np.isfinite(objects.xy).all():
+        raise EdgecountError("a position in `objects` is not a finite number; correct it")
+    if classes and (objects.class_id >= len(classes)).any():
+        raise EdgecountError(f"`objects` has class ids past the {len(classes)} of `classes`")
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(("x", "y", "class", "score", "width", "height"))
+    for (x, y), size, number, score in zip(
+        objects.xy, objects.size, objects.class_id, objects.score, strict=True
+    ):
+        name = spreadsheet_text(classes[number]) if classes and number >= 0 else ""
+        sides = ["" if np.isnan(side) else f"{side:.2f}" for side in size]
+        writer.writerow((f"{x:.2f}", f"{y:.2f}", name, f"{score:.3f}", *sides))
+    return text.getvalue()
+
+
+def read_points(path: Path) -> Annotations:
+    rows, separator = read_table(path)
+    if not rows:
+        return Annotations()
     # numpy.savetxt starts its header with "# ".
-    names = [name.lower().removeprefix("# ") for name in _fields(lines[0], separator)]
+    names = [name.lower().removeprefix("# ") for name in rows[0].fields]
     if names.count("x") == names.count("y") == 1:
-        lines = lines[1:]
+        rows = rows[1:]
     elif len(names) == 2 and finite_number(names[0].replace(",", ".")) is not None:
         names = ["x", "y"]
     else:
-        raise lines[0].unexpected("a header that names one column x and one y")
-    return [_point(line, separator, names) for line in lines]
+        raise rows[0].line.unexpected("a header that names one column x and one y")
+    annotations = Annotations.of([_annotation(row, names, separator) for row in rows])
+    return annotations if rows or "width" in names else Annotations()
 
 
-def _point(line: Line, separator: str, names: list[str]) -> list[float]:
-    fields = _fields(line, separator)
-    columns = names.index("x"), names.index("y")
-    if not max(columns) < len(fields) <= len(names):
+def _annotation(row: Row, names: list[str], separator: str) -> Annotation:
+    line = row.line
+    if not max(names.index("x"), names.index("y")) < len(row.fields) <= len(names):
         raise line.unexpected(f"the {len(names)} columns {separator.join(names)!r}")
-    values = [fields[column] for column in columns]
-    if separator != ",":  # spreadsheets use another where the comma is the decimal mark
-        values = [value.replace(",", ".") for value in values]
-    return line.numbers(values, "x and y as plain numbers, such as 1024.5")
+    cells = dict(zip(names, row.fields, strict=False))
 
+    def numbers(columns: Sequence[str], expected: str) -> list[float]:
+        values = [cells.get(column, "") for column in columns]
+        if separator != ",":  # spreadsheets use another where the comma is the decimal mark
+            values = [value.replace(",", ".") for value in values]
+        return line.numbers(values, expected)
 
-def _fields(line: Line, separator: str) -> list[str]:
-    try:
-        row = next(csv.reader([line.text], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise line.unexpected("a row of CSV") from error
-    fields = [field.strip() for field in row]
-    while fields and not fields[-1]:
-        fields.pop()
-    return fields
+    x, y = numbers(("x", "y"), "x and y as plain numbers, such as 1024.5")
+    width = height = math.nan
+    if {"width", "height"} <= set(names) and (cells.get("width") or cells.get("height")):
+        width, height = numbers(("width", "height"), "width and height as numbers, or both empty")
+        if min(width, height) < 0:
+            raise line.unexpected("a width and height that are not negative")
+    (score,) = numbers(["score"], "the score as a number, or empty") if cells.get("score") else [1]
+    key = _GUARD.sub("", cells.get("class", NO_CLASS))
+    return Annotation(key, x, y, width, height, score)

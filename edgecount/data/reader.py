@@ -1,43 +1,78 @@
 """From a folder to a Dataset."""
 
+import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
-from edgecount.data.classes import choose_classes
+from edgecount.data.classes import choose_classes, known_classes
 from edgecount.data.credits import read_credits
-from edgecount.data.labels import Contents
+from edgecount.data.labelling import read_labelling
+from edgecount.data.labels import NO_CLASS, Contents, used_keys
 from edgecount.data.layouts import LAYOUTS, Layout
-from edgecount.data.placement import place
-from edgecount.data.samples import Dataset
+from edgecount.data.placement import place, without_repeats
+from edgecount.data.samples import Dataset, Sample
 from edgecount_runtime.errors import EdgecountError
+
+log = logging.getLogger(__name__)
+
+MissingLabels = Literal["error", "empty"]
 
 
 class UnlabelledFolderError(EdgecountError):
     """A folder is in no known layout, as opposed to being a faulty data set."""
 
 
-def read_dataset(root: str | Path, classes: Sequence[str] | None = None) -> Dataset:
+def read_dataset(
+    root: str | Path,
+    classes: Sequence[str] | None = None,
+    *,
+    missing_labels: MissingLabels = "error",
+    default_classes: Sequence[str] | None = None,
+) -> Dataset:
     """Read a folder of labelled images, or one of its splits, in any recognised layout.
 
-    `classes` are names or numbers. The default is all of them; for VisDrone, its vehicles.
+    Args:
+        root: The folder.
+        classes: Names or numbers of the classes to read. By default all of them, or for VisDrone
+            its vehicles.
+        missing_labels: What an image with no label file is: an "error", or "empty" of objects.
+        default_classes: The classes that a model was trained on. Those that the labels have are
+            read if `classes` is not given.
     """
     # Splits are known by name, so "." needs its own, and a link must not take its target's.
     root = Path(os.path.abspath(root))  # noqa: PTH100
     layout, contents = _recognise(root)
-    asked = [classes] if isinstance(classes, str) else classes or layout.default_classes
-    chosen = choose_classes(root, contents.classes, asked) if asked else None
-    keys = [key for key in contents.classes if chosen is None or key in chosen]
+    _check_labelled(contents, missing_labels)
+    asked = [classes] if isinstance(classes, str) else classes
+    chosen = _choose(root, contents, asked, default_classes or (), layout.default_classes)
+    wanted = {key: name for key, name in contents.classes.items() if not chosen or key in chosen}
+    names = tuple(dict.fromkeys(wanted.values()))  # Roboflow lists a name twice
+    numbers = {key: names.index(name) for key, name in wanted.items()}
     splits = {
-        name: [place(labels, chosen, keys) for labels in contents.splits[name]]
+        name: [place(labels, chosen, numbers) for labels in contents.splits[name]]
         for name in ("train", "val", "test", "all")
         if contents.splits.get(name)
     }
     if not splits:
         raise EdgecountError(f"{root} has no images; add JPEG, PNG, TIFF or WebP files")
-    provenance = layout.provenance | read_credits(root)
-    names = tuple(contents.classes[key] for key in keys)
-    return Dataset(root, layout.name, splits, provenance, layout.holdout_rule, layout.crowds, names)
+    if not layout.is_benchmark:  # whose published counts include any repeats
+        splits = {name: _drop_repeats(samples) for name, samples in splits.items()}
+    if labelling := read_labelling(root):
+        for samples in splits.values():
+            samples[:] = [replace(s, model_labelled=labelling.covers(s.image)) for s in samples]
+    return Dataset(
+        root,
+        layout.name,
+        splits,
+        layout.provenance | read_credits(root),
+        layout.holdout_rule,
+        layout.crowds,
+        names,
+        labelling.labelled_by if labelling else "",
+    )
 
 
 def _recognise(root: Path) -> tuple[Layout, Contents]:
@@ -50,6 +85,8 @@ def _recognise(root: Path) -> tuple[Layout, Contents]:
         raise EdgecountError(
             f"{error.filename}: cannot be read ({error.strerror}); check it"
         ) from error
+    if root.is_file():
+        raise EdgecountError(f"{root} is a file; give the folder that holds labels and images")
     if not exists:
         raise EdgecountError(f"{root}: no such folder; give a folder of labelled images")
     names = ", ".join(layout.name for layout in LAYOUTS)
@@ -57,3 +94,56 @@ def _recognise(root: Path) -> tuple[Layout, Contents]:
         f"{root}: no labelled images recognised; expected images/ and labels/ (x,y CSV or YOLO "
         f"text), here or in train/, val/ and test/, or another known layout ({names})"
     )
+
+
+def _check_labelled(contents: Contents, missing_labels: str) -> None:
+    if missing_labels not in ("error", "empty"):
+        raise EdgecountError(f"`missing_labels` is 'error' or 'empty', not {missing_labels!r}")
+    for split in contents.splits.values():
+        if not (bare := [labels for labels in split if labels.missing]):
+            continue
+        lack = f"{bare[0].image} has no {bare[0].missing}"
+        if len(bare) == len(split):  # its labels were mislaid, whatever the option says
+            raise EdgecountError(f"{lack}, nor has any image beside it; add the labels")
+        if missing_labels == "error":
+            raise EdgecountError(
+                f'{lack}; label it, or if such images show no objects give `missing_labels="empty"`'
+            )
+        log.info("%d of %d images have no labels, and count as empty", len(bare), len(split))
+
+
+def _choose(
+    root: Path,
+    contents: Contents,
+    asked: Sequence[str] | None,
+    remembered: Sequence[str],
+    usual: Sequence[str],
+) -> set[str] | None:
+    """The keys of the classes to read; None for all."""
+    known = contents.classes
+    unclassed = NO_CLASS in used_keys(contents.splits)
+    if asked and known and unclassed:
+        raise EdgecountError(
+            f"{root}: some of its labels have no classes, and a choice would lose them; "
+            "give each a class, or drop `classes`"
+        )
+    if not asked and remembered and known:
+        asked = [] if unclassed else known_classes(known, remembered)
+        if not asked:
+            log.warning(
+                "the model learnt the classes %s, which the labels of %s do not name; "
+                "choose among theirs with `classes`",
+                ", ".join(remembered),
+                root,
+            )
+    asked = asked or usual
+    return choose_classes(root, known, asked) if asked else None
+
+
+def _drop_repeats(samples: list[Sample]) -> list[Sample]:
+    kept = [without_repeats(sample) for sample in samples]
+    changed = [old for old, new in zip(samples, kept, strict=True) if new.dropped > old.dropped]
+    if changed:
+        repeats = sum(s.dropped for s in kept) - sum(s.dropped for s in samples)
+        log.warning("%d duplicate boxes were dropped, the first in %s", repeats, changed[0].image)
+    return kept

@@ -24,16 +24,19 @@ class Sample:
     width: int
     height: int
     points: np.ndarray  # N×2: x, y
-    sizes: np.ndarray | None = None  # N×2: each box's width and height; None for dots
+    sizes: np.ndarray | None = None  # N×2: width, height. None for dots; NaN for a dot among boxes
     mask: Path | None = None  # white where objects are labelled; read it through region()
     ignored: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))  # x, y, width, height
     group: str = ""  # images of one flight or scene share it; empty when unknown
-    dropped: int = 0  # labels that lay outside the image or its region
-    class_ids: np.ndarray | None = None  # N indices into `Dataset.classes`; None without classes
+    dropped: int = 0  # labels that lay outside the image or its region, or were repeats
+    # N indices into `Dataset.classes`, -1 for a label that has no class; None without classes.
+    class_ids: np.ndarray | None = None
+    scores: np.ndarray | None = None  # N confidences; None if the labels give none
+    model_labelled: bool = False  # by a model, and not reviewed by a person since
 
     @property
     def objects(self) -> Objects:
-        return Objects.of(self.points, self.sizes, self.class_ids)
+        return Objects.of(self.points, self.sizes, self.class_ids, self.scores)
 
     def region(self) -> np.ndarray | None:
         """H×W booleans, true where objects are labelled; None when that is everywhere."""
@@ -58,6 +61,7 @@ class Dataset:
     holdout_rule: HoldoutRule = field(default_factory=HoldoutRule)
     crowds: bool = False  # whether it is one of the crowd benchmarks
     classes: tuple[str, ...] = ()  # names of those that were read; empty if labels have none
+    labelled_by: str = ""  # the model that made the labels; empty if people did
 
     def split(self, name: str) -> list[Sample]:
         """One of `splits`, or `holdout`: the images that training validates on."""

@@ -1,5 +1,6 @@
 """Label files as text, with errors that name the file and the line."""
 
+import csv
 import math
 from collections.abc import Iterable
 from pathlib import Path
@@ -50,3 +51,33 @@ def read_lines(path: Path) -> list[Line]:
         for number, text in enumerate(read_text(path).split("\n"), 1)
         if text.strip()
     ]
+
+
+class Row(NamedTuple):
+    line: Line  # the first, where a quoted field holds line breaks
+    fields: list[str]  # without the empty ones at the end
+
+
+def read_table(path: Path) -> tuple[list[Row], str]:
+    """The rows of a CSV file that are not empty, and its separator."""
+    # Spreadsheets save an empty row as bare separators, and may name the separator on top.
+    lines = [
+        line
+        for line in read_lines(path)
+        if line.text.strip(",;\t ") and not line.text.lower().startswith("sep=")
+    ]
+    separator = next((mark for mark in ";\t" if lines and mark in lines[0].text.strip()), ",")
+    # Strict, or a stray quotation mark would swallow the rows after it.
+    texts = (line.text.rstrip() + "\n" for line in lines)
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    rows, start = [], 0
+    try:
+        for record in reader:
+            fields = [field.strip() for field in record]
+            while fields and not fields[-1]:
+                fields.pop()
+            rows.append(Row(lines[start], fields))
+            start = reader.line_num
+    except csv.Error as error:
+        raise lines[start].unexpected("a row of CSV, with its quotation marks closed") from error
+    return [row for row in rows if row.fields], separator

@@ -1,61 +1,112 @@
-"""YOLO's text labels, and the files that name their classes."""
+"""YOLO's text labels, and the files that describe a YOLO data set."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import yaml
 
-from edgecount.data.folders import child
-from edgecount.data.labels import Objects
-from edgecount.data.text import Line, read_lines, read_text
+from edgecount.data.folders import child, entries
+from edgecount.data.labels import Annotation, Annotations
+from edgecount.data.text import Line, finite_number, read_lines, read_text
 from edgecount_runtime.errors import EdgecountError, one_line
 
 _ROW = "'class x y width height' or 'class x1 y1 x2 y2 x3 y3 ...'"
 
 
-def read_yolo(path: Path) -> Objects:
-    rows = [_row(line) for line in read_lines(path)]
-    return Objects.boxes([box for _, box in rows], [key for key, _ in rows], relative=True)
+@dataclass(frozen=True)
+class Description:
+    """What `data.yaml`, or a plain list of class names, says."""
+
+    names: dict[str, str] = field(default_factory=dict)  # by class number
+    key_point_values: int = 0  # how many numbers follow each box
+    splits: dict[str, list[str]] = field(default_factory=dict)  # folders, or lists of images
 
 
-def _row(line: Line) -> tuple[str, list[float]]:
-    number, *values = line.numbers(line.text.split(), _ROW)
-    is_polygon = len(values) >= 6 and len(values) % 2 == 0
-    # A fifth value is the confidence that detectors save with a box.
-    if not (is_polygon or len(values) in (4, 5)) or number < 0 or not number.is_integer():
+def read_yolo(path: Path, key_point_values: int = 0) -> Annotations:
+    lines = read_lines(path)
+    rows = [line.numbers(line.text.split(), _ROW) for line in lines]
+    # A tracker ends each row with a confidence and a track's number, which would make a triangle.
+    tracked = all(len(row) == 7 and row[6] >= 1 and row[6].is_integer() for row in rows)
+    annotations = [
+        _annotation(line, row[:6] if tracked else _without_key_points(line, row, key_point_values))
+        for line, row in zip(lines, rows, strict=True)
+    ]
+    return Annotations.of(annotations, relative=True)
+
+
+def _without_key_points(line: Line, row: list[float], stated: int) -> list[float]:
+    extra = row[5:]
+    if stated and len(extra) - stated not in (0, 1):
+        raise line.unexpected(f"a box and {stated} numbers for key points, as kpt_shape says")
+    # Each key point ends in 0, 1 or 2 for how visible it is, and no polygon's corner lies at 2.
+    flags = set(extra[2::3])
+    if stated or (len(extra) % 3 == 0 and 2 in flags and flags <= {0, 1, 2}):
+        return row[:5]
+    return row
+
+
+def _annotation(line: Line, row: list[float]) -> Annotation:
+    number, *values = row
+    if len(values) < 4 or len(values) == 7 or number < 0 or not number.is_integer():
         raise line.unexpected(_ROW)
+    # An odd value at the end is a confidence, or else a track's number.
+    last = values.pop() if len(values) % 2 else 1.0
+    key, score = str(int(number)), last if 0 <= last <= 1 else 1.0
     # A box may overhang its image, but not by a whole image: those are pixels.
     if min(values) < -1 or max(values) > 2:
         raise line.unexpected("fractions of the image's size, from 0 to 1")
-    if is_polygon:
-        xs, ys = values[0::2], values[1::2]
-        return str(int(number)), [min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)]
-    x, y, width, height = values[:4]
+    if len(values) > 4:
+        return Annotation.around(key, values, score)
+    x, y, width, height = values
     if min(width, height) < 0:
         raise line.unexpected("a width and height that are not negative")
-    return str(int(number)), [x - width / 2, y - height / 2, width, height]
+    return Annotation(key, x, y, width, height, score)
 
 
-def class_names(folders: Iterable[Path]) -> dict[str, str]:
-    """Names by class number, from the first of these folders that has a file of them."""
+def describe(folders: Iterable[Path]) -> Description:
+    """From the first of these folders that has a description."""
     for folder in folders:
-        if (path := child(folder, "data.yaml", "data.yml", "dataset.yaml")).is_file():
-            return _yaml_names(path)
+        if path := _yaml_file(folder):
+            return _read_yaml(path)
         if (path := child(folder, "classes.txt", "obj.names", "_darknet.labels")).is_file():
-            return {str(index): line.text.strip() for index, line in enumerate(read_lines(path))}
-    return {}
+            return Description({str(n): row.text.strip() for n, row in enumerate(read_lines(path))})
+    return Description()
 
 
-def _yaml_names(path: Path) -> dict[str, str]:
+def _yaml_file(folder: Path) -> Path | None:
+    """It has one of the usual names, or else is the only one that names classes."""
+    if (path := child(folder, "data.yaml", "data.yml", "dataset.yaml")).is_file():
+        return path
+    files = [p for p in entries(folder) if p.suffix.lower() in (".yaml", ".yml") and p.is_file()]
+    naming = [path for path in files if b"\nnames:" in b"\n" + path.read_bytes()]
+    return naming[0] if len(naming) == 1 else None
+
+
+def _read_yaml(path: Path) -> Description:
     try:
         # The base loader keeps every value a string, so a class called "no" is not False.
         document = yaml.load(read_text(path), yaml.BaseLoader) or {}
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise EdgecountError(f"{path}: not valid YAML ({one_line(error)}); correct it") from error
     names = document.get("names", []) if isinstance(document, dict) else None
     if not isinstance(names, list | dict):
         raise EdgecountError(f"{path}: expected a list of classes, such as 'names: [car, bus]'")
-    if "kpt_shape" in document:
-        raise EdgecountError(f"{path}: key points would be read as polygons; export boxes instead")
     pairs = names.items() if isinstance(names, dict) else enumerate(names)
-    return {str(number): str(name) for number, name in pairs}
+    return Description(
+        {str(number): str(name) for number, name in pairs},
+        _key_point_values(path, document.get("kpt_shape", ["0", "0"])),
+        {
+            split: [str(place) for place in (given if isinstance(given, list) else [given])]
+            for split in ("train", "val", "test")
+            if (given := document.get(split)) and given not in ("null", "~")
+        },
+    )
+
+
+def _key_point_values(path: Path, shape: Any) -> int:
+    match [finite_number(str(side)) for side in shape]:
+        case [float(points), float(values)] if 0 <= points * values < 1e6:
+            return int(points * values)
+    raise EdgecountError(f"{path}: kpt_shape is {shape!r}; write it like [17, 3]")

@@ -31,6 +31,10 @@ class Layout(NamedTuple):
     has_folds: bool = False  # named as subfolders that do not exist
     crowds: bool = False
 
+    @property
+    def is_benchmark(self) -> bool:
+        return bool(self.provenance.credits)
+
 
 # The first match wins. Benchmarks lead, because people convert them to YOLO labels in place,
 # and only the original files have the ignored regions and imply the licence.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edgecount.data.folders import Companions, child, images_in, labels_images
 from edgecount.data.image_lists import listed_splits
-from edgecount.data.labels import Contents, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.text import read_lines
 from edgecount_runtime.bundle.provenance import Provenance
 
@@ -44,5 +44,5 @@ def _read_labels(image: Path, path: Path) -> Labels:
         boxes.append([row[0], row[1], row[2] - row[0], row[3] - row[1]])
     flight = _FLIGHT.match(image.stem)
     return Labels(
-        image, Objects.boxes(boxes, ["1"] * len(boxes)), group=flight[0] if flight else ""
+        image, Annotations.boxes(boxes, ["1"] * len(boxes)), group=flight[0] if flight else ""
     )

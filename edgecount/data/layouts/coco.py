@@ -17,7 +17,7 @@ from edgecount.data.folders import (
     split_folders,
     split_name,
 )
-from edgecount.data.labels import Contents, Ignored, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Ignored, Labels
 from edgecount.data.text import read_text
 from edgecount_runtime.errors import EdgecountError, one_line
 
@@ -138,7 +138,9 @@ def _labels(path: Path, image: _Image, annotations: Sequence[_Annotation]) -> La
     crowds = [item for item in annotations if item.iscrowd]
     return Labels(
         path,
-        Objects.boxes([item.bbox for item in single], [str(item.category_id) for item in single]),
+        Annotations.boxes(
+            [item.bbox for item in single], [str(item.category_id) for item in single]
+        ),
         ignored=[Ignored(item.bbox, str(item.category_id)) for item in crowds],
         stated_size=(int(image.width), int(image.height)) if image.width and image.height else None,
     )

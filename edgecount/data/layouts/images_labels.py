@@ -1,5 +1,6 @@
 """Our own layout and YOLO's: `images/`, `labels/` and, optionally, `masks/`."""
 
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -10,13 +11,14 @@ from edgecount.data.folders import (
     has_file,
     images_in,
     labels_images,
+    natural_order,
     set_folders,
     split_folders,
     split_name,
 )
-from edgecount.data.labels import Contents, Labels, Objects
+from edgecount.data.labels import NO_CLASS, Annotations, Contents, Labels, used_keys
 from edgecount.data.point_files import read_points
-from edgecount.data.yolo_files import class_names, read_yolo
+from edgecount.data.yolo_files import Description, describe, read_yolo
 from edgecount_runtime.images import IMAGE_SUFFIXES
 
 _SUFFIXES = {".csv", ".txt"}
@@ -41,14 +43,19 @@ def read_side_by_side(root: Path) -> Contents | None:
 def _contents(root: Path, found: dict[str, _Folders]) -> Contents | None:
     if not found:
         return None
-    splits = {name: _read_split(folders) for name, folders in found.items()}
-    used = {key for split in splits.values() for item in split for key in item.objects.classes}
-    if "" in used:  # dots have no class, so a choice of classes would silently lose them
-        return Contents(splits)
     near = [folder for item in found.values() for folder in (item.labels, item.labels.parent)]
     inside = [folder for folder in near if folder.is_relative_to(root)]
-    names = class_names([root, *inside, *set_folders(root)[1:]])
-    return Contents(splits, {key: key for key in sorted(used, key=int)} | names)
+    description = describe([root, *inside, *set_folders(root)[1:]])
+    splits = {name: _read_split(folders, description) for name, folders in found.items()}
+    return Contents(splits, _classes(used_keys(splits), description.names))
+
+
+def _classes(used: set[str], names: dict[str, str]) -> dict[str, str]:
+    """YOLO rows give a class's number, and CSV rows its name or nothing."""
+    if used == {NO_CLASS}:
+        return {}
+    keys = sorted({*used, *names} - {NO_CLASS}, key=lambda key: natural_order(Path(key)))
+    return {key: names.get(key, key) for key in keys}
 
 
 def _find(root: Path) -> dict[str, _Folders]:
@@ -79,21 +86,27 @@ def _inside(folder: Path, split: str = "") -> _Folders:
     return _Folders(*(child(part, split) if split else part for part in parts))
 
 
-def _read_split(folders: _Folders) -> list[Labels]:
-    labels = Companions(folders.labels, _SUFFIXES)
+def _read_split(folders: _Folders, description: Description) -> list[Labels]:
+    files = Companions(folders.labels, _SUFFIXES)
     masks = None
     if folders.masks and entries(folders.masks):
         masks = Companions(folders.masks, IMAGE_SUFFIXES, "mask")
-    return [
-        Labels(
+
+    def labels(stem: str, image: Path) -> Labels:
+        path = files.get(stem)
+        return Labels(
             image,
-            _read_objects(labels.find(stem, image, "add an empty one if it shows no objects")),
+            _read_annotations(path, description) if path else Annotations(),
             masks.find(stem, image, "add a white one to count everywhere") if masks else None,
             group="/".join(PurePosixPath(stem).parts[:-1]),
+            missing="" if path else files.expected(stem),
         )
-        for stem, image in images_in(folders.images).items()
-    ]
+
+    return [labels(stem, image) for stem, image in images_in(folders.images).items()]
 
 
-def _read_objects(path: Path) -> Objects:
-    return Objects.dots(read_points(path)) if path.suffix.lower() == ".csv" else read_yolo(path)
+def _read_annotations(path: Path, description: Description) -> Annotations:
+    if path.suffix.lower() != ".csv":
+        return read_yolo(path, description.key_point_values)
+    given, numbers = read_points(path), {name: key for key, name in description.names.items()}
+    return replace(given, keys=[numbers.get(name, name) for name in given.keys])

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
-from edgecount.data.labels import Contents, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.text import read_lines
 from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.objects import Objects
 
 PROVENANCE = Provenance(
     ("LicenseRef-JHU-CROWD-NC",), ("JHU-CROWD++: Sindagi, Yasarla and Patel, 2020",)
@@ -31,11 +32,11 @@ def _read_split(folder: Path) -> list[Labels]:
     ]
 
 
-def _read_heads(path: Path) -> Objects:
+def _read_heads(path: Path) -> Annotations:
     rows = []
     for line in read_lines(path):
         rows.append(line.numbers(line.text.split(), _ROW))
         if len(rows[-1]) != 6 or min(rows[-1][2:4]) < 0:
             raise line.unexpected(_ROW)
     heads = np.array(rows).reshape(-1, 6)
-    return Objects(heads[:, :2], heads[:, 2:4], ["person"] * len(heads))
+    return Annotations(Objects.of(heads[:, :2], heads[:, 2:4]), ["person"] * len(heads), sized=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from edgecount.data.folders import Companions, child, has_file, images_in, split_folders
-from edgecount.data.labels import Contents, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.matlab import read_dots, read_variable
 from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
@@ -33,7 +33,7 @@ def _read_split(folder: Path) -> list[Labels]:
     ]
 
 
-def _read_heads(path: Path) -> Objects:
+def _read_heads(path: Path) -> Annotations:
     try:
         points = np.asarray(read_variable(path, "image_info")[0, 0][0, 0][0], float)
     except (IndexError, TypeError, ValueError) as error:

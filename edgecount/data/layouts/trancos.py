@@ -6,7 +6,7 @@ import numpy as np
 
 from edgecount.data.folders import Companions, child, images_in
 from edgecount.data.image_lists import listed_splits
-from edgecount.data.labels import Contents, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.images import read_image
 
@@ -38,4 +38,4 @@ def _read_labels(image: Path, dots: Path, mask: Path) -> Labels:
     red = read_image(dots)[..., 0]  # one red pixel marks each vehicle
     centres = np.argwhere(red > 127)[:, ::-1] + 0.5
     height, width = red.shape
-    return Labels(image, Objects.dots(centres, "vehicle"), mask, stated_size=(width, height))
+    return Labels(image, Annotations.dots(centres, "vehicle"), mask, stated_size=(width, height))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
-from edgecount.data.labels import Contents, Ignored, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Ignored, Labels
 from edgecount.data.text import read_lines
 from edgecount_runtime.bundle.provenance import Provenance
 
@@ -59,4 +59,4 @@ def _read_labels(image: Path, path: Path) -> Labels:
             boxes.append(row[:4])
             classes.append(str(int(row[5])))
     flight = image.stem.partition("_")[0]
-    return Labels(image, Objects.boxes(boxes, classes), ignored=ignored, group=flight)
+    return Labels(image, Annotations.boxes(boxes, classes), ignored=ignored, group=flight)

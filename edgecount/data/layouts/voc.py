@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
 from edgecount.data.image_lists import listed_splits
-from edgecount.data.labels import Contents, Labels, Objects
+from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.text import finite_number
 from edgecount_runtime.errors import EdgecountError
 
@@ -23,9 +23,13 @@ def read(root: Path) -> Contents | None:
         lists = child(child(folder, "ImageSets"), "Main")
         listed = listed_splits(lists, images) if name == "all" else {name: list(images)}
         for split, stems in listed.items():
-            splits[split] = [_read_labels(images[s], files.find(s, images[s])) for s in stems]
-    names = {key for split in splits.values() for item in split for key in item.objects.classes}
-    return Contents(splits, {name: name for name in sorted(names)})
+            splits[split] = [
+                _read_labels(images[stem], path)
+                if (path := files.get(stem))
+                else Labels(images[stem], missing=files.expected(stem))
+                for stem in stems
+            ]
+    return Contents.named(splits)
 
 
 def _images(folder: Path) -> Path:
@@ -54,7 +58,7 @@ def _read_labels(image: Path, path: Path) -> Labels:
         names.append(name)
     width, height = (finite_number(document.findtext(f"size/{s}", "")) for s in ("width", "height"))
     size = (int(width), int(height)) if width and height else None  # some tools write zeros
-    return Labels(image, Objects.boxes(boxes, names), stated_size=size)
+    return Labels(image, Annotations.boxes(boxes, names), stated_size=size)
 
 
 def _parse(path: Path) -> ElementTree.Element:

@@ -1,0 +1,110 @@
+"""Writing our own layout: `images/`, `labels/` and `masks/`."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from edgecount.data.folders import images_in
+from edgecount.data.labelling import read_labelling
+from edgecount.data.point_files import objects_csv
+from edgecount.data.text import read_lines
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.images import IMAGE_SUFFIXES, image_size
+from edgecount_runtime.objects import Objects
+from edgecount_runtime.system.files import replacing, write_file
+
+_JPEG_QUALITY = 95
+
+
+def write_sample(
+    root: str | os.PathLike[str],
+    name: str,
+    image: str | os.PathLike[str] | np.ndarray,
+    objects: Objects,
+    classes: Sequence[str] = (),
+    *,
+    region: np.ndarray | None = None,
+    overwrite: bool = False,
+) -> Path:
+    """Add one labelled image to a data set, and return the path of its label file.
+
+    Args:
+        root: The data set's folder, or one split's. It is made if need be.
+        name: The image's name with no suffix, such as "0001", or "flight-2/0001" in a group.
+        image: A file, which is copied, or an H×W×3 RGB array of uint8, which is saved as JPEG.
+        objects: In pixels of the upright image.
+        classes: The names that `objects.class_id` stands for; none if objects have no class.
+        region: H×W booleans, false where the image is to be ignored.
+        overwrite: Replace labels of this name, unless a person has reviewed them.
+    """
+    root, parts = Path(root), PurePosixPath(name).parts
+    if not parts or any(part.startswith((".", "/")) for part in parts):
+        raise EdgecountError(f"`name` is {name!r}; give a name such as '0001' or 'flight-2/0001'")
+    size = image.shape[1::-1] if isinstance(image, np.ndarray) else image_size(Path(image))
+    if region is not None and region.shape[::-1] != size:
+        raise EdgecountError(f"`region` has the shape {region.shape}; give it {size[::-1]}")
+    labels, text = root / "labels" / f"{name}.csv", objects_csv(objects, classes)
+    suffix = ".jpg" if isinstance(image, np.ndarray) else Path(image).suffix
+    picture = root / "images" / f"{name}{suffix}"
+    _check_free(root, name, picture, overwrite)
+
+    # The image comes last: readers pass over labels that have none, so a kill spoils nothing.
+    _list_classes(root, classes)
+    _write_mask(root, name, region, size)
+    write_file(labels, text)
+    _write_image(picture, image)
+    return labels
+
+
+def _check_free(root: Path, name: str, picture: Path, overwrite: bool) -> None:
+    rivals = [root / "images" / f"{name}{suffix}" for suffix in IMAGE_SUFFIXES]
+    for rival in (*rivals, root / "labels" / f"{name}.txt"):
+        if rival.exists() and rival.suffix != picture.suffix.lower():
+            raise EdgecountError(f"{rival} has this name already; remove it, or give another")
+    labels = root / "labels" / f"{name}.csv"
+    if not (labels.exists() and picture.exists()):
+        return
+    if not overwrite:
+        raise EdgecountError(f"{labels} exists; write somewhere else, or give `overwrite=True`")
+    if (labelling := read_labelling(root)) and not labelling.covers(picture):
+        raise EdgecountError(f"{labels} was reviewed by a person; remove it to label it again")
+
+
+def _list_classes(root: Path, classes: Sequence[str]) -> None:
+    path = root / "classes.txt"
+    listed = [line.text.strip() for line in read_lines(path)] if path.is_file() else []
+    if new := [name for name in classes if name not in listed]:
+        write_file(path, "".join(f"{name}\n" for name in listed + new))
+
+
+def _write_mask(root: Path, name: str, region: np.ndarray | None, size: tuple[int, ...]) -> None:
+    """Once one image has a mask every image needs one, so the others get white ones."""
+    masks = root / "masks"
+    if not masks.is_dir():
+        if region is None or region.all():
+            return
+        earlier = images_in(root / "images") if (root / "images").is_dir() else {}
+        for stem, image in earlier.items():
+            _save(masks / f"{stem}.png", np.full(image_size(image)[::-1], 255, np.uint8))
+    inside = np.ones(size[::-1], bool) if region is None else region.astype(bool)
+    _save(masks / f"{name}.png", inside * np.uint8(255))
+
+
+def _write_image(path: Path, image: str | os.PathLike[str] | np.ndarray) -> None:
+    if isinstance(image, np.ndarray):
+        _save(path, image, Q=_JPEG_QUALITY)
+    elif not (path.exists() and path.samefile(image)):
+        with replacing(path) as scratch:
+            shutil.copyfile(image, scratch)
+
+
+def _save(path: Path, pixels: np.ndarray, **options: int) -> None:
+    import pyvips
+
+    if pixels.dtype != np.uint8:
+        raise EdgecountError(f"`image` holds {pixels.dtype}; give an RGB array of uint8")
+    picture = pyvips.Image.new_from_array(np.ascontiguousarray(pixels))
+    write_file(path, picture.write_to_buffer(path.suffix, **options))
