@@ -75,9 +75,9 @@ def open_image(
         yield _open_file(ImageFile(image), scaling)
 
 
-def read_image(image: Image, scaling: Scaling = AS_STORED) -> np.ndarray:
+def read_image(path: Image, scaling: Scaling = AS_STORED) -> np.ndarray:
     """The whole upright image as H×W×3 uint8 RGB, resized as `scaling` decides."""
-    with open_image(image, scaling) as opened:
+    with open_image(path, scaling) as opened:
         return opened.pixels()
 
 
