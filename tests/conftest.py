@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from squares import build_bundle
 from support import FIXTURES
 
 # Test processes run side by side, and would otherwise each take every core.
@@ -21,6 +22,12 @@ def bundle():
 def peaks_bundle():
     """The same network, read by peaks."""
     return FIXTURES / "peaks-bundle"
+
+
+@pytest.fixture(scope="session")
+def squares(tmp_path_factory):
+    """A format 2 bundle that finds the objects of `squares.draw_squares` exactly."""
+    return build_bundle(tmp_path_factory.mktemp("bundles") / "squares")
 
 
 @pytest.fixture(scope="session")

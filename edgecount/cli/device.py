@@ -68,9 +68,9 @@ def verify(
 ) -> None:
     """Check a bundle's files and counts on this device, and build its TensorRT engines."""
     from edgecount_runtime.diagnostics import verify as checks
-    from edgecount_runtime.diagnostics.trials import Trial
+    from edgecount_runtime.loading import LoadOptions
 
-    trial = Trial(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
+    trial = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
     problems = []
     for check in checks.verify(bundle, trial, images, _drift_limit(max_drift, images)):
         if isinstance(check, checks.FileCheck):
@@ -104,9 +104,9 @@ def bench(
 ) -> None:
     """Measure each variant's latency, memory and start-up time on this device."""
     from edgecount_runtime.diagnostics import bench as timings
-    from edgecount_runtime.diagnostics.trials import Trial
+    from edgecount_runtime.loading import LoadOptions
 
-    trial = Trial(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
+    trial = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
     failed, last_heading = False, ""
     for result in timings.bench(bundle, trial, _frame_size(frame), seconds):
         if as_json:

@@ -8,8 +8,8 @@ import msgspec
 
 from edgecount.studies.records import Point, Study, Timing, Timings, read_record, write_record
 from edgecount_runtime.diagnostics.bench import Failure, bench
-from edgecount_runtime.diagnostics.trials import Trial
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.system.hardware import describe_hardware
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def add_timings(study: Study, folder: Path, machine: str | None) -> None:
 def _time(point: Point, study: Study, folder: Path) -> Timing:
     log.info("Timing %s", point.label)
     setting = study.setting
-    trial = Trial(point.backend, point.precision, setting.threads)
+    trial = LoadOptions(point.backend, point.precision, setting.threads)
     (result,) = bench(folder / point.bundle, trial, setting.frame, setting.seconds)
     if isinstance(result, Failure):
         raise EdgecountError(result.error)

@@ -2,6 +2,7 @@
 
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
+from edgecount_runtime.inference.collectors import AllObjects, Collector
 from edgecount_runtime.loading import load
 from edgecount_runtime.objects import Objects
 from edgecount_runtime.outputs.mqtt import MqttPublisher
@@ -9,8 +10,10 @@ from edgecount_runtime.result import Result
 from edgecount_runtime.streams.watching import watch
 
 __all__ = [
+    "AllObjects",
     "BudgetError",
     "BundleError",
+    "Collector",
     "Counter",
     "EdgecountError",
     "ImageError",

@@ -1,17 +1,16 @@
-"""Counting one image: choose its scale, place its zones, and reduce results as they arrive."""
+"""Counting one image: open it, choose its scale, and gather a result from the collectors."""
 
 import copy
 import importlib
-import os
+import math
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from edgecount_runtime.arguments import PathName, check_fraction, check_path, check_positive
 from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.errors import EdgecountError, ImageError
@@ -19,9 +18,17 @@ from edgecount_runtime.images.opening import Opened, is_geotiff, open_image
 from edgecount_runtime.images.scale import Scale, Scaling
 from edgecount_runtime.images.sources import Image, Source
 from edgecount_runtime.inference.budget import Budget
-from edgecount_runtime.inference.tiled import Pass
-from edgecount_runtime.result import Collector, Result, Totals
-from edgecount_runtime.system.memory import release_freed_memory, resident_memory
+from edgecount_runtime.inference.collectors import (
+    Collector,
+    DensityMap,
+    Geometry,
+    ObjectList,
+    Totals,
+)
+from edgecount_runtime.inference.model import Model
+from edgecount_runtime.inference.tiled import count_tiles
+from edgecount_runtime.result import Result
+from edgecount_runtime.system.memory import release_freed_memory
 from edgecount_runtime.zones import Zones, read_zones
 from edgecount_runtime.zones.placed import Size, same_shape
 from edgecount_runtime.zones.tally import Tally
@@ -30,14 +37,17 @@ if TYPE_CHECKING:
     from edgecount_runtime.geo.rasters import Raster
     from edgecount_runtime.outputs.heatmap import HeatMap
 
-PathName = str | os.PathLike[str]
+ZoneSource = PathName | Mapping[str, Any] | list[Any] | Zones
 
-_DENSITY_SHARE = 0.1  # of the room in the budget; a larger map would squeeze the tiles
 _ROOMY = 128 << 20
 
 
 class Counter:
-    """Made by `load`. It reuses its buffers, so give each thread a counter of its own."""
+    """A model that is ready to count, made by `load`.
+
+    Threads that share a counter take turns. `close`, or the end of a `with` block, frees the
+    engine's memory at once.
+    """
 
     def __init__(
         self,
@@ -45,22 +55,49 @@ class Counter:
         variant: Variant,
         engine: Engine,
         budget: Budget,
-        tile: int | None,
-        scale: float | None,
-        gsd: float | None,
-        zones: PathName | None,
+        tile: int | None = None,
+        scale: float | None = None,
+        gsd: float | None = None,
+        zones: ZoneSource | None = None,
+        min_score: float | None = None,
     ) -> None:
-        self.bundle, self.variant, self.engine = bundle, variant, engine
-        self._manifest, self._budget, self._tile = bundle.manifest, budget, tile
-        self.scaling = Scaling.of(bundle, scale, gsd)
-        self._charged: frozenset[str] = frozenset()
+        self.bundle, self.variant, self.model = bundle, variant, Model(bundle, variant, engine)
+        self.budget, self.tile, self.min_score = budget, tile, min_score
+        self.scaling = replace(
+            Scaling.of(bundle), factor=scale, gsd=gsd, automatic=_predicts_sizes(bundle)
+        )
         self._array_name = "array"
-        self._tally: Tally | None = None
+        self._tallies: list[Tally] = []  # the last one, which views of this counter share
         self.zones: Zones | None = None
         if zones is not None:
-            with self.charging("zones"):
+            with budget.charging("zones"):
                 self.zones = read_zones(zones)
                 release_freed_memory()
+
+    def __enter__(self) -> "Counter":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the engine. Results stay valid, and counting again is an error."""
+        self.model.close()
+        self._tallies.clear()
+        release_freed_memory()
+
+    def describe(self) -> dict[str, str]:
+        """What is counting, under the keys of the JSON output."""
+        return self.model.describe()
+
+    @property
+    def engine(self) -> Engine:
+        return self.model.engine
+
+    @property
+    def classes(self) -> list[str]:
+        """The names that an object's `class_id` refers to."""
+        return self.model.manifest.class_names
 
     @property
     def scale(self) -> float:
@@ -68,20 +105,10 @@ class Counter:
         return self.scaling.default
 
     @property
-    def spare_memory(self) -> int:
-        """What may go to reading the next image meanwhile, and still leave room for good tiles."""
-        roomy = self._tile is None and self._budget.room >= _ROOMY
-        return self._budget.room // 5 if roomy and self.engine.spec.threads > 1 else 0
-
-    def describe(self) -> dict[str, str]:
-        """What is counting, under the keys of the JSON output."""
-        return {
-            "model": self.bundle.name,
-            "model_sha256": self.variant.sha256,
-            "licence": self._manifest.licence,
-            "backend": self.variant.backend,
-            "precision": self.variant.precision,
-        }
+    def finds_scale(self) -> bool:
+        """Whether an image that does not give its scale gets one from its objects' sizes."""
+        scaling = self.scaling
+        return scaling.automatic and not (scaling.factor or scaling.gsd or scaling.exported)
 
     def count(
         self,
@@ -91,25 +118,58 @@ class Counter:
         *,
         heatmap: PathName | None = None,
         density: PathName | None = None,
+        zones: ZoneSource | None = None,
+        scale: float | None = None,
+        min_score: float | None = None,
+        collectors: Sequence[Collector] = (),
+        name: str | None = None,
     ) -> Result:
-        """Count a file, or a uint8 array. `gsd` is this image's metres per pixel.
+        """Count the objects in one image of any size.
 
-        `heatmap` names a JPEG to write, and `density` a GeoTIFF, if the image is one.
+        Args:
+            image: A file's path, or a uint8 array of height × width × channels.
+            pixel_format: An array's: "rgb", "bgr" as OpenCV gives, "grey", "nv12" or "i420".
+            gsd: This image's metres per pixel, in place of the counter's scale.
+            heatmap: A JPEG to write, which shows what was counted.
+            density: A GeoTIFF of objects per cell to write, if the image is one.
+            zones: Count only in these, in place of the counter's: a file, or GeoJSON as a dict.
+            scale: Resize this image by this factor, in place of the counter's scale.
+            min_score: Leave weaker objects out of `objects` and `points`. No count changes.
+            collectors: They get each tile's result as it arrives, before any zones are applied.
+            name: What messages call an array.
+
+        Raises:
+            ImageError: This image cannot be counted, though others may be.
+            BudgetError: It does not fit in `max_memory`. The message says what would do.
         """
-        scaling = self.scaling if gsd is None else Scaling.of(self.bundle, gsd=gsd)
-        if heatmap is not None or pixel_format != "rgb":
-            self.load_opencv()
-        with ExitStack() as stack:
+        check_path("heatmap", heatmap)
+        check_path("density", density)
+        check_fraction("min_score", min_score)
+        with self.model.lock, ExitStack() as stack:
+            if heatmap is not None or pixel_format != "rgb":
+                self.load_opencv()
+            scaling = self._scaling_for(scale, gsd)
             with self.charging("gdal" if is_geotiff(image) else None):
                 opened = stack.enter_context(
-                    open_image(image, scaling, pixel_format, self._array_name)
+                    open_image(image, scaling, pixel_format, name or self._array_name)
                 )
-            return self.count_opened(opened, opened.scale, heatmap, density)
+            view = copy.copy(self)
+            view.scaling = scaling
+            view.zones = self.zones if zones is None else read_zones(zones)
+            view.min_score = self.min_score if min_score is None else min_score
+            return view.count_opened(opened, opened.scale, heatmap, density, collectors)
 
     def count_opened(
-        self, opened: Opened, scale: Scale, heatmap: PathName | None, density: PathName | None
+        self,
+        opened: Opened,
+        scale: Scale,
+        heatmap: PathName | None = None,
+        density: PathName | None = None,
+        collectors: Sequence[Collector] = (),
     ) -> Result:
-        result = self.count_source(opened.source(), heatmap, opened.raster, density)
+        """`count`, for an image that is open already."""
+        source = opened.source(scale.factor)
+        result = self.count_source(source, heatmap, opened.raster, density, collectors)
         ground, points = opened.raster and opened.raster.ground, result.points
         return replace(
             result,
@@ -125,68 +185,62 @@ class Counter:
         heatmap: PathName | None = None,
         raster: "Raster | None" = None,
         density: PathName | None = None,
+        collectors: Sequence[Collector] = (),
     ) -> Result:
-        started, stride = time.perf_counter(), self._manifest.stride
-        picture = None if heatmap is None else _start_heatmap(source, stride)
-        tally = self._start_tally(source, raster)
-        run = Pass(self._manifest, self.engine, source, tally, picture)
-        cells = (-(-source.height // stride), -(-source.width // stride))
-        map_bytes = 4 * cells[0] * cells[1]
-        keep_map = map_bytes <= _DENSITY_SHARE * self._budget.room
-        plan = run.plan(self._budget, self._tile, keep_map * map_bytes)
-        totals = Totals(cells if keep_map else None)
-        with _density_files(density, raster, run, cells) as files:
-            collectors: list[Collector] = [totals, *files, *([picture] if picture else [])]
-            for core in run.cores(plan):
-                for collector in collectors:
-                    collector.add(core)
-        if not np.isfinite(totals.count):
-            raise ImageError(f"{source.name}: the model's output is not finite; export it again")
+        """`count`, for pixels that have their scale already."""
+        started, geometry = time.perf_counter(), Geometry(source, self.model.manifest)
+        totals, density_map = Totals(), DensityMap()
+        found = ObjectList(self.min_score) if geometry.manifest.object_locator else None
+        picture = None if heatmap is None else _start_heatmap()
+        with self.model.lock, _density_file(density, raster, geometry) as file:
+            tally = self._tally(source, raster)
+            chain = [*collectors, tally, totals, density_map, found, file, picture]
+            present = [collector for collector in chain if collector is not None]
+            tiles = count_tiles(self.model, source, self.budget, present, self.tile)
+            if not math.isfinite(totals.sum):
+                raise ImageError(
+                    f"{source.name}: the model's output is not finite; export it again"
+                )
+            zones = tally.report() if tally else {}
+        objects = found.objects if found else None
         result = Result(
-            count=max(totals.count, 0.0),  # a user's network may give negative density
+            count=totals.count,
             width=source.original_width,
             height=source.original_height,
             scale=source.scale,
-            tiles=sum(plan.values()),
+            tiles=tiles,
             seconds=time.perf_counter() - started,
-            cell_size=run.cell_size,
-            density=totals.density,
-            points=totals.points() if self._finds_points else None,
-            zones=tally.report() if tally else {},
-            _layout=tally.layout if tally else None,
+            cell_size=geometry.cell_size,
+            density=density_map.density,
+            points=None if objects is None else objects.xy,
+            zones=zones,
+            objects=objects,
+            classes=totals.classes,
+            readout=geometry.manifest.readout,
+            layout=tally.layout if tally else None,
         )
         if picture and heatmap is not None:
             picture.save(Path(heatmap), result)
         return result
 
     def check_finds_points(self) -> None:
-        if not self._finds_points:
+        """Raise an EdgecountError if the model gives no positions."""
+        if self.model.manifest.object_locator is None:
             raise EdgecountError(
                 f"{self.bundle.name} sums a density map and finds no positions; "
-                "drop --points, or export it with --readout peaks"
+                "drop `points`, or export it again from a checkpoint that has a score map"
             )
 
-    def load_opencv(self) -> None:
-        with self.charging("opencv"):
-            importlib.import_module("cv2")
-
-    @contextmanager
-    def charging(self, what: str | None) -> Iterator[None]:
-        """Take what the block leaves in memory out of the budget, the first time for `what`."""
-        if what is None or what in self._charged:
-            yield
-            return
-        before = resident_memory()
-        try:
-            yield
-        finally:
-            self._charged |= {what}
-            self._spend(max(resident_memory() - before, 0))
+    def at_fixed_scale(self) -> "Counter":
+        """A view of this counter that never looks for a scale, for comparing and timing."""
+        view = copy.copy(self)
+        view.scaling = replace(self.scaling, automatic=False)
+        return view
 
     def holding(self, size: int) -> "Counter":
         """A view of this counter, for a caller that holds this many bytes of its budget."""
         view = copy.copy(self)
-        view._spend(size)
+        view.budget = self.budget.holding(size)
         return view
 
     def for_frames(self, name: str, first: Size, size: Size, held: int) -> "Counter":
@@ -201,38 +255,57 @@ class Counter:
         return view
 
     @property
-    def _finds_points(self) -> bool:
-        return self._manifest.readout.kind == "peaks"
+    def spare_memory(self) -> int:
+        """What may go to reading the next image meanwhile, and still leave room for good tiles."""
+        roomy = self.tile is None and self.budget.room >= _ROOMY
+        return self.budget.room // 5 if roomy and self.engine.spec.threads > 1 else 0
 
-    def _spend(self, size: int) -> None:
-        self._budget = replace(self._budget, spent=self._budget.spent + size)
+    def charging(self, what: str | None) -> AbstractContextManager[None]:
+        """Take what the block leaves in memory out of the budget, the first time for `what`."""
+        return self.budget.charging(what)
 
-    def _start_tally(self, source: Source, raster: "Raster | None") -> Tally | None:
-        if self.zones is None:
+    def load_opencv(self) -> None:
+        with self.charging("opencv"):
+            importlib.import_module("cv2")
+
+    def _scaling_for(self, scale: float | None, gsd: float | None) -> Scaling:
+        if scale is None and gsd is None:
+            return self.scaling
+        check_positive("scale", scale)
+        check_positive("gsd", gsd)
+        return replace(self.scaling, factor=scale, gsd=gsd, zoom=1.0)
+
+    def _tally(self, source: Source, raster: "Raster | None") -> Tally | None:
+        if self.zones is None or not self.zones.zones:
             return None
         layout = self.zones.place(source, raster.ground if raster else None)
-        if self._tally is None or self._tally.layout is not layout:
-            self._tally = Tally(layout, self._manifest.stride, self._finds_points)
-        self._tally.start()
-        return self._tally
+        if not self._tallies or self._tallies[0].layout is not layout:
+            self._tallies[:] = [Tally(layout, self.model.manifest)]
+        return self._tallies[0]
+
+
+def _predicts_sizes(bundle: Bundle) -> bool:
+    manifest = bundle.manifest
+    return bool(manifest.object_locator and manifest.object_size) and "log_size" in manifest.outputs
 
 
 @contextmanager
-def _density_files(
-    path: PathName | None, raster: "Raster | None", run: Pass, cells: tuple[int, int]
-) -> Iterator[list[Collector]]:
+def _density_file(
+    path: PathName | None, raster: "Raster | None", geometry: Geometry
+) -> Iterator[Collector | None]:
     if path is None:
-        yield []
+        yield None
         return
     if raster is None:
-        raise ImageError(f"{run.source.name} is no GeoTIFF, so its density has no place on a map")
+        name = geometry.source.name
+        raise ImageError(f"{name} is no GeoTIFF, so its density has no place on a map")
     from edgecount_runtime.geo.density import density_file
 
-    with density_file(Path(path), raster, cells, run.cell_size) as file:
-        yield [file]
+    with density_file(Path(path), raster, geometry.shape, geometry.cell_size) as file:
+        yield file
 
 
-def _start_heatmap(source: Source, stride: int) -> "HeatMap":
+def _start_heatmap() -> "HeatMap":
     from edgecount_runtime.outputs.heatmap import HeatMap  # OpenCV is slow to import
 
-    return HeatMap(source, stride)
+    return HeatMap()

@@ -2,17 +2,24 @@
 
 import functools
 import logging
-import os
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from edgecount_runtime.backends import ENGINES, Engine, EngineSpec, candidates, start_engine
+from edgecount_runtime.arguments import (
+    PathName,
+    check_count,
+    check_fraction,
+    check_path,
+    check_positive,
+    check_text,
+)
+from edgecount_runtime.backends import BACKENDS, Engine, EngineSpec, candidates, start_engine
+from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
 from edgecount_runtime.bundle.provenance import is_non_commercial
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.counter import Counter, ZoneSource
 from edgecount_runtime.errors import BundleError, EdgecountError
-from edgecount_runtime.images.sources import check_scale
 from edgecount_runtime.inference.budget import Budget
 from edgecount_runtime.self_test import run_self_test
 from edgecount_runtime.system.hardware import usable_cores
@@ -21,12 +28,33 @@ from edgecount_runtime.tiling import Grid
 
 log = logging.getLogger(__name__)
 
-DEFAULT_MEMORY = "512M"
-_DEFAULT_GPU_MEMORY = "2G"  # the libraries of CUDA and TensorRT count too
+
+@dataclass(frozen=True)
+class LoadOptions:
+    """The arguments of `load` that say how a model is run, which `load` describes."""
+
+    backend: str | None = None
+    precision: str | None = None
+    threads: int | None = None
+    max_memory: int | str | None = None
+    tile: int | None = None
+    scale: float | None = None
+    device: str | None = None
+    cache_dir: PathName | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("backend", "precision", "device"):
+            check_text(name, getattr(self, name))
+        check_count("threads", self.threads)
+        check_count("tile", self.tile)
+        check_positive("scale", self.scale)
+        check_path("cache_dir", self.cache_dir)
+        if self.max_memory is not None:
+            parse_size(self.max_memory)
 
 
 def load(
-    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    model: PathName = DEFAULT_MODEL,
     backend: str | None = None,
     precision: str | None = None,
     threads: int | None = None,
@@ -35,101 +63,153 @@ def load(
     tile: int | None = None,
     scale: float | None = None,
     gsd: float | None = None,
-    zones: str | os.PathLike[str] | None = None,
+    zones: ZoneSource | None = None,
     device: str | None = None,
-    cache_dir: str | os.PathLike[str] | None = None,
+    cache_dir: PathName | None = None,
     whole_process: bool = False,
+    min_score: float | None = None,
+    nadir: bool = False,
 ) -> Counter:
-    """Open a bundle, or a shipped model by name.
+    """Open a model, ready to count.
 
-    `max_memory` bounds what the counter adds to this process. With `whole_process`, it bounds
-    the process's resident memory, as on the command line. By default it is 512M, or 2G on a GPU.
+    Args:
+        model: A bundle's folder, or the name of a shipped model.
+        backend: "tensorrt", "openvino" or "onnxruntime". By default the best one that works here.
+            One that is named never falls back to another.
+        precision: "int8", "fp16" or "fp32". By default the fastest that did not fail its gate.
+        threads: How many the engine uses. By default one for each physical core.
+        max_memory: The most that the counter adds to this process, in bytes or as text such as
+            "256M". By default 512M, or 2G with TensorRT.
+        tile: The tiles' side in pixels, halo included. By default the best that fits the budget.
+        scale: Resize each image by this factor. By default it comes from the file's metres per
+            pixel, or else from the sizes of the objects that the model finds.
+        gsd: The images' metres per pixel, in place of `scale`.
+        zones: Count only in these: a GeoJSON file, a mask image, or GeoJSON as a dict.
+        device: The back end's device, such as "GPU".
+        cache_dir: Where the back end keeps compiled models.
+        whole_process: Let `max_memory` bound the whole process, as on the command line.
+        min_score: Leave weaker objects out of a result's `objects` and `points`.
+        nadir: Take drone photos that do not say where the camera pointed to look straight down.
+
+    Raises:
+        BundleError: The bundle is missing, damaged or too new.
+        EdgecountError: An argument is wrong, or no variant can run here.
     """
     already = 0 if whole_process else resident_memory()
-    given_limit = None if max_memory is None else parse_size(max_memory)
+    options = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
+    check_positive("gsd", gsd)
+    check_fraction("min_score", min_score)
     bundle = open_bundle(model)
-    _check_options(bundle, threads, tile, scale)
-
-    def start(variant: Variant) -> tuple[Engine, Budget]:
-        default = _DEFAULT_GPU_MEMORY if variant.backend == "tensorrt" else DEFAULT_MEMORY
-        limit = parse_size(default) if given_limit is None else given_limit
-        spec = EngineSpec(
-            bundle.model_file(variant),
-            variant.precision,
-            bundle.manifest,
-            threads or usable_cores(),
-            device,
-            None if cache_dir is None else Path(cache_dir),
-        )
-        engine = start_engine(variant.backend, spec, limit, tile)
-        budget = Budget(limit, spent=max(resident_memory() - already, 0))
-        if variant.measured != "executed" and not (backend and precision):
-            _prove(Counter(bundle, variant, engine, budget, None, None, None, None))
-        return engine, budget
-
-    variant, engine, budget = _first_working(candidates(bundle, backend, precision, device), start)
-    _warn(bundle, variant)
-    return Counter(bundle, variant, engine, budget, tile, scale, gsd, zones)
+    variant, engine, budget = _first_working(bundle, options, already)
+    _warn(bundle, variant, min_score)
+    counter = Counter(bundle, variant, engine, budget, tile, scale, gsd, zones, min_score)
+    if nadir:
+        counter.scaling = replace(counter.scaling, nadir=True)
+    return counter
 
 
-def _check_options(
-    bundle: Bundle, threads: int | None, tile: int | None, scale: float | None
-) -> None:
-    if scale is not None:
-        check_scale(scale)
-    if threads is not None and threads < 1:
-        raise EdgecountError(f"{threads} threads cannot count; give 1 or more")
-    smallest = Grid(bundle.manifest.alignment, bundle.manifest.halo).smallest_tile
-    if tile is not None and tile < smallest:
-        raise EdgecountError(
-            f"tiles of {tile} px are all halo for this model; the smallest is --tile {smallest}"
-        )
+def load_variant(
+    bundle: Bundle, variant: Variant, options: LoadOptions, whole_process: bool = False
+) -> Counter:
+    """Exactly this variant, to be measured: with no fallback, warning or search for a scale."""
+    engine, budget = _start(bundle, variant, options, 0 if whole_process else resident_memory())
+    return Counter(bundle, variant, engine, budget, options.tile, options.scale).at_fixed_scale()
 
 
 def _first_working(
-    variants: list[Variant], start: Callable[[Variant], tuple[Engine, Budget]]
+    bundle: Bundle, options: LoadOptions, already: int
 ) -> tuple[Variant, Engine, Budget]:
     """Pass over a missing back end, and a simulated variant that does not work on this device.
 
     A damaged file is an error, never a fallback.
     """
-    missing, failures = [], []
-    for variant in variants:
+    missing: list[EdgecountError] = []
+    failures: list[EdgecountError] = []
+    for variant in candidates(bundle, options.backend, options.precision, options.device):
+        backend = BACKENDS[variant.backend]
         try:
-            ENGINES[variant.backend].check_usable()
+            backend.check_usable()
         except EdgecountError as error:
-            missing.append(error)
+            # Whoever has a GPU expects it to be used, and must hear why it is not.
+            (failures if backend.needs_cuda and backend.has_hardware else missing).append(error)
             continue
         try:
-            engine, budget = start(variant)
+            return _start_proven(bundle, variant, options, already, failures)
         except EdgecountError as error:
             if variant.measured == "executed" or isinstance(error, BundleError):
                 raise
             # Without its traceback, which would keep the engine and its memory alive.
             failures.append(error.with_traceback(None))
-            continue
-        if failures:
-            log.warning("using %s, since %s", variant.label, failures[0])
-        return variant, engine, budget
     raise (failures or missing)[0]
 
 
-def _prove(counter: Counter) -> None:
-    """Export only simulated this variant, so this is the first that is known of its counts."""
-    test = run_self_test(counter)
-    if not test.passed:
+def _start_proven(
+    bundle: Bundle,
+    variant: Variant,
+    options: LoadOptions,
+    already: int,
+    failures: list[EdgecountError],
+) -> tuple[Variant, Engine, Budget]:
+    """A variant that export only simulated must first pass its self-test here."""
+    engine, budget = _start(bundle, variant, options, already)
+    if variant.measured != "executed" and not (options.backend and options.precision):
+        test = run_self_test(Counter(bundle, variant, engine, budget))
+        if not test.passed:
+            raise EdgecountError(
+                f"{variant.label} fails on this device ({test.describe()}); "
+                "run edgecount verify, and name a variant that passes"
+            )
+    if failures:
+        log.warning("using %s, since %s", variant.label, failures[0])
+    return variant, engine, budget
+
+
+def _start(
+    bundle: Bundle, variant: Variant, options: LoadOptions, already: int
+) -> tuple[Engine, Budget]:
+    """`already` is the part of the process's memory that is not charged to the budget."""
+    manifest, backend = bundle.manifest, BACKENDS[variant.backend]
+    smallest = Grid(manifest.alignment, manifest.halo).smallest_tile
+    if options.tile is not None and options.tile < smallest:
         raise EdgecountError(
-            f"{counter.variant.label} fails on this device ({test.describe()}); "
-            "run edgecount verify, and name a variant that passes"
+            f"tiles of {options.tile} px are all halo for this model; "
+            f"the smallest is `tile={smallest}`"
         )
+    limit = parse_size(backend.default_memory if options.max_memory is None else options.max_memory)
+    spec = EngineSpec(
+        bundle.model_file(variant),
+        variant.precision,
+        manifest,
+        options.threads or usable_cores(),
+        options.device,
+        None if options.cache_dir is None else Path(options.cache_dir),
+    )
+    engine = start_engine(variant.backend, spec, limit, options.tile)
+    return engine, Budget(limit, spent=max(resident_memory() - already, 0))
 
 
-def _warn(bundle: Bundle, variant: Variant) -> None:
+def _warn(bundle: Bundle, variant: Variant, min_score: float | None) -> None:
+    manifest, report = bundle.manifest, bundle.folder / "report.html"
     if variant.passed is False:
+        log.warning("%s failed its drift gate; see %s", variant.label, report)
+    if variant.passed is None and variant.precision == "int8":
         log.warning(
-            "%s failed its drift gate; see %s", variant.label, bundle.folder / "report.html"
+            "the drift gate left %s of %s undecided, so it may count otherwise than FP32; export "
+            'it again with images of at least %d objects, or give `precision="fp32"`',
+            *(variant.label, bundle.name, FEWEST_OBJECTS),
         )
-    if is_non_commercial(bundle.manifest.licence):
+    if not manifest.exact:
+        log.warning(
+            "tiling is not exact for %s, so its counts change with `max_memory` and `tile`; see %s",
+            *(bundle.name, report),
+        )
+    locator = manifest.object_locator
+    if min_score and locator and min_score < locator.threshold:
+        log.warning(
+            "`min_score` leaves nothing out: %s finds only objects that score over %.3g",
+            *(bundle.name, locator.threshold),
+        )
+    if is_non_commercial(manifest.licence):
         _warn_of_licence(bundle.name)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
+from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.errors import BudgetError
 from edgecount_runtime.inference.coverage import cell_coverage, points_within
 from edgecount_runtime.result import Result
@@ -89,12 +90,12 @@ def point_blocks(points: np.ndarray, width: int, height: int) -> np.ndarray:
 
 def counted_blocks(result: Result, region: np.ndarray | None) -> np.ndarray:
     """A result's count in 8×8 blocks of the image, leaving out what lies outside `region`."""
-    if result.points is not None:
+    if isinstance(result.readout, Peaks) and result.points is not None:
         return point_blocks(points_within(result.points, region), result.width, result.height)
     if result.density is None:
         raise BudgetError(
             f"the density map of a {result.width}×{result.height} image does not fit the "
-            "memory budget, and GAME needs it; raise --max-memory"
+            "memory budget, and GAME needs it; raise `max_memory`"
         )
     density, (cell_width, cell_height) = result.density, result.cell_size
     if region is not None:

@@ -43,7 +43,7 @@ class Objects:
 
     @classmethod
     def concatenate(cls, parts: Iterable["Objects"]) -> "Objects":
-        every = [cls.of(), *parts]
+        every = list(parts) or [cls.of()]
         return cls(
             np.concatenate([part.xy for part in every]),
             np.concatenate([part.size for part in every]),

@@ -13,6 +13,7 @@ def count_record(counter: Counter, source: str, result: Result) -> Record:
         "type": "count",
         "source": source,
         "count": result.count,
+        "classes": result.classes,
         "width": result.width,
         "height": result.height,
         **counter.describe(),

@@ -1,9 +1,12 @@
-"""What a count returns, and the collectors that build it up as tiles arrive."""
+"""What a count returns."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from edgecount_runtime.bundle.readout import SUM, Readout
+from edgecount_runtime.objects import Objects
 
 if TYPE_CHECKING:
     from edgecount_runtime.zones import Layout
@@ -11,7 +14,29 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """Sizes and positions are in pixels of the upright original, whatever the scale."""
+    """One image's count. Sizes and positions are in pixels of the upright original.
+
+    Attributes:
+        count: The total, within the zones if there are any.
+        width, height: The image's size.
+        scale: The factor that the image was resized by before it was counted.
+        tiles: How many tiles the network ran on.
+        seconds: How long it took.
+        cell_size: The width and height of one cell of `density`.
+        density: Objects per cell, adding up to `count`. None if it does not fit the budget.
+        points: N×2 of x, y: the same as `objects.xy`.
+        zones: Each zone's figures, by name.
+        gsd: Metres per pixel, where that is known.
+        gsd_source: Where `gsd` came from, such as "given", "geotiff" or "photo".
+        photo: The latitude, longitude and time that a photo states.
+        map_points: `points` as longitude and latitude, for a GeoTIFF.
+        objects: Each object's position, size, class and score, sorted by y and then x. None if
+            the model finds no positions, or if they do not fit the budget.
+        classes: Each class's count by name, in the order of `class_id`. They add up to `count`.
+        readout: How the maps became the count. By sum, it need not equal `len(objects)`.
+        scale_source: "objects" if the scale was found from the objects' sizes, or else None.
+        layout: The zones as they lie on this image, for drawing them.
+    """
 
     count: float
     width: int
@@ -19,48 +44,16 @@ class Result:
     scale: float
     tiles: int
     seconds: float
-    cell_size: tuple[float, float]  # the width and height of one cell of `density`
-    density: np.ndarray | None  # objects per cell; None when it would not fit the budget
-    points: np.ndarray | None  # N×2 of x, y; None unless the read-out is peaks
-    zones: dict[str, dict[str, float]] = field(default_factory=dict)
-    gsd: float | None = None  # metres per pixel, where it is known
-    gsd_source: str | None = None  # given, geotiff or photo
-    photo: dict[str, float | str] = field(default_factory=dict)  # latitude, longitude, time
-    map_points: np.ndarray | None = None  # `points` as longitude, latitude, for a GeoTIFF
-    _layout: "Layout | None" = field(default=None, repr=False)  # for drawing the zones
-
-
-class Core(NamedTuple):
-    """The part of one tile's result that is kept."""
-
-    row: int  # of its first cell, in the whole map
-    column: int
-    cells: np.ndarray  # objects per cell
-    points: np.ndarray | None  # N×2 of x, y, in the upright original
-
-
-class Collector(Protocol):
-    """Reduces cores as they arrive, in whatever order the file gives them."""
-
-    def add(self, core: Core) -> None: ...
-
-
-class Totals:
-    def __init__(self, shape: tuple[int, int] | None) -> None:
-        """`shape` is that of the whole density map, if it is to be kept."""
-        self.count = 0.0
-        self.density = None if shape is None else np.zeros(shape, np.float32)
-        self._points: list[np.ndarray] = []
-
-    def add(self, core: Core) -> None:
-        self.count += float(core.cells.sum(dtype=np.float64))
-        if self.density is not None:
-            rows, columns = core.cells.shape
-            self.density[core.row :, core.column :][:rows, :columns] = core.cells
-        if core.points is not None:
-            self._points.append(core.points)
-
-    def points(self) -> np.ndarray:
-        """Sorted by y and then x, so that the order does not show the tiling."""
-        points = np.concatenate([np.zeros((0, 2)), *self._points])
-        return points[np.lexsort(points.T)]
+    cell_size: tuple[float, float]
+    density: np.ndarray | None
+    points: np.ndarray | None
+    zones: dict[str, dict[str, Any]] = field(default_factory=dict)
+    gsd: float | None = None
+    gsd_source: str | None = None
+    photo: dict[str, float | str] = field(default_factory=dict)
+    map_points: np.ndarray | None = None
+    objects: Objects | None = None
+    classes: dict[str, float] = field(default_factory=dict)
+    readout: Readout = SUM
+    scale_source: str | None = None
+    layout: "Layout | None" = field(default=None, repr=False)

@@ -106,7 +106,7 @@ def test_the_heat_map_is_hot_where_the_cars_are(bundle, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"tile": 64}, "the smallest is --tile"),
+        ({"tile": 64}, "the smallest is `tile="),
         ({"scale": 0}, "above zero"),
         ({"threads": 0}, "1 or more"),
         ({"backend": "tflite"}, "unknown back end"),

@@ -9,7 +9,7 @@ from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.bundle.manifest import open_bundle
 from edgecount_runtime.diagnostics import trials
 from edgecount_runtime.diagnostics import verify as checks
-from edgecount_runtime.diagnostics.trials import Trial
+from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.metrics import drift
 from edgecount_runtime.self_test import run_self_test
 from edgecount_runtime.system.processes import CrashError
@@ -31,7 +31,9 @@ def copy(bundle, tmp_path):
 def in_this_process(monkeypatch):
     """Starting a process for each step is most of the time that these tests would take."""
     for module in (checks, trials):
-        monkeypatch.setattr(module, "call_apart", lambda _, function, *given: function(*given))
+        monkeypatch.setattr(
+            module, "run_in_subprocess", lambda _, function, *given: function(*given)
+        )
     monkeypatch.setattr(checks, "FRAME", (64, 64))
 
 
@@ -78,7 +80,7 @@ def test_drift_on_images_is_against_fp32_and_gated(bundle, tmp_path):
         paths.append(save_image(tmp_path / f"{len(paths)}.png", car_park(seed=len(paths)).image))
         reference.append(fp32.count(paths[-1]).count)
     expected = drift([int8.count(path).count for path in paths], reference).mean
-    trial = Trial("onnxruntime", "int8", max_memory="16G")
+    trial = LoadOptions("onnxruntime", "int8", max_memory="16G")
     for limit, passed in ((1.1 * expected, True), (0.9 * expected, False)):
         _, check = checks.verify(bundle, trial, tmp_path, limit)
         assert check.drift.mean == pytest.approx(expected) and check.passed is passed
@@ -93,14 +95,14 @@ def test_a_crash_fails_one_variant_and_the_rest_are_checked(bundle, monkeypatch)
             raise CrashError(f"{task} crashed")
         return function(*arguments)
 
-    monkeypatch.setattr(checks, "call_apart", crash_on_int8)
-    _, *variants = checks.verify(bundle, Trial("onnxruntime", max_memory="16G"))
+    monkeypatch.setattr(checks, "run_in_subprocess", crash_on_int8)
+    _, *variants = checks.verify(bundle, LoadOptions("onnxruntime", max_memory="16G"))
     assert {check.precision: check.passed for check in variants} == {"int8": False, "fp32": True}
 
 
 def test_no_images_is_an_error(bundle, tmp_path):
     with pytest.raises(EdgecountError, match="no images"):
-        next(checks.verify(bundle, Trial(), tmp_path))
+        next(checks.verify(bundle, LoadOptions(), tmp_path))
 
 
 def test_bench_figures_agree_with_each_other(bundle, cli):

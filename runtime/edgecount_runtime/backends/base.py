@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.errors import BundleError
 from edgecount_runtime.system.memory import release_freed_memory
 
 Fill = Callable[[np.ndarray], None]  # writes one tile into an H×W×3 uint8 buffer
-Outputs = dict[str, np.ndarray]  # name → rows × columns of cells
+Outputs = dict[str, np.ndarray]  # name → channels × rows × columns of cells
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,16 @@ class EngineSpec:
     threads: int
     device: str | None = None
     cache_dir: Path | None = None
+    # For an engine that must be built for its shapes beforehand.
+    max_memory: int = 2 << 30
+    tile: int | None = None
 
 
 class Engine(ABC):
     """Owns the buffers, so it can size, pin and overlap them as its hardware likes."""
+
+    unseen_memory = 0  # bytes of system memory that it holds, and that do not show as resident
+    streaming = False  # a hint from the caller: images of one size will keep coming
 
     def __init__(self, spec: EngineSpec) -> None:
         self.spec = spec
@@ -35,6 +42,15 @@ class Engine(ABC):
     @abstractmethod
     def check_usable() -> None:
         """Raise an EdgecountError that says what is missing on this machine, if anything."""
+
+    def hardware(self) -> dict[str, str]:
+        """What it runs on, other than the CPU."""
+        return {}
+
+    @classmethod
+    def default_device(cls) -> str | None:
+        """The name of the accelerator that it would use, found without loading a model."""
+        return None
 
     @abstractmethod
     def memory(self, width: int, height: int) -> float:
@@ -87,6 +103,13 @@ class CpuEngine(Engine):
                 yield running.result()
                 current, spare = spare, current
         yield self._infer(current)
+
+    def _check_outputs(self, names: Iterable[str]) -> None:
+        if missing := self.spec.manifest.channels.keys() - set(names):
+            raise BundleError(
+                f"{self.spec.file} lacks the output '{min(missing)}' that its manifest declares; "
+                "export it again"
+            )
 
     @abstractmethod
     def _memory(self, width: int, height: int) -> float: ...

@@ -42,8 +42,9 @@ class OnnxRuntimeEngine(CpuEngine):
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         if spec.device and spec.device.upper() != "CPU":
-            raise EdgecountError(f"onnxruntime runs on the CPU, not '{spec.device}'; drop --device")
+            raise EdgecountError(f"onnxruntime runs on the CPU, not '{spec.device}'; drop `device`")
         self._session = self._open()
+        self._check_outputs(output.name for output in self._session.get_outputs())
         self._binding: Any = None
         self._outputs: Outputs = {}
 
@@ -71,14 +72,19 @@ class OnnxRuntimeEngine(CpuEngine):
             self._binding = self._session = None
             self._session = self._open()
         stride = self.spec.manifest.stride
-        cells = (1, 1, height // stride, width // stride)
         self._binding = self._session.io_binding()
         self._outputs = {}
-        for output in self._session.get_outputs():
-            buffer = self._outputs[output.name] = np.empty(cells[2:], np.float32)
-            self._binding.bind_output(output.name, "cpu", 0, np.float32, cells, buffer.ctypes.data)
+        for name, channels in self.spec.manifest.channels.items():
+            shape = (1, channels, height // stride, width // stride)
+            buffer = self._outputs[name] = np.empty(shape[1:], np.float32)
+            self._binding.bind_output(name, "cpu", 0, np.float32, shape, buffer.ctypes.data)
 
     def _infer(self, image: np.ndarray) -> Outputs:
         self._binding.bind_input("image", "cpu", 0, np.uint8, image.shape, image.ctypes.data)
-        self._session.run_with_iobinding(self._binding)
+        try:
+            self._session.run_with_iobinding(self._binding)
+        except Exception as error:  # as when the manifest does not describe the outputs
+            raise BundleError(
+                f"onnxruntime cannot run {self.spec.file} ({one_line(error)}); export it again"
+            ) from error
         return self._outputs

@@ -11,6 +11,7 @@ import numpy as np
 
 from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
+from edgecount_runtime.system.files import make_folder
 from edgecount_runtime.system.memory import MIB, release_freed_memory
 
 _SPARE_BUFFERS = 12 * MIB
@@ -47,6 +48,7 @@ class OpenVinoEngine(CpuEngine):
 
     Only for a fixed shape does OpenVINO see that INT8 layers can read the pixels as they lie.
     Otherwise it transposes them twice, which takes 2 ms per megapixel. The counts are the same.
+    A stream says so with `streaming`. A loop over photos cannot, so the pixels are added up too.
     """
 
     def __init__(self, spec: EngineSpec) -> None:
@@ -65,6 +67,9 @@ class OpenVinoEngine(CpuEngine):
             raise BundleError(
                 f"OpenVINO cannot load {spec.file} ({one_line(error)}); upgrade openvino"
             ) from error
+        self._check_outputs(name for output in self._model.outputs for name in output.names)
+        if spec.cache_dir and not spec.cache_dir.is_dir():  # one that is read-only may still serve
+            make_folder(spec.cache_dir)
         self._request: Any = None
         self._most_pixels = 0
         self._fixed: Shape | None = None
@@ -79,8 +84,8 @@ class OpenVinoEngine(CpuEngine):
         if self._shape != (width, height):
             self._shape, self._pixels_in_shape = (width, height), 0
         self._pixels_in_shape += tiles * width * height
-        pays = self.spec.precision == "int8" and self._pixels_in_shape >= self._patience
-        if pays and self._fixed != self._shape:
+        pays = self.streaming or self._pixels_in_shape >= self._patience
+        if pays and self.spec.precision == "int8" and self._fixed != self._shape:
             self._compile(self._shape)
 
     def _memory(self, width: int, height: int) -> float:
@@ -130,6 +135,4 @@ class OpenVinoEngine(CpuEngine):
     def _infer(self, image: np.ndarray) -> Outputs:
         self._request.set_input_tensor(self._openvino.Tensor(image, shared_memory=True))
         outputs = self._request.infer(share_outputs=True)
-        return {
-            name: outputs[name][0, 0] for name in {"density", self.spec.manifest.readout.output}
-        }
+        return {name: outputs[name][0] for name in self.spec.manifest.channels}

@@ -132,6 +132,8 @@ class _Outline(msgspec.Struct):
 
 def open_bundle(model: str | os.PathLike[str]) -> Bundle:
     """Read the manifest of a bundle folder, or of a shipped model."""
+    if not isinstance(model, str | os.PathLike):
+        raise BundleError(f"`model` must be a bundle's folder or a name, not {model!r:.60}")
     folder = shipped_folder(model) or Path(model)
     path = folder / MANIFEST_NAME
     if not path.is_file():

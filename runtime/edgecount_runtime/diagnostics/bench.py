@@ -8,19 +8,22 @@ import msgspec
 import numpy as np
 import pyvips
 
+from edgecount_runtime.backends import BACKENDS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
 from edgecount_runtime.diagnostics.timing import (
     FRAME,
     Timing,
+    hardware_of,
     repeat,
     sample_frame,
     size_mb,
     time_frames,
 )
-from edgecount_runtime.diagnostics.trials import Trial, hardware_of
+from edgecount_runtime.diagnostics.variants import variants_here
 from edgecount_runtime.errors import BudgetError, EdgecountError
+from edgecount_runtime.loading import LoadOptions, load_variant
 from edgecount_runtime.system.memory import physical_memory
-from edgecount_runtime.system.processes import call_apart
+from edgecount_runtime.system.processes import run_in_subprocess
 
 
 class Benchmark(Timing, tag="bench"):
@@ -46,7 +49,10 @@ class Failure(msgspec.Struct, tag="error"):
 
 
 def bench(
-    model: str | os.PathLike[str], trial: Trial, frame: tuple[int, int] = FRAME, seconds: float = 3
+    model: str | os.PathLike[str],
+    options: LoadOptions,
+    frame: tuple[int, int] = FRAME,
+    seconds: float = 3,
 ) -> Iterator[Benchmark | Failure]:
     """One variant at a time, each in a new process and for `seconds`."""
     bundle = open_bundle(model)
@@ -54,24 +60,24 @@ def bench(
         raise BudgetError(
             f"a {frame[0]}×{frame[1]} frame does not fit in memory; give a smaller one"
         )
-    for variant in trial.variants(bundle):
+    for variant in variants_here(bundle, options):
         try:
-            if variant.backend == "tensorrt":  # a one-off build is no part of start-up
-                call_apart(variant.label, _build, bundle, variant, trial)
-            arguments = (bundle, variant, trial, frame, seconds, time.time())
-            yield call_apart(variant.label, _measure, *arguments)
+            if BACKENDS[variant.backend].builds:  # a one-off build is no part of start-up
+                run_in_subprocess(variant.label, _build, bundle, variant, options)
+            arguments = (bundle, variant, options, frame, seconds, time.time())
+            yield run_in_subprocess(variant.label, _measure, *arguments)
         except EdgecountError as error:
             yield Failure(variant.backend, variant.precision, str(error))
 
 
-def _build(bundle: Bundle, variant: Variant, trial: Trial) -> None:
-    trial.load(bundle, variant)
+def _build(bundle: Bundle, variant: Variant, options: LoadOptions) -> None:
+    load_variant(bundle, variant, options, whole_process=True)
 
 
 def _measure(
     bundle: Bundle,
     variant: Variant,
-    trial: Trial,
+    options: LoadOptions,
     size: tuple[int, int],
     seconds: float,
     launched: float,
@@ -79,7 +85,7 @@ def _measure(
     imported = time.time()
     frame = sample_frame(bundle, *size)  # before loading, so that the budget allows for it
     loading = time.time()
-    counter = trial.load(bundle, variant)
+    counter = load_variant(bundle, variant, options, whole_process=True)
     first = counter.count(frame)
     startup = imported - launched + time.time() - loading
     timing = time_frames(counter, frame, first.scale, seconds)

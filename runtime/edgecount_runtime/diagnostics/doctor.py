@@ -7,12 +7,12 @@ from importlib import import_module, metadata
 
 import msgspec
 
-from edgecount_runtime.backends import ENGINES, preferred_backends
-from edgecount_runtime.backends.tensor_rt.cuda import Gpu, has_driver
+from edgecount_runtime.backends import BACKENDS
+from edgecount_runtime.backends.selection import preferred_backends
 from edgecount_runtime.errors import EdgecountError, require
-from edgecount_runtime.system.hardware import describe_hardware, usable_cores
+from edgecount_runtime.system.hardware import describe_hardware, has_nvidia_driver, usable_cores
 from edgecount_runtime.system.memory import MIB, physical_memory
-from edgecount_runtime.system.processes import CrashError, call_apart
+from edgecount_runtime.system.processes import CrashError, run_in_subprocess
 
 # Distributions that install the same module, and so overwrite each other's files.
 _RIVALS = {
@@ -70,7 +70,7 @@ def advise(
             "JetPack 6's own modules are built for numpy 1; "
             'run: pip install "numpy<2" "opencv-python-headless<4.12"'
         )
-    if (on_jetson or has_driver()) and not backends["tensorrt"].works:
+    if (on_jetson or has_nvidia_driver()) and not backends["tensorrt"].works:
         advice.append(f"the GPU is not used: {backends['tensorrt'].detail}")
     if on_x86 and "openvino" not in packages and not backends["openvino"].works:
         advice.append('OpenVINO is faster on this CPU; run: pip install ".[openvino]"')
@@ -93,7 +93,7 @@ def _packages() -> dict[str, str]:
 
 def _probe(module: str) -> Probe:
     try:
-        return Probe(True, call_apart(f"importing {module}", _version, module))
+        return Probe(True, run_in_subprocess(f"importing {module}", _version, module))
     except CrashError as error:
         return Probe(False, error.cause, crashed=True)
     except EdgecountError as error:
@@ -101,8 +101,9 @@ def _probe(module: str) -> Probe:
 
 
 def _version(module: str) -> str:
-    if module not in ENGINES:
+    if module not in BACKENDS:
         return require(module).__version__
-    ENGINES[module].check_usable()
+    BACKENDS[module].check_usable()
     version = import_module(module).__version__
-    return f"{version} on {Gpu(0).name}" if module == "tensorrt" else version
+    device = BACKENDS[module].engine_class().default_device()
+    return f"{version} on {device}" if device else version

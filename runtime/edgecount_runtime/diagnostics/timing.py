@@ -9,18 +9,17 @@ import msgspec
 import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
-from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
 from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.loading import load
+from edgecount_runtime.system.hardware import describe_hardware
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
-from edgecount_runtime.system.processes import call_apart
+from edgecount_runtime.system.processes import run_in_subprocess
 
 FRAME = (1280, 720)
 _WARM_UP, _FEWEST_RUNS = 2, 5
-_LONG_STREAM = 10**9  # tiles
 
 
 class Timing(msgspec.Struct):
@@ -36,7 +35,7 @@ class Timing(msgspec.Struct):
 def time_variant(bundle: Path, backend: str, precision: str, threads: int) -> Timing:
     """As the drift report gives it: one unscaled frame, in one piece if the engine can."""
     arguments = (bundle, backend, precision, threads)
-    return call_apart(f"timing {backend} {precision}", _time_for_report, *arguments)
+    return run_in_subprocess(f"timing {backend} {precision}", _time_for_report, *arguments)
 
 
 def sample_frame(bundle: Bundle, width: int, height: int) -> np.ndarray:
@@ -51,28 +50,29 @@ def sample_frame(bundle: Bundle, width: int, height: int) -> np.ndarray:
 def time_frames(
     counter: Counter, frame: np.ndarray, scale: float = 1.0, seconds: float = 0.5
 ) -> Timing:
-    engine = counter.engine
-    counter.engine = watch = _Stopwatch(engine)
+    engine, was_streaming = counter.engine, counter.engine.streaming
+    engine.streaming = True  # so that it settles on its shape during the warm-up
+    watch = _Stopwatch(engine)
+    timed = Counter(counter.bundle, counter.variant, watch, counter.budget, counter.tile)
 
     def lap() -> tuple[float, ...]:
         watch.filling = watch.running = 0.0
         started = time.perf_counter()
-        counter.count_source(open_source(frame, scale))
+        timed.count_source(open_source(frame, scale))
         total = time.perf_counter() - started
         return total, watch.filling, watch.running - watch.filling, total - watch.running
 
     try:
         laps = 1000 * np.array(repeat(lap, seconds))
     finally:
-        counter.engine = engine
+        engine.streaming = was_streaming
     median, *stages = np.median(laps, axis=0).round(3).tolist()
-    unseen = engine.shared_memory if isinstance(engine, TensorRtEngine) else 0
     return Timing(
         runs=len(laps),
         latency_ms=median,
         p95_ms=round(float(np.percentile(laps[:, 0], 95)), 3),
         stages_ms=dict(zip(("resize", "inference", "readout"), stages, strict=True)),
-        peak_memory_mb=round((peak_resident_memory() + unseen) / MIB, 1),
+        peak_memory_mb=round((peak_resident_memory() + engine.unseen_memory) / MIB, 1),
     )
 
 
@@ -85,6 +85,10 @@ def repeat(lap: Callable[[], tuple[float, ...]], seconds: float) -> list[tuple[f
     while len(laps) < _FEWEST_RUNS or time.perf_counter() < end:
         laps.append(lap())
     return laps
+
+
+def hardware_of(counter: Counter) -> dict[str, str]:
+    return describe_hardware() | counter.engine.hardware()
 
 
 def size_mb(folder: Path, variant: Variant) -> float:
@@ -112,8 +116,7 @@ class _Stopwatch(Engine):
         return self._engine.memory(width, height)
 
     def expect(self, width: int, height: int, tiles: int) -> None:
-        """What is timed is a long stream, so the engine settles on its shape during warm-up."""
-        self._engine.expect(width, height, _LONG_STREAM)
+        self._engine.expect(width, height, tiles)
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         started = time.perf_counter()

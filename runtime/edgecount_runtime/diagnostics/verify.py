@@ -8,14 +8,22 @@ from pathlib import Path
 
 import msgspec
 
+from edgecount_runtime.backends import BACKENDS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
-from edgecount_runtime.diagnostics.timing import FRAME, sample_frame, size_mb, time_frames
-from edgecount_runtime.diagnostics.trials import Trial, hardware_of
+from edgecount_runtime.diagnostics.timing import (
+    FRAME,
+    hardware_of,
+    sample_frame,
+    size_mb,
+    time_frames,
+)
+from edgecount_runtime.diagnostics.variants import variants_here
 from edgecount_runtime.errors import BundleError, EdgecountError, ImageError
 from edgecount_runtime.images import list_images
+from edgecount_runtime.loading import LoadOptions, load_variant
 from edgecount_runtime.metrics import Drift, drift
 from edgecount_runtime.self_test import SelfTest, run_self_test
-from edgecount_runtime.system.processes import call_apart
+from edgecount_runtime.system.processes import run_in_subprocess
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +71,7 @@ class _Report(msgspec.Struct):
 
 def verify(
     model: str | os.PathLike[str],
-    trial: Trial,
+    options: LoadOptions,
     images: Path | None = None,
     max_drift: float | None = None,
 ) -> Iterator[FileCheck | VariantCheck]:
@@ -76,14 +84,16 @@ def verify(
         return
     report = _read_report(bundle)
     shares = {(row.backend, row.precision): row.int8_mac_share for row in report.variants}
-    reference, counts = _reference(bundle, trial, paths) if paths else (None, [])
+    reference, counts = _reference(bundle, options, paths) if paths else (None, [])
     limit = report.max_drift if max_drift is None else max_drift
     judged = sum(counts) >= _FEWEST_OBJECTS
     if paths and not judged:
         log.warning("drift is not judged on fewer than %d objects; add images", _FEWEST_OBJECTS)
-    for variant in trial.variants(bundle):
+    for variant in variants_here(bundle, options):
         try:
-            check = call_apart(variant.label, _check_variant, bundle, variant, trial, paths, counts)
+            check = run_in_subprocess(
+                variant.label, _check_variant, bundle, variant, options, paths, counts
+            )
         except EdgecountError as error:
             yield VariantCheck(
                 backend=variant.backend, precision=variant.precision, error=str(error)
@@ -124,14 +134,18 @@ def _read_report(bundle: Bundle) -> _Report:
         return _Report(max_drift=0.02 if bundle.manifest.readout.kind == "peaks" else 0.01)
 
 
-def _reference(bundle: Bundle, trial: Trial, paths: Sequence[Path]) -> tuple[str, list[float]]:
+def _reference(
+    bundle: Bundle, options: LoadOptions, paths: Sequence[Path]
+) -> tuple[str, list[float]]:
     """From the first back end that can run the FP32 file: on a CPU, if there is one that works."""
     floats = {v.backend: v for v in bundle.manifest.variants if v.precision == "fp32"}
     errors = []
     for variant in (floats[backend] for backend in _REFERENCE_ORDER if backend in floats):
-        own = trial if variant.backend == "tensorrt" else replace(trial, device=None)
+        own = options if BACKENDS[variant.backend].needs_cuda else replace(options, device=None)
         try:
-            return variant.label, call_apart(variant.label, _count, bundle, variant, own, paths)
+            return variant.label, run_in_subprocess(
+                variant.label, _count, bundle, variant, own, paths
+            )
         except ImageError:
             raise
         except EdgecountError as error:
@@ -139,15 +153,21 @@ def _reference(bundle: Bundle, trial: Trial, paths: Sequence[Path]) -> tuple[str
     raise errors[0] if errors else BundleError(f"{bundle.folder} has no FP32 file; export it again")
 
 
-def _count(bundle: Bundle, variant: Variant, trial: Trial, paths: Sequence[Path]) -> list[float]:
-    counter = trial.load(bundle, variant)
+def _count(
+    bundle: Bundle, variant: Variant, options: LoadOptions, paths: Sequence[Path]
+) -> list[float]:
+    counter = load_variant(bundle, variant, options, whole_process=True)
     return [counter.count(path).count for path in paths]
 
 
 def _check_variant(
-    bundle: Bundle, variant: Variant, trial: Trial, paths: Sequence[Path], reference: list[float]
+    bundle: Bundle,
+    variant: Variant,
+    options: LoadOptions,
+    paths: Sequence[Path],
+    reference: list[float],
 ) -> VariantCheck:
-    counter = trial.load(bundle, variant)
+    counter = load_variant(bundle, variant, options, whole_process=True)
     test = run_self_test(counter)
     timing = time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.2)
     counts = [counter.count(path).count for path in paths] or test.counts

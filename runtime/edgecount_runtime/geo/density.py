@@ -12,11 +12,11 @@ from rasterio.windows import Window
 
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.geo.rasters import Raster
-from edgecount_runtime.result import Core
+from edgecount_runtime.inference.collectors import Collector, Core
 from edgecount_runtime.system.files import replacing
 
 
-class DensityFile:
+class DensityFile(Collector):
     def __init__(self, dataset: Any) -> None:
         self._dataset = dataset
 

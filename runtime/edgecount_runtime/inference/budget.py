@@ -1,12 +1,13 @@
-"""Choosing the tile shape that does the least work within the memory budget."""
+"""The memory budget, and the tile shape that does the least work within it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 
 from edgecount_runtime.errors import BudgetError, ImageTooLargeError
-from edgecount_runtime.system.memory import MIB, format_size
+from edgecount_runtime.system.memory import MIB, format_size, resident_memory
 from edgecount_runtime.tiling import Grid
 
 # Larger tiles fall out of the CPU's caches, and lose more than their smaller halo share saves.
@@ -17,33 +18,63 @@ _ADVICE_SLACK = 3 * MIB
 Cost = Callable[[int, int], float]  # bytes, for tiles of this width and height
 
 
-@dataclass(frozen=True)
+@dataclass
 class Budget:
+    """The bytes that a counter may use, and how many of them are gone before any image."""
+
     limit: int
-    spent: int  # before any image: the engine, and on the command line the interpreter too
+    spent: int = 0  # the engine and libraries, and on the command line the interpreter too
+    _charged: frozenset[str] = frozenset()
 
     @property
     def room(self) -> int:
         return self.limit - self.spent
 
+    def holding(self, size: int) -> "Budget":
+        """What is left for a caller that holds this many bytes itself."""
+        return replace(self, spent=self.spent + size)
+
+    @contextmanager
+    def charging(self, what: str | None) -> Iterator[None]:
+        """Spend what the block leaves in memory, the first time for `what`."""
+        if what is None or what in self._charged:
+            yield
+            return
+        before = resident_memory()
+        try:
+            yield
+        finally:
+            self._charged |= {what}
+            self.spent += max(resident_memory() - before, 0)
+
 
 def choose_tile(
-    grid: Grid, width: int, height: int, cost: Cost, budget: Budget, side: int | None = None
+    grid: Grid,
+    width: int,
+    height: int,
+    cost: Cost,
+    budget: Budget,
+    side: int | None = None,
+    spare: float = 0,
 ) -> tuple[int, int]:
-    """The tiles' width and height. `side` is the user's own choice, which must fit too."""
+    """The tiles' width and height. `side` is the user's own choice, which must fit too.
+
+    `spare` bytes are left free if any shape allows it. They grow with the budget, so a budget that
+    is advised could not be relied on if it had to hold them.
+    """
     if side is not None:
         shapes = [(grid.fit(width, side), grid.fit(height, side))]
     else:
         shapes = _shapes_by_work(grid, width, height)
-    for shape in shapes:
-        if cost(*shape) <= budget.room:
+    for room, shape in product((budget.room - spare, budget.room), shapes):
+        if cost(*shape) <= room:
             return shape
     needed = format_size(budget.spent + min(cost(*shape) for shape in shapes) + _ADVICE_SLACK)
     what = "" if side is None else f" for tiles of {side} px"
     error = BudgetError if budget.room <= 0 else ImageTooLargeError
     raise error(
         f"a memory budget of {format_size(budget.limit)} is too small{what}; "
-        f"the smallest that would do is --max-memory {needed}"
+        f'the smallest that would do is `max_memory="{needed}"`'
     )
 
 

@@ -1,118 +1,172 @@
-"""One pass over an image: plan its tiles, run them, and keep each one's core."""
+"""Tiled inference: plan an image's tiles, run them, and hand each one's core to the collectors."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from edgecount_runtime.backends.base import Engine, Fill, Outputs
-from edgecount_runtime.bundle.manifest import Manifest
-from edgecount_runtime.bundle.readout import locate_peaks
-from edgecount_runtime.errors import BudgetError
+from edgecount_runtime.backends.base import Engine, Fill
+from edgecount_runtime.bundle.readout import Locator, Maps, Peaks, class_shares, objects_at
+from edgecount_runtime.errors import BudgetError, BundleError
 from edgecount_runtime.images.sources import Source
 from edgecount_runtime.inference.budget import Budget, choose_tile
+from edgecount_runtime.inference.collectors import Collector, Core, Geometry
 from edgecount_runtime.inference.coverage import cell_coverage
-from edgecount_runtime.result import Core
-from edgecount_runtime.tiling import Grid, Span, Tile
-from edgecount_runtime.zones.placed import Box
-from edgecount_runtime.zones.tally import BYTES_PER_PIXEL, Tally
-
-if TYPE_CHECKING:
-    from edgecount_runtime.outputs.heatmap import HeatMap
+from edgecount_runtime.inference.model import Model
+from edgecount_runtime.objects import Objects
+from edgecount_runtime.tiling import Box, Grid, Span, Tile
 
 
-@dataclass(frozen=True)
-class Pass:
-    manifest: Manifest
-    engine: Engine
-    source: Source
-    tally: Tally | None
-    picture: "HeatMap | None"
+@dataclass
+class _Job:
+    tile: Tile
+    wanted: bool  # otherwise it is read only for its pixels, if at all
+    opaque: np.ndarray | None = None  # set when it is filled, if some pixels are transparent
 
-    @property
-    def cell_size(self) -> tuple[float, float]:
-        """In pixels of the original."""
-        source, stride = self.source, self.manifest.stride
-        return (
-            stride * source.original_width / source.width,
-            stride * source.original_height / source.height,
-        )
 
-    def plan(self, budget: Budget, side: int | None, held: int) -> dict[Tile, bool]:
-        """The tiles in reading order, and whether each is counted. `held` is spoken for."""
-        source, grid = self.source, Grid(self.manifest.alignment, self.manifest.halo)
-        area = self._area(grid)
-        size = (area.right - area.left, area.bottom - area.top)
-        held += sum(part.memory for part in (self.tally, self.picture) if part)
-        try:
-            shape = choose_tile(grid, *size, lambda *tile: held + self._cost(*tile), budget, side)
-        except BudgetError as error:
-            worth_advice = source.memory(1, 1) > budget.limit / 4
-            advice = f", or {source.advice}" if source.advice and worth_advice else ""
-            raise type(error)(f"{source.name}: {error}{advice}") from None
-        tiles = (
-            Tile(_shifted(x, area.left), _shifted(y, area.top))
-            for x, y in grid.tiles(*size, *shape)
-        )
-        return {tile: not self.tally or self.tally.touches(tile) for tile in source.in_order(tiles)}
+def count_tiles(
+    model: Model,
+    source: Source,
+    budget: Budget,
+    collectors: Sequence[Collector],
+    tile: int | None = None,
+) -> int:
+    """Run a model over an image within a budget, and return how many tiles that took.
 
-    def cores(self, plan: dict[Tile, bool]) -> Iterator[Core]:
-        opaque: deque[np.ndarray | None] = deque()  # an engine may fill several tiles ahead
-        x, y = next(iter(plan))
-        shape = (x.stop - x.start, y.stop - y.start)
-        self.engine.expect(*shape, tiles=sum(plan.values()))
-        outputs = self.engine.run(*shape, self._fills(plan, opaque))
-        counted = (tile for tile in plan if plan[tile])
-        pixel_size = np.divide(self.cell_size, self.manifest.stride)
-        for tile, maps in zip(counted, outputs, strict=True):
-            core = self._core(tile, maps, opaque.popleft())
-            yield self.tally.keep_inside(tile, core, pixel_size) if self.tally else core
+    `tile` is the tiles' side in pixels. By default it is the one that does the least work.
+    """
+    with model.lock:
+        engine, geometry = model.engine, Geometry(source, model.manifest)
+        for collector in collectors:
+            collector.start(geometry)
+        shape, tiles = _plan(engine, geometry, budget, collectors, tile)
+        jobs = [_Job(each, collectors[0].accepts(each)) for each in tiles]
+        wanted = [job for job in jobs if job.wanted]
+        engine.expect(*shape, tiles=len(wanted))
+        outputs = engine.run(*shape, _fills(source, jobs, collectors))
+        for job, maps in zip(wanted, outputs, strict=True):
+            _check_shapes(model, maps, *shape)
+            core = _read_core(geometry, job, maps)
+            job.opaque = None
+            for collector in collectors:
+                core = collector.add(core) or core
+    return len(wanted)
 
-    def _area(self, grid: Grid) -> Box:
-        """With zones, only they and their halo need be looked at; but a picture shows it all."""
-        image = Box(0, 0, self.source.width, self.source.height)
-        if self.picture or not self.tally:
-            return image
-        return self.tally.layout.extent().grown(grid.halo, grid.alignment).within(image) or image
 
-    def _cost(self, width: int, height: int) -> float:
-        # Each cell is worked on in a few float arrays, and each transparent pixel in masks.
-        per_pixel = 48 / self.manifest.stride**2 + 4 * self.source.has_alpha
-        per_pixel += BYTES_PER_PIXEL * bool(self.tally)
-        tile = self.engine.memory(width, height) + per_pixel * width * height
-        return tile + self.source.memory(width, height)
+def _plan(
+    engine: Engine,
+    geometry: Geometry,
+    budget: Budget,
+    collectors: Sequence[Collector],
+    side: int | None,
+) -> tuple[tuple[int, int], list[Tile]]:
+    """The tiles' shape, and the tiles in reading order. What is left goes to the collectors."""
+    source, manifest = geometry.source, geometry.manifest
+    grid = Grid(manifest.alignment, manifest.halo)
+    area = _area(source, grid, collectors)
+    size = (area.right - area.left, area.bottom - area.top)
+    cost = partial(_cost, engine, geometry, collectors)
+    wishes = [collector.optional_memory(budget.room) for collector in collectors]
+    try:
+        shape = choose_tile(grid, *size, cost, budget, side, spare=sum(wishes))
+    except BudgetError as error:
+        worth_advice = source.memory(1, 1) > budget.limit / 4
+        advice = f", or {source.advice}" if source.advice and worth_advice else ""
+        raise type(error)(f"{source.name}: {error}{advice}") from None
+    free = budget.room - cost(*shape)
+    for collector, wish in zip(collectors, wishes, strict=True):
+        if wish > 0:
+            collector.grant(wish * (free / sum(wishes)))
+    tiles = (
+        Tile(_shifted(x, area.left), _shifted(y, area.top)) for x, y in grid.tiles(*size, *shape)
+    )
+    return shape, source.in_order(tiles)
 
-    def _fills(self, plan: dict[Tile, bool], opaque: deque[np.ndarray | None]) -> Iterator[Fill]:
-        def fill(tile: Tile, buffer: np.ndarray) -> None:
-            opaque.append(self.source.fill(tile, buffer))
-            if self.picture:
-                self.picture.add_pixels(tile, buffer)
 
-        for tile, counted in plan.items():
-            if counted:
-                yield partial(fill, tile)
-            elif self.picture:
-                self.picture.add_pixels(tile, self.source.tile_pixels(tile)[..., :3])
+def _area(source: Source, grid: Grid, collectors: Sequence[Collector]) -> Box:
+    """With zones, only they and their halo need be looked at; but a picture shows it all."""
+    image, extent = Box(0, 0, source.width, source.height), collectors[0].extent()
+    if extent is None or any(collector.needs_pixels for collector in collectors):
+        return image
+    return extent.grown(grid.halo, grid.alignment).within(image) or image
 
-    def _core(self, tile: Tile, maps: Outputs, opaque: np.ndarray | None) -> Core:
-        stride, readout = self.manifest.stride, self.manifest.readout
-        rows, columns = tile.y.core(stride), tile.x.core(stride)
-        cells = readout.cells(maps)[rows, columns]
-        if opaque is not None:
-            visible = cell_coverage(opaque[tile.y.core(), tile.x.core()], stride)
-            cells = cells * (visible >= 0.5 if readout.kind == "peaks" else visible)
-        points = None
-        if readout.kind == "peaks":
-            down, right = np.nonzero(cells)
-            points = locate_peaks(maps["score"], down + rows.start, right + columns.start)
-            points += (tile.x.start // stride, tile.y.start // stride)
-            # The last cell may hang over the edge, and its point must not.
-            edge = (self.source.original_width - 0.5, self.source.original_height - 0.5)
-            points = np.minimum(points * self.cell_size, edge)
-        return Core(tile.y.core_start // stride, tile.x.core_start // stride, cells, points)
+
+def _cost(
+    engine: Engine, geometry: Geometry, collectors: Sequence[Collector], width: int, height: int
+) -> float:
+    source, manifest = geometry.source, geometry.manifest
+    # Each cell is worked on in a few float arrays, and each transparent pixel in masks.
+    per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)
+    per_pixel = per_cell / manifest.stride**2 + 4 * source.has_alpha
+    per_pixel += sum(collector.bytes_per_pixel for collector in collectors)
+    held = sum(collector.memory for collector in collectors)
+    tile = engine.memory(width, height) + per_pixel * width * height
+    return held + tile + source.memory(width, height)
+
+
+def _fills(source: Source, jobs: list[_Job], collectors: Sequence[Collector]) -> Iterator[Fill]:
+    viewers = [collector for collector in collectors if collector.needs_pixels]
+
+    def fill(job: _Job, buffer: np.ndarray) -> None:
+        job.opaque = source.fill(job.tile, buffer)
+        for viewer in viewers:
+            viewer.add_pixels(job.tile, buffer)
+
+    for job in jobs:
+        if job.wanted:
+            yield partial(fill, job)
+            continue
+        for viewer in viewers:
+            viewer.add_pixels(job.tile, source.tile_pixels(job.tile)[..., :3])
+
+
+def _check_shapes(model: Model, maps: Maps, width: int, height: int) -> None:
+    stride = model.manifest.stride
+    for name, channels in model.manifest.channels.items():
+        if maps[name].shape != (channels, height // stride, width // stride):
+            raise BundleError(
+                f"{model.bundle.folder} is damaged (its manifest does not describe the model's "
+                f"'{name}'); copy or export it again"
+            )
+
+
+def _read_core(geometry: Geometry, job: _Job, maps: Maps) -> Core:
+    manifest, tile = geometry.manifest, job.tile
+    stride, readout, locator = manifest.stride, manifest.readout, manifest.object_locator
+    rows, columns = tile.y.core(stride), tile.x.core(stride)
+    cells, visible = readout.cells(maps)[rows, columns], None
+    if job.opaque is not None:
+        visible = cell_coverage(job.opaque[tile.y.core(), tile.x.core()], stride)
+        cells = cells * readout.weights(visible)
+
+    def peaks_above(threshold: float) -> np.ndarray:
+        assert locator
+        peaks = Locator(threshold, locator.radius).peaks(maps)[rows, columns]
+        return np.argwhere(peaks if visible is None else peaks & (visible >= 0.5))
+
+    def locate(threshold: float) -> Objects:
+        return _objects(geometry, tile, maps, peaks_above(threshold))
+
+    objects = peaks = None
+    if locator:
+        peaks = np.argwhere(cells) if isinstance(readout, Peaks) else peaks_above(locator.threshold)
+        objects = _objects(geometry, tile, maps, peaks)
+    shares = class_shares({name: values[:, rows, columns] for name, values in maps.items()})
+    row, column = tile.y.core_start // stride, tile.x.core_start // stride
+    return Core(tile, row, column, cells, shares, objects, peaks, locate)
+
+
+def _objects(geometry: Geometry, tile: Tile, maps: Maps, peaks: np.ndarray) -> Objects:
+    """`peaks` are rows and columns of the tile's core. The result is in pixels of the original."""
+    source, stride = geometry.source, geometry.manifest.stride
+    rows, columns = peaks[:, 0] + tile.y.core(stride).start, peaks[:, 1] + tile.x.core(stride).start
+    found = objects_at(maps, rows, columns, stride)
+    xy = (found.xy + np.array([tile.x.start, tile.y.start])) * geometry.pixel_size
+    # The last cell may hang over the edge, and its object must not.
+    xy = xy.clip(0, (source.original_width - 0.5, source.original_height - 0.5))
+    size = found.size * geometry.pixel_size.astype(np.float32)
+    return Objects(xy, size, found.class_id, found.score)
 
 
 def _shifted(span: Span, offset: int) -> Span:

@@ -1,13 +1,20 @@
-"""Labels and zone outlines on a BGR picture."""
+"""Labels, objects and zone outlines on a BGR picture."""
 
 from collections.abc import Mapping
 
 import cv2
 import numpy as np
 
+from edgecount_runtime.objects import Objects
 from edgecount_runtime.zones import Layout
 
 _FONT, _WHITE, _OUTLINE = cv2.FONT_HERSHEY_SIMPLEX, (255, 255, 255), (0, 220, 255)
+# Far apart from each other, from the zones' yellow, and from asphalt and plants. BGR.
+_CLASS_COLOURS = (
+    *((255, 230, 0), (255, 60, 255), (0, 130, 255), (90, 255, 90)),
+    *((70, 70, 255), (255, 130, 110), (255, 255, 255), (190, 190, 255)),
+)
+_SMALLEST_BOX = 6  # pixels; a smaller object is drawn as a dot
 
 Outlines = dict[str, list[np.ndarray]]
 
@@ -25,6 +32,37 @@ def draw_label(picture: np.ndarray, text: str, x: int = 0, y: int = 0, size: flo
     cv2.rectangle(picture, (x, y), (x + width, y + height), (0, 0, 0), -1)
     origin = (x + margin, y + height - margin)
     cv2.putText(picture, text, origin, _FONT, size, _WHITE, weight, cv2.LINE_AA)
+
+
+def class_colour(class_id: int) -> tuple[int, int, int]:
+    return _CLASS_COLOURS[class_id % len(_CLASS_COLOURS)]
+
+
+def draw_objects(
+    picture: np.ndarray, objects: Objects, zoom: tuple[float, float] = (1.0, 1.0)
+) -> None:
+    """A box in its class's colour for each, or a dot where its size is unknown or tiny."""
+    weight = 1 if max(picture.shape) < 1000 else 2
+    for start in range(0, len(objects), 4096):  # a million would take much memory as lists
+        shown = objects[start : start + 4096].scaled(zoom)
+        boxes = shown.xyxy.clip(-1, 1e6).round().astype(int).tolist()
+        for (left, top, right, bottom), class_id in zip(boxes, shown.class_id, strict=True):
+            colour, side = class_colour(class_id), max(right - left, bottom - top)
+            if side >= _SMALLEST_BOX:
+                cv2.rectangle(picture, (left, top), (right, bottom), colour, weight)
+            else:
+                centre = ((left + right) // 2, (top + bottom) // 2)
+                cv2.circle(picture, centre, 1 if side else 4, colour, -1, cv2.LINE_AA)
+
+
+def draw_legend(picture: np.ndarray, classes: Mapping[str, float]) -> None:
+    """Each class's colour and count, below the total. One class needs none."""
+    if len(classes) < 2:
+        return
+    for class_id, (name, count) in enumerate(classes.items()):
+        top = 38 + 20 * class_id
+        draw_label(picture, f"    {name} {format_count(count)}", 0, top, 0.5)
+        cv2.rectangle(picture, (5, top + 5), (15, top + 15), class_colour(class_id), -1)
 
 
 def trace_zones(layout: Layout, width: int, height: int) -> Outlines:

@@ -5,9 +5,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount_runtime.images.sources import Source
-from edgecount_runtime.outputs.drawing import draw_label, draw_zones, format_count, trace_zones
-from edgecount_runtime.result import Core, Result
+from edgecount_runtime.inference.collectors import Collector, Core, Geometry
+from edgecount_runtime.outputs.drawing import (
+    draw_label,
+    draw_legend,
+    draw_objects,
+    draw_zones,
+    format_count,
+    trace_zones,
+)
+from edgecount_runtime.result import Result
 from edgecount_runtime.system.files import replacing
 from edgecount_runtime.tiling import Span, Tile
 
@@ -16,9 +23,12 @@ _MOST_PIXELS = 2_400_000
 _DRAWING_ROWS = 64
 
 
-class HeatMap:
-    def __init__(self, source: Source, stride: int) -> None:
-        width, height = source.width, source.height
+class HeatMap(Collector):
+    needs_pixels = True
+
+    def start(self, geometry: Geometry) -> None:
+        width, height = geometry.source.width, geometry.source.height
+        stride, self._has_sizes = geometry.manifest.stride, "log_size" in geometry.manifest.channels
         self._zoom = min(
             1, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5
         )
@@ -29,11 +39,8 @@ class HeatMap:
         self._picture = np.zeros((*self._shape, 3), np.uint8)
         bins = (-(-side // (stride * self._merged)) for side in (height, width))
         self._heat = np.zeros(tuple(bins), np.float32)
-
-    @property
-    def memory(self) -> int:
-        """The picture, the heat at the picture's size, and the encoder's share."""
-        return self._picture.nbytes * 5 // 3 + 3 * self._heat.nbytes
+        # The picture, the heat at the picture's size, and the encoder's share.
+        self.memory = self._picture.nbytes * 5 // 3 + 3 * self._heat.nbytes
 
     def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
         target = self._picture[self._shrunk(tile.y), self._shrunk(tile.x)]
@@ -48,15 +55,20 @@ class HeatMap:
 
     def save(self, path: Path, result: Result) -> None:
         levels = self._levels()
+        strength = 0.4 if self._has_sizes else 0.7  # fainter under boxes, so that they stand out
         for top in range(0, len(levels), _DRAWING_ROWS):
             strip, level = (part[top : top + _DRAWING_ROWS] for part in (self._picture, levels))
-            opacity = 0.7 * np.minimum(level[..., None] / np.float32(90), 1)
+            opacity = strength * np.minimum(level[..., None] / np.float32(90), 1)
             colours = cv2.applyColorMap(level, cv2.COLORMAP_TURBO)
             strip[:] = strip[..., ::-1] * (1 - opacity) + colours * opacity  # BGR from here on
-        if result._layout:
-            outlines = trace_zones(result._layout, *self._shape[::-1])
+        if self._has_sizes and result.objects is not None:
+            zoom = (self._shape[1] / result.width, self._shape[0] / result.height)
+            draw_objects(self._picture, result.objects, zoom)
+        if result.layout:
+            outlines = trace_zones(result.layout, *self._shape[::-1])
             draw_zones(self._picture, outlines, result.zones)
         draw_label(self._picture, format_count(result.count))
+        draw_legend(self._picture, result.classes)
         with replacing(path) as scratch:
             scratch.write_bytes(cv2.imencode(".jpg", self._picture)[1].tobytes())
 

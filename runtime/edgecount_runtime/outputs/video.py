@@ -50,9 +50,9 @@ class AnnotatedVideo:
                 cv2.circle(picture, (x, y), 4, (0, 0, 255), -1, cv2.LINE_AA)
         elif result.density is not None:
             _tint(picture, result.density, zoom * result.cell_size)
-        if result._layout:
-            if not self._traced or self._traced[0] is not result._layout:
-                self._traced = (result._layout, trace_zones(result._layout, *self._size))
+        if result.layout:
+            if not self._traced or self._traced[0] is not result.layout:
+                self._traced = (result.layout, trace_zones(result.layout, *self._size))
             draw_zones(picture, self._traced[1], record["zones"])
         draw_label(picture, format_count(record["count"]))
         writer.write(picture)

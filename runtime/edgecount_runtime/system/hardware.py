@@ -1,8 +1,10 @@
 """The machine that a figure was measured on."""
 
+import ctypes
 import os
 import platform
 import re
+import sys
 from pathlib import Path
 
 import psutil
@@ -22,6 +24,15 @@ def usable_cores() -> int:
     """Physical cores, or fewer when the process is confined to some."""
     cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
     return min(cores, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else cores
+
+
+def has_nvidia_driver() -> bool:
+    """Takes microseconds on a machine without one, where importing CUDA's bindings would not."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
 
 
 def describe_hardware(root: Path = Path("/")) -> dict[str, str]:

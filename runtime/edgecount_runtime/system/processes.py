@@ -27,7 +27,7 @@ class CrashError(EdgecountError):
         return f"{self.cause}; run edgecount doctor to check the install"
 
 
-def call_apart(task: str, function: Callable[..., Value], *arguments: object) -> Value:
+def run_in_subprocess(task: str, function: Callable[..., Value], *arguments: object) -> Value:
     """An EdgecountError comes back as it was raised. Any other failure is a CrashError."""
     done = subprocess.run(
         [sys.executable, "-c", _CHILD, *sys.path],

@@ -8,8 +8,9 @@ import msgspec
 import psutil
 import pytest
 
-from edgecount_runtime.backends.tensor_rt import cache, cuda
+from edgecount_runtime.backends.tensor_rt import cache
 from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.system import hardware
 from edgecount_runtime.system.files import sha256
 
 DOUBLES = Path(__file__).parent / "doubles"
@@ -44,6 +45,11 @@ def gpu_peaks_bundle(peaks_bundle, tmp_path_factory):
     return _with_gpu_variants(peaks_bundle, tmp_path_factory.mktemp("gpu") / "peaks")
 
 
+@pytest.fixture(scope="session")
+def gpu_squares(squares, tmp_path_factory):
+    return _with_gpu_variants(squares, tmp_path_factory.mktemp("gpu") / "squares")
+
+
 def _take_modules():
     names = [name for name in sys.modules if name.partition(".")[0] in ("cuda", "tensorrt")]
     return {name: sys.modules.pop(name) for name in names}
@@ -55,7 +61,7 @@ def gpu(monkeypatch, tmp_path):
     real = _take_modules()
     monkeypatch.syspath_prepend(DOUBLES)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(cuda, "has_driver", lambda: True)
+    monkeypatch.setattr(hardware, "has_nvidia_driver", lambda: True)
     state = importlib.import_module("cuda.bindings.runtime").state
     state.builds = 0
 
@@ -63,7 +69,7 @@ def gpu(monkeypatch, tmp_path):
         state.builds += 1
         return function(*arguments)
 
-    monkeypatch.setattr(cache, "call_apart", build_here)
+    monkeypatch.setattr(cache, "run_in_subprocess", build_here)
 
     def remove_doubles():
         if str(DOUBLES) in sys.path:

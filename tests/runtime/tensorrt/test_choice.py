@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from edgecount_runtime import EdgecountError, load
-from edgecount_runtime.backends.tensor_rt import cuda
+from edgecount_runtime.system import hardware
 from support import car_park, save_image
 
 
@@ -39,7 +39,7 @@ def test_a_named_back_end_never_falls_back(gpu, gpu_bundle, monkeypatch):
 
 
 def test_without_a_driver_nothing_of_nvidias_is_imported(gpu, gpu_bundle, monkeypatch, caplog):
-    monkeypatch.setattr(cuda, "has_driver", lambda: False)
+    monkeypatch.setattr(hardware, "has_nvidia_driver", lambda: False)
     assert load(gpu_bundle).variant.backend == "onnxruntime" and not caplog.text
     with pytest.raises(EdgecountError, match="needs an NVIDIA driver"):
         load(gpu_bundle, "tensorrt")
@@ -52,6 +52,13 @@ def test_a_driver_without_a_gpu_is_found_out_before_tensorrt_is_imported(gpu, gp
     with pytest.raises(EdgecountError, match=r"no GPU \(cudaErrorInsufficientDriver\)"):
         load(gpu_bundle, "tensorrt")
     assert "tensorrt" not in sys.modules
+
+
+def test_a_gpu_that_cannot_start_is_not_passed_over_in_silence(gpu, gpu_bundle, caplog):
+    errors = sys.modules["cuda.bindings.runtime"].cudaError_t
+    gpu.failures["cudaGetDeviceCount"] = errors.cudaErrorInsufficientDriver
+    assert load(gpu_bundle).variant.backend == "onnxruntime"
+    assert "using onnxruntime int8, since CUDA finds no GPU" in caplog.text
 
 
 def test_a_crash_of_the_builder_is_an_error(gpu_bundle, gpu_environment, cli, tmp_path):

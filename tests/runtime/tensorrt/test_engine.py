@@ -9,13 +9,15 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import BudgetError, EdgecountError, load
-from edgecount_runtime.backends.tensor_rt.cuda import Gpu, has_driver
+from edgecount_runtime.backends.tensor_rt.cuda import Gpu
 from edgecount_runtime.backends.tensor_rt.profiles import choose_profiles
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.bundle.readout import SUM
 from edgecount_runtime.inference.budget import Budget, choose_tile
+from edgecount_runtime.system.hardware import has_nvidia_driver
 from edgecount_runtime.system.memory import MIB
 from edgecount_runtime.tiling import Grid
+from squares import assert_same_objects, draw_squares
 from support import car_park
 
 
@@ -104,6 +106,20 @@ def test_the_double_notices_a_missing_wait(gpu, gpu_bundle, monkeypatch, skipped
     assert load(gpu_bundle, "tensorrt", "fp32").count(image).count > 1000 * expected
 
 
+@pytest.mark.parametrize("tile", [None, 168])
+def test_maps_of_several_channels_give_objects_and_classes(gpu, gpu_squares, tile):
+    image, truth = draw_squares()
+    assert_same_objects(
+        load(gpu_squares, "tensorrt", "fp32", tile=tile).count(image).objects, truth
+    )
+
+
+def test_closing_frees_the_gpu(gpu, gpu_bundle):
+    with load(gpu_bundle, "tensorrt", "fp32") as counter:
+        counter.count(scene(32, 32))
+    assert not (gpu.device or gpu.pinned or gpu.streams or gpu.events)
+
+
 def test_an_abandoned_image_does_not_reach_the_next(gpu, gpu_bundle):
     counter, image = load(gpu_bundle, "tensorrt", "fp32"), scene(160, 160)
     expected = counter.count(image).count
@@ -146,7 +162,7 @@ def test_only_an_integrated_gpu_counts_against_the_budget(gpu, gpu_bundle):
     engine = load(gpu_bundle, "tensorrt", "fp32").engine
     buffers = sum(map(len, [*gpu.device.values(), *gpu.pinned.values()]))
     assert engine.memory(256, 256) > buffers + engine._engine.device_memory_size_v2
-    with pytest.raises(BudgetError, match="--max-memory"):
+    with pytest.raises(BudgetError, match="max_memory"):
         load(gpu_bundle, "tensorrt", "fp32", max_memory="10M").count(scene(32, 32))
     gpu.properties.integrated = 0
     assert load(gpu_bundle, "tensorrt", "fp32").engine.memory(256, 256) == 0
@@ -178,7 +194,7 @@ def test_the_profiles_cover_what_the_planner_may_choose(alignment, halo, memory)
 
 def test_the_real_cuda_bindings_take_our_calls(gpu, gpu_bundle):
     """With no driver, they still convert every argument before they return an error status."""
-    if has_driver():
+    if has_nvidia_driver():
         pytest.skip("the double's addresses must not reach a real driver")
     counter = load(gpu_bundle, "tensorrt", "fp32")
     counter.count(scene(32, 32))

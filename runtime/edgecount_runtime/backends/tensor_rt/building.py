@@ -91,5 +91,5 @@ def _attach_timings(config: Any, timings: bytes) -> Any:
 def _refusal(trt: ModuleType, step: str, recipe: Recipe, reason: str) -> EdgecountError:
     return EdgecountError(
         f"TensorRT {trt.__version__} cannot {step} {recipe.file} ({reason}); "
-        "try another --precision, or a newer TensorRT"
+        "try another `precision`, or a newer TensorRT"
     )

@@ -13,7 +13,7 @@ from edgecount_runtime.backends.tensor_rt.cuda import Gpu
 from edgecount_runtime.backends.tensor_rt.library import import_tensorrt
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system.files import check_writable_file, replacing, sha256
-from edgecount_runtime.system.processes import call_apart
+from edgecount_runtime.system.processes import run_in_subprocess
 
 log = logging.getLogger(__name__)
 
@@ -78,11 +78,11 @@ class PlanCache:
             check_writable_file(self._plan.path)
         except (OSError, EdgecountError) as error:
             raise EdgecountError(
-                f"the TensorRT engine cannot be kept in {self._folder}; give a writable --cache-dir"
+                f"the TensorRT engine cannot be kept in {self._folder}; give a writable `cache_dir`"
             ) from error
         log.info("Building a TensorRT engine in %s; this can take minutes, once", self._folder)
         arguments = (self._recipe, self._gpu.number, self._timings.read())
-        plan, timings = call_apart("TensorRT's builder", _build_on_gpu, *arguments)
+        plan, timings = run_in_subprocess("TensorRT's builder", _build_on_gpu, *arguments)
         self._plan.write(plan)
         self._timings.write(timings)
         return plan

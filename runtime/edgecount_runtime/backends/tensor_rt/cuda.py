@@ -4,7 +4,6 @@ import ctypes
 import importlib
 import logging
 import re
-import sys
 import weakref
 from collections.abc import Callable
 from types import ModuleType
@@ -13,20 +12,11 @@ from typing import Any
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.system import hardware
 
 log = logging.getLogger(__name__)
 
-_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
-_OTHER_BACKEND = "or choose another --backend"
-
-
-def has_driver() -> bool:
-    """Takes microseconds on a machine without one, where importing the bindings would not."""
-    try:
-        ctypes.CDLL(_DRIVER)
-    except OSError:
-        return False
-    return True
+_OTHER_BACKEND = "or choose another `backend`"
 
 
 def import_cuda() -> ModuleType:
@@ -44,7 +34,7 @@ def import_cuda() -> ModuleType:
 
 def count_gpus() -> int:
     """At least one, or an error. TensorRT itself may crash when it finds none."""
-    if not has_driver():
+    if not hardware.has_nvidia_driver():
         raise EdgecountError(
             f"TensorRT needs an NVIDIA driver, and there is none here; install it, {_OTHER_BACKEND}"
         )
@@ -64,7 +54,7 @@ def count_gpus() -> int:
 
 
 def gpu_number(device: str | None) -> int:
-    """From `--device`, which is GPU, GPU.1, cuda:1 or plain 1."""
+    """From `device`, which is GPU, GPU.1, cuda:1 or plain 1."""
     match = re.fullmatch(r"(?:gpu|cuda)?[.:]?(\d*)", (device or "").lower())
     count = count_gpus()
     if not match or int(match[1] or 0) >= count:
@@ -151,7 +141,7 @@ def _checked(cuda: ModuleType, function: Callable[..., Any], *arguments: object)
     status, *values = function(*arguments)
     if status != cuda.cudaError_t.cudaSuccess:
         full = status == cuda.cudaError_t.cudaErrorMemoryAllocation
-        remedy = "free some memory, or lower --max-memory" if full else "run edgecount doctor"
+        remedy = "free some memory, or lower `max_memory`" if full else "run edgecount doctor"
         raise EdgecountError(f"{function.__name__} failed with {status.name}; {remedy}")
     return values[0] if values else None
 

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import cycle, islice
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -36,20 +36,20 @@ class _Slot:
             n: _Buffer(gpu.allocate_pinned(s), gpu.allocate(s)) for n, s in sizes.items()
         }
         self.uploaded, self.computed, self.downloaded = gpu.event(), gpu.event(), gpu.event()
-        self.results: Outputs = {}  # name → tiles × 1 × rows × columns
+        self.results: Outputs = {}  # name → tiles × channels × rows × columns
 
 
 class TensorRtEngine(Engine):
-    """Everything is allocated here, once. `max_memory` and `tile` decide for what shapes."""
+    """Everything is allocated here, once. The spec's budget and tile decide for what shapes."""
 
-    def __init__(self, spec: EngineSpec, max_memory: int, tile: int | None) -> None:
+    def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         manifest = spec.manifest
         self.gpu = gpu = Gpu(gpu_number(spec.device))
         trt = import_tensorrt()
         self._logger = shared_logger(trt)
-        self._outputs = list(dict.fromkeys(["density", manifest.readout.output]))
-        wanted = choose_profiles(manifest, spec.precision, max_memory, tile)
+        self._outputs = manifest.channels
+        wanted = choose_profiles(manifest, spec.precision, spec.max_memory, spec.tile)
         recipe = Recipe(spec.file, spec.precision, manifest.alignment, wanted)
         engine, weights = self._open(trt, PlanCache(spec.cache_dir, recipe, gpu, trt.__version__))
         # The builder may have had to do without batches, so the engine has the last word.
@@ -59,20 +59,28 @@ class TensorRtEngine(Engine):
         self._require(self._context is not None, "get its working memory")
         self._bound: tuple[int, tuple[int, ...]] = (0, ())  # the context's profile and input shape
         pixels = max(profile.pixels for profile in self._profiles)
-        sizes = {INPUT: 3 * pixels} | dict.fromkeys(self._outputs, 4 * pixels // manifest.stride**2)
+        cells = pixels // manifest.stride**2
+        sizes = {INPUT: 3 * pixels} | {name: 4 * n * cells for name, n in self._outputs.items()}
         self._slots = (_Slot(gpu, sizes), _Slot(gpu, sizes))
         self._upload, self._compute, self._download = gpu.stream(), gpu.stream(), gpu.stream()
         # An integrated GPU takes these from system memory, yet they do not show as resident.
-        self.shared_memory = gpu.integrated * (gpu.allocated + weights + _scratch_size(engine))
+        self.unseen_memory = gpu.integrated * (gpu.allocated + weights + _scratch_size(engine))
 
     @staticmethod
     def check_usable() -> None:
         count_gpus()
         import_tensorrt()
 
+    def hardware(self) -> dict[str, str]:
+        return {"gpu": self.gpu.name}
+
+    @classmethod
+    def default_device(cls) -> str:
+        return Gpu(0).name
+
     def memory(self, width: int, height: int) -> float:
         covered = any(profile.covers(width, height) for profile in self._profiles)
-        return self.shared_memory if covered else math.inf
+        return self.unseen_memory if covered else math.inf
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         self.gpu.select()
@@ -110,7 +118,8 @@ class TensorRtEngine(Engine):
 
     def _submit(self, slot: _Slot, profile: int, tiles: np.ndarray) -> None:
         gpu, context, stride = self.gpu, self._context, self.spec.manifest.stride
-        maps = (len(tiles), 1, tiles.shape[1] // stride, tiles.shape[2] // stride)
+        cells = (tiles.shape[1] // stride, tiles.shape[2] // stride)
+        maps = {name: (len(tiles), channels, *cells) for name, channels in self._outputs.items()}
         gpu.upload(tiles, slot.buffers[INPUT].device, self._upload)
         if self._bound != (profile, tiles.shape):
             self._bind(profile, tiles.shape, maps)
@@ -119,12 +128,14 @@ class TensorRtEngine(Engine):
         gpu.follow(self._upload, self._compute, slot.uploaded)
         self._require(context.execute_async_v3(int(self._compute)), "run")
         gpu.follow(self._compute, self._download, slot.computed)
-        slot.results = {name: slot.buffers[name].view(maps, np.float32) for name in self._outputs}
+        slot.results = {name: slot.buffers[name].view(maps[name], np.float32) for name in maps}
         for name, result in slot.results.items():
             gpu.download(slot.buffers[name].device, result, self._download)
         gpu.record(slot.downloaded, self._download)
 
-    def _bind(self, profile: int, shape: tuple[int, ...], maps: tuple[int, ...]) -> None:
+    def _bind(
+        self, profile: int, shape: tuple[int, ...], maps: Mapping[str, tuple[int, ...]]
+    ) -> None:
         context = self._context
         self.gpu.wait_for_stream(self._compute)  # a context must not change under a running batch
         if profile != self._bound[0]:
@@ -132,21 +143,23 @@ class TensorRtEngine(Engine):
             self._require(switched, "change its profile")
         self._bound = (profile, ())
         self._require(context.set_input_shape(INPUT, shape), f"take tiles of shape {shape}")
-        for name in self._outputs:
+        for name, wanted in maps.items():
             # Another shape would overrun the buffer, or be read as the wrong cells.
-            self._require(tuple(context.get_tensor_shape(name)) == maps, f"give {name} as {maps}")
+            self._require(
+                tuple(context.get_tensor_shape(name)) == wanted, f"give {name} as {wanted}"
+            )
         self._bound = (profile, shape)
 
     def _collect(self, slot: _Slot) -> Iterator[Outputs]:
         self.gpu.wait_for_event(slot.downloaded)
         for index in range(len(slot.results["density"])):
-            yield {name: maps[index, 0] for name, maps in slot.results.items()}
+            yield {name: maps[index] for name, maps in slot.results.items()}
 
     def _require(self, succeeded: bool, step: str) -> None:
         if not succeeded:
             raise EdgecountError(
                 f"TensorRT cannot {step} ({self._logger.take_reason()}); "
-                "lower --max-memory if the GPU is full, or else run edgecount doctor"
+                "lower `max_memory` if the GPU is full, or else run edgecount doctor"
             )
 
 

@@ -199,7 +199,8 @@ class IExecutionContext:
 
     def get_tensor_shape(self, name):
         batch, height, width, _ = self._shape
-        return (batch, 1, height // self._STRIDE, width // self._STRIDE)
+        channels = next(o.shape[1] for o in self._session.get_outputs() if o.name == name)
+        return (batch, channels, height // self._STRIDE, width // self._STRIDE)
 
     def set_tensor_address(self, name, address):
         self._addresses[name] = address

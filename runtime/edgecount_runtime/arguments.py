@@ -1,0 +1,44 @@
+"""Checks on what a Python caller passes, so that a mistake is our error and names the argument."""
+
+import math
+import os
+from numbers import Integral, Real
+from typing import Any
+
+from edgecount_runtime.errors import EdgecountError, one_line
+
+PathName = str | os.PathLike[str]
+
+
+def check_positive(name: str, value: Any) -> None:
+    """Like each check here, it lets None pass."""
+    if value is not None and not (_is_number(value) and math.inf > value > 0):
+        raise _wrong(name, "a number above zero", value)
+
+
+def check_fraction(name: str, value: Any) -> None:
+    if value is not None and not (_is_number(value) and 1 >= value >= 0):
+        raise _wrong(name, "a number from 0 to 1", value)
+
+
+def check_count(name: str, value: Any) -> None:
+    if value is not None and not (_is_number(value) and value > 0 and isinstance(value, Integral)):
+        raise _wrong(name, "a whole number of 1 or more", value)
+
+
+def check_path(name: str, value: Any) -> None:
+    if not isinstance(value, str | os.PathLike | None):
+        raise _wrong(name, "a path", value)
+
+
+def check_text(name: str, value: Any) -> None:
+    if not isinstance(value, str | None):
+        raise _wrong(name, "text", value)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _wrong(name: str, wanted: str, value: Any) -> EdgecountError:
+    return EdgecountError(f"`{name}` must be {wanted}, not {one_line(repr(value), 60)}")
