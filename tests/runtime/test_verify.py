@@ -7,7 +7,7 @@ import pytest
 
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.bundle.manifest import open_bundle
-from edgecount_runtime.diagnostics import trials
+from edgecount_runtime.diagnostics import variants as here
 from edgecount_runtime.diagnostics import verify as checks
 from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.metrics import drift
@@ -30,7 +30,7 @@ def copy(bundle, tmp_path):
 @pytest.fixture
 def in_this_process(monkeypatch):
     """Starting a process for each step is most of the time that these tests would take."""
-    for module in (checks, trials):
+    for module in (checks, here):
         monkeypatch.setattr(
             module, "run_in_subprocess", lambda _, function, *given: function(*given)
         )
