@@ -22,19 +22,36 @@ once() {
     echo "$revision" >"$folder/revision"
 }
 
-# What JetPack 6 has: Python 3.10, numpy 1 and OpenCV 4, and the last ONNX Runtime for them.
+# The commands that docs/jetson.md gives for JetPack 6, short of those that need the device.
+jetpack_recipe() { sed -n '/^python3 -m venv --system-site/,/jetpack6/{p;/jetpack6/q}' docs/jetson.md; }
+
+# What JetPack 6 has: Python 3.10, with Ubuntu 22.04's pip, setuptools and packaging on the system.
 make_oldest() {
-    local candidate found=
+    local candidate prefix=
     for candidate in python3.10 "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.10*/bin/python; do
-        "$candidate" -c 'import venv' 2>/dev/null && found=$candidate && break
+        prefix=$("$candidate" -c 'import ensurepip, sys; print(sys.base_prefix)' 2>/dev/null) && break
     done
-    if [[ -z $found ]]; then
-        micromamba create --quiet --yes --prefix "$PWD/conda" --channel conda-forge python=3.10
-        found=$PWD/conda/bin/python
+    if [[ -z $prefix ]]; then
+        prefix=$PWD/conda
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge python=3.10
     fi
-    "$found" -m venv --without-pip venv
-    pip --python venv/bin/python install --no-compile "${requirements[@]}" \
-        'numpy==1.26.*' 'opencv-python-headless==4.*' 'onnxruntime==1.23.*' pytest hypothesis
+    # A system of its own, so that the machine's is left alone.
+    mkdir -p system/{bin,lib/python3.10}
+    cp "$prefix/bin/python3.10" system/bin/python3
+    find "$prefix/lib/python3.10" -mindepth 1 -maxdepth 1 ! -name site-packages \
+        -exec ln -st system/lib/python3.10 {} +
+    pip --python system/bin/python3 install --no-compile --no-warn-script-location \
+        pip==22.0.2 setuptools==59.6.0 packaging==21.3
+    local here=$PWD
+    (
+        cd "$repository"
+        jetpack_recipe | sed "s|~/edgecount-env|$here/venv|; /activate/a pip install pip==22.0.2" |
+            PATH=$here/system/bin:$PATH PIP_QUIET=1 PIP_NO_COMPILE=0 bash -e
+    )
+    venv/bin/edgecount count "$repository/tests/fixtures/v1/bundle/self-test-1.png"
+    # From here on it runs the checkout, so that it need not be made again for each change.
+    pip --python venv/bin/python uninstall --yes edgecount
+    pip --python venv/bin/python install --no-compile pytest hypothesis
     printf '%s\n' "$repository" "$repository/runtime" >venv/lib/python3.10/site-packages/edgecount.pth
 }
 
@@ -93,7 +110,7 @@ make_bindings() {
 make_cmake() { pip install --no-compile --target . cmake; }
 
 oldest() {
-    once oldest make_oldest "${requirements[@]}"
+    once oldest make_oldest "$repository" "$(jetpack_recipe; cat pyproject.toml hatch_build.py)"
     "$cache/oldest/venv/bin/python" -m pytest -q -p no:cacheprovider tests/runtime
 }
 emulated() {

@@ -138,6 +138,7 @@ def open_bundle(model: str | os.PathLike[str]) -> Bundle:
     path = folder / MANIFEST_NAME
     if not path.is_file():
         names = "".join(f", or {name}" for name in shipped_names())
+        names = names or ", since edgecount was installed without models"
         raise BundleError(
             f"{folder} is not a bundle (no {MANIFEST_NAME}); give a folder that export wrote{names}"
         )

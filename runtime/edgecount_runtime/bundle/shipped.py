@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-DEFAULT_MODEL = "vehicles"
 CHECKPOINT_NAME = "checkpoint.safetensors"
 _FOLDER = Path(__file__).parents[1] / "models"
 
@@ -15,3 +14,12 @@ def shipped_names() -> list[str]:
 def shipped_folder(model: str | os.PathLike[str]) -> Path | None:
     """A shipped model's bundle. Only a bare name means one: `./vehicles` is the user's own."""
     return _FOLDER / model if isinstance(model, str) and model in shipped_names() else None
+
+
+def _default_model() -> str:
+    """An installation may hold only some of the models."""
+    names = shipped_names()
+    return names[0] if names and "vehicles" not in names else "vehicles"
+
+
+DEFAULT_MODEL = _default_model()
