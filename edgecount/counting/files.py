@@ -63,7 +63,7 @@ def _expand(inputs: Iterable[Path], counter: Counter) -> list[tuple[Path, str]]:
         found = list_images(given) if given.is_dir() else []
         # Neither the zones' mask nor the maps of an earlier run are input.
         found = [path for path in found if not path.name.endswith((_PICTURE, _DENSITY))]
-        if counter.zones:
+        if counter.zones and counter.zones.path:
             mask = counter.zones.path.resolve()
             found = [path for path in found if path.resolve() != mask]
         for path in found or [given]:

@@ -51,7 +51,7 @@ def without_repeats(sample: Sample) -> Sample:
     """A box that is written twice is one object. Two dots on one pixel may be two."""
     objects = sample.objects
     rows = np.column_stack([objects.xy, np.nan_to_num(objects.size), objects.class_id])
-    keep = ~(objects.size > 0).any(axis=1)
+    keep = ~(objects.size.max(axis=1) > 0)
     keep[np.unique(rows, axis=0, return_index=True)[1]] = True
     arrays = {name: getattr(sample, name) for name in ("points", "sizes", "class_ids", "scores")}
     kept = {name: array[keep] for name, array in arrays.items() if array is not None}

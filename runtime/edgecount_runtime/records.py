@@ -24,4 +24,6 @@ def count_record(counter: Counter, source: str, result: Result) -> Record:
     }
     if result.gsd is not None:
         record |= {"gsd": float(f"{result.gsd:.5g}"), "gsd_source": result.gsd_source}
-    return record | ({"zones": result.zones} if result.zones else {})
+    if result.zones:
+        record["zones"] = result.zones
+    return record | ({"spaces": spaces} if (spaces := result.spaces) else {})

@@ -1,15 +1,13 @@
 """What a count returns."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from edgecount_runtime.bundle.readout import SUM, Readout
 from edgecount_runtime.objects import Objects
-
-if TYPE_CHECKING:
-    from edgecount_runtime.zones import Layout
+from edgecount_runtime.zones import Layout, spaces
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,4 +54,9 @@ class Result:
     classes: dict[str, float] = field(default_factory=dict)
     readout: Readout = SUM
     scale_source: str | None = None
-    layout: "Layout | None" = field(default=None, repr=False)
+    layout: Layout | None = field(default=None, repr=False)
+
+    @property
+    def spaces(self) -> dict[str, int] | None:
+        """The capacity of all zones, as taken, free and unknown. None if no zone has one."""
+        return spaces(self.zones)

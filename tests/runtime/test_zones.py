@@ -6,6 +6,7 @@ import pytest
 
 from edgecount_runtime import EdgecountError, ImageError, load
 from edgecount_runtime.images import read_image
+from edgecount_runtime.inference.coverage import cell_coverage
 from edgecount_runtime.zones import read_zones
 from scenery import box, write_zones
 from support import car_park, save_image
@@ -79,8 +80,48 @@ def test_overlaps_count_once_and_capacity_gives_occupancy(bundle, image, tmp_pat
     result = counter(bundle, zones=write_zones(tmp_path, outlines, capacity=900)).count(image)
     count = result.count
     expected = {"count": count, "capacity": 900, "free": 900 - count, "occupancy": count / 900}
-    assert result.zones["all"] == pytest.approx(expected)
-    assert result.zones["away"] == {"count": 0} and "outside it: away" in caplog.text
+    assert result.zones["all"] == pytest.approx(expected | {"taken": round(count)})
+    assert result.zones["away"] == {"count": 0, "taken": 0, "unknown": 900}
+    assert "outside it: away" in caplog.text
+    taken = round(count) + round(result.zones["part"]["count"])
+    assert result.spaces == {"capacity": 2700, "taken": taken, "free": 1800 - taken, "unknown": 900}
+
+
+def test_a_zone_that_mostly_misses_the_image_is_not_an_empty_car_park(
+    bundle, image, tmp_path, caplog
+):
+    zones = write_zones(tmp_path, {"lot": box(WIDTH - 100, 0, WIDTH + 900, 500)}, capacity=900)
+    result = counter(bundle, zones=zones).count(image)
+    assert "mostly outside" in caplog.text and result.spaces["unknown"] == 810
+
+
+def test_zones_drawn_in_a_gis_over_a_plain_photo(bundle, image, tmp_path):
+    expected = counts(counter(bundle, zones=write_zones(tmp_path, HALVES)).count(image))
+    hanging = {name: [[x, -y] for x, y in outline] for name, outline in HALVES.items()}
+    crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}}
+    result = counter(bundle, zones=write_zones(tmp_path, hanging, crs=crs)).count(image)
+    assert counts(result) == pytest.approx(expected)
+
+
+def test_cell_weights_agree_with_the_pixels_that_a_shape_holds(bundle, image):
+    rng, whole = np.random.default_rng(0), counter(bundle).count(image)
+    rings = rng.uniform(-50, 700, (6, 3, 1, 1, 2)) + rng.uniform(-150, 150, (6, 3, 2, 5, 2))
+    zones = read_zones([{"type": "MultiPolygon", "coordinates": r.tolist()} for r in rings])
+    result = counter(bundle, zones=zones, tile=320).count(image)
+    centres = np.stack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), axis=-1) + 0.5
+    for zone, parts in zip(zones.zones, rings, strict=True):
+        inside = np.any([encloses(a, centres) ^ encloses(b, centres) for a, b in parts], axis=0)
+        assert (zone.shape.holds(centres[0, :, 0], centres[:, 0, 1]) == inside).all()
+        expected = (whole.density * cell_coverage(inside, 8)).sum()
+        assert result.zones[zone.name]["count"] == pytest.approx(expected, abs=1e-3)
+
+
+def encloses(ring, points):
+    x, y = np.moveaxis(points, -1, 0)
+    inside = np.zeros(x.shape, bool)
+    for (x0, y0), (x1, y1) in zip(ring, np.roll(ring, 1, axis=0), strict=True):
+        inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return inside
 
 
 def test_masks(model, image, tmp_path):

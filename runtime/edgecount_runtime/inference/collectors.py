@@ -62,6 +62,7 @@ class Core:
     objects: Objects | None  # in pixels of the upright original
     object_cells: np.ndarray | None  # N×2: each object's row and column in `cells`
     locate: Callable[[float], Objects]  # all of the core's objects above another threshold
+    visible: np.ndarray | None = None  # each cell's share that is not transparent, if any is
 
 
 class Collector:

@@ -154,7 +154,7 @@ def _read_core(geometry: Geometry, job: _Job, maps: Maps) -> Core:
         objects = _objects(geometry, tile, maps, peaks)
     shares = class_shares({name: values[:, rows, columns] for name, values in maps.items()})
     row, column = tile.y.core_start // stride, tile.x.core_start // stride
-    return Core(tile, row, column, cells, shares, objects, peaks, locate)
+    return Core(tile, row, column, cells, shares, objects, peaks, locate, visible)
 
 
 def _objects(geometry: Geometry, tile: Tile, maps: Maps, peaks: np.ndarray) -> Objects:

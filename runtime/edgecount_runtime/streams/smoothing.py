@@ -27,7 +27,7 @@ class Smoother:
         record = record | {"count": level(None, record["count"]), "raw_count": record["count"]}
         if "zones" in record:
             record["zones"] = {
-                name: occupancy(level(name, zone["count"]), zone.get("capacity"))
+                name: zone | occupancy(level(name, zone["count"]), zone.get("capacity"))
                 for name, zone in record["zones"].items()
             }
         return record

@@ -1,6 +1,9 @@
-"""Named parts of an image, each with a count of its own."""
+"""Named parts of an image, each with a count of its own; parking bays; and counting lines."""
 
 from edgecount_runtime.zones.files import read_zones
-from edgecount_runtime.zones.placed import Layout, Zones, occupancy
+from edgecount_runtime.zones.layout import Layout
+from edgecount_runtime.zones.placed import Zones
+from edgecount_runtime.zones.reports import occupancy, report_zones, spaces
+from edgecount_runtime.zones.shapes import Line, Zone
 
-__all__ = ["Layout", "Zones", "occupancy", "read_zones"]
+__all__ = ["Layout", "Line", "Zone", "Zones", "occupancy", "read_zones", "report_zones", "spaces"]

@@ -8,8 +8,7 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import image_size
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.tiling import Grid, Tile
-from edgecount_runtime.zones.placed import Size
-from edgecount_runtime.zones.shapes import Painted
+from edgecount_runtime.zones.shapes import Painted, Size
 
 # One bit for each channel that is bright, so JPEG noise and soft edges make no zones of their own.
 _COLOURS = {1: "red", 2: "green", 4: "blue", 3: "yellow", 5: "magenta", 6: "cyan", 7: "white"}

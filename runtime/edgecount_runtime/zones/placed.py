@@ -1,85 +1,102 @@
-"""Zones as a file gives them, and as they lie on one image."""
+"""Zones and lines as a file gives them, and placing them on an image."""
 
 import logging
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from edgecount_runtime.errors import ImageError
+from edgecount_runtime.errors import EdgecountError, ImageError
 from edgecount_runtime.images.sources import Source
-from edgecount_runtime.tiling import Box
-from edgecount_runtime.zones.shapes import Polygons, Shape
+from edgecount_runtime.zones.geojson import Drawing, format_geojson, parse_geojson
+from edgecount_runtime.zones.layout import Layout
+from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
 
 if TYPE_CHECKING:
     from edgecount_runtime.geo.ground import Ground
 
 log = logging.getLogger(__name__)
 
-Size = tuple[int, int]
 _SAME_SHAPE = 0.02  # 1920×1080 is often coded as 1920×1088
-
-
-@dataclass(frozen=True)
-class Zone:
-    name: str
-    shape: Shape
-    capacity: float | None = None
-
-
-class Layout:
-    """Zones in the pixels of one image, as the network sees it."""
-
-    def __init__(self, zones: list[Zone], width: int, height: int) -> None:
-        self.zones, self.image = zones, Box(0, 0, width, height)
-        boxes = {zone.name: _box(zone.shape).within(self.image) for zone in zones}
-        self.boxes = {name: box for name, box in boxes.items() if box}  # those in view
-
-    def extent(self) -> Box:
-        left, top, right, bottom = zip(*self.boxes.values(), strict=True)
-        return Box(min(left), min(top), max(right), max(bottom))
-
-    def near(self, window: Box) -> list[tuple[Zone, Box]]:
-        """The zones whose boxes reach into a window, with the part of it that they may hold."""
-        seen = (zone for zone in self.zones if zone.name in self.boxes)
-        parts = ((zone, self.boxes[zone.name].within(window)) for zone in seen)
-        return [(zone, part) for zone, part in parts if part]
-
-    def touches(self, window: Box) -> bool:
-        return any(pixels_of(zone, part).any() for zone, part in self.near(window))
-
-    def report(self, counts: dict[str, float]) -> dict[str, dict[str, float]]:
-        """A zone out of view has no free spaces to report: nobody looked."""
-        return {
-            zone.name: occupancy(counts.get(zone.name, 0.0), zone.capacity)
-            if zone.name in self.boxes
-            else {"count": 0.0}
-            for zone in self.zones
-        }
+_MOST_NAMES = 8  # in one warning
 
 
 @dataclass(frozen=True)
 class Zones:
-    path: Path
+    """What a zones file holds, in its own coordinates. `read_zones` makes it.
+
+    Attributes:
+        path: The file; None for zones that were given in memory.
+        zones: Each with a name, a shape and perhaps a capacity.
+        size: The width and height of the image that they were drawn on, if that is known.
+        crs: The coordinate system that the file names. By default pixels, or degrees on a GeoTIFF.
+        lines: The counting lines.
+    """
+
+    path: Path | None
     zones: list[Zone]
-    size: Size | None = None  # of the image that they were drawn on, if that is known
-    crs: str | None = None  # named by the file; by default pixels, or degrees on a GeoTIFF
+    size: Size | None = None
+    crs: str | None = None
+    lines: list[Line] = field(default_factory=list)
     _last: dict[tuple[int, ...], Layout] = field(default_factory=dict, init=False, compare=False)
 
+    @classmethod
+    def from_geojson(cls, document: Any) -> "Zones":
+        """From parsed GeoJSON: a FeatureCollection, a feature, a geometry or a list of them."""
+        try:
+            zones, lines, size, crs = parse_geojson(document)
+        except EdgecountError as fault:
+            raise EdgecountError(f"the GeoJSON: {fault}") from None
+        return cls(None, zones, size, crs, lines)
+
+    def to_geojson(self) -> dict[str, Any]:
+        """A FeatureCollection for `json.dump`. Zones that were painted in a mask have none."""
+        return format_geojson(Drawing(self.zones, self.lines, self.size, self.crs))
+
     def drawn_on(self, size: Size) -> "Zones":
+        """These zones, taken to be drawn on an image of this size unless they name one."""
         return self if self.size else replace(self, size=size)
 
     def place(self, source: Source, ground: "Ground | None" = None) -> Layout:
         original = (source.original_width, source.original_height)
         if ground and self._on_the_ground():
-            return self._laid_out(self._projected(ground), original, source)
+            return self._laid_out(self._projected(ground), original, source, on_map=True)
         key = (*original, source.width, source.height)
         if key not in self._last:  # frames of one size share a layout
-            self._check_pixels(source)
+            self._check_pixels(source.name, original)
             self._last.clear()
             self._last[key] = self._laid_out(self.zones, self.size or original, source)
         return self._last[key]
+
+    def lines_on(self, size: Size, name: str = "the frame") -> list[Line]:
+        """The counting lines in the pixels of an image of this width and height."""
+        if not self.lines:
+            return []
+        self._check_pixels(name, size)
+        stretch = np.divide(size, self.size or size) * (1, -1 if self._y_is_up else 1)
+        lines = [replace(line, points=line.points * stretch) for line in self.lines]
+        for line in lines:
+            if (line.points.max(axis=0) <= 0).any() or (line.points.min(axis=0) >= size).any():
+                raise ImageError(
+                    f"{name}: the line {line.name!r} of {self._origin} lies outside its "
+                    f"{size[0]}×{size[1]} pixels; move the line, or give the file an image_size"
+                )
+        return lines
+
+    @property
+    def _origin(self) -> str:
+        return str(self.path or "the GeoJSON")
+
+    @cached_property
+    def _y_is_up(self) -> bool:
+        """A GIS hangs a plain photo below its origin, so what is drawn on it has a negative y."""
+        heights = [edge for zone in self.zones for edge in zone.shape.bounds()[1::2]]
+        heights += [y for line in self.lines for y in line.points[:, 1]]
+        if is_up := bool(max(heights) < -0.2 * min(heights)):
+            log.warning("%s lies above the image, so its y is taken to point up", self._origin)
+        return is_up
 
     def _on_the_ground(self) -> bool:
         return self.crs is not None or (
@@ -93,53 +110,51 @@ class Zones:
             if isinstance(zone.shape, Polygons)
         ]
 
-    def _check_pixels(self, source: Source) -> None:
-        if self.crs or any(_under_a_pixel(zone.shape) for zone in self.zones):
+    def _check_pixels(self, name: str, size: Size) -> None:
+        tiny = any(_under_a_pixel(zone.shape) for zone in self.zones) or any(
+            np.ptp(line.points, axis=0).max() <= 1 for line in self.lines
+        )
+        # A GIS names its project's coordinate system even over a plain photo.
+        if tiny or (self.crs and not self._y_is_up):
             raise ImageError(
-                f"{source.name}: {self.path} seems to hold map coordinates or fractions, "
+                f"{name}: {self._origin} seems to hold map coordinates or fractions, "
                 "and this image is no GeoTIFF on a map; give the zones in pixels"
             )
-        width, height = source.original_width, source.original_height
-        if self.size and not same_shape(self.size, (width, height)):
+        if self.size and not same_shape(self.size, size):
             raise ImageError(
-                f"{source.name}: {width}×{height} is not the shape of the "
-                f"{self.size[0]}×{self.size[1]} image that {self.path} is for; draw the zones again"
+                f"{name}: {size[0]}×{size[1]} is not the shape of the {self.size[0]}×"
+                f"{self.size[1]} image that {self._origin} is for; draw the zones again"
             )
 
-    def _laid_out(self, zones: list[Zone], size: Size, source: Source) -> Layout:
-        stretch = (source.width / size[0], source.height / size[1])
-        zones = [replace(zone, shape=zone.shape.stretched(*stretch)) for zone in zones]
+    def _laid_out(
+        self, zones: list[Zone], size: Size, source: Source, on_map: bool = False
+    ) -> Layout:
+        across, down = source.width / size[0], source.height / size[1]
+        down *= -1 if not on_map and self._y_is_up else 1
+        zones = [Zone(z.name, z.shape.stretched(across, down), z.capacity) for z in zones]
         layout = Layout(zones, source.width, source.height)
         if not layout.boxes:
             raise ImageError(
-                f"{source.name}: no zone of {self.path} lies in the image; "
+                f"{source.name}: no zone of {self._origin} lies in the image; "
                 "give x, y in pixels, or longitude, latitude for a GeoTIFF"
             )
-        if unseen := [zone.name for zone in zones if zone.name not in layout.boxes]:
-            log.warning("%s: these zones lie outside it: %s", source.name, ", ".join(unseen))
+        hint = "" if on_map or self.size else "; if they were drawn at another size, add image_size"
+        shares = list(zip((zone.name for zone in zones), layout.outside, strict=True))
+        if names := [name for name, share in shares if share == 1]:
+            log.warning("%s: these zones lie outside it: %s%s", source.name, _listed(names), hint)
+        if names := [name for name, share in shares if 0.5 <= share < 1]:
+            message = "%s: these zones lie mostly outside it, and only what is in view counts: %s%s"
+            log.warning(message, source.name, _listed(names), hint)
         return layout
-
-
-def pixels_of(zone: Zone, window: Box) -> np.ndarray:
-    xs, ys = np.arange(window.left, window.right), np.arange(window.top, window.bottom)
-    return zone.shape.holds(xs + 0.5, ys + 0.5)
-
-
-def occupancy(count: float, capacity: float | None) -> dict[str, float]:
-    count = max(count, 0.0)
-    if capacity is None:
-        return {"count": count}
-    free = max(capacity - count, 0.0)
-    return {"count": count, "capacity": capacity, "free": free, "occupancy": count / capacity}
 
 
 def same_shape(first: Size, second: Size) -> bool:
     return abs(first[0] * second[1] / (first[1] * second[0]) - 1) <= _SAME_SHAPE
 
 
-def _box(shape: Shape) -> Box:
-    left, top, right, bottom = shape.bounds()
-    return Box(int(np.floor(left)), int(np.floor(top)), int(np.ceil(right)), int(np.ceil(bottom)))
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
 def _could_be_degrees(shape: Shape) -> bool:

@@ -1,10 +1,13 @@
-"""Which pixels a zone holds. A pixel belongs where its centre lies, whatever the tiling."""
+"""Zones and counting lines, and which points a zone holds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from edgecount_runtime.zones.runs import Edges
+
+Size = tuple[int, int]
 Move = Callable[[np.ndarray], np.ndarray]  # N×2 of x, y, into another frame
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -20,20 +23,13 @@ class Polygons:
         return self.moved(lambda ring: ring * (across, down))
 
     def bounds(self) -> Bounds:
-        corners = np.concatenate([part[0] for part in self.parts])
+        corners = np.concatenate([ring for part in self.parts for ring in part])
         (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
         return left, top, right, bottom
 
     def holds(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         """Booleans for the grid of points at these ascending coordinates, a row for each y."""
-        inside = np.zeros((len(ys), len(xs)), bool)
-        for part in self.parts:
-            flips = np.zeros((len(ys), len(xs) + 1), bool)
-            for ring in part:
-                rows, crossings = _crossings(ring, ys)
-                np.logical_xor.at(flips, (rows, np.searchsorted(xs, crossings)), True)
-            inside |= np.logical_xor.accumulate(flips, axis=1, out=flips)[:, :-1]
-        return inside
+        return Edges([(0, self.parts)]).runs(xs, ys).mask(len(ys), len(xs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +63,18 @@ class Painted:
 Shape = Polygons | Painted
 
 
-def _crossings(ring: np.ndarray, ys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row that an edge crosses, and the x at which it does."""
-    ends = np.stack([ring, np.roll(ring, -1, axis=0)], axis=1)
-    # Always from the upper end, so that two zones round their shared edge the same way.
-    rising = ends[:, 0, 1] > ends[:, 1, 1]
-    ends[rising] = ends[rising, ::-1]
-    first, stop = np.searchsorted(ys, ends[..., 1]).T
-    counts = stop - first
-    edges = np.repeat(np.arange(len(ring)), counts)
-    rows = np.arange(len(edges)) + (stop - np.cumsum(counts))[edges]
-    (x0, y0), (x1, y1) = ends[edges, 0].T, ends[edges, 1].T
-    return rows, x0 + (ys[rows] - y0) * (x1 - x0) / (y1 - y0)
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    shape: Shape
+    capacity: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A counting line. Forward is towards (−Δy, Δx): downwards, for one drawn left to right."""
+
+    name: str
+    points: np.ndarray  # K×2 corners
+    forward: str = "forward"  # the directions' names
+    backward: str = "backward"

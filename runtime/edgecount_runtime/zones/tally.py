@@ -1,46 +1,93 @@
 """Each zone's count, reduced tile by tile."""
 
-from collections import defaultdict
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.bundle.readout import MAX_OFFSET, Peaks
-from edgecount_runtime.inference.collectors import (
-    Collector,
-    Core,
-    Geometry,
-    class_sums,
-    divide_among,
-)
-from edgecount_runtime.inference.coverage import cell_coverage
+from edgecount_runtime.inference.collectors import Collector, Core, Geometry
 from edgecount_runtime.system.memory import MIB
 from edgecount_runtime.tiling import Box, Tile
-from edgecount_runtime.zones.placed import Layout, pixels_of
+from edgecount_runtime.zones.bays import Bays, Claims
+from edgecount_runtime.zones.layout import Layout
+from edgecount_runtime.zones.reports import Report, report_zone
+from edgecount_runtime.zones.runs import Runs, ranges
 
 _MOST_REMEMBERED = 8 * MIB
+# While a tile's zones are drawn: for each row that an edge crosses, and each cell of a zone's box.
+_BYTES_PER_CROSSING, _BYTES_PER_CELL = 100, 80
 
 
-class _Patch(NamedTuple):
-    """What a zone holds of one tile."""
+class _Pixels:
+    """Which pixels of a window the zones hold, as ranges of pixels numbered along the rows."""
 
-    box: Box
-    bits: np.ndarray  # for objects: the pixels of `box` that are inside, eight to a byte
-    cells: tuple[slice, slice]  # for a sum: some of the core's cells,
-    weights: np.ndarray  # and how much of each is inside
+    def __init__(self, runs: Runs, window: Box) -> None:
+        self._window, self._width = window, window.right - window.left
+        self._zone = runs.zone.astype(np.int32)
+        self._ranges = (runs.row * self._width + np.stack([runs.start, runs.stop])).T.ravel()
+        self.nbytes = self._zone.nbytes + self._ranges.nbytes
 
-    def holds(self, pixels: np.ndarray) -> np.ndarray:
-        inside = np.logical_and.reduce((pixels >= self.box[:2]) & (pixels < self.box[2:]), axis=1)
-        columns, rows = (pixels[inside] - self.box[:2]).T
-        inside[inside] = (self.bits[rows, columns // 8] >> (7 - columns % 8)) & 1
-        return inside
+    def holds(self, xy: np.ndarray) -> np.ndarray:
+        """For the runs of a single zone, whose ends rise."""
+        return np.searchsorted(self._ranges, self._numbered(xy), "right") % 2 == 1
+
+    def pairs(self, xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each zone and point that it holds."""
+        numbers = self._numbered(xy)
+        order = np.argsort(numbers)
+        run, rank = ranges(*np.searchsorted(numbers[order], self._ranges).reshape(-1, 2).T)
+        return self._zone[run], order[rank]
+
+    def _numbered(self, xy: np.ndarray) -> np.ndarray:
+        left, top, right, bottom = self._window
+        x, y = xy.astype(int).clip((left, top), (right - 1, bottom - 1)).T
+        return (y - top) * self._width + x - left
 
 
-class _Cover(NamedTuple):
-    zones: dict[str, _Patch]
-    union: _Patch
+class _Cells:
+    """How much of each cell of a core the zones hold."""
+
+    def __init__(self, runs: Runs, window: Box, stride: int) -> None:
+        widths, heights = (
+            np.diff(np.arange(start, stop, stride), append=stop)
+            for start, stop in (window[::2], window[1::2])
+        )
+        zone, rows, columns, pixels = runs.cell_pixels(stride)
+        self._firsts = np.flatnonzero(np.diff(zone, prepend=-1))
+        self.zones = zone[self._firsts]  # those that hold any
+        self._cells = rows * len(widths) + columns
+        self._weights = (pixels / (heights[rows] * widths[columns])).astype(np.float32)
+        self._shape = (len(heights), len(widths))
+        self.area = np.add.reduceat(self._weights, self._firsts, dtype=np.float64)
+        self.nbytes = self._cells.nbytes + self._weights.nbytes + 3 * self._firsts.nbytes
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """A map's sum within each of `zones`."""
+        weighted = values.ravel()[self._cells] * self._weights
+        return np.add.reduceat(weighted, self._firsts, dtype=np.float64)
+
+    def as_map(self) -> np.ndarray:
+        """For the runs of a single zone."""
+        weights = np.zeros(self._shape, np.float32)
+        weights.ravel()[self._cells] = self._weights
+        return weights
+
+
+class _Cover:
+    """What the zones hold of one tile: of its core's cells, and of where its objects can lie."""
+
+    def __init__(self, layout: Layout, core: Box, reach: Box, stride: int, by_peaks: bool) -> None:
+        runs = layout.runs(reach)
+        union = runs.union()
+        inner = Box(*np.subtract(core, (reach.left, reach.top) * 2))
+        self.cells = _Cells(runs.cut_to(inner), core, stride)
+        alone = len(self.cells.zones) == 1
+        self.weights = (self.cells if alone else _Cells(union.cut_to(inner), core, stride)).as_map()
+        self.union = _Pixels(union, reach)
+        self.pixels = _Pixels(runs, reach) if by_peaks else None
+        parts = (self.cells, self.weights, self.union, self.pixels)
+        self.nbytes = sum(part.nbytes for part in parts if part is not None)
 
 
 class Tally(Collector):
@@ -49,80 +96,85 @@ class Tally(Collector):
     It serves every image that shares a layout, so a camera's zones are drawn only once.
     """
 
-    bytes_per_pixel = 4  # while a tile's zones are drawn
-
     def __init__(self, layout: Layout, manifest: Manifest) -> None:
         self.layout, self._stride, self._names = layout, manifest.stride, manifest.classes
         self._by_peaks = isinstance(manifest.readout, Peaks)
-        self._locates = manifest.object_locator is not None
+        self._bays = Bays(layout.zones if manifest.object_locator else [])
         # An offset may carry an object out of its tile's core, and into a zone beside it.
-        self._margin = round(MAX_OFFSET) * manifest.stride if "offset" in manifest.channels else 0
-        self._counts: defaultdict[str, float] = defaultdict(float)
-        self._classes: dict[str, np.ndarray] = {}
+        self._margin = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
         self._covers: dict[Box, _Cover] = {}
         self._remembered = 0
-        boxes = (layout.image, *layout.boxes.values())
-        pixels = sum((box.right - box.left) * (box.bottom - box.top) for box in boxes)
-        per_pixel = self._locates / 8 + (not self._by_peaks) * 4 / manifest.stride**2
-        self.memory = min(per_pixel * pixels, _MOST_REMEMBERED)
+        self._extent = self._find_extent()
+        area, crossings = _area(layout.extent()), layout.edges.rows_crossed(layout.image.bottom)
+        cells = (area + sum(map(_area, layout.boxes.values()))) / manifest.stride**2
+        self.memory = min(20 * crossings + 12 * cells, _MOST_REMEMBERED)
+        # A mask's zones are drawn pixel by pixel first.
+        drawing = _BYTES_PER_CROSSING * crossings + _BYTES_PER_CELL * cells
+        self.bytes_per_pixel = 4 if not crossings else min(drawing / area, 64)
 
     def start(self, geometry: Geometry) -> None:
-        self._pixel_size = geometry.pixel_size
-        self._counts.clear()
-        self._classes.clear()
+        self._pixel_size, zones = geometry.pixel_size, len(self.layout.zones)
+        self._counts = np.zeros((max(len(self._names), 1), zones))  # of each class
+        self._area, self._transparent = np.zeros((2, zones))  # in cells
+        self._claims: list[Claims] = []
 
     def extent(self) -> Box:
-        return self.layout.extent().grown(self._margin, 1)
+        return self._extent
 
     def accepts(self, tile: Tile) -> bool:
-        return tile.core_box in self._covers or self.layout.touches(self._reach(tile.core_box))
+        reach = self._reach(tile.core_box)
+        return tile.core_box in self._covers or self._bays.near(reach) or self.layout.touches(reach)
 
     def add(self, core: Core) -> Core:
         cover = self._cover(core.tile.core_box)
-        if self._by_peaks:
-            return self._add_peaks(core, cover)
-        for name, patch in cover.zones.items():
-            rows, columns = patch.cells
-            shares = None if core.shares is None else core.shares[:, rows, columns]
-            self._add_to(name, core.cells[patch.cells] * patch.weights, shares)
-        core = replace(core, cells=core.cells * cover.union.weights)
-        if core.objects is None:
+        self._area[cover.cells.zones] += cover.cells.area
+        if core.visible is not None:
+            self._transparent[cover.cells.zones] += cover.cells.sums(1 - core.visible)
+        by_class = core.cells[None] if core.shares is None else core.cells * core.shares
+        if cover.pixels is None:
+            self._counts[:, cover.cells.zones] += [cover.cells.sums(cells) for cells in by_class]
+            core = replace(core, cells=core.cells * cover.weights)
+        if core.objects is None or core.object_cells is None:
             return core
-        return _with_objects(core, cover.union.holds(self._pixels(core)))
+        objects = core.objects.scaled(tuple(1 / self._pixel_size))
+        if self._bays.numbers:
+            self._claims.append(self._bays.claims(objects))
+        kept, cells = cover.union.holds(objects.xy), core.cells
+        if cover.pixels is not None:  # a peak belongs wholly to the zones that its object lies in
+            zones, held = cover.pixels.pairs(objects.xy)
+            rows, columns = core.object_cells[held].T
+            np.add.at(self._counts.T, zones, by_class[:, rows, columns].T)
+            cells = cells.copy()
+            cells[tuple(core.object_cells[~kept].T)] = 0
+        return replace(
+            core, cells=cells, objects=core.objects[kept], object_cells=core.object_cells[kept]
+        )
 
-    def report(self) -> dict[str, dict[str, Any]]:
+    def report(self) -> dict[str, Report]:
         """Each zone's figures. Only a model that names its classes gives `classes`."""
-        zones: dict[str, dict[str, Any]] = self.layout.report(self._counts)
+        counts = self._counts.sum(axis=0).clip(0)
+        if self._by_peaks:  # the classes' shares add up to 1 only roughly
+            counts = counts.round()
+        outside = np.array(self.layout.outside)
+        blank = self._transparent / np.maximum(self._area, 1e-9)
+        hidden = np.maximum(outside, (outside + (1 - outside) * blank).clip(max=0.999))
+        states = self._bays.assign(self._claims)
+        figures = zip(self.layout.zones, counts.tolist(), hidden.tolist(), strict=True)
+        zones = {
+            zone.name: report_zone(zone.capacity, count, share, states.get(number))
+            for number, (zone, count, share) in enumerate(figures)
+        }
         if self._names:
-            nothing = np.zeros(len(self._names))
-            for name, zone in zones.items():
-                sums = self._classes.get(name, nothing)
-                zone["classes"] = divide_among(self._names, sums, zone["count"])
+            parts = self._counts.clip(0)
+            parts *= counts / np.maximum(parts.sum(axis=0), 1e-300)
+            for zone, classes in zip(zones.values(), parts.T.tolist(), strict=True):
+                zone["classes"] = dict(zip(self._names, classes, strict=False))
         return zones
 
-    def _add_peaks(self, core: Core, cover: _Cover) -> Core:
-        """A peak belongs wholly to the zones that its object lies in."""
-        assert core.object_cells is not None
-        pixels = self._pixels(core)
-        for name, patch in cover.zones.items():
-            rows, columns = core.object_cells[patch.holds(pixels)].T
-            shares = None if core.shares is None else core.shares[:, rows, columns]
-            self._add_to(name, core.cells[rows, columns], shares)
-        kept, cells = cover.union.holds(pixels), core.cells.copy()
-        cells[tuple(core.object_cells[~kept].T)] = 0
-        return _with_objects(replace(core, cells=cells), kept)
-
-    def _add_to(self, name: str, cells: np.ndarray, shares: np.ndarray | None) -> None:
-        self._counts[name] += float(cells.sum(dtype=np.float64))
-        if self._names:
-            self._classes[name] = self._classes.get(name, 0) + class_sums(cells, shares)
-
-    def _pixels(self, core: Core) -> np.ndarray:
-        """The network's pixel that each object lies in."""
-        assert core.objects is not None
-        reach = self._reach(core.tile.core_box)
-        pixels = (core.objects.xy / self._pixel_size).astype(int)
-        return pixels.clip(reach[:2], (reach.right - 1, reach.bottom - 1))
+    def _find_extent(self) -> Box:
+        boxes = [self.layout.extent(), *([self._bays.extent()] if self._bays.numbers else [])]
+        left, top, right, bottom = zip(*boxes, strict=True)
+        return self._reach(Box(min(left), min(top), max(right), max(bottom)))
 
     def _reach(self, window: Box) -> Box:
         """Where the objects of a core can lie."""
@@ -131,33 +183,12 @@ class Tally(Collector):
     def _cover(self, window: Box) -> _Cover:
         if window in self._covers:
             return self._covers[window]
-        reach = self._reach(window)
-        union = np.zeros((reach.bottom - reach.top, reach.right - reach.left), bool)
-        patches = {}
-        for zone, part in self.layout.near(reach):
-            box = part.grown(0, self._stride).within(reach) or part
-            inside = pixels_of(zone, box)
-            union[box.slices(reach)] |= inside
-            patches[zone.name] = self._patch(window, box, inside)
-        cover = _Cover(patches, self._patch(window, reach, union))
-        size = sum(p.bits.nbytes + p.weights.nbytes for p in (cover.union, *patches.values()))
-        if self._remembered + size <= _MOST_REMEMBERED:
+        cover = _Cover(self.layout, window, self._reach(window), self._stride, self._by_peaks)
+        if self._remembered + cover.nbytes <= _MOST_REMEMBERED:
             self._covers[window] = cover
-            self._remembered += size
+            self._remembered += cover.nbytes
         return cover
 
-    def _patch(self, window: Box, box: Box, inside: np.ndarray) -> _Patch:
-        bits = np.packbits(inside if self._locates else inside[:0], axis=1)
-        counted = box.within(window)
-        if self._by_peaks or counted is None:
-            return _Patch(box, bits, (slice(0), slice(0)), np.zeros((0, 0), np.float32))
-        weights = cell_coverage(inside[counted.slices(box)], self._stride)
-        row = (counted.top - window.top) // self._stride
-        column = (counted.left - window.left) // self._stride
-        cells = (slice(row, row + weights.shape[0]), slice(column, column + weights.shape[1]))
-        return _Patch(box, bits, cells, weights)
 
-
-def _with_objects(core: Core, kept: np.ndarray) -> Core:
-    assert core.objects is not None and core.object_cells is not None
-    return replace(core, objects=core.objects[kept], object_cells=core.object_cells[kept])
+def _area(box: Box) -> int:
+    return (box.right - box.left) * (box.bottom - box.top)

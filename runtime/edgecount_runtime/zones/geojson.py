@@ -1,0 +1,197 @@
+"""Zones and counting lines as GeoJSON."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from edgecount_runtime.annotation_tools.figures import FARTHEST
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
+
+
+class Drawing(NamedTuple):
+    """What a zones file holds."""
+
+    zones: list[Zone]
+    lines: list[Line]
+    size: Size | None = None
+    crs: str | None = None
+
+
+def parse_geojson(content: Any) -> Drawing:
+    """Errors say what is wrong and where, and leave it to the caller to name the file."""
+    document = lower_keys(content)
+    listed = document.get("features", document.get("geometries", [document]))
+    features = content if isinstance(content, list | tuple) else listed
+    if not isinstance(features, list | tuple) or not features:
+        raise EdgecountError("it holds no features; give a GeoJSON FeatureCollection of polygons")
+    parsed = [_feature(lower_keys(item), number) for number, item in enumerate(features, 1)]
+    zones = [item for item in parsed if isinstance(item, Zone)]
+    lines = [item for item in parsed if isinstance(item, Line)]
+    check_names(zones, "zones", "rename them, or make a MultiPolygon")
+    check_names(lines, "lines", "rename them")
+    crs = lower_keys(lower_keys(document.get("crs")).get("properties")).get("name")
+    return Drawing(zones, lines, _image_size(document.get("image_size")), str(crs) if crs else None)
+
+
+def format_geojson(drawing: Drawing) -> dict[str, Any]:
+    features = [*map(_zone_feature, drawing.zones), *map(_line_feature, drawing.lines)]
+    document: dict[str, Any] = {"type": "FeatureCollection"}
+    if drawing.size:
+        document["image_size"] = list(drawing.size)
+    if drawing.crs:
+        document["crs"] = {"type": "name", "properties": {"name": drawing.crs}}
+    return document | {"features": features}
+
+
+def lower_keys(mapping: Any) -> dict[str, Any]:
+    """GIS programs export `Name` and `CAPACITY` too."""
+    mapping = getattr(mapping, "__geo_interface__", mapping)
+    if not isinstance(mapping, Mapping):
+        return {}
+    return {str(key).strip().lower(): value for key, value in mapping.items()}
+
+
+def named_zone(shape: Shape, properties: dict[str, Any], default_name: str) -> Zone:
+    name = _text(properties.get("name")) or default_name
+    return Zone(name, shape, _capacity(properties.get("capacity")))
+
+
+def check_names(items: Sequence[Zone | Line], kind: str, remedy: str) -> None:
+    for name, times in Counter(item.name for item in items).most_common(1):
+        if times > 1:
+            raise EdgecountError(f"{times} {kind} are named {name!r}; {remedy}")
+
+
+def _feature(feature: dict[str, Any], number: int) -> Zone | Line:
+    properties = lower_keys(feature.get("properties", feature.get("attributes")))
+    name = _text(properties.get("name")) or _text(feature.get("id"))
+    try:
+        kind, coordinates = _geometry(lower_keys(feature.get("geometry", feature)))
+        match kind.lower(), coordinates:
+            case "polygon", rings:
+                return named_zone(_polygons([rings]), properties, name or f"zone-{number}")
+            case "multipolygon", parts:
+                return named_zone(_polygons(parts), properties, name or f"zone-{number}")
+            # QGIS saves each line of a shapefile as a MultiLineString.
+            case ("linestring", corners) | ("multilinestring", [corners]):
+                return _line(corners, properties, name or f"line-{number}")
+            case "multilinestring", _:
+                raise EdgecountError("the line is in several parts; draw it as one LineString")
+            case _:
+                found = f"a {kind}" if kind else "missing"
+                raise EdgecountError(
+                    f"the geometry is {found}; give a GeoJSON Polygon, MultiPolygon or LineString"
+                )
+    except EdgecountError as fault:
+        raise EdgecountError(f"feature {number}: {fault}") from None
+
+
+def _geometry(geometry: dict[str, Any]) -> tuple[str, Any]:
+    # ArcGIS writes its own form of JSON unless it is told otherwise.
+    for key, kind in (("rings", "polygon"), ("paths", "multilinestring")):
+        if key in geometry:
+            return kind, geometry[key]
+    return _text(geometry.get("type")), geometry.get("coordinates")
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else str(value).strip()
+
+
+def _capacity(value: Any) -> float | None:
+    if not _text(value):
+        return None
+    try:
+        capacity = float(str(value))
+    except ValueError:
+        capacity = math.nan
+    # Whole numbers only, which also keeps "1.200" from being read as 1.2.
+    if not (capacity >= 1 and capacity.is_integer()) or (isinstance(value, str) and "." in value):
+        raise EdgecountError(
+            f"the capacity is {value!r}; give a whole number above zero, or leave it out"
+        )
+    return int(capacity)
+
+
+def _polygons(parts: Any) -> Polygons:
+    try:
+        polygons = Polygons([[_ring(ring) for ring in part] for part in parts])
+        if not (polygons.parts and all(polygons.parts)):
+            raise ValueError
+    except (TypeError, ValueError, LookupError, OverflowError):
+        raise EdgecountError(
+            "the coordinates are not rings of corners; write them like [[[0, 0], [9, 0], [9, 9]]]"
+        ) from None
+    return polygons
+
+
+def _ring(corners: Any) -> np.ndarray:
+    ring = _corners(corners)
+    if len(ring) < 3 or np.linalg.matrix_rank(ring - ring[0]) < 2:
+        raise EdgecountError(
+            "the polygon has no area; give three or more corners that are not in a line"
+        )
+    return ring
+
+
+def _line(corners: Any, properties: dict[str, Any], name: str) -> Line:
+    try:
+        points = _corners(corners)
+    except (TypeError, ValueError, LookupError, OverflowError):
+        raise EdgecountError(
+            "the geometry is a LineString, but not a list of corners like [[0, 5], [9, 5]]"
+        ) from None
+    # A double click leaves a corner twice, and a segment of no length has no direction.
+    points = points[np.diff(points, axis=0, prepend=np.nan).any(axis=1)]
+    if len(points) < 2:
+        raise EdgecountError("the line has no length; give two or more different corners")
+    forward, backward = (_text(properties.get(way)) or way for way in ("forward", "backward"))
+    if forward == backward:
+        raise EdgecountError(f"both directions are named {forward!r}; rename one")
+    return Line(name, points, forward, backward)
+
+
+def _corners(corners: Any) -> np.ndarray:
+    if not all(isinstance(corner, list | tuple | np.ndarray) for corner in corners):
+        raise TypeError
+    points = np.array([(float(corner[0]), float(corner[1])) for corner in corners]).reshape(-1, 2)
+    if not (np.abs(points) < FARTHEST).all():
+        raise EdgecountError("a coordinate is not a finite number on any map; correct it")
+    return points
+
+
+def _image_size(size: Any) -> Size | None:
+    match size:
+        case None:
+            return None
+        case [int() | float(), int() | float()] if all(1 <= side < FARTHEST for side in size):
+            return round(size[0]), round(size[1])
+    raise EdgecountError(f"image_size is {size!r}; write it like [1920, 1080]")
+
+
+def _zone_feature(zone: Zone) -> dict[str, Any]:
+    if not isinstance(zone.shape, Polygons):
+        raise EdgecountError(f"{zone.name} is painted in a mask, and has no outline for GeoJSON")
+    parts = [[_closed(ring) for ring in part] for part in zone.shape.parts]
+    kind, coordinates = ("Polygon", parts[0]) if len(parts) == 1 else ("MultiPolygon", parts)
+    capacity = {} if zone.capacity is None else {"capacity": zone.capacity}
+    return _as_feature(kind, coordinates, {"name": zone.name, **capacity})
+
+
+def _line_feature(line: Line) -> dict[str, Any]:
+    properties = {"name": line.name, "forward": line.forward, "backward": line.backward}
+    return _as_feature("LineString", line.points.tolist(), properties)
+
+
+def _as_feature(kind: str, coordinates: Any, properties: dict[str, Any]) -> dict[str, Any]:
+    geometry = {"type": kind, "coordinates": coordinates}
+    return {"type": "Feature", "properties": properties, "geometry": geometry}
+
+
+def _closed(ring: np.ndarray) -> list[list[float]]:
+    corners = ring.tolist()
+    return corners if corners[0] == corners[-1] else [*corners, corners[0]]
