@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from edgecount.counting.evaluation import evaluate
+    from edgecount.counting.files import count_files
     from edgecount.demo import run_demo
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "calibrate",
+    "count_files",
     "evaluate",
     "export",
     "import_weights",
@@ -26,6 +28,7 @@ __all__ = [
 # Imported on first use, since the device has neither torch nor onnx: name → module, its needs.
 _HOMES = {
     "calibrate": ("exporting", ()),
+    "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),

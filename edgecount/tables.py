@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from edgecount_runtime.outputs.text import printable, spreadsheet_text
 from edgecount_runtime.system.files import replacing
 
-Record = Mapping[str, Any]
+__all__ = ["Record", "csv_printer", "printable", "spreadsheet_text", "write_csv"]
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+Record = Mapping[str, Any]
 
 
 def write_csv(path: Path, columns: tuple[str, ...], records: Iterable[Record]) -> None:
@@ -28,20 +29,11 @@ def csv_printer(columns: tuple[str, ...], file: Any = None) -> Callable[[Record]
     def write(record: Record) -> None:
         zones = record.get("zones", {})
         row = {f"{name}.{key}": zones[name][key] for name in zones for key in zones[name]}
+        for name, zone in zones.items():
+            row |= {f"{name}.classes.{key}": n for key, n in zone.get("classes", {}).items()}
+        row |= {f"classes.{key}": count for key, count in record.get("classes", {}).items()}
         row.update(record)
         writer.writerow(spreadsheet_text(row.get(column)) for column in columns)
         file.flush()
 
     return write
-
-
-def printable(text: str) -> str:
-    """A file name may hold line breaks or terminal escapes; show them rather than obey them."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def spreadsheet_text(value: object) -> object:
-    """Keep a spreadsheet from running a name as a formula."""
-    if not isinstance(value, str):
-        return value
-    return ("'" if value.startswith(_FORMULA_STARTS) else "") + printable(value)

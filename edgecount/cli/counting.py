@@ -11,11 +11,21 @@ from edgecount.cli.options import (
     CounterOptions,
     Csv,
     Json,
+    Overwrite,
     check_one_format,
     class_list,
     with_counter_options,
 )
-from edgecount.cli.output import EXIT_FAILED, print_count, print_error, print_json, zone_columns
+from edgecount.cli.output import (
+    EXIT_FAILED,
+    class_columns,
+    print_count,
+    print_error,
+    print_json,
+    printing,
+    with_flags,
+    zone_columns,
+)
 from edgecount.counting.files import count_files
 from edgecount.tables import Record, csv_printer, printable, write_csv
 from edgecount_runtime.system.files import check_writable_file
@@ -41,8 +51,9 @@ def count(
     ] = None,
     points: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write positions as x,y CSV, and a GeoTIFF's as GeoJSON."),
+        typer.Option(metavar="DIR", help="Write the objects as CSV, and a GeoTIFF's as GeoJSON."),
     ] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -52,12 +63,16 @@ def count(
         # Without repeating the address, which may hold a password.
         raise typer.BadParameter("count reads files; for a camera's address, use edgecount watch")
     counter = options.load()
-    records = count_files(counter, inputs, heatmap, points)
-    columns = _COUNT_COLUMNS + zone_columns(counter)
-    show = print_json if as_json else csv_printer(columns) if as_csv else _print_image
+    records = count_files(counter, inputs, heatmap, points, overwrite)
+    columns = _COUNT_COLUMNS + zone_columns(counter) + class_columns(counter)
+    with printing():
+        show = print_json if as_json else csv_printer(columns) if as_csv else _print_image
     failed = False
     for record in records:
-        show(record)
+        if "error" in record:
+            record["error"] = with_flags(record["error"])
+        with printing():
+            show(record)
         if record["type"] == "error":
             failed = True
             print_error(record["error"])
@@ -111,6 +126,8 @@ def _print_image(record: Record) -> None:
     if "gsd" in record:
         origin = _GSD_ORIGINS[record["gsd_source"]]
         used = f"  ({record['gsd']:.3g} m/px {origin}; scale {record['scale']:.3g})"
+    elif "scale_source" in record and record["scale"] != 1:
+        used = f"  (scale {record['scale']:.3g}, by its objects' sizes)"
     print_count(record, record["source"] + used)
 
 

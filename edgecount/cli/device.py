@@ -2,12 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
-from edgecount.cli.options import Json, Scale, checked, percentage, positive
+from edgecount.cli.options import EngineOptions, Json, percentage, positive, with_counter_options
 from edgecount.cli.output import (
     EXIT_CHECK_FAILED,
     EXIT_FAILED,
@@ -17,38 +17,26 @@ from edgecount.cli.output import (
     print_written,
 )
 from edgecount.tables import printable
+from edgecount_runtime import diagnostics
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
-from edgecount_runtime.system.memory import parse_size
-
-if TYPE_CHECKING:
-    from edgecount_runtime.diagnostics.bench import Benchmark
-    from edgecount_runtime.diagnostics.verify import VariantCheck
+from edgecount_runtime.diagnostics import Benchmark, VariantCheck
+from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 BundleName = Annotated[
     str, typer.Argument(metavar="[BUNDLE]", help="A bundle, or a shipped model's name.")
 ]
-Backend = Annotated[
-    Literal["onnxruntime", "openvino", "tensorrt"] | None,
-    typer.Option(help="By default, each one that is here."),
+Timeout = Annotated[
+    float,
+    typer.Option(
+        metavar="SECONDS", callback=positive, help="How long a back end may take over one step."
+    ),
 ]
-Precision = Annotated[
-    Literal["fp32", "fp16", "int8"] | None,
-    typer.Option(help="By default, each one that did not fail the drift gate."),
-]
-Threads = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="By default, one per physical core.")
-]
-MaxMemory = Annotated[
-    str | None,
-    typer.Option(metavar="SIZE", callback=checked(parse_size), help="As you will give to count."),
-]
-Tile = Annotated[int | None, typer.Option(min=1, metavar="PX", help="As you will give to count.")]
-Device = Annotated[str | None, typer.Option(metavar="NAME", help="The back end's device.")]
-CacheDir = Annotated[str | None, typer.Option(metavar="DIR", help="Where to keep compiled models.")]
 Frame = Annotated[str, typer.Option(metavar="WxH", help="The frame's size in pixels.")]
 
 
+@with_counter_options
 def verify(
+    options: EngineOptions,
     bundle: BundleName = DEFAULT_MODEL,
     images: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also measure drift from FP32 on these.")
@@ -56,24 +44,14 @@ def verify(
     max_drift: Annotated[
         str | None, typer.Option(metavar="N%", help="By default, the limit that export used.")
     ] = None,
-    backend: Backend = None,
-    precision: Precision = None,
-    threads: Threads = None,
-    max_memory: MaxMemory = None,
-    tile: Tile = None,
-    scale: Scale = None,
-    device: Device = None,
-    cache_dir: CacheDir = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
     """Check a bundle's files and counts on this device, and build its TensorRT engines."""
-    from edgecount_runtime.diagnostics import verify as checks
-    from edgecount_runtime.loading import LoadOptions
-
-    trial = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
+    limit = _drift_limit(max_drift, images)
     problems = []
-    for check in checks.verify(bundle, trial, images, _drift_limit(max_drift, images)):
-        if isinstance(check, checks.FileCheck):
+    for check in diagnostics.verify(bundle, options.load_options(), images, limit, timeout):
+        if isinstance(check, diagnostics.FileCheck):
             problems += check.errors
             line = f"{check.files - len(check.errors)} of {check.files} files are intact"
         else:
@@ -86,32 +64,26 @@ def verify(
         raise typer.Exit(EXIT_CHECK_FAILED)
 
 
+@with_counter_options
 def bench(
+    options: EngineOptions,
     bundle: BundleName = DEFAULT_MODEL,
     frame: Frame = "1280x720",
     seconds: Annotated[
         float, typer.Option(metavar="N", callback=positive, help="How long to time each variant.")
     ] = 3,
-    backend: Backend = None,
-    precision: Precision = None,
-    threads: Threads = None,
-    max_memory: MaxMemory = None,
-    tile: Tile = None,
-    scale: Scale = None,
-    device: Device = None,
-    cache_dir: CacheDir = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: Json = False,
 ) -> None:
     """Measure each variant's latency, memory and start-up time on this device."""
-    from edgecount_runtime.diagnostics import bench as timings
-    from edgecount_runtime.loading import LoadOptions
-
-    trial = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
+    results = diagnostics.bench(
+        bundle, options.load_options(), _frame_size(frame), seconds, timeout
+    )
     failed, last_heading = False, ""
-    for result in timings.bench(bundle, trial, _frame_size(frame), seconds):
+    for result in results:
         if as_json:
             print_json(msgspec.to_builtins(result))
-        if isinstance(result, timings.Failure):
+        if isinstance(result, diagnostics.Failure):
             failed = True
             print_error(f"{result.backend} {result.precision}: {result.error}")
         elif not as_json:
@@ -122,11 +94,9 @@ def bench(
         raise typer.Exit(EXIT_FAILED)
 
 
-def doctor(as_json: Json = False) -> None:
+def doctor(timeout: Timeout = DEFAULT_TIMEOUT, as_json: Json = False) -> None:
     """Show the board, the back ends that work on it, and what to install."""
-    from edgecount_runtime.diagnostics.doctor import diagnose
-
-    found = diagnose()
+    found = diagnostics.diagnose(timeout)
     rows = {key.replace("_", " "): value or "none" for key, value in found.hardware.items()}
     rows["python"] = found.python
     rows["packages"] = ", ".join(f"{name} {version}" for name, version in found.packages.items())
@@ -179,11 +149,11 @@ def _show(record: msgspec.Struct, text: str, as_json: bool) -> None:
         print(text, flush=True)
 
 
-def _label(result: "VariantCheck | Benchmark") -> str:
+def _label(result: VariantCheck | Benchmark) -> str:
     return f"{result.backend} {result.precision}"
 
 
-def _verify_line(check: "VariantCheck") -> str:
+def _verify_line(check: VariantCheck) -> str:
     line = f"{_label(check):18}{'passed' if check.passed else 'FAILED'}"
     if check.drift is None:
         return line
@@ -192,7 +162,7 @@ def _verify_line(check: "VariantCheck") -> str:
     return f"{line}  {drift}; {check.latency_ms:.1f} ms, {check.peak_memory_mb:.0f} MiB"
 
 
-def _bench_heading(result: "Benchmark") -> str:
+def _bench_heading(result: Benchmark) -> str:
     machine = ", ".join(filter(None, result.hardware.values()))
     setting = f"{result.frame[0]}x{result.frame[1]} at scale {result.scale:g}"
     columns = ("median", "p95", "fps", "MP/s", *result.stages_ms, "peak MiB", "start-up")
@@ -202,7 +172,7 @@ def _bench_heading(result: "Benchmark") -> str:
     )
 
 
-def _bench_line(result: "Benchmark") -> str:
+def _bench_line(result: Benchmark) -> str:
     speed = (result.latency_ms, result.p95_ms, result.fps, result.megapixels_per_second)
     cells = "".join(f"{value:10.2f}" for value in (*speed, *result.stages_ms.values()))
     return f"{_label(result):17}{cells}{result.peak_memory_mb:10.0f}{result.startup_ms:10.0f}"

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
-from edgecount_runtime import EdgecountError, load
+from edgecount.cli.output import with_flags
+from edgecount_runtime import EdgecountError, LoadOptions, load
+from edgecount_runtime.arguments import check_fraction
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
 from edgecount_runtime.system.memory import parse_size
 
@@ -29,7 +31,7 @@ def checked(check: Callable[[Any], object]) -> Callable[[Value], Value]:
             if value is not None:
                 check(value)
         except EdgecountError as error:
-            raise typer.BadParameter(str(error)) from error
+            raise typer.BadParameter(with_flags(str(error))) from error
         return value
 
     return callback
@@ -56,6 +58,10 @@ Readout = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Let --points replace files that a person may have made."),
+]
 Classes = Annotated[
     str | None,
     typer.Option(metavar="A,B", help="Names or numbers of the label classes to count."),
@@ -86,21 +92,34 @@ def class_list(classes: str | None) -> list[str] | None:
     return None if classes is None else [name.strip() for name in classes.split(",")]
 
 
-@dataclass(frozen=True)
-class CounterOptions:
-    """The arguments of `edgecount_runtime.load`, as flags."""
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
 
-    model: Annotated[
-        str,
-        typer.Option("--model", "-m", metavar="MODEL", help="A bundle, or a shipped model's name."),
-    ] = DEFAULT_MODEL
+        print(f"edgecount {metadata.version('edgecount')}")
+        raise typer.Exit
+
+
+def common_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """What may stand before a command."""
+
+
+@dataclass(frozen=True)
+class EngineOptions:
+    """`edgecount_runtime.LoadOptions`, as flags."""
+
     backend: Annotated[
         Literal["onnxruntime", "openvino", "tensorrt"] | None,
-        typer.Option(help="By default, the best one that is installed."),
+        typer.Option(help="By default the best one here; verify and bench try each."),
     ] = None
     precision: Annotated[
         Literal["fp32", "fp16", "int8"] | None,
-        typer.Option(help="By default, the fastest that passed the drift gate."),
+        typer.Option(help="By default the fastest that did not fail the drift gate, or each."),
     ] = None
     device: Annotated[
         str | None, typer.Option(metavar="NAME", help="The back end's device, such as GPU.")
@@ -121,13 +140,42 @@ class CounterOptions:
         int | None, typer.Option(min=1, metavar="N", help="By default, one per physical core.")
     ] = None
     scale: Scale = None
+    cache_dir: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Where to keep compiled models.")
+    ] = None
+
+    def load_options(self) -> LoadOptions:
+        return LoadOptions(**asdict(self))
+
+
+@dataclass(frozen=True)
+class _ModelOption:
+    model: Annotated[
+        str,
+        typer.Option("--model", "-m", metavar="MODEL", help="A bundle, or a shipped model's name."),
+    ] = DEFAULT_MODEL
+
+
+@dataclass(frozen=True)
+class CounterOptions(EngineOptions, _ModelOption):
+    """The arguments of `edgecount_runtime.load`, as flags. The model's is shown first."""
+
     gsd: Gsd = None
+    nadir: Annotated[
+        bool,
+        typer.Option("--nadir", help="Drone photos look straight down, unless they say otherwise."),
+    ] = False
     zones: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Count only in these zones: GeoJSON, or a mask image."),
     ] = None
-    cache_dir: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Where to keep compiled models.")
+    min_score: Annotated[
+        float | None,
+        typer.Option(
+            metavar="S",
+            callback=checked(functools.partial(check_fraction, "min_score")),
+            help="Leave weaker objects out of points and pictures, from 0 to 1.",
+        ),
     ] = None
 
     def load(self) -> "Counter":
@@ -136,14 +184,15 @@ class CounterOptions:
 
 
 def with_counter_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show a command's `options: CounterOptions` parameter to Typer as separate flags."""
-    shared = inspect.signature(CounterOptions).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own)]
+    """Show a command's `options` parameter, one of the classes above, to Typer as its flags."""
+    own = dict(inspect.signature(command).parameters)
+    group = own.pop("options").annotation
+    shared = inspect.signature(group).parameters
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own.values())]
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
-        options = CounterOptions(**{name: arguments.pop(name) for name in shared})
+        options = group(**{name: arguments.pop(name) for name in shared})
         command(options=options, **arguments)
 
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

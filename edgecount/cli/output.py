@@ -2,14 +2,17 @@
 
 import json
 import logging
+import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
 from edgecount.tables import Record, printable
 from edgecount_runtime import Counter
+from edgecount_runtime.system.files import WriteError, writing
 
 EXIT_FAILED, EXIT_CHECK_FAILED = 1, 3
 _PACKAGES = ("edgecount", "edgecount_runtime", "edgecount_calibration", "edgecount_export")
@@ -45,11 +48,37 @@ def print_json(record: Mapping[str, object]) -> None:
 
 
 def print_count(record: Record, what: str) -> None:
-    lines = [f"{record['count']:10.1f}  {printable(what)}"]
+    lines = [f"{record['count']:10.1f}  {printable(what)}{_classes(record)}"]
     for name, zone in record.get("zones", {}).items():
         free = f": {zone['free']:.0f} of {zone['capacity']} free" if "free" in zone else ""
         lines.append(f"{zone['count']:10.1f}    {printable(name)}{free}")
     print("\n".join(lines), flush=True)
+
+
+def _classes(record: Record) -> str:
+    classes = record.get("classes", {})
+    parts = [f"{printable(name)} {count:.1f}" for name, count in classes.items()]
+    return f"  [{', '.join(parts)}]" if len(parts) > 1 else ""
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Report a full disk under standard output as a fault of that file."""
+    try:
+        with writing(Path("standard output")):
+            yield
+    except WriteError:
+        # Or Python would try the unwritten lines again as it exits, and print that error too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def class_columns(counter: Counter) -> tuple[str, ...]:
+    """For a model that names its classes. They come last, so that no other column moves."""
+    zones = counter.zones.zones if counter.zones else []
+    prefixes = ["", *(f"{zone.name}." for zone in zones)]
+    names = counter.bundle.manifest.classes
+    return tuple(f"{prefix}classes.{name}" for prefix in prefixes for name in names)
 
 
 def zone_columns(counter: Counter) -> tuple[str, ...]:

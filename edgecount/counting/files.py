@@ -1,37 +1,67 @@
 """Counting many files, where one bad file does not stop the others."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from edgecount_runtime import Counter, ImageError, Result
+from edgecount_runtime import Counter, EdgecountError, ImageError
+from edgecount_runtime.arguments import PathName, check_path
 from edgecount_runtime.images import list_images
 from edgecount_runtime.images.opening import is_geotiff
-from edgecount_runtime.outputs.geojson import write_geojson
-from edgecount_runtime.prefetch import turns
+from edgecount_runtime.outputs.points import PointsWriter
+from edgecount_runtime.prefetch import prefetched
 from edgecount_runtime.records import count_record
+from edgecount_runtime.system.files import make_folder
+
+log = logging.getLogger(__name__)
 
 _PICTURE, _DENSITY = ".heatmap.jpg", ".density.tif"
 
 
 def count_files(
     counter: Counter,
-    inputs: Iterable[Path],
-    heatmaps: Path | None = None,
-    points: Path | None = None,
+    inputs: PathName | Iterable[PathName],
+    heatmaps: PathName | None = None,
+    points: PathName | None = None,
+    overwrite: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """Yield a `count` or an `error` record for each image, and for each in a folder."""
+    """Yield a `count` or an `error` record for each image, as `edgecount count --json` prints.
+
+    Args:
+        counter: From `edgecount_runtime.load`.
+        inputs: Images, and folders that are searched to any depth.
+        heatmaps: A folder for a picture of each count, and for a GeoTIFF's density map.
+        points: A folder for each image's objects, as CSV and for a GeoTIFF as GeoJSON too.
+        overwrite: Replace files in `points` that were written or changed by someone else.
+    """
+    if not isinstance(counter, Counter):
+        raise EdgecountError(f"`counter` must come from load, and is {counter!r:.60}")
+    check_path("heatmaps", heatmaps)
+    check_path("points", points)
+    given = (
+        list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
+    )
+    for path in given:
+        check_path("inputs", path)
+    writer = None
     if points:
         counter.check_finds_points()
-    return _records(counter, _expand(inputs, counter), heatmaps, points)
+        writer = PointsWriter(Path(points), counter.bundle.manifest, overwrite)
+    if heatmaps:
+        make_folder(Path(heatmaps))
+        counter.load_opencv()
+    images = _expand([Path(path) for path in given], counter)
+    return _records(counter, images, Path(heatmaps) if heatmaps else None, writer)
 
 
 def _records(
-    counter: Counter, images: list[tuple[Path, str]], heatmaps: Path | None, points: Path | None
+    counter: Counter,
+    images: list[tuple[Path, str]],
+    heatmaps: Path | None,
+    writer: PointsWriter | None,
 ) -> Iterator[dict[str, Any]]:
-    if heatmaps:
-        counter.load_opencv()
-    counts = turns(counter, [path for path, _ in images])
+    counts = prefetched(counter, [path for path, _ in images])
     for (path, name), count in zip(images, counts, strict=True):
         try:
             if path.is_dir():
@@ -39,27 +69,24 @@ def _records(
             picture = heatmaps / (name + _PICTURE) if heatmaps else None
             density = heatmaps / (name + _DENSITY) if heatmaps and is_geotiff(path) else None
             result = count(heatmap=picture, density=density)
+            if writer:
+                writer.write(name, result)
         except ImageError as error:
             yield {"type": "error", "source": str(path), "error": str(error)}
             continue
-        if points:
-            _write_positions(points, name, result)
-        yield count_record(counter, str(path), result)
+        record = count_record(counter, str(path), result)
+        del result  # the next image needs the memory of its map and objects
+        yield record
 
 
-def _write_positions(folder: Path, name: str, result: Result) -> None:
-    from edgecount.data import write_points
-
-    assert result.points is not None
-    write_points(folder / f"{name}.csv", result.points)
-    if result.map_points is not None:
-        write_geojson(folder / f"{name}.geojson", result.map_points, result.points)
-
-
-def _expand(inputs: Iterable[Path], counter: Counter) -> list[tuple[Path, str]]:
+def _expand(inputs: list[Path], counter: Counter) -> list[tuple[Path, str]]:
     """Each image, with a name for its outputs that no other image has."""
     images, taken = [], set()
     for given in inputs:
+        # A shell's wildcard takes in an earlier run's maps. One that is named alone is meant.
+        if len(inputs) > 1 and given.name.endswith((_PICTURE, _DENSITY)):
+            log.warning("%s is an earlier run's output, so it is not counted", given)
+            continue
         found = list_images(given) if given.is_dir() else []
         # Neither the zones' mask nor the maps of an earlier run are input.
         found = [path for path in found if not path.name.endswith((_PICTURE, _DENSITY))]

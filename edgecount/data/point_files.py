@@ -1,7 +1,5 @@
 """Our own label format: a CSV file with a row for each object, in pixels."""
 
-import csv
-import io
 import math
 import re
 from collections.abc import Sequence
@@ -12,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from edgecount.data.labels import NO_CLASS, Annotation, Annotations
 from edgecount.data.text import Row, finite_number, read_table
-from edgecount.tables import spreadsheet_text
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.objects import Objects
+from edgecount_runtime.outputs.points import object_lines, point_lines
+from edgecount_runtime.system.files import write_file
 
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # what keeps a spreadsheet from running a name as a formula
 
@@ -24,14 +23,7 @@ def write_points(path: str | Path, points: ArrayLike) -> None:
     rows = np.asarray(points, float)
     if rows.size and (rows.shape[1:] != (2,) or not np.isfinite(rows).all()):
         raise ValueError(f"points must be N×2 finite numbers; these have shape {rows.shape}")
-    path = Path(path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in rows), encoding="utf-8")
-    except OSError as error:
-        raise EdgecountError(
-            f"{path}: cannot be written ({error.strerror}); choose another folder"
-        ) from error
+    write_file(Path(path), "".join(point_lines(rows)))
 
 
 def objects_csv(objects: Objects, classes: Sequence[str]) -> str:
@@ -39,16 +31,7 @@ def objects_csv(objects: Objects, classes: Sequence[str]) -> str:
         raise EdgecountError("a position in `objects` is not a finite number; correct it")
     if classes and (objects.class_id >= len(classes)).any():
         raise EdgecountError(f"`objects` has class ids past the {len(classes)} of `classes`")
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(("x", "y", "class", "score", "width", "height"))
-    for (x, y), size, number, score in zip(
-        objects.xy, objects.size, objects.class_id, objects.score, strict=True
-    ):
-        name = spreadsheet_text(classes[number]) if classes and number >= 0 else ""
-        sides = ["" if np.isnan(side) else f"{side:.2f}" for side in size]
-        writer.writerow((f"{x:.2f}", f"{y:.2f}", name, f"{score:.3f}", *sides))
-    return text.getvalue()
+    return "".join(object_lines(objects, classes))
 
 
 def read_points(path: Path) -> Annotations:

@@ -1,13 +1,24 @@
-"""Counts objects with an exported bundle, tile by tile, in bounded memory."""
+"""Counts objects with an exported bundle, tile by tile, in bounded memory.
+
+Other packages use the names that this module and its subpackages list in `__all__`, and no others.
+"""
+
+from typing import TYPE_CHECKING
 
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
 from edgecount_runtime.inference.collectors import AllObjects, Collector
-from edgecount_runtime.loading import load
+from edgecount_runtime.lazy import lazy_names
+from edgecount_runtime.loading import LoadOptions, load
 from edgecount_runtime.objects import Objects
-from edgecount_runtime.outputs.mqtt import MqttPublisher
 from edgecount_runtime.result import Result
-from edgecount_runtime.streams.watching import watch
+
+if TYPE_CHECKING:
+    from edgecount_runtime.diagnostics.benchmark import bench
+    from edgecount_runtime.diagnostics.doctor import diagnose
+    from edgecount_runtime.diagnostics.verification import verify
+    from edgecount_runtime.outputs.mqtt import MqttPublisher
+    from edgecount_runtime.streams.watching import watch
 
 __all__ = [
     "AllObjects",
@@ -17,9 +28,28 @@ __all__ = [
     "Counter",
     "EdgecountError",
     "ImageError",
+    "LoadOptions",
     "MqttPublisher",
     "Objects",
     "Result",
+    "bench",
+    "diagnose",
     "load",
+    "verify",
     "watch",
 ]
+
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "MqttPublisher": "outputs.mqtt",
+        "bench": "diagnostics.benchmark",
+        "diagnose": "diagnostics.doctor",
+        "verify": "diagnostics.verification",
+        "watch": "streams.watching",
+    },
+)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -16,6 +16,11 @@ def check_positive(name: str, value: Any) -> None:
         raise _wrong(name, "a number above zero", value)
 
 
+def check_not_negative(name: str, value: Any) -> None:
+    if value is not None and not (_is_number(value) and value >= 0):
+        raise _wrong(name, "a number of zero or more", value)
+
+
 def check_fraction(name: str, value: Any) -> None:
     if value is not None and not (_is_number(value) and 1 >= value >= 0):
         raise _wrong(name, "a number from 0 to 1", value)
@@ -34,6 +39,11 @@ def check_path(name: str, value: Any) -> None:
 def check_text(name: str, value: Any) -> None:
     if not isinstance(value, str | None):
         raise _wrong(name, "text", value)
+
+
+def check_list(name: str, value: Any, kind: type) -> None:
+    if not (isinstance(value, list | tuple) and all(isinstance(item, kind) for item in value)):
+        raise _wrong(name, f"a list of {kind.__name__}", value)
 
 
 def _is_number(value: Any) -> bool:

@@ -10,7 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from edgecount_runtime.arguments import PathName, check_fraction, check_path, check_positive
+from edgecount_runtime.arguments import (
+    PathName,
+    check_fraction,
+    check_list,
+    check_path,
+    check_positive,
+)
 from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.errors import EdgecountError, ImageError
@@ -145,6 +151,7 @@ class Counter:
         check_path("heatmap", heatmap)
         check_path("density", density)
         check_fraction("min_score", min_score)
+        check_list("collectors", collectors, Collector)
         with self.model.lock, ExitStack() as stack:
             if heatmap is not None or pixel_format != "rgb":
                 self.load_opencv()

@@ -17,7 +17,7 @@ from edgecount_runtime.images.sources import Source
 from edgecount_runtime.result import Result
 
 
-class Turn(Protocol):
+class CountFile(Protocol):
     """Counts one file, or raises its ImageError."""
 
     def __call__(self, *, heatmap: Path | None, density: Path | None) -> Result: ...
@@ -38,8 +38,8 @@ class _Decoded(Source):
         return self._pixels[top : top + height, left : left + width]
 
 
-def turns(counter: Counter, paths: Sequence[Path]) -> Iterator[Turn]:
-    """One for each file. Use each before taking the next."""
+def prefetched(counter: Counter, paths: Sequence[Path]) -> Iterator[CountFile]:
+    """A call that counts each file. Make each before taking the next."""
     room = counter.spare_memory
     if len(paths) < 2 or not room or any(map(is_geotiff, paths)):
         yield from (partial(counter.count, path) for path in paths)
@@ -66,7 +66,11 @@ def _read(counter: Counter, path: Path, room: int) -> tuple[Opened, Scale, bool]
         if source.memory(source.width, source.height) > room:
             return opened, scale, False
         decoded = _Decoded(source)
-        return replace(opened, make_source=lambda _: decoded), scale, True
+
+        def make_source(factor: float) -> Source:
+            return decoded if factor == scale.factor else opened.source(factor)
+
+        return replace(opened, make_source=make_source), scale, True
 
 
 def _raise(error: ImageError, *, heatmap: Path | None, density: Path | None) -> Result:

@@ -22,6 +22,8 @@ def count_record(counter: Counter, source: str, result: Result) -> Record:
         "seconds": round(result.seconds, 4),
         **result.photo,
     }
+    if result.scale_source:
+        record["scale_source"] = result.scale_source
     if result.gsd is not None:
         record |= {"gsd": float(f"{result.gsd:.5g}"), "gsd_source": result.gsd_source}
     if result.zones:

@@ -1,7 +1,10 @@
+import shutil
+
 import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, ImageError, load
+from edgecount_runtime.bundle.manifest import open_bundle
 from support import CPU_BACKENDS, car_park, save_image
 
 WHOLE = 4096
@@ -111,8 +114,62 @@ def test_the_heat_map_is_hot_where_the_cars_are(bundle, tmp_path):
         ({"threads": 0}, "1 or more"),
         ({"backend": "tflite"}, "unknown back end"),
         ({"max_memory": "lots"}, "not a size"),
+        ({"gsd": "0.1"}, "`gsd` must be a number"),
+        ({"tile": 300.0}, "`tile` must be a whole number"),
+        ({"threads": True}, "`threads` must be a whole number"),
+        ({"min_score": 50}, "`min_score` must be a number from 0 to 1"),
+        ({"device": 0}, "`device` must be text"),
+        ({"cache_dir": 7}, "`cache_dir` must be a path"),
     ],
 )
 def test_bad_options(bundle, options, message):
     with pytest.raises(EdgecountError, match=message):
         load(bundle, **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"gsd": "0.1"}, "`gsd` must be a number"),
+        ({"scale": float("nan")}, "`scale` must be a number"),
+        ({"heatmap": True}, "`heatmap` must be a path"),
+        ({"collectors": [print]}, "`collectors` must be"),
+        ({"zones": 3}, "zones"),
+    ],
+)
+def test_bad_arguments_of_a_count(bundle, options, message):
+    with pytest.raises(EdgecountError, match=message):
+        load(bundle).count(car_park().image, **options)
+
+
+def test_what_is_no_model_is_refused():
+    with pytest.raises(EdgecountError, match="`model` must be"):
+        load(None)
+
+
+@pytest.mark.skipif("openvino" not in CPU_BACKENDS, reason="needs OpenVINO")
+def test_a_cache_folder_that_cannot_be_made_is_our_error(bundle):
+    with pytest.raises(EdgecountError, match="cannot be made"):
+        load(bundle, "openvino", cache_dir=bundle / "manifest.json" / "cache")
+
+
+@pytest.mark.parametrize(
+    ("exact", "passed", "precision", "warning"),
+    [
+        (False, True, "fp32", "tiling is not exact"),
+        (True, None, "int8", "undecided"),
+        (True, None, "fp32", None),
+        (True, True, "int8", None),
+    ],
+)
+def test_a_count_that_is_in_doubt_says_so(
+    bundle, tmp_path, caplog, exact, passed, precision, warning
+):
+    copy = shutil.copytree(bundle, tmp_path / "copy")
+    manifest = open_bundle(copy).manifest
+    manifest.exact = exact
+    for variant in manifest.variants:
+        variant.passed = passed
+    manifest.write(copy)
+    load(copy, precision=precision).count(car_park().image)
+    assert warning in caplog.text if warning else not caplog.text

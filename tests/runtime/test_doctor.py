@@ -1,8 +1,10 @@
 import json
 import os
 
+import psutil
 import pytest
 
+from edgecount_runtime import LoadOptions, diagnose, verify
 from edgecount_runtime.diagnostics.doctor import Probe, advise
 from edgecount_runtime.system.hardware import describe_hardware
 
@@ -53,3 +55,14 @@ def test_doctor_outlives_a_back_end_that_crashes_on_import(cli, tmp_path):
     assert done.returncode == 0 and found["backends"]["onnxruntime"]["works"]
     assert found["backends"]["openvino"]["detail"] == "importing openvino crashed (Aborted)"
     assert any("build of openvino" in advice for advice in found["advice"])
+
+
+def test_a_back_end_that_hangs_is_reported_and_ended(bundle, tmp_path, monkeypatch):
+    (tmp_path / "openvino.py").write_text("import time; time.sleep(600)")
+    monkeypatch.syspath_prepend(tmp_path)
+    _, *variants = verify(bundle, LoadOptions("openvino"), timeout=1)
+    assert [check.passed for check in variants] == [False, False]
+    assert all("importing openvino gave no answer in 1 s" in check.error for check in variants)
+    found = diagnose(timeout=0.001)
+    assert found.backends["openvino"].hung and any("`timeout`" in line for line in found.advice)
+    assert not [child for child in psutil.Process().children() if str(tmp_path) in child.cmdline()]

@@ -19,7 +19,7 @@ def test_reading_ahead_changes_no_count(bundle, tmp_path, scale):
     paths[1].write_bytes(paths[1].read_bytes()[:3000])
     counter, counts = load(bundle, threads=2, scale=scale), []
     assert counter.spare_memory
-    for turn in prefetch.turns(counter, paths):
+    for turn in prefetch.prefetched(counter, paths):
         try:
             counts.append(turn(heatmap=None, density=None).count)
         except ImageError as error:
@@ -31,6 +31,6 @@ def test_nothing_is_read_beside_an_image_too_large_for_it(bundle, tmp_path, monk
     paths = [save_image(tmp_path / f"{n}.jpg", car_park().image) for n in range(2)]
     read, seen, counter = prefetch._read, [], load(bundle, threads=2)
     monkeypatch.setattr(prefetch, "_read", lambda c, path, _: seen.append(path) or read(c, path, 1))
-    turn = next(prefetch.turns(counter, paths))
+    turn = next(prefetch.prefetched(counter, paths))
     assert turn(heatmap=None, density=None).count == counter.count(paths[0]).count
     assert seen == paths[:1] and not load(bundle, threads=2, max_memory="100M").spare_memory

@@ -6,13 +6,15 @@ import shutil
 import pytest
 
 from edgecount_runtime import EdgecountError, load
-from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.bundle.manifest import SelfTestInput, open_bundle
 from edgecount_runtime.diagnostics import variants as here
-from edgecount_runtime.diagnostics import verify as checks
+from edgecount_runtime.diagnostics import verification as checks
 from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.metrics import drift
-from edgecount_runtime.self_test import run_self_test
+from edgecount_runtime.self_test import count_scenes, run_self_test
+from edgecount_runtime.system.files import sha256
 from edgecount_runtime.system.processes import CrashError
+from squares import build_bundle, draw_squares
 from support import car_park, save_image
 
 INT8 = ("--backend", "onnxruntime", "--precision", "int8")
@@ -30,11 +32,18 @@ def copy(bundle, tmp_path):
 @pytest.fixture
 def in_this_process(monkeypatch):
     """Starting a process for each step is most of the time that these tests would take."""
-    for module in (checks, here):
-        monkeypatch.setattr(
-            module, "run_in_subprocess", lambda _, function, *given: function(*given)
-        )
+    monkeypatch.setattr(here, "run_in_subprocess", lambda _, call, *given, timeout: call(*given))
     monkeypatch.setattr(checks, "FRAME", (64, 64))
+
+
+@pytest.fixture
+def tested(tmp_path):
+    """A format 2 counter, with the results that export would have recorded."""
+    scene = save_image(tmp_path / "scene.png", draw_squares()[0])
+    build_bundle(tmp_path, self_test=[SelfTestInput(scene.name, sha256(scene), 24)])
+    counter = load(tmp_path, min_score=0.99)  # a user's filter must not reach the self-test
+    counter.variant.self_test_results = count_scenes(counter)
+    return counter
 
 
 def records(done):
@@ -52,6 +61,26 @@ def test_a_bundle_without_a_self_test_proves_nothing(bundle):
     counter = load(bundle, "onnxruntime", "fp32")
     counter.bundle.manifest.self_test, counter.variant.self_test_counts = [], []
     assert not run_self_test(counter).passed
+
+
+@pytest.mark.parametrize(
+    ("column", "change", "fault"),
+    [(0, 0, None), (0, 8, "objects differ"), (2, 10, "objects differ"), (4, 1, "objects differ")],
+)
+def test_the_self_test_notices_other_positions_sizes_and_classes(tested, column, change, fault):
+    (scene,) = tested.variant.self_test_results
+    scene.objects = [
+        tuple(value + change * (index == column) for index, value in enumerate(row))
+        for row in scene.objects
+    ]
+    test = run_self_test(tested)
+    assert test.passed if fault is None else not test.passed and fault in test.describe()
+
+
+def test_the_self_test_notices_swapped_class_counts(tested):
+    tested.variant.self_test_results[0].classes.reverse()
+    test = run_self_test(tested)
+    assert not test.passed and "of the class red" in test.describe()
 
 
 def test_wrong_counts_exit_3(copy, cli):
@@ -90,12 +119,12 @@ def test_drift_on_images_is_against_fp32_and_gated(bundle, tmp_path):
 
 @pytest.mark.usefixtures("in_this_process")
 def test_a_crash_fails_one_variant_and_the_rest_are_checked(bundle, monkeypatch):
-    def crash_on_int8(task, function, *arguments):
+    def crash_on_int8(task, function, *arguments, timeout):
         if "int8" in task:
             raise CrashError(f"{task} crashed")
         return function(*arguments)
 
-    monkeypatch.setattr(checks, "run_in_subprocess", crash_on_int8)
+    monkeypatch.setattr(here, "run_in_subprocess", crash_on_int8)
     _, *variants = checks.verify(bundle, LoadOptions("onnxruntime", max_memory="16G"))
     assert {check.precision: check.passed for check in variants} == {"int8": False, "fp32": True}
 

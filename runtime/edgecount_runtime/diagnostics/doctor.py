@@ -7,12 +7,18 @@ from importlib import import_module, metadata
 
 import msgspec
 
+from edgecount_runtime.arguments import check_positive
 from edgecount_runtime.backends import BACKENDS
 from edgecount_runtime.backends.selection import preferred_backends
 from edgecount_runtime.errors import EdgecountError, require
 from edgecount_runtime.system.hardware import describe_hardware, has_nvidia_driver, usable_cores
 from edgecount_runtime.system.memory import MIB, physical_memory
-from edgecount_runtime.system.processes import CrashError, run_in_subprocess
+from edgecount_runtime.system.processes import (
+    DEFAULT_TIMEOUT,
+    CrashError,
+    HangError,
+    run_in_subprocess,
+)
 
 # Distributions that install the same module, and so overwrite each other's files.
 _RIVALS = {
@@ -26,6 +32,7 @@ class Probe(msgspec.Struct):
     works: bool
     detail: str  # the version, or the cause and remedy
     crashed: bool = False
+    hung: bool = False
 
 
 class Diagnosis(msgspec.Struct, tag="doctor"):
@@ -41,12 +48,19 @@ class Diagnosis(msgspec.Struct, tag="doctor"):
         return any(probe.works for probe in self.backends.values())
 
 
-def diagnose() -> Diagnosis:
-    """Each library is tried in a process of its own, since a wrong build crashes on import."""
+def diagnose(timeout: float = DEFAULT_TIMEOUT) -> Diagnosis:
+    """Find out what this machine is, which back ends work on it, and what to install or remove.
+
+    Each library is tried in a process of its own, since a wrong build crashes on import.
+
+    Args:
+        timeout: The seconds that one library may take to start, after which it counts as hung.
+    """
+    check_positive("timeout", timeout)
     hardware = describe_hardware()
     hardware |= {"cores": str(usable_cores()), "memory": f"{physical_memory() // MIB} MiB"}
-    backends = {name: _probe(name) for name in preferred_backends()}
-    packages, opencv = _packages(), _probe("cv2")
+    backends = {name: _probe(name, timeout) for name in preferred_backends()}
+    packages, opencv = _packages(), _probe("cv2", timeout)
     advice = advise(hardware, packages, backends, opencv)
     return Diagnosis(hardware, platform.python_version(), packages, backends, opencv, advice)
 
@@ -75,9 +89,11 @@ def advise(
     if on_x86 and "openvino" not in packages and not backends["openvino"].works:
         advice.append('OpenVINO is faster on this CPU; run: pip install ".[openvino]"')
     for name, probe in (*backends.items(), ("OpenCV", opencv)):
+        if probe.hung:
+            advice.append(probe.detail)
         if probe.crashed and name != "tensorrt":
             advice.append(f"this build of {name} does not work here; install another version")
-    if not (opencv.works or opencv.crashed):
+    if not (opencv.works or opencv.crashed or opencv.hung):
         advice.append(f"video and heat maps need OpenCV: {opencv.detail}")
     return advice
 
@@ -91,9 +107,13 @@ def _packages() -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
-def _probe(module: str) -> Probe:
+def _probe(module: str, timeout: float) -> Probe:
     try:
-        return Probe(True, run_in_subprocess(f"importing {module}", _version, module))
+        return Probe(
+            True, run_in_subprocess(f"importing {module}", _version, module, timeout=timeout)
+        )
+    except HangError as error:
+        return Probe(False, str(error), hung=True)
     except CrashError as error:
         return Probe(False, error.cause, crashed=True)
     except EdgecountError as error:

@@ -1,15 +1,22 @@
 """Checking a bundle on the device: its files, its self-test, and its drift on real images."""
 
 import logging
-import os
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
+from edgecount_runtime.arguments import (
+    PathName,
+    check_not_negative,
+    check_path,
+)
 from edgecount_runtime.backends import BACKENDS
+from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
 from edgecount_runtime.diagnostics.timing import (
     FRAME,
     hardware_of,
@@ -17,17 +24,17 @@ from edgecount_runtime.diagnostics.timing import (
     size_mb,
     time_frames,
 )
-from edgecount_runtime.diagnostics.variants import variants_here
+from edgecount_runtime.diagnostics.variants import VariantRunner, load_as_count_does
 from edgecount_runtime.errors import BundleError, EdgecountError, ImageError
-from edgecount_runtime.images import list_images
-from edgecount_runtime.loading import LoadOptions, load_variant
+from edgecount_runtime.images import image_size, list_images
+from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.metrics import Drift, drift
 from edgecount_runtime.self_test import SelfTest, run_self_test
-from edgecount_runtime.system.processes import run_in_subprocess
+from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 log = logging.getLogger(__name__)
 
-_FEWEST_OBJECTS = 100  # as at export: with fewer, a drift of 1% is less than one object
+_PIXELS_PER_STEP = 10e6
 _REFERENCE_ORDER = ("onnxruntime", "openvino", "tensorrt")
 
 
@@ -65,35 +72,51 @@ class _ReportRow(msgspec.Struct):
 class _Report(msgspec.Struct):
     """What we need of `report.json`, which a device may do without."""
 
-    max_drift: float
+    max_drift: float | None = None
     variants: list[_ReportRow] = []
 
 
 def verify(
-    model: str | os.PathLike[str],
-    options: LoadOptions,
-    images: Path | None = None,
+    model: PathName = DEFAULT_MODEL,
+    options: LoadOptions | None = None,
+    images: PathName | None = None,
     max_drift: float | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> Iterator[FileCheck | VariantCheck]:
-    """Each variant runs in a process of its own, so a back end that crashes only fails."""
+    """Check a bundle on this device, and yield the outcome for its files and for each variant.
+
+    Each variant runs in a process of its own, so a back end that crashes or hangs only fails.
+
+    Args:
+        model: A bundle's folder, or the name of a shipped model.
+        options: As for `load`. A back end or a precision left out means each one that is here.
+        images: A folder of images on which to measure each variant's drift from FP32.
+        max_drift: The most mean drift that passes, as a fraction. By default, export's limit.
+        timeout: The seconds that one step may take, after which a back end counts as hung.
+    """
+    check_path("images", images)
+    check_not_negative("max_drift", max_drift)
     bundle = open_bundle(model)
-    paths = [] if images is None else _image_paths(images)
+    runner = VariantRunner(bundle, options, timeout)
+    paths = [] if images is None else _image_paths(Path(images))
     files = _check_files(bundle)
     yield files
     if not files.passed:
         return
     report = _read_report(bundle)
     shares = {(row.backend, row.precision): row.int8_mac_share for row in report.variants}
-    reference, counts = _reference(bundle, options, paths) if paths else (None, [])
-    limit = report.max_drift if max_drift is None else max_drift
-    judged = sum(counts) >= _FEWEST_OBJECTS
+    steps = sum(1 + math.prod(image_size(path)) / _PIXELS_PER_STEP for path in paths)
+    reference, counts = _reference(runner, paths, steps) if paths else (None, [])
+    limits = (max_drift, bundle.manifest.max_drift, report.max_drift)
+    limit = next((each for each in limits if each is not None), bundle.manifest.readout.max_drift)
+    judged = sum(counts) >= FEWEST_OBJECTS
     if paths and not judged:
-        log.warning("drift is not judged on fewer than %d objects; add images", _FEWEST_OBJECTS)
-    for variant in variants_here(bundle, options):
+        log.warning("drift is not judged on fewer than %d objects; add images", FEWEST_OBJECTS)
+    for variant in runner.variants():
         try:
-            check = run_in_subprocess(
-                variant.label, _check_variant, bundle, variant, options, paths, counts
-            )
+            runner.build(variant, runner.options)
+            arguments = (bundle, variant, runner.options, paths, counts)
+            check = runner.run(variant, _check_variant, *arguments, steps=steps)
         except EdgecountError as error:
             yield VariantCheck(
                 backend=variant.backend, precision=variant.precision, error=str(error)
@@ -131,21 +154,22 @@ def _read_report(bundle: Bundle) -> _Report:
     try:
         return msgspec.json.decode((bundle.folder / "report.json").read_bytes(), type=_Report)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError):
-        return _Report(max_drift=0.02 if bundle.manifest.readout.kind == "peaks" else 0.01)
+        return _Report()
 
 
 def _reference(
-    bundle: Bundle, options: LoadOptions, paths: Sequence[Path]
+    runner: VariantRunner, paths: Sequence[Path], steps: float
 ) -> tuple[str, list[float]]:
     """From the first back end that can run the FP32 file: on a CPU, if there is one that works."""
+    bundle, errors = runner.bundle, []
     floats = {v.backend: v for v in bundle.manifest.variants if v.precision == "fp32"}
-    errors = []
     for variant in (floats[backend] for backend in _REFERENCE_ORDER if backend in floats):
-        own = options if BACKENDS[variant.backend].needs_cuda else replace(options, device=None)
+        on_gpu = BACKENDS[variant.backend].needs_cuda
+        options = runner.options if on_gpu else replace(runner.options, device=None)
         try:
-            return variant.label, run_in_subprocess(
-                variant.label, _count, bundle, variant, own, paths
-            )
+            runner.build(variant, options)
+            arguments = (bundle, variant, options, paths)
+            return variant.label, runner.run(variant, _count, *arguments, steps=steps)
         except ImageError:
             raise
         except EdgecountError as error:
@@ -156,7 +180,7 @@ def _reference(
 def _count(
     bundle: Bundle, variant: Variant, options: LoadOptions, paths: Sequence[Path]
 ) -> list[float]:
-    counter = load_variant(bundle, variant, options, whole_process=True)
+    counter = load_as_count_does(bundle, variant, options)
     return [counter.count(path).count for path in paths]
 
 
@@ -167,7 +191,7 @@ def _check_variant(
     paths: Sequence[Path],
     reference: list[float],
 ) -> VariantCheck:
-    counter = load_variant(bundle, variant, options, whole_process=True)
+    counter = load_as_count_does(bundle, variant, options)
     test = run_self_test(counter)
     timing = time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.2)
     counts = [counter.count(path).count for path in paths] or test.counts

@@ -1,6 +1,5 @@
 """How fast each variant counts frames of one size on this device."""
 
-import os
 import time
 from collections.abc import Iterator
 
@@ -8,8 +7,13 @@ import msgspec
 import numpy as np
 import pyvips
 
-from edgecount_runtime.backends import BACKENDS
+from edgecount_runtime.arguments import (
+    PathName,
+    check_count,
+    check_positive,
+)
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
 from edgecount_runtime.diagnostics.timing import (
     FRAME,
     Timing,
@@ -19,11 +23,11 @@ from edgecount_runtime.diagnostics.timing import (
     size_mb,
     time_frames,
 )
-from edgecount_runtime.diagnostics.variants import variants_here
+from edgecount_runtime.diagnostics.variants import VariantRunner, load_as_count_does
 from edgecount_runtime.errors import BudgetError, EdgecountError
-from edgecount_runtime.loading import LoadOptions, load_variant
+from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.system.memory import physical_memory
-from edgecount_runtime.system.processes import run_in_subprocess
+from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 
 class Benchmark(Timing, tag="bench"):
@@ -49,29 +53,39 @@ class Failure(msgspec.Struct, tag="error"):
 
 
 def bench(
-    model: str | os.PathLike[str],
-    options: LoadOptions,
+    model: PathName = DEFAULT_MODEL,
+    options: LoadOptions | None = None,
     frame: tuple[int, int] = FRAME,
     seconds: float = 3,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> Iterator[Benchmark | Failure]:
-    """One variant at a time, each in a new process and for `seconds`."""
-    bundle = open_bundle(model)
+    """Time a bundle's variants on this device, each in a new process, and yield each outcome.
+
+    Args:
+        model: A bundle's folder, or the name of a shipped model.
+        options: As for `load`. A back end or a precision left out means each one that is here.
+        frame: The width and height of the frame that is counted.
+        seconds: How long to time each variant.
+        timeout: The seconds that one step may take, after which a back end counts as hung.
+    """
+    check_positive("seconds", seconds)
+    if not (isinstance(frame, tuple | list) and len(frame) == 2):
+        raise EdgecountError(f"`frame` must be a width and a height, not {frame!r:.60}")
+    for side in frame:
+        check_count("frame", side)
+    runner = VariantRunner(open_bundle(model), options, timeout)
     if 3 * frame[0] * frame[1] > physical_memory() / 4:
         raise BudgetError(
             f"a {frame[0]}×{frame[1]} frame does not fit in memory; give a smaller one"
         )
-    for variant in variants_here(bundle, options):
+    steps = 2 * seconds / timeout + frame[0] * frame[1] / 1e6
+    for variant in runner.variants():
         try:
-            if BACKENDS[variant.backend].builds:  # a one-off build is no part of start-up
-                run_in_subprocess(variant.label, _build, bundle, variant, options)
-            arguments = (bundle, variant, options, frame, seconds, time.time())
-            yield run_in_subprocess(variant.label, _measure, *arguments)
+            runner.build(variant, runner.options)
+            arguments = (runner.bundle, variant, runner.options, frame, seconds, time.time())
+            yield runner.run(variant, _measure, *arguments, steps=steps)
         except EdgecountError as error:
             yield Failure(variant.backend, variant.precision, str(error))
-
-
-def _build(bundle: Bundle, variant: Variant, options: LoadOptions) -> None:
-    load_variant(bundle, variant, options, whole_process=True)
 
 
 def _measure(
@@ -85,7 +99,7 @@ def _measure(
     imported = time.time()
     frame = sample_frame(bundle, *size)  # before loading, so that the budget allows for it
     loading = time.time()
-    counter = load_variant(bundle, variant, options, whole_process=True)
+    counter = load_as_count_does(bundle, variant, options)
     first = counter.count(frame)
     startup = imported - launched + time.time() - loading
     timing = time_frames(counter, frame, first.scale, seconds)
