@@ -99,5 +99,5 @@ def test_only_points_are_written(tmp_path, points):
 
 
 def test_unwritable_points_file(build):
-    with pytest.raises(EdgecountError, match="cannot be written"):
+    with pytest.raises(EdgecountError, match="cannot be made"):
         write_points(build({"file": ""}) / "file/a.csv", [[1, 2]])
