@@ -2,6 +2,7 @@
 
 from edgecount.scenes.draw import Scene, draw_scene
 from edgecount.scenes.library import Library
+from edgecount.scenes.vehicles import CLASSES
 from edgecount.scenes.write import write_scenes
 
-__all__ = ["Library", "Scene", "draw_scene", "write_scenes"]
+__all__ = ["CLASSES", "Library", "Scene", "draw_scene", "write_scenes"]

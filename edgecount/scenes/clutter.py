@@ -1,7 +1,7 @@
 """Busy pictures with no vehicle in them.
 
 A network that meets dense, contrasty texture only in car parks takes parked bicycles, market
-stalls, leaves and windows for cars.
+stalls, leaves, windows and zebra crossings for cars.
 """
 
 import string
@@ -30,11 +30,13 @@ class _Heap(NamedTuple):
 
 
 def draw_clutter(rng: np.random.Generator, library: Library, width: int, height: int) -> np.ndarray:
-    """Heaps of shards, strokes, windows and lettering on the library's ground."""
+    """Heaps of shards, strokes, windows, signs, stripes and shadows on the library's ground."""
     size = (width * _FINER, height * _FINER)
     image = cv2.resize(collage.real_ground(rng, library.ground, width, height), size)
     painters = [partial(_shards, library), _strokes, _leaves, _windows, _lettering]
-    for kind in rng.choice(len(painters), rng.integers(3, 8), p=[0.35, 0.25, 0.15, 0.15, 0.1]):
+    painters += [_stripes, _shadows]
+    chances = [0.18, 0.15, 0.08, 0.12, 0.05, 0.27, 0.15]
+    for kind in rng.choice(len(painters), rng.integers(3, 8), p=chances):
         grain = np.exp(rng.uniform(np.log(5), np.log(26)))
         heap = _Heap(rng.uniform(0, size), rng.uniform(0.05, 0.3, 2) * size, grain)
         painters[kind](rng, image, heap)
@@ -101,6 +103,46 @@ def _windows(rng: np.random.Generator, image: np.ndarray, heap: _Heap) -> None:
             for side in (-0.5, 0.5):
                 glass = (np.array(_colour(rng)) * rng.uniform(0.1, 0.7)).tolist()
                 fill(pane + half * (side, 0), half * (0.4, 0.85), glass)
+
+
+def _stripes(rng: np.random.Generator, image: np.ndarray, heap: _Heap) -> None:
+    """A zebra crossing or hatching: worn bars as large as cars, and as closely parked."""
+    angle = rng.uniform(0, np.pi) if rng.random() < 0.6 else rng.integers(2) * np.pi / 2
+    along = np.array([np.cos(angle), np.sin(angle)])
+    across = along[::-1] * (-1, 1) + along * rng.normal(0, 0.25)
+    half = heap.grain * rng.uniform((0.3, 2), (1.3, 5))
+    pitch, bars = half[0] * rng.uniform(3, 4.6), int(rng.integers(4, 18))
+    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+
+    def corners(middle: float, reach: np.ndarray) -> np.ndarray:
+        outline = heap.centre + along * middle + square * reach @ np.stack([along, across])
+        return outline.astype(np.int32)
+
+    if rng.random() < 0.6:
+        road = half * (0, rng.uniform(1.3, 4)) + (pitch * (bars / 2 + 1), 0)
+        asphalt = rng.normal(rng.uniform(40, 150), 4, 3).tolist()
+        cv2.fillConvexPoly(image, corners(0, road), asphalt)
+    painted = image.copy()
+    paints = [(240, 240, 235), (235, 205, 60)][: rng.choice([1, 2], p=[0.8, 0.2])]
+    for index in range(bars):
+        middle = (index - bars / 2) * pitch
+        cv2.fillConvexPoly(painted, corners(middle, half), paints[-1 - index % len(paints)])
+    wear = noise(rng, image.shape[1], image.shape[0], 2) * rng.uniform(0, 0.2) + rng.uniform(
+        0.55, 1
+    )
+    cover = wear.clip(0, 1).astype(np.float32)
+    image[:] = cv2.blendLinear(painted, image, cover, 1 - cover)
+
+
+def _shadows(rng: np.random.Generator, image: np.ndarray, heap: _Heap) -> None:
+    """Ragged patches, as crowns and bushes cast them, with sunlight in the gaps."""
+    shade, lean = np.zeros(image.shape[:2], np.uint8), rng.uniform(0, 180)
+    for centre in heap.places(rng)[:: int(rng.integers(20, 80))]:
+        for x, y in rng.normal(centre, heap.grain * rng.uniform(0.5, 2, 2), (30, 2)).astype(int):
+            axes = (heap.grain * rng.uniform((0.2, 0.1), (1.4, 0.7))).astype(int).tolist()
+            cv2.ellipse(shade, (x, y), axes, lean + rng.normal(0, 25), 0, 360, (255,), -1)
+    soft = cv2.GaussianBlur(shade, (0, 0), rng.uniform(0.7, 3)).astype(np.float32)
+    image[:] = shaded(image, 1 - soft * rng.uniform(0.5, 0.88) / 255)
 
 
 def _lettering(rng: np.random.Generator, image: np.ndarray, heap: _Heap) -> None:

@@ -1,6 +1,6 @@
 """Draw one labelled scene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -25,6 +25,7 @@ class Scene:
 
     image: np.ndarray  # H×W×3, uint8 RGB
     boxes: np.ndarray  # N×4: centre x, centre y, width, height, in pixels
+    class_ids: np.ndarray | None = None  # N indices into CLASSES
 
 
 def draw_scene(
@@ -69,7 +70,7 @@ def draw_scene(
         land = collage.real_ground(rng, library.ground, width, height)
         ground = _within(camera, layout.paving, ground, land) if rng.random() < 0.85 else land
     scene = _paint(rng, layout, _marked(rng, layout, ground), painter.pick_light(rng))
-    return Scene(develop(rng, scene.image), scene.boxes)
+    return replace(scene, image=develop(rng, scene.image))
 
 
 def pick_car_length(rng: np.random.Generator, lengths: tuple[float, float]) -> float:
@@ -146,4 +147,5 @@ def _paint(
 ) -> Scene:
     things, boxes = painter.arrange(layout.camera, layout.things)
     ground = painter.cast_shadows(ground, layout.camera, things, light)
-    return Scene(painter.paint_things(rng, ground, layout.camera, things, light), boxes)
+    image = painter.paint_things(rng, ground, layout.camera, things, light)
+    return Scene(image, boxes[:, :4], boxes[:, 4].astype(int))

@@ -62,7 +62,8 @@ def cover(camera: Camera, marks: list[Mark]) -> np.ndarray:
 def arrange(camera: Camera, things: list[Thing]) -> tuple[list[Thing], np.ndarray]:
     """Things from far to near, and the boxes of the vehicles whose centres are in the image.
 
-    A vehicle that would be mostly hidden is left out, since neither label would be fair to it.
+    A box is its centre, size and class. A vehicle that would be mostly hidden is left out, since
+    neither label would be fair to it.
     """
     things = sorted(things, key=lambda thing: -_distance(camera, thing))
     size = np.array([camera.width, camera.height])
@@ -76,10 +77,10 @@ def arrange(camera: Camera, things: list[Thing]) -> tuple[list[Thing], np.ndarra
                 continue
             centre = (low + high) / 2
             if (centre >= 0).all() and (centre < size).all():
-                boxes.append([*centre, *(high - low)])
+                boxes.append([*centre, *(high - low), thing.class_id])
         _fill_hull(covered, pixels, 1)
         kept.append(thing)
-    return kept[::-1], np.array(boxes).reshape(-1, 4)
+    return kept[::-1], np.array(boxes).reshape(-1, 5)
 
 
 def _distance(camera: Camera, thing: Thing) -> float:

@@ -1,6 +1,6 @@
 """What stands in a scene: solids made of flat faces, and sprites made of pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ class Solid:
     gloss: np.ndarray  # F
     outline: np.ndarray  # N×3 points whose hull is the silhouette
     vehicle: bool = False
+    class_id: int = 0  # of a vehicle
 
     def placed(self, x: float, y: float, heading: float = 0, scale: float = 1) -> "Solid":
         turn = rotation(heading)
@@ -24,7 +25,7 @@ class Solid:
         matrix[:, :3], matrix[:, 3] = turn.T * scale, (x, y, 0)
         faces = cv2.transform(self.faces.reshape(1, -1, 3), matrix).reshape(-1, 4, 3)
         outline = cv2.transform(self.outline[None], matrix)[0]
-        return Solid(faces, self.normals @ turn, self.colours, self.gloss, outline, self.vehicle)
+        return replace(self, faces=faces, normals=self.normals @ turn, outline=outline)
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Sprite:
     corners: np.ndarray  # top left, top right, bottom left
     outline: np.ndarray
     vehicle: bool = False
+    class_id: int = 0
 
 
 Thing = Solid | Sprite

@@ -33,6 +33,7 @@ _BUILDS = {
     "bus": _Build(11.0, 2.5, 1.5, 3.0, (-0.5, 0.5), (-0.49, 0.48)),
 }
 CARS = ("saloon",) * 7 + ("hatchback",) * 4 + ("suv",) * 5 + ("van",) * 2 + ("pickup",)
+CLASSES = ("car", "truck", "bus")
 HEAVY = ("truck", "truck", "bus")
 
 _PAINTS = (
@@ -58,7 +59,7 @@ def vehicle(rng: np.random.Generator, kinds: tuple[str, ...] = CARS) -> Solid:
     if kind in ("van", *HEAVY) and rng.random() < 0.6:
         paint = np.full(3, rng.uniform(170, 240))
     colours = np.where(shape.colours < 0, -shape.colours * paint, shape.colours)
-    return replace(shape, colours=colours)
+    return replace(shape, colours=colours, class_id=CLASSES.index(kind) if kind in HEAVY else 0)
 
 
 @cache

@@ -9,6 +9,7 @@ import numpy as np
 from edgecount.scenes.clutter import draw_clutter
 from edgecount.scenes.draw import Scene, draw_scene, pick_car_length
 from edgecount.scenes.library import Library
+from edgecount.scenes.vehicles import CLASSES
 from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
 
@@ -28,7 +29,7 @@ def write_scenes(
     library: Library | None = None,
     clutter: float = 0.0,
 ) -> Path:
-    """Write `images/`, YOLO `labels/` and `credits.json` into `folder`, and return its path.
+    """Write `images/`, YOLO `labels/`, `classes.txt` and `credits.json`, and return the folder.
 
     `size` is width and height, and `car_length` the least and greatest length in pixels.
     `clutter` is the share of scenes that hold only clutter, on the library's ground. The other
@@ -46,6 +47,7 @@ def write_scenes(
         (folder / name).mkdir(parents=True, exist_ok=True)
     provenance = GENERATED | library.provenance if library and not easy else GENERATED
     (folder / "credits.json").write_bytes(msgspec.json.format(msgspec.json.encode(provenance)))
+    (folder / "classes.txt").write_text("".join(f"{name}\n" for name in CLASSES))
     for index in range(count):
         rng = np.random.default_rng([seed, index])
         if library and clutter and rng.random() < clutter:
@@ -66,5 +68,9 @@ def _write_scene(folder: Path, name: str, scene: Scene, quality: int) -> None:
     height, width = pixels.shape[:2]
     # Rounding must not push a centre out of the image.
     shares = np.minimum(scene.boxes / (width, height, width, height), 0.999999)
-    rows = [f"0 {x:.6f} {y:.6f} {w:.6f} {h:.6f}\n" for x, y, w, h in shares]
+    class_ids = np.zeros(len(shares), int) if scene.class_ids is None else scene.class_ids
+    rows = [
+        f"{number} {x:.6f} {y:.6f} {w:.6f} {h:.6f}\n"
+        for number, (x, y, w, h) in zip(class_ids, shares, strict=True)
+    ]
     (folder / "labels" / f"{name}.txt").write_text("".join(rows))

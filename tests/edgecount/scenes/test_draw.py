@@ -38,6 +38,7 @@ def test_a_box_fits_the_painted_vehicle(tilt):
     rng = np.random.default_rng(0)
     camera = Camera(128, 128, 60, yaw=0.4, tilt=tilt, distance=3)
     things, boxes = painter.arrange(camera, [vehicle(rng).placed(0.5, -1, 0.3)])
+    boxes = boxes[:, :4]
     ground = np.full((128, 128, 3), (255, 0, 255), np.uint8)
     image = painter.paint_things(rng, ground, camera, things, painter.pick_light(rng))
     rows, columns = np.nonzero((image != ground).any(axis=2))
