@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
     from edgecount.studies.sweeping import sweep
+    from edgecount.training.mix import MixPart
     from edgecount.training.pruning import prune
     from edgecount.training.run import train
 
 __all__ = [
+    "MixPart",
     "calibrate",
     "count_files",
     "evaluate",
@@ -27,6 +29,7 @@ __all__ = [
 
 # Imported on first use, since the device has neither torch nor onnx: name → module, its needs.
 _HOMES = {
+    "MixPart": ("training.mix", ()),
     "calibrate": ("exporting", ()),
     "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),

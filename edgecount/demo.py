@@ -9,8 +9,9 @@ from pathlib import Path
 from edgecount.data import read_dataset
 from edgecount.exporting import calibrate, export
 from edgecount.scenes import write_scenes
+from edgecount.training.mix import PathLike
 from edgecount.training.pruning import prune
-from edgecount.training.run import PathLike, train
+from edgecount.training.run import train
 from edgecount_export import Report
 from edgecount_runtime import load
 

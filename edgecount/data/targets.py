@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from edgecount.data.classes import UNKNOWN_CLASS
+from edgecount_runtime import Objects
+
 _DOT_SIGMA = 0.8  # cells, for labels that give no size
 _SHARPEST = 0.1  # cells: all of the mass is in one
 
@@ -10,7 +13,8 @@ def usual_sigmas(count: int, sizes: np.ndarray | None, stride: int) -> np.ndarra
     """In pixels: from the boxes' sizes, kept to what the cells can show, or else one for all."""
     if sizes is None:
         return np.full(count, _DOT_SIGMA * stride)
-    return (0.13 * np.sqrt(sizes.prod(axis=1))).clip(0.55 * stride, 2.0 * stride)
+    sigmas = (0.13 * np.sqrt(sizes.prod(axis=1))).clip(0.55 * stride, 2.0 * stride)
+    return np.nan_to_num(sigmas, nan=_DOT_SIGMA * stride)
 
 
 def draw_targets(
@@ -32,6 +36,33 @@ def draw_targets(
         kept = kept if kept.any() else kernel
         density[rows, columns] += kept / kept.sum()
     return density, score
+
+
+def draw_attributes(
+    objects: Objects, sigmas: np.ndarray, labelled: np.ndarray, stride: int
+) -> np.ndarray:
+    """Six maps: a weight, the offset's x and y, the log of the width and height, and the class.
+
+    A cell describes the object whose Gaussian is highest there, since a peak may land a cell away
+    from the centre. An object's weights add up to at most 1. Sizes are NaN where not known.
+    """
+    maps = np.zeros((6, *labelled.shape), np.float32)
+    maps[5] = UNKNOWN_CLASS
+    highest = np.zeros(labelled.shape, np.float32)
+    centres, spreads = objects.xy / stride, np.maximum(sigmas / stride, _SHARPEST)
+    facts = np.column_stack([np.log(np.maximum(objects.size, 1)), objects.class_id])
+    for (x, y), sigma, fact in zip(centres, spreads, facts, strict=True):
+        rows, down = _bell(y, sigma, labelled.shape[0])
+        columns, across = _bell(x, sigma, labelled.shape[1])
+        kernel = np.outer(down, across)
+        own = np.empty((6, *kernel.shape), np.float32)
+        own[0] = kernel / kernel.sum()
+        own[1] = x - 0.5 - np.arange(columns.start, columns.stop)
+        own[2] = (y - 0.5 - np.arange(rows.start, rows.stop))[:, None]
+        own[3:] = fact[:, None, None]
+        np.copyto(maps[:, rows, columns], own, where=kernel > highest[rows, columns])
+        np.maximum(highest[rows, columns], kernel, out=highest[rows, columns])
+    return maps
 
 
 def _bell(centre: float, sigma: float, length: int) -> tuple[slice, np.ndarray]:

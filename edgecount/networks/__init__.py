@@ -1,7 +1,7 @@
 """The networks that `--arch` names.
 
-Each takes N×3×H×W RGB in 0 to 1 and returns N×1×H/stride×W/stride maps: `density`, and with
-our own networks `score`.
+Each takes N×3×H×W RGB in 0 to 1 and returns N×C×H/stride×W/stride maps: `density`, and with
+our own networks `score` and whatever else their head's `outputs` name.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from functools import partial
 from edgecount.networks.base import CountingNetwork
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.published.vgg import CsrNet, Vgg19
-from edgecount.networks.pyramid import Pyramid
+from edgecount.networks.pyramid import ContextPyramid, Pyramid
 from edgecount.networks.resnet import ResNetTeacher
 from edgecount_runtime.errors import EdgecountError
 
@@ -18,6 +18,9 @@ from edgecount_runtime.errors import EdgecountError
 ARCHITECTURES: dict[str, Callable[[], CountingNetwork]] = {
     "small": partial(Pyramid, fine=(32, 32), middle=(64, 64), coarse=(128, 128, 128, 128)),
     "nano": partial(Pyramid, fine=(16, 16), middle=(32, 32), coarse=(64, 64, 64)),
+    "context": partial(
+        ContextPyramid, (128, 128), 48, fine=(32, 32), middle=(64, 64), coarse=(128, 128)
+    ),
     "resnet18": ResNetTeacher,
     "mcnn": Mcnn,
     "csrnet": partial(CsrNet, (2, 2)),  # the paper's B

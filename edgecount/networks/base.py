@@ -37,6 +37,9 @@ class Head(nn.Module):
         super().__init__()
         self.register_buffer("gain", torch.ones(()))
 
+    def named(self, maps: Maps) -> dict[str, torch.Tensor]:
+        return dict(zip(self.outputs, maps, strict=False))
+
 
 class TwinHead(Head):
     """Objects per cell, and how likely each cell is to hold an object's centre."""
@@ -93,6 +96,13 @@ class CountingNetwork(nn.Module):
     def device(self) -> torch.device:
         return self.head.gain.device
 
+    def output_layers(self) -> list[nn.Module]:
+        """The convolutions that give the maps. Their scale matters, and they stay in float."""
+        own = [layer for layer in self.head.modules() if isinstance(layer, nn.Conv2d)]
+        convs = [layer for layer in self.modules() if isinstance(layer, nn.Conv2d)]
+        # A network whose head has no layer of its own gives one map, the density.
+        return [*(own or (conv for conv in convs if conv.out_channels == 1))]
+
     def features(self, image: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError
 
@@ -101,5 +111,5 @@ class CountingNetwork(nn.Module):
 
     def load_imagenet(self, file: Path | None = None) -> None:
         raise EdgecountError(
-            "this architecture has no ImageNet weights; use --arch resnet18, csrnet or vgg19"
+            "this architecture has no ImageNet weights; set `arch` to resnet18, csrnet or vgg19"
         )

@@ -33,5 +33,31 @@ class Pyramid(CountingNetwork):
         return self.merge(middle + self.lift(self.coarse(middle)))
 
 
+class ContextPyramid(Pyramid):
+    """Adds a stage at stride 32, which sees a whole bus, or what a car-like shape is part of.
+
+    Its weights are used at few cells, so they add much capacity for little time. The halo grows
+    from 96 to 128 px.
+    """
+
+    alignment = 32
+
+    def __init__(self, context: Sequence[int], merged: int, **widths: Sequence[int]) -> None:
+        super().__init__(**widths)
+        middle, coarse = widths["middle"][-1], widths["coarse"][-1]
+        self.context = nn.Sequential(
+            *_stage(conv_block(coarse, context[0], stride=2), context),
+            conv_block(context[-1], coarse, 1),
+            nn.Upsample(scale_factor=2),
+        )
+        self.refine = conv_block(coarse, coarse)
+        self.merge = nn.Sequential(conv_block(middle, merged), conv_block(merged, 32, 1))
+
+    def features(self, image: torch.Tensor) -> torch.Tensor:
+        middle = self.middle(self.fine(image))
+        coarse = self.coarse(middle)
+        return self.merge(middle + self.lift(self.refine(coarse + self.context(coarse))))
+
+
 def _stage(first: nn.Module, widths: Sequence[int]) -> nn.Sequential:
     return nn.Sequential(first, *(conv_block(a, b) for a, b in pairwise(widths)))

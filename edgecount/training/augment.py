@@ -1,35 +1,80 @@
-"""Random changes of viewpoint and light."""
+"""Random changes of viewpoint, light and camera."""
+
+import functools
 
 import cv2
 import numpy as np
 
 _LEVELS = np.arange(256, dtype=np.float32)[:, None] / 255
+_NOISE_SIDE = 1024
 
 
-def random_view(rng: np.random.Generator) -> np.ndarray:
-    """A 2×2 matrix: zoom, stretch, mirror and turn.
-
-    Most turns are small, since in an oblique view "up" is a cue worth learning.
-    """
-    zoom = np.exp(np.clip(rng.normal(0.0, 0.3), -0.6, 0.75))
+def random_view(
+    rng: np.random.Generator, overhead: bool = False, zooms: tuple[float, float] | None = None
+) -> np.ndarray:
+    """A 2×2 matrix: zoom, stretch, mirror and turn."""
+    if zooms is None:
+        zoom = np.exp(np.clip(rng.normal(0.0, 0.3), -0.6, 0.75))
+    else:
+        least, most = np.log(zooms)
+        # Enlarged crops hold few objects, so they are the rarer ones.
+        zoom = np.exp(least + (most - least) * rng.triangular(0, 0.35, 1))
     stretch = np.exp(rng.normal(0.0, 0.06))
-    angle = rng.uniform(-np.pi, np.pi) if rng.random() < 0.15 else rng.normal(0.0, 0.06)
+    angle = _random_turn(rng, overhead)
     cos, sin = np.cos(angle), np.sin(angle)
     scaling = np.diag([rng.choice([-1, 1]) * zoom * stretch, zoom / stretch])
     return np.array([[cos, -sin], [sin, cos]]) @ scaling
+
+
+def _random_turn(rng: np.random.Generator, overhead: bool) -> float:
+    """In an oblique view "up" is a cue worth learning. Quarter turns keep a box's size known."""
+    draw, tilt = rng.random(), rng.normal(0.0, 0.06)
+    if draw < (0.35 if overhead else 0.08):
+        return rng.uniform(-np.pi, np.pi)
+    if overhead or draw < 0.16:
+        return float(tilt + rng.integers(4) * np.pi / 2)
+    return tilt
 
 
 def relight(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     if rng.random() < 0.15:
         pixels = _cast_shadow(pixels, rng)
     if rng.random() < 0.4:
-        saturation = 0.0 if rng.random() < 0.1 else rng.uniform(0.4, 1.6)
+        saturation = 0.0 if rng.random() < 0.15 else rng.uniform(0.4, 1.6)
         pixels = cv2.transform(pixels, saturation * np.eye(3) + (1 - saturation) / 3)
-    if rng.random() < 0.1:
-        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.5, 1.2))
     gain = np.exp(rng.normal(0.0, 0.15) + rng.normal(0.0, 0.04, 3))
+    if rng.random() < 0.15:  # dusk
+        gain *= rng.uniform(0.3, 0.7)
     curve = _LEVELS ** np.exp(rng.normal(0.0, 0.22)) * gain + rng.normal(0.0, 0.025)
     return cv2.LUT(pixels, (curve.clip(0, 1) * 255).astype(np.uint8)[None])
+
+
+def degrade(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A cheap camera's lens, sensor and compression."""
+    draw = rng.random()
+    if draw < 0.16:
+        blurred = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.5, 1.3))
+        pixels = blurred if draw < 0.1 else cv2.addWeighted(pixels, 2, blurred, -1, 0)
+    if rng.random() < 0.2:
+        pixels = _noisy(pixels, rng.uniform(2, 12), rng)
+    if rng.random() < 0.15:
+        quality = int(rng.integers(20, 75))
+        _, jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])
+        pixels = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    return pixels
+
+
+def _noisy(pixels: np.ndarray, sigma: float, rng: np.random.Generator) -> np.ndarray:
+    side = len(pixels)
+    top, left = rng.integers(_NOISE_SIDE, size=2)
+    noise = _noise(side + _NOISE_SIDE)[top : top + side, left : left + side]
+    return cv2.addWeighted(pixels, 1, noise, sigma, 0, dtype=cv2.CV_8U)
+
+
+@functools.lru_cache(maxsize=1)
+def _noise(side: int) -> np.ndarray:
+    """Drawing fresh noise would take longer than all the rest of a crop."""
+    return np.random.default_rng(0).standard_normal((side, side, 3), np.float32)
 
 
 def _cast_shadow(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -42,7 +87,10 @@ def _cast_shadow(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def blank(side: int, rng: np.random.Generator) -> np.ndarray:
-    """What a covered, dazzled or dead camera sends."""
+    """What a covered, dazzled or dead camera sends, with the padding that follows its edges."""
     colour = [np.zeros(3), np.full(3, 255), rng.uniform(0, 255, 1), rng.uniform(0, 255, 3)]
-    noise = rng.standard_normal((side, side, 3), np.float32) * rng.choice([0, 0, 3, 15])
-    return (colour[rng.integers(4)] + noise).clip(0, 255).astype(np.uint8)
+    pixels = np.full((side, side, 3), colour[rng.integers(4)], np.uint8)
+    pixels = _noisy(pixels, float(rng.choice([0, 0, 3, 15, 50])), rng)
+    rows, columns = side - rng.integers(-32, 32, 2).clip(0)
+    pixels[rows:], pixels[:, columns:] = 0, 0
+    return pixels

@@ -8,21 +8,33 @@ import cv2
 import numpy as np
 
 from edgecount.data import Sample
-from edgecount.data.targets import draw_targets, usual_sigmas
-from edgecount.training.augment import blank, random_view, relight
+from edgecount.data.classes import UNKNOWN_CLASS
+from edgecount.data.targets import draw_attributes, draw_targets, usual_sigmas
+from edgecount.training.augment import blank, degrade, random_view, relight
+from edgecount.training.distributed import processes_here
 from edgecount.training.kernels import Kernel
-from edgecount_runtime.images import read_image
-from edgecount_runtime.system.memory import physical_memory
+from edgecount.training.mix import Example
+from edgecount_runtime import Objects
+from edgecount_runtime.system.memory import available_memory
 
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
-_BLANK, _ON_OBJECT, _REPLAYED = 0.015, 0.3, 0.15
+_BLANK, _ON_OBJECT, _REPLAYED = 0.03, 0.35, 0.15
 # The composition loss's levels raise σ to these powers, and end in the bare dots.
 _SHARPENINGS = (1 / 2, 0.0)
+_CACHE_SHARE = 0.4  # of the memory that is free
+_MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
 
 
 class Spot(NamedTuple):
     sample: int
     centre: np.ndarray
+
+
+class Crop(NamedTuple):
+    pixels: np.ndarray
+    labelled: np.ndarray  # cells
+    objects: Objects
+    sigmas: np.ndarray  # each object's kernel width
 
 
 class Batch(NamedTuple):
@@ -31,12 +43,19 @@ class Batch(NamedTuple):
     score: np.ndarray
     labelled: np.ndarray
     sharper: np.ndarray  # N×levels×cells×cells: the density with narrower kernels, if asked for
+    attributes: np.ndarray  # N×6×cells×cells, as `draw_attributes` gives them
     points: Sequence[np.ndarray]  # each crop's x, y
     spots: Sequence[Spot | None]
 
+    @classmethod
+    def concatenate(cls, batches: Sequence["Batch"]) -> "Batch":
+        *arrays, points, spots = zip(*batches, strict=True)
+        lists = ([item for part in parts for item in part] for parts in (points, spots))
+        return cls._make([*map(np.concatenate, arrays), *lists])
+
 
 class CropSampler:
-    """Draws crops evenly over all pixels, and comes back to places that fooled the network."""
+    """Draws crops by the pixels' weights, and comes back to places that fooled the network."""
 
     def __init__(
         self,
@@ -47,22 +66,33 @@ class CropSampler:
         kernel: Kernel = Kernel(),  # noqa: B008
         sharper: bool = False,
     ) -> None:
-        self._samples, self._side, self._stride, self._rng = samples, side, stride, rng
+        self._samples = [Example.of(sample) for sample in samples]
+        self._side, self._stride, self._rng = side, stride, rng
         self._sigmas = [kernel.sigmas(sample) for sample in samples]
         self._sharpenings = _SHARPENINGS if sharper else ()
-        self._areas = np.cumsum([sample.width * sample.height for sample in samples])
+        self._chances = np.cumsum([s.width * s.height * s.weight for s in self._samples])
+        self._rarities = _rarities(self._samples)
         self._decoded: dict[int, tuple[np.ndarray, np.ndarray | None]] = {}
-        self._cache_room = physical_memory() * 2 // 5
+        self._cache_room = available_memory() * _CACHE_SHARE / processes_here()
         self._hard: deque[Spot] = deque(maxlen=1000)
 
     def batch(self, size: int) -> Batch:
         spots = [self._choose() for _ in range(size)]
         crops = [self._crop(spot) if spot else self._blank() for spot in spots]
-        pixels, labelled, points, sigmas = zip(*crops, strict=True)
-        maps = np.stack(list(map(self._maps, points, sigmas, labelled)))
+        maps = np.stack([self._maps(crop) for crop in crops])
         density, score, sharper = np.split(maps, [1, 2], axis=1)
-        known = np.stack(labelled)[:, None]
-        return Batch(np.stack(pixels), density, score, known, sharper, points, spots)
+        return Batch(
+            np.stack([crop.pixels for crop in crops]),
+            density,
+            score,
+            np.stack([crop.labelled for crop in crops])[:, None],
+            sharper,
+            np.stack(
+                [draw_attributes(c.objects, c.sigmas, c.labelled, self._stride) for c in crops]
+            ),
+            [crop.objects.xy for crop in crops],
+            spots,
+        )
 
     def replay_worst(self, batch: Batch, false_counts: np.ndarray) -> None:
         """Remember the crop with the most false objects, as a hard negative."""
@@ -75,41 +105,44 @@ class CropSampler:
             return None
         if draw > 1 - _REPLAYED and len(self._hard) > 50:
             return self._hard[rng.integers(len(self._hard))]
-        index = int(np.searchsorted(self._areas, rng.integers(self._areas[-1]), side="right"))
+        index = int(np.searchsorted(self._chances, rng.random() * self._chances[-1]))
         sample = self._samples[index]
         if draw < _BLANK + _ON_OBJECT and len(sample.points):
-            return Spot(index, rng.choice(sample.points) + rng.uniform(-0.4, 0.4, 2) * self._side)
+            rarity = self._rarities[index]
+            point = rng.choice(sample.points, p=rarity / rarity.sum())
+            return Spot(index, point + rng.uniform(-0.3, 0.3, 2) * self._side / sample.scale)
         return Spot(index, rng.random(2) * (sample.width, sample.height))
 
-    def _crop(self, spot: Spot) -> tuple[np.ndarray, ...]:
-        """Pixels, labelled cells, points, and the points' kernel widths."""
+    def _crop(self, spot: Spot) -> Crop:
         sample, side, stride = self._samples[spot.sample], self._side, self._stride
         image, region = self._decode(spot.sample)
-        view = random_view(self._rng)
+        view = random_view(self._rng, sample.overhead, sample.zoom) * sample.scale
         zoom = np.sqrt(abs(np.linalg.det(view)))
         size = np.array([sample.width, sample.height])
         # A crop may hang over the edge a little, as the runtime's padding does.
         margin = np.minimum(0.46 * side / zoom, size / 2)
         shift = side / 2 - view @ spot.centre.clip(margin, size - margin)
 
-        pixels = relight(_warp(image, view, shift, side, cv2.INTER_LINEAR), self._rng)
+        pixels = _warp(image, view * (size / image.shape[1::-1]), shift, side, cv2.INTER_LINEAR)
+        pixels = degrade(relight(pixels, self._rng), self._rng)
         if region is None:
             region = np.ones((1, 1), np.uint8)
         cell_view = view * (size / region.shape[::-1]) / stride
         labelled = _warp(region, cell_view, shift / stride, side // stride, cv2.INTER_NEAREST)
 
-        points = sample.points @ view.T + shift
-        inside = ((points >= 0) & (points < side - 1e-3)).all(axis=1)
+        objects = _viewed(sample, view, shift)
+        inside = np.flatnonzero(((objects.xy >= 0) & (objects.xy < side - 1e-3)).all(axis=1))
         sizes = None if sample.sizes is None else sample.sizes * zoom
         chosen = self._sigmas[spot.sample]
-        sigmas = usual_sigmas(len(points), sizes, stride) if chosen is None else chosen * zoom
-        return pixels, labelled.astype(np.float32), points[inside], sigmas[inside]
+        sigmas = usual_sigmas(len(objects), sizes, stride) if chosen is None else chosen * zoom
+        return Crop(pixels, labelled.astype(np.float32), objects[inside], sigmas[inside])
 
-    def _blank(self) -> tuple[np.ndarray, ...]:
+    def _blank(self) -> Crop:
         labelled = np.ones((self._side // self._stride,) * 2, np.float32)
-        return blank(self._side, self._rng), labelled, np.zeros((0, 2)), np.zeros(0)
+        return Crop(blank(self._side, self._rng), labelled, Objects.of(), np.zeros(0))
 
-    def _maps(self, points: np.ndarray, sigmas: np.ndarray, labelled: np.ndarray) -> np.ndarray:
+    def _maps(self, crop: Crop) -> np.ndarray:
+        points, sigmas, labelled = crop.objects.xy, crop.sigmas, crop.labelled
         sharper = (
             draw_targets(points, sigmas**power, labelled, self._stride)[0]
             for power in self._sharpenings
@@ -120,13 +153,35 @@ class CropSampler:
         if index in self._decoded:
             return self._decoded[index]
         sample = self._samples[index]
-        image, region = read_image(sample.image), sample.region()
+        image, region = sample.pixels(), sample.region()
         # Cells are coarser than this, so a thinned mask loses nothing.
         decoded = image, None if region is None else region[::2, ::2].astype(np.uint8)
-        if image.nbytes < self._cache_room:
-            self._cache_room -= image.nbytes
+        size = sum(part.nbytes for part in decoded if part is not None)
+        if size < self._cache_room:
+            self._cache_room -= size
             self._decoded[index] = decoded
         return decoded
+
+
+def _class_ids(sample: Sample) -> np.ndarray:
+    unknown = np.full(len(sample.points), UNKNOWN_CLASS)
+    return unknown if sample.class_ids is None else sample.class_ids
+
+
+def _rarities(samples: Sequence[Sample]) -> list[np.ndarray]:
+    """Each object's chance of being a crop's subject, which favours the rare classes."""
+    ids = [_class_ids(sample) - UNKNOWN_CLASS for sample in samples]
+    counts = np.bincount(np.concatenate(ids), minlength=1).clip(1)
+    counts[0] = counts.max()
+    return [1 / counts[own] for own in ids]
+
+
+def _viewed(sample: Sample, view: np.ndarray, shift: np.ndarray) -> Objects:
+    sizes = None
+    skew = abs((np.arctan2(view[0, 1], view[1, 1]) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
+    if sample.sizes is not None and skew < _MOST_SKEW:
+        sizes = np.sqrt(sample.sizes**2 @ view.T**2)  # the box of the turned inscribed ellipse
+    return Objects.of(sample.points @ view.T + shift, sizes, _class_ids(sample))
 
 
 def _warp(

@@ -8,17 +8,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+import torch
+from torch import nn
 
 from edgecount.checkpoint import read_tensors
 from edgecount.data import Sample
 from edgecount.networks import CountingNetwork
 from edgecount.networks.widths import widths_of
 from edgecount.progress import progress_bar
-from edgecount.training.crops import CropSampler
+from edgecount.training.crops import Batch, CropSampler
 from edgecount.training.devices import place
-from edgecount.training.distributed import ALONE, Team
+from edgecount.training.distributed import data_parallel, from_main, is_main, main_seconds, rank
 from edgecount.training.objective import Objective
-from edgecount.training.optimizer import set_rate
+from edgecount.training.optimizer import set_learning_rate
 from edgecount.training.state import TrainingState
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system.memory import keep_freed_memory
@@ -42,6 +44,7 @@ class Schedule:
     crop: int = 256
     batch: int = 8
     objective: Objective = field(default_factory=Objective)
+    origin: str = ""  # a digest of the starting model and the teacher, whose licences carry over
 
     def done(self, step: int, seconds: float) -> float:
         spent, budget = (seconds, self.minutes * 60) if self.steps is None else (step, self.steps)
@@ -65,36 +68,46 @@ class Schedule:
         return CropSampler(samples, side, network.stride, rng, objective.kernel, sharper)
 
 
+class _Loss(nn.Module):
+    """A step's whole forward pass as one call, which is what DistributedDataParallel needs."""
+
+    def __init__(self, network: CountingNetwork, teacher: CountingNetwork | None) -> None:
+        super().__init__()
+        self.network = network
+        self.teacher = None if teacher is None else place(teacher).eval().requires_grad_(False)
+
+    def forward(self, objective: Objective, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+        return objective(self.network, batch, self.teacher)
+
+
 def fit(
     network: CountingNetwork,
     samples: Sequence[Sample],
     schedule: Schedule,
     resume_file: Path,
     teacher: CountingNetwork | None = None,
-    team: Team = ALONE,
 ) -> CountingNetwork:
     """Train, going on from `resume_file` if it exists, and return the averaged network."""
     keep_freed_memory()
     state = TrainingState(place(network).train(), _job(network, samples, schedule))
-    teacher = None if teacher is None else place(teacher).eval()
-    if found := team.from_leader(lambda: resume_file.exists() and read_tensors(resume_file)):
+    if found := from_main(lambda: resume_file.exists() and read_tensors(resume_file)):
         state.restore(*found, resume_file)
         log.info("Resuming from step %d", state.position.step)
-    position = state.position
-    sampler = schedule.sampler(samples, network, position.step, team.rank)
+    position, loss_of = state.position, data_parallel(_Loss(network, teacher))
+    sampler = schedule.sampler(samples, network, position.step, rank())
     started, saved, shown_loss = time.monotonic() - position.seconds, position.seconds, 0.0
     with progress_bar("Training") as show:
         while (done := schedule.done(position.step, position.seconds)) < 1:
-            warmth = min(1.0, (position.step + 1) / _WARM_UP_STEPS)
-            set_rate(state.optimizers, schedule.rate * warmth * (1 - done))
+            warm_up = min(1.0, (position.step + 1) / _WARM_UP_STEPS)
+            set_learning_rate(state.optimizers, schedule.rate * warm_up * (1 - done))
             objective = schedule.objective_at(done, network)
-            loss = _step(state, sampler, schedule.batch, objective, teacher, team)
+            loss = _step(state, loss_of, objective, sampler, schedule.batch)
             position.step += 1
-            position.seconds = team.from_leader(lambda: time.monotonic() - started)
+            position.seconds = main_seconds(time.monotonic() - started)
             shown_loss += (loss - shown_loss) * (0.01 if shown_loss else 1)
-            if team.leads:
+            if is_main():
                 show(done, f"step {position.step}, loss {shown_loss:.2f}")
-            if team.leads and position.seconds - saved >= SAVE_EVERY_SECONDS:
+            if is_main() and position.seconds - saved >= SAVE_EVERY_SECONDS:
                 state.save(resume_file)
                 saved = position.seconds
     log.info("Trained for %d steps in %.1f minutes", position.step, position.seconds / 60)
@@ -102,23 +115,13 @@ def fit(
 
 
 def _step(
-    state: TrainingState,
-    sampler: CropSampler,
-    crops: int,
-    objective: Objective,
-    teacher: CountingNetwork | None,
-    team: Team,
+    state: TrainingState, loss_of: nn.Module, objective: Objective, sampler: CropSampler, crops: int
 ) -> float:
     batch = sampler.batch(crops)
-    loss, false_counts = objective(state.network, batch, teacher)
+    loss, false_counts = loss_of(objective, batch)
     if not loss.isfinite():
-        raise EdgecountError("the loss is no longer finite; train again with a lower --rate")
-    loss.backward()
-    team.average_gradients(state.network)
-    for optimizer in state.optimizers:
-        optimizer.step()
-        optimizer.zero_grad()
-    state.update_average()
+        raise EdgecountError("the loss is no longer finite; train again with a lower `rate`")
+    state.descend(loss)
     sampler.replay_worst(batch, false_counts.cpu().numpy())
     return loss.item()
 
@@ -126,5 +129,5 @@ def _step(
 def _job(network: CountingNetwork, samples: Sequence[Sample], schedule: Schedule) -> str:
     """The budget is left out, so that a resumed run can be given more or less of it."""
     data = [(sample.image.name, len(sample.points)) for sample in samples]
-    settings = (widths_of(network), data, schedule.rate, schedule.seed, schedule.objective)
-    return hashlib.sha256(repr(settings).encode()).hexdigest()
+    settings = (schedule.origin, schedule.rate, schedule.seed, schedule.objective)
+    return hashlib.sha256(repr((widths_of(network), data, settings)).encode()).hexdigest()

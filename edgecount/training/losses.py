@@ -1,19 +1,22 @@
 """Losses on N×1×H×W maps. Each is a sum over the batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch.nn import functional
 
-from edgecount.networks.base import Maps
+from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.training.point_losses import bayesian_loss, dm_count_loss
 
 _TINY = 1e-7
 _BLOCK = 8  # cells
 # Squared errors of a density are tiny. This brings them level with the score's loss.
 _SQUARES_WEIGHT = 10.0
+_ATTRIBUTE_WEIGHTS = {"offset": 0.3, "log_size": 1.0, "class_logits": 1.0}
+
+NamedMaps = Mapping[str, torch.Tensor]
 
 
 class Truth(NamedTuple):
@@ -23,6 +26,8 @@ class Truth(NamedTuple):
     stride: int
     labelled: torch.Tensor
     emphasis: torch.Tensor  # N×1×1×1
+    score: torch.Tensor
+    attributes: torch.Tensor  # N×6×H×W, as `draw_attributes` gives them
 
 
 def density_loss(density: torch.Tensor, target: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
@@ -41,14 +46,47 @@ def peak_loss(score: torch.Tensor, target: torch.Tensor, weight: torch.Tensor) -
     return (torch.where(target == 1, hit, miss) * weight).sum()
 
 
-def distillation_loss(student: Maps, teacher: Maps, weight: torch.Tensor) -> torch.Tensor:
+def attribute_loss(maps: NamedMaps, attributes: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+    """Offsets, sizes and classes around each object, where the labels have them."""
+    share, offset, log_size, class_id = attributes.split([1, 2, 2, 1], dim=1)
+    errors = {}
+    if "offset" in maps:
+        errors["offset"] = (maps["offset"] - offset).abs()
+    if "log_size" in maps:
+        errors["log_size"] = (maps["log_size"] - log_size.nan_to_num()).abs() * log_size.isfinite()
+    if "class_logits" in maps:
+        errors["class_logits"] = functional.cross_entropy(
+            maps["class_logits"],
+            class_id[:, 0].long(),
+            ignore_index=UNKNOWN_CLASS,
+            reduction="none",
+        )[:, None]
+    return _weighted(errors, share * weight)
+
+
+def distillation_loss(student: NamedMaps, teacher: NamedMaps, weight: torch.Tensor) -> torch.Tensor:
     """Match a teacher's maps in every cell, labelled or not."""
-    loss = density_loss(student[0], teacher[0].clamp(min=0), weight)
-    for score, taught in zip(student[1:], teacher[1:], strict=False):
+    density = teacher["density"].clamp(min=0)
+    loss = density_loss(student["density"], density, weight)
+    if "score" in teacher:
+        score, taught = student["score"], teacher["score"]
         cross = functional.binary_cross_entropy(score, taught, reduction="none")
         entropy = functional.binary_cross_entropy(taught, taught, reduction="none")
         loss = loss + ((cross - entropy) * weight).sum()
-    return loss
+    errors = {
+        name: (student[name] - teacher[name]).abs()
+        for name in ("offset", "log_size")
+        if name in teacher
+    }
+    if "class_logits" in teacher:
+        own, wanted = (maps["class_logits"].log_softmax(dim=1) for maps in (student, teacher))
+        errors["class_logits"] = functional.kl_div(own, wanted, reduction="none", log_target=True)
+    return loss + _weighted(errors, density * weight)
+
+
+def _weighted(errors: NamedMaps, weight: torch.Tensor) -> torch.Tensor:
+    terms = (_ATTRIBUTE_WEIGHTS[name] * (error * weight).sum() for name, error in errors.items())
+    return sum(terms, weight.new_zeros(()))
 
 
 def _poisson(density: torch.Tensor, truth: Truth) -> torch.Tensor:

@@ -6,10 +6,11 @@ import numpy as np
 import torch
 
 from edgecount.networks import CountingNetwork
+from edgecount.networks.base import Head, Maps
 from edgecount.training.crops import Batch
-from edgecount.training.devices import as_input, has_fast_bfloat16
+from edgecount.training.devices import as_input, fast_arithmetic
 from edgecount.training.kernels import Kernel
-from edgecount.training.losses import LOSSES, Truth, distillation_loss, peak_loss
+from edgecount.training.losses import LOSSES, Truth, attribute_loss, distillation_loss, peak_loss
 from edgecount.training.qat import rounding_loss
 from edgecount_runtime.errors import EdgecountError
 
@@ -33,31 +34,47 @@ class Objective:
         if self.quantization_aware:
             assert teacher is not None
             return rounding_loss(network, teacher, image) / len(image), image.new_zeros(len(image))
-        truth = _truth(batch, network)
-        with _fast_arithmetic(device):
+        truth = truth_of(batch, network.stride, device)
+        with fast_arithmetic(device):
             with torch.no_grad():
                 taught = None if teacher is None else teacher(image)
             output = network(image)
-        fit = LOSSES[self.loss](output[0], truth)
-        if network.head.has_score:
-            score = torch.from_numpy(batch.score).to(device)
-            fit = fit + peak_loss(output[1], score, truth.labelled * truth.emphasis)
-        if taught is not None:
-            fit = (fit + distillation_loss(output, taught, truth.emphasis)) / 2
+        fit = self.against_labels(output, network.head, truth)
+        if teacher is not None and taught is not None:
+            shared = _shared_maps(network.head, teacher.head, taught)
+            fit = (fit + distillation_loss(network.head.named(output), shared, truth.emphasis)) / 2
         background = truth.labelled * (truth.density == 0)
         return fit / len(image), (output[0].detach() * background).sum(dim=(1, 2, 3))
 
+    def against_labels(self, output: Maps, head: Head, truth: Truth) -> torch.Tensor:
+        maps, weight = head.named(output), truth.labelled * truth.emphasis
+        loss = LOSSES[self.loss](maps["density"], truth)
+        if "score" in maps:
+            loss = loss + peak_loss(maps["score"], truth.score, weight)
+        return loss + attribute_loss(maps, truth.attributes, weight)
 
-def _fast_arithmetic(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device))
+
+def _shared_maps(student: Head, teacher: Head, taught: Maps) -> dict[str, torch.Tensor]:
+    """Those of a teacher's maps that mean the same to the student."""
+    maps = {name: cells for name, cells in teacher.named(taught).items() if name in student.outputs}
+    if student.classes != teacher.classes:
+        maps.pop("class_logits", None)
+    return maps
 
 
-def _truth(batch: Batch, network: CountingNetwork) -> Truth:
+def truth_of(batch: Batch, stride: int, device: torch.device) -> Truth:
     def tensor(values: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(values).to(network.device, torch.float32)
+        return torch.from_numpy(values).to(device, torch.float32)
 
-    density, points = tensor(batch.density), [tensor(points) for points in batch.points]
-    # Unchecked, one packed car park would drown out the rest of its batch.
-    emphasis = (1 + density.sum(dim=(1, 2, 3), keepdim=True) / 3).rsqrt()
-    labelled = tensor(batch.labelled)
-    return Truth(density, tensor(batch.sharper), points, network.stride, labelled, emphasis)
+    density = tensor(batch.density)
+    return Truth(
+        density,
+        tensor(batch.sharper),
+        [tensor(points) for points in batch.points],
+        stride,
+        tensor(batch.labelled),
+        # Unchecked, one packed car park would drown out the rest of its batch.
+        emphasis=(1 + density.sum(dim=(1, 2, 3), keepdim=True) / 3).rsqrt(),
+        score=tensor(batch.score),
+        attributes=tensor(batch.attributes),
+    )

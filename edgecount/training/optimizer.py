@@ -6,21 +6,23 @@ torch.optim.Muon takes only matrices and always works in bfloat16, which most CP
 from collections.abc import Iterable
 
 import torch
-from torch import nn
 
+from edgecount.networks import CountingNetwork
 from edgecount.training.devices import has_fast_bfloat16
 
 _MOMENTUM = 0.9
 _ADAM_SHARE = 0.5  # Adam's rate, as a share of the relative step
 
 
-def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    hidden = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) > 1]
+def make_optimizers(network: CountingNetwork) -> list[torch.optim.Optimizer]:
+    last = {id(p) for layer in network.output_layers() for p in layer.parameters()}
+    matrices = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) > 1]
+    hidden = [p for p in matrices if id(p) not in last]
     rest = [p for p in network.parameters() if not any(p is other for other in hidden)]
     return [RelativeMuon(hidden), torch.optim.Adam(rest, betas=(0.9, 0.99), foreach=True)]
 
 
-def set_rate(optimizers: list[torch.optim.Optimizer], rate: float) -> None:
+def set_learning_rate(optimizers: list[torch.optim.Optimizer], rate: float) -> None:
     for optimizer, share in zip(optimizers, (1.0, _ADAM_SHARE), strict=True):
         optimizer.param_groups[0]["lr"] = rate * share
 

@@ -3,6 +3,7 @@
 import copy
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,10 @@ from edgecount.progress import progress_bar
 from edgecount.training.crops import CropSampler
 from edgecount.training.distributed import is_one_of_many
 from edgecount.training.loop import Schedule
+from edgecount.training.mix import Data, PathLike
 from edgecount.training.objective import Objective
-from edgecount.training.run import PathLike, TrainingResult, read_training_data, run_job
-from edgecount.training.starting import usual_rate
+from edgecount.training.run import TrainingResult, read_data_for, run_job
+from edgecount.training.starting import origin_of, usual_learning_rate
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system.files import check_writable_file
 from edgecount_runtime.system.memory import keep_freed_memory
@@ -31,7 +33,7 @@ _BATCHES_PER_CUT = 2
 
 def prune(
     checkpoint: PathLike,
-    data: PathLike | Sequence[PathLike],
+    data: Data,
     output: PathLike,
     *,
     macs: float = 0.5,
@@ -42,19 +44,35 @@ def prune(
     rate: float | None = None,
     classes: Sequence[str] | None = None,
 ) -> TrainingResult:
-    """Write a checkpoint with at most the share `macs` of the work. It resumes like `train`."""
+    """Write a checkpoint with at most the share `macs` of the work. It resumes like `train`.
+
+    Args:
+        checkpoint: The checkpoint or shipped model to prune. It teaches the pruned one.
+        data: Labelled folders, as for `train`.
+        output: The checkpoint to write.
+        macs: The share of the multiply-accumulates to keep.
+        round_to: Widths become multiples of this, which INT8 kernels run fastest.
+        minutes: The time to fine-tune; 5 by default.
+        steps: A number of steps, in place of `minutes`.
+        seed: For the crops.
+        rate: The peak learning rate.
+        classes: The labels to learn from; by default those that the checkpoint remembers.
+    """
     if not 0 < macs < 1:
         raise EdgecountError(f"macs is a share between 0 and 1, such as 0.5, not {macs:g}")
     if is_one_of_many():
         raise EdgecountError("prune runs in one process; start it without torchrun")
     check_writable_file(Path(output))
-    source, found = load_checkpoint(checkpoint), read_training_data(data, classes)
+    source = load_checkpoint(checkpoint)
+    found = read_data_for(source, data, classes)
+    if found.classes != source.network.head.classes:  # pruning keeps the head as it is
+        found = replace(found, samples=[replace(s, class_ids=None) for s in found.samples])
     pruned = copy.deepcopy(source)
     if source.unpruned is None:
         pruned.unpruned = copy.deepcopy(source.network)
         pruned.metadata.unpruned_peak_threshold = source.metadata.peak_threshold
-    rate = rate or usual_rate(source.network, checkpoint)
-    schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed)
+    rate = rate or usual_learning_rate(source.network, checkpoint)
+    schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed, origin=origin_of(source))
     sampler = schedule.sampler(found.samples, source.network)
     cut_channels(pruned.network, sampler, macs, round_to)
     del sampler  # and its cache of images, since fine-tuning fills its own
@@ -90,7 +108,7 @@ def _check_reachable(network: CountingNetwork, share: float, block: int) -> None
     if least > share:
         raise EdgecountError(
             f"widths in multiples of {block} keep at least {least:.3f} of the MACs; "
-            "raise --macs, or lower --round-to"
+            "raise `macs`, or lower `round_to`"
         )
 
 
@@ -98,7 +116,7 @@ def _groups(network: CountingNetwork, block: int) -> list[Any]:
     """Sets of layers that share channels, such as both sides of a sum, and have some to spare."""
     example = torch.zeros(1, 3, 64, 64)
     graph = torch_pruning.DependencyGraph().build_dependency(network, example, verbose=False)
-    groups = graph.get_all_groups(root_module_types=[torch.nn.Conv2d])
+    groups = graph.get_all_groups(network.output_layers(), root_module_types=[torch.nn.Conv2d])
     return [g for g in groups if len(g[0].idxs) > block and not any(map(_is_rigid, g))]
 
 

@@ -38,7 +38,7 @@ def run_rounded(network: CountingNetwork, image: torch.Tensor) -> Maps:
     convs = {
         name: layer
         for name, layer in network.named_modules()
-        if isinstance(layer, nn.Conv2d) and layer.out_channels > 1
+        if isinstance(layer, nn.Conv2d) and layer not in network.output_layers()
     }
     weights = {
         f"{name}.weight": _rounded(conv.weight, _WEIGHT_STEPS, (1, 2, 3))
@@ -53,8 +53,11 @@ def run_rounded(network: CountingNetwork, image: torch.Tensor) -> Maps:
 def disagreement(rounded: Maps, exact: Maps) -> torch.Tensor:
     """What would show as drift: block sums of the density, and the score cell by cell."""
     blocks = functional.avg_pool2d(rounded[0] - exact[0], _BLOCK, divisor_override=1)
-    scores = sum((a - b).abs().sum() for a, b in zip(rounded[1:], exact[1:], strict=True))
-    return blocks.abs().sum() + scores / _BLOCK
+    errors = [(a - b).abs() for a, b in zip(rounded[1:], exact[1:], strict=True)]
+    scores = sum(error.sum() for error in errors[:1])
+    # Offsets, sizes and classes matter only where there are objects.
+    attributes = sum((error * exact[0].detach()).sum() for error in errors[1:])
+    return blocks.abs().sum() + (scores + attributes) / _BLOCK
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """`train`: from folders of labelled images to a checkpoint."""
 
 import logging
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,24 +9,29 @@ import numpy as np
 import torch
 
 from edgecount.checkpoint import Checkpoint
-from edgecount.data import Sample, read_dataset, summarize, training_split
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.widths import gmacs
-from edgecount.training.devices import best_device
-from edgecount.training.distributed import ALONE, Team, joined
+from edgecount.training.devices import best_device, place
+from edgecount.training.distributed import from_main, is_main, process_group
 from edgecount.training.kernels import Kernel
 from edgecount.training.loop import Schedule, fit
+from edgecount.training.mix import Data, PathLike, TrainingData, read_training_data
 from edgecount.training.objective import Objective
-from edgecount.training.starting import load_teacher, starting_point, usual_rate
+from edgecount.training.starting import (
+    fit_head,
+    inherited_gsd,
+    load_teacher,
+    origin_of,
+    starting_point,
+    usual_learning_rate,
+    with_estimated_labels,
+)
 from edgecount.training.validation import fit_readouts, mean_errors
-from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import image_size, list_images
 from edgecount_runtime.system.files import check_writable_file
 
 log = logging.getLogger(__name__)
 
-PathLike = str | os.PathLike[str]
 DEFAULT_MINUTES = 10.0
 _PRETRAINING = 0.4  # of the budget
 _CROWD_LOSS = "bayesian-background"  # the best in benchmarks/losses.py, on our own networks
@@ -41,19 +45,8 @@ class TrainingResult:
     baseline_mae: float | None  # of always answering with the training mean
 
 
-@dataclass(frozen=True)
-class TrainingData:
-    """The first data set is the one that matters: it alone fits the read-outs and validates."""
-
-    samples: list[Sample]
-    first: list[Sample]
-    validation: list[Sample]
-    provenance: Provenance
-    crowds: bool
-
-
 def train(
-    data: PathLike | Sequence[PathLike],
+    data: Data,
     output: PathLike,
     *,
     arch: str | None = None,
@@ -73,52 +66,88 @@ def train(
     quantization_aware: bool = False,
     imagenet_weights: PathLike | None = None,
 ) -> TrainingResult:
-    """Train a network and write its checkpoint. After a kill, the same call resumes the run."""
+    """Train a network and write its checkpoint. After a kill, the same call resumes the run.
+
+    Args:
+        data: A folder of labelled images, or several. The first one validates. A `MixPart` in
+            place of a folder sets its share of the crops, and how they are turned and zoomed.
+        output: The checkpoint to write.
+        arch: The architecture of a new network; `small` by default.
+        init: "random", "imagenet", a checkpoint, or the name of a shipped model.
+        minutes: The time to train; 10 by default.
+        steps: A number of steps, in place of `minutes`.
+        seed: For the weights and the crops.
+        rate: The peak learning rate. The default suits `init`.
+        batch: Crops in each step.
+        readout: "sum" or "peaks": how the model will count.
+        gsd: The images' metres per pixel. By default it comes from the images, or from `init`.
+        classes: The labels to learn from, by name or number. By default, those that `init`
+            was told to learn from, or else all.
+        teacher: A checkpoint or shipped model to distil from as well.
+        unlabelled: Folders of images that only `teacher` labels.
+        loss: The density's loss, such as "poisson", "bayesian" or "dm-count".
+        kernel: How widely each dot is spread, as "KIND" or "KIND:NUMBER".
+        quantization_aware: Tune `init` to drift less in INT8, leaving its counts as they are.
+        imagenet_weights: A file for `init="imagenet"`, in place of a download.
+    """
     objective = Objective(loss or Objective.loss, Kernel.parse(kernel), quantization_aware)
-    if quantization_aware and teacher is not None:
-        raise EdgecountError("quantization-aware tuning learns from --init itself; drop --teacher")
-    if unlabelled and teacher is None and not quantization_aware:
-        raise EdgecountError("unlabelled images teach nothing by themselves; add --teacher")
-    if quantization_aware and init in ("random", "imagenet"):
-        raise EdgecountError("quantization-aware tuning needs a trained model; give it as --init")
+    _check_teaching(init, teacher, unlabelled, quantization_aware)
+    check_writable_file(Path(output))
     torch.manual_seed(seed)
     checkpoint = starting_point(arch, init, imagenet_weights, readout)
-    # New images have their own scale, so the starting point's is not inherited.
-    checkpoint.metadata.gsd = gsd
     teacher = init if quantization_aware else teacher
-    tutor = None if teacher is None else load_teacher(teacher, checkpoint.network)
-    found = read_training_data(data, classes)
-    for folder in unlabelled:
-        found.samples.extend(_unlabelled_samples(Path(folder)))
+    distilled = None if teacher is None else load_teacher(teacher, checkpoint.network)
+    origin = origin_of(checkpoint, distilled)
+    found = read_data_for(checkpoint, data, classes, unlabelled, gsd, keep_gsd=quantization_aware)
+    if not quantization_aware:
+        fit_head(checkpoint.network, found)
     if loss is None and found.crowds and checkpoint.network.head.has_score:
         objective = replace(objective, loss=_CROWD_LOSS)
-    rate = rate or usual_rate(checkpoint.network, init, quantization_aware)
+    rate = rate or usual_learning_rate(checkpoint.network, init, quantization_aware)
     schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed, batch=batch)
-    schedule = replace(schedule, objective=objective)
-    check_writable_file(Path(output))
-    with joined() as team:
+    schedule = replace(schedule, objective=objective, origin=origin)
+    with process_group():
         if init == "random" and isinstance(checkpoint.network, Mcnn):
-            _pretrain(checkpoint.network, found, schedule.part(_PRETRAINING), Path(output), team)
+            _pretrain(checkpoint.network, found, schedule.part(_PRETRAINING), Path(output))
             schedule = schedule.part(1 - _PRETRAINING)
-        return run_job(checkpoint, found, schedule, Path(output), tutor, team)
+        return run_job(checkpoint, found, schedule, Path(output), distilled)
 
 
-def read_training_data(
-    data: PathLike | Sequence[PathLike], classes: Sequence[str] | None
+def _check_teaching(
+    init: PathLike, teacher: PathLike | None, unlabelled: Sequence[PathLike], aware: bool
+) -> None:
+    if aware and teacher is not None:
+        raise EdgecountError("quantization-aware tuning learns from `init` itself; drop `teacher`")
+    if unlabelled and teacher is None and not aware:
+        raise EdgecountError("unlabelled images teach nothing by themselves; add `teacher`")
+    if aware and init in ("random", "imagenet"):
+        raise EdgecountError("quantization-aware tuning needs a trained model; give it as `init`")
+
+
+def read_data_for(
+    checkpoint: Checkpoint,
+    data: Data,
+    classes: Sequence[str] | None,
+    unlabelled: Sequence[PathLike] = (),
+    gsd: float | None = None,
+    keep_gsd: bool = True,
 ) -> TrainingData:
-    parts, crowds, provenance = [], [], Provenance()
-    for root in [data] if isinstance(data, str | os.PathLike) else data:
-        dataset = read_dataset(Path(root), classes)
-        parts.append(training_split(dataset))
-        crowds.append(dataset.crowds)
-        provenance |= dataset.provenance
-        log.info("%s (%s): training on %s", root, dataset.layout, summarize(parts[-1][0]))
-    samples = [sample for training, _ in parts for sample in training]
-    if not any(len(sample.points) for sample in samples):
-        raise EdgecountError(
-            "the training images hold no labelled object; check labels and classes"
+    """Read the data at the checkpoint's scale, by default with the classes that it remembers."""
+    metadata, network = checkpoint.metadata, checkpoint.network
+    if classes:
+        metadata.chosen_classes = (
+            (classes,) if isinstance(classes, str) else tuple(map(str, classes))
         )
-    return TrainingData(samples, *parts[0], provenance, crowds[0])
+    found = read_training_data(
+        data, metadata.chosen_classes, network.head.classes, unlabelled, remembered=not classes
+    )
+    if gsd is None and (own := found.own_gsd()) is not None:
+        gsd = metadata.gsd or own
+        log.info("Training at %.3g m per pixel, by each image's own resolution", gsd)
+        found = found.at_gsd(gsd)
+    found = with_estimated_labels(found, network)
+    metadata.gsd = gsd or (metadata.gsd if keep_gsd else inherited_gsd(metadata, found))
+    return found
 
 
 def run_job(
@@ -127,18 +156,16 @@ def run_job(
     schedule: Schedule,
     output: Path,
     teacher: Checkpoint | None,
-    team: Team = ALONE,
 ) -> TrainingResult:
     """Fit the checkpoint's network and its read-outs, save it, and score it."""
     cost, metadata = gmacs(checkpoint.network), checkpoint.metadata
     log.info("Network: %s, %.2f GMAC per 1280×720 frame, on %s", metadata.arch, cost, best_device())
-    resume_file, tutor = _resume_file(output), teacher.network if teacher else None
-    checkpoint.network = fit(checkpoint.network, data.samples, schedule, resume_file, tutor, team)
-    if not team.leads:
+    resume_file, distilled = _resume_file(output), teacher.network if teacher else None
+    checkpoint.network = fit(checkpoint.network, data.samples, schedule, resume_file, distilled)
+    if not is_main():
         return TrainingResult(None, cost, None, None)
     metadata.peak_threshold = fit_readouts(checkpoint.network, data.first)
-    # Dots have no size, so the other folders' boxes stand in.
-    metadata.object_size = summarize(data.first).object_size or summarize(data.samples).object_size
+    metadata.object_size = data.object_size()
     metadata.provenance |= data.provenance
     if teacher:
         metadata.provenance |= teacher.metadata.provenance
@@ -148,15 +175,12 @@ def run_job(
     return TrainingResult(output, cost, *_validate(checkpoint, data))
 
 
-def _pretrain(
-    network: Mcnn, data: TrainingData, schedule: Schedule, output: Path, team: Team
-) -> None:
-    if team.from_leader(lambda: not _resume_file(output).exists()):
+def _pretrain(network: Mcnn, data: TrainingData, schedule: Schedule, output: Path) -> None:
+    if from_main(lambda: not _resume_file(output).exists()):
         log.info("Pretraining the columns")
         resume_file = _resume_file(output, ".columns")
-        network.pretrain(
-            lambda columns: fit(columns, data.samples, schedule, resume_file, team=team)
-        )
+        place(network)  # all of it, since its columns are about to move
+        network.pretrain(lambda columns: fit(columns, data.samples, schedule, resume_file))
 
 
 def _resume_file(output: Path, stage: str = "") -> Path:
@@ -176,14 +200,3 @@ def _validate(checkpoint: Checkpoint, data: TrainingData) -> tuple[float | None,
     if truth.any() and mae > 0.9 * truth.mean():
         log.warning("the network is no better than counting nothing; train longer, or check labels")
     return float(mae), float(baseline)
-
-
-def _unlabelled_samples(folder: Path) -> list[Sample]:
-    samples = []
-    for path in list_images(folder):
-        width, height = image_size(path)
-        everything = np.array([[0, 0, width, height]])
-        samples.append(Sample(path, width, height, np.zeros((0, 2)), ignored=everything))
-    if not samples:
-        raise EdgecountError(f"{folder} holds no images; check the path")
-    return samples

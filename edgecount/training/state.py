@@ -1,10 +1,11 @@
 """Everything that a killed run needs in order to go on."""
 
-import copy
 from pathlib import Path
+from typing import cast
 
 import msgspec
 import torch
+from torch.optim.swa_utils import AveragedModel
 
 from edgecount.checkpoint import with_prefix, write_tensors
 from edgecount.networks import CountingNetwork
@@ -13,6 +14,8 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system.files import decode_versioned
 
 FORMAT_VERSION = 1
+
+Tensors = tuple[torch.Tensor, ...] | list[torch.Tensor]
 
 
 class Position(msgspec.Struct):
@@ -25,22 +28,18 @@ class Position(msgspec.Struct):
 class TrainingState:
     def __init__(self, network: CountingNetwork, job: str) -> None:
         self.network = network
-        self.average = copy.deepcopy(network).requires_grad_(False)
+        self._averaged = AveragedModel(network, multi_avg_fn=_recent_mean, use_buffers=True)
+        self.average = cast(CountingNetwork, self._averaged.module).requires_grad_(False)
         self.optimizers = make_optimizers(network)
         self.position = Position(job)
-        self._pairs = [
-            (mean, now)
-            for mean, now in zip(
-                self.average.state_dict().values(), network.state_dict().values(), strict=True
-            )
-            if mean.is_floating_point()
-        ]
 
-    def update_average(self) -> None:
-        """Average the weights over roughly the last thirtieth of the steps."""
-        share = min(1.0, 30 / (self.position.step + 1))
-        for mean, now in self._pairs:
-            mean.lerp_(now, share)
+    def descend(self, loss: torch.Tensor) -> None:
+        """Take one step down the loss, and bring the averaged network up to date."""
+        loss.backward()
+        for optimizer in self.optimizers:
+            optimizer.step()
+            optimizer.zero_grad()
+        self._averaged.update_parameters(self.network)
 
     def save(self, path: Path) -> None:
         tensors = self.network.state_dict(prefix="network/")
@@ -54,10 +53,12 @@ class TrainingState:
         position = decode_versioned(text, Position, FORMAT_VERSION, path)
         if position.job != self.position.job:
             raise EdgecountError(
-                f"{path} holds an unfinished run with other data or settings; "
+                f"{path} holds an unfinished run with other data or settings, or from another "
+                "model; "
                 "repeat that command to finish it, or delete the file to start afresh"
             )
         self.position = position
+        self._averaged.n_averaged.fill_(position.step)
         self.network.load_state_dict(with_prefix(tensors, "network/"))
         self.average.load_state_dict(with_prefix(tensors, "average/"))
         for number, optimizer in enumerate(self.optimizers):
@@ -66,3 +67,11 @@ class TrainingState:
                 index, key = name.split("/")
                 state.setdefault(int(index), {})[key] = tensor
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+
+
+def _recent_mean(means: Tensors, values: Tensors, steps: torch.Tensor | int) -> None:
+    """Average the weights over roughly the last thirtieth of the steps."""
+    share = min(1.0, 30 / (int(steps) + 1))
+    for mean, value in zip(means, values, strict=True):
+        if mean.is_floating_point():
+            mean.lerp_(value, share)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 import torch
 
@@ -10,8 +11,8 @@ from edgecount.data import Sample
 from edgecount.networks import CountingNetwork
 from edgecount.networks.widths import layer_macs
 from edgecount.training.devices import as_input
+from edgecount.training.mix import Example
 from edgecount_runtime.bundle.readout import find_peaks
-from edgecount_runtime.images import read_image
 from edgecount_runtime.inference.coverage import cell_coverage
 
 THRESHOLDS = np.arange(0.1, 0.7, 0.01).round(2)
@@ -43,27 +44,40 @@ def _counts(
     network: CountingNetwork, samples: Sequence[Sample], thresholds: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     rows = []
-    for sample in _spread(samples, network):
-        density, score = predict(network, read_image(sample.image))
-        region = sample.region()
-        weight = np.ones_like(score) if region is None else cell_coverage(region, network.stride)
+    for index in affordable(samples, network):
+        sample = Example.of(samples[index])
+        pixels, region = sample.pixels(), sample.region()
+        density, score = predict(network, pixels)
+        weight = np.ones_like(score)
+        if region is not None:
+            scaled = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
+            weight = cell_coverage(scaled, network.stride)
         heights = score[find_peaks(score, thresholds.min(), 1) & (weight >= 0.5)]
         peaks = (heights[:, None] > thresholds).sum(axis=0)
         rows.append((len(sample.points), (density * weight).sum(), peaks))
     return tuple(np.array(column) for column in zip(*rows, strict=True))
 
 
-def _spread(samples: Sequence[Sample], network: CountingNetwork) -> Sequence[Sample]:
+def affordable(samples: Sequence[Sample], network: CountingNetwork) -> range:
+    """The indices of as many samples, evenly spread, as one short pass can take."""
     pixels = sum(sample.width * sample.height for sample in samples)
-    return samples[:: math.ceil(pixels * sum(layer_macs(network).values()) / _MOST_MACS)]
+    step = math.ceil(pixels * sum(layer_macs(network).values()) / _MOST_MACS)
+    return range(0, len(samples), step)
 
 
 @torch.no_grad()
-def predict(network: CountingNetwork, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Density and score (zero if there is none) for a whole image, padded as the runtime pads."""
+def predict_maps(network: CountingNetwork, image: np.ndarray) -> dict[str, np.ndarray]:
+    """Each output as channels × rows × columns, for a whole image padded as the runtime pads."""
     height, width = image.shape[:2]
     padding = ((0, -height % network.alignment), (0, -width % network.alignment), (0, 0))
-    maps = network.eval()(as_input(np.pad(image, padding)[None], network.device))
+    output = network.eval()(as_input(np.pad(image, padding)[None], network.device))
     rows, columns = -(-height // network.stride), -(-width // network.stride)
-    density, *score = (cells[0, 0, :rows, :columns].cpu().numpy() for cells in maps)
-    return density, score[0] if score else np.zeros_like(density)
+    named = network.head.named(output)
+    return {name: cells[0, :, :rows, :columns].cpu().numpy() for name, cells in named.items()}
+
+
+def predict(network: CountingNetwork, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Density and score, which is zero if the network has none."""
+    maps = predict_maps(network, image)
+    density = maps["density"][0]
+    return density, maps["score"][0] if "score" in maps else np.zeros_like(density)

@@ -21,7 +21,9 @@ LEFT, RIGHT = [4.0, 4.0], [12.0, 4.0]
 def loss_of(name, density, target, sharper=(), points=()):
     density, target = (torch.tensor(cells).reshape(1, 1, 1, -1) for cells in (density, target))
     sharper, ones = torch.tensor(sharper).reshape(1, -1, 1, 2), torch.ones(1, 1, 1, 2)
-    truth = Truth(target, sharper, [torch.tensor(points).reshape(-1, 2)], 8, ones, ones[..., :1])
+    truth = Truth(
+        target, sharper, [torch.tensor(points).reshape(-1, 2)], 8, ones, ones[..., :1], None, None
+    )
     return LOSSES[name](density, truth).item()
 
 

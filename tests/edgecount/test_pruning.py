@@ -5,6 +5,7 @@ import torch
 from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
 from edgecount.data import read_dataset
 from edgecount.networks import build
+from edgecount.networks.base import ObjectHead
 from edgecount.networks.widths import gmacs, widths_of
 from edgecount.training.crops import CropSampler
 from edgecount.training.pruning import cut_channels
@@ -29,6 +30,13 @@ def test_a_pruned_network_is_smaller_aligned_and_reloads(arch, sampler, tmp_path
     image = torch.rand(1, 3, 48, 64)
     reloaded = load_checkpoint(tmp_path / "pruned").network
     torch.testing.assert_close(reloaded(image), network.eval()(image))
+
+
+def test_pruning_keeps_every_class_of_the_head(sampler):
+    network = build("context")
+    network.head = ObjectHead(32, [f"class {number}" for number in range(20)])
+    cut_channels(network, sampler, 0.9, 16)
+    assert [cells.shape[1] for cells in network(torch.rand(1, 3, 64, 64))] == [1, 1, 2, 2, 20]
 
 
 def test_unused_channels_go_first(sampler):

@@ -1,4 +1,3 @@
-import dataclasses
 import json
 import logging
 import os
@@ -9,6 +8,7 @@ import sys
 
 import numpy as np
 import pytest
+import scipy.io
 import torch
 
 import edgecount
@@ -17,14 +17,13 @@ from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
 from edgecount.training import loop
-from edgecount.training import run as job
 from edgecount.training.crops import CropSampler
 from edgecount.training.devices import as_input
 from edgecount.training.objective import Objective
 from edgecount.training.qat import disagreement, run_rounded
 from edgecount.training.validation import fit_readouts, mean_errors, predict
 from edgecount_runtime import EdgecountError, load
-from support import car_park
+from support import car_park, save_image
 
 
 def test_a_new_network_learns(lots, tmp_path):
@@ -54,6 +53,14 @@ def test_an_interrupted_run_spares_the_output_and_resumes(
     assert output.read_bytes() == checkpoint.read_bytes()
     with pytest.raises(EdgecountError, match="other data or settings"):
         edgecount.train(lots, output, init=checkpoint, steps=4, seed=1)
+    # The same shapes under another licence: resuming would put these weights under that one.
+    other = load_checkpoint(checkpoint)
+    other.network.merge[0][0].weight.data += 0.01
+    other.save(tmp_path / "other")
+    for models in ({"init": tmp_path / "other"}, {"init": checkpoint, "teacher": checkpoint}):
+        with pytest.raises(EdgecountError, match="from another model"):
+            edgecount.train(lots, output, steps=4, **models)
+    (tmp_path / "other").unlink()
     with caplog.at_level(logging.INFO):
         result = edgecount.train(lots, output, init=checkpoint, steps=4)
     assert steps == [0, 1, 2, 2, 3] and "6 images" in caplog.text
@@ -67,20 +74,18 @@ def test_other_losses_take_over_once_a_softplus_output_is_alive():
     assert schedule.objective_at(0, build("mcnn")).loss == "bayesian-background"
 
 
-@pytest.mark.parametrize(
-    ("crowds", "options", "loss"),
-    [
-        (False, {}, "poisson"),
-        (True, {}, "bayesian-background"),
-        (True, {"loss": "pixel"}, "pixel"),
-        (True, {"arch": "mcnn", "steps": 0}, "poisson"),
-    ],
-)
-def test_crowds_have_their_own_default_loss(crowds, options, loss, lots, tmp_path, monkeypatch):
-    dataset = dataclasses.replace(read_dataset(lots), crowds=crowds)
-    monkeypatch.setattr(job, "read_dataset", lambda *_: dataset)
-    monkeypatch.setattr(job, "run_job", lambda _, __, schedule, *rest: schedule)
-    assert edgecount.train(lots, tmp_path / "out", **options).objective.loss == loss
+@pytest.mark.parametrize(("loss", "same"), [("bayesian-background", True), ("poisson", False)])
+def test_crowds_have_their_own_default_loss(loss, same, tmp_path):
+    for number in (1, 2):
+        folder = tmp_path / "crowd" / "Train"
+        folder.mkdir(parents=True, exist_ok=True)
+        save_image(folder / f"img_000{number}.jpg", car_park(128, 128, number).image)
+        scipy.io.savemat(folder / f"img_000{number}_ann.mat", {"annPoints": [[9, 9], [70, 40]]})
+    options = {"arch": "nano", "steps": 3, "batch": 1}
+    edgecount.train(tmp_path / "crowd", tmp_path / "default", **options)
+    edgecount.train(tmp_path / "crowd", tmp_path / "named", loss=loss, **options)
+    default, named = (read_tensors(tmp_path / name)[0] for name in ("default", "named"))
+    assert torch.equal(default["head.density.weight"], named["head.density.weight"]) == same
 
 
 def test_the_time_budget_ends_the_run():
@@ -108,7 +113,7 @@ def test_a_batch_without_objects_has_a_finite_loss(lots):
     assert all(parameter.grad.isfinite().all() for parameter in network.parameters())
 
 
-@pytest.mark.parametrize(("arch", "most"), [("small", 4), ("nano", 1)])
+@pytest.mark.parametrize(("arch", "most"), [("small", 4), ("context", 3.7), ("nano", 1)])
 def test_compute(arch, most):
     assert 0.9 * most < gmacs(build(arch)) <= most
 
