@@ -1,0 +1,24 @@
+"""A large, slow model that labels images on the workstation, for a small one to learn from.
+
+A frozen DINOv2 backbone, which is downloaded, knows what else there is in the world. A small head
+of ours on top of it says which of those things to count.
+"""
+
+from edgecount.teacher.backbone import Backbone, load_backbone
+from edgecount.teacher.head import Readings, TeacherHead, fit_head, load_head, read_crops
+from edgecount.teacher.labelling import Labels, Teacher, combine, load_teacher, region_without
+
+__all__ = [
+    "Backbone",
+    "Labels",
+    "Readings",
+    "Teacher",
+    "TeacherHead",
+    "combine",
+    "fit_head",
+    "load_backbone",
+    "load_head",
+    "load_teacher",
+    "read_crops",
+    "region_without",
+]

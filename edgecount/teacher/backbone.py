@@ -1,0 +1,108 @@
+"""DINOv2 (Oquab et al., 2023), frozen: a vision transformer whose patches are our cells."""
+
+import logging
+import os
+from pathlib import Path
+
+import numpy as np
+import torch
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from torch.nn import functional
+
+from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, read_weights
+from edgecount.training.devices import as_input, best_device, has_fast_bfloat16
+from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.errors import EdgecountError, one_line
+
+log = logging.getLogger(__name__)
+
+REPOSITORY = "facebook/dinov2-small"
+PROVENANCE = Provenance(("Apache-2.0",), ("Teacher's backbone: DINOv2, Meta (Apache-2.0)",))
+STRIDE = 8  # images are enlarged until one patch covers this many of their pixels
+_FILE, _MEGABYTES = "model.safetensors", 88
+_PATCHES = "embeddings.patch_embeddings.projection"
+_HEAD_WIDTH = 64
+_DEPTHS = (0.5, 0.75, 1.0)  # early layers know where an edge is, and late ones whose it is
+
+
+class Backbone:
+    """Its width and depth are those of the weights, which have the Hugging Face names."""
+
+    def __init__(self, weights: dict[str, torch.Tensor]) -> None:
+        self.device = best_device()
+        self._dtype = torch.bfloat16 if has_fast_bfloat16(self.device) else torch.float32
+        self._weights = {name: w.to(self.device, self._dtype) for name, w in weights.items()}
+        self._width, _, self._patch, _ = weights[f"{_PATCHES}.weight"].shape
+        self._depth = sum(name.endswith("norm1.weight") for name in weights)
+        self._taps = [max(round(share * self._depth), 1) for share in _DEPTHS]
+        self.channels = self._width * len(self._taps)
+
+    @torch.no_grad()
+    def features(self, pixels: np.ndarray) -> torch.Tensor:
+        """`channels` × H/8 × W/8 for one H×W×3 uint8 image whose sides are multiples of 8."""
+        grid = pixels.shape[0] // STRIDE, pixels.shape[1] // STRIDE
+        # The running sum stays in FP32, since its few huge values would swamp the rest.
+        tokens, taps = self._embed(pixels, grid).float(), []
+        for index in range(self._depth):
+            tokens = self._block(tokens, f"encoder.layer.{index}.")
+            taps += [tokens[1:]] * self._taps.count(index + 1)
+        joined = torch.cat([self._norm(tap, "layernorm") for tap in taps], dim=1)
+        return joined.unflatten(0, grid).permute(2, 0, 1)
+
+    def _embed(self, pixels: np.ndarray, grid: tuple[int, int]) -> torch.Tensor:
+        image = as_input(np.array(pixels[None]), self.device)
+        mean, std = (image.new_tensor(v).view(3, 1, 1) for v in (IMAGENET_MEAN, IMAGENET_STD))
+        size = grid[0] * self._patch, grid[1] * self._patch
+        image = functional.interpolate((image - mean) / std, size, mode="bicubic").to(self._dtype)
+        patches = functional.conv2d(image, *self._pair(_PATCHES), stride=self._patch)
+        positions = self._weights["embeddings.position_embeddings"][0].float()
+        side = round((len(positions) - 1) ** 0.5)
+        learnt = positions[1:].T.reshape(1, -1, side, side)
+        placed = patches + functional.interpolate(learnt, grid, mode="bicubic")
+        summary = self._weights["embeddings.cls_token"][0] + positions[:1]
+        return torch.cat([summary, placed[0].flatten(1).T])
+
+    def _block(self, tokens: torch.Tensor, name: str) -> torch.Tensor:
+        normed, heads = self._norm(tokens, name + "norm1"), max(self._width // _HEAD_WIDTH, 1)
+        query, key, value = (
+            self._linear(normed, f"{name}attention.attention.{kind}")
+            .view(1, len(tokens), heads, -1)
+            .transpose(1, 2)
+            for kind in ("query", "key", "value")
+        )
+        mixed = functional.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1)
+        update = self._linear(mixed.flatten(1), name + "attention.output.dense")
+        tokens = tokens + update * self._weights[name + "layer_scale1.lambda1"]
+        hidden = functional.gelu(self._linear(self._norm(tokens, name + "norm2"), name + "mlp.fc1"))
+        update = self._linear(hidden, name + "mlp.fc2")
+        return tokens + update * self._weights[name + "layer_scale2.lambda1"]
+
+    def _linear(self, x: torch.Tensor, name: str) -> torch.Tensor:
+        return functional.linear(x, *self._pair(name))
+
+    def _norm(self, x: torch.Tensor, name: str) -> torch.Tensor:
+        return functional.layer_norm(x.to(self._dtype), x.shape[-1:], *self._pair(name), 1e-6)
+
+    def _pair(self, name: str) -> tuple[torch.Tensor, torch.Tensor]:
+        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
+
+def load_backbone(file: str | os.PathLike[str] | None = None) -> Backbone:
+    """DINOv2 from a file of its weights, or else from the Hugging Face hub, announced first."""
+    path = _download() if file is None else Path(file)
+    weights = read_weights(path)
+    if f"{_PATCHES}.weight" not in weights:
+        raise EdgecountError(f"{path} does not hold DINOv2; give {_FILE} from {REPOSITORY}")
+    return Backbone(weights)
+
+
+def _download() -> Path:
+    if isinstance(cached := try_to_load_from_cache(REPOSITORY, _FILE), str):
+        return Path(cached)
+    log.info("Downloading %s (%d MB, Apache-2.0) from the Hugging Face hub", REPOSITORY, _MEGABYTES)
+    try:
+        return Path(hf_hub_download(REPOSITORY, _FILE))
+    except Exception as error:  # the hub's errors share no base class
+        raise EdgecountError(
+            f"cannot download {REPOSITORY} ({one_line(error)}); give its {_FILE} as `backbone`"
+        ) from error

@@ -1,0 +1,140 @@
+"""From the teacher's maps, and a student's, to labels that say what they doubt."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import torch
+
+from edgecount.networks import CountingNetwork
+from edgecount.teacher.backbone import STRIDE, Backbone, load_backbone
+from edgecount.teacher.head import VEHICLES, TeacherHead, load_head, run_head
+from edgecount.training.validation import predict_maps
+from edgecount_runtime import Objects
+from edgecount_runtime.bundle.readout import Locator
+from edgecount_runtime.errors import EdgecountError
+
+Maps = dict[str, np.ndarray]
+
+# In cells. Attention costs the square of a window's area, and the head learnt on this size.
+_WINDOW, _MARGIN = 32, 2
+SURE, DOUBTFUL = 0.3, 0.13
+_DOT_SIZE = 24.0  # pixels that a doubt covers, where there are no sizes
+
+
+class Labels(NamedTuple):
+    objects: Objects
+    doubts: Objects  # may or may not be objects, so they must not be taught as background
+
+    def region(self, shape: tuple[int, int]) -> np.ndarray:
+        """Rows × columns of booleans: true where the labels can be trusted."""
+        sizes = np.nan_to_num(self.doubts.size, nan=_DOT_SIZE).clip(2 * STRIDE)
+        region = region_without(shape, Objects.of(self.doubts.xy, sizes).xyxy)
+        for x, y in self.objects.xy.astype(int):
+            cv2.circle(region.view(np.uint8), (x, y), STRIDE, (1,), -1)
+        return region
+
+
+def region_without(shape: tuple[int, ...], boxes: np.ndarray) -> np.ndarray:
+    """Rows × columns of booleans, false inside these boxes of left, top, right and bottom."""
+    region = np.ones(shape, bool)
+    for left, top, right, bottom in boxes.clip(0).round().astype(int):
+        region[top:bottom, left:right] = False
+    return region
+
+
+class Teacher:
+    """It sees objects of about 14 to 150 px best; resize images to suit it."""
+
+    def __init__(self, backbone: Backbone, head: TeacherHead) -> None:
+        if backbone.channels != head.channels:
+            raise EdgecountError(
+                f"the backbone gives {backbone.channels} features and the head takes "
+                f"{head.channels}; give the `backbone` that the head was fitted on"
+            )
+        self.backbone, self.head = backbone, head.eval()
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.head.head.classes
+
+    def label(self, image: np.ndarray, student: CountingNetwork | None = None) -> Labels:
+        """Label an H×W×3 uint8 RGB image, with a second opinion from `student` if it is given."""
+        labels = combine(
+            self.maps(image), None if student is None else predict_maps(student, image)
+        )
+        inside = np.array(image.shape[1::-1]) - 0.01
+        for objects in labels:
+            objects.xy.clip(0, inside, out=objects.xy)
+        return labels
+
+    @torch.no_grad()
+    def maps(self, image: np.ndarray) -> Maps:
+        """Each output as channels × H/8 × W/8, computed window by window."""
+        height, width = image.shape[:2]
+        unit = self.head.alignment
+        padded = np.pad(image, ((0, -height % unit), (0, -width % unit), (0, 0)))
+        shape = padded.shape[0] // STRIDE, padded.shape[1] // STRIDE
+        maps: Maps = {}
+        for rows, kept_rows in _windows(shape[0]):
+            for columns, kept_columns in _windows(shape[1]):
+                features = self.backbone.features(padded[_pixels(rows), _pixels(columns)])
+                output = self.head.head.named(run_head(self.head, features[None]))
+                for name, cells in output.items():
+                    whole = maps.setdefault(name, np.zeros((cells.shape[1], *shape), np.float32))
+                    kept = cells[0, :, kept_rows, kept_columns].cpu().numpy()
+                    whole[:, rows, columns][:, kept_rows, kept_columns] = kept
+        return {n: m[:, : -(-height // STRIDE), : -(-width // STRIDE)] for n, m in maps.items()}
+
+
+def _windows(length: int) -> Iterator[tuple[slice, slice]]:
+    """Even, overlapping windows, each with the part of it that it sees best."""
+    count = max(-(-(length - 2 * _MARGIN) // (_WINDOW - 2 * _MARGIN)), 1)
+    side = min(_WINDOW, length)
+    starts = np.linspace(0, length - side, count).round().astype(int)
+    seams = [0, *((starts[:-1] + starts[1:] + side) // 2), length]
+    for index, start in enumerate(starts):
+        yield slice(start, start + side), slice(seams[index] - start, seams[index + 1] - start)
+
+
+def _pixels(cells: slice) -> slice:
+    return slice(cells.start * STRIDE, cells.stop * STRIDE)
+
+
+def combine(teacher: Maps, student: Maps | None = None) -> Labels:
+    """Objects where both agree, doubts where they half agree, and background elsewhere.
+
+    The teacher knows what is no vehicle but merges close ones, and a student is the other way
+    round. So the student places the objects, and the teacher has a veto.
+    """
+    own = Locator(DOUBTFUL).objects(teacher, STRIDE)
+    if student is None:
+        return Labels(own[own.score > SURE], own[own.score <= SURE])
+    # Their peaks on one object may be a cell apart.
+    backing = cv2.dilate(teacher["score"][0], np.ones((3, 3), np.uint8))
+    placed = Locator(DOUBTFUL).objects(teacher | student, STRIDE)
+    columns, rows = (placed.xy // STRIDE).astype(int).clip(0, np.array(backing.shape[::-1]) - 1).T
+    support = backing[rows, columns]
+    placed.score[:] = np.sqrt(placed.score * support)
+    sure = (placed.score > SURE) & (support > DOUBTFUL)
+    objects, doubts = placed[sure], placed[~sure & (placed.score > DOUBTFUL)]
+    return Labels(objects, Objects.concatenate([doubts, own[~_within(own.xy, objects)]]))
+
+
+def _within(points: np.ndarray, objects: Objects) -> np.ndarray:
+    reach = np.nan_to_num(objects.size, nan=_DOT_SIZE).clip(2 * STRIDE) / 2
+    return (np.abs(points[:, None] - objects.xy) <= reach).all(axis=2).any(axis=1)
+
+
+def load_teacher(
+    head: str | os.PathLike[str] = VEHICLES, backbone: str | os.PathLike[str] | None = None
+) -> Teacher:
+    """The teacher for vehicles, which learnt from open data only, or another.
+
+    Args:
+        head: A file that `TeacherHead.save` wrote.
+        backbone: A file of DINOv2's weights. By default they are downloaded, once.
+    """
+    return Teacher(load_backbone(backbone), load_head(head))

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import try_to_load_from_cache
+from safetensors.torch import save_file
+
+from edgecount import teacher
+from edgecount.data import read_dataset
+from edgecount.teacher.backbone import REPOSITORY
+from edgecount.training.crops import CropSampler
+from edgecount_runtime import EdgecountError
+from edgecount_runtime.images import read_image
+from edgecount_runtime.metrics import match_points
+from support import car_park
+from tiny_backbone import write_tiny_backbone
+
+
+@pytest.fixture(scope="module")
+def backbone(tmp_path_factory):
+    return write_tiny_backbone(tmp_path_factory.mktemp("backbone") / "model.safetensors")
+
+
+@pytest.fixture(scope="module")
+def head(backbone, lots, tmp_path_factory):
+    torch.manual_seed(0)
+    tiny, path = teacher.load_backbone(backbone), tmp_path_factory.mktemp("head") / "head"
+    sampler = CropSampler(read_dataset(lots).split("train"), 96, 8, np.random.default_rng(0))
+    readings = teacher.read_crops(tiny, sampler, 200)
+    teacher.fit_head(teacher.TeacherHead(tiny.channels), readings, 300).save(path)
+    return path
+
+
+def f1(found, points):
+    return 2 * len(match_points(found.xy, points, 10)[0]) / (len(found) + len(points))
+
+
+def test_a_fitted_head_labels_an_image_of_several_windows(head, backbone, lots):
+    """A random backbone knows nothing, so the image is made of those that the head was shown."""
+    samples = read_dataset(lots).split("train")
+    images = [read_image(sample.image) for sample in samples]
+    mosaic = np.vstack([np.hstack(images[:3]), np.hstack(images[3:])])[:401, :723]
+    corners = [(256 * column, 256 * row) for row in range(2) for column in range(3)]
+    points = np.vstack([s.points + corner for s, corner in zip(samples, corners, strict=True)])
+    labels = teacher.load_teacher(head, backbone).label(mosaic)
+    assert f1(labels.objects, points[(points < (723, 401)).all(axis=1)]) > 0.7
+    assert (labels.objects.xy < (723, 401)).all()
+
+
+def score_map(*peaks):
+    score = np.zeros((1, 20, 20), np.float32)
+    for row, column, height in peaks:
+        score[0, row, column] = height
+    return {"score": score}
+
+
+def test_the_student_places_objects_and_the_teacher_has_a_veto():
+    teachers = score_map((2, 3, 0.8), (10, 10, 0.05), (16, 4, 0.6))
+    students = score_map((2, 2, 0.6), (2, 4, 0.5), (10, 10, 0.9), (8, 16, 0.9))
+    labels = teacher.combine(teachers, students)
+    assert labels.objects.xy.tolist() == [[20, 20], [36, 20]]
+    assert labels.doubts.xy.tolist() == [[84, 84], [36, 132]]
+    region = labels.region((160, 160))
+    assert region[20, 20] and region[68, 132] and not region[84, 84] and not region[132, 36]
+
+
+def test_wrong_files_are_named(head, backbone, tmp_path):
+    save_file({"weight": torch.zeros(1)}, tmp_path / "other.safetensors")
+    with pytest.raises(EdgecountError, match="does not hold DINOv2"):
+        teacher.load_teacher(head, tmp_path / "other.safetensors")
+    with pytest.raises(EdgecountError, match="that the head was fitted on"):
+        teacher.load_teacher(backbone=backbone)
+
+
+def test_the_shipped_head_is_open():
+    provenance = teacher.load_head().provenance
+    assert provenance.credits and not any("NC" in licence for licence in provenance.licences)
+
+
+@pytest.mark.skipif(
+    not isinstance(try_to_load_from_cache(REPOSITORY, "model.safetensors"), str),
+    reason=f"{REPOSITORY} has not been downloaded",
+)
+def test_the_real_teacher_finds_cars_and_nothing_on_a_blank_frame():
+    real, scene = teacher.load_teacher(), car_park(256, 256, seed=5)
+    assert f1(real.label(scene.image).objects, scene.boxes[:, :2]) > 0.85
+    assert not len(real.label(np.full((256, 256, 3), 128, np.uint8)).objects)
