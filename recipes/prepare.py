@@ -1,0 +1,193 @@
+"""From the downloaded sets to the folders that the models train on and are scored on.
+
+    python recipes/prepare.py DOWNLOADS DATA
+
+docs/models.md lists what DOWNLOADS holds. Folders that are in DATA already are kept.
+DATA/held-out has scenes that no model trains on, to choose between runs.
+"""
+
+import functools
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import msgspec
+import numpy as np
+from detr import Detr
+from model_labels import Record, label_once
+from street_labels import boxes_for_dots, classes_for_boxes
+
+from edgecount.data import Sample, read_dataset, training_split, write_sample
+from edgecount.data.classes import translate_classes
+from edgecount.scenes import CLASSES
+from edgecount_runtime import Objects
+from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.images import Scaling, list_images, read_image
+
+# Both sets were published stretched to a square.
+ROAD_SIZE, JUNKYARD_SIZE = (1024, 576), (740, 416)
+HELD_OUT_LOTS = "GOPR00"  # the start of their ACPDS file names
+_AERIAL_CLASSES = ("car", "truck", "bus", "minibus")
+_NIGHT = 65  # mean grey level
+
+# UC Merced's kinds of land that hold next to no vehicles.
+EMPTY_LAND = ("agricultural", "beach", "chaparral", "forest", "golfcourse", "harbor", "runway")
+HELD_OUT_LAND = ("river", "baseballdiamond")
+# Photos with no vehicle in them (model-labelled): tree shadows, stacked pipes, and bare woods.
+EMPTY_PHOTOS = {
+    "lewis/images": "4074 4080 4116 4154 4196 4224 4250 4260 4266 4306 4344 4348",
+    "caliterra/images": "9356 9368 9370 9372 9374 9376 9400 9402 9404 9406 9416 9418 9420 9424",
+}
+HELD_OUT_PHOTOS = {"garfield/rgb": "_0003_ _0093_ _0182_"}
+PHOTO_SCALE = 0.4
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    image: Path | np.ndarray
+    objects: Objects = Objects.of()  # noqa: RUF009
+    region: np.ndarray | None = None
+
+
+Pictures = Iterator[Picture]
+
+
+def credits_of(*names: str) -> Provenance:
+    files = (Path(__file__).parent / "credits" / f"{name}.json" for name in names)
+    each = (msgspec.json.decode(file.read_bytes(), type=Provenance) for file in files)
+    return functools.reduce(Provenance.__or__, each, Provenance())
+
+
+def write_folder(root: Path, pictures: Pictures, provenance: Provenance) -> None:
+    """All of it is for training, or for scoring: what is held out has folders of its own."""
+    if root.exists():
+        return
+    print(f"Writing {root}", flush=True)
+    unfinished = root.with_name(f".{root.name}")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    for item in pictures:
+        write_sample(unfinished, item.name, item.image, item.objects, CLASSES, region=item.region)
+    (unfinished / "credits.json").write_bytes(msgspec.json.encode(provenance))
+    unfinished.rename(root)
+
+
+def as_labelled(samples: list[Sample], classes: tuple[str, ...] = ()) -> Pictures:
+    """Classes that are not among ours become unknown."""
+    for sample in samples:
+        objects = sample.objects
+        objects.class_id[:] = translate_classes(objects.class_id, classes, CLASSES)
+        yield Picture(sample.image.stem, sample.image, objects, sample.region())
+
+
+def unstretched(samples: list[Sample], size: tuple[int, int]) -> Pictures:
+    for sample, picture in zip(samples, as_labelled(samples), strict=True):
+        pixels = cv2.resize(read_image(sample.image), size, interpolation=cv2.INTER_CUBIC)
+        stretch = size[0] / sample.width, size[1] / sample.height
+        yield Picture(picture.name, pixels, picture.objects.scaled(stretch))
+
+
+def detr_guesses(downloads: Path, sample: Sample, pixels: Callable[[], np.ndarray]) -> Objects:
+    def label(name: str) -> Record:
+        guesses = _detr().vehicles(pixels())
+        return Record.of(name, guesses[guesses.score > 0.3])
+
+    name = sample.image.relative_to(downloads).as_posix()
+    return label_once("detr", [name], label)[name].as_objects()
+
+
+_detr = functools.cache(Detr)
+
+
+def car_parks(downloads: Path, samples: list[Sample]) -> Pictures:
+    for sample in samples:
+        guesses = detr_guesses(downloads, sample, functools.partial(read_image, sample.image))
+        yield Picture(sample.image.stem, sample.image, *boxes_for_dots(sample, guesses))
+
+
+def roads(downloads: Path, samples: list[Sample]) -> Pictures:
+    for sample, picture in zip(samples, unstretched(samples, ROAD_SIZE), strict=True):
+        guesses = detr_guesses(downloads, sample, functools.partial(np.asarray, picture.image))
+        labels = classes_for_boxes(picture.objects, guesses, ROAD_SIZE[::-1])
+        yield Picture(picture.name, picture.image, *labels)
+
+
+def thermal(downloads: Path) -> Pictures:
+    """Neighbouring frames are nearly the same, so half will do."""
+    dataset = read_dataset(downloads / "hit-uav", ["Car", "OtherVehicle"])
+    samples = [sample for split in dataset.splits.values() for sample in split]
+    samples = sorted((s for s in samples if len(s.points)), key=lambda s: s.image.name)
+    return as_labelled(samples[::2], dataset.classes)
+
+
+def lake_shore(downloads: Path) -> Pictures:
+    """Only tiles with a boat, a dock or a car in them, since the rest are mostly water."""
+    cars, everything = (read_dataset(downloads / "maritime", classes) for classes in (["car"], []))
+    for name, samples in cars.splits.items():
+        pairs = zip(samples, everything.splits[name], strict=True)
+        yield from as_labelled([own for own, full in pairs if len(full.points)], cars.classes)
+
+
+def empty_land(downloads: Path, kinds: tuple[str, ...], scale: float = 1.0) -> Pictures:
+    for path in (path for kind in kinds for path in list_images(downloads / "uc-merced" / kind)):
+        yield Picture(path.stem, read_image(path, Scaling(factor=scale)))
+
+
+def empty_photos(downloads: Path, surveys: dict[str, str]) -> Pictures:
+    for folder, numbers in surveys.items():
+        for path in list_images(downloads / folder):
+            if any(number in path.stem for number in numbers.split()):
+                yield Picture(path.stem, read_image(path, Scaling(factor=PHOTO_SCALE)))
+
+
+def prepare_training(downloads: Path, data: Path) -> None:
+    def train(name: str) -> list[Sample]:
+        return read_dataset(downloads / name).split("train")
+
+    lots = [s for s in train("acpds") if not s.image.name.startswith(HELD_OUT_LOTS)]
+    folders = {
+        "overhead": (as_labelled(train("aerial-cars"), _AERIAL_CLASSES), "aerial-cars"),
+        "car-parks": (car_parks(downloads, lots), "acpds detr"),
+        "roads": (roads(downloads, train("topview-traffic")), "topview-traffic detr"),
+        "thermal": (thermal(downloads), "hit-uav"),
+        "lake-shore": (lake_shore(downloads), "maritime"),
+        "empty-land": (empty_land(downloads, EMPTY_LAND), "uc-merced"),
+        "empty-photos": (empty_photos(downloads, EMPTY_PHOTOS), "surveys"),
+    }
+    for name, (pictures, sources) in folders.items():
+        write_folder(data / name, pictures, credits_of(*sources.split()))
+
+
+def prepare_held_out(downloads: Path, data: Path) -> None:
+    def split(name: str, part: str) -> list[Sample]:
+        return read_dataset(downloads / name).split(part)
+
+    visdrone = read_dataset(downloads / "visdrone")
+    flights = training_split(visdrone)[1]
+    dark = [read_image(s.image, Scaling(factor=1 / 8)).mean() < _NIGHT for s in flights]
+    day, night = ([s for s, d in zip(flights, dark, strict=True) if d == n] for n in (False, True))
+    lots = [s for s in split("acpds", "train") if s.image.name.startswith(HELD_OUT_LOTS)]
+    folders = {
+        "packed rows": unstretched(split("junkyard", "train")[::2], JUNKYARD_SIZE),
+        "junctions and markings": as_labelled(split("aerial-cars", "val")[::2], _AERIAL_CLASSES),
+        "trees and shadows": empty_photos(downloads, HELD_OUT_PHOTOS),
+        "oblique streets": as_labelled(day, visdrone.classes),
+        "road cameras": roads(downloads, split("topview-traffic", "val")[::2]),
+        "pole cameras": as_labelled(lots),
+        "night": as_labelled(night, visdrone.classes),
+        "no vehicles": empty_land(downloads, HELD_OUT_LAND, scale=2),
+    }
+    for name, pictures in folders.items():
+        write_folder(data / "held-out" / name, pictures, Provenance())
+
+
+def main(downloads: Path, data: Path) -> None:
+    prepare_training(downloads, data)
+    prepare_held_out(downloads, data)
+
+
+if __name__ == "__main__":
+    main(*(Path(argument).absolute() for argument in sys.argv[1:]))

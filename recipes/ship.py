@@ -1,0 +1,218 @@
+"""Make the teacher and the shipped models. After a kill, the same command goes on.
+
+    python recipes/ship.py DOWNLOADS WORK teacher
+    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 3000 9000 --mine 600 --install
+
+Each round trains for so many steps, from the round before, and is scored on the held-out scenes.
+The first starts from the shipped checkpoint, or from --init. docs/models.md lists the downloads.
+"""
+
+import argparse
+import logging
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import prepare
+import torch
+from mining import MINES, mine, write_mined
+from model_labels import stored
+
+import edgecount
+from edgecount import teacher
+from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
+from edgecount.data import Sample, read_dataset, training_split
+from edgecount.networks import build
+from edgecount.networks.base import ObjectHead
+from edgecount.networks.widths import gmacs
+from edgecount.scenes import CLASSES, Library, write_scenes
+from edgecount.teacher.head import VEHICLES
+from edgecount.training.crops import CropSampler
+from edgecount.training.devices import place
+from edgecount.training.mix import MixPart, read_training_data
+from edgecount.training.validation import fit_readouts
+
+ROOT = Path(__file__).resolve().parents[1]
+GSD = 0.09  # metres per pixel at which a car is about 50 px long
+NANO_MACS = 0.25
+TEACHER_CROPS, TEACHER_STEPS = 2000, 2500
+
+# Each folder's zooms bring its vehicles to between 12 and 200 px.
+# name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
+MIX = {
+    "visdrone": (False, (0.55, 2.4), 0, 0, 62),
+    "overhead": (True, (0.5, 4.0), 15, 10, 3),
+    "car-parks": (False, (0.3, 1.7), 17, 16, 5),
+    "roads": (False, (0.4, 2.4), 17, 16, 6),
+    "thermal": (False, (0.4, 1.8), 7, 6, 1),
+    "lake-shore": (True, (0.25, 1.3), 5, 3, 1),
+    "empty-land": (True, (1.0, 4.0), 10, 6, 3),
+    "empty-photos": (True, (0.5, 2.5), 6, 4, 3),
+    "scenes": (False, (0.7, 2.5), 18, 13, 3),
+    "clutter": (True, (0.6, 2.0), 5, 5, 2),
+    "mined-lots": (True, (0.7, 3.0), 0, 4, 2),
+    "mined-junctions": (True, (0.7, 3.0), 0, 5, 2),
+    "mined-roofs": (True, (0.7, 3.0), 0, 5, 3),
+    "mined-surveys": (True, (0.7, 2.5), 0, 2, 1),
+    "mined-streets": (False, (0.7, 2.0), 0, 5, 2),
+}
+_COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
+
+
+def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
+    parts = []
+    for folder, (overhead, zoom, *shares) in MIX.items():
+        share, held = shares[_COLUMNS[name]], folder == "visdrone"
+        root = downloads / folder if held else data / folder
+        if share and (kind := folder.removeprefix("mined-")) in MINES:
+            if not stored(kind):
+                continue
+            root = data / f"{folder}-{len(stored(kind))}"
+            write_mined(kind, downloads, root)
+        if share:
+            parts.append(MixPart(root, share, overhead, zoom, hold_out=held))
+    return parts
+
+
+def generate_scenes(downloads: Path, data: Path) -> None:
+    """Scenes of drawn and pasted vehicles, and of clutter, on real ground from the open sets."""
+    kinds = {"scenes": (1500, 1, 0.0), "clutter": (500, 3, 1.0)}
+    missing = {name: kind for name, kind in kinds.items() if not (data / name).exists()}
+    if not missing:
+        return
+    library, overhead = Library(), read_dataset(data / "overhead")
+    library.add_cars(overhead.split("all"), overhead.provenance)
+    for dataset in (overhead, read_dataset(data / "roads"), read_dataset(data / "empty-photos")):
+        library.add_ground(dataset.split("all"), dataset.provenance)
+    for name, (count, seed, clutter) in missing.items():
+        unfinished = data / f".{name}"
+        shutil.rmtree(unfinished, ignore_errors=True)
+        write_scenes(unfinished, count, seed=seed, dense=0.55, library=library, clutter=clutter)
+        unfinished.rename(data / name)
+
+
+def train_teacher(downloads: Path, data: Path) -> None:
+    found = read_training_data(mix_for("teacher", downloads, data), None, CLASSES)
+    backbone = teacher.load_backbone()
+    sampler = CropSampler(found.samples, 256, 8, np.random.default_rng(0))
+    readings = teacher.read_crops(backbone, sampler, TEACHER_CROPS)
+    torch.manual_seed(0)
+    head = teacher.TeacherHead(backbone.channels, CLASSES)
+    head.provenance |= found.provenance
+    teacher.fit_head(head, readings, TEACHER_STEPS).save(VEHICLES)
+
+
+def new_network(path: Path) -> Path:
+    torch.manual_seed(0)
+    network = build("context")
+    network.head = ObjectHead(32, CLASSES)
+    Checkpoint(network, Metadata(arch="context")).save(path)
+    return path
+
+
+def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
+    runs, model = options.work / "runs", options.init or name
+    if model == "random":
+        model = new_network(runs / "random.safetensors")
+    for number, steps in enumerate(options.rounds, start=1):
+        output = runs / f"{name}-{number}.safetensors"
+        if not output.exists():
+            if options.mine and number > 1 and not Path(f"{output}.resume").exists():
+                mine_mistakes(model, options, data)
+            mix = mix_for(name, options.downloads, data)
+            train_round(name, model, mix, output, steps, options.seed + number, options.rate)
+            score = [sys.executable, ROOT / "benchmarks" / "vehicles.py", data, output]
+            subprocess.run([*score, "--sheets", runs], check=True)
+        model = output
+    return Path(model)
+
+
+def train_round(
+    name: str, start: Path, mix: list[MixPart], output: Path, steps: int, seed: int, rate: float
+) -> None:
+    if name == "vehicles-nano" and _is_full(start):
+        edgecount.prune(start, mix, output, macs=NANO_MACS, steps=steps, seed=seed, rate=rate)
+    else:
+        edgecount.train(
+            mix, output, init=start, steps=steps, seed=seed, rate=rate, batch=16, gsd=GSD
+        )
+
+
+def _is_full(model: Path) -> bool:
+    return gmacs(load_checkpoint(model).network) > 2 * NANO_MACS * gmacs(build("context"))
+
+
+def mine_mistakes(model: Path, options: argparse.Namespace, data: Path) -> None:
+    student, judge = place(load_checkpoint(model).network), teacher.load_teacher()
+    for name in MINES:
+        mine(name, options.downloads, data, student, judge, options.mine // len(MINES))
+
+
+def export(name: str, trained: Path, options: argparse.Namespace, data: Path) -> None:
+    """The open model's read-outs and INT8 ranges, too, are fitted without VisDrone."""
+    is_open = name == "vehicles-open"
+    kinds = ["packed rows", "junctions and markings", "road cameras", "pole cameras"]
+    kinds += [] if is_open else ["oblique streets", "night"]
+    held_out = [s for kind in kinds for s in read_dataset(data / "held-out" / kind).split("all")]
+    checkpoint, bundle = load_checkpoint(trained), options.work / name
+    checkpoint.metadata.peak_threshold = fit_readouts(checkpoint.network, held_out)
+    final = trained.with_name(f"{name}.safetensors")
+    checkpoint.save(final)
+    folders = ["overhead", "car-parks", "roads"]
+    sources = [data / f for f in folders] if is_open else [options.downloads / "visdrone"]
+    calibration = _gather(
+        [training_split(read_dataset(s))[0] for s in sources], data / "calibration"
+    )
+    validation = _gather([held_out], data / "validation")
+    edgecount.export(final, calibration, bundle, validation=validation, compact=True)
+    shutil.copyfile(final, bundle / "checkpoint.safetensors")
+    if options.install:
+        shipped = ROOT / "runtime" / "edgecount_runtime" / "models" / name
+        shutil.rmtree(shipped)
+        shutil.copytree(bundle, shipped)
+
+
+def _gather(sets: list[list[Sample]], folder: Path, most: int = 120) -> Path:
+    """A folder of images, evenly drawn from the sets."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for samples in sets:
+        for sample in samples[:: -(-len(samples) * len(sets) // most)]:
+            shutil.copyfile(sample.image, folder / sample.image.name)
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    add = parser.add_argument
+    add("downloads", type=lambda text: Path(text).absolute())
+    add("work", type=lambda text: Path(text).absolute())
+    add("name", choices=_COLUMNS)
+    add("--rounds", type=int, nargs="*", default=[], metavar="STEPS", help="steps of 16 crops")
+    add("--init", help="a checkpoint, a shipped model or random; vehicles-nano prunes a full one")
+    add("--mine", type=int, default=0, metavar="CROPS", help="for the teacher, between rounds")
+    add("--rate", type=float, default=0.006)
+    add("--seed", type=int, default=0)
+    add("--no-export", action="store_true")
+    add("--install", action="store_true", help="replace the shipped bundle")
+    options = parser.parse_args()
+    if options.mine and options.name != "vehicles-open":
+        parser.error("all models share the mined labels, so only vehicles-open may propose them")
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("edgecount").setLevel(logging.INFO)
+    data = options.work / "data"
+    (options.work / "runs").mkdir(parents=True, exist_ok=True)
+    prepare.main(options.downloads, data)
+    generate_scenes(options.downloads, data)
+    if options.name == "teacher":
+        train_teacher(options.downloads, data)
+        return
+    trained = train_rounds(options.name, options, data)
+    if not options.no_export:
+        export(options.name, trained, options, data)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""Completing the labels of the two open sets that see vehicles from the side, with DETR's.
+
+ACPDS has dots on bays and no sizes or classes. topview-traffic has one class, and leaves many
+vehicles out. A person's label is never removed.
+"""
+
+import cv2
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from edgecount.data import Sample
+from edgecount.data.classes import UNKNOWN_CLASS
+from edgecount.teacher import region_without
+from edgecount_runtime import Objects
+
+_SURE = 0.9
+_SMALLEST = 16  # pixels; below this DETR doubles and misses vehicles
+_HEAVY = 1.45  # times the size of the cars at that distance. COCO calls vans trucks, and we do not.
+
+
+def boxes_for_dots(sample: Sample, guesses: Objects) -> tuple[Objects, np.ndarray]:
+    """The objects and labelled region of a car park whose occupied bays have dots."""
+    guesses, dots, bays = _distinct(guesses[guesses.score > 0.5]), sample.objects, sample.region()
+    assert bays is not None
+    distances = np.linalg.norm((dots.xy[:, None] - guesses.xy) / guesses.size, axis=2)
+    own, theirs = _pairs(np.where(distances < 0.35, distances + 0.3 * (1 - guesses.score), np.inf))
+    rest = _without(guesses, theirs)
+    columns, rows = rest.xy.clip(0, (sample.width - 1, sample.height - 1)).astype(int).T
+    # A guess on the bays that has no dot is a double, or belongs to a dot that it missed.
+    added = rest[_trusted(rest) & ~bays[rows, columns] & (_overlaps(rest, guesses).sum(1) < 1.25)]
+    boxed = Objects.concatenate([guesses[theirs], added])
+    boxed.class_id[boxed.class_id > 0] = UNKNOWN_CLASS
+    bare = _without(dots, own)
+    bare.class_id[:] = UNKNOWN_CLASS
+    # The corners of a box may hold a neighbour that has no label.
+    middles = Objects.of(boxed.xy, boxed.size * 0.75)
+    return Objects.concatenate([boxed, bare]), bays | ~region_without(bays.shape, middles.xyxy)
+
+
+def classes_for_boxes(
+    boxes: Objects, guesses: Objects, shape: tuple[int, int]
+) -> tuple[Objects, np.ndarray]:
+    """The objects and labelled region of a road whose nearer vehicles have boxes."""
+    guesses = _distinct(guesses)
+    overlaps = _overlaps(boxes, guesses)
+    own, theirs = _pairs(np.where(overlaps > 0.4, 2 - overlaps - guesses.score, np.inf))
+    boxes.class_id[:] = UNKNOWN_CLASS
+    boxes.class_id[own] = guesses.class_id[theirs]
+    rest = _without(guesses, theirs)
+    new = _trusted(rest) & (_overlaps(rest, boxes, of_smaller=True).max(1, initial=0) < 0.5)
+    objects = Objects.concatenate([boxes, rest[new]])
+    objects.class_id[(objects.class_id > 0) & ~_heavy(objects)] = UNKNOWN_CLASS
+    doubted = rest[~new]
+    doubted = doubted[_overlaps(doubted, objects).max(1, initial=0) < 0.3]
+    # Where DETR doubts a distant vehicle, it has missed others nearby.
+    region = region_without(shape, Objects.of(doubted.xy, doubted.size + 24).xyxy)
+    for x, y in objects.xy.astype(int):
+        cv2.circle(region.view(np.uint8), (x, y), 7, (1,), -1)
+    return objects, region
+
+
+def _trusted(guesses: Objects) -> np.ndarray:
+    return (guesses.score > _SURE) & (np.sqrt(guesses.size.prod(axis=1)) > _SMALLEST)
+
+
+def _heavy(objects: Objects) -> np.ndarray:
+    sides, cars = np.sqrt(objects.size.prod(axis=1)), objects.class_id == 0
+    if cars.sum() < 2:
+        return np.zeros(len(objects), bool)
+    feet = objects.xyxy[:, 3]
+    nearest = np.abs(feet[:, None] - feet[cars]).argsort(axis=1)[:, :3]
+    return sides > _HEAVY * np.median(sides[cars][nearest], axis=1)
+
+
+def _distinct(guesses: Objects) -> Objects:
+    """Drop a guess that mostly repeats a surer one."""
+    surer = guesses.score[:, None] + 1e-6 * np.arange(len(guesses))[:, None]
+    return guesses[~((_overlaps(guesses, guesses) > 0.6) & (surer < surer.T)).any(axis=1)]
+
+
+def _overlaps(first: Objects, second: Objects, of_smaller: bool = False) -> np.ndarray:
+    """Each pair's intersection, over its union or over the smaller box."""
+    a, b = first.xyxy[:, None], second.xyxy
+    shared = (np.minimum(a[..., 2:], b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])).clip(0).prod(2)
+    areas = first.size.prod(axis=1)[:, None], second.size.prod(axis=1)
+    return shared / (np.minimum(*areas) if of_smaller else np.add(*areas) - shared).clip(1)
+
+
+def _pairs(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rows, columns = linear_sum_assignment(np.minimum(costs, 1e3))
+    allowed = np.isfinite(costs[rows, columns])
+    return rows[allowed], columns[allowed]
+
+
+def _without(objects: Objects, indices: np.ndarray) -> Objects:
+    return objects[np.delete(np.arange(len(objects)), indices)]
