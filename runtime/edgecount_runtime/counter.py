@@ -40,7 +40,7 @@ from edgecount_runtime.zones.placed import Size, same_shape
 from edgecount_runtime.zones.tally import Tally
 
 if TYPE_CHECKING:
-    from edgecount_runtime.geo.rasters import Raster
+    from edgecount_runtime.geo.placement import Placement
     from edgecount_runtime.outputs.heatmap import HeatMap
 
 ZoneSource = PathName | Mapping[str, Any] | list[Any] | Zones
@@ -190,7 +190,7 @@ class Counter:
         self,
         source: Source,
         heatmap: PathName | None = None,
-        raster: "Raster | None" = None,
+        raster: "Placement | None" = None,
         density: PathName | None = None,
         collectors: Sequence[Collector] = (),
     ) -> Result:
@@ -200,10 +200,13 @@ class Counter:
         found = ObjectList(self.min_score) if geometry.manifest.object_locator else None
         picture = None if heatmap is None else _start_heatmap()
         with self.model.lock, _density_file(density, raster, geometry) as file:
+            if source.is_resized:
+                self.load_opencv()
             tally = self._tally(source, raster)
             chain = [*collectors, tally, totals, density_map, found, file, picture]
             present = [collector for collector in chain if collector is not None]
             tiles = count_tiles(self.model, source, self.budget, present, self.tile)
+            source.finish()
             if not math.isfinite(totals.sum):
                 raise ImageError(
                     f"{source.name}: the model's output is not finite; export it again"
@@ -282,7 +285,7 @@ class Counter:
         check_positive("gsd", gsd)
         return replace(self.scaling, factor=scale, gsd=gsd, zoom=1.0)
 
-    def _tally(self, source: Source, raster: "Raster | None") -> Tally | None:
+    def _tally(self, source: Source, raster: "Placement | None") -> Tally | None:
         if self.zones is None or not self.zones.zones:
             return None
         layout = self.zones.place(source, raster.ground if raster else None)
@@ -298,7 +301,7 @@ def _predicts_sizes(bundle: Bundle) -> bool:
 
 @contextmanager
 def _density_file(
-    path: PathName | None, raster: "Raster | None", geometry: Geometry
+    path: PathName | None, raster: "Placement | None", geometry: Geometry
 ) -> Iterator[Collector | None]:
     if path is None:
         yield None

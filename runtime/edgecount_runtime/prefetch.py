@@ -29,7 +29,10 @@ class _Decoded(Source):
     def __init__(self, source: Source) -> None:
         self.name, self.has_alpha = source.name, source.has_alpha
         super().__init__(source.original_width, source.original_height, source.scale)
-        self._pixels = source.window(0, 0, self.width, self.height)
+        self._pixels = source.whole()
+
+    def finish(self) -> None:
+        """The other source has said what there was to say."""
 
     def memory(self, tile_width: int, tile_height: int) -> float:
         return self._pixels.nbytes

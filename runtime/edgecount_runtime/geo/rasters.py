@@ -1,8 +1,8 @@
 """A GeoTIFF's windows as 8-bit RGB, with no-data as transparency."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,18 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.windows import Window
 
 from edgecount_runtime.errors import ImageError, one_line
-from edgecount_runtime.geo.ground import Ground
+from edgecount_runtime.geo.placement import Placement, parse_projection
 from edgecount_runtime.images.files import check_size
-from edgecount_runtime.images.scale import Measured
+from edgecount_runtime.images.sidecars import read_projection
+from edgecount_runtime.images.tiff import TiffPage
 
-_SQUARE_ENOUGH = 0.01
+_SHORTFALL = 1.01  # an overview that is this much too small will do
 
 
 class Raster:
-    def __init__(self, path: Path, dataset: Any) -> None:
-        self.path, self.dataset = path, dataset
+    def __init__(self, path: Path, page: TiffPage, dataset: Any, open_more: Callable) -> None:
+        """`open_more` opens the file again with further options, until this one is closed."""
+        self.path, self._page, self.dataset, self._open = path, page, dataset, open_more
         check_size(path, dataset.width, dataset.height)
         if dataset.dtypes[0] not in ("uint8", "uint16"):
             raise ImageError(
@@ -32,39 +34,54 @@ class Raster:
         sample = np.dtype(dataset.dtypes[0]).itemsize
         self.bytes_per_pixel = dataset.count * sample + 1  # and one of mask
         self._bits = int(dataset.tags(1, "IMAGE_STRUCTURE").get("NBITS", 8 * sample))
+        self.deep = self._bits > 8
         roles = [role.name for role in dataset.colorinterp]
         self._bands = _colour_bands(roles)
         self._palette = _palette(dataset) if roles[0] == "palette" else None
+        self.deep &= self._palette is None
         self._alpha = roles.index("alpha") + 1 if "alpha" in roles else None
         flags = {flag.name for flag in dataset.mask_flag_enums[0]}
         self._has_mask = "per_dataset" in flags and "alpha" not in flags
         self.has_alpha = bool(self._alpha or self._has_mask or dataset.nodata is not None)
-        crs = dataset.crs
-        placed = (
-            crs and (crs.is_geographic or crs.is_projected) and not dataset.transform.is_identity
-        )
-        self.ground = Ground(str(path), crs, dataset.transform) if placed else None
+        eight_bits = (sample, self._bits) == (1, 8)
+        self._is_plain_rgb = eight_bits and len(self._bands) == 3 and not self.has_alpha
 
-    def measure(self) -> Measured:
-        if self.ground is None:
-            return Measured(doubt="its projection is missing or local")
-        width, height = self.ground.pixel_size(self.dataset.width / 2, self.dataset.height / 2)
-        if not (width > 0 and height > 0):
-            return Measured(doubt="its pixels have no size on the map")
-        # Pixels that are square in degrees are narrow on the ground.
-        aspect = height / width
-        return Measured(width, "geotiff", 1.0 if abs(aspect - 1) < _SQUARE_ENOUGH else aspect)
+    def placement(self) -> Placement:
+        dataset = self.dataset
+        crs = dataset.crs or parse_projection(read_projection(self.path))
+        return Placement(str(self.path), (dataset.width, dataset.height), crs, dataset.transform)
+
+    def overview(self, width: int, height: int) -> "Raster":
+        """The smallest copy in the file that has at least this size, or else this raster."""
+        most = min(self.dataset.width / width, self.dataset.height / height)
+        if most < 2 / _SHORTFALL:
+            return self
+        with _reading(self.path):
+            factors = self.dataset.overviews(1)
+        usable = [factor for factor in factors if factor <= most * _SHORTFALL]
+        if not usable:
+            return self
+        dataset = self._open(overview_level=factors.index(max(usable)))
+        return Raster(self.path, self._page, dataset, self._open)
+
+    def strip_memory(self) -> int:
+        """GDAL shows one large strip as many rows, and yet holds all of it as it is stored."""
+        return self._page.strip_memory(self.path.stat().st_size, self.dataset.height, 0)
 
     def read(self, left: int, top: int, width: int, height: int) -> np.ndarray:
         """RGB, or RGBA if `has_alpha`."""
         window = Window(left, top, width, height)
+        pixels = np.empty((height, width, 3 + self.has_alpha), np.uint8)
+        if self._is_plain_rgb:
+            with _reading(self.path):
+                self.dataset.read(self._bands, pixels.transpose(2, 0, 1), window=window)
+            return pixels
         with _reading(self.path):
             bands = self.dataset.read(
                 self._bands + [self._alpha] * bool(self._alpha), window=window
             )
             mask = self.dataset.read_masks(1, window=window) if self._has_mask else None
         colours = bands[: len(self._bands)]
-        pixels = np.empty((height, width, 3 + self.has_alpha), np.uint8)
         if self._palette is not None:
             pixels[..., :3] = self._palette[colours[0]]
         else:
@@ -86,19 +103,20 @@ class Raster:
 
 
 @contextmanager
-def open_raster(path: Path) -> Iterator[Raster]:
-    cache = get_gdal_config("GDAL_CACHEMAX")
-    # Inside an Env, GDAL raises its errors and does not print them as well.
-    with rasterio.Env():
+def open_raster(path: Path, page: TiffPage) -> Iterator[Raster]:
+    name = f"GTIFF_DIR:{page.index + 1}:{path.absolute()}" if page.index else path.absolute()
+
+    def open_dataset(**options: int) -> Any:
         with _reading(path), warnings.catch_warnings():
             warnings.simplefilter("ignore", NotGeoreferencedWarning)
             # No other driver, since some of them would fetch what the file points to.
-            dataset = rasterio.open(path.absolute(), driver="GTiff")
-        try:
-            yield Raster(path, dataset)
-        finally:
-            dataset.close()
-            limit_cache(cache)
+            return stack.enter_context(rasterio.open(name, driver="GTiff", **options))
+
+    with ExitStack() as stack:
+        # Inside an Env, GDAL raises its errors and does not print them as well.
+        stack.callback(limit_cache, get_gdal_config("GDAL_CACHEMAX"))
+        stack.enter_context(rasterio.Env(GDAL_ERROR_ON_LIBJPEG_WARNING=True))
+        yield Raster(path, page, open_dataset(), open_dataset)
 
 
 def limit_cache(size: int) -> None:
@@ -115,7 +133,7 @@ def _reading(path: Path) -> Iterator[None]:
     except RasterioError as error:
         cause = one_line(error.__cause__ or error, 160)
         raise ImageError(
-            f"{path}: unreadable or truncated GeoTIFF ({cause}); copy or export it again"
+            f"{path}: damaged, unreadable or truncated GeoTIFF ({cause}); copy or export it again"
         ) from error
 
 

@@ -1,66 +1,81 @@
 """A GeoTIFF's pixels on demand, resized exactly as any other image's would be."""
 
-import math
-from itertools import product
+from collections.abc import Iterable
 
 import numpy as np
-import pyvips
 
 from edgecount_runtime.geo.rasters import Raster, limit_cache
-from edgecount_runtime.images.sources import Source, fetch_window, resize
+from edgecount_runtime.images.base import Source
+from edgecount_runtime.images.resizing import Resizer
 from edgecount_runtime.system.memory import MIB
+from edgecount_runtime.tiling import Tile
 
-_PIECE = 1024  # the side of the stored pixels that are read at once
+_PIECE = 2048  # the most stored columns that are read at once, so that their blocks stay cached
 _LEAST_CACHE = 12 * MIB  # it holds the density file's blocks too
 _CODECS = 12 * MIB
+_LARGE_BLOCK = 512
 
 
 class RasterSource(Source):
     def __init__(self, raster: Raster, scale: float, aspect: float) -> None:
-        self.name, self.has_alpha, self._raster = str(raster.path), raster.has_alpha, raster
+        self.name, self.has_alpha, self.deep = str(raster.path), raster.has_alpha, raster.deep
         super().__init__(raster.dataset.width, raster.dataset.height, scale, aspect)
+        self._raster = raster = raster.overview(self.width, self.height)
+        self._stored = (raster.dataset.width, raster.dataset.height)
+        self._resizer = Resizer(self._stored, (self.width, self.height))
         self._block_height, self._block_width = raster.dataset.block_shapes[0]
-        self._in_strips = self._block_width >= self.original_width
+        self._in_strips = self._block_width >= self._stored[0]
         self.advice = "save it as a tiled GeoTIFF" if self._in_strips else ""
-        # Stored pixels to one of ours, and how far beyond a window the resizer looks.
-        self._step = (self.original_width / self.width, self.original_height / self.height)
-        self._reach = 2 * math.ceil(max(self._step)) + 2
+        self._stored_strip = raster.strip_memory() if self._in_strips else 0
+        self._piece_width = max(_PIECE * self.width // self._stored[0], 1)
 
     def memory(self, tile_width: int, tile_height: int) -> float:
-        side = _PIECE + 2 * self._reach
-        piece = min(side, self.original_width) * min(side, self.original_height)
-        block = self._block_width * self._block_height
-        # GDAL's cache takes up to a third more than it is allowed; a block is decoded beside it.
-        decoding = 1.3 * self._cache(tile_height) + 2 * block * self._raster.bytes_per_pixel
-        converting = piece * (self._raster.bytes_per_pixel + 14)
-        return _CODECS + decoding + converting + 4 * tile_width * tile_height
+        bytes_per_pixel, piece_width = (
+            self._raster.bytes_per_pixel,
+            min(tile_width, self._piece_width),
+        )
+        block = self._block_width * self._block_height * bytes_per_pixel
+        # GDAL's cache takes up to a third more than it is allowed. Beside it, a block is held as
+        # it is stored, and as it is decoded.
+        decoding = 1.3 * self._cache(tile_width, tile_height) + 2 * block + self._stored_strip
+        columns, rows = self._resizer.strip_size(piece_width)
+        read = columns * rows if self._resizer.needed else piece_width * tile_height
+        resizing = self._resizer.memory(piece_width, tile_height, 4)
+        return (
+            _CODECS
+            + decoding
+            + read * (bytes_per_pixel + 10)
+            + resizing
+            + 4 * tile_width * tile_height
+        )
+
+    def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
+        """Tiles that begin in the same large block come together, while it is cached."""
+        if self._block_height <= _LARGE_BLOCK:
+            return list(tiles)
+        across = self._block_width * self.width / self._stored[0]
+        down = self._block_height * self.height / self._stored[1]
+        return sorted(tiles, key=lambda tile: (tile.y.start // down, tile.x.start // across))
 
     def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        limit_cache(self._cache(height))
+        limit_cache(self._cache(width, height))
+        pieces = [
+            (x, min(self._piece_width, width - x)) for x in range(0, width, self._piece_width)
+        ]
+        if len(pieces) == 1:
+            return self._resizer.window(self._raster.read, left, top, width, height)
         window = np.empty((height, width, 3 + self.has_alpha), np.uint8)
-        side = max(int(_PIECE / max(*self._step, 1)), 1)
-        for row, column in product(range(0, height, side), range(0, width, side)):
-            piece = window[row : row + side, column : column + side]
-            piece[:] = self._piece(left + column, top + row, piece.shape[1], piece.shape[0])
+        for x, columns in pieces:
+            piece = self._resizer.window(self._raster.read, left + x, top, columns, height)
+            window[:, x : x + columns] = piece
         return window
 
-    def _cache(self, tile_height: int) -> int:
+    def _cache(self, tile_width: int, tile_height: int) -> int:
         """Strips are as wide as the image, and each tile of a row needs the same ones."""
-        rows = tile_height * self._step[1] + 2 * (self._reach + self._block_height)
-        band = min(rows, self.original_height) * self.original_width * self._raster.bytes_per_pixel
-        return _LEAST_CACHE + int(band) * self._in_strips
-
-    def _piece(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        if self._step == (1, 1):
-            return self._raster.read(left, top, width, height)
-        x, columns = self._stored(left, width, self._step[0], self.original_width)
-        y, rows = self._stored(top, height, self._step[1], self.original_height)
-        stored = self._raster.read(x, y, columns, rows)
-        piece = pyvips.Image.new_from_memory(stored.data, columns, rows, stored.shape[2], "uchar")
-        # Set in its place on an empty canvas, which is never drawn, it is resized as the whole is.
-        whole = piece.embed(x, y, self.original_width, self.original_height)
-        return fetch_window(resize(whole, self.width, self.height), left, top, width, height)
-
-    def _stored(self, start: int, length: int, step: float, limit: int) -> tuple[int, int]:
-        first = max(int(start * step) - self._reach, 0)
-        return first, min(int((start + length) * step) + self._reach, limit) - first
+        columns, rows = self._resizer.stored_size(min(tile_width, self._piece_width), tile_height)
+        if self._in_strips:
+            pixels = min(rows + 2 * self._block_height, self._stored[1]) * self._stored[0]
+            return _LEAST_CACHE + pixels * self._raster.bytes_per_pixel
+        blocks = 2 * (-(-columns // self._block_width) + 1)  # two rows of them
+        pixels = blocks * self._block_width * self._block_height
+        return max(_LEAST_CACHE, pixels * self._raster.bytes_per_pixel + MIB)

@@ -1,10 +1,12 @@
 """Still images: finding them, opening them at the right scale, and pulling their pixels."""
 
+from edgecount_runtime.images.base import Image, Source
 from edgecount_runtime.images.exif import Pose
-from edgecount_runtime.images.files import IMAGE_SUFFIXES, ImageFile, list_images
+from edgecount_runtime.images.files import ImageFile
+from edgecount_runtime.images.formats import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.opening import Opened, image_gsd, image_size, open_image, read_image
 from edgecount_runtime.images.scale import Scale, Scaling, check_scale
-from edgecount_runtime.images.sources import Image, Source, open_source
+from edgecount_runtime.images.sources import open_source
 
 __all__ = [
     "IMAGE_SUFFIXES",

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from edgecount_runtime.errors import ImageError
+from edgecount_runtime.errors import ImageError, one_line
 
 PLANAR_FORMATS = ("nv12", "i420")  # full-size brightness, and below it colour at half the size
 PIXEL_FORMATS = ("rgb", "bgr", "grey", *PLANAR_FORMATS)
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*", b"MM\0*", b"RIFF")
+_LONGEST_LINE = 1024
+_DECODE = "decode them first, as cv2.imdecode does, or give the file's path"
+_GIVE = "give a file's path, or a uint8 array"
 
 
 def checked_frame(frame: object, pixel_format: str) -> np.ndarray:
@@ -17,7 +21,7 @@ def checked_frame(frame: object, pixel_format: str) -> np.ndarray:
     # A PIL image's palette indices or CMYK inks would pass for grey or RGBA.
     if getattr(frame, "mode", "RGB") not in ("RGB", "RGBA", "L") and hasattr(frame, "convert"):
         raise ImageError("only RGB, RGBA and L pictures are clear; call .convert('RGB') first")
-    pixels = np.asarray(frame)
+    pixels = _as_array(frame)
     if pixels.dtype != np.uint8:
         raise ImageError(f"the range of {pixels.dtype} pixels is ambiguous; give uint8, 0 to 255")
     pixels = pixels[..., None] if pixels.ndim == 2 else pixels
@@ -27,6 +31,23 @@ def checked_frame(frame: object, pixel_format: str) -> np.ndarray:
     if not fits or (planar and (pixels.shape[0] % 3 or pixels.shape[1] % 2)):
         remedy = "1.5 × height rows of an even width" if planar else "height × width × channels"
         raise ImageError(f"shape {np.shape(pixels)} is no {pixel_format} image; give {remedy}")
+    return pixels
+
+
+def _as_array(frame: object) -> np.ndarray:
+    if isinstance(frame, bytes | bytearray):
+        raise ImageError(f"these are bytes, not pixels; {_DECODE}")
+    try:
+        pixels = np.asarray(frame)
+    except (ValueError, TypeError, RuntimeError) as error:  # ragged rows, or a tensor on a GPU
+        raise ImageError(f"this is no array of pixels ({one_line(error, 80)}); {_GIVE}") from error
+    if not pixels.ndim:
+        raise ImageError(f"a {type(frame).__name__} is no image; {_GIVE}")
+    # OpenCV hands over an encoded or packed frame as one row or one column.
+    if pixels.dtype == np.uint8 and pixels.size == max(pixels.shape):
+        start = pixels.ravel()[:4].tobytes()
+        if pixels.size > _LONGEST_LINE or start.startswith(_SIGNATURES):
+            raise ImageError(f"shape {pixels.shape} is undecoded bytes, not pixels; {_DECODE}")
     return pixels
 
 
@@ -48,6 +69,30 @@ def as_bgr(frame: object, pixel_format: str) -> np.ndarray:
     if pixel_format != "bgr" or pixels.shape[2] == 1:
         pixels = _convert(pixels, pixel_format, "BGR")
     return pixels[..., :3]
+
+
+def planes(pixels: np.ndarray, pixel_format: str, apart: bool) -> list[np.ndarray]:
+    """A planar frame's brightness, and then its colours. NV12's are one array unless `apart`."""
+    import cv2
+
+    width, height = frame_size(pixels, pixel_format)
+    colours = pixels[height:]
+    if pixel_format == "nv12":
+        pairs = colours.reshape(height // 2, width // 2, 2)
+        split = [plane[..., None] for plane in cv2.split(pairs)] if apart else [pairs]
+        return [pixels[:height], *split]
+    return [pixels[:height], *colours.reshape(2, height // 2, width // 2, 1)]
+
+
+def planes_to_rgb(brightness: np.ndarray, colours: list[np.ndarray]) -> np.ndarray:
+    """An odd side is made even."""
+    import cv2
+
+    pairs = colours[0] if len(colours) == 1 else cv2.merge(colours)
+    rows, columns = brightness.shape[:2]
+    if rows % 2 or columns % 2:
+        brightness = np.pad(brightness, ((0, rows % 2), (0, columns % 2), (0, 0)))
+    return cv2.cvtColorTwoPlane(brightness, pairs, cv2.COLOR_YUV2RGB_NV12)
 
 
 def _convert(pixels: np.ndarray, pixel_format: str, target: str) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The one way to open an image and decide its scale, before any pixel is decoded."""
 
+import importlib.util
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,14 +13,16 @@ import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, ImageError, require
 from edgecount_runtime.images.arrays import frame_size
+from edgecount_runtime.images.base import ArraySource, Image, Source
 from edgecount_runtime.images.exif import Pose
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.scale import Measured, Scale, Scaling
-from edgecount_runtime.images.sources import ArraySource, Image, Source, file_source
-from edgecount_runtime.images.tiff import has_geo_tags
+from edgecount_runtime.images.sidecars import Sidecar, read_sidecar
+from edgecount_runtime.images.sources import file_source
+from edgecount_runtime.images.tiff import TiffPage, main_page
 
 if TYPE_CHECKING:
-    from edgecount_runtime.geo.rasters import Raster
+    from edgecount_runtime.geo.placement import Placement
 
 AS_STORED = Scaling()
 
@@ -37,7 +40,7 @@ class Opened:
     photo: dict[str, float | str] = field(default_factory=dict)  # keys of the JSON record
     pose: Pose = field(default_factory=Pose)
     tags: Mapping[str, str] = field(default_factory=dict)
-    raster: "Raster | None" = None
+    raster: "Placement | None" = None  # where it lies on a map
 
     def source(self, factor: float | None = None) -> Source:
         """Its pixels on demand, from the top: at the decided scale, or else at `factor`."""
@@ -46,7 +49,7 @@ class Opened:
     def pixels(self) -> np.ndarray:
         """All of it at the decided scale, as H×W×3 uint8 RGB, with transparent areas black."""
         source = self.source()
-        pixels = source.window(0, 0, source.width, source.height)
+        pixels = source.whole()
         if source.has_alpha:
             return pixels[..., :3] * (pixels[..., 3:] > 0)
         return np.ascontiguousarray(pixels)
@@ -68,8 +71,8 @@ def open_image(
         size, scale = frame_size(image, pixel_format), scaling.choose(name, Measured())
         source = partial(ArraySource, image, pixel_format=pixel_format, name=name)
         yield Opened(name, *size, scale, source)
-    elif is_geotiff(image):
-        with _open_geotiff(Path(image), scaling) as opened:
+    elif page := _geotiff_page(Path(image)):
+        with _open_geotiff(Path(image), page, scaling) as opened:
             yield opened
     else:
         yield _open_file(ImageFile(image), scaling)
@@ -94,26 +97,41 @@ def image_gsd(path: str | os.PathLike[str]) -> float | None:
 
 
 def is_geotiff(image: Image) -> bool:
+    """Whether it opens with a place on a map, from its own tags or from the files beside it."""
     if not isinstance(image, str | os.PathLike):
         return False
-    return Path(image).is_file() and has_geo_tags(Path(image))
+    return bool(_geotiff_page(Path(image))) or _places(read_sidecar(Path(image)))
+
+
+def _geotiff_page(path: Path) -> TiffPage | None:
+    page = main_page(path) if os.path.isfile(path) else None  # noqa: PTH113, which can raise
+    return page if page and page.is_georeferenced else None
+
+
+def _places(sidecar: Sidecar | None) -> bool:
+    complete = sidecar is not None and sidecar.transform and sidecar.projection
+    return bool(complete and importlib.util.find_spec("rasterio"))
 
 
 def _open_file(file: ImageFile, scaling: Scaling) -> Opened:
-    name, photo = str(file.path), file.photo
-    measured = photo.measure(scaling.nadir)
+    name, size, photo = str(file.path), (file.width, file.height), file.photo
+    measured, placement, sidecar = photo.measure(scaling.nadir), None, read_sidecar(file.path)
+    if sidecar and _places(sidecar):
+        from edgecount_runtime.geo.placement import Placement
+
+        placement = Placement.beside(name, size, sidecar, file.orientation)
+        measured = placement.measure("sidecar")
+    elif sidecar and measured.gsd is None:
+        measured = Measured(doubt=sidecar.doubt())
+    scale = scaling.choose(name, measured)
+    source = partial(file_source, file, aspect=scale.aspect)
     return Opened(
-        *(name, file.width, file.height, scaling.choose(name, measured)),
-        make_source=partial(file_source, file),
-        measured=measured,
-        photo=photo.facts(),
-        pose=photo.pose,
-        tags=photo.tags,
+        name, *size, scale, source, measured, photo.facts(), photo.pose, photo.tags, placement
     )
 
 
 @contextmanager
-def _open_geotiff(path: Path, scaling: Scaling) -> Iterator[Opened]:
+def _open_geotiff(path: Path, page: TiffPage, scaling: Scaling) -> Iterator[Opened]:
     try:
         require("rasterio", "geo")
     except EdgecountError as error:
@@ -121,9 +139,10 @@ def _open_geotiff(path: Path, scaling: Scaling) -> Iterator[Opened]:
     from edgecount_runtime.geo.rasters import open_raster
     from edgecount_runtime.geo.source import RasterSource
 
-    with open_raster(path) as raster:
-        measured = raster.measure()
+    with open_raster(path, page) as raster:
+        placement = raster.placement()
+        measured = placement.measure("geotiff")
         scale = scaling.choose(str(path), measured)
         source = partial(RasterSource, raster, aspect=scale.aspect)
         size = (raster.dataset.width, raster.dataset.height)
-        yield Opened(str(path), *size, scale, source, measured, raster=raster)
+        yield Opened(str(path), *size, scale, source, measured, raster=placement)

@@ -33,7 +33,7 @@ class Scale(NamedTuple):
 
     factor: float
     gsd: float | None = None  # of the original
-    origin: str | None = None  # of `gsd`: "given", "geotiff" or "photo"
+    origin: str | None = None  # of `gsd`: "given", "geotiff", "sidecar" or "photo"
     aspect: float = 1.0
     fixed_by: Literal["argument", "file", "export"] | None = None
 
@@ -50,7 +50,7 @@ class Scaling:
         model_gsd: The metres per pixel that the model learnt. Without it, a file's own is unused.
         exported: The factor that the bundle was exported with, if any.
         object_size: The 5th, 50th and 95th percentile of the sizes that the model learnt.
-        model: The model's name, for messages.
+        model: A bundle's name, for messages.
         automatic: Whether the caller finds the scale itself where nothing fixes it.
         nadir: Take a photo that does not say where its camera pointed to look straight down.
         zoom: How many times smaller the images are than those that the rest was meant for.
@@ -61,7 +61,7 @@ class Scaling:
     model_gsd: float | None = None
     exported: float | None = None
     object_size: tuple[float, float, float] | None = None
-    model: str = "the model"
+    model: str = ""
     automatic: bool = False
     nadir: bool = False
     zoom: float = 1.0
@@ -88,8 +88,8 @@ class Scaling:
             )
         if self.model_gsd is None:
             raise EdgecountError(
-                f"{self.model} does not say which ground sample distance it was trained "
-                "for; give `scale` instead"
+                f"{self.model or 'the model'} does not say which ground sample distance it was "
+                "trained for; give `scale` instead"
             )
         if self.gsd / self.model_gsd > _MOST_ENLARGED:
             raise EdgecountError(self._too_coarse(self.gsd) + "; `gsd` is in metres per pixel")
@@ -136,9 +136,15 @@ class Scaling:
         return Scale(factor, measured.gsd, measured.origin, measured.aspect, "file")
 
     def _warn_if_unused(self, name: str, measured: Measured) -> None:
+        guessed = self.automatic and not self.exported
+        if measured.gsd and self.model and not guessed:
+            log.warning(
+                "%s has %.3g m per pixel, but %s does not say what it was trained for, so a scale "
+                "of %g is used; give `scale`, or train it with `gsd`",
+                *(name, measured.gsd, self.model, self.default),
+            )
         if not (measured.doubt and self.model_gsd):
             return
-        guessed = self.automatic and not self.exported
         used = "is guessed from the objects' sizes" if guessed else f"{self.default:g} is used"
         log.warning(
             "%s: %s, so its scale is unknown and %s; give `gsd` or `scale`",

@@ -1,135 +1,103 @@
-"""Pixels on demand: from an array, a file that decodes in order, or a file stored in tiles."""
+"""A file's pixels on demand: from one that decodes in order, or from one stored in blocks."""
 
+import logging
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable
 
 import numpy as np
 import pyvips
 
-from edgecount_runtime.errors import ImageError
-from edgecount_runtime.images.arrays import PLANAR_FORMATS, as_rgb, checked_frame, frame_size
-from edgecount_runtime.images.files import MAX_PIXELS, ImageFile
-from edgecount_runtime.images.orientation import Orientation
-from edgecount_runtime.images.scale import check_scale, snapped
+from edgecount_runtime.images.base import ArraySource, Image, Source
+from edgecount_runtime.images.decoding import (
+    Decoder,
+    complaint,
+    damaged,
+    decoding,
+    means_damage,
+)
+from edgecount_runtime.images.files import ImageFile
+from edgecount_runtime.images.resizing import Resizer, halvings
+from edgecount_runtime.images.scale import check_scale  # noqa: F401
 from edgecount_runtime.tiling import Tile
 
-Image = str | os.PathLike[str] | np.ndarray
+log = logging.getLogger(__name__)
 
-_STRIP_ROWS = 16
-_CODEC = 6 << 20  # bytes of code and tables, paged in on first use
-_CACHED_ROWS = 1150  # measured, for each stage of a libvips pipeline that reads in order
-
-
-class Source(ABC):
-    """An upright image, rescaled as a whole so that its pixels do not depend on the tiling."""
-
-    name = "array"
-    advice = ""  # how to make the image need less memory
-    has_alpha = False
-
-    def __init__(self, width: int, height: int, scale: float, aspect: float = 1.0) -> None:
-        """`aspect` stretches the height further, for pixels that are not square."""
-        check_scale(scale)
-        scale = snapped(scale)
-        self.original_width, self.original_height, self.scale = width, height, scale
-        self.width, self.height = (
-            max(round(width * scale), 1),
-            max(round(height * scale * aspect), 1),
-        )
-        if self.width * self.height > MAX_PIXELS:
-            raise ImageError(f"{self.name}: too many pixels at scale {scale:g}; lower the scale")
-
-    @abstractmethod
-    def memory(self, tile_width: int, tile_height: int) -> float:
-        """The bytes that reading tiles of this shape takes."""
-
-    @abstractmethod
-    def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        """RGB or RGBA pixels, valid until the next call."""
-
-    def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
-        """The order in which the tiles must be read."""
-        return list(tiles)
-
-    def tile_pixels(self, tile: Tile) -> np.ndarray:
-        """The tile's window, without the padding beyond the image's edge."""
-        width = min(tile.x.stop, self.width) - tile.x.start
-        height = min(tile.y.stop, self.height) - tile.y.start
-        return self.window(tile.x.start, tile.y.start, width, height)
-
-    def fill(self, tile: Tile, buffer: np.ndarray) -> np.ndarray | None:
-        """Write a tile into the engine's input, and return its opaque pixels if any are not.
-
-        Padding and transparent pixels are black, as the network's own padding is.
-        """
-        pixels = self.tile_pixels(tile)
-        height, width = pixels.shape[:2]
-        buffer[:height, :width] = pixels[..., :3]
-        buffer[height:] = 0
-        buffer[:, width:] = 0
-        if not self.has_alpha or pixels[..., 3].all():
-            return None
-        opaque = pixels[..., 3] > 0
-        buffer[:height, :width] *= opaque[..., None]
-        return opaque
-
-
-class ArraySource(Source):
-    """Turns one window at a time into RGB, so that a large array is never copied for it."""
-
-    def __init__(self, frame: object, scale: float, pixel_format: str, name: str = "array") -> None:
-        self.name, self._pixels = name, checked_frame(frame, pixel_format)
-        super().__init__(*frame_size(self._pixels, pixel_format), scale)
-        self._format, self.has_alpha = pixel_format, self._pixels.shape[2] == 4
-        self._resized: pyvips.Image | None = None
-
-    def memory(self, tile_width: int, tile_height: int) -> float:
-        planar, resized = self._format in PLANAR_FORMATS, self.scale != 1
-        copied = resized and not self._pixels.flags.c_contiguous
-        whole = self._pixels.size * (2 if planar else copied)
-        converted = 0 if self._format == "rgb" else 8 * tile_width * tile_height
-        return whole + converted + resized * _resizing_memory(tile_width, tile_height, self.scale)
-
-    def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        if self._format in PLANAR_FORMATS:  # its planes cannot be cut or resized as one
-            self._pixels, self._format = as_rgb(self._pixels, self._format), "rgb"
-        if self.scale == 1:
-            return as_rgb(self._pixels[top : top + height, left : left + width], self._format)
-        if self._resized is None:
-            self._pixels = np.ascontiguousarray(self._pixels)
-            rows, columns, bands = self._pixels.shape
-            whole = pyvips.Image.new_from_memory(self._pixels.data, columns, rows, bands, "uchar")
-            self._resized = resize(whole, self.width, self.height)
-        return as_rgb(fetch_window(self._resized, left, top, width, height), self._format)
+_STRIP_ROWS = 16  # each stage of a libvips pipeline holds a copy of what is asked for
+_CODEC = 8 << 20  # bytes of code and tables, paged in on first use
+# What libvips keeps of a file that it reads in order, measured in rows of the image: so many for
+# each row that has been read, until its caches are full.
+_CACHE_GROWTH, _CACHE_START = 4.2, 300
+_CACHED_ROWS = {"jpegload": 2400, "pngload": 2300, "tiffload": 1200}
+_INK_ROWS = 1500  # and for turning CMYK into RGB
+_MOST_STRAY_BYTES = 2048  # some webcams leave a few before the end marker
 
 
 class FileSource(Source):
     """Reads in the file's stored orientation, and turns each window upright."""
 
-    def __init__(self, file: ImageFile, scale: float) -> None:
-        self.name, self.has_alpha, self._file = str(file.path), file.has_alpha, file
-        super().__init__(file.width, file.height, scale)
-        self._turn: Orientation = file.orientation
-        self._columns, self._rows = self._turn.swap(self.width, self.height)
+    _access: str
+
+    def __init__(self, file: ImageFile, scale: float, aspect: float) -> None:
+        self.name, self._file, self._turn = str(file.path), file, file.orientation
+        self.has_alpha, self.deep = file.has_alpha, file.deep
+        super().__init__(file.width, file.height, scale, aspect)
+        self._columns, self._rows = target = self._turn.swap(self.width, self.height)
         self._bands = 4 if file.has_alpha else 3
-        self._shrink = _jpeg_shrink(file, scale)
-
-    def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
-        def stored_row(tile: Tile) -> int:
-            return self._turn.swap(tile.x.start, tile.y.start)[1]
-
-        return sorted(tiles, key=stored_row, reverse=self._turn.flip_rows)
+        stored = self._turn.swap(file.width, file.height)
+        # The JPEG decoder does up to three of the halvings, at no cost.
+        self._shrink = 2 ** min(halvings(stored, target), 3) if file.loader == "jpegload" else 1
+        self._decoded = (stored[0] // self._shrink, stored[1] // self._shrink)
+        self._resizer = Resizer(self._decoded, target)
+        self._decoder: Decoder | None = None
+        self._region: pyvips.Region | None = None
+        self._strict, self._remark = file.loader == "jpegload", ""
 
     def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        with decoding(self._file.path):
+            stored = self._stored_window(*self._stored_box(left, top, width, height))
+        return self._turn.upright(stored)
+
+    def finish(self) -> None:
+        self._region = self._decoder = None
+        if self._remark:
+            log.warning(
+                "%s: the decoder remarks '%s', and then cannot tell of damage; "
+                "look at the picture before you trust the count",
+                *(self.name, self._remark),
+            )
+        super().finish()
+
+    def _stored_box(self, left: int, top: int, width: int, height: int) -> tuple[int, ...]:
         (left, top), (width, height) = self._turn.swap(left, top), self._turn.swap(width, height)
         left = self._columns - left - width if self._turn.flip_columns else left
         top = self._rows - top - height if self._turn.flip_rows else top
-        with self._file.decoding():
-            return self._turn.upright(self._stored_window(left, top, width, height))
+        return left, top, width, height
 
-    def _open(self, access: str) -> pyvips.Image:
-        return resize(self._file.pixels(access, self._shrink), self._columns, self._rows)
+    def _read(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        """A window as the decoder gives it, before any resizing of ours."""
+        if height <= _STRIP_ROWS:
+            return self._fetch(left, top, width, height)
+        window = np.empty((height, width, self._bands), np.uint8)
+        for row in range(0, height, _STRIP_ROWS):
+            rows = min(_STRIP_ROWS, height - row)
+            window[row : row + rows] = self._fetch(left, top + row, width, rows)
+        return window
+
+    def _fetch(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        """Strictly at first, since libjpeg only remarks on a hole, and goes on with grey."""
+        try:
+            if self._region is None:
+                self._decoder = self._file.decoder(self._access, self._shrink, self._strict)
+                self._region = pyvips.Region.new(self._decoder.image)
+            pixels = self._region.fetch(left, top, width, height)
+        except pyvips.Error as error:
+            if not self._strict or means_damage(complaint(error)):
+                raise
+            self._strict, self._remark = False, complaint(error)
+            self._region = self._decoder = None
+            return self._fetch(left, top, width, height)
+        return np.frombuffer(pixels, np.uint8).reshape(height, width, -1)
 
     @abstractmethod
     def _stored_window(self, left: int, top: int, width: int, height: int) -> np.ndarray: ...
@@ -139,33 +107,65 @@ class BandSource(FileSource):
     """JPEG, PNG and strip TIFF decode from the top, so one band of full-width rows is kept."""
 
     advice = "save it as a tiled TIFF"
+    _access = "sequential"
 
-    def __init__(self, file: ImageFile, scale: float) -> None:
-        super().__init__(file, scale)
+    def __init__(self, file: ImageFile, scale: float, aspect: float) -> None:
+        super().__init__(file, scale, aspect)
         self._band = np.empty((0, self._columns, self._bands), np.uint8)
-        self._image: pyvips.Image | None = None
-        self._region: pyvips.Region | None = None
         self._top = self._bottom = 0
         self._unstreamed = file.unstreamed_memory()
 
     def memory(self, tile_width: int, tile_height: int) -> float:
-        file = self._file
         band = self._turn.swap(tile_width, tile_height)[1] * self._columns * self._bands
-        columns, rows = self._turn.swap(file.width // self._shrink, file.height // self._shrink)
-        caches = (2 if file.loader == "jpegload" else 1) + (0 if self.scale == 1 else 2)
-        cached = caches * min(_CACHED_ROWS, rows) * columns * max(file.bytes_per_pixel, self._bands)
-        return _CODEC + band + cached * max(self.scale, 1) + self._unstreamed
+        columns, rows = self._decoded
+        full = _CACHED_ROWS.get(self._file.loader, _CACHE_START)
+        cached_rows = (
+            min(_CACHE_START + _CACHE_GROWTH * rows, full) + _INK_ROWS * self._file.is_cmyk
+        )
+        cached = cached_rows * columns * max(self._file.bytes_per_pixel, self._bands)
+        resizing = self._resizer.memory(self._columns, self._step, self._bands)
+        return _CODEC + band + cached + resizing + self._unstreamed
+
+    def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
+        def stored_row(tile: Tile) -> int:
+            return self._turn.swap(tile.x.start, tile.y.start)[1]
+
+        return sorted(tiles, key=stored_row, reverse=self._turn.flip_rows)
+
+    def finish(self) -> None:
+        if self._file.is_baseline_jpeg and self._decoder:
+            with decoding(self._file.path):
+                self._check_jpeg_to_its_end()
+        super().finish()
+
+    @property
+    def _step(self) -> int:
+        return 4 * _STRIP_ROWS if self._resizer.needed else _STRIP_ROWS
+
+    def _check_jpeg_to_its_end(self) -> None:
+        """A hole shifts all that follows it, and often shows only when the data runs out."""
+        path, rows = self._file.path, self._turn.swap(self._file.width, self._file.height)[1]
+        self._fetch(0, self._decoded[1] - 1, 1, 1)
+        assert self._decoder
+        surplus = self._decoder.surplus()
+        if 0 < rows % 8 < self._shrink:  # shrinking drops these rows, and their blocks stay unread
+            surplus -= 3 * path.stat().st_size * 16 // rows
+        if surplus > _MOST_STRAY_BYTES:
+            raise damaged(path, "its data goes on after the last row")
+        if surplus > 0:
+            log.warning(
+                "%s has data left after its last row, and may be damaged; "
+                "look at the picture before you trust the count",
+                path,
+            )
 
     def _stored_window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        if self._region is None:
-            self._image = self._open("sequential")  # a region does not keep its file open
-            self._region = pyvips.Region.new(self._image)
         if height > len(self._band):
             self._grow(height)
         self._slide_to(top)
         while self._bottom < top + height:
-            rows = min(_STRIP_ROWS, top + height - self._bottom)
-            strip = _fetch(self._region, 0, self._bottom, self._columns, rows)
+            rows = min(self._step, top + height - self._bottom)
+            strip = self._resizer.window(self._read, 0, self._bottom, self._columns, rows)
             self._band[self._bottom - top :][:rows] = strip
             self._bottom += rows
         return self._band[:height, left : left + width]
@@ -188,57 +188,52 @@ class BandSource(FileSource):
 
 
 class TiledSource(FileSource):
-    """A tiled TIFF is opened anew for each window, or libvips would cache full-width rows."""
+    """A tiled TIFF. libvips would cache full-width rows of blocks, so it is opened anew often.
+
+    Tiles that begin in the same block are read one after another, and share what is decoded.
+    """
+
+    _access = "random"
+    _block = (-1, -1)
 
     def memory(self, tile_width: int, tile_height: int) -> float:
-        block_width, block_height = self._turn.swap(*self._file.tile_size)
-        width = min(tile_width / self.scale, self._file.width) + 2 * block_width
-        height = min(tile_height / self.scale, self._file.height) + 2 * block_height
-        # The decoder keeps only a few rows of blocks, however tall the window is.
-        cached = width * min(height, 4 * block_height + _CACHED_ROWS) * self._file.bytes_per_pixel
-        return _CODEC + cached + _resizing_memory(tile_width, tile_height, self.scale)
+        size = self._turn.swap(tile_width, tile_height)
+        reach, blocks = self._resizer.stored_size(*size), self._file.tile_size
+        across, down = (
+            min(-(-side // block) + 1, -(-whole // block))
+            for side, block, whole in zip(reach, blocks, self._decoded, strict=True)
+        )
+        # The decoder keeps two full-width rows of blocks at most, and works on two more blocks.
+        kept = min(across * down, 2 * (1 + self._decoded[0] // blocks[0])) + 2
+        cached = kept * blocks[0] * blocks[1] * self._file.bytes_per_pixel
+        window = self._resizer.memory(*size, self._bands) or self._bands * size[0] * size[1]
+        return _CODEC + 1.1 * cached + window
+
+    def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
+        def first_block(tile: Tile) -> tuple[int, int]:
+            width = min(tile.x.stop, self.width) - tile.x.start
+            height = min(tile.y.stop, self.height) - tile.y.start
+            return self._block_at(*self._stored_box(tile.x.start, tile.y.start, width, height)[:2])
+
+        return sorted(tiles, key=first_block)
+
+    def _block_at(self, left: int, top: int) -> tuple[int, int]:
+        width, height = self._file.tile_size
+        x, y = left * self._decoded[0] // self._columns, top * self._decoded[1] // self._rows
+        return y // height, x // width
 
     def _stored_window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        return fetch_window(self._open("random"), left, top, width, height)
+        if self._block != (block := self._block_at(left, top)):
+            self._block, self._region, self._decoder = block, None, None
+        return self._resizer.window(self._read, left, top, width, height)
 
 
 def open_source(image: Image, scale: float = 1.0, pixel_format: str = "rgb") -> Source:
+    """At a fixed scale, whatever the file says. `open_image` is for all that is counted."""
     if not isinstance(image, str | os.PathLike):
         return ArraySource(image, scale, pixel_format)
     return file_source(ImageFile(image), scale)
 
 
-def file_source(file: ImageFile, scale: float) -> Source:
-    return TiledSource(file, scale) if all(file.tile_size) else BandSource(file, scale)
-
-
-def _jpeg_shrink(file: ImageFile, scale: float) -> int:
-    """How much of the shrinking the decoder does. It leaves some, since its filter is cruder."""
-    most = min(0.9 / scale, file.width, file.height) if file.loader == "jpegload" else 1
-    return next((factor for factor in (8, 4, 2) if factor <= most), 1)
-
-
-def resize(image: pyvips.Image, width: int, height: int) -> pyvips.Image:
-    if (width, height) == (image.width, image.height):
-        return image
-    return image.resize(width / image.width, vscale=height / image.height, kernel="linear")
-
-
-def _resizing_memory(width: int, height: int, scale: float) -> float:
-    """One window, and the strips of the larger image that it is made from."""
-    return 4 * width * (height + 4 * _STRIP_ROWS * max(1 / scale, 1))
-
-
-def _fetch(region: pyvips.Region, left: int, top: int, width: int, height: int) -> np.ndarray:
-    pixels = region.fetch(left, top, width, height)
-    return np.frombuffer(pixels, np.uint8).reshape(height, width, -1)
-
-
-def fetch_window(image: pyvips.Image, left: int, top: int, width: int, height: int) -> np.ndarray:
-    """In strips, since each stage of the pipeline holds a copy of what is asked for."""
-    region = pyvips.Region.new(image)
-    window = np.empty((height, width, image.bands), np.uint8)
-    for row in range(0, height, _STRIP_ROWS):
-        rows = min(_STRIP_ROWS, height - row)
-        window[row : row + rows] = _fetch(region, left, top + row, width, rows)
-    return window
+def file_source(file: ImageFile, scale: float, aspect: float = 1.0) -> Source:
+    return (TiledSource if all(file.tile_size) else BandSource)(file, scale, aspect)

@@ -4,7 +4,8 @@ import cv2
 import pytest
 import pyvips
 
-from edgecount_runtime import EdgecountError, load
+from edgecount_runtime import EdgecountError, ImageError, load
+from edgecount_runtime.images import Scaling, open_image, read_image
 from scenery import box, trained_at, write_zones
 from support import car_park, save_image
 
@@ -112,7 +113,7 @@ def test_a_model_that_states_no_distance(bundle, tmp_path):
 
 @pytest.mark.parametrize("options", [{"gsd": 5}, {"gsd": 0}, {"gsd": 0.1, "scale": 1}])
 def test_impossible_distances(model, options):
-    with pytest.raises(EdgecountError, match=r"metres|only one"):
+    with pytest.raises(EdgecountError, match=r"metres|above zero|only one"):
         load(model, "onnxruntime", **options)
 
 
@@ -123,3 +124,31 @@ def test_a_real_dji_photo(real_data, counter):
     assert (result.photo["latitude"], result.photo["longitude"]) == pytest.approx(
         (46.84277, -91.99383)
     )
+
+
+@pytest.mark.parametrize(
+    ("scaling", "factor", "fixed_by"),
+    [
+        (Scaling(), 1, None),
+        (Scaling(exported=0.7), 0.7, "export"),
+        (Scaling(model_gsd=0.1, exported=0.7), 0.5, "file"),
+        (Scaling(1, model_gsd=0.1), 1, "argument"),
+        (Scaling(gsd=0.025, model_gsd=0.1), 0.25, "argument"),
+    ],
+)
+def test_the_decision_says_what_fixed_it(tmp_path, scaling, factor, fixed_by):
+    with open_image(drone_photo(tmp_path / "a.jpg"), scaling) as opened:
+        assert opened.scale.fixed_by == fixed_by
+        assert opened.pixels().shape == (round(608 * factor), round(800 * factor), 3)
+
+
+def test_a_camera_that_changes_resolution_keeps_its_objects_size():
+    for scaling in (Scaling(), Scaling(1), Scaling(gsd=0.1, model_gsd=0.1)):
+        assert read_image(DOUBLE, scaling.zoomed(0.5)).shape == IMAGE.shape
+        with pytest.raises(ImageError, match="resolution"):
+            read_image(IMAGE, scaling.zoomed(9))
+
+
+def test_a_scale_that_the_model_cannot_use_is_named(bundle, tmp_path, caplog):
+    load(trained_at(bundle, None, tmp_path), "onnxruntime").count(drone_photo(tmp_path / "a.jpg"))
+    assert "0.05 m per pixel" in caplog.text

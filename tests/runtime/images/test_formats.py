@@ -8,7 +8,7 @@ import pyvips
 
 from edgecount.counting.files import count_files
 from edgecount_runtime import ImageError, load
-from edgecount_runtime.images import ImageFile, read_image
+from edgecount_runtime.images import read_image
 from scenery import box, write_zones
 from support import car_park, save_image
 
@@ -154,7 +154,7 @@ def test_unclear_arrays_are_refused(counter, pixels, pixel_format, cause):
 
 @pytest.mark.parametrize(
     ("side", "cause"),
-    [(30_000, "--max-memory.*tiled TIFF"), (200_000, "gigapixels"), (900, "truncated")],
+    [(30_000, "max_memory.*tiled TIFF"), (200_000, "gigapixels"), (900, "truncated")],
 )
 def test_a_bitmap_is_judged_by_its_header(counter, tmp_path, side, cause):
     data = bytearray(save(tmp_path / "a.bmp", IMAGE).read_bytes())
@@ -162,15 +162,6 @@ def test_a_bitmap_is_judged_by_its_header(counter, tmp_path, side, cause):
     (tmp_path / "a.bmp").write_bytes(data)
     with pytest.raises(ImageError, match=cause):
         counter.count(tmp_path / "a.bmp")
-
-
-def test_a_tiff_in_one_compressed_strip_is_not_taken_for_streamed(tmp_path):
-    one, many = (
-        save_image(tmp_path / f"{rows}.tif", IMAGE, compression="lzw", tile_height=rows)
-        for rows in (304, 16)
-    )
-    assert ImageFile(one).unstreamed_memory() == one.stat().st_size
-    assert ImageFile(many).unstreamed_memory() < many.stat().st_size / 10
 
 
 def test_a_picture_object_is_taken_only_in_a_clear_mode(counter):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from edgecount.counting.files import count_files
-from edgecount_runtime import ImageError, load
+from edgecount_runtime import EdgecountError, ImageError, load
 from scenery import box, trained_at, write_zones
 from support import car_park
 
@@ -140,3 +140,73 @@ def test_a_mosaic_larger_than_the_budget(model, tmp_path):
     assert int(re.search(r"VmHWM:\s*(\d+)", output)[1]) <= 210 * 1024
     with rasterio.open(tmp_path / "large.density.tif") as density:
         assert density.read().sum() == json.loads(output.splitlines()[0])["count"] > 0
+
+
+def test_a_geotiff_at_the_models_resolution_is_not_resampled(model, tmp_path):
+    counter = load(model, "onnxruntime", "fp32")
+    result = counter.count(write_geotiff(tmp_path / "a.tif", IMAGE))
+    assert result.gsd != 0.1 and result.scale == 1
+    np.testing.assert_array_equal(result.density, counter.count(IMAGE).density)
+
+
+def test_overviews_stand_in_for_the_full_resolution(model, tmp_path):
+    large = cv2.resize(IMAGE, None, fx=4.5, fy=4.5, interpolation=cv2.INTER_CUBIC)
+    path, counter = write_geotiff(tmp_path / "a.tif", large, **TILED), load(model, "onnxruntime")
+    expected = counter.count(path)
+    with rasterio.open(path, "r+") as file:
+        file.build_overviews([2, 4, 8], rasterio.enums.Resampling.average)
+        file.write(np.zeros_like(large).transpose(2, 0, 1))  # so only an overview has cars
+    result = counter.count(path)
+    assert result.count == pytest.approx(expected.count, rel=0.02) and result.width == 1800
+
+
+def test_twelve_bits_in_sixteen_get_a_warning(model, tmp_path, caplog):
+    load(model, "onnxruntime").count(write_geotiff(tmp_path / "a.tif", IMAGE * np.uint16(16)))
+    assert "16-bit" in caplog.text
+
+
+def test_a_hole_in_jpeg_blocks(model, tmp_path):
+    path = write_geotiff(tmp_path / "a.tif", IMAGE, compress="jpeg", photometric="ycbcr", **TILED)
+    data = bytearray(path.read_bytes())
+    data[len(data) // 3 : len(data) // 3 + 300] = bytes(300)
+    path.write_bytes(data)
+    with pytest.raises(ImageError, match="damaged"):
+        load(model, "onnxruntime").count(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "driver", "kept"),
+    [("a.png", "PNG", "a.png.aux.xml"), ("a.png", "PNG", "a.wld"), ("a.tif", "GTiff", "a.tfw")],
+)
+def test_georeferencing_beside_the_file(model, tmp_path, caplog, name, driver, kept):
+    double = cv2.resize(IMAGE, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    inside, path = write_geotiff(tmp_path / "inside.tif", double), tmp_path / name
+    options = {"profile": "baseline", "tfw": "yes"} if driver == "GTiff" else {}
+    options |= {"worldfile": "yes"} if kept == "a.wld" else {}
+    pytest.importorskip("rasterio.shutil").copy(inside, path, driver=driver, **options)
+    for file in tmp_path.glob("a.*"):
+        if file.name not in (name, kept):
+            file.unlink()
+    counter = load(model, "onnxruntime", "fp32")
+    if not kept.endswith("xml"):
+        assert counter.count(path).scale == 1 and "0.05 map units" in caplog.text
+        (tmp_path / "a.prj").write_text(rasterio.CRS.from_string(UTM).to_wkt(version="WKT1_ESRI"))
+    result, expected = counter.count(path, density=tmp_path / "d.tif"), counter.count(inside)
+    assert (result.gsd, result.gsd_source) == (pytest.approx(expected.gsd), "sidecar")
+    np.testing.assert_allclose(result.map_points, expected.map_points, atol=1e-8, rtol=0)
+
+
+@pytest.mark.parametrize("room", [1000, 100_000])
+def test_a_disk_that_fills_leaves_the_earlier_density(model, tmp_path, room):
+    resource = pytest.importorskip("resource")
+    path, density = write_geotiff(tmp_path / "a.tif", IMAGE), tmp_path / "d.tif"
+    counter = load(model, "onnxruntime")
+    counter.count(path, density=density)
+    earlier, limits = density.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(EdgecountError, match=r"d\.tif cannot be written"):
+            counter.count(path, density=density)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert density.read_bytes() == earlier and len(list(tmp_path.iterdir())) == 2

@@ -1,0 +1,150 @@
+"""Pixels on demand: what every kind of image offers, and frames that are in memory."""
+
+import logging
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property, partial
+
+import numpy as np
+
+from edgecount_runtime.errors import ImageError
+from edgecount_runtime.images.arrays import (
+    PLANAR_FORMATS,
+    as_rgb,
+    checked_frame,
+    frame_size,
+    planes,
+    planes_to_rgb,
+)
+from edgecount_runtime.images.checks import PixelCheck
+from edgecount_runtime.images.files import MAX_PIXELS
+from edgecount_runtime.images.resizing import Resizer
+from edgecount_runtime.images.scale import check_scale, snapped
+from edgecount_runtime.tiling import Tile
+
+log = logging.getLogger(__name__)
+
+Image = str | os.PathLike[str] | np.ndarray
+
+
+class Source(ABC):
+    """An upright image, rescaled as a whole so that its pixels do not depend on the tiling."""
+
+    name = "array"
+    advice = ""  # how to make the image need less memory
+    has_alpha = False
+    deep = False  # whether it is stored with 16 bits
+
+    def __init__(self, width: int, height: int, scale: float, aspect: float = 1.0) -> None:
+        """`aspect` stretches the height further, for pixels that are not square."""
+        check_scale(scale)
+        scale = snapped(scale)
+        if width * scale * height * scale * aspect > MAX_PIXELS:
+            raise ImageError(f"{self.name}: too many pixels at scale {scale:g}; lower the scale")
+        self.original_width, self.original_height, self.scale = width, height, scale
+        self.width = max(round(width * scale), 1)
+        self.height = max(round(height * scale * aspect), 1)
+        self._check = PixelCheck(self.deep, self.has_alpha)
+
+    @property
+    def is_resized(self) -> bool:
+        return (self.width, self.height) != (self.original_width, self.original_height)
+
+    @abstractmethod
+    def memory(self, tile_width: int, tile_height: int) -> float:
+        """The bytes that reading tiles of this shape takes."""
+
+    @abstractmethod
+    def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        """RGB or RGBA pixels, valid until the next call."""
+
+    def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
+        """The order in which the tiles must be read."""
+        return list(tiles)
+
+    def whole(self) -> np.ndarray:
+        """All the pixels as one window, checked as `finish` checks them."""
+        pixels = self.window(0, 0, self.width, self.height)
+        self._check.see(pixels)
+        self.finish()
+        return pixels
+
+    def finish(self) -> None:
+        """After the last tile: raise if the file was damaged, and warn of doubtful pixels."""
+        for doubt in self._check.doubts():
+            log.warning("%s: %s", self.name, doubt)
+
+    def tile_pixels(self, tile: Tile) -> np.ndarray:
+        """The tile's window, without the padding beyond the image's edge."""
+        width = min(tile.x.stop, self.width) - tile.x.start
+        height = min(tile.y.stop, self.height) - tile.y.start
+        return self.window(tile.x.start, tile.y.start, width, height)
+
+    def fill(self, tile: Tile, buffer: np.ndarray) -> np.ndarray | None:
+        """Write a tile into the engine's input, and return its opaque pixels if any are not.
+
+        Padding and transparent pixels are black, as the network's own padding is.
+        """
+        pixels = self.tile_pixels(tile)
+        self._check.see(pixels)
+        height, width = pixels.shape[:2]
+        buffer[:height, :width] = pixels[..., :3]
+        buffer[height:] = 0
+        buffer[:, width:] = 0
+        if not self.has_alpha or pixels[..., 3].all():
+            return None
+        opaque = pixels[..., 3] > 0
+        buffer[:height, :width] *= opaque[..., None]
+        return opaque
+
+
+class ArraySource(Source):
+    """Turns one window at a time into RGB, so that a large array is never copied for it."""
+
+    def __init__(self, frame: object, scale: float, pixel_format: str, name: str = "array") -> None:
+        self.name, self._pixels = name, checked_frame(frame, pixel_format)
+        self._format, self.has_alpha = pixel_format, self._pixels.shape[2] == 4
+        size = frame_size(self._pixels, pixel_format)
+        super().__init__(*size, scale)
+        self._resizer = Resizer(size, (self.width, self.height))
+
+    def memory(self, tile_width: int, tile_height: int) -> float:
+        converted = 0 if self._format == "rgb" else 8 * tile_width * tile_height
+        copied = self._format in PLANAR_FORMATS  # its colours, at most
+        resizing = self._resizer.memory(tile_width, tile_height, 3 + self.has_alpha)
+        return converted + copied * self._pixels.size / 3 + resizing
+
+    def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        if self._format in PLANAR_FORMATS:
+            return self._planar_window(left, top, width, height)
+        pixels = self._resizer.window(partial(_cut, self._pixels), left, top, width, height)
+        return as_rgb(pixels, self._format)
+
+    @cached_property
+    def _planes(self) -> list[np.ndarray]:
+        # OpenCV resizes two channels more slowly than two planes, and less exactly.
+        return planes(self._pixels, self._format, apart=self.is_resized)
+
+    def _planar_window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        """Each plane is resized by itself, so that only the smaller picture is converted."""
+        x, y = left // 2, top // 2  # colour has one sample for each 2×2 pixels
+        columns, rows = (left + width + 1) // 2 - x, (top + height + 1) // 2 - y
+        brightness, *colours = self._planes
+        box = (
+            2 * x,
+            2 * y,
+            min(2 * columns, self.width - 2 * x),
+            min(2 * rows, self.height - 2 * y),
+        )
+        brightness = self._resizer.window(partial(_cut, brightness), *box)
+        halves = Resizer(
+            (self.original_width // 2, self.original_height // 2),
+            ((self.width + 1) // 2, (self.height + 1) // 2),
+        )
+        colours = [halves.window(partial(_cut, plane), x, y, columns, rows) for plane in colours]
+        return planes_to_rgb(brightness, colours)[top % 2 :, left % 2 :][:height, :width]
+
+
+def _cut(pixels: np.ndarray, left: int, top: int, width: int, height: int) -> np.ndarray:
+    return pixels[top : top + height, left : left + width]

@@ -1,0 +1,189 @@
+"""Damaged or unusual pixels give the right count, or a message that names the cause."""
+
+import signal
+import threading
+
+import cv2
+import numpy as np
+import pytest
+import pyvips
+
+from edgecount_runtime import ImageError, load
+from edgecount_runtime.images import Scaling, list_images, read_image
+from scenery import box, write_zones
+from support import car_park, save_image
+from tiffs import write_tiff
+
+IMAGE = car_park(656, 560).image
+GREY = cv2.cvtColor(IMAGE, cv2.COLOR_RGB2GRAY)[..., None]
+JPEG = pyvips.Image.new_from_array(IMAGE).jpegsave_buffer(Q=95)
+THIRD, HOLE = len(JPEG) // 3, 20_000
+DAMAGED = {
+    "zeros": JPEG[:THIRD] + bytes(HOLE) + JPEG[THIRD + HOLE :],
+    "a lost part": JPEG[:THIRD] + JPEG[THIRD + HOLE :],
+    "a repeat": JPEG[: THIRD + HOLE] + JPEG[THIRD:],
+    "half, and an end marker": JPEG[: len(JPEG) // 2] + b"\xff\xd9",
+    "half": JPEG[: len(JPEG) // 2],
+}
+
+
+@pytest.fixture(scope="module")
+def counter(bundle):
+    return load(bundle, "onnxruntime", "fp32", tile=320)
+
+
+@pytest.fixture(scope="module")
+def expected(counter):
+    return counter.count(IMAGE).count
+
+
+def written(path, data):
+    path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize("kind", DAMAGED)
+def test_a_damaged_jpeg_is_refused_however_it_is_read(counter, tmp_path, kind):
+    path = written(tmp_path / "a.jpg", DAMAGED[kind])
+    top = write_zones(tmp_path, {"top": box(0, 0, 100, 60)})
+    for options in ({}, {"scale": 0.5}, {"zones": top}):
+        with pytest.raises(ImageError, match=r"a\.jpg: damaged"):
+            counter.count(path, **options)
+    with pytest.raises(ImageError, match="damaged"):
+        read_image(path)
+
+
+def test_a_jpeg_that_ends_a_little_early_gets_a_warning(tmp_path, caplog):
+    read_image(written(tmp_path / "a.jpg", JPEG[: THIRD + 1024] + JPEG[THIRD:]))
+    assert "may be damaged" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "data",
+    [JPEG[:-2], JPEG + JPEG, JPEG + b"a motion photo" * 9000, JPEG[:-2] + bytes(9000) + JPEG[-2:]],
+    ids=["no end marker", "a second picture", "a trailer", "padding"],
+)
+def test_a_whole_jpeg_counts_whatever_follows_it(tmp_path, data, caplog):
+    clean = read_image(written(tmp_path / "clean.jpg", JPEG))
+    np.testing.assert_array_equal(read_image(written(tmp_path / "a.jpg", data)), clean)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("height", [17, 33, 545, 559])
+def test_rows_that_shrinking_drops_are_not_taken_for_damage(tmp_path, height):
+    path = save_image(tmp_path / "a.jpg", np.tile(IMAGE[:height], (1, 8, 1)), Q=98)
+    assert len(read_image(path, Scaling(0.11))) == round(0.11 * height)
+
+
+def test_a_jpeg_with_stray_bytes_in_its_header_is_counted_with_a_warning(tmp_path, caplog):
+    at = JPEG.index(b"\xff\xc0")
+    stray = read_image(written(tmp_path / "a.jpg", JPEG[:at] + bytes(3) + JPEG[at:]))
+    np.testing.assert_array_equal(stray, read_image(written(tmp_path / "clean.jpg", JPEG)))
+    assert "extraneous bytes" in caplog.text
+
+
+@pytest.mark.parametrize(("tiled", "hole"), [(False, 600), (True, 4096)])
+def test_a_hole_in_a_tiff_of_jpeg_blocks(counter, tmp_path, tiled, hole):
+    path = save_image(tmp_path / "a.tif", IMAGE, compression="jpeg", Q=80, tile=tiled)
+    data = bytearray(path.read_bytes())
+    data[len(data) // 3 : len(data) // 3 + hole] = bytes(hole)
+    with pytest.raises(ImageError, match="damaged"):
+        counter.count(written(path, data))
+
+
+def test_a_thumbnail_is_passed_over(counter, expected, tmp_path):
+    path = write_tiff(tmp_path / "a.tif", (IMAGE[::4, ::4], {254: 1}), (IMAGE, {}))
+    assert counter.count(path).count == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "tags", "kind"),
+    [("a.tif", {254: 1, 50706: [1, 4]}, "DNG"), ("a.NEF", {}, "camera raw")],
+)
+def test_a_raw_file_is_not_counted_from_its_preview(counter, tmp_path, name, tags, kind):
+    with pytest.raises(ImageError, match=f"{kind} file.*develop"):
+        counter.count(write_tiff(tmp_path / name, (IMAGE[::4, ::4], tags)))
+
+
+@pytest.mark.parametrize(
+    ("name", "brand", "kind"), [("a.jpg", b"heic", "HEIC"), ("a.mp4", b"isom", "video.*watch")]
+)
+def test_other_formats_are_named(counter, tmp_path, name, brand, kind):
+    with pytest.raises(ImageError, match=kind):
+        counter.count(written(tmp_path / name, b"\0\0\0\x18ftyp" + brand + bytes(4) + brand * 40))
+
+
+def test_a_folder_names_what_it_passes_over(tmp_path, caplog):
+    for name in ("a.jfif", "b.HEIC", "c.heic", "d.dng", "notes.txt", ".e.dng"):
+        (tmp_path / name).touch()
+    assert list_images(tmp_path) == [tmp_path / "a.jfif"]
+    heic, dng = caplog.messages
+    assert "HEIC file" in heic and "1 more" in heic and "d.dng is a DNG file" in dng
+
+
+@pytest.mark.parametrize(
+    ("pixels", "warns"),
+    [
+        (IMAGE.astype(np.uint16) * 257, False),
+        (IMAGE.astype(np.uint16) * 64, True),
+        (IMAGE.astype(np.uint16), True),
+        (29_000 + 8 * GREY.astype(np.uint16), True),
+        (np.pad(29_000 + 8 * GREY.astype(np.uint16), ((40, 0), (0, 0), (0, 0))), True),
+    ],
+    ids=["full", "14 bits", "8 bits", "thermal", "thermal with a border"],
+)
+def test_sixteen_bits_that_fill_little_of_their_range(counter, tmp_path, caplog, pixels, warns):
+    counter.count(write_tiff(tmp_path / "a.tif", (pixels, {})))
+    assert ("16-bit" in caplog.text) == warns
+
+
+@pytest.mark.parametrize("extra", [1, 3])
+def test_bands_that_are_not_alpha_hide_nothing(counter, expected, tmp_path, extra):
+    pixels = np.dstack([IMAGE, *[np.where(GREY > 100, GREY, 0)] * extra])
+    path = write_tiff(tmp_path / "a.tif", (pixels, {338: [0] * extra}))
+    assert counter.count(path).count == expected
+    np.testing.assert_array_equal(read_image(path), IMAGE)
+
+
+@pytest.mark.parametrize(
+    ("band", "said"),
+    [
+        (0 * GREY, "all of it is transparent"),
+        (np.where(GREY > 100, GREY, 0), "looks like a picture"),
+        (np.where(GREY > 100, 255, 0).astype(np.uint8), None),
+    ],
+)
+def test_a_doubtful_alpha_gets_a_warning(counter, caplog, band, said):
+    counter.count(np.dstack([IMAGE, band]))
+    assert said in caplog.text if said else not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("image", "cause"),
+    [
+        (JPEG, "decode"),
+        (np.frombuffer(JPEG, np.uint8), "undecoded"),
+        (np.frombuffer(JPEG[:700], np.uint8)[:, None], "undecoded"),
+        (IMAGE.reshape(1, -1), "undecoded"),
+        ([[1, 2], [3]], "no array"),
+        (None, "NoneType is no image"),
+    ],
+    ids=["bytes", "flat", "a column", "a row", "ragged", "none"],
+)
+def test_what_is_not_pixels_is_refused(counter, image, cause):
+    with pytest.raises(ImageError, match=cause):
+        counter.count(image)
+
+
+def test_ctrl_c_while_decoding_is_not_blamed_on_the_file(tmp_path):
+    path = save_image(tmp_path / "a.jpg", np.tile(IMAGE, (3, 3, 1)), Q=95, interlace=True)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        for delay in (0.01, 0.02, 0.03):
+            with pytest.raises(KeyboardInterrupt):
+                threading.Timer(delay, signal.raise_signal, [signal.SIGINT]).start()
+                for _ in range(200):
+                    read_image(path)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, previous)
