@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
     from edgecount.studies.sweeping import sweep
+    from edgecount.surveys.run import survey
     from edgecount.training.mix import MixPart
     from edgecount.training.pruning import prune
     from edgecount.training.run import train
@@ -23,6 +24,7 @@ __all__ = [
     "import_weights",
     "prune",
     "run_demo",
+    "survey",
     "sweep",
     "train",
 ]
@@ -37,6 +39,7 @@ _HOMES = {
     "import_weights": ("importing", ("torch", "safetensors")),
     "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
+    "survey": ("surveys.run", ("scipy", "jinja2")),
     "sweep": ("studies.sweeping", ()),
     "train": ("training.run", ("torch", "safetensors")),
 }
@@ -49,5 +52,5 @@ def __getattr__(name: str) -> Any:
 
     module, needs = _HOMES[name]
     for dependency in needs:
-        require(dependency, "train")
+        require(dependency, "survey" if name == "survey" else "train")
     return getattr(importlib.import_module(f"edgecount.{module}"), name)

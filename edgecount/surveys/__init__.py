@@ -1,0 +1,1 @@
+"""From the overlapping photos of a drone flight to one total and a map."""
