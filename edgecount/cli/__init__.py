@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import typer
 
 # Each has a tuple of COMMANDS. They are imported in this order, until the one that is asked for.
-_MODULES = ("counting", "watching", "training", "building", "studying", "device")
+_MODULES = ("counting", "watching", "surveying", "training", "building", "studying", "device")
 _EXIT_INTERRUPTED = 130
 
 
@@ -42,7 +42,7 @@ def _run(arguments: list[str]) -> str | None:
     """Returns what went wrong, if a user can act on it."""
     command = arguments[0] if arguments else None
     # Nothing that counts needs BLAS, whose idle threads would take memory and start-up time.
-    if command in ("count", "watch", "evaluate"):
+    if command in ("count", "watch", "survey", "evaluate"):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from edgecount.cli.output import start_logging
     from edgecount_runtime import EdgecountError

@@ -51,6 +51,10 @@ Gsd = Annotated[
     float | None,
     typer.Option(metavar="METRES", callback=positive, help="The images' metres per pixel."),
 ]
+FocalLength = Annotated[
+    float | None,
+    typer.Option(metavar="MM", callback=positive, help="The camera's lens, as a 35 mm equivalent."),
+]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write the result.")]
 Readout = Annotated[
     Literal["sum", "peaks"] | None,
