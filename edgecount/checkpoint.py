@@ -14,11 +14,17 @@ from edgecount.networks.base import ObjectHead
 from edgecount.networks.blueprint import Blueprint, Replay
 from edgecount.networks.density import DensityNetwork
 from edgecount.networks.widths import set_widths, widths_of
-from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.bundle.readout import SUM, Peaks, Readout
-from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
+from edgecount_runtime.bundle import (
+    CHECKPOINT_NAME,
+    SUM,
+    Peaks,
+    Provenance,
+    Readout,
+    shipped_folder,
+    shipped_names,
+)
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import decode_versioned, replacing
+from edgecount_runtime.system import decode_versioned, replacing
 
 FORMAT_VERSION = 2
 IMPORTED = "imported"  # the architecture of a user's own network

@@ -13,7 +13,7 @@ from edgecount.scenes import draw_scene
 from edgecount_export import Convention, Network, Report
 from edgecount_export.bundle.write import Facts
 from edgecount_export.inputs import Images, PathLike, image_of, listed
-from edgecount_runtime.bundle.readout import Locator
+from edgecount_runtime.bundle import Locator
 from edgecount_runtime.errors import EdgecountError, require
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8

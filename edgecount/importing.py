@@ -25,7 +25,7 @@ from edgecount_export import Convention, Network
 from edgecount_export.inputs import PathLike
 from edgecount_export.network.trace import first_output
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import check_writable_file
+from edgecount_runtime.system import check_writable_file
 
 
 def import_weights(

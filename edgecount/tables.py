@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from edgecount_runtime.outputs.text import printable, spreadsheet_text
-from edgecount_runtime.system.files import replacing
+from edgecount_runtime.outputs import printable, spreadsheet_text
+from edgecount_runtime.system import replacing
 
 __all__ = ["Record", "csv_printer", "printable", "spreadsheet_text", "write_csv"]
 

@@ -7,7 +7,7 @@ import onnx
 
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.tiles import CalibrationSet
-from edgecount_runtime.bundle.readout import Peaks, Readout, find_peaks
+from edgecount_runtime.bundle import Peaks, Readout, find_peaks
 from edgecount_runtime.metrics import drift
 
 _GAIN_LIMITS = (0.8, 1.25)

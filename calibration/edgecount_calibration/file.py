@@ -15,9 +15,9 @@ from edgecount_calibration.quantize.qdq import Layer, write_qdq
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.quantize.schemes import Scheme
 from edgecount_calibration.tiles import TileRecord
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import decode_versioned, replacing
+from edgecount_runtime.system import decode_versioned, replacing
 
 FORMAT_VERSION = 1
 _RECORD, _GRAPH = "calibration.json", "graph.onnx"

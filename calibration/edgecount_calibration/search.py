@@ -21,10 +21,10 @@ from edgecount_calibration.quantize.ranges import METHODS, Range, measure
 from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
 from edgecount_calibration.quantize.weights import LayerFitter
 from edgecount_calibration.tiles import MOST_IMAGES, CalibrationSet, choose_tiles, spread
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images.sources import Image
-from edgecount_runtime.system.files import sha256
+from edgecount_runtime.images import Image
+from edgecount_runtime.system import sha256
 
 log = logging.getLogger(__name__)
 

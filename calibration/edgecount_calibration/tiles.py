@@ -11,10 +11,10 @@ import numpy as np
 
 from edgecount_calibration.graph.geometry import Geometry
 from edgecount_calibration.graph.graph import Graph, Runner
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images.sources import Image, open_source
-from edgecount_runtime.tiling import Grid, Tile
+from edgecount_runtime.images import Image, open_source
+from edgecount_runtime.inference import Grid, Tile
 
 Item = TypeVar("Item")
 

@@ -28,7 +28,7 @@ from edgecount.cli.output import (
 )
 from edgecount.counting.files import count_files
 from edgecount.tables import Record, csv_printer, printable, write_csv
-from edgecount_runtime.system.files import check_writable_file
+from edgecount_runtime.system import check_writable_file
 
 _COUNT_COLUMNS = (
     *("source", "count", "width", "height", "model", "model_sha256", "licence", "backend"),

@@ -18,9 +18,8 @@ from edgecount.cli.output import (
 )
 from edgecount.tables import printable
 from edgecount_runtime import diagnostics
-from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
-from edgecount_runtime.diagnostics import Benchmark, VariantCheck
-from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
+from edgecount_runtime.bundle import DEFAULT_MODEL
+from edgecount_runtime.diagnostics import DEFAULT_TIMEOUT, Benchmark, VariantCheck
 
 BundleName = Annotated[
     str, typer.Argument(metavar="[BUNDLE]", help="A bundle, or a shipped model's name.")

@@ -14,8 +14,8 @@ import typer
 from edgecount.cli.output import with_flags
 from edgecount_runtime import EdgecountError, LoadOptions, load
 from edgecount_runtime.arguments import check_fraction
-from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
-from edgecount_runtime.system.memory import parse_size
+from edgecount_runtime.bundle import DEFAULT_MODEL
+from edgecount_runtime.system import parse_size
 
 if TYPE_CHECKING:
     from edgecount_runtime import Counter

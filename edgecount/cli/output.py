@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from edgecount.tables import Record, printable
 from edgecount_runtime import Counter
-from edgecount_runtime.system.files import WriteError, writing
+from edgecount_runtime.system import WriteError, writing
 
 EXIT_FAILED, EXIT_CHECK_FAILED = 1, 3
 _PACKAGES = ("edgecount", "edgecount_runtime", "edgecount_calibration", "edgecount_export")

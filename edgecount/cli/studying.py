@@ -10,7 +10,7 @@ import edgecount
 from edgecount.cli.options import Json, checked, positive
 from edgecount.cli.output import EXIT_FAILED, print_error, print_json, print_written
 from edgecount.tables import printable
-from edgecount_runtime.system.memory import parse_size
+from edgecount_runtime.system import parse_size
 
 
 def sweep(

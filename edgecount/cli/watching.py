@@ -22,9 +22,8 @@ from edgecount.cli.options import (
 )
 from edgecount.cli.output import fail, print_count, print_json, zone_columns
 from edgecount.tables import Record, csv_printer
-from edgecount_runtime.outputs.mqtt import MqttPublisher, parse_address
-from edgecount_runtime.streams.raw import parse_raw
-from edgecount_runtime.streams.watching import DEFAULT_TIMEOUT
+from edgecount_runtime.outputs import MqttPublisher, parse_address
+from edgecount_runtime.streams import DEFAULT_TIMEOUT, parse_raw
 
 log = logging.getLogger(__name__)
 

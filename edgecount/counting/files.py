@@ -5,14 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from edgecount_runtime import Counter, EdgecountError, ImageError
+from edgecount_runtime import Counter, EdgecountError, ImageError, count_record, prefetched
 from edgecount_runtime.arguments import PathName, check_path
-from edgecount_runtime.images import list_images
-from edgecount_runtime.images.opening import is_geotiff
-from edgecount_runtime.outputs.points import PointsWriter
-from edgecount_runtime.prefetch import prefetched
-from edgecount_runtime.records import count_record
-from edgecount_runtime.system.files import make_folder
+from edgecount_runtime.images import is_geotiff, list_images
+from edgecount_runtime.outputs import PointsWriter
+from edgecount_runtime.system import make_folder
 
 log = logging.getLogger(__name__)
 

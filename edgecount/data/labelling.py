@@ -9,9 +9,9 @@ import msgspec
 from edgecount.data.credits import add_credits
 from edgecount.data.folders import child, set_folders
 from edgecount.data.text import read_text
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import write_file
+from edgecount_runtime.system import write_file
 
 _NAME = "labelling.json"
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edgecount_runtime.objects import Objects
+from edgecount_runtime import Objects
 
 NO_CLASS = ""
 

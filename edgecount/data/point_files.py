@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from edgecount.data.labels import NO_CLASS, Annotation, Annotations
 from edgecount.data.text import Row, finite_number, read_table
+from edgecount_runtime import Objects
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.objects import Objects
-from edgecount_runtime.outputs.points import object_lines, point_lines
-from edgecount_runtime.system.files import write_file
+from edgecount_runtime.outputs import object_lines, point_lines
+from edgecount_runtime.system import write_file
 
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # what keeps a spreadsheet from running a name as a formula
 

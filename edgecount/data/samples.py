@@ -7,9 +7,9 @@ import numpy as np
 
 from edgecount.data.holdout import HoldoutRule, training_split
 from edgecount.data.masks import read_mask
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime import Objects
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.objects import Objects
 
 
 @dataclass(frozen=True, eq=False)

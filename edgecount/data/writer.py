@@ -11,10 +11,10 @@ from edgecount.data.folders import images_in
 from edgecount.data.labelling import read_labelling
 from edgecount.data.point_files import objects_csv
 from edgecount.data.text import read_lines
+from edgecount_runtime import Objects
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_size
-from edgecount_runtime.objects import Objects
-from edgecount_runtime.system.files import replacing, write_file
+from edgecount_runtime.system import replacing, write_file
 
 _JPEG_QUALITY = 95
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from edgecount.data.samples import Sample
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
 
 # A car's box is this long for its width only when the car lies along an axis, seen from above.

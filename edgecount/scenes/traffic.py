@@ -16,7 +16,7 @@ from edgecount.scenes.layout import Mark
 from edgecount.scenes.shapes import Solid, rectangle
 from edgecount.scenes.textures import weathered
 from edgecount.scenes.vehicles import CARS, vehicle
-from edgecount_runtime.objects import Objects
+from edgecount_runtime import Objects
 
 CLASSES = ("car", "truck", "bus")
 THRESHOLD = 0.35  # from which the simulated detector's scores are strong

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from edgecount.data.text import read_text
-from edgecount_runtime.diagnostics.timing import FRAME
+from edgecount_runtime.diagnostics import FRAME
 from edgecount_runtime.errors import EdgecountError, one_line
 
 Count = Annotated[int, msgspec.Meta(ge=1)]

@@ -20,9 +20,9 @@ from edgecount.studies.config import Config
 from edgecount.studies.jobs import Job, Runner, run_stages
 from edgecount.studies.records import Point, Setting, Study, read_record
 from edgecount.studies.stages import Scores, export_bundle, score_bundle, split_data
-from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder
+from edgecount_runtime.bundle import CHECKPOINT_NAME, shipped_folder
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.files import sha256
+from edgecount_runtime.system import sha256
 
 
 class Plan:

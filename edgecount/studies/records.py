@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from edgecount_runtime.system.files import decode_versioned, replacing
+from edgecount_runtime.system import decode_versioned, replacing
 
 FORMAT_VERSION = 1
 STUDY_FILE = "study.json"

@@ -9,7 +9,7 @@ from edgecount.studies.choosing import usable
 from edgecount.studies.plot import add, pareto_plot
 from edgecount.studies.records import Point, Study, write_record
 from edgecount.tables import write_csv
-from edgecount_runtime.system.files import replacing
+from edgecount_runtime.system import replacing
 
 _COLUMNS = {
     "gmacs": ("GMAC", ".2f"),

@@ -14,7 +14,7 @@ from edgecount.studies.config import Exporting
 from edgecount.studies.records import FORMAT_VERSION, write_record
 from edgecount_export import DriftError, Report, export
 from edgecount_export.report.measure import open_variant
-from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.errors import EdgecountError
 
 Variants = Sequence[tuple[str, str]]  # back end, precision

@@ -13,7 +13,7 @@ from edgecount.studies.records import STUDY_FILE, Study, read_record, write_reco
 from edgecount.studies.results import write_results
 from edgecount.studies.timings import add_timings
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.memory import MIB, parse_size
+from edgecount_runtime.system import MIB, parse_size
 
 
 class SweepResult(NamedTuple):

@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 
 from edgecount.studies.records import Point, Study, Timing, Timings, read_record, write_record
+from edgecount_runtime import LoadOptions
 from edgecount_runtime.diagnostics import Failure, bench
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.loading import LoadOptions
-from edgecount_runtime.system.hardware import describe_hardware
+from edgecount_runtime.system import describe_hardware
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, read_weights
 from edgecount.training.devices import as_input, best_device, has_fast_bfloat16
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError, one_line
 
 log = logging.getLogger(__name__)

@@ -19,9 +19,9 @@ from edgecount.training.devices import fast_arithmetic, place
 from edgecount.training.objective import Objective, truth_of
 from edgecount.training.optimizer import set_learning_rate
 from edgecount.training.state import TrainingState
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.files import decode_versioned
+from edgecount_runtime.system import decode_versioned
 
 FORMAT_VERSION = 1
 VEHICLES = Path(__file__).with_name("vehicles.safetensors")  # learnt from open data only

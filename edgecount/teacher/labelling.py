@@ -13,7 +13,7 @@ from edgecount.teacher.backbone import STRIDE, Backbone, load_backbone
 from edgecount.teacher.head import VEHICLES, TeacherHead, load_head, run_head
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import Objects
-from edgecount_runtime.bundle.readout import Locator
+from edgecount_runtime.bundle import Locator
 from edgecount_runtime.errors import EdgecountError
 
 Maps = dict[str, np.ndarray]

@@ -15,7 +15,7 @@ from edgecount.training.distributed import processes_here
 from edgecount.training.kernels import Kernel
 from edgecount.training.mix import Example
 from edgecount_runtime import Objects
-from edgecount_runtime.system.memory import available_memory
+from edgecount_runtime.system import available_memory
 
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
 _BLANK, _ON_OBJECT, _REPLAYED = 0.03, 0.35, 0.15

@@ -23,8 +23,8 @@ from edgecount.training.objective import Objective
 from edgecount.training.optimizer import set_learning_rate
 from edgecount.training.state import TrainingState
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.memory import keep_freed_memory
-from edgecount_runtime.tiling import round_up
+from edgecount_runtime.inference import round_up
+from edgecount_runtime.system import keep_freed_memory
 
 log = logging.getLogger(__name__)
 

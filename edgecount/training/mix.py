@@ -11,7 +11,7 @@ import numpy as np
 
 from edgecount.data import Dataset, Sample, read_dataset, summarize, training_split
 from edgecount.data.classes import translate_classes
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Scaling, image_gsd, image_size, list_images, read_image
 

@@ -22,8 +22,7 @@ from edgecount.training.objective import Objective
 from edgecount.training.run import TrainingResult, read_data_for, run_job
 from edgecount.training.starting import origin_of, usual_learning_rate
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import check_writable_file
-from edgecount_runtime.system.memory import keep_freed_memory
+from edgecount_runtime.system import check_writable_file, keep_freed_memory
 
 log = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ from edgecount.training.starting import (
 )
 from edgecount.training.validation import fit_readouts, mean_errors
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.files import check_writable_file
+from edgecount_runtime.system import check_writable_file
 
 log = logging.getLogger(__name__)
 

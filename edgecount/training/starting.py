@@ -14,7 +14,7 @@ from edgecount.networks import CountingNetwork, build
 from edgecount.networks.base import ObjectHead, TwinHead
 from edgecount.training.mix import Example, TrainingData
 from edgecount.training.validation import affordable, predict_maps
-from edgecount_runtime.bundle.readout import KINDS, objects_at
+from edgecount_runtime.bundle import KINDS, objects_at
 from edgecount_runtime.errors import EdgecountError
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from edgecount.checkpoint import with_prefix, write_tensors
 from edgecount.networks import CountingNetwork
 from edgecount.training.optimizer import make_optimizers
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.files import decode_versioned
+from edgecount_runtime.system import decode_versioned
 
 FORMAT_VERSION = 1
 

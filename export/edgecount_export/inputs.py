@@ -16,8 +16,7 @@ from edgecount_calibration.graph.graph import Graph
 from edgecount_calibration.tiles import spread
 from edgecount_export.network.wrap import Convention, standalone
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.images import IMAGE_SUFFIXES, list_images
-from edgecount_runtime.images.sources import Image
+from edgecount_runtime.images import IMAGE_SUFFIXES, Image, list_images
 
 if TYPE_CHECKING:
     import torch

@@ -28,9 +28,9 @@ from edgecount_export.report.html import write_report
 from edgecount_export.report.schema import Report
 from edgecount_export.targets import choose_targets
 from edgecount_runtime import Counter, EdgecountError
-from edgecount_runtime.bundle.readout import SUM, Locator, Readout
-from edgecount_runtime.images.sources import Image, check_scale, open_source
-from edgecount_runtime.system.files import check_writable_file
+from edgecount_runtime.bundle import SUM, Locator, Readout
+from edgecount_runtime.images import Image, check_scale, open_source
+from edgecount_runtime.system import check_writable_file
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,7 @@
 """Counts objects with an exported bundle, tile by tile, in bounded memory.
 
-Other packages use the names that this module and its subpackages list in `__all__`, and no others.
+Other packages use the names that this module and its subpackages list in `__all__`, and the modules
+`arguments`, `errors` and `metrics`. All else may change.
 """
 
 from typing import TYPE_CHECKING
@@ -9,9 +10,12 @@ from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
 from edgecount_runtime.inference.collectors import AllObjects, Collector
 from edgecount_runtime.lazy import lazy_names
-from edgecount_runtime.loading import LoadOptions, load
+from edgecount_runtime.loading import LoadOptions, load, load_variant
 from edgecount_runtime.objects import Objects
+from edgecount_runtime.prefetch import prefetched
+from edgecount_runtime.records import count_record
 from edgecount_runtime.result import Result
+from edgecount_runtime.self_test import count_scenes
 
 if TYPE_CHECKING:
     from edgecount_runtime.diagnostics.benchmark import bench
@@ -33,8 +37,12 @@ __all__ = [
     "Objects",
     "Result",
     "bench",
+    "count_record",
+    "count_scenes",
     "diagnose",
     "load",
+    "load_variant",
+    "prefetched",
     "verify",
     "watch",
 ]

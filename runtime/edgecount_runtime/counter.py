@@ -253,7 +253,9 @@ class Counter:
         view.budget = self.budget.holding(size)
         return view
 
-    def for_frames(self, name: str, first: Size, size: Size, held: int) -> "Counter":
+    def for_frames(
+        self, name: str, first: Size, size: Size, held: int, reuse: bool = False
+    ) -> "Counter":
         """A view of this counter for a stream that began at one size and is now at another.
 
         What the user gave in pixels was meant for the first. `held` is the stream's own memory.
@@ -309,7 +311,7 @@ def _density_file(
     if raster is None:
         name = geometry.source.name
         raise ImageError(f"{name} is no GeoTIFF, so its density has no place on a map")
-    from edgecount_runtime.geo.density import density_file
+    from edgecount_runtime.outputs.density import density_file
 
     with density_file(Path(path), raster, geometry.shape, geometry.cell_size) as file:
         yield file

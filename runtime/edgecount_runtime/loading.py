@@ -109,10 +109,23 @@ def load(
 
 
 def load_variant(
-    bundle: Bundle, variant: Variant, options: LoadOptions, whole_process: bool = False
+    bundle: Bundle,
+    variant: Variant,
+    options: LoadOptions,
+    whole_process: bool = False,
+    simulated: bool = False,
 ) -> Counter:
-    """Exactly this variant, to be measured: with no fallback, warning or search for a scale."""
-    engine, budget = _start(bundle, variant, options, 0 if whole_process else resident_memory())
+    """Exactly this variant, to be measured: with no fallback, warning or search for a scale.
+
+    Args:
+        bundle: From `edgecount_runtime.bundle.open_bundle`.
+        variant: One of its manifest's.
+        options: As for `load`. The variant decides the back end and the precision.
+        whole_process: As for `load`.
+        simulated: Run its file with ONNX Runtime, in place of a back end that is not here.
+    """
+    already = 0 if whole_process else resident_memory()
+    engine, budget = _start(bundle, variant, options, already, simulated)
     return Counter(bundle, variant, engine, budget, options.tile, options.scale).at_fixed_scale()
 
 
@@ -165,7 +178,7 @@ def _start_proven(
 
 
 def _start(
-    bundle: Bundle, variant: Variant, options: LoadOptions, already: int
+    bundle: Bundle, variant: Variant, options: LoadOptions, already: int, simulated: bool = False
 ) -> tuple[Engine, Budget]:
     """`already` is the part of the process's memory that is not charged to the budget."""
     manifest, backend = bundle.manifest, BACKENDS[variant.backend]
@@ -183,8 +196,11 @@ def _start(
         options.threads or usable_cores(),
         options.device,
         None if options.cache_dir is None else Path(options.cache_dir),
+        simulated,
     )
-    engine = start_engine(variant.backend, spec, limit, options.tile)
+    engine = start_engine(
+        "onnxruntime" if simulated else variant.backend, spec, limit, options.tile
+    )
     return engine, Budget(limit, spent=max(resident_memory() - already, 0))
 
 

@@ -1,11 +1,7 @@
 """A result as the keys of the JSON output."""
 
-from typing import Any
-
 from edgecount_runtime.counter import Counter
-from edgecount_runtime.result import Result
-
-Record = dict[str, Any]
+from edgecount_runtime.result import Record, Result
 
 
 def count_record(counter: Counter, source: str, result: Result) -> Record:

@@ -9,6 +9,8 @@ from edgecount_runtime.bundle.readout import SUM, Readout
 from edgecount_runtime.objects import Objects
 from edgecount_runtime.zones import Layout, spaces
 
+Record = dict[str, Any]  # one line of the JSON output
+
 
 @dataclass(frozen=True, eq=False)
 class Result:

@@ -9,8 +9,8 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from edgecount_runtime.backends.onnx_runtime import open_session
-from edgecount_runtime.system.hardware import usable_cores
+from edgecount_runtime.backends import open_session
+from edgecount_runtime.system import usable_cores
 
 INPUT = "image"
 _PROBE_SIDE = 256

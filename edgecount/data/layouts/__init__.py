@@ -19,7 +19,7 @@ from edgecount.data.layouts import (
     visdrone,
     voc,
 )
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 
 
 class Layout(NamedTuple):

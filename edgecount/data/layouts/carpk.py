@@ -7,7 +7,7 @@ from edgecount.data.folders import Companions, child, images_in, labels_images
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.text import read_lines
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(("LicenseRef-CARPK",), ("CARPK and PUCPR+: Hsieh et al., ICCV 2017",))
 

@@ -7,8 +7,8 @@ import numpy as np
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
 from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.text import read_lines
-from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.objects import Objects
+from edgecount_runtime import Objects
+from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(
     ("LicenseRef-JHU-CROWD-NC",), ("JHU-CROWD++: Sindagi, Yasarla and Patel, 2020",)

@@ -6,7 +6,7 @@ from edgecount.data.folders import Companions, child, entries, has_file, images_
 from edgecount.data.labels import Contents, Labels
 from edgecount.data.matlab import read_dots, read_variable
 from edgecount.data.text import Line, read_lines
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(("LicenseRef-NWPU-Crowd",), ("NWPU-Crowd: Wang et al., 2020",))
 

@@ -7,7 +7,7 @@ import numpy as np
 from edgecount.data.folders import Companions, child, has_file, images_in, split_folders
 from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.matlab import read_dots, read_variable
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 
 PROVENANCE = Provenance(("LicenseRef-ShanghaiTech",), ("ShanghaiTech: Zhang et al., CVPR 2016",))

@@ -7,7 +7,7 @@ import numpy as np
 from edgecount.data.folders import Companions, child, images_in
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotations, Contents, Labels
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
 
 PROVENANCE = Provenance(

@@ -5,7 +5,7 @@ from pathlib import Path
 from edgecount.data.folders import Companions, child, images_in, split_folders
 from edgecount.data.labels import Contents, Labels
 from edgecount.data.matlab import read_dots, read_variable
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 
 CC_50 = Provenance(("LicenseRef-UCF-CC-50",), ("UCF_CC_50: Idrees et al., CVPR 2013",))
 QNRF = Provenance(("LicenseRef-UCF-QNRF",), ("UCF-QNRF: Idrees et al., ECCV 2018",))

@@ -7,7 +7,7 @@ import numpy as np
 from edgecount.data.folders import images_in
 from edgecount.data.labels import Contents, Labels
 from edgecount.data.matlab import read_dots, read_variable
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 
 PROVENANCE = Provenance(

@@ -5,7 +5,7 @@ from pathlib import Path
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
 from edgecount.data.labels import Annotations, Contents, Ignored, Labels
 from edgecount.data.text import read_lines
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(
     ("CC-BY-NC-SA-3.0",), ("VisDrone2019-DET: AISKYEYE team, Tianjin University",)

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from edgecount_export.targets import FP32_FILE
-from edgecount_runtime.bundle.manifest import MANIFEST_NAME, Manifest, open_bundle
+from edgecount_runtime.bundle import MANIFEST_NAME, Manifest, open_bundle
 from edgecount_runtime.errors import BundleError, EdgecountError
-from edgecount_runtime.system.files import flush
+from edgecount_runtime.system import flush
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 

@@ -14,12 +14,17 @@ from edgecount_calibration.graph.graph import Graph
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
 from edgecount_runtime import Counter, load
-from edgecount_runtime.bundle.manifest import Manifest, SelfTestInput, Variant
-from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.bundle.readout import Locator, Peaks, Readout
-from edgecount_runtime.images import read_image
-from edgecount_runtime.images.sources import Image
-from edgecount_runtime.system.files import sha256
+from edgecount_runtime.bundle import (
+    Locator,
+    Manifest,
+    Peaks,
+    Provenance,
+    Readout,
+    SelfTestInput,
+    Variant,
+)
+from edgecount_runtime.images import Image, read_image
+from edgecount_runtime.system import sha256
 
 log = logging.getLogger(__name__)
 

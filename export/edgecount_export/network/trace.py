@@ -10,7 +10,7 @@ import onnx
 import torch
 
 from edgecount_export.network.wrap import OPSET
-from edgecount_runtime.backends.onnx_runtime import open_session
+from edgecount_runtime.backends import open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 
 _TOLERANCE = 1e-3  # of the largest output

@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper, version_converter
 
 from edgecount_calibration.graph.graph import INPUT, Graph, attribute, rebuilt, with_outputs
 from edgecount_export.network.head import merge_head
-from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
+from edgecount_runtime.backends import import_onnxruntime, open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 
 OPSET, IR_VERSION = 13, 7  # the newest that every JetPack reads

@@ -9,9 +9,9 @@ from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.quantize.placement import quantizable_layers
 from edgecount_calibration.search import image_digest
 from edgecount_calibration.tiles import spread
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images.sources import Image, open_source
+from edgecount_runtime.images import Image, open_source
 
 _BRIGHTNESS_SLACK = 25  # grey levels
 _LOOKED_AT = 20

@@ -30,11 +30,11 @@ from edgecount_export.report.schema import (
 )
 from edgecount_export.targets import Target
 from edgecount_runtime import Counter
-from edgecount_runtime.bundle.manifest import Manifest, Variant
-from edgecount_runtime.diagnostics.timing import FRAME, size_mb, time_variant
-from edgecount_runtime.images.sources import Image
+from edgecount_runtime.bundle import Manifest, Variant
+from edgecount_runtime.diagnostics import FRAME, size_mb, time_variant
+from edgecount_runtime.images import Image
 from edgecount_runtime.metrics import Drift, drift
-from edgecount_runtime.system.hardware import describe_hardware
+from edgecount_runtime.system import describe_hardware
 
 log = logging.getLogger(__name__)
 

@@ -15,18 +15,17 @@ from edgecount_export.bundle.write import MEASURING_MEMORY
 from edgecount_export.inputs import Labelled, image_of
 from edgecount_export.report.schema import Row
 from edgecount_runtime import Counter, Result, load
-from edgecount_runtime.backends import EngineSpec
-from edgecount_runtime.backends.onnx_runtime import (
+from edgecount_runtime.backends import (
+    EngineSpec,
     OnnxRuntimeEngine,
     import_onnxruntime,
     open_session,
 )
-from edgecount_runtime.bundle.manifest import Variant, open_bundle
-from edgecount_runtime.images.sources import Image, open_source
-from edgecount_runtime.inference.budget import Budget
+from edgecount_runtime.bundle import Variant, open_bundle
+from edgecount_runtime.images import Image, open_source
+from edgecount_runtime.inference import Budget
 from edgecount_runtime.metrics import accuracy, counted_blocks, drift, point_blocks
-from edgecount_runtime.system.hardware import usable_cores
-from edgecount_runtime.system.memory import parse_size
+from edgecount_runtime.system import parse_size, usable_cores
 
 REFERENCE = "reference"
 _WORST_KEPT = 4

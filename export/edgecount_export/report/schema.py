@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from edgecount_calibration.tiles import TileRecord
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.metrics import Drift
 
 FORMAT_VERSION = 1

@@ -22,11 +22,11 @@ from edgecount_export.inputs import image_of, listed
 from edgecount_export.targets.base import FP32_FILE, UnsupportedError
 from edgecount_export.targets.rewrites.half import body
 from edgecount_export.targets.tensor_rt_rules import broken_rules
-from edgecount_runtime.bundle.manifest import Bundle, Manifest, open_bundle
+from edgecount_runtime.bundle import Bundle, Manifest, open_bundle
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.inference import round_up
 from edgecount_runtime.metrics import drift
-from edgecount_runtime.system.files import replacing, sha256
-from edgecount_runtime.tiling import round_up
+from edgecount_runtime.system import replacing, sha256
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from edgecount_calibration.quantize.schemes import CPU
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
 from edgecount_export.targets.rewrites.byte_input import reading_bytes
 from edgecount_export.targets.rewrites.half import to_half
-from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
+from edgecount_runtime.backends import import_onnxruntime, open_session
 
 INT8_FILE = "model.int8.onnx"
 

@@ -8,7 +8,7 @@ from edgecount_calibration.graph.graph import Graph
 from edgecount_calibration.quantize.schemes import CPU
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
 from edgecount_export.targets.rewrites.half import to_half
-from edgecount_runtime.backends.open_vino import import_openvino
+from edgecount_runtime.backends import import_openvino
 
 
 class OpenVinoTarget(Target):

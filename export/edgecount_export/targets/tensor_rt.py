@@ -9,7 +9,7 @@ from edgecount_calibration.quantize.schemes import TENSORRT
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, UnsupportedError, Written
 from edgecount_export.targets.rewrites.half import to_half
 from edgecount_export.targets.tensor_rt_rules import broken_rules, int8_convolutions
-from edgecount_runtime.backends.onnx_runtime import import_onnxruntime
+from edgecount_runtime.backends import import_onnxruntime
 
 _FILES = {"fp32": FP32_FILE, "fp16": FP16_FILE, "int8": "tensorrt.int8.onnx"}
 

@@ -24,6 +24,7 @@ class EngineSpec:
     threads: int
     device: str | None = None
     cache_dir: Path | None = None
+    simulated: bool = False  # the file is another back end's, whose arithmetic is to be copied
     # For an engine that must be built for its shapes beforehand.
     max_memory: int = 2 << 30
     tile: int | None = None

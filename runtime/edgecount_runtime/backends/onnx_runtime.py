@@ -58,9 +58,14 @@ class OnnxRuntimeEngine(CpuEngine):
         return 8 * MIB + per_pixel * width * height
 
     def _open(self) -> Any:
+        # A memory pattern is a second copy of the activations, and is kept for each shape.
+        settings: dict[str, object] = {"enable_mem_pattern": False}
+        if self.spec.simulated and self.spec.precision == "int8":
+            # Unfused, since x86's INT8 kernels saturate on full-range weights and a GPU's do not.
+            levels = import_onnxruntime().GraphOptimizationLevel
+            settings["graph_optimization_level"] = levels.ORT_ENABLE_BASIC
         try:
-            # A memory pattern is a second copy of the activations, and is kept for each shape.
-            return open_session(self.spec.file, self.spec.threads, enable_mem_pattern=False)
+            return open_session(self.spec.file, self.spec.threads, **settings)
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise BundleError(
                 f"onnxruntime cannot load {self.spec.file} ({one_line(error)}); export it again"

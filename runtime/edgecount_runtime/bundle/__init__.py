@@ -1,1 +1,56 @@
-"""Bundles: their manifest, their licences, and those that ship in the wheel."""
+"""Bundles: their manifest, how their maps are read out, their licences, and those that ship."""
+
+from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
+from edgecount_runtime.bundle.manifest import (
+    MANIFEST_NAME,
+    Bundle,
+    Manifest,
+    SceneResult,
+    SelfTestInput,
+    Variant,
+    open_bundle,
+)
+from edgecount_runtime.bundle.provenance import Provenance, is_non_commercial
+from edgecount_runtime.bundle.readout import (
+    KINDS,
+    SUM,
+    Locator,
+    Peaks,
+    Readout,
+    Sum,
+    class_shares,
+    find_peaks,
+    objects_at,
+)
+from edgecount_runtime.bundle.shipped import (
+    CHECKPOINT_NAME,
+    DEFAULT_MODEL,
+    shipped_folder,
+    shipped_names,
+)
+
+__all__ = [
+    "CHECKPOINT_NAME",
+    "DEFAULT_MODEL",
+    "FEWEST_OBJECTS",
+    "KINDS",
+    "MANIFEST_NAME",
+    "SUM",
+    "Bundle",
+    "Locator",
+    "Manifest",
+    "Peaks",
+    "Provenance",
+    "Readout",
+    "SceneResult",
+    "SelfTestInput",
+    "Sum",
+    "Variant",
+    "class_shares",
+    "find_peaks",
+    "is_non_commercial",
+    "objects_at",
+    "open_bundle",
+    "shipped_folder",
+    "shipped_names",
+]

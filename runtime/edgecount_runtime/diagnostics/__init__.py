@@ -2,9 +2,13 @@
 
 from edgecount_runtime.diagnostics.benchmark import Benchmark, Failure, bench
 from edgecount_runtime.diagnostics.doctor import Diagnosis, diagnose
+from edgecount_runtime.diagnostics.timing import FRAME, size_mb, time_variant
 from edgecount_runtime.diagnostics.verification import FileCheck, VariantCheck, verify
+from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 __all__ = [
+    "DEFAULT_TIMEOUT",
+    "FRAME",
     "Benchmark",
     "Diagnosis",
     "Failure",
@@ -12,5 +16,7 @@ __all__ = [
     "VariantCheck",
     "bench",
     "diagnose",
+    "size_mb",
+    "time_variant",
     "verify",
 ]

@@ -4,7 +4,14 @@ from edgecount_runtime.images.base import Image, Source
 from edgecount_runtime.images.exif import Pose
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.formats import IMAGE_SUFFIXES, list_images
-from edgecount_runtime.images.opening import Opened, image_gsd, image_size, open_image, read_image
+from edgecount_runtime.images.opening import (
+    Opened,
+    image_gsd,
+    image_size,
+    is_geotiff,
+    open_image,
+    read_image,
+)
 from edgecount_runtime.images.scale import Scale, Scaling, check_scale
 from edgecount_runtime.images.sources import open_source
 
@@ -20,6 +27,7 @@ __all__ = [
     "check_scale",
     "image_gsd",
     "image_size",
+    "is_geotiff",
     "list_images",
     "open_image",
     "open_source",

@@ -14,10 +14,9 @@ from edgecount_runtime.outputs.drawing import (
     format_count,
     trace_zones,
 )
-from edgecount_runtime.records import Record
-from edgecount_runtime.result import Result
-from edgecount_runtime.streams.capture import silence_opencv
+from edgecount_runtime.result import Record, Result
 from edgecount_runtime.system.files import check_writable_file
+from edgecount_runtime.system.opencv import silence_opencv
 from edgecount_runtime.zones import Layout
 
 # OpenCV's wheels hold no H.264 encoder.

@@ -22,13 +22,6 @@ _LEAST_TIME_TO_OPEN = 10.0  # seconds; a stream cannot start before its next key
 _LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
 
 
-def silence_opencv() -> None:
-    """OpenCV and FFmpeg would print an address, password and all, when it fails."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    logs = getattr(cv2.utils, "logging", cv2)  # where it is depends on the version
-    logs.setLogLevel(0)
-
-
 def network_frames(url: str, timeout: float) -> Iterator[np.ndarray]:
     timeout = min(timeout, _LONGEST_TIMEOUT)
     settings = (

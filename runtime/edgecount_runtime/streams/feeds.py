@@ -53,8 +53,9 @@ def _raw_feed(source: str, raw: RawFormat) -> Feed:
 
 def _video_feed(source: str, timeout: float) -> Feed:
     from edgecount_runtime.streams import capture
+    from edgecount_runtime.system.opencv import silence_opencv
 
-    capture.silence_opencv()
+    silence_opencv()
     if source == "-":
         raise EdgecountError("frames on stdin need their format; add, say, --raw nv12:1920x1080")
     if is_url(source):

@@ -2,7 +2,7 @@
 
 import math
 
-from edgecount_runtime.records import Record
+from edgecount_runtime.result import Record
 from edgecount_runtime.zones import occupancy
 
 
