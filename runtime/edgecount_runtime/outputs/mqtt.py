@@ -1,17 +1,21 @@
 """Publishing records to an MQTT broker, which may be away for a while."""
 
+import hashlib
 import json
 import logging
 import os
+import socket
 import sys
 import threading
 from collections import deque
 from collections.abc import Mapping
+from itertools import count
 from types import TracebackType
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from edgecount_runtime.errors import EdgecountError, one_line, require
+from edgecount_runtime.outputs.state import StateKeeper, discovery_messages
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +23,7 @@ _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _IN_FLIGHT = 20  # handed to the client and not yet acknowledged
 _KEEP_ALIVE = 15  # seconds; the broker sends the will after one and a half of these
 _TIME_TO_FLUSH = 5.0
+_IDS_IN_USE: set[str] = set()  # in this process
 
 
 class Address(NamedTuple):
@@ -50,29 +55,59 @@ def parse_address(url: str) -> Address:
 
 
 class MqttPublisher:
-    """Sends records to the address's topic, and keeps `online` or `offline` on TOPIC/status.
+    """Sends records to an MQTT broker. `publish` never waits for it.
 
-    `publish` never waits. While the broker is away, the newest `queue_size` records are kept.
+    Records go to the address's topic. TOPIC/state keeps the latest state, and TOPIC/status keeps
+    `online` or `offline`.
+
+    Args:
+        url: Such as "mqtts://host:8883/topic". The login comes from the environment.
+        queue_size: How many of the newest records are kept while the broker is away.
+        changes_only: Leave out the `count` and `gap` records that do not change the state.
+        home_assistant: Announce the state's sensors to Home Assistant.
+        name: What tells this publisher from others on this host and topic, also after a restart.
+            By default the program's command line.
     """
 
-    def __init__(self, url: str, queue_size: int = 1000) -> None:
+    def __init__(
+        self,
+        url: str,
+        queue_size: int = 1000,
+        *,
+        changes_only: bool = False,
+        home_assistant: bool = False,
+        name: str | None = None,
+    ) -> None:
         self._address = parse_address(url)
         self._name = f"MQTT broker {self._address.host}:{self._address.port}"
         self._status_topic = f"{self._address.topic}/status"
+        self._changes_only, self._home_assistant = changes_only, home_assistant
+        self._keeper, self._announced = StateKeeper(), False
         self._queue: deque[str] = deque(maxlen=queue_size)
+        self._retained: dict[str, str] = {}  # by topic
+        self._stale: dict[str, None] = {}  # the topics of those that have yet to be sent, in order
         self._changed = threading.Condition()
-        self._status_ids: set[int] = set()
-        self._in_flight = self._discarded = 0
-        self._closed, self._trouble = False, ""
+        self._in_flight: dict[int, bool] = {}  # by message id: whether it is a record
+        self._early: set[int] = set()  # acknowledged before the client had given us their ids
+        self._in_hand: list[bool] = []  # the same for the one that the client is being given
+        self._discarded, self._closed, self._trouble = 0, False, ""
         self._disconnected = threading.Event()
+        self._id = _client_id(self._address.topic, name)
         self._client = self._make_client()
+        _IDS_IN_USE.add(self._id)
         self._client.connect_async(self._address.host, self._address.port, _KEEP_ALIVE)
         self._client.loop_start()
         # A thread of its own: the client calls back holding locks that its `publish` takes.
         threading.Thread(target=self._send, name="edgecount-mqtt", daemon=True).start()
 
     def publish(self, record: Mapping[str, object]) -> None:
+        """Queue one record, as `watch` yields it."""
         with self._changed:
+            if record.get("type") in ("count", "gap"):
+                if self._keeper.update(record):
+                    self._retain_state()
+                elif self._changes_only:
+                    return
             if len(self._queue) == self._queue.maxlen:
                 if not self._discarded:
                     log.warning("%s: the queue is full, so old records are dropped", self._name)
@@ -85,7 +120,7 @@ class MqttPublisher:
         with self._changed:
             if self._closed:
                 return self._unsent()
-            self._changed.wait_for(lambda: not (self._queue or self._in_flight), timeout)
+            self._changed.wait_for(self._is_flushed, timeout)
             self._closed = True
             self._changed.notify_all()
             unsent = self._unsent()
@@ -95,6 +130,7 @@ class MqttPublisher:
         self._client.disconnect()
         if connected:
             self._disconnected.wait(timeout)
+        _IDS_IN_USE.discard(self._id)
         return unsent
 
     def __enter__(self) -> "MqttPublisher":
@@ -106,11 +142,15 @@ class MqttPublisher:
         self.close()
 
     def _unsent(self) -> int:
-        return self._discarded + len(self._queue) + self._in_flight
+        on_the_way = sum(self._in_flight.values()) + sum(self._in_hand)
+        return self._discarded + len(self._queue) + on_the_way
+
+    def _is_flushed(self) -> bool:
+        return not (self._queue or self._stale or self._in_hand or self._in_flight)
 
     def _make_client(self) -> Any:
         paho = require("paho.mqtt.client", "mqtt")
-        client = paho.Client(paho.CallbackAPIVersion.VERSION2)
+        client = paho.Client(paho.CallbackAPIVersion.VERSION2, self._id)
         if username := _setting("USERNAME"):
             client.username_pw_set(username, _setting("PASSWORD"))
         if self._address.tls:
@@ -123,17 +163,42 @@ class MqttPublisher:
         return client
 
     def _send(self) -> None:
+        state_topic = ""
         while True:
             with self._changed:
-                self._changed.wait_for(
-                    lambda: self._closed or (self._queue and self._in_flight < _IN_FLIGHT)
-                )
+                self._changed.wait_for(lambda: self._closed or self._can_send())
                 if self._closed:
                     return
-                payload = self._queue.popleft()
-                self._in_flight += 1
+                # In turns, so that neither holds the other back.
+                is_record = bool(self._queue) and (not self._stale or bool(state_topic))
+                state_topic = "" if is_record else next(iter(self._stale))
+                self._stale.pop(state_topic, None)
+                payload = self._queue.popleft() if is_record else self._retained[state_topic]
+                self._in_hand = [is_record]
             # With no connection, the client keeps the message and sends it on the next one.
-            self._client.publish(self._address.topic, payload, qos=1)
+            topic = state_topic or self._address.topic
+            sent = self._client.publish(topic, payload, qos=1, retain=not is_record)
+            self._handed_over(sent.mid, is_record)
+
+    def _can_send(self) -> bool:
+        return bool(self._queue or self._stale) and len(self._in_flight) < _IN_FLIGHT
+
+    def _handed_over(self, message_id: int, is_record: bool) -> None:
+        with self._changed:
+            if message_id not in self._early:
+                self._in_flight[message_id] = is_record
+            self._early.clear()
+            self._in_hand = []
+            self._changed.notify_all()
+
+    def _retain_state(self) -> None:
+        topic, state = self._address.topic, self._keeper.state
+        messages = {f"{topic}/state": json.dumps(state)}
+        if self._home_assistant and not self._announced and state["count"] is not None:
+            messages = dict(discovery_messages(topic, state)) | messages
+            self._announced = True
+        self._retained |= messages
+        self._stale |= dict.fromkeys(messages)
 
     def _on_connect(self, client: Any, _data: Any, _flags: Any, reason: Any, _more: Any) -> None:
         if reason.is_failure:
@@ -143,7 +208,10 @@ class MqttPublisher:
             log.info("%s: connected", self._name)
         self._trouble = ""
         self._disconnected.clear()
-        self._status_ids.add(client.publish(self._status_topic, "online", qos=1, retain=True).mid)
+        client.publish(self._status_topic, "online", qos=1, retain=True)
+        with self._changed:  # a broker that was restarted may have forgotten them
+            self._stale |= dict.fromkeys(self._retained)
+            self._changed.notify_all()
 
     def _on_connect_fail(self, _client: Any, _data: Any) -> None:
         cause = sys.exc_info()[1]  # the client calls this while it handles the error
@@ -156,16 +224,25 @@ class MqttPublisher:
 
     def _on_publish(self, _client: Any, _data: Any, message_id: int, *_details: Any) -> None:
         with self._changed:
-            if message_id in self._status_ids:
-                self._status_ids.remove(message_id)
-            elif not self._closed:
-                self._in_flight -= 1
-                self._changed.notify_all()
+            if not self._closed and self._in_flight.pop(message_id, None) is None and self._in_hand:
+                self._early.add(message_id)
+            self._changed.notify_all()
 
     def _report(self, trouble: str) -> None:
         if trouble != self._trouble:
             log.warning("%s: %s", self._name, trouble)
         self._trouble = trouble
+
+
+def _client_id(topic: str, name: str | None) -> str:
+    """The same for each connection, so that the broker ends a dead one before ours is online."""
+    if given := _setting("CLIENT_ID"):
+        return given
+    identity = (socket.gethostname(), topic, sys.argv if name is None else name)
+    digests = (hashlib.sha256(repr((*identity, number)).encode()) for number in count())
+    # 23 letters and digits are what every broker must accept.
+    ids = (f"edgecount{digest.hexdigest()[:14]}" for digest in digests)
+    return next(each for each in ids if each not in _IDS_IN_USE)
 
 
 def _setting(name: str) -> str | None:
