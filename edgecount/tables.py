@@ -32,6 +32,7 @@ def csv_printer(columns: tuple[str, ...], file: Any = None) -> Callable[[Record]
         for name, zone in zones.items():
             row |= {f"{name}.classes.{key}": n for key, n in zone.get("classes", {}).items()}
         row |= {f"classes.{key}": count for key, count in record.get("classes", {}).items()}
+        row |= {f"spaces.{key}": count for key, count in record.get("spaces", {}).items()}
         row.update(record)
         writer.writerow(spreadsheet_text(row.get(column)) for column in columns)
         file.flush()

@@ -89,6 +89,13 @@ def zone_columns(counter: Counter) -> tuple[str, ...]:
     )
 
 
+def space_columns(counter: Counter) -> tuple[str, ...]:
+    """The whole numbers of the zones that have a capacity."""
+    zones = [zone for zone in (counter.zones.zones if counter.zones else []) if zone.capacity]
+    totals = [f"spaces.{key}" for key in ("capacity", "taken", "free", "unknown") if zones]
+    return (*totals, *(f"{z.name}.{'occupied' if z.capacity == 1 else 'taken'}" for z in zones))
+
+
 def print_written(path: Path) -> None:
     print(f"Wrote {printable(str(path))}")
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from edgecount_runtime.diagnostics.doctor import diagnose
     from edgecount_runtime.diagnostics.verification import verify
     from edgecount_runtime.outputs.mqtt import MqttPublisher
+    from edgecount_runtime.streams.stages import Stage
     from edgecount_runtime.streams.watching import watch
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "MqttPublisher",
     "Objects",
     "Result",
+    "Stage",
     "bench",
     "count_record",
     "count_scenes",
@@ -51,6 +53,7 @@ __getattr__ = lazy_names(
     __name__,
     {
         "MqttPublisher": "outputs.mqtt",
+        "Stage": "streams.stages",
         "bench": "diagnostics.benchmark",
         "diagnose": "diagnostics.doctor",
         "verify": "diagnostics.verification",

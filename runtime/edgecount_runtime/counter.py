@@ -230,7 +230,7 @@ class Counter:
             layout=tally.layout if tally else None,
         )
         if picture and heatmap is not None:
-            picture.save(Path(heatmap), result)
+            picture.save(Path(heatmap), result, None if raster else self.zones)
         return result
 
     def check_finds_points(self) -> None:

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 import pytest
 
-from edgecount_runtime import EdgecountError, ImageError, load, watch
+from edgecount_runtime import EdgecountError, ImageError, Stage, load, watch
 from edgecount_runtime.streams.addresses import without_secrets
-from scenery import box, write_video, write_zones
+from scenery import box, trained_at, write_video, write_zones
 from support import car_park
 
 IMAGE = car_park().image
@@ -77,10 +77,63 @@ def test_zones_and_scale_follow_a_change_of_size(bundle, tmp_path):
     assert back["zones"] == first["zones"]
 
 
+def test_the_default_scale_follows_a_change_of_size(counter):
+    first, tripled, halved = watch(
+        counter, [cv2.resize(IMAGE, None, fx=zoom, fy=zoom) for zoom in (1, 3, 0.5)]
+    )
+    assert (tripled["scale"], halved["scale"]) == pytest.approx((1 / 3, 2))
+    assert [tripled["count"], halved["count"]] == pytest.approx([first["count"]] * 2, rel=0.25)
+
+
+def test_a_frame_that_cannot_be_counted_is_a_gap_once_the_stream_runs(bundle, tmp_path):
+    counter = load(trained_at(bundle, 0.1, tmp_path), "onnxruntime", gsd=0.25)
+    small = IMAGE[:152, :200]
+    frames = [small, np.zeros((0, 0, 3), np.uint8), cv2.pyrDown(cv2.pyrDown(small)), small]
+    first, empty, coarse, back = watch(counter, frames)
+    assert "shape" in empty["reason"] and "enlarged" in coarse["reason"]
+    assert back["count"] == first["count"] and (empty["frame"], coarse["frame"]) == (1, 2)
+
+
+def test_a_stage_of_ones_own(counter):
+    class Ended:
+        def to_record(self):
+            return {"type": "ended"}
+
+    class Halving(Stage):
+        closed = False
+
+        def prepare(self, frame, request):
+            request.scale = 0.5
+
+        def update(self, seen):
+            seen.keys["cells"] = seen.result.density.shape
+
+        def finish(self):
+            return [Ended()]
+
+        def close(self):
+            self.closed = True
+
+    stage = Halving()
+    record, last = watch(counter, [IMAGE], stages=[stage])
+    assert (record["scale"], record["cells"], last) == (0.5, (19, 25), {"type": "ended"})
+    assert stage.closed
+
+
+def test_a_recording_without_times_takes_its_rate(counter, tmp_path):
+    (tmp_path / "raw").write_bytes(IMAGE.tobytes() * 5)
+    records = watch(counter, tmp_path / "raw", raw="rgb:400x304", source_fps=4, fps=2)
+    assert [(r["frame"], r["elapsed"]) for r in records] == [(0, 0), (2, 0.5), (4, 1)]
+    with pytest.raises(EdgecountError, match="source_fps"):
+        watch(counter, [IMAGE], fps=2)
+
+
 def test_smoothing_follows_the_files_own_time(bundle, tmp_path):
     video = write_video(tmp_path / "a.avi", [IMAGE] + [np.zeros_like(IMAGE)] * 3)
     zones = write_zones(tmp_path, {"all": box(0, 0, 400, 304)}, capacity=500)
-    first, *_, last = watch(load(bundle, "onnxruntime", zones=zones), video, smooth=0.3)
+    counter = load(bundle, "onnxruntime", zones=zones)
+    first, *_, last = watch(counter, video, smooth=0.3, count_blind=True)
+    assert sum(last["classes"].values()) == pytest.approx(last["count"])
     assert last["elapsed"] == pytest.approx(0.3) and last["raw_count"] < 0.5 < first["count"]
     assert last["count"] == pytest.approx(first["count"] / np.e, abs=0.5)
     assert last["zones"]["all"]["free"] == pytest.approx(500 - last["count"])
@@ -112,7 +165,9 @@ def test_mistakes_are_errors_and_not_gaps(counter, tmp_path):
     for source, cause in [
         (tmp_path / "a.mp4", "not a video"),
         (tmp_path, "folder"),
-        ("-", "--raw"),
+        ("-", "raw=nv12"),
+        (0, "/dev/video0"),
+        ("srt://127.0.0.1:9", "without SRT"),
         ("rtsp:/admin:hunter2@camera/1", r"^rtsp:/\*\*\*@camera/1: no such file"),
     ]:
         with pytest.raises(EdgecountError, match=cause):

@@ -7,16 +7,16 @@ import numpy as np
 
 from edgecount_runtime.inference.collectors import Collector, Core, Geometry
 from edgecount_runtime.outputs.drawing import (
-    draw_label,
-    draw_legend,
+    draw_figures,
+    draw_lines,
     draw_objects,
     draw_zones,
-    format_count,
     trace_zones,
 )
 from edgecount_runtime.result import Result
 from edgecount_runtime.system.files import replacing
 from edgecount_runtime.tiling import Span, Tile
+from edgecount_runtime.zones import Zones
 
 _LONGEST_SIDE = 2048
 _MOST_PIXELS = 2_400_000
@@ -53,7 +53,7 @@ class HeatMap(Collector):
         bins = ((rows + core.row) // self._merged, (columns + core.column) // self._merged)
         np.add.at(self._heat, bins, core.cells[rows, columns])
 
-    def save(self, path: Path, result: Result) -> None:
+    def save(self, path: Path, result: Result, zones: Zones | None = None) -> None:
         levels = self._levels()
         strength = 0.4 if self._has_sizes else 0.7  # fainter under boxes, so that they stand out
         for top in range(0, len(levels), _DRAWING_ROWS):
@@ -61,14 +61,15 @@ class HeatMap(Collector):
             opacity = strength * np.minimum(level[..., None] / np.float32(90), 1)
             colours = cv2.applyColorMap(level, cv2.COLORMAP_TURBO)
             strip[:] = strip[..., ::-1] * (1 - opacity) + colours * opacity  # BGR from here on
+        zoom = (self._shape[1] / result.width, self._shape[0] / result.height)
         if self._has_sizes and result.objects is not None:
-            zoom = (self._shape[1] / result.width, self._shape[0] / result.height)
             draw_objects(self._picture, result.objects, zoom)
         if result.layout:
             outlines = trace_zones(result.layout, *self._shape[::-1])
             draw_zones(self._picture, outlines, result.zones)
-        draw_label(self._picture, format_count(result.count))
-        draw_legend(self._picture, result.classes)
+        if zones:
+            draw_lines(self._picture, zones.lines_on((result.width, result.height)), zoom)
+        draw_figures(self._picture, result)
         with replacing(path) as scratch:
             scratch.write_bytes(cv2.imencode(".jpg", self._picture)[1].tobytes())
 

@@ -1,6 +1,26 @@
 """Counting frame after frame: from video files, cameras, pipes, or any iterable of arrays."""
 
+from edgecount_runtime.streams.addresses import without_secrets
+from edgecount_runtime.streams.bays import DEFAULT_HOLD
+from edgecount_runtime.streams.frames import Frame, Gap
+from edgecount_runtime.streams.intervals import DEFAULT_INTERVAL, flow_rows
+from edgecount_runtime.streams.positions import PointFiles
 from edgecount_runtime.streams.raw import parse_raw
-from edgecount_runtime.streams.watching import DEFAULT_TIMEOUT
+from edgecount_runtime.streams.stages import FrameResult, Request, Stage
+from edgecount_runtime.streams.watching import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT
 
-__all__ = ["DEFAULT_TIMEOUT", "parse_raw"]
+__all__ = [
+    "DEFAULT_FROZEN_AFTER",
+    "DEFAULT_HOLD",
+    "DEFAULT_INTERVAL",
+    "DEFAULT_TIMEOUT",
+    "Frame",
+    "FrameResult",
+    "Gap",
+    "PointFiles",
+    "Request",
+    "Stage",
+    "flow_rows",
+    "parse_raw",
+    "without_secrets",
+]

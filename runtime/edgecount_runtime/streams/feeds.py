@@ -5,6 +5,7 @@ import stat
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,35 +13,57 @@ import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.streams.addresses import is_url, without_secrets
-from edgecount_runtime.streams.frames import Feed, Frame, Gap, SourceLost
+from edgecount_runtime.streams.frames import Feed, Frame, Gap, Sampler, SourceLost
 from edgecount_runtime.streams.live import Receiver
 from edgecount_runtime.streams.raw import RawFormat, parse_raw, raw_frames
 
 Frames = Iterable[np.ndarray]
 FrameSource = str | os.PathLike[str] | Frames | Callable[[], Frames]
 
-_SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "http", "https", "udp", "tcp", "srt")
+_SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "http", "https", "udp", "tcp")
 
 
-def open_feed(source: FrameSource, pixel_format: str, raw: str | None, timeout: float) -> Feed:
+def open_feed(
+    source: FrameSource,
+    pixel_format: str,
+    raw: str | None,
+    timeout: float,
+    source_fps: float | None = None,
+) -> Feed:
     if isinstance(source, str | os.PathLike):
         text = os.fspath(source)
-        return _raw_feed(text, parse_raw(raw)) if raw else _video_feed(text, timeout)
-    if callable(source):
-        return Feed("frames", pixel_format, lambda: _copies(source()), live=True, reconnects=True)
-    return Feed("frames", pixel_format, partial(_copies, source))
+        feed = _raw_feed(text, parse_raw(raw)) if raw else _video_feed(text, timeout, source_fps)
+    elif callable(source):
+        feed = Feed("frames", pixel_format, lambda: _copies(source()), live=True, reconnects=True)
+    elif hasattr(source, "__iter__") or hasattr(source, "__getitem__"):
+        feed = Feed("frames", pixel_format, partial(_copies, source))
+    else:
+        raise EdgecountError(
+            f"the source cannot be {type(source).__name__}; give a path such as /dev/video0, "
+            "an address, an iterable of arrays, or a function that returns one"
+        )
+    if source_fps and feed.reconnects:
+        raise EdgecountError(f"{feed.name} is a camera, timed by the clock; drop `source_fps`")
+    return replace(feed, rate=source_fps or feed.rate)
 
 
 def read_feed(
     feed: Feed, live: bool, rate: float | None, timeout: float, stop: threading.Event
 ) -> Generator[Frame | Gap, None, None]:
-    if live or feed.live:
-        yield from Receiver(feed, timeout, drop=live).items(stop, rate)
+    if live:
+        yield from Receiver(feed, timeout, drop=True).items(stop, rate)
         return
-    for frame in feed.recorded(rate) if feed.recorded else _numbered(feed):
+    items: Iterable[Frame | Gap]
+    if feed.live:
+        items = Receiver(feed, timeout, drop=False).items(stop, None)
+    else:
+        items = feed.recorded(rate) if feed.recorded else _numbered(feed)
+    sampler = Sampler(None if feed.recorded else rate)
+    for item in items:
         if stop.is_set():
             return
-        yield frame
+        if isinstance(item, Gap) or sampler.takes(item.elapsed):
+            yield item
 
 
 def _raw_feed(source: str, raw: RawFormat) -> Feed:
@@ -51,15 +74,20 @@ def _raw_feed(source: str, raw: RawFormat) -> Feed:
     return Feed(source, raw.pixel_format, partial(raw_frames, file, raw), live=is_pipe)
 
 
-def _video_feed(source: str, timeout: float) -> Feed:
+def _video_feed(source: str, timeout: float, source_fps: float | None) -> Feed:
     from edgecount_runtime.streams import capture
     from edgecount_runtime.system.opencv import silence_opencv
 
     silence_opencv()
     if source == "-":
-        raise EdgecountError("frames on stdin need their format; add, say, --raw nv12:1920x1080")
+        raise EdgecountError("frames on stdin need their format; add, say, `raw=nv12:1920x1080`")
     if is_url(source):
         name, (scheme, rest) = without_secrets(source), source.split("://", 1)
+        if scheme.lower() == "srt":
+            raise EdgecountError(
+                f"{name}: OpenCV's FFmpeg is built without SRT; let your own ffmpeg receive it, "
+                "and pipe its raw frames in with `raw`"
+            )
         if scheme.lower() not in _SCHEMES:
             raise EdgecountError(f"{name}: unknown kind of address; use {', '.join(_SCHEMES)}")
         connect = partial(capture.network_frames, f"{scheme.lower()}://{rest}", timeout)
@@ -68,10 +96,10 @@ def _video_feed(source: str, timeout: float) -> Feed:
     else:
         path = Path(_existing(source))
         if not path.is_file():
-            raise EdgecountError(f"{path} is not a video file; for a pipe, give --raw")
-        read, rate = partial(capture.file_frames, path), capture.file_rate(path)
-        return Feed(source, "bgr", recorded=read, rate=rate, decoded=True)
-    return Feed(name, "bgr", connect, live=True, reconnects=True, decoded=True)
+            raise EdgecountError(f"{path} is not a video file; for a pipe, give `raw`")
+        read = partial(capture.file_frames, path, source_fps=source_fps)
+        return Feed(source, "bgr", recorded=read, rate=capture.file_rate(path))
+    return Feed(name, "bgr", connect, live=True, reconnects=True)
 
 
 def _existing(source: str) -> str:
@@ -98,4 +126,5 @@ def _numbered(feed: Feed) -> Iterator[Frame]:
     assert feed.connect
     started = time.monotonic()
     for number, pixels in enumerate(feed.connect()):
-        yield Frame(pixels, number, time.monotonic() - started, time.time())
+        elapsed = number / feed.rate if feed.rate else time.monotonic() - started
+        yield Frame(np.asarray(pixels), number, elapsed, time.time())

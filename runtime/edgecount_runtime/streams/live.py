@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from edgecount_runtime.streams.frames import Feed, Frame, Gap, SourceLost
+from edgecount_runtime.streams.frames import Feed, Frame, Gap, Grabbed, SourceLost
 
 log = logging.getLogger(__name__)
 
@@ -27,18 +27,19 @@ class Receiver:
         self._finished = False
         self._error: Exception | None = None
         self._closing = threading.Event()
-        self._started = time.monotonic()
+        self._started = self._due = time.monotonic()  # no frame is wanted before it is due
 
     def items(self, stop: threading.Event, rate: float | None) -> Iterator[Frame | Gap]:
         reader = threading.Thread(target=self._read, name="edgecount-frames", daemon=True)
         reader.start()
         try:
             while item := self._next(stop):
-                taken = time.monotonic()
+                if rate and isinstance(item, Frame):
+                    # Waiting for the next frame to come must not slow the rate.
+                    late = time.monotonic() - self._due
+                    self._due += 1 / rate + (late if late > 0.5 / rate else 0)
                 yield item
-                while rate and not stop.is_set() and isinstance(item, Frame):
-                    if (left := taken + 1 / rate - time.monotonic()) <= 0:
-                        break
+                while not stop.is_set() and (left := self._due - time.monotonic()) > 0:
                     time.sleep(min(left, _POLL))
         finally:
             with self._changed:
@@ -92,17 +93,23 @@ class Receiver:
 
     def _read_once(self) -> None:
         assert self._feed.connect
-        for pixels in self._feed.connect():
-            self._receive(pixels)
+        for arrived in self._feed.connect():
+            self._receive(arrived)
             if self._closing.is_set():
                 return
 
-    def _receive(self, pixels: np.ndarray) -> None:
+    def _receive(self, arrived: np.ndarray | Grabbed) -> None:
+        frame: Frame | None = None
+        if isinstance(arrived, np.ndarray):
+            frame = Frame(arrived, self._received, *self._now())
+        elif time.monotonic() >= self._due:
+            frame = arrived.retrieve(self._received, *self._now())
         with self._changed:
             while self._waiting and not self._drop and not self._closing.is_set():
                 self._changed.wait()
-            self._dropped += any(isinstance(item, Frame) for item in self._waiting)
-            self._offer(Frame(pixels, self._received, *self._now()))
+            self._dropped += not frame or any(isinstance(item, Frame) for item in self._waiting)
+            if frame:
+                self._offer(frame)
             self._received += 1
 
     def _offer(self, item: Frame | Gap) -> None:
@@ -113,4 +120,5 @@ class Receiver:
         return Gap(reason, *self._now())
 
     def _now(self) -> tuple[float, float]:
-        return time.monotonic() - self._started, time.time()
+        rate = self._feed.rate
+        return self._received / rate if rate else time.monotonic() - self._started, time.time()

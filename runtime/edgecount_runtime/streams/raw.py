@@ -55,7 +55,7 @@ def raw_frames(file: str | int, raw: RawFormat) -> Iterator[np.ndarray]:
     if filled:
         raise EdgecountError(
             f"the input ended {filled} bytes into a frame of {size}; "
-            "check that --raw gives its format and size"
+            "check that `raw` gives its format and size"
         )
     if not whole_frames:
         raise EdgecountError("the input ended before its first frame; check what feeds it")

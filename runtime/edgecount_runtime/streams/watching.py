@@ -1,35 +1,32 @@
-"""From a source of frames to a record for each, with gaps reported and never counted."""
+"""`watch`: from a source of frames to a record for each, with gaps reported and never counted."""
 
 import importlib
 import logging
-import math
 import os
 import threading
-from collections.abc import Generator
-from contextlib import ExitStack, closing
-from datetime import datetime, timezone
+from collections.abc import Generator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from edgecount_runtime.arguments import check_path, check_positive, check_text
 from edgecount_runtime.counter import Counter
-from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
-from edgecount_runtime.images.arrays import frame_size
-from edgecount_runtime.records import Record, count_record
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.result import Record
+from edgecount_runtime.streams.bays import DEFAULT_HOLD, SteadySpaces
 from edgecount_runtime.streams.feeds import FrameSource, open_feed, read_feed
-from edgecount_runtime.streams.frames import Feed, Frame, Gap
+from edgecount_runtime.streams.flow import Flow
+from edgecount_runtime.streams.frames import ASSUMED_RATE, Feed, warn_of_assumed_rate
+from edgecount_runtime.streams.intervals import DEFAULT_INTERVAL
+from edgecount_runtime.streams.positions import PointKey
+from edgecount_runtime.streams.session import Session
 from edgecount_runtime.streams.smoothing import Smoother
-from edgecount_runtime.system.memory import MIB, release_freed_memory
-
-if TYPE_CHECKING:
-    from edgecount_runtime.outputs.video import AnnotatedVideo
+from edgecount_runtime.streams.stages import Stage
 
 log = logging.getLogger(__name__)
 
 DEFAULT_TIMEOUT = 5.0
-# Bytes held outside the counter: for each pixel of a frame, and whatever its size.
-_FRAMES = (9, 0)  # the one being counted, the newest, and the one arriving
-_DECODER = (24, 16 * MIB)
-_ENCODER = (24, 8 * MIB)
+DEFAULT_FROZEN_AFTER = 30.0
+_SHORTEST_INTERVAL = 0.1
 
 
 def watch(
@@ -46,116 +43,111 @@ def watch(
     heatmaps: str | os.PathLike[str] | None = None,
     video: str | os.PathLike[str] | None = None,
     stop: threading.Event | None = None,
+    source_fps: float | None = None,
+    interval: float = DEFAULT_INTERVAL,
+    hold: float = DEFAULT_HOLD,
+    count_blind: bool = False,
+    frozen_after: float = DEFAULT_FROZEN_AFTER,
+    stages: Sequence[Stage] = (),
 ) -> Generator[Record, None, None]:
-    """Yield a `count` record for each frame and a `gap` record for each loss, as `--json` prints.
+    """Count a stream, and yield the records that `edgecount watch --json` prints.
 
-    `source` is what the command takes, an iterable of arrays in `pixel_format`, or a function
-    that connects and returns such an iterable, which is called again whenever that ends.
-    Cameras, pipes and functions are `live` by default: frames that come too fast are dropped.
+    Each frame gives a `count` record, and a camera that is lost or cannot see gives `gap` records.
+    With lines among the counter's zones there are `crossing` and `flow` records too.
+
+    Args:
+        counter: From `load`.
+        source: A video file, a device, an address, "-" for stdin, an iterable of arrays, or a
+            function that connects and returns such an iterable, which is called again whenever
+            that ends.
+        pixel_format: Of the arrays: "rgb", "bgr", "grey", "nv12" or "i420".
+        raw: The source is raw frames of this format and size, such as "nv12:1920x1080".
+        live: Whether frames that come too fast are dropped. By default they are for cameras, pipes
+            and functions.
+        fps: Count at most this many frames a second.
+        smooth: Average the counts over this many seconds.
+        timeout: Report a gap when no frame comes for this many seconds.
+        points: Add each frame's positions to its record, as `points`.
+        heatmaps: A folder to write a picture of each frame to.
+        video: An annotated video to write: .mp4, .mkv or .avi.
+        stop: Set it to end the run after the frame in hand, with the last `flow` record.
+        source_fps: The frame rate of a recording that has no time stamps, or wrong ones.
+        interval: The seconds that each `flow` record covers.
+        hold: The seconds that a space must look taken or free before it is reported so.
+        count_blind: Count frames that are black, covered, garbled or frozen, like any other.
+        frozen_after: The seconds after which a live picture that never changes is a gap.
+        stages: Your own, which see each frame after the built-in ones and before the video.
     """
-    for name, value in (("fps", fps), ("smooth", smooth), ("timeout", timeout)):
-        if value is not None and not (math.isfinite(value) and value > 0):
-            raise EdgecountError(f"{name} must be above zero, not {value}")
-    if points:
-        counter.check_finds_points()
+    if not isinstance(counter, Counter):
+        raise EdgecountError("watch() takes a counter and then a source; call load() for one")
+    numbers = {"fps": fps, "smooth": smooth, "timeout": timeout, "source_fps": source_fps}
+    numbers |= {"interval": interval, "hold": hold or None, "frozen_after": frozen_after}
+    for name, value in numbers.items():
+        check_positive(name, value)
+    if interval < _SHORTEST_INTERVAL:
+        raise EdgecountError(f"`interval` must be at least {_SHORTEST_INTERVAL} s, not {interval}")
+    check_text("raw", raw)
+    check_path("heatmaps", heatmaps)
+    check_path("video", video)
     with counter.charging("video"):
         importlib.import_module("cv2")
-        feed = open_feed(source, pixel_format, raw, timeout)
-    live = feed.live if live is None else live
+        feed = open_feed(source, pixel_format, raw, timeout, source_fps)
+    live = feed.live and not source_fps if live is None else live
+    feed = _checked_times(feed, live, fps, has_lines=bool(counter.zones and counter.zones.lines))
+
+    steps = _built_in_stages(counter, feed, smooth, points, interval, hold) + list(stages)
+    if video:
+        steps.append(_start_video(Path(video), feed, fps))
+    from edgecount_runtime.streams.sight import Sight
+
+    may_freeze = live or feed.reconnects
+    sight = None if count_blind else Sight(feed.pixel_format, frozen_after if may_freeze else None)
+    session = Session(counter, feed, steps, sight, None if heatmaps is None else Path(heatmaps))
+    return session.records(read_feed(feed, live, fps, timeout, stop or threading.Event()))
+
+
+def _checked_times(feed: Feed, live: bool, fps: float | None, has_lines: bool) -> Feed:
     if live and feed.recorded:
-        raise EdgecountError(f"{feed.name} is a file and cannot be live; give fps to skip frames")
-    if fps and not (live or feed.recorded):
-        raise EdgecountError("frames that carry no time cannot be taken at a rate; drop --fps")
-    recorder = _start_video(Path(video), feed, fps) if video else None
-    items = read_feed(feed, live, fps, timeout, stop or threading.Event())
-    watcher = _Watcher(counter, feed, smooth, points, heatmaps, recorder)
-    return watcher.records(items)
+        raise EdgecountError(f"{feed.name} is a file and cannot be live; give `fps` to skip frames")
+    if live or feed.has_own_time:
+        return feed
+    if fps:
+        raise EdgecountError(
+            "frames that carry no time cannot be taken at a rate; give `source_fps`, or drop `fps`"
+        )
+    if has_lines and not feed.live:  # or the crossings would depend on this machine's speed
+        warn_of_assumed_rate(feed.name, ASSUMED_RATE)
+        return replace(feed, rate=ASSUMED_RATE)
+    if has_lines and not feed.reconnects:
+        log.warning("%s is timed by the clock; for a recording, give `source_fps`", feed.name)
+    return feed
 
 
-class _Watcher:
-    def __init__(
-        self,
-        counter: Counter,
-        feed: Feed,
-        smooth: float | None,
-        points: bool,
-        heatmaps: str | os.PathLike[str] | None,
-        video: "AnnotatedVideo | None",
-    ) -> None:
-        self._original = self._counter = counter
-        self._feed, self._points, self._video = feed, points, video
-        self._heatmaps = None if heatmaps is None else Path(heatmaps)
-        self._smoother = Smoother(smooth) if smooth else None
-        self._first_size: tuple[int, int] | None = None
-        self._size: tuple[int, int] | None = None
-        self._counted_any = self._in_gap = False
+def _built_in_stages(
+    counter: Counter, feed: Feed, smooth: float | None, points: bool, interval: float, hold: float
+) -> list[Stage]:
+    from edgecount_runtime.streams.movement import MovementCheck
 
-    def records(self, items: Generator[Frame | Gap, None, None]) -> Generator[Record, None, None]:
-        with ExitStack() as stack:
-            if self._video:
-                stack.enter_context(closing(self._video))
-            for item in stack.enter_context(closing(items)):
-                yield self._gap(item) if isinstance(item, Gap) else self._count_or_gap(item)
-
-    def _count_or_gap(self, frame: Frame) -> Record:
-        size = frame_size(frame.pixels, self._feed.pixel_format)
-        try:
-            return self._count(frame, size)
-        except (ImageError, BudgetError) as error:
-            # At the start it is a mistake in the set-up. Later, the camera may yet change back.
-            if not self._counted_any:
-                raise
-            return self._gap(Gap(str(error), frame.elapsed, frame.time))
-
-    def _count(self, frame: Frame, size: tuple[int, int]) -> Record:
-        if size != self._size:
-            self._fit_to(size)
-        heatmap = self._heatmaps and self._heatmaps / f"{frame.number:06d}.heatmap.jpg"
-        result = self._counter.count(frame.pixels, self._feed.pixel_format, heatmap=heatmap)
-        if self._in_gap:
-            log.info("%s: counting again", self._feed.name)
-        self._counted_any, self._in_gap = True, False
-        record = count_record(self._counter, self._feed.name, result)
-        record |= {"frame": frame.number, **_times(frame), "dropped": frame.dropped}
-        if self._smoother:
-            record = self._smoother.smoothed(record)
-        if self._points and result.points is not None:
-            record["points"] = result.points.round(2).tolist()
-        if self._video:
-            self._video.add(frame.pixels, self._feed.pixel_format, result, record)
-        return record
-
-    def _fit_to(self, size: tuple[int, int]) -> None:
-        if self._size:
-            log.warning(
-                "%s: frames changed from %d×%d to %d×%d", self._feed.name, *self._size, *size
-            )
-        self._first_size = self._first_size or size
-        holders = [_FRAMES] + [_DECODER] * self._feed.decoded + [_ENCODER] * bool(self._video)
-        held = sum(per_pixel * size[0] * size[1] + fixed for per_pixel, fixed in holders)
-        self._counter = self._original.for_frames(self._feed.name, self._first_size, size, held)
-        self._size = size
-
-    def _gap(self, gap: Gap) -> Record:
-        if not self._in_gap:
-            log.warning("%s: %s", self._feed.name, gap.reason.removeprefix(f"{self._feed.name}: "))
-        self._in_gap = True
-        release_freed_memory()  # what the last connection's decoder held
-        if self._smoother:
-            self._smoother.forget()
-        if self._video:
-            self._video.add_gap()
-        head = {"type": "gap", "source": self._feed.name, "count": None}
-        return head | {"reason": gap.reason, **_times(gap)}
+    zones = counter.zones
+    has_lines = bool(zones and zones.lines)
+    has_spaces = bool(zones and any(zone.capacity for zone in zones.zones))
+    stages: list[Stage] = []
+    if has_lines:
+        stages.append(Flow(counter, feed, interval))
+    if has_spaces:
+        stages.append(SteadySpaces(hold, feed.has_own_time))
+    if has_lines or has_spaces:
+        stages.append(MovementCheck(feed.name))
+    if smooth:
+        stages.append(Smoother(smooth))
+    if points:
+        counter.check_finds_points()
+        stages.append(PointKey())
+    return stages
 
 
-def _times(item: Frame | Gap) -> Record:
-    moment = datetime.fromtimestamp(item.time, timezone.utc).isoformat(timespec="milliseconds")
-    return {"time": moment, "elapsed": round(item.elapsed, 6)}
-
-
-def _start_video(path: Path, feed: Feed, fps: float | None) -> "AnnotatedVideo":
-    from edgecount_runtime.outputs.video import AnnotatedVideo
+def _start_video(path: Path, feed: Feed, fps: float | None) -> Stage:
+    from edgecount_runtime.streams.video import AnnotatedVideo
 
     if path.exists() and Path(feed.name).exists() and path.samefile(feed.name):
         raise EdgecountError(f"{path} is the source itself; write the video to another file")

@@ -1,0 +1,130 @@
+"""One run over a stream: each frame is judged, counted and passed through the stages."""
+
+import logging
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from edgecount_runtime.counter import Counter
+from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
+from edgecount_runtime.images.arrays import frame_size
+from edgecount_runtime.records import count_record
+from edgecount_runtime.result import Record
+from edgecount_runtime.streams.frames import Feed, Frame, Gap
+from edgecount_runtime.streams.stages import Event, FrameResult, Request, Stage
+from edgecount_runtime.streams.times import time_keys
+from edgecount_runtime.system.memory import MIB, release_freed_memory
+
+if TYPE_CHECKING:
+    from edgecount_runtime.streams.sight import Sight
+
+log = logging.getLogger(__name__)
+
+_CHECKS_MEMORY = 4 * MIB  # the samples that frames are judged on
+
+
+class Session:
+    """Turns a source's frames and gaps into records. Without `sight`, every frame is counted."""
+
+    def __init__(
+        self,
+        counter: Counter,
+        feed: Feed,
+        stages: Sequence[Stage],
+        sight: "Sight | None",
+        heatmaps: Path | None,
+    ) -> None:
+        self._original = self._counter = counter
+        self._feed, self._stages, self._sight, self._heatmaps = feed, stages, sight, heatmaps
+        self._first_size: tuple[int, int] | None = None
+        self._size: tuple[int, int] | None = None
+        self._held = 0
+        self._counted_any = self._in_gap = False
+
+    def records(self, items: Generator[Frame | Gap, None, None]) -> Generator[Record, None, None]:
+        with ExitStack() as stack:
+            for stage in self._stages:
+                stack.callback(stage.close)
+            engine = self._original.engine
+            stack.callback(setattr, engine, "streaming", engine.streaming)
+            engine.streaming = True
+            try:
+                for item in stack.enter_context(closing(items)):
+                    yield from self._gap(item) if isinstance(item, Gap) else self._frame(item)
+            except EdgecountError:
+                yield from self._finish()  # what was counted until then is not lost
+                raise
+            yield from self._finish()
+
+    def _frame(self, frame: Frame) -> list[Record]:
+        try:
+            self._fit_to(frame)
+            # With no room left, counting refuses at once, before the decoder fills the memory.
+            has_room = self._counter.budget.room > 0
+            fault = self._sight.fault(frame) if self._sight and has_room else None
+            seen = None if fault else self._count(frame)
+        except (ImageError, BudgetError) as error:
+            # At the start it is a mistake in the set-up. Later, the camera may yet change back.
+            if not self._counted_any:
+                raise
+            seen, fault = None, str(error)
+        if seen is None:
+            return self._gap(Gap(str(fault), frame.elapsed, frame.time, frame.number))
+        if self._in_gap:
+            log.info("%s: counting again", self._feed.name)
+        self._counted_any, self._in_gap = True, False
+        events = [stage.update(seen) for stage in self._stages]
+        record = count_record(self._counter, self._feed.name, seen.result)
+        record |= {"frame": frame.number, **time_keys(frame.time, frame.elapsed)}
+        return [record | {"dropped": frame.dropped} | seen.keys, *_records(events)]
+
+    def _count(self, frame: Frame) -> FrameResult:
+        request, pixel_format = Request(), self._feed.pixel_format
+        for stage in self._stages:
+            stage.prepare(frame, request)
+        result = self._counter.count(
+            frame.pixels,
+            pixel_format,
+            request.gsd,
+            scale=request.scale,
+            collectors=request.collectors,
+            heatmap=self._heatmaps and self._heatmaps / f"{frame.number:06d}.heatmap.jpg",
+        )
+        return FrameResult(frame, pixel_format, result)
+
+    def _fit_to(self, frame: Frame) -> None:
+        """Zones and scales that were given in pixels are meant for the stream's first size."""
+        name, size = self._feed.name, frame_size(frame.pixels, self._feed.pixel_format)
+        # The frame in hand and the one arriving, and from a live source the newest as well.
+        held = (9 if self._feed.live else 6) * size[0] * size[1] + frame.decoder_memory
+        held += _CHECKS_MEMORY + sum(stage.memory(*size) for stage in self._stages)
+        if (size, held) == (self._size, self._held):
+            return
+        if self._size and size != self._size:
+            log.warning("%s: frames changed from %d×%d to %d×%d", name, *self._size, *size)
+        self._first_size = self._first_size or size
+        self._counter = self._original.for_frames(name, self._first_size, size, held)
+        self._size, self._held = size, held
+
+    def _gap(self, gap: Gap) -> list[Record]:
+        name, zones = self._feed.name, self._original.zones
+        if not self._in_gap:
+            log.warning("%s: %s", name, gap.reason.removeprefix(f"{name}: "))
+        self._in_gap = True
+        record: Record = {"type": "gap", "source": name, "count": None, "reason": gap.reason}
+        record |= time_keys(gap.time, gap.elapsed)
+        if gap.frame is None:
+            release_freed_memory()  # what the last connection's decoder held
+        else:
+            record["frame"] = gap.frame
+        if capacity := zones and int(sum(zone.capacity or 0 for zone in zones.zones)):
+            record["spaces"] = {"capacity": capacity, "taken": 0, "free": 0, "unknown": capacity}
+        return [record, *_records(stage.reset(gap) for stage in self._stages)]
+
+    def _finish(self) -> Iterator[Record]:
+        return _records(stage.finish() for stage in self._stages)
+
+
+def _records(events: Iterable[Sequence[Event] | None]) -> Iterator[Record]:
+    return (event.to_record() for some in events for event in some or ())
