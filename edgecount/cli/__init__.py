@@ -11,7 +11,16 @@ if TYPE_CHECKING:
     import typer
 
 # Each has a tuple of COMMANDS. They are imported in this order, until the one that is asked for.
-_MODULES = ("counting", "watching", "surveying", "training", "building", "studying", "device")
+_MODULES = (
+    "counting",
+    "evaluating",
+    "watching",
+    "surveying",
+    "training",
+    "building",
+    "studying",
+    "device",
+)
 _EXIT_INTERRUPTED = 130
 
 

@@ -1,4 +1,4 @@
-"""`count` and `evaluate`, which run on the device."""
+"""`count`, which runs on the device."""
 
 import re
 from pathlib import Path
@@ -7,13 +7,11 @@ from typing import Annotated
 import typer
 
 from edgecount.cli.options import (
-    Classes,
     CounterOptions,
     Csv,
     Json,
     Overwrite,
     check_one_format,
-    class_list,
     with_counter_options,
 )
 from edgecount.cli.output import (
@@ -27,8 +25,7 @@ from edgecount.cli.output import (
     zone_columns,
 )
 from edgecount.counting.files import count_files
-from edgecount.tables import Record, csv_printer, printable, write_csv
-from edgecount_runtime.system import check_writable_file
+from edgecount.tables import Record, csv_printer
 
 _COUNT_COLUMNS = (
     *("source", "count", "width", "height", "model", "model_sha256", "licence", "backend"),
@@ -80,45 +77,6 @@ def count(
         raise typer.Exit(EXIT_FAILED)
 
 
-@with_counter_options
-def evaluate(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="A folder of labelled images.")],
-    options: CounterOptions,
-    split: Annotated[
-        str | None, typer.Option(metavar="NAME", help="By default test, or else val, or else all.")
-    ] = None,
-    per_image: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each image's counts as CSV.")
-    ] = None,
-    classes: Classes = None,
-    detailed: Annotated[
-        bool, typer.Option("--detailed", help="Add density bands, and map or position measures.")
-    ] = False,
-    as_json: Json = False,
-    as_csv: Csv = False,
-) -> None:
-    """Measure a model's count error against labels."""
-    from edgecount.counting import evaluation
-
-    check_one_format(as_json, as_csv)
-    if detailed and as_csv:
-        raise typer.BadParameter("--detailed does not fit in one row; use --json")
-    if per_image:
-        check_writable_file(per_image)
-    name, samples = evaluation.read_split(data, split, class_list(classes))
-    result = evaluation.evaluate_samples(options.load(), name, samples, detailed)
-    if per_image:
-        write_csv(per_image, ("source", "labelled", "count", "error"), result.per_image)
-    summary = result.summary
-    if as_json:
-        print_json(summary)
-    elif as_csv:
-        row = summary | {f"game{level}": value for level, value in enumerate(summary["game"])}
-        csv_printer(tuple(key for key in row if key != "game"))(row)
-    else:
-        _print_evaluation(summary)
-
-
 def _print_image(record: Record) -> None:
     if record["type"] != "count":
         return
@@ -131,24 +89,4 @@ def _print_image(record: Record) -> None:
     print_count(record, record["source"] + used)
 
 
-def _print_evaluation(summary: Record) -> None:
-    model = f"{printable(summary['model'])} ({summary['backend']} {summary['precision']})"
-    print(f"{model} on {summary['images']} images of split {summary['split']}")
-    print(f"MAE         {summary['mae']:.2f}")
-    print(f"RMSE        {summary['rmse']:.2f}")
-    print(f"mean error  {summary['mean_error']:+.2f}")
-    if summary["nae"] is not None:
-        print(f"NAE         {summary['nae']:.3f}")
-    print("GAME 0-3    " + "  ".join(f"{value:.2f}" for value in summary["game"]))
-    details = dict(summary.get("details", {}))
-    for name, band in details.pop("bands", {}).items():
-        if band["images"]:
-            print(
-                f"{name:12}MAE {band['mae']:.2f}, RMSE {band['rmse']:.2f}, {band['images']} images"
-            )
-    for name, value in details.items():
-        if value is not None:
-            print(f"{name:12}{value:.3f}")
-
-
-COMMANDS = (count, evaluate)
+COMMANDS = (count,)

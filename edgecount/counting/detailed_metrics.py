@@ -9,6 +9,7 @@ from edgecount.data import Sample
 from edgecount.data.targets import draw_targets, usual_sigmas
 from edgecount_runtime import Result
 from edgecount_runtime.inference import cell_coverage, points_within
+from edgecount_runtime.metrics import match_points
 
 BANDS = {"0-50": (0, 50), "51-500": (51, 500), "501+": (501, np.inf)}  # as JHU-CROWD++ has them
 DISTANCES = np.arange(1, 101)  # pixels
@@ -33,7 +34,7 @@ class Details:
             )
             self._found += len(points)
             self._labelled += len(sample.points)
-        elif result.density is not None and len(sample.points):
+        if result.readout.kind == "sum" and result.density is not None and len(sample.points):
             density, target = _maps_within(sample, result, region)
             self._maps.append((psnr(density, target), ssim(density, target)))
 
@@ -55,17 +56,8 @@ class Details:
 
 def matched_distances(found: np.ndarray, labelled: np.ndarray) -> np.ndarray:
     """Of pairs matched one to one, the nearest first; so they come in rising order."""
-    pairs = []
-    for index, point in enumerate(found):
-        distances = np.hypot(*(labelled - point).T)
-        pairs += [(distances[n], index, n) for n in np.flatnonzero(distances <= DISTANCES[-1])]
-    matched, used, taken = [], set(), set()
-    for distance, index, other in sorted(pairs):
-        if index not in used and other not in taken:
-            matched.append(distance)
-            used.add(index)
-            taken.add(other)
-    return np.array(matched)
+    ours, theirs = match_points(found, labelled, DISTANCES[-1])
+    return np.linalg.norm(found[ours] - labelled[theirs], axis=1)
 
 
 def localisation(hits: np.ndarray, found: int, labelled: int) -> dict[str, float | None]:

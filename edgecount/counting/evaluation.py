@@ -1,26 +1,41 @@
-"""A bundle's count error against labels."""
+"""A bundle's errors against labels: of the count, of each class's count, and of the positions."""
 
+import logging
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+import numpy as np
 
-from edgecount.data import Sample, read_dataset
+from edgecount.counting.object_metrics import ClassMaps, Matches
+from edgecount.data import Dataset, MissingLabels, Sample, read_dataset
+from edgecount.data.classes import UNKNOWN_CLASS, translate_classes
 from edgecount.progress import progress_bar
-from edgecount_runtime import Counter, EdgecountError
+from edgecount_runtime import Counter, EdgecountError, Result
+from edgecount_runtime.arguments import check_path, check_positive, check_text
 from edgecount_runtime.metrics import accuracy, counted_blocks, point_blocks
 
 if TYPE_CHECKING:
     from edgecount.counting.detailed_metrics import Details
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Evaluation:
-    summary: dict[str, Any]  # what `evaluate --json` prints
-    per_image: list[dict[str, Any]]  # source, labelled, count, error
+    """What `evaluate` measured.
+
+    Attributes:
+        summary: What `evaluate --json` prints. Its "objects" holds the precision and recall of the
+            positions, and its "classes" each class's errors.
+        per_image: Each image's "source", "labelled", "count" and "error", and those last three for
+            each class, under keys such as "car.error".
+    """
+
+    summary: dict[str, Any]
+    per_image: list[dict[str, Any]]
 
 
 def evaluate(
@@ -29,50 +44,129 @@ def evaluate(
     split: str | None = None,
     classes: Sequence[str] | None = None,
     detailed: bool = False,
+    *,
+    match_distance: float | None = None,
+    missing_labels: MissingLabels = "error",
 ) -> Evaluation:
-    """Count one split of a labelled folder: by default test, or else val, or else all of it."""
-    return evaluate_samples(counter, *read_split(Path(data), split, classes), detailed)
+    """Count one split of a labelled folder, and compare the result with its labels.
 
-
-def read_split(
-    data: Path, split: str | None, classes: Sequence[str] | None
-) -> tuple[str, list[Sample]]:
-    dataset = read_dataset(data, classes)
-    name = split or next(
-        name for name in ("test", "val", *dataset.splits) if name in dataset.splits
-    )
-    return name, dataset.split(name)
+    Args:
+        counter: From `edgecount_runtime.load`, without zones.
+        data: A folder of labelled images, in any layout that `read_dataset` knows.
+        split: By default test, or else val, or else all of it.
+        classes: The labels to compare with, by name or number. By default those that the model
+            counts. Where they name only some of the model's classes, only those are counted.
+        detailed: Add errors by density band, and the papers' measures of maps and positions.
+        match_distance: How many pixels an object may lie from its label. By default 20, or half
+            the size of the label's box where that is more.
+        missing_labels: What an image with no label file is: an "error", or "empty" of objects.
+    """
+    if not isinstance(counter, Counter):
+        raise EdgecountError(f"`counter` must be what load() returns, not {counter!r:.60}")
+    check_path("data", data)
+    check_text("split", split)
+    check_positive("match_distance", match_distance)
+    model = counter.bundle.manifest.classes
+    dataset = read_dataset(data, classes, missing_labels=missing_labels, default_classes=model)
+    name = split or next(n for n in ("test", "val", *dataset.splits) if n in dataset.splits)
+    samples = [_in_model_terms(sample, dataset, model) for sample in dataset.split(name)]
+    ids = translate_classes(np.arange(len(dataset.classes)), dataset.classes, model)
+    chosen = sorted(set(ids.tolist())) if classes and UNKNOWN_CLASS not in ids else None
+    result = _measure(counter, name, samples, detailed, match_distance, chosen)
+    return replace(result, summary=result.summary | _about_labels(dataset, samples))
 
 
 def evaluate_samples(
     counter: Counter, split: str, samples: Sequence[Sample], detailed: bool = False
 ) -> Evaluation:
+    """`evaluate`, for samples that were read already. Their classes are not told apart."""
+    return _measure(counter, split, [replace(s, class_ids=None) for s in samples], detailed)
+
+
+def _in_model_terms(sample: Sample, dataset: Dataset, model: Sequence[str]) -> Sample:
+    if sample.class_ids is None:
+        return sample
+    return replace(sample, class_ids=translate_classes(sample.class_ids, dataset.classes, model))
+
+
+def _about_labels(dataset: Dataset, samples: Sequence[Sample]) -> dict[str, Any]:
+    guessed = sum(sample.model_labelled for sample in samples)
+    if guessed:
+        log.warning(
+            "%d of these %d images were labelled by %s and not reviewed, so the errors show "
+            "agreement with that model",
+            *(guessed, len(samples), dataset.labelled_by),
+        )
+    return {"label_classes": list(dataset.classes), "model_labelled": guessed}
+
+
+def _measure(
+    counter: Counter,
+    split: str,
+    samples: Sequence[Sample],
+    detailed: bool,
+    match_distance: float | None = None,
+    chosen: Sequence[int] | None = None,
+) -> Evaluation:
+    """The samples' class ids are the model's. `chosen` are those that count; None for all."""
     if counter.zones:
         raise EdgecountError(
             "evaluate compares whole images with their labels; "
             "drop --zones, and put masks/ beside labels/ to leave parts out"
         )
-    counted, labelled, rows, scales = [], [], [], set()
+    every = range(len(counter.classes))
+    named = any((s.class_ids >= 0).any() for s in samples if s.class_ids is not None)
+    listed = {counter.classes[n]: n for n in chosen or every} if named or chosen else {}
+    maps = ClassMaps() if listed and len(every) > 1 else None
+    total, each = _Counts(), {name: _Counts() for name in listed}
+    matches, rows, scales = Matches(len(every), match_distance), [], set()
     details = _start_details(counter) if detailed else None
     with progress_bar("Evaluating", log_lines=False) as show:
         for index, sample in enumerate(samples):
             show(index / len(samples), "")
-            result = counter.count(sample.image)
-            scales.add(result.scale)
-            counted.append(counted_blocks(result, sample.region()))
-            labelled.append(point_blocks(sample.points, sample.width, sample.height))
-            count, truth = float(counted[-1].sum()), len(sample.points)
+            whole = counter.count(sample.image, collectors=[maps] if maps else [])
+            result, region = maps.part(whole, chosen) if maps and chosen else whole, sample.region()
+            row = {"source": str(sample.image), **total.add(result, sample.points, region)}
+            for name, number in listed.items():
+                part = maps.part(whole, [number]) if maps else whole
+                points = sample.points[sample.objects.class_id == number]
+                figures = each[name].add(part, points, region)
+                row |= {f"{name}.{key}": value for key, value in figures.items()}
+            matches.add(result.objects, sample, region)
             if details:
-                details.add(sample, result, count)
-            source = str(sample.image)
-            rows.append(
-                {"source": source, "labelled": truth, "count": count, "error": count - truth}
-            )
-    errors = msgspec.structs.asdict(accuracy(counted, labelled))
-    summary = {"images": len(samples), "split": split, **errors, **counter.describe()}
+                details.add(sample, result, float(total.counted[-1].sum()))
+            scales.add(result.scale)
+            rows.append(row)
+    summary = {"images": len(samples), "split": split, **total.errors(), **counter.describe()}
     summary |= {"details": details.summary()} if details else {}
-    # Drone photos each get a scale of their own.
-    return Evaluation(summary | {"scale": scales.pop() if len(scales) == 1 else None}, rows)
+    summary["scale"] = scales.pop() if len(scales) == 1 else None  # photos may each have their own
+    summary["objects"] = matches.overall()
+    summary["classes"] = {
+        name: each[name].brief() | matches.of_class(number) for name, number in listed.items()
+    }
+    return Evaluation(summary, rows)
+
+
+class _Counts:
+    """What was counted and what is labelled, in each block of each image."""
+
+    def __init__(self) -> None:
+        self.counted: list[np.ndarray] = []
+        self.labelled: list[np.ndarray] = []
+
+    def add(self, result: Result, points: np.ndarray, region: np.ndarray | None) -> dict[str, Any]:
+        self.counted.append(counted_blocks(result, region))
+        self.labelled.append(point_blocks(points, result.width, result.height))
+        count = float(self.counted[-1].sum())
+        return {"labelled": len(points), "count": count, "error": count - len(points)}
+
+    def errors(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(accuracy(self.counted, self.labelled))
+
+    def brief(self) -> dict[str, Any]:
+        errors = self.errors()
+        totals = {"labelled": int(np.sum(self.labelled)), "count": float(np.sum(self.counted))}
+        return totals | {key: errors[key] for key in ("mae", "rmse", "mean_error")}
 
 
 def _start_details(counter: Counter) -> "Details":

@@ -3,13 +3,14 @@
 from edgecount.data.holdout import training_split
 from edgecount.data.labelling import mark_model_labelled, mark_reviewed
 from edgecount.data.point_files import write_points
-from edgecount.data.reader import read_dataset
+from edgecount.data.reader import MissingLabels, read_dataset
 from edgecount.data.samples import Dataset, Sample
 from edgecount.data.summary import Summary, summarize
 from edgecount.data.writer import write_sample
 
 __all__ = [
     "Dataset",
+    "MissingLabels",
     "Sample",
     "Summary",
     "mark_model_labelled",

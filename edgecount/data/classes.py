@@ -35,9 +35,13 @@ def choose_classes(root: Path, known: Mapping[str, str], asked: Sequence[str]) -
 
 
 def known_classes(known: Mapping[str, str], wanted: Sequence[str]) -> list[str]:
-    """Those of the wanted names or numbers that a data set has."""
-    words = {*known, *(name.casefold() for name in known.values())}
-    return [word for word in wanted if word in known or word.casefold() in words]
+    """The keys of a data set's classes that are among these, by name, number or usual synonym."""
+    words = {word.casefold() for word in wanted}
+    return [
+        key
+        for key, name in known.items()
+        if words & {key, name.casefold(), _SYNONYMS.get(name.casefold())}
+    ]
 
 
 def _choices(known: Mapping[str, str]) -> str:

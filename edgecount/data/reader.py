@@ -26,7 +26,7 @@ class UnlabelledFolderError(EdgecountError):
 
 
 def read_dataset(
-    root: str | Path,
+    root: str | os.PathLike[str],
     classes: Sequence[str] | None = None,
     *,
     missing_labels: MissingLabels = "error",
@@ -127,9 +127,16 @@ def _choose(
             f"{root}: some of its labels have no classes, and a choice would lose them; "
             "give each a class, or drop `classes`"
         )
-    if not asked and remembered and known:
-        asked = [] if unclassed else known_classes(known, remembered)
-        if not asked:
+    if not asked and remembered and not unclassed:
+        if keys := set(known_classes(known, remembered)):
+            if others := sorted({known[key] for key in used_keys(contents.splits) - keys}):
+                log.info(
+                    "leaving out the labels of classes that the model does not count: %s; "
+                    "`classes` chooses others",
+                    ", ".join(others),
+                )
+            return keys
+        if len(known) > 1:
             log.warning(
                 "the model learnt the classes %s, which the labels of %s do not name; "
                 "choose among theirs with `classes`",

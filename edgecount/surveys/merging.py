@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from edgecount.surveys.cameras import Cameras
-from edgecount_runtime.objects import Objects
+from edgecount_runtime import Objects
 
 _REACH = 2.0  # metres between two sightings of one car, at most; more for a longer vehicle
 _NEIGHBOURS, _ROUNDS = 8, 6

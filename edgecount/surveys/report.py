@@ -13,7 +13,7 @@ import numpy as np
 from edgecount.surveys.results import Survey, SurveyObject
 from edgecount.surveys.totals import SiteMap
 from edgecount.surveys.zoning import GroundZones
-from edgecount_runtime.system.files import replacing
+from edgecount_runtime.system import replacing
 
 _UNSEEN = (228, 231, 236)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from edgecount.surveys.shots import LeftOut
 from edgecount.tables import write_csv
-from edgecount_runtime.system.files import replacing
+from edgecount_runtime.system import replacing
 from edgecount_runtime.zones import spaces
 
 _COLUMNS = ("id", "longitude", "latitude", "class", "score", "seen", "views", "photos", "zone")

@@ -28,7 +28,7 @@ from edgecount.surveys.workspace import Workspace, open_workspace
 from edgecount.surveys.zoning import GroundZones
 from edgecount_runtime import Counter, EdgecountError, ImageError
 from edgecount_runtime.errors import BudgetError
-from edgecount_runtime.system.files import WriteError, check_writable_file
+from edgecount_runtime.system import WriteError, check_writable_file
 from edgecount_runtime.system.memory import release_freed_memory
 from edgecount_runtime.telemetry.pose import focal_pixels
 

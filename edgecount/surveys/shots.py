@@ -8,8 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from edgecount_runtime.images import open_image
-from edgecount_runtime.images.exif import Pose
+from edgecount_runtime.images import Pose, open_image
 from edgecount_runtime.telemetry.pose import Attitude
 
 # DJI ends a thermal photo's name with _T, and a band's with _MS_G; Parrot's end like _NIR.

@@ -11,7 +11,7 @@ from edgecount.surveys.results import Survey, SurveyObject
 from edgecount.surveys.shots import LeftOut
 from edgecount.surveys.sites import PhotoSite, Site
 from edgecount.surveys.zoning import GroundZones
-from edgecount_runtime.objects import Objects
+from edgecount_runtime import Objects
 
 _WHOLE = 0.98  # of a zone
 _MANY_DOUBTS = 0.25  # of all sightings

@@ -11,7 +11,7 @@ from edgecount.surveys.shots import LeftOut, Shot
 from edgecount.surveys.workspace import Workspace, file_key
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.streams.capture import file_frames, silence_opencv
-from edgecount_runtime.system.files import write_file
+from edgecount_runtime.system import write_file
 from edgecount_runtime.telemetry.pose import LOWEST, LocalFrame, focal_pixels
 from edgecount_runtime.telemetry.subtitles import Cue, FlightLog, find_subtitles
 

@@ -16,10 +16,9 @@ import numpy as np
 
 from edgecount.surveys import matching
 from edgecount.surveys.shots import Shot
-from edgecount_runtime import BudgetError, Counter, EdgecountError
+from edgecount_runtime import BudgetError, Counter, EdgecountError, Objects
 from edgecount_runtime.images import Scaling, read_image
-from edgecount_runtime.objects import Objects
-from edgecount_runtime.system.files import make_folder
+from edgecount_runtime.system import make_folder
 
 FEATURES_HELD = 200  # photos; about 40 kB each
 _VERSION = 1  # of what is stored, and of the methods that make it

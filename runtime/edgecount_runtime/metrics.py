@@ -41,18 +41,22 @@ def drift(counts: Sequence[float] | np.ndarray, reference: Sequence[float] | np.
 
 
 def match_points(
-    found: np.ndarray, reference: np.ndarray, max_distance: float
+    found: np.ndarray, reference: np.ndarray, max_distance: float | np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Pair N×2 points with M×2 points one to one, nearest first. Returns the pairs' two indices."""
+    """Pair N×2 points with M×2 points one to one, nearest first. Returns the pairs' two indices.
+
+    `max_distance` is one for all, or one for each reference point.
+    """
+    limits = np.broadcast_to(max_distance, len(reference))
     by_x = np.argsort(reference[:, 0])
     xs = reference[by_x, 0]
-    firsts = np.searchsorted(xs, found[:, 0] - max_distance)
-    lasts = np.searchsorted(xs, found[:, 0] + max_distance, "right")
+    firsts = np.searchsorted(xs, found[:, 0] - limits.max(initial=0))
+    lasts = np.searchsorted(xs, found[:, 0] + limits.max(initial=0), "right")
     near = []
     for index, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
         others = by_x[first:last]
         distances = np.linalg.norm(reference[others] - found[index], axis=1)
-        close = distances <= max_distance
+        close = distances <= limits[others]
         near += [
             (d, index, other) for d, other in zip(distances[close], others[close], strict=True)
         ]
