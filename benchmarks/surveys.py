@@ -20,6 +20,7 @@ from edgecount import survey
 from edgecount.scenes import draw_scene
 from edgecount.scenes.camera import CAR_METRES
 from edgecount.scenes.flights import Flight
+from edgecount.surveys.dots import objects_of
 from edgecount_runtime import Counter, EdgecountError, load
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
@@ -48,9 +49,8 @@ def fly(counter: Counter, flight: Flight, seed: int, folder: Path) -> dict[str, 
     flight.write(folder / "photos", np.random.default_rng(seed))
     result = survey(counter, folder / "photos", folder / "survey")
     whole = counter.count(flight.ground, scale=1)
-    assert whole.points is not None
     found = flight.origin.metres([(item.longitude, item.latitude) for item in result.objects])
-    reference = flight.metres(whole.points)
+    reference = flight.metres(objects_of(counter, whole).xy)
     ours, theirs = match_points(found, reference, 2.0)
     return {
         "photos": len(result.photos),
@@ -103,9 +103,9 @@ def size(counter: Counter, work: Path, seeds: range) -> None:
         flight = replace(flight, ground=scene[: int(height), : int(width)])
         folder = work / f"size-{photos}"
         flight.write(folder / "photos", np.random.default_rng(seeds[0]))
-        whole = counter.count(flight.ground, scale=1).points
+        whole = counter.count(flight.ground, scale=1).count
         row = _in_a_new_process(counter, folder / "photos", folder / "survey")
-        print(f"| {row['photos']} | {row['count']} | {len(whole)} | {_times(row)}")  # type: ignore[arg-type]
+        print(f"| {row['photos']} | {row['count']} | {whole:.0f} | {_times(row)}")
 
 
 def real(counter: Counter, work: Path, folders: list[Path]) -> None:

@@ -17,6 +17,7 @@ import edgecount_runtime
 from edgecount.cli.options import (
     CounterOptions,
     Csv,
+    FocalLength,
     Json,
     Overwrite,
     check_one_format,
@@ -45,6 +46,7 @@ from edgecount_runtime.streams import (
     parse_raw,
     without_secrets,
 )
+from edgecount_runtime.telemetry import check_address
 
 log = logging.getLogger(__name__)
 
@@ -132,6 +134,15 @@ def watch(
     home_assistant: Annotated[
         bool, typer.Option("--home-assistant", help="Announce sensors to Home Assistant, by MQTT.")
     ] = False,
+    mavlink: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            callback=checked(check_address),
+            help="Take the pose from this autopilot, and send it the count: udpin:HOST:PORT.",
+        ),
+    ] = None,
+    focal_length: FocalLength = None,
 ) -> None:
     """Count what is in view of a camera or video, its free bays, and what crosses its lines."""
     check_one_format(as_json, as_csv)
@@ -168,6 +179,8 @@ def watch(
             hold=hold,
             count_blind=count_blind,
             frozen_after=frozen_after,
+            mavlink=mavlink,
+            focal_length=focal_length,
             stages=[PointFiles(counter, points, overwrite)] if points else [],
         )
         _stop_on("SIGINT", stop)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from edgecount_runtime.telemetry.pose import rays, rotations
+from edgecount_runtime.telemetry import rays, rotations
 
 Index = int | np.ndarray  # one camera for all points, or one for each
 _FLATTEST = 0.05  # a ray that dips less than this is taken to meet the ground there

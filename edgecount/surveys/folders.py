@@ -16,7 +16,7 @@ from edgecount.surveys.shots import LeftOut, Shot, too_low, too_oblique
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES, is_geotiff
 from edgecount_runtime.system import sha256
-from edgecount_runtime.telemetry.pose import LOWEST, MOST_TILT, Attitude
+from edgecount_runtime.telemetry import LOWEST, MOST_TILT, Attitude
 
 _VIDEOS = {".mp4", ".mov", ".mkv", ".avi", ".m4v", ".ts"}
 _UNREAD = {

@@ -12,7 +12,7 @@ from edgecount.surveys.sites import CROP, Site, crop_metres, cut
 from edgecount_runtime import Objects
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images import open_image
-from edgecount_runtime.telemetry.pose import LocalFrame
+from edgecount_runtime.telemetry import LocalFrame
 
 _ROWS = 32  # of the map, read at once
 

@@ -13,12 +13,11 @@ from edgecount.surveys.adjustment import GPS_ERROR, Solution, Tags, adjust
 from edgecount.surveys.cameras import Cameras
 from edgecount.surveys.matching import Tie
 from edgecount.surveys.shots import LeftOut, Shot, too_low, too_oblique
-from edgecount_runtime.telemetry.pose import LOWEST, MOST_TILT, LocalFrame, focal_pixels
+from edgecount_runtime.telemetry import LOWEST, MOST_TILT, USUAL_LENS, LocalFrame, focal_pixels
 
 Pair = tuple[int, int]
 Matcher = Callable[[Shot, Shot], np.ndarray | None]  # gives a tie's points
 
-_USUAL_LENS = 24.0  # mm, 35 mm equivalent
 _SECOND_TRIES = 8  # neighbours of a photo whose first matches left it loose
 
 
@@ -52,7 +51,7 @@ def place(
 
 
 def _lenses(shots: list[Shot]) -> Cameras:
-    focal_lengths = [shot.focal_length or focal_pixels(_USUAL_LENS, shot.size) for shot in shots]
+    focal_lengths = [shot.focal_length or focal_pixels(USUAL_LENS, shot.size) for shot in shots]
     sizes, count = np.array([shot.size for shot in shots], float), len(shots)
     return Cameras(
         np.zeros((count, 6)), np.array(focal_lengths), sizes, np.zeros(count), np.zeros(2)

@@ -14,7 +14,7 @@ import numpy as np
 
 from edgecount.surveys.shots import Shot
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.telemetry.pose import Attitude
+from edgecount_runtime.telemetry import Attitude
 
 _NUMBER = r"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan)"
 _ROW = re.compile(rf"(.+?\.[a-z]\w*)((?:\s+{_NUMBER}(?!\S)){{2,}})(?:\s.*)?", re.IGNORECASE)

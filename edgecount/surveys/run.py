@@ -1,8 +1,6 @@
 """A survey from start to end: read, place, count, merge, and write."""
 
 import logging
-import math
-import os
 import time
 from collections import Counter as Tally
 from collections.abc import Callable, Iterator
@@ -26,15 +24,13 @@ from edgecount.surveys.totals import total
 from edgecount.surveys.videos import video_shots
 from edgecount.surveys.workspace import Workspace, open_workspace
 from edgecount.surveys.zoning import GroundZones
-from edgecount_runtime import Counter, EdgecountError, ImageError
-from edgecount_runtime.errors import BudgetError
-from edgecount_runtime.system import WriteError, check_writable_file
-from edgecount_runtime.system.memory import release_freed_memory
-from edgecount_runtime.telemetry.pose import focal_pixels
+from edgecount_runtime import BudgetError, Counter, EdgecountError, ImageError
+from edgecount_runtime.arguments import PathName, check_path, check_positive
+from edgecount_runtime.system import WriteError, check_writable_file, release_freed_memory
+from edgecount_runtime.telemetry import focal_pixels
 
 log = logging.getLogger(__name__)
 
-PathName = str | os.PathLike[str]
 Advance = Callable[[float], None]  # takes the share of a stage that is done
 
 # Where each stage starts and ends on the progress bar.
@@ -71,10 +67,10 @@ def survey(
     Raises:
         EdgecountError: If no photo can be placed. Other faults of a file only leave it out.
     """
-    for name, value in (("height", height), ("focal_length", focal_length)):
-        if value is not None and not (math.isfinite(value) and value > 0):
-            raise EdgecountError(f"`{name}` must be above zero, not {value}")
-    counter.check_finds_points()
+    check_positive("height", height)
+    check_positive("focal_length", focal_length)
+    for name, path in (("photos", photos), ("output", output), ("positions", positions)):
+        check_path(name, path)
     source, folder = Path(photos), Path(output)
     zones = GroundZones(counter.zones) if counter.zones and counter.zones.zones else None
     files = find_files(source)

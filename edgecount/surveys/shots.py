@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edgecount_runtime.images import Pose, open_image
-from edgecount_runtime.telemetry.pose import Attitude
+from edgecount_runtime.telemetry import Attitude
 
 # DJI ends a thermal photo's name with _T, and a band's with _MS_G; Parrot's end like _NIR.
 _OTHER_BANDS = re.compile(r"_(T|MS_\w+|GRE|RED|REG|NIR)$", re.IGNORECASE)

@@ -13,7 +13,7 @@ import numpy as np
 from edgecount.surveys.merging import Merged
 from edgecount.surveys.placing import Placed
 from edgecount.surveys.workspace import reduced
-from edgecount_runtime.telemetry.pose import LocalFrame
+from edgecount_runtime.telemetry import LocalFrame
 
 CROP = 96  # pixels on a side
 _CROP_METRES = 8.0

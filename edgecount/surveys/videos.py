@@ -10,10 +10,16 @@ import cv2
 from edgecount.surveys.shots import LeftOut, Shot
 from edgecount.surveys.workspace import Workspace, file_key
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.streams.capture import file_frames, silence_opencv
+from edgecount_runtime.streams import recorded_frames
 from edgecount_runtime.system import write_file
-from edgecount_runtime.telemetry.pose import LOWEST, LocalFrame, focal_pixels
-from edgecount_runtime.telemetry.subtitles import Cue, FlightLog, find_subtitles
+from edgecount_runtime.telemetry import (
+    LOWEST,
+    Cue,
+    FlightLog,
+    LocalFrame,
+    find_subtitles,
+    focal_pixels,
+)
 
 _STEP = 0.2  # of the height, which leaves about three quarters of a frame in the next
 _USUAL_HEIGHT = 40.0
@@ -50,11 +56,10 @@ def video_shots(
 def _extract(
     path: Path, log: FlightLog, folder: Path, advance: Callable[[float], None]
 ) -> dict[str, list]:
-    silence_opencv()
     taken: list[tuple[float, int, int]] = []
     gaps: list[list[float]] = []
     last, in_gap = None, False
-    for frame in file_frames(path, _RATE):
+    for frame in recorded_frames(path, _RATE):
         advance(min(frame.elapsed / (log.cues[-1].end or 1), 1))
         cue = log.at(frame.elapsed)
         if cue is None:

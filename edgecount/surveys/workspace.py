@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 
 from edgecount.surveys import matching
+from edgecount.surveys.dots import objects_of
 from edgecount.surveys.shots import Shot
-from edgecount_runtime import BudgetError, Counter, EdgecountError, Objects
+from edgecount_runtime import Counter, EdgecountError, Objects
 from edgecount_runtime.images import Scaling, read_image
 from edgecount_runtime.system import make_folder
 
@@ -49,9 +50,7 @@ class Workspace:
             gsd = _GSD_STEP ** round(math.log(gsd, _GSD_STEP))
 
         def count() -> dict[str, Any]:
-            objects = counter.count(path, gsd=gsd).objects
-            if objects is None:
-                raise BudgetError(f"{path}: its objects do not fit in memory; raise `max_memory`")
+            objects = objects_of(counter, counter.count(path, gsd=gsd))
             self.counted += 1
             return asdict(objects)
 

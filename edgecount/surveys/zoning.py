@@ -11,11 +11,8 @@ from edgecount.surveys.positions import to_degrees
 from edgecount.surveys.sites import Site
 from edgecount_runtime import Objects
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.telemetry.pose import LocalFrame
-from edgecount_runtime.zones import Zone, Zones
-from edgecount_runtime.zones.bays import Bays
-from edgecount_runtime.zones.reports import report_zone
-from edgecount_runtime.zones.shapes import Polygons
+from edgecount_runtime.telemetry import LocalFrame
+from edgecount_runtime.zones import Bays, Polygons, Zone, Zones, report_zone
 
 _SAMPLES = 48  # along each side of a part of a zone, to find how much of it was seen
 

@@ -2,6 +2,7 @@
 
 from edgecount_runtime.streams.addresses import without_secrets
 from edgecount_runtime.streams.bays import DEFAULT_HOLD
+from edgecount_runtime.streams.feeds import recorded_frames
 from edgecount_runtime.streams.frames import Frame, Gap
 from edgecount_runtime.streams.intervals import DEFAULT_INTERVAL, flow_rows
 from edgecount_runtime.streams.positions import PointFiles
@@ -22,5 +23,6 @@ __all__ = [
     "Stage",
     "flow_rows",
     "parse_raw",
+    "recorded_frames",
     "without_secrets",
 ]

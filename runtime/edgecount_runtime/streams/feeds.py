@@ -66,6 +66,15 @@ def read_feed(
             yield item
 
 
+def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
+    """A video file's frames in BGR: all, or the first of each 1 / `rate` seconds."""
+    from edgecount_runtime.streams import capture
+    from edgecount_runtime.system.opencv import silence_opencv
+
+    silence_opencv()
+    return capture.file_frames(path, rate)
+
+
 def _raw_feed(source: str, raw: RawFormat) -> Feed:
     file = 0 if source == "-" else _existing(source)
     if file == 0 and os.isatty(0):

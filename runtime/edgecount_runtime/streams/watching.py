@@ -12,6 +12,7 @@ from edgecount_runtime.arguments import check_path, check_positive, check_text
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.result import Record
+from edgecount_runtime.streams.aerial import aerial_stage
 from edgecount_runtime.streams.bays import DEFAULT_HOLD, SteadySpaces
 from edgecount_runtime.streams.feeds import FrameSource, open_feed, read_feed
 from edgecount_runtime.streams.flow import Flow
@@ -49,6 +50,8 @@ def watch(
     count_blind: bool = False,
     frozen_after: float = DEFAULT_FROZEN_AFTER,
     stages: Sequence[Stage] = (),
+    mavlink: str | None = None,
+    focal_length: float | None = None,
 ) -> Generator[Record, None, None]:
     """Count a stream, and yield the records that `edgecount watch --json` prints.
 
@@ -77,6 +80,9 @@ def watch(
         count_blind: Count frames that are black, covered, garbled or frozen, like any other.
         frozen_after: The seconds after which a live picture that never changes is a gap.
         stages: Your own, which see each frame after the built-in ones and before the video.
+        mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
+            a scale and a place, and it is sent the count. A video's .SRT file gives the same.
+        focal_length: That camera's lens in millimetres, as a 35 mm equivalent.
     """
     if not isinstance(counter, Counter):
         raise EdgecountError("watch() takes a counter and then a source; call load() for one")
@@ -86,7 +92,9 @@ def watch(
         check_positive(name, value)
     if interval < _SHORTEST_INTERVAL:
         raise EdgecountError(f"`interval` must be at least {_SHORTEST_INTERVAL} s, not {interval}")
+    check_positive("focal_length", focal_length)
     check_text("raw", raw)
+    check_text("mavlink", mavlink)
     check_path("heatmaps", heatmaps)
     check_path("video", video)
     with counter.charging("video"):
@@ -95,9 +103,10 @@ def watch(
     live = feed.live and not source_fps if live is None else live
     feed = _checked_times(feed, live, fps, has_lines=bool(counter.zones and counter.zones.lines))
 
-    steps = _built_in_stages(counter, feed, smooth, points, interval, hold) + list(stages)
-    if video:
-        steps.append(_start_video(Path(video), feed, fps))
+    steps = _built_in_stages(counter, feed, smooth, points, interval, hold)
+    last = [_start_video(Path(video), feed, fps)] if video else []
+    aerial = aerial_stage(counter, feed, mavlink, focal_length)
+    steps += [*filter(None, [aerial]), *stages, *last]
     from edgecount_runtime.streams.sight import Sight
 
     may_freeze = live or feed.reconnects

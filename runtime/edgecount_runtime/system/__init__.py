@@ -18,6 +18,7 @@ from edgecount_runtime.system.memory import (
     keep_freed_memory,
     memory_limit,
     parse_size,
+    release_freed_memory,
 )
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "make_folder",
     "memory_limit",
     "parse_size",
+    "release_freed_memory",
     "replacing",
     "sha256",
     "usable_cores",

@@ -3,7 +3,6 @@
 pymavlink is under the LGPL. It is an optional dependency that is only imported, never copied.
 """
 
-import logging
 import math
 import re
 import threading
@@ -16,10 +15,9 @@ from typing import Any
 
 import numpy as np
 
+from edgecount_runtime.arguments import check_positive
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.telemetry.pose import Attitude, Pose, rotations
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.telemetry.pose import Attitude, NoPose, Pose, rotations
 
 DEFAULT_MAX_AGE = 1.0
 # pymavlink would also take the name of a log to replay, or of a program to run.
@@ -32,14 +30,6 @@ _FIX_AGE = 5.0  # seconds; the GPS's own state comes seldom
 _NAME = b"count"
 
 
-class NoPose(EdgecountError):
-    """The camera's pose at some moment is not known. `status` says why in a word or two."""
-
-    def __init__(self, status: str, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
 class Autopilot:
     """A link to an autopilot, which a thread reads until `close`, and reopens if it is lost.
 
@@ -49,27 +39,21 @@ class Autopilot:
     Args:
         address: udpin:HOST:PORT to listen, udpout:HOST:PORT, tcp:HOST:PORT, or a serial port
             such as /dev/ttyTHS1,921600.
-        focal_length: The camera's lens in millimetres, as a 35 mm equivalent.
         max_age: Seconds between a frame and the nearest message, beyond which that is stale.
     """
 
-    def __init__(self, address: str, focal_length: float, max_age: float = DEFAULT_MAX_AGE) -> None:
+    def __init__(self, address: str, max_age: float = DEFAULT_MAX_AGE) -> None:
         check_address(address)
-        for name, value in (("focal_length", focal_length), ("max_age", max_age)):
-            if not (math.isfinite(value) and value > 0):
-                raise EdgecountError(f"`{name}` must be above zero, not {value}")
-        self.address, self.focal_length, self._max_age = address, focal_length, max_age
+        check_positive("max_age", max_age)
+        self.address, self._max_age = address, max_age
         self._mavutil = require("pymavlink.mavutil", "mavlink")
         self._mavlink = require("pymavlink.dialects.v20.common", "mavlink")
         self._history: defaultdict[str, deque[tuple[float, Any]]] = defaultdict(
             lambda: deque(maxlen=_HISTORY)
         )
         self._vehicle: tuple[int, int] | None = None  # its system and component
-        self._lock, self._stop, self._started = (
-            threading.Lock(),
-            threading.Event(),
-            time.monotonic(),
-        )
+        self._lock, self._started = threading.Lock(), time.monotonic()
+        self._stop, self._heard = threading.Event(), threading.Event()
         self._link: Any = None
         try:
             self._open()
@@ -108,6 +92,10 @@ class Autopilot:
         if not np.isfinite(attitude).all():
             raise NoPose("missing", "the attitude that is sent is not a number")
         return Pose(position.lon / 1e7, position.lat / 1e7, position.relative_alt / 1000, attitude)
+
+    def wait_for_pose(self, seconds: float) -> None:
+        """Return when a position and an attitude have come, or else after this long."""
+        self._heard.wait(seconds)
 
     def send_count(self, count: float) -> None:
         """As the NAMED_VALUE_FLOAT `count`, which a ground station can show."""
@@ -197,6 +185,8 @@ class Autopilot:
             # A router may repeat the last message of an autopilot that has stopped.
             if kind == _FIX or not history or message.to_dict() != history[-1][1].to_dict():
                 history.append((time.time(), message))
+        if self._history[_POSITION] and self._history[_ATTITUDE]:
+            self._heard.set()
 
     def _greet(self) -> None:
         """A heartbeat, and a request for whatever is coming too seldom."""

@@ -10,10 +10,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edgecount_runtime.errors import EdgecountError
+
 MOST_TILT = 25.0  # degrees from straight down; beyond it the far side is at quite another scale
 LOWEST = 5.0  # metres; a lower height says more about the take-off point than about the ground
+USUAL_LENS = 24.0  # mm, 35 mm equivalent: that of most drones
 _EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 0.00669437999014  # WGS 84
 _FILM_WIDTH = 34.6  # mm: that of a 4:3 sensor with the diagonal of 35 mm film
+
+
+class NoPose(EdgecountError):
+    """The camera's pose at some moment is not known. `status` says why in a word or two."""
+
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Attitude(NamedTuple):

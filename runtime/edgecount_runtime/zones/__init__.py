@@ -1,9 +1,22 @@
 """Named parts of an image, each with a count of its own; parking bays; and counting lines."""
 
+from edgecount_runtime.zones.bays import Bays
 from edgecount_runtime.zones.files import read_zones
 from edgecount_runtime.zones.layout import Layout
 from edgecount_runtime.zones.placed import Zones
-from edgecount_runtime.zones.reports import occupancy, report_zones, spaces
-from edgecount_runtime.zones.shapes import Line, Zone
+from edgecount_runtime.zones.reports import occupancy, report_zone, report_zones, spaces
+from edgecount_runtime.zones.shapes import Line, Polygons, Zone
 
-__all__ = ["Layout", "Line", "Zone", "Zones", "occupancy", "read_zones", "report_zones", "spaces"]
+__all__ = [
+    "Bays",
+    "Layout",
+    "Line",
+    "Polygons",
+    "Zone",
+    "Zones",
+    "occupancy",
+    "read_zones",
+    "report_zone",
+    "report_zones",
+    "spaces",
+]
