@@ -46,7 +46,7 @@ from edgecount_runtime.streams import (
     parse_raw,
     without_secrets,
 )
-from edgecount_runtime.telemetry import check_address
+from edgecount_runtime.telemetry import check_address, find_subtitles
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +55,7 @@ _COLUMNS = (
     *("width", "height", "model", "model_sha256", "licence", "backend", "precision", "scale"),
     *("tiles", "seconds", "gsd"),
 )
+_AERIAL_COLUMNS = ("telemetry", "latitude", "longitude", "camera_height", "heading")
 _LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverage", "crossings")
 
 
@@ -184,7 +185,8 @@ def watch(
             stages=[PointFiles(counter, points, overwrite)] if points else [],
         )
         _stop_on("SIGINT", stop)
-        show = print_json if as_json else _csv_printer(counter) if as_csv else _print_record
+        aerial = bool(mavlink or find_subtitles(Path(source)))
+        show = print_json if as_json else _csv_printer(counter, aerial) if as_csv else _print_record
         with closing(records):
             _deliver(records, show, publisher, stop)
     finally:
@@ -228,11 +230,12 @@ def _deliver(
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _csv_printer(counter: Counter) -> Callable[[Record], None]:
+def _csv_printer(counter: Counter, aerial: bool) -> Callable[[Record], None]:
     """A `flow` record takes a row for each line and direction."""
     zones = counter.zones.zones if counter.zones else []
     columns = _COLUMNS + zone_columns(counter) + space_columns(counter) + class_columns(counter)
     columns += tuple(f"{zone.name}.since" for zone in zones if zone.capacity == 1)
+    columns += _AERIAL_COLUMNS if aerial else ()
     has_lines = counter.zones and counter.zones.lines
     write = csv_printer(columns + _LINE_COLUMNS if has_lines else columns)
 

@@ -1,6 +1,7 @@
 """The flight log that a DJI drone writes beside a video, as subtitles in an .SRT file."""
 
 import bisect
+import os
 import re
 from contextlib import suppress
 from datetime import datetime
@@ -54,8 +55,8 @@ class FlightLog:
 
 
 def find_subtitles(video: Path) -> Path | None:
-    beside = (video.with_suffix(suffix) for suffix in (".SRT", ".srt"))
-    return next((path for path in beside if path.is_file()), None)
+    beside = (video.parent / (video.stem + suffix) for suffix in (".SRT", ".srt"))
+    return next(filter(os.path.isfile, beside), None)
 
 
 def _cue(text: str) -> Cue | None:
