@@ -1,7 +1,52 @@
-"""Count-aware INT8 calibration of ONNX graphs. `edgecount_export` is its public face."""
+"""Count-aware INT8 calibration of ONNX graphs, and the graph tools that it shares with export."""
+# ruff: noqa: E402
 
 from edgecount_runtime.errors import require
 
 require("onnx", "export")
 
-__all__: list[str] = []
+from edgecount_calibration.file import Calibration, is_calibration_file, load_calibration
+from edgecount_calibration.graph.geometry import Geometry, analyse
+from edgecount_calibration.graph.graph import INPUT, Graph, Runner, attribute, rebuilt, with_outputs
+from edgecount_calibration.progress import Progress, Step, silent
+from edgecount_calibration.quantize.placement import (
+    after_activation,
+    feeds_a_conv,
+    quantizable_layers,
+)
+from edgecount_calibration.quantize.qdq import dequantized
+from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT, Scheme
+from edgecount_calibration.search import calibrate_graph
+from edgecount_calibration.tensor_scales import tensor_scales
+from edgecount_calibration.tiles import TileRecord, image_digest, image_name, spread
+
+__all__ = [
+    "CPU",
+    "INPUT",
+    "SCHEMES",
+    "TENSORRT",
+    "Calibration",
+    "Geometry",
+    "Graph",
+    "Progress",
+    "Runner",
+    "Scheme",
+    "Step",
+    "TileRecord",
+    "after_activation",
+    "analyse",
+    "attribute",
+    "calibrate_graph",
+    "dequantized",
+    "feeds_a_conv",
+    "image_digest",
+    "image_name",
+    "is_calibration_file",
+    "load_calibration",
+    "quantizable_layers",
+    "rebuilt",
+    "silent",
+    "spread",
+    "tensor_scales",
+    "with_outputs",
+]

@@ -1,73 +1,88 @@
-"""How far a candidate graph moves the counts of the calibration tiles."""
+"""How far a candidate graph's maps of the calibration tiles lie from the float graph's."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import onnx
 
-from edgecount_calibration.graph.graph import Graph, Runner
-from edgecount_calibration.tiles import CalibrationSet
-from edgecount_runtime.bundle import Peaks, Readout, find_peaks
-from edgecount_runtime.metrics import drift
+from edgecount_runtime.bundle.gate import MATCH_DISTANCE
+from edgecount_runtime.bundle.readout import (
+    Locator,
+    Maps,
+    Peaks,
+    Readout,
+    class_shares,
+    find_peaks,
+)
+from edgecount_runtime.metrics import drift, match_points
 
 _GAIN_LIMITS = (0.8, 1.25)
 _NEAR_THRESHOLD = 0.1
 _POOLINGS = 50
+_FEWEST_IN_TILES = 30  # objects; with fewer, a class's drift or the share unmatched is only luck
 
 
-class Score(NamedTuple):
+class Estimate(NamedTuple):
     gain: float  # the factor on the output that removes the bias
     drift: float  # mean, with that gain, expected of whole images
+    class_drift: float  # likewise, of the class that drifts most
+    unmatched: float  # the share of objects that only one of the two graphs finds
 
 
-class Scorer:
-    def __init__(self, graph: Graph, readout: Readout, tiles: CalibrationSet) -> None:
-        self._readout, self._tiles = readout, tiles
-        self._reference = self._maps(graph.model)
-        self._counts = np.array([record.count for record in tiles.records])
+class DriftEstimator:
+    def __init__(
+        self,
+        reference: Sequence[Maps],
+        readout: Readout,
+        locator: Locator | None,
+        count_per_image: float,
+    ) -> None:
+        self._reference, self._readout, self._locator = reference, readout, locator
+        self._counts = np.array([readout.cells(maps).sum() for maps in reference], float)
         # Errors partly cancel within an image, so tiles are pooled into images' worth of objects.
         # That makes only a few pools, so it is done in many orders, lest luck choose for us.
-        rng, size = np.random.default_rng(0), max(tiles.count_per_image, 1.0)
+        rng, size = np.random.default_rng(0), max(count_per_image, 1.0)
         orders = (rng.permutation(len(self._counts)) for _ in range(_POOLINGS))
         self._poolings = [_pools(self._counts, order, size) for order in orders]
 
-    def __call__(self, model: onnx.ModelProto) -> Score:
-        maps = self._maps(model)
-        gain, errors = self._peaks(maps) if self._readout.kind == "peaks" else self._sums(maps)
-        return Score(gain, errors)
+    def __call__(self, maps: Sequence[Maps]) -> Estimate:
+        readout = self._readout
+        gain, total = self._peaks(maps, readout) if isinstance(readout, Peaks) else self._sums(maps)
+        maps = [{**each, readout.output: each[readout.output] * gain} for each in maps]
+        return Estimate(gain, total, self._worst_class(maps), self._unmatched(maps))
 
-    def _sums(self, maps: list[np.ndarray]) -> tuple[float, float]:
-        counts, reference = (np.array([m.sum() for m in side]) for side in (maps, self._reference))
-        gain = _gain(reference.sum(), counts.sum())
+    def _sums(self, maps: Sequence[Maps]) -> tuple[float, float]:
+        counts = np.array([each["density"].sum() for each in maps], float)
+        gain = _gain(self._counts.sum(), counts.sum())
+        return gain, self._pooled_drift(counts * gain, self._counts)
+
+    def _pooled_drift(self, counts: np.ndarray, reference: np.ndarray) -> float:
         drifts = [
-            drift(np.bincount(pools, counts * gain), np.bincount(pools, reference)).mean
+            drift(np.bincount(pools, counts), np.bincount(pools, reference)).mean
             for pools in self._poolings
         ]
-        return gain, float(np.mean(drifts))
+        return float(np.mean(drifts))
 
-    def _peaks(self, maps: list[np.ndarray]) -> tuple[float, float]:
+    def _peaks(self, maps: Sequence[Maps], readout: Peaks) -> tuple[float, float]:
         """A few flipped peaks are a noisy measure, so the flips are predicted from the scores.
 
         A peak is lost or gained when its error exceeds its distance from the threshold, and the
         flips within an image add up like a random walk.
         """
-        assert isinstance(self._readout, Peaks)
-        threshold, radius = self._readout.threshold, self._readout.radius
-        low = threshold - _NEAR_THRESHOLD
-        near = [
-            find_peaks(m, low, radius) & (m < threshold + _NEAR_THRESHOLD) for m in self._reference
-        ]
+        reference, scores = ([m["score"][0] for m in side] for side in (self._reference, maps))
+        threshold, radius = readout.threshold, readout.radius
+        doubtful, sure = threshold - _NEAR_THRESHOLD, threshold + _NEAR_THRESHOLD
+        near = [find_peaks(old, doubtful, radius) & (old < sure) for old in reference]
         before, after = (
-            np.concatenate([m[cells] for m, cells in zip(side, near, strict=True)])
-            for side in (self._reference, maps)
+            np.concatenate([score[cells] for score, cells in zip(side, near, strict=True)])
+            for side in (reference, scores)
         )
         gain = _gain(before.sum(), after.sum())
         flips = np.abs(after * gain - before).sum() / (2 * _NEAR_THRESHOLD)
         # Two neighbouring cells can also swap places, and split or merge a peak.
-        for old, new in zip(self._reference, maps, strict=True):
-            sure = threshold + _NEAR_THRESHOLD
+        for old, new in zip(reference, scores, strict=True):
             found, expected = (
-                find_peaks(m, threshold, radius) & (old > sure) for m in (new * gain, old)
+                find_peaks(score, threshold, radius) & (old > sure) for score in (new * gain, old)
             )
             flips += abs(int(found.sum()) - int(expected.sum()))
         objects, images = max(self._counts.sum(), 1.0), len(np.unique(self._poolings[0]))
@@ -75,9 +90,27 @@ class Scorer:
         net = min(per_image, np.sqrt(2 * per_image / np.pi))
         return gain, float(net * images / objects)
 
-    def _maps(self, model: onnx.ModelProto) -> list[np.ndarray]:
-        run = Runner(model, [self._readout.output])
-        return [run.maps(tile)[self._readout.output][0] for tile in self._tiles.pixels]
+    def _worst_class(self, maps: Sequence[Maps]) -> float:
+        if "class_logits" not in maps[0]:
+            return 0.0
+        by_class = zip(self._class_counts(maps), self._class_counts(self._reference), strict=True)
+        drifts = [self._pooled_drift(c, r) for c, r in by_class if r.sum() >= _FEWEST_IN_TILES]
+        return max(drifts, default=0.0)
+
+    def _class_counts(self, maps: Sequence[Maps]) -> np.ndarray:
+        """Classes × tiles."""
+        counts = [(self._readout.cells(m) * class_shares(m)).sum(axis=(1, 2)) for m in maps]
+        return np.transpose(counts)
+
+    def _unmatched(self, maps: Sequence[Maps]) -> float:
+        if self._locator is None:
+            return 0.0
+        objects = paired = 0
+        for both in zip(maps, self._reference, strict=True):
+            found, expected = (self._locator.objects(each, stride=1).xy for each in both)
+            objects += len(found) + len(expected)
+            paired += 2 * len(match_points(found, expected, MATCH_DISTANCE)[0])
+        return 1 - paired / objects if objects >= 2 * _FEWEST_IN_TILES else 0.0
 
 
 def _pools(counts: np.ndarray, order: np.ndarray, size: float) -> np.ndarray:

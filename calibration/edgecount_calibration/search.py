@@ -1,123 +1,192 @@
 """Calibrating a graph: every choice is made by what it does to the count."""
 
-import hashlib
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from edgecount_calibration.drift_estimate import Score, Scorer
-from edgecount_calibration.file import Calibration, Fit, Option, Record
-from edgecount_calibration.graph.geometry import analyse
-from edgecount_calibration.graph.graph import Graph
+from edgecount_calibration.drift_estimate import DriftEstimator
+from edgecount_calibration.file import Calibration, Option, Record, SchemeFit
+from edgecount_calibration.graph.graph import Graph, Runner
+from edgecount_calibration.progress import Progress, Step, silent
+from edgecount_calibration.quantize.equalization import channel_factors, equalized
 from edgecount_calibration.quantize.placement import (
     quantizable_layers,
     quantized_tensors,
     range_owner,
 )
 from edgecount_calibration.quantize.qdq import Layer, write_qdq
-from edgecount_calibration.quantize.ranges import METHODS, Range, measure
+from edgecount_calibration.quantize.ranges import METHODS, Range, choose_range
 from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
 from edgecount_calibration.quantize.weights import LayerFitter
-from edgecount_calibration.tiles import MOST_IMAGES, CalibrationSet, choose_tiles, spread
-from edgecount_runtime.bundle import Readout
+from edgecount_calibration.reference import run_reference
+from edgecount_calibration.tiles import MOST_IMAGES, choose_tiles, image_digest, spread
+from edgecount_runtime.bundle.readout import Locator, Maps, Readout
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import Image
-from edgecount_runtime.system import sha256
+from edgecount_runtime.images import Image, Scaling
 
 log = logging.getLogger(__name__)
 
 _NEGLIGIBLE_DRIFT = 0.001
+_WELL_INSIDE = 0.5  # of the gate's limits
 _MOST_FLOAT_MACS = 0.5  # with more, the variant would be INT8 in name only
+_FLOAT_SET_SIZES = (1, 2, 3, 4, 6, 9, 13)
+_FEW_TILES = 3  # for a sensitivity that is only reported
 
 
 def calibrate_graph(
     graph: Graph,
     readout: Readout,
     images: Sequence[Image],
-    scale: float = 1.0,
+    scaling: Scaling | None = None,
     method: str = "auto",
     schemes: Sequence[Scheme] = SCHEMES,
+    *,
+    locator: Locator | None = None,
+    max_drift: float | None = None,
+    progress: Progress = silent,
 ) -> Calibration:
+    """Find INT8 ranges and weights that keep a graph's counts of these images.
+
+    Args:
+        graph: The float graph, which takes uint8 pixels.
+        readout: How its maps are counted.
+        images: Paths or RGB arrays of the real scene.
+        scaling: How the runtime will resize them. By default not at all.
+        method: How to set the activations' ranges, or "auto" to try each in turn.
+        schemes: The kinds of hardware to fit for.
+        locator: How objects are found in its maps, if they are.
+        max_drift: The gate's limit, so that the search can stop once it is well inside. Without
+            it, the result serves any limit.
+        progress: Is told each step's title and the share of it that is done.
+    """
     if method not in ("auto", *METHODS):
-        raise EdgecountError(f"unknown range method '{method}'; choose auto, {', '.join(METHODS)}")
+        raise EdgecountError(f"`ranges` is auto, {', '.join(METHODS)}; not {method!r}")
     if not quantizable_layers(graph):
         raise EdgecountError("the network has no convolution to quantize; give a counting network")
-    tiles = choose_tiles(graph, analyse(graph, readout.radius), readout, images, scale)
-    objects = sum(record.count for record in tiles.records)
-    log.info("Calibrating on %d tiles that hold %.0f objects", len(tiles.pixels), objects)
-    search = _Search(graph, readout, tiles, list(METHODS) if method == "auto" else [method])
+    scaling = scaling or Scaling()
+    search = _Search(graph, readout, locator, images, scaling, schemes, max_drift, progress)
     fits, layers = {}, {}
     for scheme in schemes:
-        fits[scheme.name], layers[scheme.name] = search.fit(scheme)
-    digests = [image_digest(image) for image in spread(images, MOST_IMAGES)]
+        methods = list(METHODS) if method == "auto" else [method]
+        fits[scheme.name], layers[scheme.name] = search.fit(scheme, methods)
     record = Record(
-        readout=readout, scale=scale, tiles=tiles.records, image_digests=digests, fits=fits
+        readout=readout,
+        scale=scaling.exported or 1.0,
+        tiles=search.tiles.records,
+        image_digests=[image_digest(image) for image in spread(images, MOST_IMAGES)],
+        fits=fits,
+        channel_factors=search.factors,
     )
     return Calibration(graph, record, layers)
 
 
-def image_digest(image: Image) -> str:
-    if isinstance(image, np.ndarray):
-        return hashlib.sha256(image.tobytes()).hexdigest()[:16]
-    return sha256(Path(image))[:16]
+class _Attempt(NamedTuple):
+    """Every layer in INT8, with one method's ranges."""
+
+    scheme: Scheme
+    method: str
+    ranges: dict[str, Range]
+    layers: dict[str, Layer]
+    option: Option
 
 
 class _Search:
     def __init__(
-        self, graph: Graph, readout: Readout, tiles: CalibrationSet, methods: Sequence[str]
+        self,
+        graph: Graph,
+        readout: Readout,
+        locator: Locator | None,
+        images: Sequence[Image],
+        scaling: Scaling,
+        schemes: Sequence[Scheme],
+        max_drift: float | None,
+        progress: Progress,
     ) -> None:
-        self._graph = graph
-        self._scorer = Scorer(graph, readout, tiles)
-        self._fitter = LayerFitter(graph, tiles.pixels)
-        histograms = measure(graph, _measured_tensors(graph), tiles.pixels)
-        self._ranges = {
-            method: {name: histogram.range(method) for name, histogram in histograms.items()}
-            for method in methods
+        self._readout, self._locator = readout, locator
+        self._max_drift, self._progress, self._macs = max_drift, progress, graph.macs
+        self.tiles = tiles = choose_tiles(graph, readout, images, scaling, progress)
+        objects = sum(record.count for record in tiles.records)
+        log.info("Calibrating on %d tiles that hold %.0f objects", len(tiles.pixels), objects)
+        reference = run_reference(graph, tiles, _ranged_tensors(graph), progress)
+        self.factors = channel_factors(graph, reference.largest())
+        self._graph = equalized(graph, self.factors)
+        self._reference = reference.divided(self.factors)
+        self._fitter = LayerFitter(self._graph, tiles.pixels, self._reference, schemes)
+        self._estimate = DriftEstimator(reference.maps, readout, locator, tiles.count_per_image)
+
+    def fit(self, scheme: Scheme, methods: Sequence[str]) -> tuple[SchemeFit, dict[str, Layer]]:
+        attempts = []
+        for method in sorted(methods, key=lambda name: name != scheme.first_method):
+            attempts.append(self._attempt(scheme, method))
+            if self._is_enough(attempts[-1].option):
+                break
+        best = min(attempts, key=lambda attempt: attempt.option.drift)
+        needs_floats = not self._should_pass(best.option)
+        tiles = len(self.tiles.pixels) if needs_floats else min(_FEW_TILES, len(self.tiles.pixels))
+        sensitivity = self._sensitivity(best, tiles)
+        options = [best.option, *(self._float_options(best, sensitivity) if needs_floats else [])]
+        fit = SchemeFit(best.method, best.ranges, list(best.layers), sensitivity, options, tiles)
+        return fit, best.layers
+
+    def _is_enough(self, option: Option) -> bool:
+        if self._max_drift is None:
+            return option.drift < _NEGLIGIBLE_DRIFT
+        return option.is_within(self._max_drift, _WELL_INSIDE)
+
+    def _should_pass(self, option: Option) -> bool:
+        if self._max_drift is None:
+            return self._is_enough(option)
+        return option.is_within(self._max_drift)
+
+    def _attempt(self, scheme: Scheme, method: str) -> _Attempt:
+        ranges = {
+            name: choose_range(values, self._reference.extremes(name), method, scheme.symmetric)
+            for name, values in self._reference.samples.items()
         }
+        title = f"Fitting INT8 for {scheme.name} ({method} ranges)"
+        step = Step(self._progress, title, sum(self._macs[name] for name in self._fitter.layers))
+        layers, maps = self._fitter.fit(scheme, ranges, lambda name: step.advance(self._macs[name]))
+        return _Attempt(scheme, method, ranges, layers, Option([], *self._estimate(maps)))
 
-    def fit(self, scheme: Scheme) -> tuple[Fit, dict[str, Layer]]:
-        method, layers = self._choose_method(scheme)
-        ranges = self._ranges[method]
-        sensitivity = {name: self._score(scheme, ranges, layers, [name]).drift for name in layers}
-        options = []
-        for floats in self._float_sets(sensitivity):
-            score = self._score(scheme, ranges, layers, layers.keys() - floats)
-            options.append(Option(floats, *score))
-            if score.drift < _NEGLIGIBLE_DRIFT:
-                break
-        return Fit(method, ranges, list(layers), sensitivity, options), layers
+    def _sensitivity(self, attempt: _Attempt, tiles: int) -> dict[str, float]:
+        """The drift with each layer alone in INT8, on the tiles that hold the most objects."""
+        busiest = np.argsort([-record.count for record in self.tiles.records])[:tiles].tolist()
+        reference = [self._reference.maps[index] for index in busiest]
+        estimate = DriftEstimator(reference, self._readout, None, self.tiles.count_per_image)
+        title = f"Trying each layer alone for {attempt.scheme.name}"
+        step, sensitivity = Step(self._progress, title, len(attempt.layers)), {}
+        for name in attempt.layers:
+            sensitivity[name] = estimate(self._run(attempt, [name], busiest)).drift
+            step.advance()
+        return sensitivity
 
-    def _choose_method(self, scheme: Scheme) -> tuple[str, dict[str, Layer]]:
-        """Each is judged with weights fitted to it: plain rounding's noise hides what ranges do."""
-        tried = []
-        for method, ranges in self._ranges.items():
-            layers = self._fitter.fit(scheme, ranges)
-            tried.append((self._score(scheme, ranges, layers).drift, method, layers))
-            if tried[-1][0] < _NEGLIGIBLE_DRIFT:
+    def _float_options(self, attempt: _Attempt, sensitivity: Mapping[str, float]) -> list[Option]:
+        sets, options = self._float_sets(sensitivity), []
+        step = Step(self._progress, f"Keeping layers in float for {attempt.scheme.name}", len(sets))
+        for floats in sets:
+            maps = self._run(attempt, attempt.layers.keys() - floats, range(len(self.tiles.pixels)))
+            options.append(Option(floats, *self._estimate(maps)))
+            step.advance()
+            if self._should_pass(options[-1]):
                 break
-        return min(tried)[1:]
+        return options
 
     def _float_sets(self, sensitivity: Mapping[str, float]) -> list[list[str]]:
         """Growing sets of layers: first those that do the most harm for the work they save."""
-        graph = self._graph
-        ranked = sorted(sensitivity, key=lambda name: -(sensitivity[name] ** 2) / graph.macs[name])
-        sets = (ranked[:size] for size in (0, 1, 2, 3, 4, 6, 9, 13) if size < len(ranked))
-        return [names for names in sets if graph.mac_share(names) <= _MOST_FLOAT_MACS]
+        macs, most = self._macs, _MOST_FLOAT_MACS * sum(self._macs.values())
+        ranked = sorted(sensitivity, key=lambda name: -(sensitivity[name] ** 2) / macs[name])
+        sets = (ranked[:size] for size in _FLOAT_SET_SIZES if size < len(ranked))
+        return [names for names in sets if sum(macs[name] for name in names) <= most]
 
-    def _score(
-        self,
-        scheme: Scheme,
-        ranges: Mapping[str, Range],
-        layers: Mapping[str, Layer],
-        only: Collection[str] | None = None,
-    ) -> Score:
-        chosen = layers if only is None else {name: layers[name] for name in only}
-        return self._scorer(write_qdq(self._graph, scheme, ranges, chosen))
+    def _run(self, attempt: _Attempt, only: Collection[str], tiles: Sequence[int]) -> list[Maps]:
+        layers = {name: attempt.layers[name] for name in only}
+        run = Runner(write_qdq(self._graph, attempt.scheme, attempt.ranges, layers))
+        return [run.maps(self.tiles.pixels[index]) for index in tiles]
 
 
-def _measured_tensors(graph: Graph) -> list[str]:
+def _ranged_tensors(graph: Graph) -> list[str]:
     layers = [conv.name for conv in quantizable_layers(graph)]
     tensors = set().union(*(quantized_tensors(graph, scheme, layers) for scheme in SCHEMES))
-    return sorted({graph.pixels, *(range_owner(graph, name) for name in tensors)})
+    return sorted({range_owner(graph, name) for name in tensors} - {graph.pixels})

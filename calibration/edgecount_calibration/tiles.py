@@ -1,26 +1,28 @@
 """Choosing calibration tiles: empty to dense and dark to bright, cut as the runtime cuts them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 
-from edgecount_calibration.graph.geometry import Geometry
+from edgecount_calibration.graph.geometry import alignment_of
 from edgecount_calibration.graph.graph import Graph, Runner
-from edgecount_runtime.bundle import Readout
+from edgecount_calibration.progress import Progress, Step, silent
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import Image, open_source
-from edgecount_runtime.inference import Grid, Tile
+from edgecount_runtime.images import Image, Scaling, open_image
+from edgecount_runtime.system.files import sha256
+from edgecount_runtime.tiling import Grid, Tile
 
 Item = TypeVar("Item")
 
-# These three caps keep memory and time flat, however many images there are.
+# These caps keep memory and time flat, however many images there are.
 MOST_IMAGES = 120
 _MOST_TILES_PER_IMAGE = 4
+_TILES_SURVEYED = 120
 MOST_TILES = 48
 _TILE_SIDE = 384
 
@@ -35,14 +37,6 @@ class TileRecord(msgspec.Struct):
     brightness: float
 
 
-@dataclass(frozen=True)
-class Candidate:
-    image: int
-    tile: Tile
-    count: float
-    brightness: float
-
-
 class CalibrationSet(NamedTuple):
     pixels: list[np.ndarray]
     records: list[TileRecord]
@@ -50,41 +44,56 @@ class CalibrationSet(NamedTuple):
 
 
 def choose_tiles(
-    graph: Graph, geometry: Geometry, readout: Readout, images: Sequence[Image], scale: float
+    graph: Graph,
+    readout: Readout,
+    images: Sequence[Image],
+    scaling: Scaling,
+    progress: Progress = silent,
 ) -> CalibrationSet:
-    """Survey the images, then read the chosen tiles again; no other pixels are kept."""
+    """Count a few tiles of each image, and keep those that span the scene."""
     if not len(images):
         raise EdgecountError("there are no calibration images; give some from the real scene")
-    run, grid = Runner(graph.model), Grid(geometry.alignment, halo=0)
-    surveyed: list[Candidate] = []
-    counts = []
-    for index in spread(range(len(images)), MOST_IMAGES):
-        source = open_source(images[index], scale)
-        shape = grid.fit(source.width, _TILE_SIDE), grid.fit(source.height, _TILE_SIDE)
-        tiles = grid.tiles(source.width, source.height, *shape)
-        sampled = np.random.default_rng(index).permutation(len(tiles))[:_MOST_TILES_PER_IMAGE]
-        found = [
-            Candidate(index, tile, float(readout.cells(run.maps(pixels)).sum()), pixels.mean())
-            for tile, pixels in read_tiles(images[index], scale, [tiles[i] for i in sampled])
-        ]
-        area = source.width * source.height / (shape[0] * shape[1])
-        counts.append(np.mean([candidate.count for candidate in found]) * area)
-        surveyed += found
-    chosen = CalibrationSet([], [], float(np.mean(counts)))
-    for index, group in groupby(_select(surveyed), key=lambda candidate: candidate.image):
-        by_tile = {candidate.tile: candidate for candidate in group}
-        for tile, pixels in read_tiles(images[index], scale, list(by_tile)):
-            chosen.pixels.append(pixels)
-            chosen.records.append(_record(image_name(images, index), by_tile[tile]))
-    return chosen
+    run, grid = Runner(graph.model), Grid(alignment_of(graph), halo=0)
+    surveyed = spread(range(len(images)), MOST_IMAGES)
+    per_image = min(-(-_TILES_SURVEYED // len(surveyed)), _MOST_TILES_PER_IMAGE)
+    step = Step(progress, "Choosing calibration tiles", len(surveyed))
+    pixels, records, counts = [], [], []
+    for index in surveyed:
+        tiles, tiles_in_image = _draw_tiles(images[index], scaling, grid, per_image, seed=index)
+        for tile, values in tiles.items():
+            count = float(readout.cells(run.maps(values)).sum())
+            pixels.append(values)
+            records.append(_record(image_name(images, index), tile, count, float(values.mean())))
+        counts.append(np.mean([record.count for record in records[-len(tiles) :]]) * tiles_in_image)
+        step.advance()
+    if not np.isfinite(counts).all():
+        raise EdgecountError("the network's output is not finite; check its weights")
+    chosen = _select(records)
+    return CalibrationSet(
+        [pixels[i] for i in chosen], [records[i] for i in chosen], float(np.mean(counts))
+    )
 
 
-def read_tiles(image: Image, scale: float, tiles: list[Tile]) -> Iterator[tuple[Tile, np.ndarray]]:
-    source = open_source(image, scale)
-    for tile in source.in_order(tiles):
-        pixels = np.empty((tile.y.stop - tile.y.start, tile.x.stop - tile.x.start, 3), np.uint8)
-        source.fill(tile, pixels)
-        yield tile, pixels
+def _draw_tiles(
+    image: Image, scaling: Scaling, grid: Grid, number: int, seed: int
+) -> tuple[dict[Tile, np.ndarray], float]:
+    """Some tiles with their pixels, and the whole image's area in tiles."""
+    with open_image(image, scaling) as opened:
+        source, drawn = opened.source(), {}
+        width, height = grid.fit(source.width, _TILE_SIDE), grid.fit(source.height, _TILE_SIDE)
+        tiles = grid.tiles(source.width, source.height, width, height)
+        picks = np.random.default_rng(seed).permutation(len(tiles))[:number]
+        for tile in source.in_order([tiles[pick] for pick in picks]):
+            drawn[tile] = np.empty((height, width, 3), np.uint8)
+            source.fill(tile, drawn[tile])
+        return drawn, source.width * source.height / (width * height)
+
+
+def image_digest(image: Image) -> str:
+    """Of its content, so that a copy under another name is known for the same image."""
+    if isinstance(image, np.ndarray):
+        return hashlib.sha256(image.tobytes()).hexdigest()[:16]
+    return sha256(Path(image))[:16]
 
 
 def image_name(images: Sequence[Image], index: int) -> str:
@@ -99,7 +108,7 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
     return [items[round(place)] for place in places]
 
 
-def _select(candidates: list[Candidate]) -> list[Candidate]:
+def _select(candidates: list[TileRecord]) -> list[int]:
     """A quarter span the brightness and a quarter the count. The rest follow the objects."""
     everyone = range(len(candidates))
     chosen = set(spread(sorted(everyone, key=lambda i: candidates[i].brightness), MOST_TILES // 4))
@@ -108,10 +117,10 @@ def _select(candidates: list[Candidate]) -> list[Candidate]:
     weights = np.array([max(candidate.count, 0) + 0.01 for candidate in candidates])
     order = np.argsort(np.random.default_rng(0).exponential(size=len(weights)) / weights)
     rest = [int(index) for index in order if index not in chosen]
-    return [candidates[index] for index in sorted([*chosen, *rest[: MOST_TILES - len(chosen)]])]
+    return sorted([*chosen, *rest[: MOST_TILES - len(chosen)]])
 
 
-def _record(name: str, candidate: Candidate) -> TileRecord:
-    x, y = candidate.tile
+def _record(name: str, tile: Tile, count: float, brightness: float) -> TileRecord:
+    x, y = tile
     box = (x.start, y.start, x.stop - x.start, y.stop - y.start)
-    return TileRecord(name, *box, round(candidate.count, 3), round(float(candidate.brightness), 1))
+    return TileRecord(name, *box, round(count, 3), round(brightness, 1))

@@ -1,7 +1,7 @@
 import pytest
 
 from edgecount.networks import ARCHITECTURES
-from edgecount_calibration import geometry
+from edgecount_calibration.graph import geometry
 from edgecount_calibration.graph.geometry import analyse
 from networks import EXACT, INEXACT, around, build, graph_of
 

@@ -2,10 +2,10 @@ import numpy as np
 import onnx
 import pytest
 
-from edgecount_calibration.file import Fit, Option, load_calibration
+from edgecount_calibration.file import Option, SchemeFit, load_calibration
 from edgecount_calibration.graph.graph import Runner
-from edgecount_calibration.quantize.ranges import METHODS, Histogram
-from edgecount_calibration.quantize.rounding import channel_scales, round_weights
+from edgecount_calibration.quantize.ranges import METHODS, choose_range
+from edgecount_calibration.quantize.rounding import Rounder
 from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT
 from edgecount_calibration.search import calibrate_graph
 from edgecount_runtime import EdgecountError
@@ -59,19 +59,19 @@ def test_error_aware_rounding_beats_nearest():
         size=(2000, 90)
     )
     weight = rng.normal(size=(6, 10, 3, 3)).astype(np.float32)
-    scale = channel_scales(weight, 63)
 
     def error(covariance):
-        steps = round_weights(weight, scale, 63, covariance).reshape(6, -1)
-        return np.linalg.norm(inputs @ (steps * scale[:, None] - weight.reshape(6, -1)).T)
+        steps, scale = Rounder(covariance)(weight, 63)
+        return np.linalg.norm(
+            inputs @ (steps.reshape(6, -1) * scale[:, None] - weight.reshape(6, -1)).T
+        )
 
     assert error(inputs.T @ inputs) < 0.5 * error(None)
 
 
 def test_range_methods_treat_an_outlier_differently():
-    histogram = Histogram(0.0, 100.0)
-    histogram.add(np.append(np.abs(np.random.default_rng(0).normal(size=2_000_000)), 100.0))
-    highs = {method: histogram.range(method)[1] for method in METHODS}
+    values = np.append(np.abs(np.random.default_rng(0).normal(size=2_000_000)), 100.0)
+    highs = {method: choose_range(values, (0, 100), method, False)[1] for method in METHODS}
     assert highs["minmax"] == 100 and 3.5 < highs["percentile"] < 4.2
     assert 4 < highs["entropy"] < 20 and 20 < highs["mse"] < 60
 
@@ -79,7 +79,7 @@ def test_range_methods_treat_an_outlier_differently():
 @pytest.mark.parametrize(("limit", "floats"), [(0.05, []), (0.02, ["a"]), (0.001, ["a", "b"])])
 def test_the_fewest_layers_stay_float(limit, floats):
     options = [Option([], 1, 0.03), Option(["a"], 1, 0.012), Option(["a", "b"], 1, 0.004)]
-    assert Fit("mse", {}, [], {}, options).option_for(limit).float_layers == floats
+    assert SchemeFit("mse", {}, [], {}, options).option_for(limit).float_layers == floats
 
 
 def test_auto_ranges_drift_no_more_than_any_one_method():

@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from edgecount_calibration import tiles
-from edgecount_calibration.graph.geometry import analyse
 from edgecount_export import Network
 from edgecount_runtime import load
 from edgecount_runtime.bundle.readout import SUM
+from edgecount_runtime.images import Scaling
 from support import car_park, save_image
 
 
 @pytest.fixture(scope="module")
 def choose(bundle):
     graph = Network(bundle / "model.fp32.onnx").graph()
-    return lambda images, scale=1.0: tiles.choose_tiles(graph, analyse(graph), SUM, images, scale)
+    return lambda images, scale=1.0: tiles.choose_tiles(graph, SUM, images, Scaling(scale))
 
 
 @pytest.mark.parametrize("scale", [1.0, 0.7])

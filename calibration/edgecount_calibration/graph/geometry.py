@@ -27,14 +27,9 @@ class Geometry:
 
 def analyse(graph: Graph, readout_radius: int = 0) -> Geometry:
     """`readout_radius` is how many output cells the read-out looks to each side."""
+    alignment = alignment_of(graph)
     strides = {name: graph.stride(name) for name in _maps(graph)}
     stride = strides[graph.outputs[0]]
-    if stride != int(stride):
-        raise EdgecountError(
-            "the output's size is not the input's divided by a whole number; "
-            "pad the network's convolutions so that it is"
-        )
-    alignment = math.lcm(*(round(value) for value in strides.values() if value >= 1))
     reach = max(_reach(graph, strides, alignment, readout_radius, axis) for axis in (0, 1))
     halo = round_up(reach, alignment)
     exact = _tiles_agree(graph, int(stride), alignment, halo, readout_radius)
@@ -43,15 +38,27 @@ def analyse(graph: Graph, readout_radius: int = 0) -> Geometry:
     )
 
 
+def alignment_of(graph: Graph) -> int:
+    """The number that an input's sides must be multiples of."""
+    if not graph.stride(graph.outputs[0]).is_integer():
+        raise EdgecountError(
+            "the output's size is not the input's divided by a whole number; "
+            "pad the network's convolutions so that it is"
+        )
+    strides = (graph.stride(name) for name in _maps(graph))
+    return math.lcm(*(int(stride) for stride in strides if stride.is_integer()))
+
+
 def _maps(graph: Graph) -> list[str]:
     """The activations that still have rows and columns."""
     from_pixels = graph.activations[graph.activations.index(graph.pixels) :]
-    shapes = ((name, graph.shapes[name]) for name in from_pixels)
-    return [name for name, shape in shapes if len(shape) == 4 and shape[2] == shape[3] > 1]
+    return [name for name in from_pixels if graph.is_map(name)]
 
 
 def _pools_globally(graph: Graph) -> bool:
-    return any(graph.shapes[name][2:] == (1, 1) for name in graph.activations)
+    """To one cell or to a fixed grid, which is as square for a wide image as for any other."""
+    shapes = (graph.shapes[name] for name in graph.activations)
+    return any(len(shape) == 4 and shape[2] == shape[3] for shape in shapes)
 
 
 def _reach(graph: Graph, strides: dict[str, float], alignment: int, radius: int, axis: int) -> int:

@@ -13,7 +13,8 @@ from edgecount_runtime.backends import open_session
 from edgecount_runtime.system import usable_cores
 
 INPUT = "image"
-_PROBE_SIDE = 256
+# Not square, so that a map which follows the image's size can be told from one of a fixed size.
+_PROBE_ROWS, _PROBE_COLUMNS = 128, 256
 
 
 class Graph:
@@ -46,8 +47,8 @@ class Graph:
 
     @cached_property
     def shapes(self) -> dict[str, tuple[int, ...]]:
-        """The activations' shapes for one square probe image."""
-        image = np.zeros((_PROBE_SIDE, _PROBE_SIDE, 3), np.uint8)
+        """The activations' shapes for one probe image."""
+        image = np.zeros((_PROBE_ROWS, _PROBE_COLUMNS, 3), np.uint8)
         values = Runner(self.model, self.activations)(image)
         return {name: value.shape for name, value in values.items()}
 
@@ -56,12 +57,17 @@ class Graph:
         """Of each output."""
         return {name: self.shapes[name][1] for name in self.outputs}
 
+    def is_map(self, name: str) -> bool:
+        """Whether an activation has rows and columns that follow the image's."""
+        shape = self.shapes[name]
+        return len(shape) == 4 and 1.5 < shape[3] / shape[2] < 3
+
     def stride(self, name: str) -> float:
         """Pixels per cell of a 1×C×H×W activation."""
-        return _PROBE_SIDE / self.shapes[name][2]
+        return _PROBE_ROWS / self.shapes[name][2]
 
     def values_per_pixel(self, name: str) -> float:
-        return float(np.prod(self.shapes[name])) / _PROBE_SIDE**2
+        return float(np.prod(self.shapes[name])) / (_PROBE_ROWS * _PROBE_COLUMNS)
 
     @cached_property
     def macs(self) -> dict[str, float]:

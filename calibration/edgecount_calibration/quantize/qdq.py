@@ -46,6 +46,11 @@ def write_qdq(
     return with_outputs(model, graph.outputs)
 
 
+def quantized(name: str) -> str:
+    """The name of a tensor's 8-bit levels."""
+    return f"{name}/q"
+
+
 def dequantized(name: str) -> str:
     """The name of a tensor after its trip through 8 bits."""
     return f"{name}/dq"
@@ -59,7 +64,7 @@ class _Writer:
 
     def quantize_activation(self, name: str) -> None:
         grid = self._grid(name, *self._activation(name))
-        self._dequantize(name, self._node("QuantizeLinear", [name, *grid], f"{name}/q"), grid)
+        self._dequantize(name, self._node("QuantizeLinear", [name, *grid], quantized(name)), grid)
 
     def quantize_parameters(self, conv: onnx.NodeProto, layer: Layer) -> None:
         weight = self._per_channel(f"{conv.name}/weight", layer.weight, layer.scale)

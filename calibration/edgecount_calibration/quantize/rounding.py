@@ -12,30 +12,37 @@ def channel_scales(weight: np.ndarray, limit: int) -> np.ndarray:
     return (np.maximum(largest, max(1e-3 * largest.max(), 1e-12)) / limit).astype(np.float32)
 
 
-def round_weights(
-    weight: np.ndarray, scale: np.ndarray, limit: int, covariance: np.ndarray | None = None
-) -> np.ndarray:
-    """Integers within ±limit.
+class Rounder:
+    """Rounds to the nearest integer, or by GPTQ if it has the covariance of the layer's inputs.
 
-    Given the covariance of the layer's input patches, weights are rounded one input at a time,
-    and those not yet rounded make up for each error (optimal brain quantization, as in GPTQ).
+    GPTQ rounds one input's weights at a time, and those not yet rounded make up for each error.
     """
-    steps = (weight.reshape(len(weight), -1) / scale[:, None]).T.copy()
-    if covariance is not None and covariance.trace() > 0:
-        order = np.argsort(-covariance.diagonal())  # the strongest inputs first
-        steps[order] = _round_in_turn(steps[order], covariance[np.ix_(order, order)], limit)
-    return steps.round().clip(-limit, limit).T.reshape(weight.shape).astype(np.int8)
+
+    def __init__(self, covariance: np.ndarray | None = None) -> None:
+        self._lower: np.ndarray | None = None
+        if covariance is not None and covariance.trace() > 0:
+            self._order = np.argsort(covariance.diagonal())
+            damped = covariance[self._order][:, self._order].astype(np.float64)
+            damped[np.diag_indices_from(damped)] += _DAMPING * damped.diagonal().mean()
+            lower = np.linalg.cholesky(damped)
+            self._lower = (lower / lower.diagonal()).astype(np.float32)
+
+    def __call__(self, weight: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+        """Integers within ±limit, and each output channel's scale."""
+        scale = channel_scales(weight, limit)
+        steps = (weight.reshape(len(weight), -1) / scale[:, None]).T.copy()
+        if self._lower is not None:
+            steps[self._order] = _round_in_turn(steps[self._order], self._lower, limit)
+        return steps.round().clip(-limit, limit).T.reshape(weight.shape).astype(np.int8), scale
 
 
-def _round_in_turn(steps: np.ndarray, covariance: np.ndarray, limit: int) -> np.ndarray:
-    damped = covariance + np.eye(len(steps)) * _DAMPING * covariance.diagonal().mean()
-    factor = np.linalg.cholesky(np.linalg.inv(damped)).T
-    effect = (factor / factor.diagonal()[:, None]).astype(np.float32)
-    for start in range(0, len(steps), _BLOCK):
-        stop = min(start + _BLOCK, len(steps))
-        errors = np.empty_like(steps[start:stop])
-        for row in range(start, stop):
-            errors[row - start] = steps[row] - steps[row].round().clip(-limit, limit)
-            steps[row:stop] -= np.outer(effect[row, row:stop], errors[row - start])
-        steps[stop:] -= effect[start:stop, stop:].T @ errors
-    return steps
+def _round_in_turn(steps: np.ndarray, lower: np.ndarray, limit: int) -> np.ndarray:
+    """From the last and strongest input back. This form needs no inverse of the covariance."""
+    errors = np.zeros_like(steps)
+    for stop in range(len(steps), 0, -_BLOCK):
+        start = max(stop - _BLOCK, 0)
+        wanted = steps[start:stop] - lower[stop:, start:stop].T @ errors[stop:]
+        for row in reversed(range(start, stop)):
+            rounded = np.rint(wanted[row - start] - lower[row:stop, row] @ errors[row:stop])
+            errors[row] = np.minimum(np.maximum(rounded, -limit), limit) - steps[row]
+    return steps + errors

@@ -12,6 +12,7 @@ class Scheme:
     name: str
     weight_limit: int
     symmetric: bool  # int8 activations with zero point 0; otherwise uint8
+    first_method: str = "mse"  # for its ranges: the one that most often drifts least
 
     def activation(self, low: float, high: float) -> tuple[np.ndarray, np.ndarray]:
         """The scale and zero point that cover a range."""
@@ -28,5 +29,5 @@ PIXEL_RANGE: Range = (0.0, 255.0 * (1 + 2**-12))
 # Without VNNI, x86 adds two uint8 × int8 products in 16 bits. Weights within ±63 cannot overflow
 # that, so one file counts the same on every CPU.
 CPU = Scheme("cpu", weight_limit=63, symmetric=False)
-TENSORRT = Scheme("tensorrt", weight_limit=127, symmetric=True)
+TENSORRT = Scheme("tensorrt", weight_limit=127, symmetric=True, first_method="percentile")
 SCHEMES = (CPU, TENSORRT)
