@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.holdout import hold_out
 
 if TYPE_CHECKING:
     from edgecount.data.samples import Dataset, Sample
-
-# Groups small enough for this many to fit are held out first: no one scene should set the error.
-_WANTED_GROUPS = 10
 
 
 @dataclass(frozen=True)
@@ -39,38 +35,4 @@ def training_split(dataset: Dataset) -> tuple[list[Sample], list[Sample]]:
             f"{dataset.root} has only images that are kept for reporting; "
             "give the folder that holds the train split"
         )
-    return (list(train), list(val)) if val else _hold_out(train, rule.share)
-
-
-def _hold_out(samples: list[Sample], share: float) -> tuple[list[Sample], list[Sample]]:
-    if len(samples) == 1:
-        return list(samples), list(samples)
-    target = max(1, round(share * len(samples)))
-    groups = _choose_groups(Counter(sample.group for sample in samples), target)
-    if not groups:
-        return samples[:-target], samples[-target:]
-    return (
-        [sample for sample in samples if sample.group not in groups],
-        [sample for sample in samples if sample.group in groups],
-    )
-
-
-def _choose_groups(sizes: Counter[str], target: int) -> set[str]:
-    """Groups that hold about `target` images in all; none if whole groups cannot come close."""
-    if "" in sizes or len(sizes) < 2:
-        return set()
-
-    def preference(group: str) -> tuple[bool, bytes]:
-        # A hash scatters the choice, and gives the same one on every machine.
-        return sizes[group] * _WANTED_GROUPS > target, hashlib.sha256(group.encode()).digest()
-
-    chosen, held = set(), 0
-    for group in sorted(sizes, key=preference):
-        if held + sizes[group] <= target:
-            chosen.add(group)
-            held += sizes[group]
-    if 2 * held >= target:
-        return chosen
-    # An unseen scene is worth a larger share, up to a third of the images.
-    smallest = min(sorted(sizes.keys() - chosen), key=sizes.__getitem__)
-    return chosen | {smallest} if 3 * (held + sizes[smallest]) <= sizes.total() else set()
+    return (list(train), list(val)) if val else hold_out(train, rule.share)
