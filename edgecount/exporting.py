@@ -1,48 +1,63 @@
 """`calibrate` and `export` for checkpoints and data sets, which edgecount_export never opens."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 import edgecount_export
 from edgecount.data import read_dataset
 from edgecount.data.reader import UnlabelledFolderError
+from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
-from edgecount_export import Convention, Network, Report
-from edgecount_export.bundle.write import Facts
-from edgecount_export.inputs import Images, PathLike, image_of, listed
-from edgecount_runtime.bundle import Locator
+from edgecount_export import Convention, Facts, Images, Locator, Network, Progress, Report
+from edgecount_export.inputs import image_of, listed
+from edgecount_runtime.arguments import PathName, check_path, check_positive
 from edgecount_runtime.errors import EdgecountError, require
+from edgecount_runtime.images import Image
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8
 _SELF_TEST_SIZE = (320, 256)
 
 
 def calibrate(
-    model: PathLike,
-    images: PathLike,
-    output: PathLike,
+    model: PathName,
+    images: Images,
+    output: PathName,
     *,
     scale: float | None = None,
     gsd: float | None = None,
     readout: str | None = None,
     ranges: str = "auto",
     convention: Convention | None = None,
+    progress: Progress | None = None,
 ) -> None:
-    """Write a calibration file. Of a data set with splits, only the training part is used."""
+    """Write a calibration file, with which `export` needs no calibration images.
+
+    Args:
+        model: A checkpoint, the name of a shipped model, or an ONNX file.
+        images: A folder of images, a video, or a data set, of which the training split is used.
+        output: The file to write.
+        scale: As for `export`, like `gsd`, `readout`, `ranges`, `convention` and `progress`.
+    """
     found = _images(images, ("train",))
     network, scale = _at_gsd(network_of(model, readout, convention), scale, gsd)
-    edgecount_export.calibrate(network, found, output, scale=scale or 1.0, ranges=ranges)
+    with step_bars(progress) as show:
+        edgecount_export.calibrate(
+            network, found, output, scale=scale or 1.0, ranges=ranges, progress=show
+        )
 
 
 def export(
-    model: PathLike,
-    calibration: PathLike,
-    output: PathLike,
+    model: PathName,
+    calibration: Images,
+    output: PathName,
     *,
-    validation: PathLike | None = None,
+    validation: Images | None = None,
     targets: Sequence[str] | None = None,
     max_drift: float | None = None,
     scale: float | None = None,
@@ -51,19 +66,50 @@ def export(
     ranges: str = "auto",
     classes: Sequence[str] | None = None,
     convention: Convention | None = None,
-    self_test: PathLike | None = None,
+    self_test: Images | None = None,
     compact: bool = False,
+    timed: bool = True,
+    progress: Progress | None = None,
 ) -> Report:
-    """Export a checkpoint, a shipped model or an ONNX file. A failed gate raises DriftError."""
-    fitting = _images(calibration, ("train",), classes)
-    judged = None if validation is None else _images(validation, ("val", "test"), classes)
-    network, scale = _at_gsd(network_of(model, readout, convention), scale, gsd)
-    with listed(self_test or self_test_scenes()) as scenes:
-        if len(scenes) > _MOST_SELF_TEST_SCENES:
-            raise EdgecountError(
-                f"{self_test} gives {len(scenes)} images, and each goes into the bundle; "
-                f"give at most {_MOST_SELF_TEST_SCENES}"
-            )
+    """Write a bundle, and report how far each of its variants drifts from FP32.
+
+    Args:
+        model: A checkpoint, the name of a shipped model, or an ONNX file.
+        calibration: A folder or list of images, a video, a file that `calibrate` wrote, or a data
+            set, of which the training split is used.
+        output: The bundle's folder. A bundle there is replaced, unless it did better at the gate.
+        validation: The images to measure on, or a data set, of which the validation split is used.
+            By default some of `calibration` are held out. An image given in both serves only one.
+        targets: Any of "onnx", "openvino" and "tensorrt". By default all that can be written.
+        max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting peaks.
+        scale: Resize images by this factor, now and when counting, unless they state their own
+            ground resolution.
+        gsd: The images' metres per pixel, in place of `scale`.
+        readout: Count by "sum" or by "peaks". By default as the checkpoint says.
+        ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
+            "auto" to try them in turn until the drift is well inside the gate.
+        classes: The labels that count, for the accuracy. By default those that the model learnt.
+        convention: How an ONNX file wants its pixels.
+        self_test: Up to 8 images to copy into the bundle, for `verify`. By default two are drawn.
+        compact: Let OpenVINO's float variants share the ONNX files, for a smaller bundle.
+        timed: Measure latency and memory, which is of no use on a busy machine.
+        progress: Is called with each step's title and the share of it that is done. By default
+            they are shown on stderr.
+
+    Returns:
+        The report. Its `folder` is where the bundle went, and its `passed` is None if the
+        validation images could not decide.
+
+    Raises:
+        DriftError: A variant failed the gate.
+    """
+    opened = _open_model(model, readout, convention)
+    fitting = _images(calibration, ("train",), classes, opened.learnt_classes)
+    judged = None
+    if validation is not None:
+        judged = _images(validation, ("val", "test"), classes, opened.learnt_classes)
+    network, scale = _at_gsd(opened.network, scale, gsd)
+    with _self_test(self_test) as scenes, step_bars(progress) as show:
         return edgecount_export.export(
             network,
             fitting,
@@ -73,41 +119,44 @@ def export(
             max_drift=max_drift,
             scale=scale,
             ranges=ranges,
-            self_test=[image_of(scene) for scene in scenes],
+            self_test=scenes,
             compact=compact,
+            timed=timed,
+            progress=show,
         )
-
-
-def _images(
-    source: PathLike, splits: Sequence[str], classes: Sequence[str] | None = None
-) -> Images:
-    """The first of `splits` that a data set has. Anything else goes on as it is."""
-    if (
-        not (Path(source).is_dir() or Path(source).name.startswith("fold-"))
-        or Path(source).is_file()
-    ):
-        return source
-    try:
-        dataset = read_dataset(Path(source), classes)
-    except UnlabelledFolderError:
-        return source
-    return next(
-        dataset.splits[name] for name in (*splits, *dataset.splits) if name in dataset.splits
-    )
 
 
 def network_of(
-    model: PathLike, readout: str | None, convention: Convention | None = None
+    model: PathName, readout: str | None, convention: Convention | None = None
 ) -> Network:
+    """A checkpoint, a shipped model or an ONNX file, as edgecount_export takes it."""
+    return _open_model(model, readout, convention).network
+
+
+class _OpenedModel(NamedTuple):
+    network: Network
+    learnt_classes: Sequence[str] | None = None  # the labels that training read
+
+
+def _open_model(
+    model: PathName, readout: str | None, convention: Convention | None
+) -> _OpenedModel:
+    check_path("model", model)
+    if readout not in (None, "sum", "peaks"):
+        raise EdgecountError(f"`readout` is sum or peaks, not {readout!r}")
     if Path(model).suffix.lower() == ".onnx":
         if readout == "peaks":
             raise EdgecountError("an ONNX file holds no peak threshold; export its checkpoint")
-        return Network(model, convention or Convention())
+        return _OpenedModel(Network(model, convention or Convention()))
     if convention or Path(model).name.lower().endswith((".pth", ".pth.tar", ".pt")):
         raise EdgecountError(
             f"{model} is no ONNX file; run edgecount import on saved weights first, and give "
-            "--mean, --std, --channels and --output-scale there"
+            "`mean`, `std`, `channels` and `output_scale` there"
         )
+    return _open_checkpoint(model, readout)
+
+
+def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
     require("torch", "train")
     from edgecount.checkpoint import load_checkpoint, readout_of
 
@@ -119,7 +168,7 @@ def network_of(
         unpruned = Network(
             checkpoint.unpruned, readout=readout_of(kind, metadata.unpruned_peak_threshold)
         )
-    return Network(
+    network = Network(
         checkpoint.network,
         readout=readout_of(kind, metadata.peak_threshold),
         facts=Facts(metadata.object_size, metadata.gsd, metadata.provenance),
@@ -128,12 +177,33 @@ def network_of(
         classes=head.classes,
         locator=Locator(metadata.peak_threshold) if "score" in head.outputs else None,
     )
+    return _OpenedModel(network, metadata.chosen_classes)
+
+
+def _images(
+    source: Images,
+    splits: Sequence[str],
+    classes: Sequence[str] | None = None,
+    learnt: Sequence[str] | None = None,
+) -> Images:
+    """The first of `splits` that a data set has. Anything else goes on as it is."""
+    if not isinstance(source, str | os.PathLike) or Path(source).is_file():
+        return source
+    try:
+        dataset = read_dataset(Path(source), classes, default_classes=learnt)
+    except UnlabelledFolderError:
+        return source
+    return next(
+        dataset.splits[name] for name in (*splits, *dataset.splits) if name in dataset.splits
+    )
 
 
 def _at_gsd(
     network: Network, scale: float | None, gsd: float | None
 ) -> tuple[Network, float | None]:
     """Rescale to the model's own distance. A model without one is taken to suit the images."""
+    check_positive("scale", scale)
+    check_positive("gsd", gsd)
     if gsd is None:
         return network, scale
     if network.facts.gsd is None:
@@ -141,6 +211,17 @@ def _at_gsd(
     return network, scale or gsd / network.facts.gsd
 
 
-def self_test_scenes() -> list[np.ndarray]:
+@contextmanager
+def _self_test(images: Images | None) -> Iterator[list[Image]]:
+    with listed(images or _drawn_car_parks()) as scenes:
+        if len(scenes) > _MOST_SELF_TEST_SCENES:
+            raise EdgecountError(
+                f"`self_test` gives {len(scenes)} images, and each goes into the bundle; "
+                f"give at most {_MOST_SELF_TEST_SCENES}"
+            )
+        yield [image_of(scene) for scene in scenes]
+
+
+def _drawn_car_parks() -> list[np.ndarray]:
     rngs = (np.random.default_rng(seed) for seed in range(_SELF_TEST_SCENES))
     return [draw_scene(rng, *_SELF_TEST_SIZE, easy=True).image for rng in rngs]

@@ -22,16 +22,16 @@ from edgecount.networks.weights import (
 )
 from edgecount_calibration.graph.geometry import analyse
 from edgecount_export import Convention, Network
-from edgecount_export.inputs import PathLike
 from edgecount_export.network.trace import first_output
+from edgecount_runtime.arguments import PathName
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system import check_writable_file
 
 
 def import_weights(
-    file: PathLike,
+    file: PathName,
     arch: str,
-    output: PathLike,
+    output: PathName,
     *,
     mean: Sequence[float] | None = None,
     std: Sequence[float] | None = None,

@@ -1,13 +1,16 @@
 """Progress on stderr: a bar on a terminal, and a line every tenth of the way in a log."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from rich.console import Console
 from rich.progress import Progress, TextColumn
 
 log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
@@ -29,3 +32,32 @@ def progress_bar(title: str, log_lines: bool = True) -> Iterator[Callable[[float
                 log.info("%s: %d%%, %s", title, tenths * 10, remark)
 
         yield show
+
+
+@contextmanager
+def step_bars(
+    instead: Callable[[str, float], None] | None = None,
+) -> Iterator[Callable[[str, float], None]]:
+    """Yield a function that takes a step's title and its share done, for steps that take turns.
+
+    Each step has its own bar. In a log, a long one gets a line now and then, with the time left.
+    """
+    with ExitStack() as bars:
+        yield instead or _Steps(bars)
+
+
+class _Steps:
+    def __init__(self, bars: ExitStack) -> None:
+        self._bars, self._is_log = bars, not Console(stderr=True).is_terminal
+        self._last_line = time.monotonic()
+
+    def __call__(self, title: str, done: float) -> None:
+        now = time.monotonic()
+        if done == 0:
+            self._bars.close()
+            self._show = self._bars.enter_context(progress_bar(title, log_lines=False))
+            self._start = now
+        self._show(done, "")
+        if self._is_log and 0 < done < 1 and now - self._last_line > _SECONDS_BETWEEN_LINES:
+            left, self._last_line = (now - self._start) * (1 - done) / done, now
+            log.info("%s: %d%%, about %.0f s left", title, 100 * done, left)

@@ -9,10 +9,10 @@ import msgspec
 
 from edgecount.counting.evaluation import evaluate_samples
 from edgecount.data import Sample, read_dataset, training_split
-from edgecount.exporting import network_of, self_test_scenes
+from edgecount.exporting import export
 from edgecount.studies.config import Exporting
 from edgecount.studies.records import FORMAT_VERSION, write_record
-from edgecount_export import DriftError, Report, export
+from edgecount_export import DriftError, Report
 from edgecount_export.report.measure import open_variant
 from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.errors import EdgecountError
@@ -58,7 +58,7 @@ def export_bundle(
     splits, limit = split_data(data, classes), options.max_drift
     with contextlib.suppress(DriftError):  # the bundle says which variants failed
         export(
-            network_of(model, options.readout),
+            model,
             splits.train,
             output,
             validation=splits.val,
@@ -66,7 +66,7 @@ def export_bundle(
             max_drift=None if limit is None else float(limit[:-1]) / 100,
             scale=scale,
             ranges=options.ranges,
-            self_test=self_test_scenes(),
+            readout=options.readout,
             timed=False,
         )
 
@@ -76,9 +76,10 @@ def score_bundle(
 ) -> None:
     test, scores = split_data(data, classes).test, Scores({})
     report = msgspec.json.decode((bundle / "report.json").read_bytes(), type=Report)
-    for variant, row in zip(open_bundle(bundle).manifest.variants, report.variants, strict=True):
+    opened = open_bundle(bundle)
+    for variant, row in zip(opened.manifest.variants, report.variants, strict=True):
         if (variant.backend, variant.precision) in wanted:
-            summary = evaluate_samples(open_variant(bundle, variant), "test", test).summary
+            summary = evaluate_samples(open_variant(opened, variant), "test", test).summary
             scores.variants[variant.label] = {
                 **{key: getattr(row, key) for key in ("measured", "passed", "size_mb")},
                 "gmacs": report.gmacs * report.scale**2,

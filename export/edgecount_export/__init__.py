@@ -1,12 +1,35 @@
-"""Exports a density network as a bundle, and reports how far each variant drifts from FP32."""
+"""Exports a counting network as a bundle, and reports how far each variant drifts from FP32."""
+# ruff: noqa: E402
 
 from edgecount_runtime.errors import require
 
 require("onnx", "export")
 require("jinja2", "export")
 
-from edgecount_export.network.wrap import Convention  # noqa: E402
-from edgecount_export.pipeline import DriftError, Network, calibrate, export  # noqa: E402
-from edgecount_export.report.schema import Report  # noqa: E402
+from edgecount_calibration import Progress
+from edgecount_export.inputs import Images
+from edgecount_export.network.convention import Convention
+from edgecount_export.network.spec import Facts, Network
+from edgecount_export.pipeline import DriftError, calibrate, export
+from edgecount_export.report.schema import Report
+from edgecount_export.targets.deepstream import write_deepstream
+from edgecount_runtime.bundle.provenance import Provenance
+from edgecount_runtime.bundle.readout import Locator, Peaks, Readout, Sum
 
-__all__ = ["Convention", "DriftError", "Network", "Report", "calibrate", "export"]
+__all__ = [
+    "Convention",
+    "DriftError",
+    "Facts",
+    "Images",
+    "Locator",
+    "Network",
+    "Peaks",
+    "Progress",
+    "Provenance",
+    "Readout",
+    "Report",
+    "Sum",
+    "calibrate",
+    "export",
+    "write_deepstream",
+]

@@ -1,26 +1,26 @@
-"""What a caller may hand in, turned into a graph and lists of images."""
+"""A caller's images: listing them, and keeping validation apart from calibration."""
 
+import logging
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import cv2
 import numpy as np
-import onnx
-from google.protobuf.message import DecodeError
 
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.tiles import spread
-from edgecount_export.network.wrap import Convention, standalone
-from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.images import IMAGE_SUFFIXES, Image, list_images
+from edgecount_calibration import image_digest, spread
+from edgecount_runtime.arguments import PathName
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.holdout import hold_out
+from edgecount_runtime.images import IMAGE_SUFFIXES, Image, list_images, open_image
+from edgecount_runtime.system.files import write_file
 
-if TYPE_CHECKING:
-    import torch
+log = logging.getLogger(__name__)
 
+HELD_OUT = 0.3  # more than training holds out, since the gate needs many objects
 _VIDEO_FRAMES = 60
 
 
@@ -37,34 +37,19 @@ class Labelled(Protocol):
     def region(self) -> np.ndarray | None: ...
 
 
-PathLike = str | os.PathLike[str]
-Model: TypeAlias = "torch.nn.Module | PathLike"
-Images = PathLike | Sequence[Image | Labelled]
+Item = Image | Labelled
+Images = PathName | Sequence[Item]
 
 
-def model_graph(model: Model, convention: Convention, outputs: Sequence[str]) -> Graph:
-    if not isinstance(model, str | os.PathLike):
-        from edgecount_export.network.trace import trace  # the only use of torch
-
-        return standalone(trace(model), convention, outputs)
-    try:
-        network = onnx.load(Path(model), format="protobuf")
-    except (DecodeError, onnx.checker.ValidationError) as error:
-        raise EdgecountError(f"{model} is not an ONNX file ({one_line(error)})") from error
-    if any(node.op_type == "QuantizeLinear" for node in network.graph.node):
-        raise EdgecountError(f"{model} is quantized already; give the FP32 file")
-    return standalone(network, convention, outputs)
-
-
-def image_of(item: Image | Labelled) -> Image:
+def image_of(item: Item) -> Image:
     return item.image if isinstance(item, Labelled) else item
 
 
 @contextmanager
-def listed(images: Images) -> Iterator[list[Image | Labelled]]:
+def listed(images: Images) -> Iterator[list[Item]]:
     """A folder's images, one image, a video's evenly spaced frames, or the list itself."""
     if not isinstance(images, str | os.PathLike):
-        if not len(images):
+        if not isinstance(images, Collection) or not len(images):
             raise EdgecountError("the list of images is empty; give some from the real scene")
         yield list(images)
         return
@@ -82,6 +67,56 @@ def listed(images: Images) -> Iterator[list[Image | Labelled]]:
             yield list(_extract_frames(path, Path(folder)))
 
 
+def check_readable(items: Sequence[Item]) -> None:
+    """A bad file should fail now, and not after minutes of work."""
+    for item in items:
+        with open_image(image_of(item)):
+            pass
+
+
+def kept_apart(fitting: list[Item], judged: list[Item] | None) -> tuple[list[Item], list[Item]]:
+    """The images to calibrate on and those to measure on, with none in both where that can be."""
+    if judged is None and len(fitting) < 2:
+        raise EdgecountError(
+            "there are no images to hold out for measuring drift; add `validation`"
+        )
+    if judged is not None:
+        only_fitting, only_judged = _without(fitting, judged), _without(judged, fitting)
+        if len(only_judged) == len(judged):
+            return fitting, judged
+        if only_fitting or only_judged:
+            log.info("Some images were given twice, and will either calibrate or measure drift")
+            keep_judged = len(only_fitting) >= len(only_judged)
+            return (only_fitting, judged) if keep_judged else (fitting, only_judged)
+    rest, held = hold_out(judged or fitting, HELD_OUT)
+    log.info("Holding out %d of the images to measure drift on", len(held))
+    return _without(rest, held) or rest, held
+
+
+def not_calibrated_on(judged: list[Item], digests: Collection[str]) -> list[Item]:
+    """Those of `judged` that a stored calibration has not seen; all of them if there are none."""
+    unseen = [item for item in judged if image_digest(image_of(item)) not in digests]
+    if 0 < len(unseen) < len(judged):
+        log.info("Leaving out %d images that were calibrated on", len(judged) - len(unseen))
+    return unseen or judged
+
+
+def _without(items: list[Item], others: list[Item]) -> list[Item]:
+    """By content. Only files of the same length are read."""
+    lengths = {_length(item) for item in items} & {_length(item) for item in others}
+    taken = {image_digest(image_of(item)) for item in others if _length(item) in lengths}
+    return [
+        item
+        for item in items
+        if _length(item) not in lengths or image_digest(image_of(item)) not in taken
+    ]
+
+
+def _length(item: Item) -> int:
+    image = image_of(item)
+    return image.nbytes if isinstance(image, np.ndarray) else Path(image).stat().st_size
+
+
 def _extract_frames(video: Path, folder: Path) -> list[Path]:
     """To disk, so that memory does not grow with their number."""
     capture, frames = cv2.VideoCapture(str(video.resolve())), []
@@ -90,7 +125,7 @@ def _extract_frames(video: Path, folder: Path) -> list[Path]:
         found, frame = capture.read()
         if found:
             frames.append(folder / f"{video.stem}-frame-{number}.png")
-            frames[-1].write_bytes(cv2.imencode(".png", frame)[1].tobytes())
+            write_file(frames[-1], cv2.imencode(".png", frame)[1].tobytes())
     capture.release()
     if not frames:
         raise EdgecountError(f"{video} is not a readable video; give a video or a folder of images")

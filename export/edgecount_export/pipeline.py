@@ -4,89 +4,89 @@ import logging
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 
-from edgecount_calibration.file import Calibration, load_calibration
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.search import calibrate_graph
+import msgspec
+
+from edgecount_calibration import (
+    SCHEMES,
+    Calibration,
+    Graph,
+    Progress,
+    Scheme,
+    Step,
+    calibrate_graph,
+    is_calibration_file,
+    load_calibration,
+    silent,
+)
 from edgecount_export.bundle.publish import publish, staging
-from edgecount_export.bundle.write import Facts, start_bundle, write_self_test, write_variants
+from edgecount_export.bundle.write import write_float_bundle, write_self_test, write_variants
 from edgecount_export.inputs import (
     Images,
-    Labelled,
-    Model,
-    PathLike,
+    Item,
+    check_readable,
     image_of,
+    kept_apart,
     listed,
-    model_graph,
+    not_calibrated_on,
 )
-from edgecount_export.network.wrap import Convention
-from edgecount_export.report.checks import check_same_model
-from edgecount_export.report.gate import Judge
+from edgecount_export.network.spec import Model, Network
+from edgecount_export.report.assess import Staged, Unpruned, assess
 from edgecount_export.report.html import write_report
 from edgecount_export.report.schema import Report
-from edgecount_export.targets import choose_targets
-from edgecount_runtime import Counter, EdgecountError
-from edgecount_runtime.bundle import SUM, Locator, Readout
-from edgecount_runtime.images import Image, check_scale, open_source
-from edgecount_runtime.system import check_writable_file
+from edgecount_export.targets import Target, choose_targets
+from edgecount_runtime import EdgecountError
+from edgecount_runtime.arguments import PathName, check_path, check_positive
+from edgecount_runtime.images import Image, Scaling
+from edgecount_runtime.system.files import check_writable_file
 
 log = logging.getLogger(__name__)
 
-# A peak that crosses the threshold moves the count by a whole object, so peaks get more room.
-DEFAULT_MAX_DRIFT = {"sum": 0.01, "peaks": 0.02}
-_HELD_OUT = 0.3
-
 
 class DriftError(EdgecountError):
-    """A variant failed the gate. The report was written all the same."""
+    """A variant failed the gate. The bundle was written all the same, and `report` says where."""
 
     def __init__(self, report: Report) -> None:
         super().__init__(report.verdict)
         self.report = report
 
 
-@dataclass(frozen=True)
-class Network:
-    """A model, with how to feed it and read it. A bare module or file gets the defaults."""
-
-    model: Model
-    convention: Convention = field(default_factory=Convention)
-    readout: Readout = SUM
-    facts: Facts = field(default_factory=Facts)
-    unpruned: "Network | None" = None
-    outputs: Sequence[str] = ("density",)
-    classes: Sequence[str] = ()
-    locator: Locator | None = None
-
-    def graph(self) -> Graph:
-        outputs = list(dict.fromkeys([*self.outputs, self.readout.output]))
-        return model_graph(self.model, self.convention, outputs)
-
-
 def calibrate(
     model: "Model | Network",
     images: Images,
-    output: PathLike,
+    output: PathName,
     *,
     scale: float = 1.0,
     ranges: str = "auto",
+    progress: Progress = silent,
 ) -> None:
-    """Write a calibration file that serves every target."""
+    """Write a calibration file, with which `export` serves any target and limit without images.
+
+    Args:
+        model: A `torch.nn.Module`, the path of an ONNX file, or a `Network` that describes one.
+        images: Images of the real scene: a folder, a video, or a list of paths or RGB arrays.
+        output: The file to write.
+        scale: Resize the images by this factor, unless they state their own ground resolution.
+        ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
+            "auto" for the one that drifts least.
+        progress: Is called with each step's title and the share of it that is done.
+    """
+    check_path("output", output)
+    check_positive("scale", scale)
     network = _as_network(model)
     check_writable_file(Path(output))
     with listed(images) as items:
-        pictures = [image_of(item) for item in items]
-        calibrate_graph(network.graph(), network.readout, pictures, scale, ranges).save(
-            Path(output)
-        )
+        check_readable(items)
+        fitted = _calibrate(network, network.graph(), items, scale, ranges, SCHEMES, None, progress)
+    fitted.save(Path(output))
 
 
 def export(
     model: "Model | Network",
     calibration: Images,
-    output: PathLike,
+    output: PathName,
     *,
     validation: Images | None = None,
     targets: Sequence[str] | None = None,
@@ -96,49 +96,59 @@ def export(
     self_test: Sequence[Image] | None = None,
     compact: bool = False,
     timed: bool = True,
+    progress: Progress = silent,
 ) -> Report:
-    """Write a bundle and its drift report. `max_drift` is a fraction; missing it raises DriftError.
+    """Write a bundle, and report how far each of its variants drifts from FP32.
 
-    `calibration` is images, a video, or a file that `calibrate` wrote. Without `timed`, the
-    report has no latency or memory, which suits a machine that is busy with other work.
+    Args:
+        model: A `torch.nn.Module`, the path of an ONNX file, or a `Network` that describes one.
+        calibration: A file that `calibrate` wrote, or images of the real scene: a folder, a
+            video, or a list of paths or RGB arrays.
+        output: The bundle's folder. A bundle there is replaced, unless it did better at the gate.
+        validation: The images to measure on. By default some of `calibration` are held out. Items
+            that have `image`, `points` and `region()` are labelled, and give the accuracy too.
+        targets: Any of "onnx", "openvino" and "tensorrt". By default all that can be written.
+        max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting peaks.
+        scale: Resize images by this factor, now and when counting, unless they state their own
+            ground resolution.
+        ranges: As for `calibrate`.
+        self_test: A few images to copy into the bundle, for `verify`. By default two are drawn.
+        compact: Let OpenVINO's float variants share the ONNX files, for a smaller bundle.
+        timed: Measure latency and memory, which is of no use on a busy machine.
+        progress: Is called with each step's title and the share of it that is done.
+
+    Returns:
+        The report. Its `folder` is where the bundle went, and its `passed` is None if the
+        validation images could not decide.
+
+    Raises:
+        DriftError: A variant failed the gate.
     """
+    check_path("output", output)
+    check_positive("scale", scale)
     network, chosen = _as_network(model), choose_targets(targets, compact)
-    limit = DEFAULT_MAX_DRIFT[network.readout.kind] if max_drift is None else max_drift
+    limit = _limit(network, max_drift)
     with ExitStack() as stack:
         stored = _stored_calibration(calibration)
-        scale = (stored.record.scale if stored else 1.0) if scale is None else scale
-        check_scale(scale)
         fitting = [] if stored else stack.enter_context(listed(calibration))
-        judged = (
-            _hold_out(fitting) if validation is None else stack.enter_context(listed(validation))
-        )
-        for item in judged:
-            open_source(image_of(item))  # a bad file should fail now, not after calibrating
+        given = None if validation is None else stack.enter_context(listed(validation))
+        check_readable([*fitting, *(given or []), *(self_test or [])])
+        if stored and given:
+            judged = not_calibrated_on(given, stored.record.image_digests)
+        else:
+            fitting, judged = kept_apart(fitting, given)
         folder, graph = stack.enter_context(staging(Path(output))), network.graph()
         if stored:
-            check_same_model(stored, graph, network.readout, scale)
-            if stored.graph.outputs != graph.outputs:
-                log.warning("this calibration is for the count alone; calibrate again for objects")
-            graph = stored.graph
+            scale = _check_stored(stored, network, graph, scale)
         schemes = list(dict.fromkeys(target.scheme for target in chosen))
-        pictures = [image_of(item) for item in fitting]
-        fitted = stored or calibrate_graph(graph, network.readout, pictures, scale, ranges, schemes)
-
-        manifest, reference = start_bundle(
-            folder, graph, network.readout, scale, network.facts, network.classes, network.locator
+        fitted = stored or _calibrate(
+            network, graph, fitting, scale, ranges, schemes, limit, progress
         )
-        for target in chosen:
-            option = fitted.record.fits[target.scheme.name].option_for(limit)
-            int8 = fitted.quantize(target.scheme, option)
-            manifest.variants += write_variants(folder, target, graph, int8)
-        manifest.self_test = write_self_test(folder, self_test)
+        staged = _stage(folder, network, fitted, scale, chosen, limit, self_test, progress)
+        manifest, report, worst = assess(staged, judged, timed, progress)
         manifest.write(folder)
-
-        unpruned = _unpruned(network.unpruned, folder, scale) if network.unpruned else None
-        judge = Judge(folder, manifest, reference, fitted, chosen, limit, unpruned, timed)
-        report, measurements = judge.judge(judged)
-        write_report(folder, report, measurements.worst)
-        report.folder = publish(folder, Path(output), failed=report.passed is False)
+        write_report(folder, report, worst)
+        report.folder = publish(folder, Path(output), report.passed)
     for warning in report.warnings:
         log.warning("%s", warning)
     if report.passed is False:
@@ -150,27 +160,89 @@ def _as_network(model: "Model | Network") -> Network:
     return model if isinstance(model, Network) else Network(model)
 
 
+def _limit(network: Network, max_drift: float | None) -> float:
+    if max_drift != 0:
+        check_positive("max_drift", max_drift)
+    return network.readout.max_drift if max_drift is None else max_drift
+
+
+def _calibrate(
+    network: Network,
+    graph: Graph,
+    items: Sequence[Item],
+    scale: float | None,
+    ranges: str,
+    schemes: Sequence[Scheme],
+    max_drift: float | None,
+    progress: Progress,
+) -> Calibration:
+    """The images are resized by the same rule as the finished bundle will resize them by."""
+    facts = network.facts
+    scaling = Scaling(model_gsd=facts.gsd, exported=scale, object_size=facts.object_size)
+    return calibrate_graph(
+        graph,
+        network.readout,
+        [image_of(item) for item in items],
+        scaling,
+        ranges,
+        schemes,
+        locator=network.object_locator,
+        max_drift=max_drift,
+        progress=progress,
+    )
+
+
 def _stored_calibration(source: Images) -> Calibration | None:
-    if not isinstance(source, str | os.PathLike) or not Path(source).is_file():
-        return None
-    with Path(source).open("rb") as file:
-        is_zip = file.read(2) == b"PK"
-    return load_calibration(Path(source)) if is_zip else None
+    if isinstance(source, str | os.PathLike) and is_calibration_file(Path(source)):
+        return load_calibration(Path(source))
+    return None
 
 
-def _hold_out(items: list[Image | Labelled]) -> list[Image | Labelled]:
-    """Take a contiguous block off the end of `items`, since neighbouring frames are alike."""
-    if len(items) < 2:
+def _check_stored(
+    stored: Calibration, network: Network, graph: Graph, scale: float | None
+) -> float | None:
+    """Refuse a calibration that is for something else. Returns the scale to export with."""
+    record = stored.record
+    if record.readout.kind != network.readout.kind or scale not in (None, record.scale):
         raise EdgecountError(
-            "there are no images to hold out for measuring drift; add --validation"
+            f"the calibration is for the {record.readout.kind} read-out at scale "
+            f"{record.scale:g}; export with those, or calibrate again"
         )
-    first = len(items) - max(round(_HELD_OUT * len(items)), 1)
-    held, items[first:] = items[first:], []
-    log.info("Holding out the last %d images to measure drift on", len(held))
-    return held
+    has_unnamed_classes = "class_logits" in set(stored.graph.outputs) - set(graph.outputs)
+    if has_unnamed_classes or not stored.is_for(graph):
+        raise EdgecountError("the calibration was made for another model; calibrate this one")
+    if set(graph.outputs) - set(stored.graph.outputs):
+        log.warning("this calibration file is for the count alone; calibrate again to get objects")
+    return scale or (None if record.scale == 1 else record.scale)
 
 
-def _unpruned(network: Network, staged: Path, scale: float) -> tuple[Counter, float]:
-    graph = network.graph()
-    beside = staged.with_name(f"{staged.name}.unpruned")
-    return start_bundle(beside, graph, network.readout, scale, Facts())[1], sum(graph.macs.values())
+def _stage(
+    folder: Path,
+    network: Network,
+    fitted: Calibration,
+    scale: float | None,
+    targets: Sequence[Target],
+    limit: float,
+    self_test: Sequence[Image] | None,
+    progress: Progress,
+) -> Staged:
+    step, graph = Step(progress, "Writing the variants", len(targets)), fitted.graph
+    bundle, variants = write_float_bundle(folder, network, graph, scale), []
+    for target in targets:
+        option = fitted.record.fits[target.scheme.name].option_for(limit)
+        variants += write_variants(folder, target, graph, fitted.quantize(target.scheme, option))
+        step.advance()
+    scenes, (reference,) = write_self_test(folder, self_test), bundle.manifest.variants
+    manifest = msgspec.structs.replace(
+        bundle.manifest, variants=variants, self_test=scenes, max_drift=limit
+    )
+    unpruned = _unpruned(network, folder, scale)
+    return Staged(replace(bundle, manifest=manifest), reference, fitted, targets, limit, unpruned)
+
+
+def _unpruned(network: Network, staged: Path, scale: float | None) -> Unpruned | None:
+    if network.unpruned is None:
+        return None
+    source = replace(network.unpruned, facts=network.facts)  # so that it resizes images alike
+    graph, beside = source.graph(), staged.with_name(f"{staged.name}.unpruned")
+    return Unpruned(write_float_bundle(beside, source, graph, scale), sum(graph.macs.values()))

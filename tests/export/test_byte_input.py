@@ -18,7 +18,7 @@ def quantized(*first, floats=0):
         layers = [nn.Conv2d(3, 8, *first), nn.ReLU(), nn.Conv2d(8, 8, 3, 1, 1), nn.ReLU()]
         return nn.Sequential(*layers, nn.Conv2d(8, 1, 1), nn.Softplus())
 
-    calibration = calibrate_graph(graph_of(build(network)), SUM, [NOISE], 1, "minmax", [CPU])
+    calibration = calibrate_graph(graph_of(build(network)), SUM, [NOISE], None, "minmax", [CPU])
     fit = calibration.record.fits[CPU.name]
     fit.options[0].float_layers = fit.layers[:floats]
     return calibration.quantize(CPU, fit.options[0])

@@ -65,7 +65,7 @@ def test_an_interrupted_export_leaves_the_earlier_bundle(earlier, monkeypatch):
         raise KeyboardInterrupt
 
     before = contents(earlier)
-    monkeypatch.setattr(pipeline.Judge, "judge", interrupt)
+    monkeypatch.setattr(pipeline, "assess", interrupt)
     with pytest.raises(KeyboardInterrupt):
         export(MODEL, CALIBRATION, earlier, validation=scenes(1), targets=["onnx"])
     assert contents(earlier) == before and list(earlier.parent.iterdir()) == [earlier]
@@ -104,7 +104,7 @@ def test_bad_input_is_refused_and_writes_nothing(tmp_path):
     for message, model, calibration, options in [
         ("holds no images", MODEL, tmp_path / "empty", {}),
         ("no such file", MODEL, tmp_path / "absent", {}),
-        ("add --validation", MODEL, CALIBRATION, {}),
+        ("add `validation`", MODEL, CALIBRATION, {}),
         ("another model", build(around), CALIBRATION, {"validation": images}),
         ("at scale 1", MODEL, CALIBRATION, {"validation": images, "scale": 0.5}),
         ("unknown target", MODEL, images, {"targets": ["tflite"]}),

@@ -59,7 +59,7 @@ class SizeBranch(nn.Sequential):
     [
         (lambda: nn.Sequential(conv(3, 4), nn.AdaptiveAvgPool2d(1), nn.Flatten()), "not a density"),
         (lambda: conv(3, 5), "not a density"),
-        (lambda: conv(1, 1), "cannot be traced"),
+        (lambda: conv(2, 1), "cannot be traced"),
         (lambda: SizeBranch(around()), "differs from the network"),
     ],
 )

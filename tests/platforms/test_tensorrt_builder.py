@@ -15,8 +15,7 @@ from edgecount_calibration.graph.geometry import analyse
 from edgecount_calibration.quantize.qdq import write_qdq
 from edgecount_calibration.quantize.schemes import TENSORRT
 from edgecount_calibration.quantize.weights import rounded_layers
-from edgecount_export import Convention
-from edgecount_export.inputs import model_graph
+from edgecount_export import Convention, Network
 from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt import TensorRtTarget
 from edgecount_runtime import EdgecountError
@@ -69,13 +68,11 @@ ALIKE = {"small", "csrnet", "csrnet-a", "csrnet-d"}
 @pytest.mark.parametrize("name", sorted({*ARCHITECTURES, "columns"} - ALIKE))
 def test_each_kind_of_network_builds_at_each_precision(name, tmp_path, batched):
     if name == "columns":
-        graph = model_graph(
-            Columns().eval(), Convention((0.4,) * 3, (0.2,) * 3, "bgr", 100), ["density"]
-        )
+        graph = Network(Columns().eval(), Convention((0.4,) * 3, (0.2,) * 3, "bgr", 100)).graph()
         alignment = analyse(graph).alignment
     else:
         network = build(name).eval()
-        graph = model_graph(network, Convention(), network.head.outputs)
+        graph = Network(network, outputs=network.head.outputs).graph()
         alignment = network.alignment
     onnx.save(graph.model, tmp_path / "model.fp32.onnx")
     ranges = dict.fromkeys(graph.activations, (0.0, 6.0))

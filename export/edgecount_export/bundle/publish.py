@@ -1,47 +1,89 @@
 """Putting a finished bundle in place, so that a kill or a failure never costs a good one."""
 
 import ctypes
+import fcntl
+import glob
+import logging
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from edgecount_export.targets import FP32_FILE
 from edgecount_runtime.bundle import MANIFEST_NAME, Manifest, open_bundle
 from edgecount_runtime.errors import BundleError, EdgecountError
-from edgecount_runtime.system import flush
+from edgecount_runtime.system.files import flush, make_folder, writing
+
+log = logging.getLogger(__name__)
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+_STAGING = ".staging"
+_RANKS = {False: 0, None: 1, True: 2}  # failed, undecided, passed
 
 
 @contextmanager
 def staging(output: Path) -> Iterator[Path]:
     """An empty folder on the same file system as `output`, gone after the block."""
     _check_replaceable(output)
-    output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
-        folder = Path(scratch, output.name)
+    name, parent = output.resolve().name, output.resolve().parent
+    make_folder(parent)
+    with writing(output), ExitStack() as stack:
+        with _locked(parent):
+            _remove_abandoned(parent, name)
+            scratch = stack.enter_context(
+                tempfile.TemporaryDirectory(_STAGING, f".{name}.", parent)
+            )
+            stack.enter_context(_locked(Path(scratch)))
+        folder = Path(scratch, name)
         folder.mkdir()
         yield folder
 
 
-def publish(staged: Path, output: Path, failed: bool) -> Path:
-    """Move the bundle to `output`, or beside it if it failed and the one there did not."""
-    earlier = _manifest(output)
-    if failed and earlier and all(variant.passed is not False for variant in earlier.variants):
-        output = output.resolve().with_name(output.resolve().name + ".failed")
-    _check_replaceable(output)
+def publish(staged: Path, output: Path, passed: bool | None) -> Path:
+    """Move the bundle to `output`, or beside it if the one there did better at the gate."""
     for file in staged.iterdir():
         flush(file)
-    if output.exists():
-        _keep_users_files(output, staged)
-        _exchange(staged, output.resolve())
-    else:
-        staged.rename(output.resolve())
+    with _locked(output.resolve().parent):  # against another export to the same place
+        earlier = _manifest(output)
+        if earlier and _outcome(earlier) > _RANKS[passed]:
+            suffix = ".failed" if passed is False else ".undecided"
+            kept, output = output, output.resolve().with_name(output.resolve().name + suffix)
+            log.warning("%s did better at the gate and stays; the new bundle is %s", kept, output)
+        _check_replaceable(output)
+        if output.exists():
+            _keep_users_files(output, staged)
+            _exchange(staged, output.resolve())
+        else:
+            staged.rename(output.resolve())
     return output
+
+
+def _outcome(manifest: Manifest) -> int:
+    return min((_RANKS[variant.passed] for variant in manifest.variants), default=0)
+
+
+@contextmanager
+def _locked(folder: Path, wait: bool = True) -> Iterator[None]:
+    """The lock goes with the process, however that ends."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except OSError:
+            if not wait:  # otherwise it is a file system without locks, which must still work
+                raise
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _remove_abandoned(parent: Path, name: str) -> None:
+    """What an export that was killed left behind."""
+    for folder in parent.glob(f".{glob.escape(name)}.*{_STAGING}"):
+        with suppress(OSError), _locked(folder, wait=False):
+            shutil.rmtree(folder)
 
 
 def _check_replaceable(output: Path) -> None:
@@ -74,7 +116,7 @@ def _keep_users_files(old: Path, new: Path) -> None:
 
 def _exchange(first: Path, second: Path) -> None:
     """In one step on Linux. Elsewhere `second` is briefly under another name, but whole."""
-    swap = getattr(ctypes.CDLL(None), "renameat2", None) if os.name == "posix" else None
+    swap = getattr(ctypes.CDLL(None), "renameat2", None)
     if swap and not swap(_AT_FDCWD, bytes(first), _AT_FDCWD, bytes(second), _RENAME_EXCHANGE):
         return
     aside = second.rename(second.with_name(f"{second.name}.{os.getpid()}.previous"))

@@ -1,79 +1,47 @@
-"""Writing a bundle's files and manifest into a folder."""
+"""Writing a bundle's files into a folder. Its manifest is written last, once it has a verdict."""
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 
 import cv2
 import numpy as np
 import onnx
 
-from edgecount_calibration.graph.geometry import analyse
-from edgecount_calibration.graph.graph import Graph
+from edgecount_calibration import Graph, analyse
+from edgecount_export.network.spec import Network
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
-from edgecount_runtime import Counter, load
-from edgecount_runtime.bundle import (
-    Locator,
-    Manifest,
-    Peaks,
-    Provenance,
-    Readout,
-    SelfTestInput,
-    Variant,
-)
+from edgecount_runtime.bundle.manifest import Bundle, Manifest, SelfTestInput, Variant
 from edgecount_runtime.images import Image, read_image
-from edgecount_runtime.system import sha256
+from edgecount_runtime.system.files import sha256
 
 log = logging.getLogger(__name__)
 
-# Enough that every variant gets the same tiles, which matters where tiling is not exact.
-MEASURING_MEMORY = "16G"
 
-
-@dataclass(frozen=True)
-class Facts:
-    """What a graph cannot say of itself."""
-
-    object_size: tuple[float, float, float] | None = None
-    gsd: float | None = None
-    provenance: Provenance = field(default_factory=Provenance)
-
-
-def start_bundle(
-    folder: Path,
-    graph: Graph,
-    readout: Readout,
-    scale: float,
-    facts: Facts,
-    classes: Sequence[str] = (),
-    locator: Locator | None = None,
-) -> tuple[Manifest, Counter]:
-    """Write the FP32 file. Return a manifest without variants, and the reference counter."""
+def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: float | None) -> Bundle:
+    """Write the FP32 file. The bundle that is returned has it as its only variant."""
     folder.mkdir(exist_ok=True)
     onnx.save(graph.model, folder / FP32_FILE)
-    if isinstance(readout, Peaks):
-        locator = Locator(readout.threshold, readout.radius)
-    if "score" not in graph.outputs:
-        locator = None
+    facts, classes = network.facts, list(network.classes)
+    # A calibration file may hold a graph that gives only the map which is counted.
+    locator = network.object_locator if "score" in graph.outputs else None
     manifest = Manifest(
         **asdict(analyse(graph, locator.radius if locator else 0)),
-        readout=readout,
+        readout=network.readout,
         locator=locator,
         outputs=graph.channels,
-        classes=list(classes) if "class_logits" in graph.outputs or len(classes) == 1 else [],
-        scale=scale,
+        classes=classes if "class_logits" in graph.outputs or len(classes) == 1 else [],
+        scale=scale or 1.0,
+        fixed_scale=scale is not None,
         object_size=facts.object_size,
         gsd=facts.gsd,
         licence=facts.provenance.licence,
         credits=list(facts.provenance.credits),
         variants=[_variant(folder, "onnxruntime", "fp32", [FP32_FILE])],
     )
-    manifest.write(folder)
-    reference = load(folder, max_memory=MEASURING_MEMORY)
-    manifest.variants = []
-    return manifest, reference
+    return Bundle(folder.name, folder, manifest)
 
 
 def write_variants(
@@ -95,7 +63,7 @@ def write_self_test(folder: Path, scenes: Sequence[Image] | None) -> list[SelfTe
     """As PNG, which decodes to the same pixels everywhere. The counts are filled in later."""
     inputs = []
     for number, scene in enumerate(scenes or _drawn_scenes(), start=1):
-        pixels = scene if isinstance(scene, np.ndarray) else read_image(scene)
+        pixels = read_image(scene)
         path = folder / f"self-test-{number}.png"
         encoded = cv2.imencode(".png", pixels[..., ::-1], [cv2.IMWRITE_PNG_COMPRESSION, 9])[1]
         path.write_bytes(encoded.tobytes())

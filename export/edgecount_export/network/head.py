@@ -4,8 +4,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from edgecount_calibration.graph.graph import Graph, attribute, rebuilt, with_outputs
-from edgecount_calibration.quantize.placement import feeds_a_conv
+from edgecount_calibration import Graph, attribute, feeds_a_conv, rebuilt, with_outputs
 
 
 def merge_head(graph: Graph) -> onnx.ModelProto:

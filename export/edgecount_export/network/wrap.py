@@ -2,56 +2,43 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper, version_converter
+from onnx import TensorProto, helper, numpy_helper
 
-from edgecount_calibration.graph.graph import INPUT, Graph, attribute, rebuilt, with_outputs
+from edgecount_calibration import INPUT, Graph, attribute, rebuilt, with_outputs
+from edgecount_export.network.convention import Convention
 from edgecount_export.network.head import merge_head
-from edgecount_runtime.backends import import_onnxruntime, open_session
+from edgecount_export.network.opset import at_opset, new_model
+from edgecount_export.network.resizable import FIXED_SIZE_REMEDY, fixed_shape, resizable
+from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 
-OPSET, IR_VERSION = 13, 7  # the newest that every JetPack reads
 _PIXELS = "pixels"
 _CHANNELS = {"density": 1, "score": 1, "offset": 2, "log_size": 2}  # class_logits may have any
 
 
-@dataclass(frozen=True)
-class Convention:
-    """What a network expects: (pixel / 255 − mean) / std, both given in its channel order."""
-
-    mean: Sequence[float] = (0.0, 0.0, 0.0)
-    std: Sequence[float] = (1.0, 1.0, 1.0)
-    channels: str = "rgb"
-    output_scale: float = 1.0  # what the network's density sums to for one object
-
-    def __post_init__(self) -> None:
-        if len(self.mean) != 3 or len(self.std) != 3 or self.channels not in ("rgb", "bgr"):
-            raise EdgecountError("give three means, three deviations, and channels rgb or bgr")
-        if not all(value > 0 for value in (*self.std, self.output_scale)):
-            raise EdgecountError("the deviations and the output scale must be above zero")
-        if not all(abs(value) <= 1 for value in self.mean) or max(self.std) > 2:
-            raise EdgecountError(
-                "the mean and deviation are for pixels from 0 to 1; divide yours by 255"
-            )
-
-
 def standalone(network: onnx.ModelProto, convention: Convention, outputs: Sequence[str]) -> Graph:
-    """`network` takes 1×3×H×W floats, or is already a bundle's FP32 file.
+    """`network` takes N×3×H×W or N×1×H×W floats, or is already a bundle's FP32 file.
 
     `outputs` names its first outputs, in order. Any others are dropped.
     """
     if len(network.graph.output) < len(outputs):
+        missing = outputs[len(network.graph.output)]
         raise EdgecountError(
-            "this network gives no score map to find peaks in; use the sum read-out"
+            f"this network gives no {missing} map; count by sum, and name in `outputs` only the "
+            "maps that it returns"
         )
+    was_fixed = False
     if [value.name for value in network.graph.input] != [INPUT] or not _takes_bytes(network):
-        network = _wrap(Graph(_simplify(_at_opset(network))), convention, outputs)
+        network = _simplify(_with_one_input(network))
+        was_fixed = fixed_shape(network) is not None
+        network = _simplify(resizable(at_opset(network)))
+        network = _wrap(Graph(_taking_colour(network, convention)), convention, outputs)
     graph = Graph(merge_head(Graph(with_outputs(network, outputs))))
-    _check_maps(graph)
+    _check_maps(graph, was_fixed)
     for output in graph.model.graph.output:
         shape = [1, graph.channels[output.name], "rows", "columns"]
         output.CopyFrom(helper.make_tensor_value_info(output.name, TensorProto.FLOAT, shape))
@@ -62,40 +49,36 @@ def _takes_bytes(model: onnx.ModelProto) -> bool:
     return model.graph.input[0].type.tensor_type.elem_type == TensorProto.UINT8
 
 
-def _at_opset(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Also frees the image's size, which many files fix."""
+def _with_one_input(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Older files list their weights as inputs too."""
     constants = {tensor.name for tensor in model.graph.initializer}
     inputs = [value for value in model.graph.input if value.name not in constants]
-    tensor = inputs[0].type.tensor_type if len(inputs) == 1 else None
-    channels = [dim.dim_value for dim in tensor.shape.dim] if tensor else []
-    if (
-        not tensor
-        or tensor.elem_type != TensorProto.FLOAT
-        or len(channels) != 4
-        or channels[1] != 3
-    ):
-        raise EdgecountError("the network must take one float input of shape N×3×H×W")
-    try:
-        converted = version_converter.convert_version(model, OPSET)
-    except (RuntimeError, version_converter.ConvertError) as error:
+    tensor = inputs[0].type.tensor_type if len(inputs) == 1 else onnx.TypeProto.Tensor()
+    shape = [dim.dim_value for dim in tensor.shape.dim]
+    if tensor.elem_type != TensorProto.FLOAT or len(shape) != 4 or shape[1] not in (1, 3):
         raise EdgecountError(
-            f"the graph cannot be written in opset {OPSET} ({one_line(error)}); "
-            f"export it with opset_version={OPSET}"
-        ) from error
-    graph = helper.make_graph(
-        converted.graph.node,
-        "edgecount",
-        [helper.make_tensor_value_info(inputs[0].name, TensorProto.FLOAT, [1, 3, "h", "w"])],
-        [onnx.ValueInfoProto(name=output.name) for output in converted.graph.output],
-        converted.graph.initializer,
-    )
-    return _model(graph)
-
-
-def _model(graph: onnx.GraphProto) -> onnx.ModelProto:
+            "the network must take one float32 input of shape N×3×H×W, or N×1×H×W for grey"
+        )
+    graph = model.graph
     return helper.make_model(
-        graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION
+        helper.make_graph(graph.node, graph.name, inputs, graph.output, graph.initializer),
+        opset_imports=model.opset_import,
+        functions=model.functions,
+        ir_version=max(model.ir_version, 4),
     )
+
+
+def _taking_colour(model: onnx.ModelProto, convention: Convention) -> onnx.ModelProto:
+    """A grey network gets a convolution in front that makes its one channel from three."""
+    source = model.graph.input[0]
+    channels = source.type.tensor_type.shape.dim[1]
+    if channels.dim_value == 1:
+        weights = np.array(convention.grey_weights(), np.float32).reshape(1, 3, 1, 1)
+        model.graph.initializer.append(numpy_helper.from_array(weights, "grey/weight"))
+        grey = helper.make_node("Conv", ["grey/colour", "grey/weight"], [source.name], "grey/Conv")
+        model.graph.node.insert(0, grey)
+        source.name, channels.dim_value = "grey/colour", 3
+    return model
 
 
 def _simplify(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -143,7 +126,7 @@ def _wrap(network: Graph, convention: Convention, outputs: Sequence[str]) -> onn
         [onnx.ValueInfoProto(name=name) for name in outputs],
     )
     tensors = (numpy_helper.from_array(values, name) for name, values in constants.items())
-    return rebuilt(_model(graph), nodes, tensors)
+    return rebuilt(new_model(graph), nodes, tensors)
 
 
 def _fold_scaling(
@@ -203,23 +186,30 @@ def _name_nodes(nodes: Sequence[onnx.NodeProto]) -> None:
     """Unique and short: PyTorch's "/fine/fine.0/fine.0.0/Conv" becomes "fine.0.0/Conv"."""
     taken = set()
     for index, node in enumerate(nodes):
-        name = "/".join(node.name.strip("/").split("/")[-2:]) or node.op_type
+        parts = node.name.removeprefix("/network/").strip("/").split("/")
+        name = "/".join(parts[-2:]) or node.op_type
         node.name = f"{name}_{index}" if name in taken else name
         taken.add(node.name)
 
 
-def _check_maps(graph: Graph) -> None:
+def _check_maps(graph: Graph, was_fixed: bool) -> None:
     try:
         shapes = graph.shapes
     except Exception as error:  # ONNX Runtime's errors share no base class
-        raise EdgecountError(
-            f"the network does not take images of any size ({one_line(error)}), "
-            "so it is not a density network"
-        ) from error
+        raise _not_any_size(one_line(error, 150), was_fixed) from error
     for name in graph.outputs:
-        shape = shapes.get(name, ())
-        if len(shape) != 4 or shape[1] != _CHANNELS.get(name, shape[1]) or min(shape[2:]) < 2:
+        shape, channels = shapes.get(name, ()), _CHANNELS.get(name)
+        if len(shape) != 4 or shape[1] != (channels or shape[1]) or shape[2:] == (1, 1):
             raise EdgecountError(
                 f"the network gives an output of shape {shape}, so it is not a density network; "
-                "it must give one map, N×1×rows×columns"
+                f"its {name} must be a map of N×{channels or 'classes'}×rows×columns"
             )
+        if not graph.is_map(name):
+            raise _not_any_size("its output keeps one size", was_fixed)
+        if shape[2:] != shapes[graph.outputs[0]][2:]:
+            raise EdgecountError(f"the network's {name} and density differ in size; make them one")
+
+
+def _not_any_size(reason: str, was_fixed: bool) -> EdgecountError:
+    remedy = FIXED_SIZE_REMEDY if was_fixed else "remove the layers that need one size"
+    return EdgecountError(f"the network works only at a fixed image size ({reason}); {remedy}")

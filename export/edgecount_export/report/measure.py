@@ -6,31 +6,29 @@ A simulated variant goes through it too, with ONNX Runtime in the place of its e
 import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
+import msgspec
 import numpy as np
 
-from edgecount_export.bundle.write import MEASURING_MEMORY
-from edgecount_export.inputs import Labelled, image_of
+from edgecount_calibration import Progress, Step, silent, spread
+from edgecount_export.inputs import Item, Labelled, image_of
 from edgecount_export.report.schema import Row
-from edgecount_runtime import Counter, Result, load
-from edgecount_runtime.backends import (
-    EngineSpec,
-    OnnxRuntimeEngine,
-    import_onnxruntime,
-    open_session,
-)
-from edgecount_runtime.bundle import Variant, open_bundle
-from edgecount_runtime.images import Image, open_source
-from edgecount_runtime.inference import Budget
-from edgecount_runtime.metrics import accuracy, counted_blocks, drift, point_blocks
-from edgecount_runtime.system import parse_size, usable_cores
+from edgecount_runtime import Counter, Result
+from edgecount_runtime.agreement import Agreement, Findings, compare
+from edgecount_runtime.bundle.manifest import Bundle, Variant
+from edgecount_runtime.images import Image
+from edgecount_runtime.loading import LoadOptions, load_variant
+from edgecount_runtime.metrics import Drift, accuracy, counted_blocks, drift, point_blocks
+from edgecount_runtime.tiling import Grid
 
 REFERENCE = "reference"
+# Enough that every variant gets the same tiles, which matters where tiling is not exact.
+_MEMORY = "16G"
 _WORST_KEPT = 4
 _RESAMPLES = 2000
 _DIFFERENCE_SIDE = 160  # cells
+_SEAM_IMAGES = 20
+_SMALL_CORE, _LARGE_CORE = 256, 4096  # pixels; the larger holds an ordinary photo whole
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,21 @@ class Difference:
 
 @dataclass
 class Measurements:
-    counts: dict[str, list[float]]
+    """By each counter's label, and then by image."""
+
+    findings: dict[str, list[Findings]]
     blocks: dict[str, list[np.ndarray]]
     labelled: list[np.ndarray] = field(default_factory=list)
     worst: list[Difference] = field(default_factory=list)
 
+    def counts(self, label: str) -> np.ndarray:
+        return np.array([each.total for each in self.findings[label]])
+
+    def agreement(self, label: str) -> Agreement:
+        return compare(self.findings[label], self.findings[REFERENCE])
+
     def row(self, label: str, reference: str = REFERENCE) -> Row:
-        counts, base = np.array(self.counts[label]), np.array(self.counts[reference])
+        counts, base = self.counts(label), self.counts(reference)
         picks = np.random.default_rng(0).integers(len(base), size=(_RESAMPLES, len(base)))
         errors, totals = (counts - base)[picks], np.maximum(base[picks].sum(axis=1), 1)
         row = Row(
@@ -69,37 +75,44 @@ class Measurements:
         return row
 
 
-class _Simulator(OnnxRuntimeEngine):
-    def _open(self) -> Any:
-        if self.spec.precision != "int8":
-            return super()._open()
-        # Unfused, since x86's INT8 kernels can saturate on full-range weights and a GPU's cannot.
-        level = import_onnxruntime().GraphOptimizationLevel.ORT_ENABLE_BASIC
-        return open_session(self.spec.file, self.spec.threads, graph_optimization_level=level)
+def open_variant(bundle: Bundle, variant: Variant, tile: int | None = None) -> Counter:
+    """ONNX Runtime simulates TensorRT's INT8 in float, since its layers' biases are float."""
+    if variant.measured != "executed":
+        variant = msgspec.structs.replace(variant, backend="onnxruntime")
+    return load_variant(bundle, variant, LoadOptions(max_memory=_MEMORY, tile=tile))
 
 
-def open_variant(folder: Path, variant: Variant, tile: int | None = None) -> Counter:
-    if variant.measured == "executed":
-        backend, precision = variant.backend, variant.precision
-        return load(folder, backend, precision, max_memory=MEASURING_MEMORY, tile=tile)
-    bundle, budget = open_bundle(folder), Budget(parse_size(MEASURING_MEMORY), spent=0)
-    spec = EngineSpec(
-        bundle.model_file(variant), variant.precision, bundle.manifest, usable_cores()
-    )
-    return Counter(bundle, variant, _Simulator(spec), budget, tile, None, None, None)
+def open_variants(bundle: Bundle, variants: Mapping[str, Variant]) -> dict[str, Counter]:
+    """Variants that are one file in one engine share a counter, and so are counted once."""
+    opened, counters = {}, {}
+    for label, variant in variants.items():
+        key = (variant.backend if variant.measured == "executed" else "onnxruntime", variant.sha256)
+        if key not in opened:
+            opened[key] = open_variant(bundle, variant)
+        counters[label] = opened[key]
+    return counters
 
 
 def measure(
-    counters: Mapping[str, Counter], variants: Sequence[str], items: Sequence[Image | Labelled]
+    counters: Mapping[str, Counter],
+    variants: Sequence[str],
+    items: Sequence[Item],
+    progress: Progress = silent,
 ) -> Measurements:
     """`counters` holds the reference too. Difference maps are kept for `variants` only."""
     found = Measurements({label: [] for label in counters}, {label: [] for label in counters})
     has_labels = all(isinstance(item, Labelled) for item in items)
+    distinct = set(counters.values())
+    step = Step(progress, "Measuring drift", len(items) * len(distinct))
     for index, item in enumerate(items):
-        results = {label: counter.count(image_of(item)) for label, counter in counters.items()}
+        by_counter = {}
+        for counter in distinct:
+            by_counter[counter] = counter.count(image_of(item))
+            step.advance()
+        results = {label: by_counter[counter] for label, counter in counters.items()}
         reference = results[REFERENCE]
         for label, result in results.items():
-            found.counts[label].append(result.count)
+            found.findings[label].append(Findings.of(result))
         if has_labels and isinstance(item, Labelled):
             region = item.region()
             found.labelled.append(point_blocks(item.points, reference.width, reference.height))
@@ -114,15 +127,28 @@ def measure(
 
 
 def empty_scene_count(counter: Counter) -> float:
+    """The most objects per megapixel that it counts on black, on white and on grey noise."""
     side = 512
     noise = np.random.default_rng(0).normal(110, 6, (side, side, 3))
     scenes = (np.zeros_like(noise), np.full_like(noise, 255), noise)
-    most = max(unscaled_count(counter, scene.astype(np.uint8)) for scene in scenes)
+    most = max(counter.count(scene.astype(np.uint8), scale=1).count for scene in scenes)
     return most * 1e6 / side**2
 
 
-def unscaled_count(counter: Counter, image: Image) -> float:
-    return counter.count_source(open_source(image)).count
+def seam_error(reference: Counter, images: Sequence[Image]) -> Drift | None:
+    """Small tiles against large ones. None if no image that holds objects could be cut up."""
+    bundle, manifest = reference.bundle, reference.bundle.manifest
+    smallest = Grid(manifest.alignment, manifest.halo).smallest_tile
+    whole = open_variant(bundle, reference.variant, 2 * manifest.halo + _LARGE_CORE)
+    pairs = []
+    for image in spread(images, _SEAM_IMAGES):
+        large = whole.count(image)
+        half = round(max(large.width, large.height) * large.scale / 2)
+        tile = max(2 * manifest.halo + min(_SMALL_CORE, half // 2), smallest)
+        small = open_variant(bundle, reference.variant, tile).count(image)
+        if small.tiles > large.tiles and (small.count or large.count):
+            pairs.append((small.count, large.count))
+    return drift(*zip(*pairs, strict=True)) if pairs else None
 
 
 def _interval(samples: np.ndarray) -> tuple[float, float]:

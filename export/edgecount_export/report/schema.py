@@ -4,12 +4,12 @@ from pathlib import Path
 
 import msgspec
 
-from edgecount_calibration.tiles import TileRecord
-from edgecount_runtime.bundle import Readout
+from edgecount_calibration import TileRecord
+from edgecount_runtime.agreement import ClassDrift, ObjectDrift
+from edgecount_runtime.bundle.readout import Readout
 from edgecount_runtime.metrics import Drift
 
 FORMAT_VERSION = 1
-FEWEST_OBJECTS = 100  # with fewer, a drift of 1% is less than one object
 
 
 class Row(msgspec.Struct, kw_only=True):
@@ -36,6 +36,8 @@ class VariantRow(Row, kw_only=True):
     peak_memory_mb: float | None
     size_mb: float
     empty_scene_count: float  # the most, per megapixel, over black, white and grey noise
+    classes: dict[str, ClassDrift] = {}  # empty for a model with one class
+    objects: ObjectDrift | None = None  # None for a model that finds no positions
 
     @property
     def label(self) -> str:
@@ -62,6 +64,8 @@ class LayerRow(msgspec.Struct):
 
 
 class Report(msgspec.Struct, kw_only=True, dict=True):
+    """What `export` measured. `passed` is the gate's outcome, and `verdict` says it in words."""
+
     format_version: int = FORMAT_VERSION
     passed: bool | None
     verdict: str
@@ -75,7 +79,7 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     readout: Readout
     scale: float
     exact: bool
-    seam_error: Drift | None  # tiled against whole, where tiling is not exact
+    seam_error: Drift | None  # tiled against whole, where tiling is not exact and it was measured
     licence: str
     credits: list[str]
     images: list[str]
@@ -86,6 +90,10 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     layers: list[LayerRow]
     hardware: dict[str, str]
     versions: dict[str, str]
+    classes: list[str] = []
+    max_class_drift: float | None = None
+    max_unmatched: float | None = None
+    sensitivity_tiles: dict[str, int] = {}  # by scheme: how many tiles `layers` was measured on
 
     @property
     def folder(self) -> Path:
@@ -95,30 +103,3 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     @folder.setter
     def folder(self, folder: Path) -> None:
         self.__dict__["folder"] = folder
-
-
-def verdict(
-    variants: list[VariantRow], max_drift: float, objects: float, labelled: bool
-) -> tuple[bool | None, str]:
-    limit = f"{max_drift * 100:g}%"
-    if failed := [row for row in variants if row.passed is False]:
-        drifts = ", ".join(f"{row.label} drifts {row.drift.mean:.2%}" for row in failed)
-        return False, (
-            f"Failed: {drifts}, over the limit of {limit}. "
-            "Calibrate on more images of the real scene, or raise --max-drift."
-        )
-    basis = (
-        ""
-        if labelled
-        else " Agreement with FP32 was measured; accuracy was not, for lack of labels."
-    )
-    if any(row.passed is None for row in variants):
-        return None, (
-            f"Undecided: the validation images hold {objects:.0f} objects, "
-            f"and the gate needs {FEWEST_OBJECTS}.{basis}"
-        )
-    worst = max(row.drift.mean for row in variants)
-    return (
-        True,
-        f"Passed: no variant drifts more than {worst:.2%} from FP32 (limit {limit}).{basis}",
-    )

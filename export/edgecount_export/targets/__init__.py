@@ -20,6 +20,7 @@ TARGETS: dict[str, type[Target]] = {
 
 def choose_targets(names: Sequence[str] | None, compact: bool = False) -> list[Target]:
     """The named targets, or else every one that this machine can write."""
+    names = [names] if isinstance(names, str) else names
     chosen = []
     for name in dict.fromkeys(names or TARGETS):
         if name not in TARGETS:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import onnx
 
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.quantize.schemes import Scheme
+from edgecount_calibration import Graph, Scheme
 from edgecount_runtime.errors import EdgecountError
 
 FP32_FILE = "model.fp32.onnx"  # in every bundle: the reference, and what others are rebuilt from

@@ -1,7 +1,6 @@
 """Files for DeepStream and the DLA, which take neither uint8 input nor Q/DQ. Made on request."""
 
 import logging
-import os
 import re
 import struct
 from collections.abc import Mapping
@@ -10,52 +9,62 @@ from pathlib import Path
 import onnx
 from onnx import TensorProto, helper
 
-from edgecount_calibration.graph.geometry import analyse
-from edgecount_calibration.graph.graph import INPUT, Graph, Runner, with_outputs
-from edgecount_calibration.quantize.placement import range_owner
-from edgecount_calibration.quantize.qdq import write_qdq
-from edgecount_calibration.quantize.ranges import METHODS, Range, measure
-from edgecount_calibration.quantize.schemes import PIXEL_RANGE, TENSORRT
-from edgecount_calibration.quantize.weights import rounded_layers
-from edgecount_calibration.tiles import choose_tiles
-from edgecount_export.inputs import image_of, listed
+from edgecount_calibration import INPUT, Graph, tensor_scales, with_outputs
+from edgecount_export.inputs import Images, image_of, listed
 from edgecount_export.targets.base import FP32_FILE, UnsupportedError
 from edgecount_export.targets.rewrites.half import body
 from edgecount_export.targets.tensor_rt_rules import broken_rules
-from edgecount_runtime.bundle import Bundle, Manifest, open_bundle
+from edgecount_runtime.arguments import PathName
+from edgecount_runtime.bundle.manifest import Bundle, open_bundle
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.inference import round_up
-from edgecount_runtime.metrics import drift
-from edgecount_runtime.system import replacing, sha256
+from edgecount_runtime.images import Scaling
+from edgecount_runtime.system.files import sha256, write_file
+from edgecount_runtime.tiling import round_up
 
 log = logging.getLogger(__name__)
 
 _MODEL, _CACHE = "model.float.onnx", "calibration.cache"
-_FP16_MODE, _INT8_MODE, _NO_POSTPROCESSING = 2, 1, 100
+# nvinfer saves an engine under a name of its own making, and loads only the one that it is told.
+_GPU = {"network-mode": 2, "model-engine-file": f"{_MODEL}_b1_gpu0_fp16.engine"}
+_DLA = {
+    "network-mode": 1,
+    "model-engine-file": f"{_MODEL}_b1_dla0_int8.engine",
+    "int8-calib-file": _CACHE,
+    "enable-dla": 1,
+    "use-dla-core": 0,
+}
 
 
 def write_deepstream(
-    model: str | os.PathLike[str],
-    folder: Path,
+    model: PathName,
+    folder: PathName,
     frame: tuple[int, int],
-    calibration: Path | None = None,
+    calibration: Images | None = None,
     tensorrt: str = "10.3.0",
 ) -> list[Path]:
-    """`frame` is the camera's size. With `calibration` images, the DLA's files are added."""
-    bundle, header = open_bundle(model), _cache_header(tensorrt)
+    """Write a model and a configuration for DeepStream's nvinfer, and return the files' paths.
+
+    Args:
+        model: A bundle's folder, or the name of a shipped model.
+        folder: Where to write. Engines that nvinfer built there from an earlier model are removed.
+        frame: The camera's width and height.
+        calibration: Images of the real scene. With them, the files for the DLA are added.
+        tensorrt: The device's version of TensorRT, which the DLA's calibration cache must name.
+    """
+    bundle, header, folder = open_bundle(model), _cache_header(tensorrt), Path(folder)
     manifest, graph = bundle.manifest, _float_graph(bundle)
     width, height = (round_up(max(round(n * manifest.scale), 1), manifest.alignment) for n in frame)
     files = {
         _MODEL: _with_float_input(graph, width, height, manifest.stride).SerializeToString(),
-        "nvinfer.txt": _configuration(width, height, {"network-mode": _FP16_MODE}),
+        "nvinfer.txt": _configuration(width, height, _GPU),
     }
     if calibration:
-        dla = {"network-mode": _INT8_MODE, "int8-calib-file": _CACHE, "enable-dla": 1}
-        files["nvinfer-dla.txt"] = _configuration(width, height, dla | {"use-dla-core": 0})
-        files[_CACHE] = _cache(header, graph, _ranges(graph, manifest, calibration))
+        files["nvinfer-dla.txt"] = _configuration(width, height, _DLA)
+        files[_CACHE] = _cache(header, _scales(graph, bundle, calibration))
     for name, content in files.items():
-        with replacing(folder / name) as scratch:
-            scratch.write_bytes(content)
+        write_file(folder / name, content)
+    for settings in (_GPU, _DLA):  # or nvinfer would go on counting with the earlier model
+        (folder / str(settings["model-engine-file"])).unlink(missing_ok=True)
     return [folder / name for name in files]
 
 
@@ -93,39 +102,31 @@ def _configuration(width: int, height: int, precision: Mapping[str, object]) -> 
         "model-color-format": 0,  # RGB
         "net-scale-factor": 1,  # the model normalises
         "maintain-aspect-ratio": 1,  # pad rather than stretch
-        "network-type": _NO_POSTPROCESSING,
+        "scaling-filter": 1,  # bilinear; by default it takes the nearest pixel
+        "network-type": 100,  # no post-processing
         "output-tensor-meta": 1,
         **precision,
     }
     return "".join(["[property]\n", *(f"{k}={v}\n" for k, v in settings.items())]).encode()
 
 
-def _ranges(graph: Graph, manifest: Manifest, images: Path) -> dict[str, Range]:
-    """For every tensor before the head, by the method that moves the count least.
+def _scales(graph: Graph, bundle: Bundle, images: Images) -> dict[str, float]:
+    """For every tensor before the head.
 
     The head gets none, so TensorRT leaves it in float, and faint density is not rounded away.
     """
-    readout = manifest.readout
-    with listed(images) as items:
-        pictures = [image_of(item) for item in items]
-        tiles = choose_tiles(graph, analyse(graph), readout, pictures, manifest.scale)
     made = {name for node in body(graph) for name in node.output}
     after_pixels = graph.activations[graph.activations.index(graph.pixels) + 1 :]
     names = [name for name in after_pixels if name in made]
-    histograms, layers = measure(graph, names, tiles.pixels), rounded_layers(graph, TENSORRT)
-    options = []
-    for method in METHODS:
-        ranges = {graph.pixels: PIXEL_RANGE} | {n: h.range(method) for n, h in histograms.items()}
-        run = Runner(write_qdq(graph, TENSORRT, ranges, layers))
-        counts = [float(readout.cells(run.maps(tile)).sum()) for tile in tiles.pixels]
-        options.append((drift(counts, [record.count for record in tiles.records]).mean, ranges))
-    least, ranges = min(options, key=lambda option: option[0])
+    with listed(images) as items:
+        pictures, readout = [image_of(item) for item in items], bundle.manifest.readout
+        scales, drift = tensor_scales(graph, readout, pictures, Scaling.of(bundle), names)
     log.info(
         "Simulated drift on the calibration tiles is %.2f%%. The DLA rounds in more places, "
         "so measure it on the device.",
-        100 * least,
+        100 * drift,
     )
-    return ranges
+    return scales
 
 
 def _cache_header(version: str) -> str:
@@ -139,7 +140,6 @@ def _cache_header(version: str) -> str:
     return f"TRT-{number}-EntropyCalibration2"
 
 
-def _cache(header: str, graph: Graph, ranges: Mapping[str, Range]) -> bytes:
-    scales = {name: TENSORRT.activation(*ranges[range_owner(graph, name)])[0] for name in ranges}
+def _cache(header: str, scales: Mapping[str, float]) -> bytes:
     lines = [f"{name}: {struct.pack('>f', scale).hex()}" for name, scale in scales.items()]
     return "\n".join([header, *lines, ""]).encode()

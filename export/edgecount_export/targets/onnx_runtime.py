@@ -5,8 +5,7 @@ from pathlib import Path
 
 import onnx
 
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.quantize.schemes import CPU
+from edgecount_calibration import CPU, Graph
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
 from edgecount_export.targets.rewrites.byte_input import reading_bytes
 from edgecount_export.targets.rewrites.half import to_half

@@ -1,14 +1,15 @@
 """OpenVINO's own IR, which loads faster and in less memory than ONNX."""
 
+import tempfile
 from pathlib import Path
 
 import onnx
 
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.quantize.schemes import CPU
+from edgecount_calibration import CPU, Graph
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
 from edgecount_export.targets.rewrites.half import to_half
-from edgecount_runtime.backends import import_openvino
+from edgecount_runtime.backends.open_vino import import_openvino
+from edgecount_runtime.errors import EdgecountError, one_line
 
 
 class OpenVinoTarget(Target):
@@ -44,5 +45,14 @@ def _write_ir(folder: Path, precision: str, model: onnx.ModelProto) -> Written:
     openvino = import_openvino()
     files = [f"openvino.{precision}.{suffix}" for suffix in ("xml", "bin")]
     converted = openvino.Core().read_model(model.SerializeToString())
-    openvino.save_model(converted, folder / files[0], compress_to_fp16=precision == "fp16")
+    with tempfile.TemporaryDirectory() as scratch:
+        # OpenVINO does not say why a write failed, so Python makes the copy that counts.
+        try:
+            openvino.save_model(converted, Path(scratch, files[0]), precision == "fp16")
+        except RuntimeError as error:
+            raise EdgecountError(
+                f"OpenVINO cannot write to {scratch} ({one_line(error)}); free some space there"
+            ) from error
+        for name in files:
+            (folder / name).write_bytes(Path(scratch, name).read_bytes())
     return Written(precision, files)

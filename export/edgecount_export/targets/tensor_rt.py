@@ -4,10 +4,9 @@ from pathlib import Path
 
 import onnx
 
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.quantize.schemes import TENSORRT
+from edgecount_calibration import TENSORRT, Graph
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, UnsupportedError, Written
-from edgecount_export.targets.rewrites.half import to_half
+from edgecount_export.targets.rewrites.half import float_layers_to_half, to_half
 from edgecount_export.targets.tensor_rt_rules import broken_rules, int8_convolutions
 from edgecount_runtime.backends import import_onnxruntime
 
@@ -27,7 +26,7 @@ class TensorRtTarget(Target):
         import_onnxruntime()  # which simulates it; no GPU is needed
 
     def write(self, folder: Path, fp32: Graph, int8: onnx.ModelProto) -> list[Written]:
-        models = {"fp16": to_half(fp32), "int8": int8}
+        models = {"fp16": to_half(fp32), "int8": float_layers_to_half(int8, fp32)}
         for model in (fp32.model, *models.values()):
             if faults := broken_rules(model):
                 raise UnsupportedError(

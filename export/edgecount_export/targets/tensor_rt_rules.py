@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto
 
-from edgecount_calibration.graph.graph import INPUT, Graph, attribute
+from edgecount_calibration import INPUT, Graph, attribute
 
 _NEWEST_OPSET = 17
 # Of the operators that NVIDIA's parser lists for 8.6, those that can be part of a density network.

@@ -13,7 +13,7 @@ from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import open_source
-from edgecount_runtime.loading import load
+from edgecount_runtime.loading import LoadOptions, load_variant
 from edgecount_runtime.system.hardware import describe_hardware
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
 from edgecount_runtime.system.processes import run_in_subprocess
@@ -32,10 +32,9 @@ class Timing(msgspec.Struct):
     peak_memory_mb: float  # the whole process
 
 
-def time_variant(bundle: Path, backend: str, precision: str, threads: int) -> Timing:
+def time_variant(bundle: Bundle, variant: Variant, threads: int) -> Timing:
     """As the drift report gives it: one unscaled frame, in one piece if the engine can."""
-    arguments = (bundle, backend, precision, threads)
-    return run_in_subprocess(f"timing {backend} {precision}", _time_for_report, *arguments)
+    return run_in_subprocess(f"timing {variant.label}", _time_for_report, bundle, variant, threads)
 
 
 def sample_frame(bundle: Bundle, width: int, height: int) -> np.ndarray:
@@ -95,9 +94,9 @@ def size_mb(folder: Path, variant: Variant) -> float:
     return round(sum((folder / name).stat().st_size for name in variant.files) / MIB, 3)
 
 
-def _time_for_report(bundle: Path, backend: str, precision: str, threads: int) -> Timing:
-    counter = load(bundle, backend, precision, threads, max_memory="8G")
-    return time_frames(counter, sample_frame(counter.bundle, *FRAME))
+def _time_for_report(bundle: Bundle, variant: Variant, threads: int) -> Timing:
+    counter = load_variant(bundle, variant, LoadOptions(threads=threads, max_memory="8G"))
+    return time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.2)
 
 
 class _Stopwatch(Engine):

@@ -6,8 +6,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from edgecount_calibration.graph.graph import INPUT, Graph, attribute, rebuilt, with_outputs
-from edgecount_calibration.quantize.qdq import dequantized
+from edgecount_calibration import INPUT, Graph, attribute, dequantized, rebuilt, with_outputs
 
 _GROUP = 4  # pixels
 _GROUPED = "image/grouped"

@@ -1,13 +1,13 @@
 """The FP16 graph. From TensorRT 11 on, the types in the file are the only way to ask for FP16."""
 
 import copy
+from collections.abc import Collection
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from edgecount_calibration.graph.graph import Graph, rebuilt, with_outputs
-from edgecount_calibration.quantize.placement import after_activation, quantizable_layers
+from edgecount_calibration import Graph, after_activation, quantizable_layers, rebuilt, with_outputs
 
 # Operators whose inputs all have the type of their output, and those where only the first has.
 _UNIFORM = {"Add", "Clip", "Concat", "Conv", "ConvTranspose", "Mul", "PRelu", "Sub"}
@@ -34,6 +34,23 @@ def to_half(graph: Graph) -> onnx.ModelProto:
         for node in body(graph)
         if node.op_type in _UNIFORM | _FIRST_ONLY and activations.issuperset(node.output)
     }
+    return _halve(graph, halved)
+
+
+def float_layers_to_half(int8: onnx.ModelProto, fp32: Graph) -> onnx.ModelProto:
+    """The convolutions that an INT8 graph leaves in float, so that they get tensor cores too.
+
+    Its scales stay FP32, since some versions of TensorRT fail on FP16 ones.
+    """
+    graph, halved = Graph(int8), set()
+    before_head = {node.name for node in body(fp32)}.intersection(fp32.macs)
+    for conv in graph.nodes:
+        if conv.name in before_head and conv.input[1] in graph.constants:
+            halved |= {conv.name, graph.producer[after_activation(graph, conv.output[0])].name}
+    return _halve(graph, halved) if halved else int8
+
+
+def _halve(graph: Graph, halved: Collection[str]) -> onnx.ModelProto:
     nodes, constants = [], list(graph.model.graph.initializer)
     made: set[str] = set()
 
