@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgecount_runtime.bundle.gate import MATCH_DISTANCE
-from edgecount_runtime.bundle.readout import (
+from edgecount_runtime.bundle import (
+    MATCH_DISTANCE,
     Locator,
     Maps,
     Peaks,

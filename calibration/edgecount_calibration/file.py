@@ -18,8 +18,7 @@ from edgecount_calibration.quantize.qdq import Layer, write_qdq
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.quantize.schemes import Scheme
 from edgecount_calibration.tiles import TileRecord
-from edgecount_runtime.bundle.gate import class_limit, unmatched_limit
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout, class_limit, unmatched_limit
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system import decode_versioned, replacing
 

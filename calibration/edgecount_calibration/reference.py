@@ -15,7 +15,7 @@ from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.placement import quantizable_layers
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.tiles import CalibrationSet
-from edgecount_runtime.bundle.readout import Maps
+from edgecount_runtime.bundle import Maps
 
 _PLACES = 12_000  # over all tiles
 _BACKGROUND_SHARE = 0.25

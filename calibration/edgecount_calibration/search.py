@@ -22,7 +22,7 @@ from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
 from edgecount_calibration.quantize.weights import LayerFitter
 from edgecount_calibration.reference import run_reference
 from edgecount_calibration.tiles import MOST_IMAGES, choose_tiles, image_digest, spread
-from edgecount_runtime.bundle.readout import Locator, Maps, Readout
+from edgecount_runtime.bundle import Locator, Maps, Readout
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, Scaling
 

@@ -10,7 +10,7 @@ from edgecount_calibration.quantize.schemes import PIXEL_RANGE, TENSORRT
 from edgecount_calibration.quantize.weights import rounded_layers
 from edgecount_calibration.reference import run_reference
 from edgecount_calibration.tiles import choose_tiles
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.images import Image, Scaling
 from edgecount_runtime.metrics import drift
 

@@ -13,8 +13,7 @@ from edgecount_export.network.spec import Facts, Network
 from edgecount_export.pipeline import DriftError, calibrate, export
 from edgecount_export.report.schema import Report
 from edgecount_export.targets.deepstream import write_deepstream
-from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.bundle.readout import Locator, Peaks, Readout, Sum
+from edgecount_runtime.bundle import Locator, Peaks, Provenance, Readout, Sum
 
 __all__ = [
     "Convention",

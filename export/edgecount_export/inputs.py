@@ -16,7 +16,7 @@ from edgecount_runtime.arguments import PathName
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.holdout import hold_out
 from edgecount_runtime.images import IMAGE_SUFFIXES, Image, list_images, open_image
-from edgecount_runtime.system.files import write_file
+from edgecount_runtime.system import write_file
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """Counts objects with an exported bundle, tile by tile, in bounded memory.
 
 Other packages use the names that this module and its subpackages list in `__all__`, and the modules
-`arguments`, `errors` and `metrics`. All else may change.
+`agreement`, `arguments`, `errors`, `holdout` and `metrics`. All else may change.
 """
 
 from typing import TYPE_CHECKING

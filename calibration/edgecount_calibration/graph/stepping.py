@@ -7,8 +7,8 @@ import onnx
 from onnx import helper
 
 from edgecount_calibration.graph.graph import INPUT
-from edgecount_runtime.backends.onnx_runtime import open_session
-from edgecount_runtime.system.hardware import usable_cores
+from edgecount_runtime.backends import open_session
+from edgecount_runtime.system import usable_cores
 
 
 class Stepper:

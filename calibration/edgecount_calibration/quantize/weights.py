@@ -13,7 +13,7 @@ from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.quantize.rounding import Rounder
 from edgecount_calibration.quantize.schemes import PIXEL_RANGE, Scheme
 from edgecount_calibration.reference import Reference
-from edgecount_runtime.bundle.readout import Maps
+from edgecount_runtime.bundle import Maps
 
 
 def rounded_layers(graph: Graph, scheme: Scheme) -> dict[str, Layer]:

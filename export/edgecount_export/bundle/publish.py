@@ -14,7 +14,7 @@ from pathlib import Path
 from edgecount_export.targets import FP32_FILE
 from edgecount_runtime.bundle import MANIFEST_NAME, Manifest, open_bundle
 from edgecount_runtime.errors import BundleError, EdgecountError
-from edgecount_runtime.system.files import flush, make_folder, writing
+from edgecount_runtime.system import flush, make_folder, writing
 
 log = logging.getLogger(__name__)
 

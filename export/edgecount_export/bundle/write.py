@@ -13,9 +13,9 @@ from edgecount_calibration import Graph, analyse
 from edgecount_export.network.spec import Network
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
-from edgecount_runtime.bundle.manifest import Bundle, Manifest, SelfTestInput, Variant
+from edgecount_runtime.bundle import Bundle, Manifest, SelfTestInput, Variant
 from edgecount_runtime.images import Image, read_image
-from edgecount_runtime.system.files import sha256
+from edgecount_runtime.system import sha256
 
 log = logging.getLogger(__name__)
 

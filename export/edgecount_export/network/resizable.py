@@ -9,7 +9,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from edgecount_calibration import Graph, attribute, rebuilt, with_outputs
-from edgecount_runtime.backends.onnx_runtime import open_session
+from edgecount_runtime.backends import open_session
 from edgecount_runtime.errors import EdgecountError
 
 Shape = tuple[int, ...]

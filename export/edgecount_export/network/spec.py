@@ -12,8 +12,7 @@ from google.protobuf.message import DecodeError
 from edgecount_calibration import Graph
 from edgecount_export.network.convention import Convention
 from edgecount_export.network.wrap import standalone
-from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.bundle.readout import SUM, Locator, Peaks, Readout
+from edgecount_runtime.bundle import SUM, Locator, Peaks, Provenance, Readout
 from edgecount_runtime.errors import EdgecountError, one_line
 
 if TYPE_CHECKING:

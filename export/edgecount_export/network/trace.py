@@ -14,7 +14,7 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 from edgecount_export.network.opset import OPSET
-from edgecount_runtime.backends.onnx_runtime import open_session
+from edgecount_runtime.backends import open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 
 _TOLERANCE = 1e-3  # of the largest output

@@ -13,7 +13,7 @@ from edgecount_export.network.convention import Convention
 from edgecount_export.network.head import merge_head
 from edgecount_export.network.opset import at_opset, new_model
 from edgecount_export.network.resizable import FIXED_SIZE_REMEDY, fixed_shape, resizable
-from edgecount_runtime.backends.onnx_runtime import import_onnxruntime, open_session
+from edgecount_runtime.backends import import_onnxruntime, open_session
 from edgecount_runtime.errors import EdgecountError, one_line
 
 _PIXELS = "pixels"

@@ -24,12 +24,10 @@ from edgecount_export.report.measure import (
 )
 from edgecount_export.report.schema import LayerRow, Pruning, Report, VariantRow
 from edgecount_export.targets import Target
-from edgecount_runtime import Counter
-from edgecount_runtime.bundle.gate import class_limit, unmatched_limit
-from edgecount_runtime.bundle.manifest import Bundle, Manifest, Variant
-from edgecount_runtime.diagnostics.timing import FRAME, Timing, size_mb, time_variant
-from edgecount_runtime.self_test import count_scenes
-from edgecount_runtime.system.hardware import describe_hardware
+from edgecount_runtime import Counter, count_scenes
+from edgecount_runtime.bundle import Bundle, Manifest, Variant, class_limit, unmatched_limit
+from edgecount_runtime.diagnostics import FRAME, Timing, size_mb, time_variant
+from edgecount_runtime.system import describe_hardware
 
 _UNPRUNED = "unpruned"
 _THREADS = 1  # so that figures from machines with more or fewer cores compare

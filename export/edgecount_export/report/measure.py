@@ -7,19 +7,17 @@ import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import msgspec
 import numpy as np
 
 from edgecount_calibration import Progress, Step, silent, spread
 from edgecount_export.inputs import Item, Labelled, image_of
 from edgecount_export.report.schema import Row
-from edgecount_runtime import Counter, Result
+from edgecount_runtime import Counter, LoadOptions, Result, load_variant
 from edgecount_runtime.agreement import Agreement, Findings, compare
-from edgecount_runtime.bundle.manifest import Bundle, Variant
+from edgecount_runtime.bundle import Bundle, Variant
 from edgecount_runtime.images import Image
-from edgecount_runtime.loading import LoadOptions, load_variant
+from edgecount_runtime.inference import Grid
 from edgecount_runtime.metrics import Drift, accuracy, counted_blocks, drift, point_blocks
-from edgecount_runtime.tiling import Grid
 
 REFERENCE = "reference"
 # Enough that every variant gets the same tiles, which matters where tiling is not exact.
@@ -76,10 +74,8 @@ class Measurements:
 
 
 def open_variant(bundle: Bundle, variant: Variant, tile: int | None = None) -> Counter:
-    """ONNX Runtime simulates TensorRT's INT8 in float, since its layers' biases are float."""
-    if variant.measured != "executed":
-        variant = msgspec.structs.replace(variant, backend="onnxruntime")
-    return load_variant(bundle, variant, LoadOptions(max_memory=_MEMORY, tile=tile))
+    options = LoadOptions(max_memory=_MEMORY, tile=tile)
+    return load_variant(bundle, variant, options, simulated=variant.measured != "executed")
 
 
 def open_variants(bundle: Bundle, variants: Mapping[str, Variant]) -> dict[str, Counter]:

@@ -6,7 +6,7 @@ import msgspec
 
 from edgecount_calibration import TileRecord
 from edgecount_runtime.agreement import ClassDrift, ObjectDrift
-from edgecount_runtime.bundle.readout import Readout
+from edgecount_runtime.bundle import Readout
 from edgecount_runtime.metrics import Drift
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ import onnx
 from edgecount_calibration import CPU, Graph
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
 from edgecount_export.targets.rewrites.half import to_half
-from edgecount_runtime.backends.open_vino import import_openvino
+from edgecount_runtime.backends import import_openvino
 from edgecount_runtime.errors import EdgecountError, one_line
 
 

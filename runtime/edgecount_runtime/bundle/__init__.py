@@ -1,6 +1,11 @@
 """Bundles: their manifest, how their maps are read out, their licences, and those that ship."""
 
-from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
+from edgecount_runtime.bundle.gate import (
+    FEWEST_OBJECTS,
+    MATCH_DISTANCE,
+    class_limit,
+    unmatched_limit,
+)
 from edgecount_runtime.bundle.manifest import (
     MANIFEST_NAME,
     Bundle,
@@ -15,6 +20,7 @@ from edgecount_runtime.bundle.readout import (
     KINDS,
     SUM,
     Locator,
+    Maps,
     Peaks,
     Readout,
     Sum,
@@ -35,10 +41,12 @@ __all__ = [
     "FEWEST_OBJECTS",
     "KINDS",
     "MANIFEST_NAME",
+    "MATCH_DISTANCE",
     "SUM",
     "Bundle",
     "Locator",
     "Manifest",
+    "Maps",
     "Peaks",
     "Provenance",
     "Readout",
@@ -46,6 +54,7 @@ __all__ = [
     "SelfTestInput",
     "Sum",
     "Variant",
+    "class_limit",
     "class_shares",
     "find_peaks",
     "is_non_commercial",
@@ -53,4 +62,5 @@ __all__ = [
     "open_bundle",
     "shipped_folder",
     "shipped_names",
+    "unmatched_limit",
 ]

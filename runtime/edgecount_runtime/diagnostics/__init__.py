@@ -2,7 +2,7 @@
 
 from edgecount_runtime.diagnostics.benchmark import Benchmark, Failure, bench
 from edgecount_runtime.diagnostics.doctor import Diagnosis, diagnose
-from edgecount_runtime.diagnostics.timing import FRAME, size_mb, time_variant
+from edgecount_runtime.diagnostics.timing import FRAME, Timing, size_mb, time_variant
 from edgecount_runtime.diagnostics.verification import FileCheck, VariantCheck, verify
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
@@ -13,6 +13,7 @@ __all__ = [
     "Diagnosis",
     "Failure",
     "FileCheck",
+    "Timing",
     "VariantCheck",
     "bench",
     "diagnose",
