@@ -82,14 +82,19 @@ def test_the_fewest_layers_stay_float(limit, floats):
     assert SchemeFit("mse", {}, [], {}, options).option_for(limit).float_layers == floats
 
 
-def test_auto_ranges_drift_no_more_than_any_one_method():
-    graph = load_calibration(FIXTURES / "model.calibration").graph
+def search(**options):
+    """TensorRT's fit of the fixture's graph, and the methods that were tried for it."""
+    graph, titles = load_calibration(FIXTURES / "model.calibration").graph, []
     scenes = [car_park(160, 128, seed).image for seed in range(8)]
-    drifts = {
-        method: calibrate_graph(graph, SUM, scenes, method=method, schemes=[TENSORRT])
-        .record.fits[TENSORRT.name]
-        .options[0]
-        .drift
-        for method in ("auto", *METHODS)
-    }
-    assert drifts["auto"] == min(drifts.values()) < max(drifts.values())
+    found = calibrate_graph(
+        graph, SUM, scenes, schemes=[TENSORRT], progress=lambda t, _: titles.append(t), **options
+    )
+    return found.record.fits[TENSORRT.name], [m for m in METHODS if any(m in t for t in titles)]
+
+
+def test_auto_tries_every_method_for_a_strict_gate_and_stops_early_for_a_loose_one():
+    (strict, tried), (loose, first) = search(max_drift=1e-5), search(max_drift=0.05)
+    assert tried == list(METHODS) and len(strict.options) > 1
+    assert first == [loose.method] and len(loose.options) == 1
+    worst = search(method="entropy", max_drift=0.05)[0].options[0].drift
+    assert strict.options[0].drift <= loose.options[0].drift < worst

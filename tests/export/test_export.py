@@ -71,13 +71,12 @@ def test_an_interrupted_export_leaves_the_earlier_bundle(earlier, monkeypatch):
     assert contents(earlier) == before and list(earlier.parent.iterdir()) == [earlier]
 
 
-def test_few_objects_and_shared_images_are_warned_of(tmp_path):
-    images = [np.ascontiguousarray(image[:128, :128]) for image in scenes(2)]
-    report = export(
-        MODEL, images, tmp_path / "b", validation=images, targets=["onnx"], ranges="mse"
-    )
+def test_an_undecided_export_goes_beside_one_that_passed(earlier):
+    before, few = contents(earlier), [np.ascontiguousarray(scenes(1)[0][:128, :128])]
+    report = export(MODEL, CALIBRATION, earlier, validation=few, targets=["onnx"], timed=False)
     assert report.passed is None and {row.passed for row in report.variants} == {None}
-    assert "also calibrated on" in report.warnings[0] and "fewer than 100" in report.warnings[-1]
+    assert "fewer than 100" in report.verdict
+    assert contents(earlier) == before and report.folder == earlier.with_name("out.undecided")
 
 
 def test_a_module_with_global_pooling_reports_its_seams(tmp_path):
