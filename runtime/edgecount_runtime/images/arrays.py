@@ -71,20 +71,24 @@ def as_bgr(frame: object, pixel_format: str) -> np.ndarray:
     return pixels[..., :3]
 
 
-def planes(pixels: np.ndarray, pixel_format: str, apart: bool) -> list[np.ndarray]:
-    """A planar frame's brightness, and then its colours. NV12's are one array unless `apart`."""
+def bgr_to_rgb(pixels: np.ndarray, out: np.ndarray) -> np.ndarray:
     import cv2
 
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, out)
+
+
+def planes(pixels: np.ndarray, pixel_format: str) -> list[np.ndarray]:
+    """A planar frame's brightness, and then its colours. NV12's are one array of pairs."""
     width, height = frame_size(pixels, pixel_format)
     colours = pixels[height:]
     if pixel_format == "nv12":
-        pairs = colours.reshape(height // 2, width // 2, 2)
-        split = [plane[..., None] for plane in cv2.split(pairs)] if apart else [pairs]
-        return [pixels[:height], *split]
+        return [pixels[:height], colours.reshape(height // 2, width // 2, 2)]
     return [pixels[:height], *colours.reshape(2, height // 2, width // 2, 1)]
 
 
-def planes_to_rgb(brightness: np.ndarray, colours: list[np.ndarray]) -> np.ndarray:
+def planes_to_rgb(
+    brightness: np.ndarray, colours: list[np.ndarray], out: np.ndarray | None = None
+) -> np.ndarray:
     """An odd side is made even."""
     import cv2
 
@@ -92,7 +96,7 @@ def planes_to_rgb(brightness: np.ndarray, colours: list[np.ndarray]) -> np.ndarr
     rows, columns = brightness.shape[:2]
     if rows % 2 or columns % 2:
         brightness = np.pad(brightness, ((0, rows % 2), (0, columns % 2), (0, 0)))
-    return cv2.cvtColorTwoPlane(brightness, pairs, cv2.COLOR_YUV2RGB_NV12)
+    return cv2.cvtColorTwoPlane(brightness, pairs, cv2.COLOR_YUV2RGB_NV12, out)
 
 
 def _convert(pixels: np.ndarray, pixel_format: str, target: str) -> np.ndarray:

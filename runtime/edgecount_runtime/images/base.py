@@ -4,7 +4,7 @@ import logging
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images.arrays import (
     PLANAR_FORMATS,
     as_rgb,
+    bgr_to_rgb,
     checked_frame,
     frame_size,
     planes,
@@ -77,19 +78,16 @@ class Source(ABC):
 
     def tile_pixels(self, tile: Tile) -> np.ndarray:
         """The tile's window, without the padding beyond the image's edge."""
-        width = min(tile.x.stop, self.width) - tile.x.start
-        height = min(tile.y.stop, self.height) - tile.y.start
-        return self.window(tile.x.start, tile.y.start, width, height)
+        return self.window(*self._box(tile))
 
     def fill(self, tile: Tile, buffer: np.ndarray) -> np.ndarray | None:
         """Write a tile into the engine's input, and return its opaque pixels if any are not.
 
         Padding and transparent pixels are black, as the network's own padding is.
         """
-        pixels = self.tile_pixels(tile)
+        left, top, width, height = self._box(tile)
+        pixels = self._write_window(left, top, buffer[:height, :width])
         self._check.see(pixels)
-        height, width = pixels.shape[:2]
-        buffer[:height, :width] = pixels[..., :3]
         buffer[height:] = 0
         buffer[:, width:] = 0
         if not self.has_alpha or pixels[..., 3].all():
@@ -97,6 +95,17 @@ class Source(ABC):
         opaque = pixels[..., 3] > 0
         buffer[:height, :width] *= opaque[..., None]
         return opaque
+
+    def _box(self, tile: Tile) -> tuple[int, int, int, int]:
+        width = min(tile.x.stop, self.width) - tile.x.start
+        height = min(tile.y.stop, self.height) - tile.y.start
+        return tile.x.start, tile.y.start, width, height
+
+    def _write_window(self, left: int, top: int, out: np.ndarray) -> np.ndarray:
+        """Put a window's colours in `out`, and return it with its alpha."""
+        pixels = self.window(left, top, out.shape[1], out.shape[0])
+        out[:] = pixels[..., :3]
+        return pixels
 
 
 class ArraySource(Source):
@@ -111,9 +120,7 @@ class ArraySource(Source):
 
     def memory(self, tile_width: int, tile_height: int) -> float:
         converted = 0 if self._format == "rgb" else 8 * tile_width * tile_height
-        copied = self._format in PLANAR_FORMATS  # its colours, at most
-        resizing = self._resizer.memory(tile_width, tile_height, 3 + self.has_alpha)
-        return converted + copied * self._pixels.size / 3 + resizing
+        return converted + self._resizer.memory(tile_width, tile_height, 3 + self.has_alpha)
 
     def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
         if self._format in PLANAR_FORMATS:
@@ -121,30 +128,44 @@ class ArraySource(Source):
         pixels = self._resizer.window(partial(_cut, self._pixels), left, top, width, height)
         return as_rgb(pixels, self._format)
 
-    @cached_property
-    def _planes(self) -> list[np.ndarray]:
-        # OpenCV resizes two channels more slowly than two planes, and less exactly.
-        return planes(self._pixels, self._format, apart=self.is_resized)
+    def _write_window(self, left: int, top: int, out: np.ndarray) -> np.ndarray:
+        """A camera's frames go straight into the engine's input, since a copy takes as long."""
+        height, width, _ = out.shape
+        if not out[0].flags.c_contiguous:
+            return super()._write_window(left, top, out)
+        if self._format in PLANAR_FORMATS and not (left | top | width | height) % 2:
+            return self._planar_window(left, top, width, height, out)
+        if self._pixels.shape[2] != 3 or (self._format == "rgb" and not self.is_resized):
+            return super()._write_window(left, top, out)
+        pixels = self._resizer.window(partial(_cut, self._pixels), left, top, width, height, out)
+        return out if self._format == "rgb" else bgr_to_rgb(pixels, out)
 
-    def _planar_window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+    def _planar_window(
+        self, left: int, top: int, width: int, height: int, out: np.ndarray | None = None
+    ) -> np.ndarray:
         """Each plane is resized by itself, so that only the smaller picture is converted."""
         x, y = left // 2, top // 2  # colour has one sample for each 2×2 pixels
         columns, rows = (left + width + 1) // 2 - x, (top + height + 1) // 2 - y
-        brightness, *colours = self._planes
-        box = (
-            2 * x,
-            2 * y,
-            min(2 * columns, self.width - 2 * x),
-            min(2 * rows, self.height - 2 * y),
-        )
-        brightness = self._resizer.window(partial(_cut, brightness), *box)
+        brightness, *colours = planes(self._pixels, self._format)
+        size = min(2 * columns, self.width - 2 * x), min(2 * rows, self.height - 2 * y)
+        brightness = self._resizer.window(partial(_cut, brightness), 2 * x, 2 * y, *size)
         halves = Resizer(
             (self.original_width // 2, self.original_height // 2),
             ((self.width + 1) // 2, (self.height + 1) // 2),
         )
-        colours = [halves.window(partial(_cut, plane), x, y, columns, rows) for plane in colours]
-        return planes_to_rgb(brightness, colours)[top % 2 :, left % 2 :][:height, :width]
+        reads = [partial(_cut, plane) for plane in colours]
+        if self._format == "nv12" and halves.needed:
+            # OpenCV resizes two channels more slowly than two planes, and less exactly.
+            reads = [partial(_cut_channel, colours[0], channel) for channel in (0, 1)]
+        colours = [halves.window(read, x, y, columns, rows) for read in reads]
+        return planes_to_rgb(brightness, colours, out)[top % 2 :, left % 2 :][:height, :width]
 
 
 def _cut(pixels: np.ndarray, left: int, top: int, width: int, height: int) -> np.ndarray:
     return pixels[top : top + height, left : left + width]
+
+
+def _cut_channel(pixels: np.ndarray, channel: int, *box: int) -> np.ndarray:
+    import cv2
+
+    return cv2.extractChannel(_cut(pixels, *box), channel)[..., None]

@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 Size = tuple[int, int]
-Read = Callable[[int, int, int, int], np.ndarray]  # left, top, width, height → H×W×channels
+Pixels = np.ndarray  # height × width × channels, uint8
+Read = Callable[[int, int, int, int], Pixels]  # left, top, width, height
 
 _STEPS = 256  # positions between two pixels; so few that float32 arithmetic on them is exact
 _STRIP_PIXELS = 1 << 16  # OpenCV works on so few without starting threads, and they stay in cache
@@ -25,22 +26,31 @@ class Resizer:
         self._shrink = 2 ** halvings(stored, target)
         self._halved = (stored[0] // self._shrink, stored[1] // self._shrink)
 
-    def window(self, read: Read, left: int, top: int, width: int, height: int) -> np.ndarray:
-        """Reads in strips from the top. Each may begin a little above the end of the last."""
+    def window(
+        self, read: Read, left: int, top: int, width: int, height: int, out: Pixels | None = None
+    ) -> Pixels:
+        """Reads in strips from the top. Each may begin a little above the end of the last.
+
+        The result is written to `out`, unless there is nothing to resize.
+        """
         if not self.needed:
             return read(left, top, width, height)
         across = _Axis(self._halved[0], self._target[0], left, width)
         down = _Axis(self._halved[1], self._target[1], top, height)
-        rows, window = self._strip_rows(width), None
+        rows, (x, columns) = self._strip_rows(width), across.span(0, width)
+        bilinear = None if self._halved == self._target else _Bilinear(across, down, rows)
         for row in range(0, height, rows):
-            x, columns = across.span(0, width)
             y, lines = down.span(row, min(row + rows, height))
             strip = read(*(self._shrink * each for each in (x, y, columns, lines)))
-            if window is None:
-                window = np.empty((height, width, strip.shape[2]), np.uint8)
-            self._resize(strip, across, down.positions[row : row + rows] - y, window[row:][:rows])
-        assert window is not None
-        return window
+            if out is None:
+                out = np.empty((height, width, strip.shape[2]), np.uint8)
+            part = out[row : row + rows]
+            if bilinear:
+                bilinear.sample(self._halve(strip), down.positions[row : row + rows] - y, part)
+            else:
+                self._halve(strip, part)
+        assert out is not None
+        return out
 
     def stored_size(self, width: int, height: int) -> Size:
         """The most that a window of this size reads."""
@@ -59,32 +69,20 @@ class Resizer:
         if not self.needed:
             return 0
         columns, rows = self.strip_size(width)
-        positions = 8 * min(width, _WIDEST) * self._strip_rows(width)
+        positions = 8 * width * self._strip_rows(width)
         return channels * (width * height + 2.5 * columns * rows) + positions
 
     def _strip_rows(self, width: int) -> int:
         halving = max(self._shrink // 2, 1)  # the first halving's result is the largest
         return max(_STRIP_PIXELS // (width * halving**2), _FEWEST_ROWS // halving, 1)
 
-    def _resize(self, strip: np.ndarray, across: "_Axis", y: np.ndarray, out: np.ndarray) -> None:
+    def _halve(self, strip: Pixels, out: Pixels | None = None) -> Pixels:
         import cv2  # slow to import, and most images are not resized
 
-        exact = self._halved == self._target
-        for left in reversed(range(self._shrink.bit_length() - 1)):
+        for to_come in reversed(range(self._shrink.bit_length() - 1)):
             half = (strip.shape[1] // 2, strip.shape[0] // 2)
-            into = out if exact and not left else None
-            strip = cv2.resize(strip, half, into, interpolation=cv2.INTER_AREA)
-        if exact:
-            return
-        origin = across.span(0, out.shape[1])[0]
-        for start in range(0, out.shape[1], _WIDEST):
-            part = out[:, start : start + _WIDEST]
-            first, columns = across.span(start, start + part.shape[1])
-            places = np.empty((2, *part.shape[:2]), np.float32)
-            places[0] = (across.positions[start : start + _WIDEST] - first).astype(np.float32)
-            places[1] = y.astype(np.float32)[:, None]
-            piece = strip[:, first - origin :][:, :columns]
-            cv2.remap(piece, places[0], places[1], cv2.INTER_LINEAR, part, cv2.BORDER_REPLICATE)
+            strip = cv2.resize(strip, half, None if to_come else out, interpolation=cv2.INTER_AREA)
+        return strip
 
 
 class _Axis:
@@ -93,11 +91,46 @@ class _Axis:
     def __init__(self, stored: int, target: int, start: int, length: int) -> None:
         centres = (np.arange(start, start + length) + 0.5) * (stored / target) - 0.5
         self.positions = np.rint(centres.clip(0, stored - 1) * _STEPS) / _STEPS
+        # At such ratios as 3 to 2 no position is rounded, and so all are equally far apart.
+        is_even = stored >= target and stored * _STEPS % (2 * target) == 0
+        self.step = stored / target if is_even else None
 
     def span(self, start: int, stop: int) -> tuple[int, int]:
         """The first input pixel that these outputs need, and how many."""
         first = int(self.positions[start])
         return first, int(np.ceil(self.positions[stop - 1])) + 1 - first
+
+
+class _Bilinear:
+    """Interpolates the strips of one window, which all have the same columns."""
+
+    def __init__(self, across: _Axis, down: _Axis, rows: int) -> None:
+        self._across, width = across, len(across.positions)
+        self._steps = (across.step, down.step) if across.step and down.step else None
+        self._starts = range(0, width, _WIDEST)
+        if self._steps is None:
+            self._x, self._y = np.empty((2, min(rows, len(down.positions)), width), np.float32)
+            firsts = across.positions[::_WIDEST].astype(int).repeat(_WIDEST)[:width]
+            self._x[:] = across.positions - firsts
+
+    def sample(self, strip: Pixels, y: np.ndarray, out: Pixels) -> None:
+        import cv2
+
+        origin, edges = int(self._across.positions[0]), cv2.BORDER_REPLICATE
+        if self._steps is None:
+            self._y[: len(y)] = y.astype(np.float32)[:, None]
+        for start in self._starts:
+            part = out[:, start : start + _WIDEST]
+            first, columns = self._across.span(start, start + part.shape[1])
+            piece = strip[:, first - origin :][:, :columns]
+            if self._steps:  # the same arithmetic, with no table of positions to read
+                x, (across, down) = self._across.positions[start] - first, self._steps
+                matrix = np.array([[across, 0, x], [0, down, y[0]]])
+                flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+                cv2.warpAffine(piece, matrix, part.shape[1::-1], part, flags, edges)
+            else:
+                where = np.s_[: len(y), start : start + _WIDEST]
+                cv2.remap(piece, self._x[where], self._y[where], cv2.INTER_LINEAR, part, edges)
 
 
 def halvings(stored: Size, target: Size) -> int:

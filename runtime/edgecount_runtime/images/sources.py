@@ -211,9 +211,7 @@ class TiledSource(FileSource):
 
     def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
         def first_block(tile: Tile) -> tuple[int, int]:
-            width = min(tile.x.stop, self.width) - tile.x.start
-            height = min(tile.y.stop, self.height) - tile.y.start
-            return self._block_at(*self._stored_box(tile.x.start, tile.y.start, width, height)[:2])
+            return self._block_at(*self._stored_box(*self._box(tile))[:2])
 
         return sorted(tiles, key=first_block)
 

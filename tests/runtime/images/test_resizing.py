@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgecount_runtime.images import Scaling, open_image, read_image
+from edgecount_runtime.tiling import Span, Tile
 from support import car_park, save_image
 
 NOISE = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8)
@@ -26,7 +27,7 @@ def as_documented(pixels, width, height):
     return (pixels + 32768) >> 16
 
 
-@pytest.mark.parametrize("factor", [0.5, 0.25, 2 / 3, 0.49, 0.11, 0.003, 1.7])
+@pytest.mark.parametrize("factor", [0.5, 0.25, 0.8, 0.4, 2 / 3, 0.49, 0.11, 0.003, 1.7])
 def test_the_filter_is_the_documented_one(factor):
     pixels = NOISE[:299] if factor == 0.11 else NOISE
     resized = read_image(pixels, Scaling(factor))
@@ -37,7 +38,7 @@ def test_the_filter_is_the_documented_one(factor):
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
-    st.sampled_from([1, 0.5, 0.25]) | st.floats(0.05, 2.5),
+    st.sampled_from([1, 0.5, 0.25, 0.8, 0.4]) | st.floats(0.05, 2.5),
     st.sampled_from(["rgb", "bgr", "grey", "nv12", "i420"]),
     st.lists(st.floats(0, 0.99), min_size=4, max_size=4),
 )
@@ -49,6 +50,15 @@ def test_a_window_is_a_part_of_the_whole(factor, pixel_format, shares):
     top, bottom = sorted(int(share * source.height) for share in shares[2:])
     window = source.window(left, top, right + 1 - left, bottom + 1 - top)
     np.testing.assert_array_equal(window, whole[top : bottom + 1, left : right + 1])
+    for step in (1, 2):  # planar frames take another way where all edges are even
+        x, y = (
+            Span(*(e // step * step for e in (a, b + 2, a, b + 2)))
+            for a, b in ((left, right), (top, bottom))
+        )
+        buffer = np.ones((y.stop - y.start, x.stop - x.start, 3), np.uint8)
+        source.fill(Tile(x, y), buffer)
+        padded = np.pad(whole, ((0, 2), (0, 2), (0, 0)))
+        np.testing.assert_array_equal(buffer, padded[y.start : y.stop, x.start : x.stop])
 
 
 @pytest.mark.parametrize("factor", [0.02, 0.3, 0.5, 1.4])
@@ -59,10 +69,11 @@ def test_a_file_is_resized_as_its_array_is(tmp_path, name, factor):
     np.testing.assert_array_equal(read_image(path, scaling), read_image(NOISE, scaling))
 
 
-def test_a_strip_wider_than_opencv_takes():
-    wide = np.tile(NOISE[:4], (1, 100, 1))
-    resized = read_image(wide, Scaling(0.9))
-    assert np.abs(resized - as_documented(wide, 36_000, 4)).mean() < 1
+@pytest.mark.parametrize("factor", [0.8, 0.9])
+def test_a_strip_wider_than_opencv_takes(factor):
+    wide = np.tile(NOISE[:5], (1, 100, 1))
+    resized = read_image(wide, Scaling(factor))
+    assert np.abs(resized - as_documented(wide, round(40_000 * factor), 4)).mean() < 1
 
 
 @pytest.mark.parametrize("factor", [1, 0.5, 0.37])
