@@ -1,9 +1,10 @@
 #!/bin/sh
 # Installs the MQTT broker and the RTSP server that the camera tests start on loopback,
+# ffmpeg, which encodes their videos,
 # and the ip command, which brings up loopback in the Ray test's own network namespace.
 set -eu
 
-packages="iproute2 mosquitto openssl python3-gi gir1.2-gst-rtsp-server-1.0"
+packages="ffmpeg iproute2 mosquitto openssl python3-gi gir1.2-gst-rtsp-server-1.0"
 
 installed=$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>/dev/null | grep -cx installed || true)
 [ "$installed" -eq "$(echo $packages | wc -w)" ] && exit 0

@@ -6,10 +6,12 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
 import typer
 
@@ -26,37 +28,27 @@ from edgecount.cli.options import (
     with_counter_options,
 )
 from edgecount.cli.output import (
-    class_columns,
     fail,
-    print_count,
     print_json,
-    space_columns,
-    zone_columns,
+    printing,
 )
-from edgecount.tables import Record, csv_printer, printable
-from edgecount_runtime import Counter
+from edgecount.cli.records import print_record, stream_csv_printer
+from edgecount.tables import Record
 from edgecount_runtime.outputs import MqttPublisher, parse_address
 from edgecount_runtime.streams import (
     DEFAULT_FROZEN_AFTER,
     DEFAULT_HOLD,
     DEFAULT_INTERVAL,
     DEFAULT_TIMEOUT,
+    Camera,
     PointFiles,
-    flow_rows,
     parse_raw,
+    read_cameras,
     without_secrets,
 )
 from edgecount_runtime.telemetry import check_address, find_subtitles
 
 log = logging.getLogger(__name__)
-
-_COLUMNS = (
-    *("type", "source", "frame", "time", "elapsed", "count", "raw_count", "dropped", "reason"),
-    *("width", "height", "model", "model_sha256", "licence", "backend", "precision", "scale"),
-    *("tiles", "seconds", "gsd"),
-)
-_AERIAL_COLUMNS = ("telemetry", "latitude", "longitude", "camera_height", "heading")
-_LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverage", "crossings")
 
 
 def _number(metavar: str, text: str) -> Any:
@@ -66,13 +58,14 @@ def _number(metavar: str, text: str) -> Any:
 @with_counter_options
 def watch(
     source: Annotated[
-        str,
+        str | None,
         typer.Argument(
             metavar="SOURCE",
             envvar="EDGECOUNT_SOURCE",
             help="A video file, /dev/video0, an rtsp:// address, or - for raw frames on stdin.",
         ),
-    ],
+    ] = None,
+    *,
     options: CounterOptions,
     # Typer's own complaint would repeat a second camera's address, password and all.
     more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
@@ -144,58 +137,65 @@ def watch(
         ),
     ] = None,
     focal_length: FocalLength = None,
+    reuse: Annotated[
+        bool, typer.Option("--reuse", help="For a fixed camera: recompute only what has changed.")
+    ] = False,
+    cameras: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="In place of SOURCE: all the cameras of a TOML file."),
+    ] = None,
 ) -> None:
     """Count what is in view of a camera or video, its free bays, and what crosses its lines."""
     check_one_format(as_json, as_csv)
-    if more:
-        raise typer.BadParameter("give one source, in quotes; run one watch for each camera")
+    if more or bool(source) == bool(cameras):
+        raise typer.BadParameter("give watch one SOURCE, in quotes, or several with --cameras FILE")
+    if cameras and (video or heatmap or points or mavlink):
+        raise typer.BadParameter("--video, --heatmap, --points and --mavlink are for one SOURCE")
     if (mqtt_changes or home_assistant) and not mqtt:
         raise typer.BadParameter("--mqtt-changes and --home-assistant need a broker; give --mqtt")
-    stop = threading.Event()
+    listed, stop = read_cameras(cameras) if cameras else [], threading.Event()
+    settings: dict[str, Any] = {"raw": raw, "live": False if every_frame else None, "fps": fps}
+    settings |= {"smooth": smooth, "timeout": timeout, "source_fps": source_fps, "stop": stop}
+    settings |= {"interval": interval, "hold": hold, "reuse": reuse, "focal_length": focal_length}
+    settings |= {"count_blind": count_blind, "frozen_after": frozen_after}
     _stop_on("SIGTERM", stop)
     _stop_on("SIGHUP", stop)
-    publisher = None
-    if mqtt:  # started first, so that the memory budget covers it
-        publisher = MqttPublisher(
-            mqtt,
-            changes_only=mqtt_changes,
-            home_assistant=home_assistant,
-            name=without_secrets(source),
-        )
-    try:
+    connect = partial(MqttPublisher, changes_only=mqtt_changes, home_assistant=home_assistant)
+    with ExitStack() as stack:
+        publishers = {  # started first, so that the memory budget covers them
+            camera: stack.enter_context(connect(url, name=camera or without_secrets(source or "")))
+            for camera, url in (_broker_addresses(mqtt, listed) if mqtt else {}).items()
+        }
         counter = options.load()
-        records = edgecount_runtime.watch(
-            counter,
-            source,
-            raw=raw,
-            live=False if every_frame else None,
-            fps=fps,
-            smooth=smooth,
-            timeout=timeout,
-            heatmaps=heatmap,
-            video=video,
-            stop=stop,
-            source_fps=source_fps,
-            interval=interval,
-            hold=hold,
-            count_blind=count_blind,
-            frozen_after=frozen_after,
-            mavlink=mavlink,
-            focal_length=focal_length,
-            stages=[PointFiles(counter, points, overwrite)] if points else [],
-        )
+        if source:
+            stages = [PointFiles(counter, points, overwrite)] if points else []
+            settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink, "stages": stages}
+            records = edgecount_runtime.watch(counter, source, **settings)
+        else:
+            records = edgecount_runtime.watch_cameras(counter, listed, **settings)
         _stop_on("SIGINT", stop)
-        aerial = bool(mavlink or find_subtitles(Path(source)))
-        show = print_json if as_json else _csv_printer(counter, aerial) if as_csv else _print_record
-        with closing(records):
-            _deliver(records, show, publisher, stop)
-    finally:
-        unsent = publisher.close() if publisher else 0
+        show = print_json if as_json else print_record
+        if as_csv:
+            aerial = bool(mavlink or (source and find_subtitles(Path(source))))
+            show = stream_csv_printer(counter, listed, aerial)
+        _deliver(stack.enter_context(closing(records)), show, publishers, stop)
+        unsent = sum(publisher.close() for publisher in publishers.values())
     problem = f"{unsent} records did not reach the MQTT broker"
     if unsent and not stop.is_set():
         fail(f"{problem}; check it, and run this again")
     if unsent:
         log.warning(problem)
+
+
+def _broker_addresses(url: str, cameras: list[Camera]) -> dict[str | None, str]:
+    """By the camera's name, which is None for a single source."""
+    if not cameras:
+        return {None: url}
+    broker, base = "/".join(url.split("/")[:3]), parse_address(url).topic
+    topics = {camera.name: camera.topic or f"{base}/{camera.name}" for camera in cameras}
+    if len(set(topics.values())) < len(topics):
+        fail("two cameras have one topic, and would overwrite each other's state; change one")
+    return {name: f"{broker}/{quote(topic)}" for name, topic in topics.items()}
 
 
 def _stop_on(name: str, stop: threading.Event) -> None:
@@ -215,62 +215,20 @@ def _stop_on(name: str, stop: threading.Event) -> None:
 def _deliver(
     records: Iterable[Record],
     show: Callable[[Record], None],
-    publisher: MqttPublisher | None,
+    publishers: Mapping[str | None, MqttPublisher],
     stop: threading.Event,
 ) -> None:
     for record in records:
-        if publisher:
+        if publisher := publishers.get(record.get("camera")):
             publisher.publish(record)
         try:
-            show(record)
+            with printing():
+                show(record)
         except OSError as error:
             # The signal that stopped us may have taken the terminal, or the next command, away.
             if not (stop.is_set() and error.errno in (errno.EIO, errno.EPIPE)):
                 raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _csv_printer(counter: Counter, aerial: bool) -> Callable[[Record], None]:
-    """A `flow` record takes a row for each line and direction."""
-    zones = counter.zones.zones if counter.zones else []
-    columns = _COLUMNS + zone_columns(counter) + space_columns(counter) + class_columns(counter)
-    columns += tuple(f"{zone.name}.since" for zone in zones if zone.capacity == 1)
-    columns += _AERIAL_COLUMNS if aerial else ()
-    has_lines = counter.zones and counter.zones.lines
-    write = csv_printer(columns + _LINE_COLUMNS if has_lines else columns)
-
-    def show(record: Record) -> None:
-        for row in flow_rows(record) if record["type"] == "flow" else [record]:
-            write(row)
-
-    return show
-
-
-def _print_record(record: Record) -> None:
-    kind, when = record["type"], f"at {record['elapsed']:.2f} s"
-    if kind == "count":
-        dropped = f", {record['dropped']} dropped" if record["dropped"] else ""
-        print_count(record, f"frame {record['frame']} {when}{dropped}")
-        return
-    if kind == "flow":
-        text = _describe_flow(record)
-    elif kind == "crossing":
-        text = f"{when}: {record['class']} over {record['line']}, {record['direction']}"
-    else:
-        text = f"{when}: {record['reason']}"
-    print(f"{kind:>10}  {printable(text)}", flush=True)
-
-
-def _describe_flow(record: Record) -> str:
-    start, end = (
-        at if isinstance(at, str) else f"{at:g} s" for at in (record["start"], record["end"])
-    )
-    figures = [
-        f"{row['line']} {row['direction']} {row['crossings']}"
-        for row in flow_rows(record)
-        if row["crossings"] is not None
-    ]
-    return f"{start} to {end}, {record['coverage']:.0%} seen: {', '.join(figures) or 'unknown'}"
 
 
 COMMANDS = (watch,)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from edgecount_runtime.diagnostics.doctor import diagnose
     from edgecount_runtime.diagnostics.verification import verify
     from edgecount_runtime.outputs.mqtt import MqttPublisher
+    from edgecount_runtime.streams.cameras import Camera, watch_cameras
     from edgecount_runtime.streams.stages import Stage
     from edgecount_runtime.streams.watching import watch
 
@@ -29,6 +30,7 @@ __all__ = [
     "AllObjects",
     "BudgetError",
     "BundleError",
+    "Camera",
     "Collector",
     "Counter",
     "EdgecountError",
@@ -47,17 +49,20 @@ __all__ = [
     "prefetched",
     "verify",
     "watch",
+    "watch_cameras",
 ]
 
 __getattr__ = lazy_names(
     __name__,
     {
+        "Camera": "streams.cameras",
         "MqttPublisher": "outputs.mqtt",
         "Stage": "streams.stages",
         "bench": "diagnostics.benchmark",
         "diagnose": "diagnostics.doctor",
         "verify": "diagnostics.verification",
         "watch": "streams.watching",
+        "watch_cameras": "streams.cameras",
     },
 )
 

@@ -35,6 +35,7 @@ class Engine(ABC):
 
     unseen_memory = 0  # bytes of system memory that it holds, and that do not show as resident
     streaming = False  # a hint from the caller: images of one size will keep coming
+    alternating = False  # another: a few shapes take turns, so keep what the largest needs
 
     def __init__(self, spec: EngineSpec) -> None:
         self.spec = spec
@@ -83,7 +84,8 @@ class CpuEngine(Engine):
         if self._inputs.shape[2:4] != (height, width):
             self._inputs = np.empty((2, 1, height, width, 3), np.uint8)
             self._reshape(width, height)
-            release_freed_memory()
+            if not self.alternating:
+                release_freed_memory()
         if self.spec.threads > 1:
             yield from self._overlapped(iter(fills))
             return

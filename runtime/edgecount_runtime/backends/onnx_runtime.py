@@ -47,6 +47,7 @@ class OnnxRuntimeEngine(CpuEngine):
         self._check_outputs(output.name for output in self._session.get_outputs())
         self._binding: Any = None
         self._outputs: Outputs = {}
+        self._most_pixels = 0  # of a tile, since the session was opened
 
     @staticmethod
     def check_usable() -> None:
@@ -72,7 +73,9 @@ class OnnxRuntimeEngine(CpuEngine):
             ) from error
 
     def _reshape(self, width: int, height: int) -> None:
-        if self._binding is not None:
+        fits = self.alternating and width * height <= self._most_pixels
+        self._most_pixels = self._most_pixels if fits else width * height
+        if self._binding is not None and not fits:
             # The arena keeps the blocks of every shape that it has seen, so it goes too.
             self._binding = self._session = None
             self._session = self._open()

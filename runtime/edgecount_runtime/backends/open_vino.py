@@ -115,7 +115,8 @@ class OpenVinoEngine(CpuEngine):
             self._patience *= 2  # so that sizes which come in runs do not keep it compiling
             self._compile()
         # Buffers never shrink, and this image may need their room for something else.
-        if (self._most_pixels - pixels) * self._bytes_per_pixel > _SPARE_BUFFERS:
+        spare = (self._most_pixels - pixels) * self._bytes_per_pixel
+        if spare > _SPARE_BUFFERS and not self.alternating:
             self._compile()
         self._most_pixels = max(self._most_pixels, pixels)
 

@@ -24,6 +24,7 @@ class Budget:
 
     limit: int
     spent: int = 0  # the engine and libraries, and on the command line the interpreter too
+    dilution: float = 1.0  # of a share: the bytes that the limit must grow by to give it one more
     _charged: frozenset[str] = frozenset()
 
     @property
@@ -69,7 +70,8 @@ def choose_tile(
     for room, shape in product((budget.room - spare, budget.room), shapes):
         if cost(*shape) <= room:
             return shape
-    needed = format_size(budget.spent + min(cost(*shape) for shape in shapes) + _ADVICE_SLACK)
+    lacking = min(cost(*shape) for shape in shapes) - budget.room
+    needed = format_size(budget.limit + lacking * budget.dilution + _ADVICE_SLACK)
     what = "" if side is None else f" for tiles of {side} px"
     error = BudgetError if budget.room <= 0 else ImageTooLargeError
     raise error(
@@ -78,7 +80,7 @@ def choose_tile(
     )
 
 
-@lru_cache(maxsize=1)  # a stream asks the same of every frame
+@lru_cache(maxsize=16)  # each camera asks the same of every frame
 def _shapes_by_work(grid: Grid, width: int, height: int) -> list[tuple[int, int]]:
     options = product(grid.useful_sides(width).items(), grid.useful_sides(height).items())
     work = {(w, h): across * w * down * h for (across, w), (down, h) in options}

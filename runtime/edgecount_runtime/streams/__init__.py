@@ -2,6 +2,7 @@
 
 from edgecount_runtime.streams.addresses import without_secrets
 from edgecount_runtime.streams.bays import DEFAULT_HOLD
+from edgecount_runtime.streams.cameras import Camera, read_cameras, watch_cameras
 from edgecount_runtime.streams.feeds import recorded_frames
 from edgecount_runtime.streams.frames import Frame, Gap
 from edgecount_runtime.streams.intervals import DEFAULT_INTERVAL, flow_rows
@@ -15,6 +16,7 @@ __all__ = [
     "DEFAULT_HOLD",
     "DEFAULT_INTERVAL",
     "DEFAULT_TIMEOUT",
+    "Camera",
     "Frame",
     "FrameResult",
     "Gap",
@@ -23,6 +25,8 @@ __all__ = [
     "Stage",
     "flow_rows",
     "parse_raw",
+    "read_cameras",
     "recorded_frames",
+    "watch_cameras",
     "without_secrets",
 ]

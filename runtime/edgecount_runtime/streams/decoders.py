@@ -4,6 +4,7 @@ import re
 
 from edgecount_runtime.system.memory import MIB
 
+DECODER_CODE = 16 * MIB  # what of FFmpeg is loaded only when it is used
 _MOST_REFERENCES = 16
 _REFERENCES = {b"MJPG": 0, b"mjpg": 0, b"FMP4": 2, b"mpg2": 2}
 _USUAL_REFERENCES = 8  # all that VP9 and AV1 allow
@@ -17,7 +18,7 @@ def decoder_memory(codec: bytes, pixel_format: bytes, header: bytes, pixels: int
     pictures = reference_frames(codec, header) + _IN_HAND
     converted = 3  # OpenCV's own copy in BGR
     per_pixel = pictures * (_bytes_per_pixel(pixel_format) + _MOTION_BYTES) + converted
-    return round(per_pixel * pixels) + 16 * MIB
+    return round(per_pixel * pixels) + DECODER_CODE
 
 
 def reference_frames(codec: bytes, header: bytes) -> int:

@@ -34,12 +34,13 @@ class Session:
         stages: Sequence[Stage],
         sight: "Sight | None",
         heatmaps: Path | None,
+        reuse: bool,
     ) -> None:
         self._original = self._counter = counter
         self._feed, self._stages, self._sight, self._heatmaps = feed, stages, sight, heatmaps
         self._first_size: tuple[int, int] | None = None
         self._size: tuple[int, int] | None = None
-        self._held = 0
+        self._held, self._reuse = 0, reuse
         self._counted_any = self._in_gap = False
 
     def records(self, items: Generator[Frame | Gap, None, None]) -> Generator[Record, None, None]:
@@ -76,7 +77,7 @@ class Session:
         self._counted_any, self._in_gap = True, False
         events = [stage.update(seen) for stage in self._stages]
         record = count_record(self._counter, self._feed.name, seen.result)
-        record |= {"frame": frame.number, **time_keys(frame.time, frame.elapsed)}
+        record |= {"frame": frame.number, **self._times(frame)}
         return [record | {"dropped": frame.dropped} | seen.keys, *_records(events)]
 
     def _count(self, frame: Frame) -> FrameResult:
@@ -104,7 +105,7 @@ class Session:
         if self._size and size != self._size:
             log.warning("%s: frames changed from %d×%d to %d×%d", name, *self._size, *size)
         self._first_size = self._first_size or size
-        self._counter = self._original.for_frames(name, self._first_size, size, held)
+        self._counter = self._original.for_frames(name, self._first_size, size, held, self._reuse)
         self._size, self._held = size, held
 
     def _gap(self, gap: Gap) -> list[Record]:
@@ -113,7 +114,7 @@ class Session:
             log.warning("%s: %s", name, gap.reason.removeprefix(f"{name}: "))
         self._in_gap = True
         record: Record = {"type": "gap", "source": name, "count": None, "reason": gap.reason}
-        record |= time_keys(gap.time, gap.elapsed)
+        record |= self._times(gap)
         if gap.frame is None:
             release_freed_memory()  # what the last connection's decoder held
         else:
@@ -121,6 +122,10 @@ class Session:
         if capacity := zones and int(sum(zone.capacity or 0 for zone in zones.zones)):
             record["spaces"] = {"capacity": capacity, "taken": 0, "free": 0, "unknown": capacity}
         return [record, *_records(stage.reset(gap) for stage in self._stages)]
+
+    def _times(self, item: Frame | Gap) -> Record:
+        keys = time_keys(item.time, item.elapsed)
+        return keys | {"recorded": True} if self._feed.has_own_time else keys
 
     def _finish(self) -> Iterator[Record]:
         return _records(stage.finish() for stage in self._stages)

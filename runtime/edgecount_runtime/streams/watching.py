@@ -49,6 +49,7 @@ def watch(
     hold: float = DEFAULT_HOLD,
     count_blind: bool = False,
     frozen_after: float = DEFAULT_FROZEN_AFTER,
+    reuse: bool = False,
     stages: Sequence[Stage] = (),
     mavlink: str | None = None,
     focal_length: float | None = None,
@@ -79,6 +80,7 @@ def watch(
         hold: The seconds that a space must look taken or free before it is reported so.
         count_blind: Count frames that are black, covered, garbled or frozen, like any other.
         frozen_after: The seconds after which a live picture that never changes is a gap.
+        reuse: For a fixed camera: run the network only where the picture has changed.
         stages: Your own, which see each frame after the built-in ones and before the video.
         mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
             a scale and a place, and it is sent the count. A video's .SRT file gives the same.
@@ -111,7 +113,8 @@ def watch(
 
     may_freeze = live or feed.reconnects
     sight = None if count_blind else Sight(feed.pixel_format, frozen_after if may_freeze else None)
-    session = Session(counter, feed, steps, sight, None if heatmaps is None else Path(heatmaps))
+    pictures = None if heatmaps is None else Path(heatmaps)
+    session = Session(counter, feed, steps, sight, pictures, reuse)
     return session.records(read_feed(feed, live, fps, timeout, stop or threading.Event()))
 
 

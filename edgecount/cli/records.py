@@ -1,0 +1,72 @@
+"""A stream's records as text and as CSV."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+
+from edgecount.cli.output import class_columns, print_count, space_columns, zone_columns
+from edgecount.tables import Record, csv_printer, printable
+from edgecount_runtime import Camera, Counter
+from edgecount_runtime.streams import flow_rows
+from edgecount_runtime.zones import read_zones
+
+_COLUMNS = (
+    *("type", "source", "frame", "time", "elapsed", "count", "raw_count", "dropped", "reason"),
+    *("width", "height", "model", "model_sha256", "licence", "backend", "precision", "scale"),
+    *("tiles", "seconds", "gsd"),
+)
+_AERIAL_COLUMNS = ("telemetry", "latitude", "longitude", "camera_height", "heading")
+_LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverage", "crossings")
+
+
+def stream_csv_printer(
+    counter: Counter, cameras: Sequence[Camera], aerial: bool
+) -> Callable[[Record], None]:
+    """A `flow` record takes a row for each line and direction."""
+    columns = _COLUMNS if cameras else _columns(counter, aerial)
+    for camera in cameras:
+        view = copy(counter)
+        view.zones = read_zones(camera.zones) if camera.zones else counter.zones
+        columns = ("camera", *columns, *_columns(view, aerial))
+    write = csv_printer(tuple(dict.fromkeys(columns)))
+
+    def show(record: Record) -> None:
+        for row in flow_rows(record) if record["type"] == "flow" else [record]:
+            write(row)
+
+    return show
+
+
+def _columns(counter: Counter, aerial: bool) -> tuple[str, ...]:
+    zones = counter.zones.zones if counter.zones else []
+    columns = _COLUMNS + zone_columns(counter) + space_columns(counter) + class_columns(counter)
+    columns += tuple(f"{zone.name}.since" for zone in zones if zone.capacity == 1)
+    columns += _AERIAL_COLUMNS if aerial else ()
+    return columns + _LINE_COLUMNS if counter.zones and counter.zones.lines else columns
+
+
+def print_record(record: Record) -> None:
+    kind, when = record["type"], f"at {record['elapsed']:.2f} s"
+    camera = f"{record['camera']}: " if "camera" in record else ""
+    if kind == "count":
+        dropped = f", {record['dropped']} dropped" if record["dropped"] else ""
+        print_count(record, f"{camera}frame {record['frame']} {when}{dropped}")
+        return
+    if kind == "flow":
+        text = _describe_flow(record)
+    elif kind == "crossing":
+        text = f"{when}: {record['class']} over {record['line']}, {record['direction']}"
+    else:
+        text = f"{when}: {record['reason']}"
+    print(f"{kind:>10}  {printable(camera + text)}", flush=True)
+
+
+def _describe_flow(record: Record) -> str:
+    start, end = (
+        at if isinstance(at, str) else f"{at:g} s" for at in (record["start"], record["end"])
+    )
+    figures = [
+        f"{row['line']} {row['direction']} {row['crossings']}"
+        for row in flow_rows(record)
+        if row["crossings"] is not None
+    ]
+    return f"{start} to {end}, {record['coverage']:.0%} seen: {', '.join(figures) or 'unknown'}"

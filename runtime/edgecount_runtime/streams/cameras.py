@@ -1,0 +1,232 @@
+"""Several cameras in one process: the file that lists them, and their records as one stream."""
+
+import logging
+import os
+import queue
+import threading
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from edgecount_runtime.arguments import PathName, check_list, check_positive
+from edgecount_runtime.counter import Counter
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.result import Record
+from edgecount_runtime.streams.addresses import is_url
+from edgecount_runtime.streams.sharing import CameraEngine, SharedEngine
+from edgecount_runtime.streams.times import time_keys
+from edgecount_runtime.streams.watching import watch
+from edgecount_runtime.zones import read_zones
+
+log = logging.getLogger(__name__)
+
+_FORMAT_VERSION = 1
+_MOST_CAMERAS = 64
+_POLL = 0.1  # seconds; a signal handler cannot wake a queue
+_FOR_WATCH = ("raw", "fps", "source_fps", "smooth", "timeout", "interval", "hold", "reuse")
+_FOR_ONE_CAMERA = ("video", "heatmaps", "stages", "mavlink")
+
+Records = Generator[Record, None, None]
+
+
+class Camera(msgspec.Struct, forbid_unknown_fields=True):
+    """One camera of `watch_cameras`. What is None is as the counter, or that call, has it.
+
+    Attributes:
+        name: Its records have this as `camera`.
+        source: As for `watch`.
+        zones, scale, gsd: As for `load`.
+        topic: Where the command line publishes its records. By default its name, below the topic
+            of the broker's address.
+        raw, fps, source_fps, smooth, timeout, interval, hold, reuse: As for `watch`.
+    """
+
+    name: str
+    source: Any
+    zones: Any = None
+    scale: float | None = None
+    gsd: float | None = None
+    topic: str | None = None
+    raw: str | None = None
+    fps: float | None = None
+    source_fps: float | None = None
+    smooth: float | None = None
+    timeout: float | None = None
+    interval: float | None = None
+    hold: float | None = None
+    reuse: bool | None = None
+
+
+class _CameraFile(msgspec.Struct, forbid_unknown_fields=True):
+    camera: list[Camera]
+    format_version: int = _FORMAT_VERSION
+
+
+def read_cameras(path: PathName) -> list[Camera]:
+    """The `[[camera]]` tables of a TOML file. Paths in it start from the file's own folder."""
+    path = Path(path)
+    try:
+        found = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=_CameraFile)
+    except OSError as error:
+        raise EdgecountError(f"{path} cannot be read ({error.strerror}); check it") from error
+    except UnicodeDecodeError as error:
+        raise EdgecountError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except msgspec.DecodeError as error:
+        raise EdgecountError(
+            f"{path} is no list of cameras ({error}); "
+            "give each a [[camera]] table with a name and a source"
+        ) from error
+    if found.format_version > _FORMAT_VERSION:
+        raise EdgecountError(f"{path} has a newer format version; upgrade edgecount")
+    for camera in found.camera:
+        if not (isinstance(camera.source, str) and isinstance(camera.zones, str | None)):
+            raise EdgecountError(f"{path}: the source and zones of '{camera.name}' must be text")
+        if camera.source != "-" and not is_url(camera.source):
+            camera.source = str(path.parent / camera.source)
+        camera.zones = camera.zones and path.parent / camera.zones
+    _check_names(found.camera)
+    return found.camera
+
+
+def watch_cameras(
+    counter: Counter,
+    cameras: PathName | Sequence[Camera],
+    *,
+    stop: threading.Event | None = None,
+    **options: Any,
+) -> Records:
+    """Count several streams with one engine and one memory budget, and yield all their records.
+
+    They are those of `watch`, with the key `camera`. A camera that is lost or slow holds up no
+    other. One that fails for good after its first record gives a last `gap`, and its error is
+    raised when the others have ended.
+
+    Args:
+        counter: From `load`. Its zones and scale serve the cameras that have none of their own.
+        cameras: A TOML file with a `[[camera]]` table for each, or a list of `Camera`.
+        stop: Set it to end the run.
+        options: Those of `watch`, for every camera, but not `video`, `heatmaps`, `stages` or
+            `mavlink`.
+    """
+    if not isinstance(counter, Counter):
+        raise EdgecountError("watch_cameras() takes a counter first; call load() for one")
+    if isinstance(cameras, str | os.PathLike):
+        cameras = read_cameras(cameras)
+    check_list("cameras", cameras, Camera)
+    _check_names(cameras)
+    if given := [name for name in _FOR_ONE_CAMERA if options.get(name)]:
+        raise EdgecountError(f"`{given[0]}` is for one camera; watch that one on its own")
+    counter.load_opencv()
+    zones = {}
+    for camera in cameras:
+        with _naming(camera.name), counter.charging(f"zones of {camera.name}"):
+            zones[camera.name] = read_zones(camera.zones) if camera.zones else counter.zones
+    shared, ending = SharedEngine(counter, len(cameras)), threading.Event()
+    streams = {}
+    for camera in cameras:
+        own = options | {
+            name: value for name in _FOR_WATCH if (value := getattr(camera, name)) is not None
+        }
+        with _naming(camera.name):
+            decodes = isinstance(camera.source, str | os.PathLike) and not own.get("raw")
+            view = _counter_for(camera, counter, shared, decodes)
+            view.zones = zones[camera.name]
+            streams[camera.name] = watch(view, camera.source, stop=ending, **own)
+    return _merged(streams, shared, stop or threading.Event(), ending)
+
+
+def _check_names(cameras: Sequence[Camera]) -> None:
+    if not 0 < len(cameras) <= _MOST_CAMERAS:
+        raise EdgecountError(f"there are {len(cameras)} cameras; list 1 to {_MOST_CAMERAS}")
+    names = [camera.name for camera in cameras]
+    for name in names:
+        if not name or names.count(name) > 1:
+            raise EdgecountError(f"each camera needs a name of its own; rename '{name}'")
+
+
+@contextmanager
+def _naming(camera: str) -> Iterator[None]:
+    try:
+        yield
+    except EdgecountError as error:
+        raise type(error)(f"camera '{camera}': {error}") from error
+
+
+def _counter_for(camera: Camera, counter: Counter, shared: SharedEngine, decodes: bool) -> Counter:
+    check_positive("scale", camera.scale)
+    check_positive("gsd", camera.gsd)
+    view = Counter(counter.bundle, counter.variant, CameraEngine(shared), shared.budget(decodes))
+    view.tile, view.min_score, view.scaling = counter.tile, counter.min_score, counter.scaling
+    if camera.scale or camera.gsd:
+        view.scaling = replace(counter.scaling, factor=camera.scale, gsd=camera.gsd)
+    return view
+
+
+def _merged(
+    streams: Mapping[str, Records],
+    shared: SharedEngine,
+    stop: threading.Event,
+    ending: threading.Event,
+) -> Records:
+    arrivals = _arrivals(streams, stop, ending)
+    last: dict[str, Record] = {}
+    failure: Exception | None = None
+    with shared, closing(arrivals):
+        for name, arrived in arrivals:
+            if not isinstance(arrived, Exception):
+                last[name] = arrived
+                yield arrived | {"camera": name}
+            elif name in last and isinstance(arrived, EdgecountError):
+                log.warning("camera '%s' has stopped: %s", name, arrived)
+                failure = failure or type(arrived)(f"camera '{name}': {arrived}")
+                yield _last_gap(last[name], str(arrived)) | {"camera": name}
+            else:  # a mistake in the set-up
+                with _naming(name):
+                    raise arrived
+    if failure:
+        raise failure
+
+
+def _arrivals(
+    streams: Mapping[str, Records], stop: threading.Event, ending: threading.Event
+) -> Generator[tuple[str, Record | Exception], None, None]:
+    """Each stream runs in a thread. However this ends, it waits for them to close."""
+    arrived: queue.Queue[tuple[str, Record | Exception | None]] = queue.Queue(2 * len(streams))
+
+    def read(name: str) -> None:
+        try:
+            for record in streams[name]:
+                arrived.put((name, record))
+        except Exception as error:  # raised again in the caller's thread
+            arrived.put((name, error))
+        arrived.put((name, None))
+
+    for name in streams:
+        threading.Thread(target=read, args=(name,), name="edgecount-camera", daemon=True).start()
+    running = len(streams)
+    try:
+        while running:
+            if stop.is_set():
+                ending.set()
+            try:
+                name, item = arrived.get(timeout=_POLL)
+            except queue.Empty:
+                continue
+            if item is None:
+                running -= 1
+            else:
+                yield name, item
+    finally:
+        ending.set()
+        while running:
+            running -= arrived.get()[1] is None
+
+
+def _last_gap(last: Record, reason: str) -> Record:
+    gap = {"type": "gap", "source": last["source"], "count": None, "reason": reason}
+    return gap | time_keys(time.time(), last["elapsed"])

@@ -1,0 +1,117 @@
+"""One engine and one budget for several cameras, each of which counts in a thread of its own."""
+
+import math
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from edgecount_runtime.backends.base import Engine, Fill, Outputs
+from edgecount_runtime.counter import Counter
+from edgecount_runtime.inference.budget import Budget
+from edgecount_runtime.streams.decoders import DECODER_CODE
+from edgecount_runtime.tiling import Grid
+
+_ENGINE_SHARE = 0.25  # of the memory that is left after loading
+
+
+@dataclass(eq=False)
+class _Tile:
+    pixels: np.ndarray
+    outputs: "Future[Outputs]" = field(default_factory=Future)
+
+
+class SharedEngine:
+    """Runs the cameras' tiles in the order they come. Those of one shape go in a single run, which
+    lets a GPU batch them.
+
+    Attributes:
+        room: The bytes that the engine may use for tiles. The cameras divide the rest equally.
+    """
+
+    def __init__(self, counter: Counter, cameras: int) -> None:
+        self._counter, self._cameras, self.engine = counter, cameras, counter.engine
+        grid = Grid(counter.bundle.manifest.alignment, counter.bundle.manifest.halo)
+        shortest = min(grid.useful_sides(1 << 20).values())
+        side = grid.fit(counter.tile, counter.tile) if counter.tile else shortest
+        least = self.engine.memory(side, side)
+        self.room = max(_ENGINE_SHARE * counter.budget.room, least if math.isfinite(least) else 0)
+        self._waiting: list[_Tile] = []
+        self._changed, self._closed = threading.Condition(), False
+        self._worker = threading.Thread(target=self._work, name="edgecount-engine", daemon=True)
+
+    def __enter__(self) -> None:
+        self.engine.alternating = True
+        self._worker.start()
+
+    def __exit__(self, *error: object) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self._worker.join()
+        self.engine.alternating = False
+
+    def budget(self, decodes: bool) -> Budget:
+        """One camera's. A decoder counts FFmpeg's code as its own, and that is loaded only once."""
+        whole = self._counter.budget
+        share = (whole.room - self.room - DECODER_CODE) / self._cameras + decodes * DECODER_CODE
+        dilution = self._cameras / (1 - _ENGINE_SHARE)
+        return replace(whole, spent=whole.limit - int(share), dilution=dilution)
+
+    def infer(self, pixels: np.ndarray) -> Outputs:
+        tile = _Tile(pixels)
+        with self._changed:
+            self._waiting.append(tile)
+            self._changed.notify()
+        return tile.outputs.result()
+
+    def _work(self) -> None:
+        while tiles := self._next_tiles():
+            try:
+                self._run(tiles)
+            except Exception as error:  # raised again in each camera's thread
+                for tile in tiles:
+                    if not tile.outputs.done():
+                        tile.outputs.set_exception(error)
+
+    def _next_tiles(self) -> list[_Tile]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._closed)
+            alike = [t for t in self._waiting if t.pixels.shape == self._waiting[0].pixels.shape]
+            self._waiting = [tile for tile in self._waiting if tile not in alike]
+        return alike
+
+    def _run(self, tiles: list[_Tile]) -> None:
+        height, width = tiles[0].pixels.shape[:2]
+        fills = [partial(np.copyto, src=tile.pixels) for tile in tiles]
+        with self._counter.model.lock:
+            self.engine.expect(width, height, len(tiles))
+            for tile, maps in zip(tiles, self.engine.run(width, height, fills), strict=True):
+                tile.outputs.set_result({name: values.copy() for name, values in maps.items()})
+
+
+class CameraEngine(Engine):
+    """What one camera's counter takes for its engine."""
+
+    def __init__(self, shared: SharedEngine) -> None:
+        super().__init__(shared.engine.spec)
+        self._shared = shared
+
+    @staticmethod
+    def check_usable() -> None:
+        """The shared engine is running already."""
+
+    def memory(self, width: int, height: int) -> float:
+        if self._shared.engine.memory(width, height) > self._shared.room:
+            return math.inf
+        manifest = self.spec.manifest
+        return (3 + 4 * sum(manifest.channels.values()) / manifest.stride**2) * width * height
+
+    def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
+        pixels = np.empty((height, width, 3), np.uint8)
+        for fill in fills:
+            fill(pixels)
+            yield self._shared.infer(pixels)
