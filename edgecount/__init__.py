@@ -39,7 +39,7 @@ _HOMES = {
     "import_weights": ("importing", ("torch", "safetensors")),
     "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
-    "survey": ("surveys.run", ("scipy", "jinja2")),
+    "survey": ("surveys.run", ("scipy",)),
     "sweep": ("studies.sweeping", ()),
     "train": ("training.run", ("torch", "safetensors")),
 }

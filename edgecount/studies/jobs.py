@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,7 +56,7 @@ def _attempt(job: Job) -> str | None:
 def ray_runner(address: str) -> Iterator[Runner]:
     """The cluster's nodes need edgecount, and must see the data and the study at the same paths."""
     if address in ("", "local"):  # Ray would start a cluster, which calls cloud metadata services
-        raise EdgecountError("--ray takes a running cluster's address, or auto")
+        raise EdgecountError("`ray` takes a running cluster's address, or auto")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     ray = require("ray", "ray")
     try:
@@ -65,7 +65,7 @@ def ray_runner(address: str) -> Iterator[Runner]:
         raise EdgecountError(
             f"no Ray cluster at {address} ({one_line(error)}); start it"
         ) from error
-    gpus = min(ray.cluster_resources().get("GPU", 0), 1)
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
 
     def outcome(task: object) -> str | None:
         try:
@@ -74,8 +74,8 @@ def ray_runner(address: str) -> Iterator[Runner]:
             return one_line(error)
 
     def run(jobs: Sequence[Job]) -> list[str | None]:
-        attempt = ray.remote(_attempt)
-        tasks = [attempt.options(num_gpus=gpus * job.trains).remote(job) for job in jobs]
+        attempt = ray.remote(max_calls=1)(_attempt)  # a worker holds its GPU's memory until it ends
+        tasks = [attempt.options(**_resources(nodes, job.trains)).remote(job) for job in jobs]
         log.info("Handed %d jobs to Ray", len(tasks))
         return [outcome(task) for task in tasks]
 
@@ -83,3 +83,17 @@ def ray_runner(address: str) -> Iterator[Runner]:
         yield run
     finally:
         ray.shutdown()
+
+
+def _resources(nodes: Sequence[Mapping[str, float]], trains: bool) -> dict[str, int]:
+    """A job gets a whole node, or one GPU and its share of a node's CPUs.
+
+    Ray gives a job as many threads as it asks for CPUs. With fewer than it would have here, a run
+    that is limited in minutes would learn less.
+    """
+    with_gpus = [node for node in nodes if node.get("GPU", 0) >= 1]
+    if trains and with_gpus:
+        share = min(node.get("CPU", 0) / node["GPU"] for node in with_gpus)
+        return {"num_cpus": int(share), "num_gpus": 1}
+    cpus = min((node["CPU"] for node in nodes if node.get("CPU", 0) >= 1), default=1)
+    return {"num_cpus": int(cpus), "num_gpus": 0}

@@ -14,6 +14,7 @@ from edgecount.studies.config import Exporting
 from edgecount.studies.records import FORMAT_VERSION, write_record
 from edgecount_export import DriftError, Report
 from edgecount_export.report.measure import open_variant
+from edgecount_export.targets import TARGETS
 from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.errors import EdgecountError
 
@@ -62,7 +63,7 @@ def export_bundle(
             splits.train,
             output,
             validation=splits.val,
-            targets=[backend.removesuffix("runtime") for backend in backends],
+            targets=[name for name, target in TARGETS.items() if target.backend in backends],
             max_drift=None if limit is None else float(limit[:-1]) / 100,
             scale=scale,
             ranges=options.ranges,

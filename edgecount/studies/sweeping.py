@@ -12,6 +12,7 @@ from edgecount.studies.jobs import ray_runner, run_here
 from edgecount.studies.records import STUDY_FILE, Study, read_record, write_record
 from edgecount.studies.results import write_results
 from edgecount.studies.timings import add_timings
+from edgecount_runtime.arguments import check_path, check_positive
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import MIB, parse_size
 
@@ -30,10 +31,19 @@ def sweep(
     machine: str | None = None,
     ray: str | None = None,
 ) -> SweepResult:
-    """`config` is a TOML file, or the folder of a study that is only to be timed or asked again.
+    """Train, prune, export, score and time every combination, and choose the most accurate.
 
-    `max_latency` is in milliseconds. After a kill, the same call goes on where it stopped.
+    After a kill or a changed setting, the same call makes only what is missing.
+
+    Args:
+        config: A TOML file, or the folder of a study that is only to be timed or asked again.
+        max_latency: Choose among the points that take at most this many milliseconds a frame.
+        max_memory: Choose among those whose process stays within this: bytes, or text as "200M".
+        machine: Take the timings from `timings/MACHINE.json` in the folder, and time nothing.
+        ray: The address of a running Ray cluster that is to train, export and score.
     """
+    check_path("config", config)
+    check_positive("max_latency", max_latency)
     memory = math.inf if max_memory is None else parse_size(max_memory) / MIB
     path = Path(config).resolve()
     folder = path if path.is_dir() else _make_points(path, ray)

@@ -4,7 +4,6 @@
 from edgecount_runtime.errors import require
 
 require("onnx", "export")
-require("jinja2", "export")
 
 from edgecount_calibration import Progress
 from edgecount_export.inputs import Images

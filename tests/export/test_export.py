@@ -45,7 +45,7 @@ def test_export_measures_what_it_wrote(earlier, tmp_path):
         # From the graph that the engine executes: all but the tiny last layer.
         assert row["int8_mac_share"] > 0.99 if precision == "int8" else not row["int8_mac_share"]
     page = (earlier / "report.html").read_text()
-    assert "&lt;img src=x" in page and HOSTILE not in page and "http" not in page
+    assert "&lt;img src=x" in page and HOSTILE not in page and 'src="http' not in page
     assert (earlier / "notes.txt").read_text() == "mine"
     assert sorted(path.name for path in tmp_path.iterdir()) == [HOSTILE, "out"]
 

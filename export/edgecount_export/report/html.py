@@ -1,67 +1,50 @@
 """Writing `report.json`, and `report.html`, which needs no other file and no script."""
 
 import base64
-import math
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 import cv2
-import jinja2
 import msgspec
 import numpy as np
 
 from edgecount_export.report.measure import Difference
 from edgecount_export.report.schema import Report
+from edgecount_runtime.bundle import FEWEST_OBJECTS
+from edgecount_runtime.pages import COLOURS, Axis, Plot, write_page
 
-_WIDTH, _HEIGHT = 760, 240  # of the plot's inside
+_GATE_COLOUR = "#1a7f3722"
 
 
 def write_report(folder: Path, report: Report, worst: Sequence[Difference]) -> None:
     (folder / "report.json").write_bytes(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("edgecount_export", "report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    templates.filters["show"] = lambda value, form: "–" if value is None else format(value, form)
-    page = templates.get_template("report.html").render(
+    write_page(
+        folder / "report.html",
+        Path(__file__).with_name("report.html"),
         name=folder.name,
         report=report,
+        fewest_objects=FEWEST_OBJECTS,
         plot=_plot(report),
         worst=[(item, _difference_picture(item.cells)) for item in worst],
     )
-    (folder / "report.html").write_text(page, encoding="utf-8", errors="replace")
 
 
-def _plot(report: Report) -> dict[str, Any]:
-    """Each reduced-precision variant's error against the FP32 count, in SVG coordinates."""
+def _plot(report: Report) -> Plot:
+    """Each reduced-precision variant's error on each image, against the FP32 count."""
     reference = np.array(report.reference_counts)
-    errors = {v.label: v.counts - reference for v in report.variants if v.precision != "fp32"}
-    right = _round_number(reference.max())
-    top = _round_number(
-        max([report.max_drift * right, *(np.abs(e).max() for e in errors.values())])
-    )
-
-    def place(count: float, error: float) -> tuple[float, float]:
-        return round(count / right * _WIDTH, 1), round((1 - error / top) * _HEIGHT / 2, 1)
-
-    gate = report.max_drift * right
-    return {
-        "width": _WIDTH,
-        "height": _HEIGHT,
-        "gate": [place(0, 0), place(right, gate), place(right, -gate)],
-        "x_ticks": [(place(x, 0)[0], f"{x:g}") for x in np.linspace(0, right, 5)],
-        "y_ticks": [(place(0, y)[1], f"{y:+g}" if y else "0") for y in np.linspace(-top, top, 5)],
-        "series": {label: list(map(place, reference, values)) for label, values in errors.items()},
-    }
-
-
-def _round_number(value: float) -> float:
-    """The next number up that divides into four tidy steps."""
-    unit = 10 ** math.floor(math.log10(max(value, 0.01)))
-    return next(step * unit for step in (1, 2, 4, 6, 8, 10) if step * unit >= value)
+    rows = [row for row in report.variants if row.precision != "fp32"]
+    x = Axis.linear("FP32 count", reference.max())
+    gate = report.max_drift * x.high
+    largest = max([gate, *(np.abs(row.counts - reference).max() for row in rows)])
+    plot = Plot(x, Axis.linear("variant − FP32", largest, signed=True), height=240)
+    plot.area([(0, 0), (x.high, gate), (x.high, -gate)], _GATE_COLOUR)
+    for row, colour in zip(rows, cycle(COLOURS), strict=False):
+        shape = "circle" if row.precision == "int8" else "square"
+        plot.explain(row.label, colour, shape, filled=False)
+        for place in zip(reference, row.counts - reference, strict=True):
+            plot.mark(place, colour, shape, filled=False)
+    return plot
 
 
 def _difference_picture(cells: np.ndarray) -> str:

@@ -86,7 +86,7 @@ def test_a_second_run_redoes_only_what_is_missing(study, monkeypatch):
 def test_a_device_times_a_copy_and_its_file_merges_back(study, tmp_path):
     folder = study[1].folder
     copy = shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("timings"))
-    script = "import sys; sys.modules.update(torch=None, onnx=None, jinja2=None, scipy=None)\n"
+    script = "import sys; sys.modules.update(torch=None, onnx=None, scipy=None)\n"
     command = [sys.executable, "-c", script + "import edgecount.__main__", "sweep", copy, "--json"]
     there = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     shutil.copy(copy / "timings" / f"{there['machine']}.json", folder / "timings" / "board.json")
