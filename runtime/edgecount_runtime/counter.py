@@ -23,6 +23,7 @@ from edgecount_runtime.errors import EdgecountError, ImageError
 from edgecount_runtime.images.opening import Opened, is_geotiff, open_image
 from edgecount_runtime.images.scale import Scale, Scaling
 from edgecount_runtime.images.sources import Image, Source
+from edgecount_runtime.inference.auto_scale import ScaleFinder, Sizes, can_find_scale
 from edgecount_runtime.inference.budget import Budget
 from edgecount_runtime.inference.collectors import (
     Collector,
@@ -34,6 +35,7 @@ from edgecount_runtime.inference.collectors import (
 from edgecount_runtime.inference.model import Model
 from edgecount_runtime.inference.tiled import count_tiles
 from edgecount_runtime.result import Result
+from edgecount_runtime.scale_search import count_at_found_scale
 from edgecount_runtime.system.memory import release_freed_memory
 from edgecount_runtime.zones import Zones, read_zones
 from edgecount_runtime.zones.placed import Size, same_shape
@@ -41,11 +43,12 @@ from edgecount_runtime.zones.tally import Tally
 
 if TYPE_CHECKING:
     from edgecount_runtime.geo.placement import Placement
+    from edgecount_runtime.inference.reuse import KeptTiles
     from edgecount_runtime.outputs.heatmap import HeatMap
 
 ZoneSource = PathName | Mapping[str, Any] | list[Any] | Zones
 
-_ROOMY = 128 << 20
+_ROOMY = 128 << 20  # bytes of room, with which some can be spent on going faster
 
 
 class Counter:
@@ -70,9 +73,12 @@ class Counter:
         self.bundle, self.variant, self.model = bundle, variant, Model(bundle, variant, engine)
         self.budget, self.tile, self.min_score = budget, tile, min_score
         self.scaling = replace(
-            Scaling.of(bundle), factor=scale, gsd=gsd, automatic=_predicts_sizes(bundle)
+            Scaling.of(bundle), factor=scale, gsd=gsd, automatic=can_find_scale(bundle.manifest)
         )
         self._array_name = "array"
+        # What a view for a stream carries from one frame to the next.
+        self._finder: ScaleFinder | None = None
+        self._kept: KeptTiles | None = None
         self._tallies: list[Tally] = []  # the last one, which views of this counter share
         self.zones: Zones | None = None
         if zones is not None:
@@ -175,8 +181,22 @@ class Counter:
         collectors: Sequence[Collector] = (),
     ) -> Result:
         """`count`, for an image that is open already."""
-        source = opened.source(scale.factor)
-        result = self.count_source(source, heatmap, opened.raster, density, collectors)
+
+        def count(factor: float, sizes: Sizes | None) -> Result:
+            source = opened.source(scale.factor * factor)
+            return self.count_source(source, heatmap, opened.raster, density, collectors, sizes)
+
+        def look(factor: float, sizes: Sizes, held: int) -> Result:
+            source, view = opened.source(scale.factor * factor), self.holding(held)._aside()
+            return view.count_source(source, raster=opened.raster, within_zones=sizes)
+
+        with self.model.lock:
+            if self.scaling.automatic and scale.fixed_by is None:
+                finder = self._finder or self._scale_finder((opened.width, opened.height))
+                plain = heatmap is None and density is None and not collectors
+                result = count_at_found_scale(finder, count, look, looks_serve=plain)
+            else:
+                result = count(1.0, None)
         ground, points = opened.raster and opened.raster.ground, result.points
         return replace(
             result,
@@ -193,8 +213,12 @@ class Counter:
         raster: "Placement | None" = None,
         density: PathName | None = None,
         collectors: Sequence[Collector] = (),
+        within_zones: Collector | None = None,
     ) -> Result:
-        """`count`, for pixels that have their scale already."""
+        """`count`, for pixels that have their scale already.
+
+        `within_zones` is one more collector, which gets only what the zones hand on.
+        """
         started, geometry = time.perf_counter(), Geometry(source, self.model.manifest)
         totals, density_map = Totals(), DensityMap()
         found = ObjectList(self.min_score) if geometry.manifest.object_locator else None
@@ -203,9 +227,11 @@ class Counter:
             if source.is_resized:
                 self.load_opencv()
             tally = self._tally(source, raster)
-            chain = [*collectors, tally, totals, density_map, found, file, picture]
+            chain = [*collectors, tally, within_zones, totals, density_map, found, file, picture]
             present = [collector for collector in chain if collector is not None]
-            tiles = count_tiles(self.model, source, self.budget, present, self.tile)
+            reusing = self._kept and self._kept.before(self.engine)
+            model = self.model.on(reusing) if reusing else self.model
+            tiles = count_tiles(model, source, self.budget, present, self.tile)
             source.finish()
             if not math.isfinite(totals.sum):
                 raise ImageError(
@@ -227,6 +253,7 @@ class Counter:
             objects=objects,
             classes=totals.classes,
             readout=geometry.manifest.readout,
+            reused=reusing.reused if reusing else None,
             layout=tally.layout if tally else None,
         )
         if picture and heatmap is not None:
@@ -259,11 +286,20 @@ class Counter:
         """A view of this counter for a stream that began at one size and is now at another.
 
         What the user gave in pixels was meant for the first. `held` is the stream's own memory.
+        The view remembers the scale that it found. With `reuse` it keeps each frame's maps too,
+        and runs the network only where the next frame differs.
         """
         view, scaling = self.holding(held), self.scaling
         view._array_name, view.zones = name, self.zones and self.zones.drawn_on(first)
         if size != first and same_shape(size, first):
             view.scaling = scaling.zoomed(first[0] / size[0])
+        if view.finds_scale:
+            view._finder = view._scale_finder(size)
+        if reuse:
+            from edgecount_runtime.inference.reuse import KeptTiles  # it imports OpenCV
+
+            view._kept = KeptTiles(self.model.manifest, math.prod(size) * view.scale**2)
+            view.budget = view.budget.holding(view._kept.memory)
         return view
 
     @property
@@ -280,6 +316,20 @@ class Counter:
         with self.charging("opencv"):
             importlib.import_module("cv2")
 
+    def _scale_finder(self, size: Size) -> ScaleFinder:
+        assert self.model.manifest.object_size
+        usual = self.model.manifest.object_size[1] / self.scale
+        return ScaleFinder(usual, size[0] * self.scale, size[1] * self.scale)
+
+    def _aside(self) -> "Counter":
+        """A view for a look at another scale, which leaves the engine ready for the next image."""
+        view, overhead = copy.copy(self), int(self.engine.aside_overhead())
+        view._kept = None
+        if self.budget.room - overhead >= _ROOMY:
+            view.model = self.model.on(self.engine.aside())
+            view.budget = self.budget.holding(overhead)
+        return view
+
     def _scaling_for(self, scale: float | None, gsd: float | None) -> Scaling:
         if scale is None and gsd is None:
             return self.scaling
@@ -294,11 +344,6 @@ class Counter:
         if not self._tallies or self._tallies[0].layout is not layout:
             self._tallies[:] = [Tally(layout, self.model.manifest)]
         return self._tallies[0]
-
-
-def _predicts_sizes(bundle: Bundle) -> bool:
-    manifest = bundle.manifest
-    return bool(manifest.object_locator and manifest.object_size) and "log_size" in manifest.outputs
 
 
 @contextmanager

@@ -20,6 +20,8 @@ def count_record(counter: Counter, source: str, result: Result) -> Record:
     }
     if result.scale_source:
         record["scale_source"] = result.scale_source
+    if result.reused is not None:
+        record["reused"] = round(result.reused, 3)
     if result.gsd is not None:
         record |= {"gsd": float(f"{result.gsd:.5g}"), "gsd_source": result.gsd_source}
     if result.zones:

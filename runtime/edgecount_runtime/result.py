@@ -34,7 +34,8 @@ class Result:
             the model finds no positions, or if they do not fit the budget.
         classes: Each class's count by name, in the order of `class_id`. They add up to `count`.
         readout: How the maps became the count. By sum, it need not equal `len(objects)`.
-        scale_source: "objects" if the scale was found from the objects' sizes, or else None.
+        scale_source: "objects" if the objects' sizes changed the scale, or else None.
+        reused: In a stream with `reuse`, the share of the frame that was not computed again.
         layout: The zones as they lie on this image, for drawing them.
     """
 
@@ -56,7 +57,14 @@ class Result:
     classes: dict[str, float] = field(default_factory=dict)
     readout: Readout = SUM
     scale_source: str | None = None
+    reused: float | None = None
     layout: Layout | None = field(default=None, repr=False)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that its map and its objects take."""
+        arrays = [self.density, *(vars(self.objects).values() if self.objects else ())]
+        return sum(array.nbytes for array in arrays if array is not None)
 
     @property
     def spaces(self) -> dict[str, int] | None:

@@ -4,16 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.errors import BundleError
-from edgecount_runtime.system.memory import release_freed_memory
+from edgecount_runtime.system.memory import MIB, release_freed_memory
 
 Fill = Callable[[np.ndarray], None]  # writes one tile into an H×W×3 uint8 buffer
 Outputs = dict[str, np.ndarray]  # name → channels × rows × columns of cells
+Shape = tuple[int, int]  # a tile's width and height
 
 
 @dataclass(frozen=True)
@@ -65,18 +67,74 @@ class Engine(ABC):
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         """Yield each tile's outputs, in order. They are valid until the next are asked for."""
 
+    def aside(self) -> "Engine":
+        """An engine for smaller tiles now and then, which leaves this one ready for its own."""
+        return self
+
+    def aside_overhead(self) -> float:
+        """The bytes that stay in use while `aside()` runs, beyond its own `memory`."""
+        return 0
+
+    def memory_with_aside(self, own: Shape, aside: Shape) -> float:
+        """Like `memory`, for a caller that runs tiles of one shape here and of another aside."""
+        return max(self.memory(*own), self.memory(*aside))
+
+    def close_aside(self) -> bool:
+        """Give back what `aside` took, and say whether that was anything."""
+        return False
+
 
 class CpuEngine(Engine):
     """Runs one tile at a time, in buffers that are kept for as long as the shape stays.
 
-    With more than one thread, the next tile is decoded into a second buffer meanwhile.
+    With more than one thread, the next tile is decoded into a second buffer meanwhile. A change of
+    shape can cost as much as many tiles, so `aside` starts a second engine.
     """
 
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         self._inputs = np.empty((2, 1, 0, 0, 3), np.uint8)
+        self._aside: CpuEngine | None = None
 
     def memory(self, width: int, height: int) -> float:
+        return self._tile_memory(width, height) + self._aside_memory()
+
+    def aside(self) -> Engine:
+        if not self._inputs.size:  # it has no shape to lose yet
+            return self
+        self._aside = self._aside or type(self)(self.spec)
+        return self._aside
+
+    def aside_overhead(self) -> float:
+        return self._memory_in_use() + self._loading_memory() if self._inputs.size else 0
+
+    def memory_with_aside(self, own: Shape, aside: Shape) -> float:
+        second = self._loading_memory() + self._tile_memory(*aside)
+        return self._tile_memory(*own) + max(second, self._aside_memory())
+
+    def close_aside(self) -> bool:
+        had_one, self._aside = self._aside is not None, None
+        release_freed_memory()
+        return had_one
+
+    def _aside_memory(self) -> float:
+        return self._loading_memory() + self._aside._memory_in_use() if self._aside else 0
+
+    def _loading_memory(self) -> float:
+        """Of a second engine: the weights as read, as laid out for the CPU, and their kernels."""
+        return 8 * MIB + 4 * self._weights_size
+
+    @cached_property
+    def _weights_size(self) -> int:
+        file = self.spec.file
+        names = next((v.files for v in self.spec.manifest.variants if file.name in v.files), [])
+        return sum(file.with_name(name).stat().st_size for name in names or [file.name])
+
+    def _memory_in_use(self) -> float:
+        height, width = self._inputs.shape[2:4]
+        return self._tile_memory(width, height)
+
+    def _tile_memory(self, width: int, height: int) -> float:
         second_buffer = 3 * width * height * (self.spec.threads > 1)
         return self._memory(width, height) + second_buffer
 

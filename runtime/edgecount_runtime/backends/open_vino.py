@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs
+from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs, Shape
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
 from edgecount_runtime.system.files import make_folder
 from edgecount_runtime.system.memory import MIB, release_freed_memory
@@ -18,8 +18,6 @@ _SPARE_BUFFERS = 12 * MIB
 # Compiling for one shape takes about as long as it saves on this many pixels.
 _PIXELS_BEFORE_FIXING = 50_000_000
 _KERNEL_CACHE = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
-
-Shape = tuple[int, int]  # width, height
 
 
 def import_openvino() -> ModuleType:

@@ -30,6 +30,12 @@ class Model:
             "precision": self.variant.precision,
         }
 
+    def on(self, engine: Engine) -> "Model":
+        """The same model for one image, on an engine that stands before its own or beside it."""
+        model = Model(self.bundle, self.variant, engine)
+        model.lock = self.lock
+        return model
+
     def close(self) -> None:
         """An engine frees its buffers, those on a GPU too, when the last reference to it goes."""
         with self.lock:

@@ -1,0 +1,110 @@
+"""The automatic scale, with a bundle that finds squares of up to 32 px and is best at 8 px."""
+
+import numpy as np
+import pytest
+
+from edgecount_runtime import AllObjects, Objects, count_record, load
+from edgecount_runtime.inference.auto_scale import ScaleFinder, Sizes
+from squares import build_bundle, draw_squares
+from support import CPU_BACKENDS, save_image
+
+FAR, TRUTH = draw_squares(320, 240, sides=(8, 10), faintest=220)
+NEAR = FAR.repeat(3, axis=0).repeat(3, axis=1)
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return build_bundle(tmp_path_factory.mktemp("sized"), object_size=(4, 8, 16))
+
+
+@pytest.mark.parametrize("backend", CPU_BACKENDS)
+def test_a_scene_three_times_closer_is_counted_at_a_third(model, backend):
+    counter, everything = load(model, backend), AllObjects(0.3)
+    far, near = counter.count(FAR), counter.count(NEAR, collectors=[everything])
+    assert (far.scale, far.scale_source) == (1, None)
+    assert (near.scale, near.scale_source) == (pytest.approx(1 / 3), "objects")
+    assert count_record(counter, "a", near)["scale"] == near.scale
+    assert near.count == pytest.approx(far.count, abs=0.01) == pytest.approx(len(TRUTH), abs=0.01)
+    np.testing.assert_array_equal(everything.objects.xy, near.points)
+    assert counter.count(NEAR).count == pytest.approx(near.count)
+
+
+def test_any_other_word_on_the_scale_turns_it_off(model, tmp_path):
+    exported = build_bundle(tmp_path, object_size=(4, 8, 16), fixed_scale=True)
+    counters = [load(model, scale=1), load(exported), load(model).at_fixed_scale()]
+    image = NEAR[:240, :720]
+    assert [counter.count(image).scale for counter in counters] == [1, 1, 1]
+    assert load(model).count(image, scale=1).scale == 1 > load(model).count(image).scale
+
+
+def test_the_scale_does_not_depend_on_the_tiles_or_on_min_score(model, tmp_path):
+    path = save_image(tmp_path / "a.png", NEAR[:240, :720])
+    assert load(model, tile=240, min_score=1).count(path).scale == pytest.approx(1 / 3)
+
+
+def test_a_stream_keeps_its_scale_while_the_road_is_empty(model):
+    near = NEAR[:240, :480]
+    counter = load(model).for_frames("camera", (480, 240), (480, 240), held=0)
+    scales = [counter.count(frame).scale for frame in [near, *[0 * near] * 40]]
+    assert scales == pytest.approx([1 / 3] * 41)
+
+
+class Scene:
+    """Stands for a model that sees objects of 10 to 200 px, and is surest from 25 to 100 px."""
+
+    def __init__(self, *sides):
+        self.sides, self.work = np.array(sides, float), 0.0
+
+    def __call__(self, factor):
+        self.work += factor**2
+        seen, sizes = self.sides * factor, Sizes(threshold=0.3)
+        score = np.where((seen >= 25) & (seen <= 100), 0.8, 0.55)
+        sides = np.stack([self.sides] * 2, axis=1)
+        sizes.include(Objects.of(sides, sides, score=score)[(seen >= 10) & (seen <= 200)])
+        return sizes
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (4000, 3000)])
+@pytest.mark.parametrize(
+    ("sides", "factor"),
+    [
+        ([], 1),
+        ([35] * 20, 1),
+        ([120] * 20, 1 / 3),
+        ([260], 1 / 3),
+        ([500] * 3, 1 / 9),
+        ([13] * 20, 2),
+        ([11, 11], 1),  # a few distant vehicles
+        ([11] * 12 + [30] * 6, 1),  # a view along a road
+        ([20] * 20 + [250] * 3, 1),  # roofs that look like cars from afar
+        ([*range(15, 200, 10)], 1),  # from near to far: shrinking would lose the far ones
+    ],
+)
+def test_which_scale_wins(size, sides, factor):
+    assert ScaleFinder(35, *size).choose(Scene(*sides)) == factor
+
+
+def test_an_ordinary_frame_is_counted_once_and_a_close_photo_only_when_shrunk():
+    ordinary, close = Scene(*[35] * 9), Scene(*[120] * 9)
+    ScaleFinder(35, 1920, 1080).choose(ordinary)
+    ScaleFinder(35, 4000, 3000).choose(close)
+    assert (ordinary.work, close.work) == (1, pytest.approx(1 / 9))
+
+
+@pytest.mark.parametrize("first", [[], [120] * 5, [13] * 20])
+def test_a_stream_spends_under_a_twentieth_on_looking(first):
+    finder, empty = ScaleFinder(35, 1280, 720), Scene()
+    factor = finder.choose(Scene(*first))
+    assert {finder.choose(empty) for _ in range(3000)} == {factor}
+    assert empty.work < 1.05 * 3000 * factor**2
+
+
+def test_a_stream_follows_a_zoom_and_ignores_one_lorry_that_passes_close():
+    finder = ScaleFinder(35, 1280, 720)
+
+    def after(frames, *sides):
+        return [finder.choose(Scene(*sides)) for _ in range(frames)]
+
+    assert set(after(100, 20, 25) + after(40, 260)) == {1}
+    assert after(300, 150, 150, 150)[-1] == 1 / 3
+    assert after(1000, 20, 25)[-1] == 1
