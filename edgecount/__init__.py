@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from edgecount.demo import run_demo
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
+    from edgecount.reports.writing import report
     from edgecount.studies.sweeping import sweep
     from edgecount.surveys.run import survey
     from edgecount.training.mix import MixPart
@@ -23,6 +24,7 @@ __all__ = [
     "export",
     "import_weights",
     "prune",
+    "report",
     "run_demo",
     "survey",
     "sweep",
@@ -38,6 +40,7 @@ _HOMES = {
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
     "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
+    "report": ("reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
     "survey": ("surveys.run", ("scipy",)),
     "sweep": ("studies.sweeping", ()),

@@ -14,8 +14,10 @@ __all__ = ["Record", "csv_printer", "printable", "spreadsheet_text", "write_csv"
 Record = Mapping[str, Any]
 
 
-def write_csv(path: Path, columns: tuple[str, ...], records: Iterable[Record]) -> None:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+def write_csv(
+    path: Path, columns: tuple[str, ...], records: Iterable[Record], encoding: str = "utf-8"
+) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         write = csv_printer(columns, file)
         for record in records:
             write(record)

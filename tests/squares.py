@@ -83,6 +83,20 @@ def draw_squares(width=480, height=320, seed=0, sides=(12, 28), faintest=130, pi
     return image, Objects.of(table[:, :2], table[:, 2:4], table[:, 4], table[:, 5])
 
 
+def picture(*squares):
+    """192×192, with squares at x, y and of a colour, over marks that are too faint to be found."""
+    pixels = np.zeros((192, 192, 3), np.uint8)
+    pixels[np.random.default_rng(0).integers(0, 2, (24, 24)).repeat(8, 0).repeat(8, 1) > 0] = 18
+    for x, y, colour in squares:
+        pixels[max(y - 10, 0) : max(y + 10, 0), x - 10 : x + 10, colour] = 250
+    return pixels
+
+
+def passing(way=1, colour=0):
+    """Twenty frames. The centre passes y = 96 in the eleventh."""
+    return [picture((140, 96 + way * (8 * step - 76), colour)) for step in range(20)]
+
+
 def assert_same_objects(found, expected, pixels=0.01):
     """In any order, since rounding may swap two that are on one line."""
     assert len(found) == len(expected) > 0

@@ -10,6 +10,7 @@ import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
 from scenery import box
+from squares import passing, picture
 from support import car_park
 
 SIZE = (192, 192)
@@ -23,20 +24,6 @@ def feature(kind, coordinates, **properties):
 
 GATE = feature("LineString", [[0, 96], [192, 96]], name="gate", forward="in")
 BAY = feature("Polygon", [box(20, 70, 70, 120)], name="A1", capacity=1)
-
-
-def picture(*squares):
-    """Squares at x, y and of a colour, over marks that are too faint to be found."""
-    pixels = np.zeros((*SIZE, 3), np.uint8)
-    pixels[np.random.default_rng(0).integers(0, 2, (24, 24)).repeat(8, 0).repeat(8, 1) > 0] = 18
-    for x, y, colour in squares:
-        pixels[max(y - 10, 0) : max(y + 10, 0), x - 10 : x + 10, colour] = 250
-    return pixels
-
-
-def passing(way=1, colour=RED):
-    """Twenty frames. The centre passes the gate in the eleventh."""
-    return [picture((140, 96 + way * (8 * step - 76), colour)) for step in range(20)]
 
 
 BLACK = np.zeros((*SIZE, 3), np.uint8)
