@@ -1,10 +1,11 @@
 """What reading and resizing cost beside the network, as ratios of CPU time on one thread.
 
-    python benchmarks/images.py MODEL SCRATCH_FOLDER
+    python benchmarks/images.py MODEL SCRATCH_FOLDER [frames|mosaic|blocks ...]
 
 The images repeat one generated car park, and are kept in the folder for the next run.
 """
 
+import logging
 import re
 import sys
 import time
@@ -40,7 +41,7 @@ def as_nv12(rgb: np.ndarray) -> np.ndarray:
     return np.vstack([i420[:height], i420[height:].reshape(2, -1).T.reshape(-1, width)])
 
 
-def frames(model: str, scale: float) -> None:
+def frames_at(model: str, scale: float) -> None:
     large = frame(1920, 1080)
     small = cv2.resize(large, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     counter = load(model, threads=1, scale=1)
@@ -48,7 +49,12 @@ def frames(model: str, scale: float) -> None:
     for name, convert in (("rgb", np.asarray), ("nv12", as_nv12)):
         resized = partial(counter.count, convert(large), name, scale=scale)
         sized = partial(counter.count, convert(small), name)
-        ratio(f"1080p {name} at {scale:.2f}, against a frame of that size", resized, sized, 200)
+        ratio(f"1080p {name} at {scale:.2f}, against a frame of that size", resized, sized, 100)
+
+
+def frames(model: str, scratch: Path) -> None:
+    for scale in (1 / 2, 2 / 3, 0.6):
+        frames_at(model, scale)
 
 
 def write_mosaic(path: Path, pixels: np.ndarray, gsd: float, overviews: list[int]) -> None:
@@ -69,7 +75,7 @@ def mosaic(model: str, scratch: Path) -> None:
         write_mosaic(fine, cv2.resize(pixels, None, fx=gsd / 0.02, fy=gsd / 0.02), 0.02, [2, 4, 8])
         write_mosaic(coarse, pixels, gsd, [])
     title = "a 2 cm mosaic with overviews, against one at the model's resolution"
-    ratio(title, partial(counter.count, fine), partial(counter.count, coarse), 9)
+    ratio(title, partial(counter.count, fine), partial(counter.count, coarse), 15)
 
 
 def large_blocks(model: str, scratch: Path) -> None:
@@ -90,14 +96,16 @@ def large_blocks(model: str, scratch: Path) -> None:
     ratio(title, at_smallest_budget(tiff), at_smallest_budget(jpeg), 3)
 
 
-def main(model: str, scratch: Path) -> None:
+CASES = {"frames": frames, "mosaic": mosaic, "blocks": large_blocks}
+
+
+def main(model: str, scratch: Path, cases: list[str]) -> None:
+    logging.disable(logging.WARNING)
     cv2.setNumThreads(1)
     scratch.mkdir(parents=True, exist_ok=True)
-    frames(model, 1 / 2)
-    frames(model, 2 / 3)
-    mosaic(model, scratch)
-    large_blocks(model, scratch)
+    for case in cases or CASES:
+        CASES[case](model, scratch)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3:])

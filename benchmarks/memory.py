@@ -11,8 +11,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-CASES = {"jpeg": "512M", "tiff": "256M", "folder": "256M"}
+CASES = {"jpeg": "512M", "tiff": "256M", "tight": "128M", "folder": "256M"}
 INPUTS = {"jpeg": "400-megapixels.jpg", "tiff": "gigapixel.tif", "folder": "500-images"}
+INPUTS["tight"] = INPUTS["tiff"]
 
 
 def make_input(case: str, path: Path) -> None:
@@ -25,7 +26,7 @@ def make_input(case: str, path: Path) -> None:
     scene = pyvips.Image.new_from_array(draw_scene(rng, 2000, 2000, 45, oblique=0).image)
     if case == "jpeg":
         scene.replicate(10, 10).jpegsave(path)
-    elif case == "tiff":
+    elif case in ("tiff", "tight"):
         scene.replicate(16, 16).tiffsave(
             path, tile=True, tile_width=256, tile_height=256, compression="jpeg", bigtiff=True
         )
@@ -42,17 +43,19 @@ def measure(case: str, model: str, scratch: Path, options: list[str]) -> None:
         # In a child, because the kernel counts a parent's memory in its children's peaks.
         subprocess.run([sys.executable, __file__, "--make", case, str(path)], check=True)
     command = [sys.executable, "-m", "edgecount", "count", str(path), "-m", model, "--json"]
-    command += ["--max-memory", CASES[case], "--heatmap", str(scratch / "heatmaps"), *options]
+    command += ["--max-memory", CASES[case], *options]
+    if case != "tight":
+        command += ["--heatmap", str(scratch / "heatmaps")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         records = [json.loads(line) for line in process.stdout]
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{case} failed")
-    count, tiles, seconds = (sum(r[key] for r in records) for key in ("count", "tiles", "seconds"))
+    count, tiles = (sum(record[key] for record in records) for key in ("count", "tiles"))
     print(
         f"{INPUTS[case]}, {records[0]['backend']} {records[0]['precision']}: "
         f"peak {usage.ru_maxrss / 1024:.0f}M of {CASES[case]}, "
-        f"{count:,.0f} objects, {tiles} tiles, {seconds:.0f} s",
+        f"{count:,.0f} objects, {tiles} tiles, {usage.ru_utime + usage.ru_stime:.0f} s of CPU",
         flush=True,
     )
 

@@ -1,7 +1,9 @@
 """From a bundle to a counter: choose the variant, start its engine, and open the budget."""
 
 import functools
+import importlib.util
 import logging
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,10 +25,19 @@ from edgecount_runtime.errors import BundleError, EdgecountError
 from edgecount_runtime.inference.budget import Budget
 from edgecount_runtime.self_test import run_self_test
 from edgecount_runtime.system.hardware import usable_cores
-from edgecount_runtime.system.memory import parse_size, resident_memory
+from edgecount_runtime.system.memory import (
+    MIB,
+    parse_size,
+    release_freed_memory,
+    resident_memory,
+)
 from edgecount_runtime.tiling import Grid
 
 log = logging.getLogger(__name__)
+
+# What is left of a budget in which ONNX Runtime can count a file, and OpenVINO cannot.
+_TOO_TIGHT_FOR_OPENVINO = range(60 * MIB, 108 * MIB)
+_OPENVINO_TAKES_MORE = 56 * MIB
 
 
 @dataclass(frozen=True)
@@ -95,7 +106,7 @@ def load(
         BundleError: The bundle is missing, damaged or too new.
         EdgecountError: An argument is wrong, or no variant can run here.
     """
-    already = 0 if whole_process else resident_memory()
+    already = 0 if whole_process else _held_memory()
     options = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
     check_positive("gsd", gsd)
     check_fraction("min_score", min_score)
@@ -124,7 +135,7 @@ def load_variant(
         whole_process: As for `load`.
         simulated: Run its file with ONNX Runtime, in place of a back end that is not here.
     """
-    already = 0 if whole_process else resident_memory()
+    already = 0 if whole_process else _held_memory()
     engine, budget = _start(bundle, variant, options, already, simulated)
     return Counter(bundle, variant, engine, budget, options.tile, options.scale).at_fixed_scale()
 
@@ -138,8 +149,13 @@ def _first_working(
     """
     missing: list[EdgecountError] = []
     failures: list[EdgecountError] = []
-    for variant in candidates(bundle, options.backend, options.precision, options.device):
+    variants = candidates(bundle, options.backend, options.precision, options.device)
+    for variant in variants:
         backend = BACKENDS[variant.backend]
+        if variant.backend == "openvino" and (lighter := _lighter(variants, options, already)):
+            failures.append(EdgecountError("OpenVINO does not fit in `max_memory`"))
+            lighter, engine, budget = _start_proven(bundle, lighter, options, already, failures)
+            return lighter, engine, replace(budget, surcharge=_OPENVINO_TAKES_MORE)
         try:
             backend.check_usable()
         except EdgecountError as error:
@@ -154,6 +170,22 @@ def _first_working(
             # Without its traceback, which would keep the engine and its memory alive.
             failures.append(error.with_traceback(None))
     raise (failures or missing)[0]
+
+
+def _lighter(variants: list[Variant], options: LoadOptions, already: int) -> Variant | None:
+    """What runs in OpenVINO's place. Once imported, its libraries would stay in memory."""
+    if options.max_memory is None or options.device or "openvino" in sys.modules:
+        return None
+    room = parse_size(options.max_memory) - (resident_memory() - already)
+    if room not in _TOO_TIGHT_FOR_OPENVINO or not importlib.util.find_spec("openvino"):
+        return None
+    return next((variant for variant in variants if variant.backend == "onnxruntime"), None)
+
+
+def _held_memory() -> int:
+    """Without freed pages, whose release would make the engine seem smaller than it is."""
+    release_freed_memory()
+    return resident_memory()
 
 
 def _start_proven(

@@ -14,6 +14,7 @@ _PIECE = 2048  # the most stored columns that are read at once, so that their bl
 _LEAST_CACHE = 12 * MIB  # it holds the density file's blocks too
 _CODECS = 12 * MIB
 _LARGE_BLOCK = 512
+_READ_AHEAD = 1 << 19  # pixels; each call of GDAL costs as much as 20,000 of them
 
 
 class RasterSource(Source):
@@ -39,7 +40,10 @@ class RasterSource(Source):
         # it is stored, and as it is decoded.
         decoding = 1.3 * self._cache(tile_width, tile_height) + 2 * block + self._stored_strip
         columns, rows = self._resizer.strip_size(piece_width)
-        read = columns * rows if self._resizer.needed else piece_width * tile_height
+        read = piece_width * tile_height
+        if self._resizer.needed:
+            most = columns * self._resizer.stored_size(piece_width, tile_height)[1]
+            read = max(columns * rows, min(_READ_AHEAD, most))
         resizing = self._resizer.memory(piece_width, tile_height, 4)
         return (
             _CODECS
@@ -63,12 +67,26 @@ class RasterSource(Source):
             (x, min(self._piece_width, width - x)) for x in range(0, width, self._piece_width)
         ]
         if len(pieces) == 1:
-            return self._resizer.window(self._raster.read, left, top, width, height)
+            return self._piece(left, top, width, height)
         window = np.empty((height, width, 3 + self.has_alpha), np.uint8)
         for x, columns in pieces:
-            piece = self._resizer.window(self._raster.read, left + x, top, columns, height)
-            window[:, x : x + columns] = piece
+            window[:, x : x + columns] = self._piece(left + x, top, columns, height)
         return window
+
+    def _piece(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        reach = self._resizer.stored_size(width, height)[1]
+        ahead, ahead_top, bottom = np.empty((0, 0, 3), np.uint8), 0, None
+
+        def read(x: int, y: int, columns: int, rows: int) -> np.ndarray:
+            """The resizer asks for a few rows at a time, from the top, of the same columns."""
+            nonlocal ahead, ahead_top, bottom
+            bottom = bottom or min(y + reach, self._stored[1])
+            if y + rows > ahead_top + len(ahead):
+                more = max(rows, min(_READ_AHEAD // columns, bottom - y))
+                ahead, ahead_top = self._raster.read(x, y, columns, more), y
+            return ahead[y - ahead_top :][:rows]
+
+        return self._resizer.window(read, left, top, width, height)
 
     def _cache(self, tile_width: int, tile_height: int) -> int:
         """Strips are as wide as the image, and each tile of a row needs the same ones."""

@@ -26,6 +26,7 @@ class Budget:
     spent: int = 0  # the engine and libraries, and on the command line the interpreter too
     dilution: float = 1.0  # of a share: the bytes that the limit must grow by to give it one more
     _charged: frozenset[str] = frozenset()
+    surcharge: int = 0  # on the budget that is advised, since that would start a heavier back end
 
     @property
     def room(self) -> int:
@@ -71,7 +72,8 @@ def choose_tile(
         if cost(*shape) <= room:
             return shape
     lacking = min(cost(*shape) for shape in shapes) - budget.room
-    needed = format_size(budget.limit + lacking * budget.dilution + _ADVICE_SLACK)
+    slack = _ADVICE_SLACK + budget.surcharge
+    needed = format_size(budget.limit + lacking * budget.dilution + slack)
     what = "" if side is None else f" for tiles of {side} px"
     error = BudgetError if budget.room <= 0 else ImageTooLargeError
     raise error(

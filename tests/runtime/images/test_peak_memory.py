@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from edgecount_runtime.backends.selection import preferred_backends
 from support import CPU_BACKENDS, car_park, save_image
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
@@ -46,10 +47,24 @@ def write(path, size, options):
         save_image(path, pixels, **options)
 
 
-@pytest.mark.parametrize(
-    ("name", "backend"),
-    [(name, backend) for name in CASES for backend in CPU_BACKENDS],
-)
+def count(budget, *arguments):
+    command = [sys.executable, "-c", MEASURED, "count", *arguments, "--max-memory", f"{budget}M"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def advice(budget, *arguments):
+    return int(re.search(r"--max-memory (\d+)M", count(budget, *arguments).stderr)[1])
+
+
+def check_holds(budget, *arguments):
+    done = count(budget, *arguments)
+    assert done.returncode == 0, done.stderr
+    assert int(re.search(r"VmHWM:\s*(\d+)", done.stdout)[1]) <= budget * 1024
+    return done
+
+
+@pytest.mark.parametrize("backend", CPU_BACKENDS)
+@pytest.mark.parametrize("name", CASES)
 def test_the_advised_budget_holds(bundle, tmp_path_factory, name, backend):
     size, options, flags = CASES[name]
     path = tmp_path_factory.getbasetemp() / f"peak-{name}"
@@ -58,12 +73,23 @@ def test_the_advised_budget_holds(bundle, tmp_path_factory, name, backend):
     if "strip" in name:  # the strip is held whole at any scale, and counting it all takes long
         flags = ["--scale", "0.25"]
 
-    def count(budget):
-        command = [sys.executable, "-c", MEASURED, "count", path, "-m", bundle, *flags]
-        command += ["--backend", backend, "--threads", "1", "--max-memory", f"{budget}M"]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+    arguments = (path, "-m", bundle, "--backend", backend, "--threads", "1", *flags)
+    check_holds(advice(1, *arguments), *arguments)
 
-    advised = int(re.search(r"--max-memory (\d+)M", count(1).stderr)[1])
-    done = count(advised)
-    assert done.returncode == 0, done.stderr
-    assert int(re.search(r"VmHWM:\s*(\d+)", done.stdout)[1]) <= advised * 1024
+
+@pytest.mark.skipif("openvino" not in CPU_BACKENDS, reason="needs both back ends")
+def test_a_budget_too_small_for_openvino_runs_onnx_runtime(bundle, tmp_path):
+    if preferred_backends()[1] != "openvino":
+        pytest.skip("ONNX Runtime comes first here")
+    write(tmp_path / "tiles.tif", SQUARE, {"tile": True})
+    done = check_holds(128, tmp_path / "tiles.tif", "-m", bundle)
+    assert "using onnxruntime int8, since OpenVINO does not fit" in done.stderr
+    write(tmp_path / "wide.jpg", WIDE, {})
+    arguments = (tmp_path / "wide.jpg", "-m", bundle)
+    assert not check_holds(advice(128, *arguments), *arguments).stderr
+
+
+def test_reading_ahead_stays_within_the_budget(bundle, tmp_path):
+    for number, size in enumerate([(1600, 1200), (2000, 900), SQUARE, (1600, 1200)]):
+        write(tmp_path / f"{number}.jpg", size, {})
+    check_holds(230, tmp_path, "-m", bundle, "--backend", "onnxruntime", "--threads", "2")
