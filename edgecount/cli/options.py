@@ -71,8 +71,8 @@ Classes = Annotated[
     typer.Option(metavar="A,B", help="Names or numbers of the label classes to count."),
 ]
 MissingLabels = Annotated[
-    Literal["error", "empty"],
-    typer.Option(help="What an image with no label file is: an error, or empty of objects."),
+    Literal["error", "empty", "skip"],
+    typer.Option(help="An image with no labels: an error, empty of objects, or one to skip."),
 ]
 
 

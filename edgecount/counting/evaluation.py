@@ -59,7 +59,7 @@ def evaluate(
         detailed: Add errors by density band, and the papers' measures of maps and positions.
         match_distance: How many pixels an object may lie from its label. By default 20, or half
             the size of the label's box where that is more.
-        missing_labels: What an image with no label file is: an "error", or "empty" of objects.
+        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
     """
     if not isinstance(counter, Counter):
         raise EdgecountError(f"`counter` must be what load() returns, not {counter!r:.60}")

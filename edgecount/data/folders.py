@@ -9,7 +9,7 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES, list_images
 
 _SPLIT = re.compile(
-    r"(?:visdrone\d*-det-)?(train|val|test)(?:ing|id|idation)?(?:[_-]data|-dev|\d{4})?"
+    r"(?:visdrone\d*-det-|obj_)?(train|val|test)(?:ing|id|idation)?(?:[_-]data|-dev|\d{4})?"
 )
 
 
@@ -17,6 +17,11 @@ def split_name(name: str) -> str | None:
     """`train`, `val` or `test`, if a folder or file of this name holds that split."""
     match = _SPLIT.fullmatch(name.lower())
     return match[1] if match else None
+
+
+def split_in_name(name: str) -> str | None:
+    """The split that a name such as `instances_val2017` or `autosplit_train` mentions."""
+    return next(filter(None, map(split_name, re.split(r"[_. -]", name))), None)
 
 
 def entries(folder: Path) -> list[Path]:

@@ -93,12 +93,15 @@ class Contents:
     splits: dict[str, list[Labels]]
     # Each class's number (or its name, in formats without numbers) and its name.
     classes: dict[str, str] = field(default_factory=dict)
+    tool: str = ""  # the one that wrote the files, where a layout reads those of several
 
     @classmethod
-    def named(cls, splits: dict[str, list[Labels]], listed: Iterable[str] = ()) -> "Contents":
+    def named(
+        cls, splits: dict[str, list[Labels]], listed: Iterable[str] = (), tool: str = ""
+    ) -> "Contents":
         """For a format that knows classes by name: those that it lists, then any others."""
         others = sorted(used_keys(splits) - {NO_CLASS})
-        return cls(splits, {name: name for name in (*listed, *others)})
+        return cls(splits, {name: name for name in (*listed, *others)}, tool)
 
 
 def used_keys(splits: dict[str, list[Labels]]) -> set[str]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from edgecount.data.classes import choose_classes, known_classes
 from edgecount.data.credits import read_credits
@@ -18,7 +18,7 @@ from edgecount_runtime.errors import EdgecountError
 
 log = logging.getLogger(__name__)
 
-MissingLabels = Literal["error", "empty"]
+MissingLabels = Literal["error", "empty", "skip"]
 
 
 class UnlabelledFolderError(EdgecountError):
@@ -38,14 +38,15 @@ def read_dataset(
         root: The folder.
         classes: Names or numbers of the classes to read. By default all of them, or for VisDrone
             its vehicles.
-        missing_labels: What an image with no label file is: an "error", or "empty" of objects.
+        missing_labels: What to make of an image that has no labels: an "error", "empty" of
+            objects, or one to "skip".
         default_classes: The classes that a model was trained on. Those that the labels have are
             read if `classes` is not given.
     """
     # Splits are known by name, so "." needs its own, and a link must not take its target's.
     root = Path(os.path.abspath(root))  # noqa: PTH100
     layout, contents = _recognise(root)
-    _check_labelled(contents, missing_labels)
+    contents = _labelled(contents, missing_labels)
     asked = [classes] if isinstance(classes, str) else classes
     chosen = _choose(root, contents, asked, default_classes or (), layout.default_classes)
     wanted = {key: name for key, name in contents.classes.items() if not chosen or key in chosen}
@@ -65,7 +66,7 @@ def read_dataset(
             samples[:] = [replace(s, model_labelled=labelling.covers(s.image)) for s in samples]
     return Dataset(
         root,
-        layout.name,
+        contents.tool or layout.name,
         splits,
         layout.provenance | read_credits(root),
         layout.holdout_rule,
@@ -96,20 +97,28 @@ def _recognise(root: Path) -> tuple[Layout, Contents]:
     )
 
 
-def _check_labelled(contents: Contents, missing_labels: str) -> None:
-    if missing_labels not in ("error", "empty"):
-        raise EdgecountError(f"`missing_labels` is 'error' or 'empty', not {missing_labels!r}")
-    for split in contents.splits.values():
+def _labelled(contents: Contents, missing_labels: str) -> Contents:
+    if missing_labels not in get_args(MissingLabels):
+        raise EdgecountError(
+            f"`missing_labels` is 'error', 'empty' or 'skip', not {missing_labels!r}"
+        )
+    splits = dict(contents.splits)
+    for name, split in contents.splits.items():
         if not (bare := [labels for labels in split if labels.missing]):
             continue
         lack = f"{bare[0].image} has no {bare[0].missing}"
-        if len(bare) == len(split):  # its labels were mislaid, whatever the option says
+        if missing_labels == "skip" and len(bare) < sum(map(len, contents.splits.values())):
+            splits[name] = [labels for labels in split if not labels.missing]
+        elif len(bare) == len(split):  # its labels were mislaid, and it is not a split of blanks
             raise EdgecountError(f"{lack}, nor has any image beside it; add the labels")
-        if missing_labels == "error":
+        elif missing_labels == "error":
             raise EdgecountError(
-                f'{lack}; label it, or if such images show no objects give `missing_labels="empty"`'
+                f'{lack}; label it, give `missing_labels="empty"` if such images show no '
+                'objects, or `missing_labels="skip"` to leave them out'
             )
-        log.info("%d of %d images have no labels, and count as empty", len(bare), len(split))
+        fate = "are left out" if missing_labels == "skip" else "count as empty"
+        log.info("%d of %d images have no labels, and %s", len(bare), len(split), fate)
+    return replace(contents, splits=splits)
 
 
 def _choose(

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from edgecount.data.folders import child, entries
+from edgecount.data.folders import child, entries, split_name
 from edgecount.data.labels import Annotation, Annotations
 from edgecount.data.text import Line, finite_number, read_lines, read_text
 from edgecount_runtime.errors import EdgecountError, one_line
@@ -99,8 +99,8 @@ def _read_yaml(path: Path) -> Description:
         _key_point_values(path, document.get("kpt_shape", ["0", "0"])),
         {
             split: [str(place) for place in (given if isinstance(given, list) else [given])]
-            for split in ("train", "val", "test")
-            if (given := document.get(split)) and given not in ("null", "~")
+            for key, given in document.items()
+            if (split := split_name(key)) and given and given not in ("null", "~")
         },
     )
 

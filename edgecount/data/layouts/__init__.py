@@ -13,6 +13,7 @@ from edgecount.data.layouts import (
     jhu,
     nwpu,
     shanghaitech,
+    tools,
     trancos,
     ucf,
     ucsd,
@@ -69,6 +70,7 @@ LAYOUTS = (
     Layout("COCO", coco.read),
     Layout("VOC", voc.read),
     Layout("Darknet", images_labels.read_side_by_side),
+    Layout("CVAT, Label Studio, LabelMe, VIA, Roboflow CSV", tools.read),
     # Last, since it searches subfolders.
     Layout("UCSD", ucsd.read, ucsd.PROVENANCE, crowds=True),
 )

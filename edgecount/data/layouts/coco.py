@@ -1,11 +1,14 @@
 """COCO: one JSON file for each split, in `annotations/` or beside the images."""
 
-import re
+import logging
+import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 
 from edgecount.data.folders import (
     by_split,
@@ -15,34 +18,59 @@ from edgecount.data.folders import (
     own_split,
     set_folders,
     split_folders,
+    split_in_name,
     split_name,
 )
-from edgecount.data.labels import Annotations, Contents, Ignored, Labels
-from edgecount.data.text import read_text
+from edgecount.data.image_index import ImageIndex
+from edgecount.data.labels import NO_CLASS, Annotation, Annotations, Contents, Ignored, Labels
+from edgecount.data.text import finite_number, read_text
+from edgecount_runtime.annotation_tools import stated_size
 from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.images import list_images
+
+log = logging.getLogger(__name__)
 
 # COCO's own download keeps these beside the boxes.
 _OTHER_TASKS = ("captions_", "person_keypoints_", "image_info_", "panoptic_", "stuff_")
-_Length = Annotated[float, msgspec.Meta(ge=0)]
+_Number = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]  # a quoted one may spell "nan"
+_Id = int | float | str
 
 
 class _Image(msgspec.Struct):
-    id: int | str
+    id: _Id
     file_name: str
-    width: float = 0
-    height: float = 0
+    width: _Number | None = None
+    height: _Number | None = None
 
 
 class _Annotation(msgspec.Struct):
-    image_id: int | str
-    category_id: int
-    bbox: tuple[float, float, _Length, _Length]
-    iscrowd: int | bool = 0
+    image_id: _Id
+    category_id: _Id | None = None  # VIA leaves it out where nobody chose a class
+    bbox: list[_Number] | None = None
+    segmentation: msgspec.Raw = msgspec.Raw(b"null")  # large, and needed only without a box
+    iscrowd: int | bool | None = 0
+    score: _Number | None = None
+    attributes: Any = None
+
+    @property
+    def cvat_attributes(self) -> dict[str, Any]:
+        given = self.attributes
+        return given if isinstance(given, dict) and "occluded" in given else {}
+
+    @property
+    def is_crowd(self) -> bool:
+        """CVAT marks each painted mask as a crowd, since only those may be run-length coded."""
+        return bool(self.iscrowd) and not self.cvat_attributes
+
+    @property
+    def key(self) -> str:
+        return NO_CLASS if self.category_id is None else _key(self.category_id)
 
 
 class _Category(msgspec.Struct):
-    id: int
+    id: _Id
     name: str
+    supercategory: str | None = None
 
 
 class _Document(msgspec.Struct):
@@ -52,29 +80,39 @@ class _Document(msgspec.Struct):
 
 
 def read(root: Path) -> Contents | None:
-    splits, classes = {}, dict[str, str]()
+    splits, classes, parents, used = {}, dict[str, str](), set(), set()
     for split, path in _find(root).items():
         document = _decode(path)
         for category in document.categories:
-            if classes.setdefault(str(category.id), category.name) != category.name:
+            if classes.setdefault(key := _key(category.id), category.name) != category.name:
                 raise EdgecountError(
-                    f"{path}: category {category.id} is '{category.name}' here and "
-                    f"'{classes[str(category.id)]}' elsewhere; export the splits together"
+                    f"{path}: category {key} is '{category.name}' here and "
+                    f"'{classes[key]}' elsewhere; export the splits together"
                 )
-        splits[split] = _read_split(path, document, _image_folders(path, split))
+        parents |= {category.supercategory for category in document.categories}
+        used |= {item.key for item in document.annotations}
+        splits[split] = _read_split(path, document, split)
+    # Roboflow lists the project itself as category 0, the parent of the real ones.
+    if len(classes) > 1 and "0" not in used and classes.get("0", "") in parents - {""}:
+        del classes["0"]
     return Contents(splits, classes) if splits else None
+
+
+def _key(given: _Id) -> str:
+    """One spelling for 1, 1.0 and "1"."""
+    return str(int(given)) if isinstance(given, float) and given.is_integer() else str(given)
 
 
 def _find(root: Path) -> dict[str, Path]:
     found = by_split(
-        (_split_of(path) or name, path)
+        (split_in_name(path.stem) or name, path)
         for name, folder in split_folders(root, lambda folder: bool(_documents(folder))).items()
         for path in _documents(folder)
     )
     if found or (split := own_split(root)) == "all":
         return found
     above = _documents(set_folders(root)[-1])
-    return by_split((split, path) for path in above if _split_of(path) == split)
+    return by_split((split, path) for path in above if split_in_name(path.stem) == split)
 
 
 def _documents(folder: Path) -> list[Path]:
@@ -88,59 +126,85 @@ def _documents(folder: Path) -> list[Path]:
     ]
 
 
-def _split_of(path: Path) -> str | None:
-    return next(filter(None, map(split_name, re.split(r"[_.-]", path.stem))), None)
-
-
 def _decode(path: Path) -> _Document:
     try:
-        return msgspec.json.decode(read_text(path), type=_Document)
-    except msgspec.DecodeError as error:
+        return msgspec.json.decode(read_text(path), type=_Document, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
         raise EdgecountError(f"{path}: not valid COCO ({one_line(error)}); correct it") from error
 
 
-def _image_folders(path: Path, split: str) -> list[Path]:
-    """The folders that file names may start from, the split's own first."""
+def _read_split(path: Path, document: _Document, split: str) -> list[Labels]:
+    by_image: dict[str, list[tuple[Annotation, bool]]] = {_key(i.id): [] for i in document.images}
+    if len(by_image) < len(document.images):
+        raise EdgecountError(f"{path}: two images have the same id; export it again")
+    categories = {NO_CLASS, *(_key(category.id) for category in document.categories)}
+    for index, item in enumerate(document.annotations):
+        place = f"{path}, annotations[{index}]"
+        if _key(item.image_id) not in by_image or item.key not in categories:
+            raise EdgecountError(
+                f"{place}: image {item.image_id} or category {item.category_id} is not listed; "
+                "add it, or remove the annotation"
+            )
+        by_image[_key(item.image_id)].append((_annotation(item, place), item.is_crowd))
+    crowds = sum(item.is_crowd for item in document.annotations)
+    if crowds > len(document.annotations) / 2:
+        log.warning(
+            "%s: %d of its annotations have iscrowd set, so they are regions to ignore; "
+            "set it to 0 where one is a single object",
+            *(path, crowds),
+        )
+    images = zip(_locate(path, document.images, split), document.images, strict=True)
+    labels = [_labels(file, image, by_image[_key(image.id)]) for file, image in images]
+    return sorted(labels, key=lambda item: natural_order(item.image))
+
+
+def _annotation(item: _Annotation, place: str) -> Annotation:
+    score = 1.0 if item.score is None else item.score
+    if not item.bbox:
+        try:
+            outlines = msgspec.json.decode(item.segmentation, type=list[list[_Number]])
+            return Annotation.around(item.key, np.concatenate(outlines), score)
+        except (msgspec.DecodeError, ValueError):
+            raise EdgecountError(f"{place} has no bbox and no outline; add one") from None
+    if len(item.bbox) != 4 or min(item.bbox[2:]) < 0:
+        raise EdgecountError(f"{place}.bbox is not [left, top, width, height]; correct it")
+    left, top, width, height = item.bbox
+    box = Annotation(item.key, left + width / 2, top + height / 2, width, height, score)
+    return box.turned(finite_number(str(item.cvat_attributes.get("rotation"))) or 0.0)
+
+
+def _locate(path: Path, images: Sequence[_Image], split: str) -> list[Path]:
+    """File names may start from one of the usual folders, or from one that is long gone."""
     top = path.parents[1] if path.parent.name.lower() == "annotations" else path.parent
     bases = [top, child(top, "images", "data")]
     own = [item for base in bases for item in entries(base) if split_name(item.name) == split]
-    return [*own, *(child(folder, "images") for folder in own), *bases]
-
-
-def _read_split(path: Path, document: _Document, folders: Sequence[Path]) -> list[Labels]:
-    by_image: dict[str, list[_Annotation]] = {str(image.id): [] for image in document.images}
-    if len(by_image) < len(document.images):
-        raise EdgecountError(f"{path}: two images have the same id; export it again")
-    categories = {category.id for category in document.categories}
-    for index, item in enumerate(document.annotations):
-        if str(item.image_id) not in by_image or item.category_id not in categories:
-            raise EdgecountError(
-                f"{path}, annotations[{index}]: image {item.image_id} or category "
-                f"{item.category_id} is not listed; add it, or remove the annotation"
+    folders = [*own, *(child(folder, "images") for folder in own), *bases]
+    found, index = [], None
+    for name in (image.file_name.replace("\\", "/") for image in images):
+        file = next(filter(os.path.isfile, (folder / name for folder in folders)), None)
+        if file is None:
+            index = index or ImageIndex(
+                image for folder in own or [top] for image in list_images(folder)
             )
-        by_image[str(item.image_id)].append(item)
-    split = [
-        _labels(_locate(image.file_name, folders, path), image, by_image[str(image.id)])
-        for image in document.images
+            file = index.find(name, split)
+        if file is None:
+            raise EdgecountError(f"{path}: its image '{name}' is missing; put it in {folders[0]}")
+        found.append(file)
+    if len(set(found)) < len(found):
+        ((file, _),) = Counter(found).most_common(1)
+        raise EdgecountError(f"{path}: it lists {file} twice; keep one set of its labels")
+    return found
+
+
+def _labels(path: Path, image: _Image, annotations: Sequence[tuple[Annotation, bool]]) -> Labels:
+    crowds = [
+        Ignored((box.x - box.width / 2, box.y - box.height / 2, box.width, box.height), box.key)
+        for box, is_crowd in annotations
+        if is_crowd
     ]
-    return sorted(split, key=lambda labels: natural_order(labels.image))
-
-
-def _locate(name: str, folders: Sequence[Path], path: Path) -> Path:
-    for folder in folders:
-        if (image := folder / name.replace("\\", "/")).is_file():
-            return image
-    raise EdgecountError(f"{path}: its image '{name}' is missing; put it in {folders[0]}")
-
-
-def _labels(path: Path, image: _Image, annotations: Sequence[_Annotation]) -> Labels:
-    single = [item for item in annotations if not item.iscrowd]
-    crowds = [item for item in annotations if item.iscrowd]
     return Labels(
         path,
-        Annotations.boxes(
-            [item.bbox for item in single], [str(item.category_id) for item in single]
-        ),
-        ignored=[Ignored(item.bbox, str(item.category_id)) for item in crowds],
-        stated_size=(int(image.width), int(image.height)) if image.width and image.height else None,
+        Annotations.of([box for box, is_crowd in annotations if not is_crowd]),
+        ignored=crowds,
+        stated_size=stated_size(image.width, image.height),
     )

@@ -19,6 +19,7 @@ from edgecount.data.folders import (
 from edgecount.data.labels import NO_CLASS, Annotations, Contents, Labels, used_keys
 from edgecount.data.point_files import read_points
 from edgecount.data.yolo_files import Description, describe, read_yolo
+from edgecount.data.yolo_splits import described_places, regrouped
 from edgecount_runtime.images import IMAGE_SUFFIXES
 
 _SUFFIXES = {".csv", ".txt"}
@@ -31,22 +32,29 @@ class _Folders(NamedTuple):
 
 
 def read(root: Path) -> Contents | None:
-    return _contents(root, _find(root))
+    return _contents(root, list(_find(root).items()) or _described(root))
 
 
 def read_side_by_side(root: Path) -> Contents | None:
     """Darknet's form, with each label file next to its image."""
-    found = split_folders(root, lambda folder: labels_images(folder, _SUFFIXES, folder))
-    return _contents(root, {name: _Folders(path, path) for name, path in found.items()})
+
+    def holds_data(folder: Path) -> bool:
+        return labels_images(folder, _SUFFIXES, folder)
+
+    found = split_folders(root, holds_data) or split_folders(child(root, "obj"), holds_data)
+    return _contents(root, [(name, _Folders(path, path)) for name, path in found.items()])
 
 
-def _contents(root: Path, found: dict[str, _Folders]) -> Contents | None:
+def _contents(root: Path, found: list[tuple[str, _Folders]]) -> Contents | None:
     if not found:
         return None
-    near = [folder for item in found.values() for folder in (item.labels, item.labels.parent)]
+    near = [folder for _, item in found for folder in (item.labels, item.labels.parent)]
     inside = [folder for folder in near if folder.is_relative_to(root)]
     description = describe([root, *inside, *set_folders(root)[1:]])
-    splits = {name: _read_split(folders, description) for name, folders in found.items()}
+    splits: dict[str, list[Labels]] = {}
+    for name, folders in found:
+        splits.setdefault(name, []).extend(_read_split(folders, description))
+    splits = regrouped(root, splits, description.splits)
     return Contents(splits, _classes(used_keys(splits), description.names))
 
 
@@ -67,6 +75,14 @@ def _find(root: Path) -> dict[str, _Folders]:
     return found
 
 
+def _described(root: Path) -> list[tuple[str, _Folders]]:
+    """Folders of any name, such as `monday/images`, that `data.yaml` gives to the splits."""
+    places = described_places(root, describe([root]).splits)
+    folders = dict.fromkeys(place for found in places.values() for place in found)
+    named = [folder for folder in folders if folder.name.lower() == "images"]
+    return [("all", _inside(folder.parent)) for folder in named]
+
+
 def _candidates(root: Path) -> dict[str, _Folders]:
     if (name := split_name(root.name)) and root.parent.name.lower() == "images":
         return {name: _inside(root.parents[1], root.name)}
@@ -78,7 +94,8 @@ def _candidates(root: Path) -> dict[str, _Folders]:
 
 
 def _holds_labels(folder: Path) -> bool:
-    return folder.is_dir() and not has_file(folder, ".xml")  # that would be VOC
+    is_labelme = has_file(folder, ".json") and not any(has_file(folder, s) for s in _SUFFIXES)
+    return folder.is_dir() and not is_labelme and not has_file(folder, ".xml")  # that is VOC
 
 
 def _inside(folder: Path, split: str = "") -> _Folders:

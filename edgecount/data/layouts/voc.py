@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 
 from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
 from edgecount.data.image_lists import listed_splits
-from edgecount.data.labels import Annotations, Contents, Labels
+from edgecount.data.labels import Annotation, Annotations, Contents, Labels
 from edgecount.data.text import finite_number
+from edgecount_runtime.annotation_tools import read_xml
 from edgecount_runtime.errors import EdgecountError
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
@@ -46,7 +47,7 @@ def _holds_data(folder: Path) -> bool:
 
 def _read_labels(image: Path, path: Path) -> Labels:
     document = _parse(path)
-    boxes, names = [], []
+    boxes = []
     for number, item in enumerate(document.findall("object"), 1):
         name, box = item.findtext("name", "").strip(), _box(item)
         if not name or box is None:
@@ -54,19 +55,14 @@ def _read_labels(image: Path, path: Path) -> Labels:
                 f"{path}, object {number}: expected a <name>, and a <bndbox> of numbers "
                 "with xmin <= xmax and ymin <= ymax"
             )
-        boxes.append(box)
-        names.append(name)
+        boxes.append(Annotation.around(name, box).turned(_rotation(item)))
     width, height = (finite_number(document.findtext(f"size/{s}", "")) for s in ("width", "height"))
     size = (int(width), int(height)) if width and height else None  # some tools write zeros
-    return Labels(image, Annotations.boxes(boxes, names), stated_size=size)
+    return Labels(image, Annotations.of(boxes), stated_size=size)
 
 
 def _parse(path: Path) -> ElementTree.Element:
-    content = path.read_bytes()
-    try:
-        document = ElementTree.fromstring(content if content.strip() else b"<annotation/>")
-    except (ElementTree.ParseError, LookupError, ValueError) as error:  # or an unknown encoding
-        raise EdgecountError(f"{path}: not valid XML ({error}); correct it") from error
+    document = read_xml(path)
     if document.tag != "annotation":
         raise EdgecountError(
             f"{path}: expected <annotation>, found <{document.tag}>; export as VOC"
@@ -80,4 +76,9 @@ def _box(item: ElementTree.Element) -> list[float] | None:
     if len(corners) != 4:
         return None
     left, top, right, bottom = corners
-    return [left, top, right - left, bottom - top] if left <= right and top <= bottom else None
+    return corners if left <= right and top <= bottom else None
+
+
+def _rotation(item: ElementTree.Element) -> float:
+    """CVAT writes a turned box as it was before the turn."""
+    return finite_number(item.findtext("attributes/attribute[name='rotation']/value", "")) or 0.0

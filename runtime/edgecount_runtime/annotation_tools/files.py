@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from edgecount_runtime.annotation_tools import cvat, label_studio, labelme, via
+from edgecount_runtime.annotation_tools import cvat, label_studio, labelme, via, via3
 from edgecount_runtime.annotation_tools.figures import Page, naming
 from edgecount_runtime.errors import EdgecountError, one_line
 
-_JSON_TOOLS = {"LabelMe": labelme, "Label Studio": label_studio, "VIA": via}
+_JSON_TOOLS = {"LabelMe": labelme, "Label Studio": label_studio, "VIA": via, "VIA 3": via3}
 
 
 class Export(NamedTuple):

@@ -46,12 +46,12 @@ def pages(document: dict[str, Any]) -> list[Page]:
             with naming(f"image {file.filename}, region {number}"):
                 attributes = region.region_attributes
                 kind, points = _outline(region.shape_attributes)
-                figures.append(Figure(kind, points, _label(attributes), attributes))
+                figures.append(Figure(kind, points, label_among(attributes), attributes))
         found.append(Page(file.filename, figures))
     return found
 
 
-def _label(attributes: dict[str, Any]) -> str:
+def label_among(attributes: dict[str, Any]) -> str:
     """The attribute that is named like a class, or else the only one."""
     given = {name.strip().lower(): value for name, value in attributes.items()}
     given.pop("capacity", None)

@@ -67,7 +67,7 @@ def test_coco_splits_must_agree_on_categories(build, refusal):
 
 def test_voc_image_sets(build):
     files = {f"JPEGImages/{stem}.png": None for stem in "abc"}
-    files |= {"Annotations/a.xml": voc(width=0), "Annotations/b.xml": ""}
+    files |= {"Annotations/a.xml": voc(width=0), "Annotations/b.xml": "<annotation/>"}
     files |= {"ImageSets/Main/trainval.txt": "a\nb", "ImageSets/Main/val.txt": "b"}
     splits = read_dataset(build(files)).splits
     counts = {name: [len(sample.points) for sample in split] for name, split in splits.items()}
@@ -90,9 +90,64 @@ def test_voc_image_sets(build):
         ("a.xml", voc(left="NaN"), "a.xml, object 2:"),
         ("a.xml", voc(left="31"), "a.xml, object 2:"),
         ("a.xml", voc()[:-9], "line 1"),
+        ("a.xml", "", "a.xml: not valid XML"),
+        ("a.json", coco([CAR | {"bbox": []}]), "annotations[0] has no bbox"),
+        ("a.json", coco(images=[IMAGE, IMAGE | {"id": 8}]), "a.png twice"),
         ("a.xml", "<annotations/>", "expected <annotation>"),
         ("a.xml", voc(width=200), "made for 200×50"),
     ],
 )
 def test_refusals(build, refusal, name, text, cause):
     assert cause in refusal(build({"a.png": None, name: text}))
+
+
+@pytest.mark.parametrize(
+    ("labels", "image", "name"),
+    [
+        ("annotations/instances_default.json", "images/default/a.png", "a.png"),
+        ("result.json", "images/0a1b2c3d-a.png", "..\\..\\media\\upload\\4\\0a1b2c3d-a.png"),
+        ("result.json", "images/0a1b2c3d-a.png", "images/1/0a1b2c3d-a.png"),
+        ("result.json", "images/North Lot.png", "/data/upload/1/0a1b2c3d-North_Lot.png"),
+    ],
+)
+def test_coco_whose_file_names_are_not_the_paths(build, labels, image, name):
+    root = build({image: None, labels: coco(images=[IMAGE | {"file_name": name}])})
+    (sample,) = read_dataset(root).split("all")
+    assert (sample.image, len(sample.points)) == (root / image, 2)
+
+
+def test_an_image_is_never_borrowed_from_another_split(build, refusal):
+    files = {"annotations/val.json": coco(), "images/train/a.png": None, "images/val/b.png": None}
+    assert "'a.png' is missing" in refusal(build(files))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"bbox": ["10", "20", "20.00", "4.00"]},
+        {"image_id": 7.0, "category_id": 3.0},
+        {"image_id": "7", "category_id": "3", "iscrowd": False},
+        {"bbox": [], "segmentation": [[10, 20, 15, 20, 15, 22], [28, 24, 30, 24, 30, 23]]},
+        {"iscrowd": 1, "segmentation": {"counts": [9, 3]}, "attributes": {"occluded": False}},
+        {"bbox": [18, 12, 4, 20], "attributes": {"occluded": False, "rotation": 90.0}},
+    ],
+)
+def test_coco_annotations_as_tools_write_them(build, changes):
+    dataset = read_dataset(build({"a.png": None, "a.json": coco([CAR | changes])}))
+    (sample,) = dataset.split("all")
+    assert sample.objects.xyxy.tolist() == [pytest.approx([10, 20, 30, 24])]
+    assert dataset.classes[sample.class_ids[0]] == "car"
+
+
+def test_mostly_crowds_get_a_warning(build, caplog):
+    read_dataset(build({"a.png": None, "a.json": coco([CAR | {"iscrowd": 1}])}))
+    assert "iscrowd" in caplog.text
+
+
+def test_roboflows_project_is_no_class(build):
+    categories = [
+        {"id": 0, "name": "traffic", "supercategory": "none"},
+        {"id": 3, "name": "car", "supercategory": "traffic"},
+    ]
+    files = {"train/a.png": None, "train/_annotations.coco.json": coco([CAR], [IMAGE], categories)}
+    assert read_dataset(build(files)).classes == ("car",)

@@ -81,7 +81,7 @@ def test_dots_have_no_classes(build, refusal):
         (ONE_IMAGE | {"images/b.png": None}, "b.png has no label file"),
         (ONE_IMAGE | {"images/a.jpg": None}, "would share a label file"),
         (ONE_IMAGE | {"labels/a.csv": ""}, "are for one image"),
-        (ONE_IMAGE | {"images/a.png": "junk"}, "a.png: unreadable"),
+        (ONE_IMAGE | {"images/a.png": "junk"}, "unreadable or truncated"),
         (ONE_IMAGE | {"data.yaml": "names: [car"}, "not valid YAML"),
         (ONE_IMAGE | {"data.yaml": "names: car"}, "expected a list of classes"),
         (ONE_IMAGE | {"data.yaml": "kpt_shape: [2, 2]"}, "key points"),
