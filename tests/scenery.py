@@ -40,3 +40,18 @@ def trained_at(bundle, gsd, folder):
     manifest = copy / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"gsd": gsd}))
     return copy
+
+
+def write_subtitles(path, fixes, gimbal=True):
+    """A DJI flight log for `write_video`: longitude, latitude, height and heading, or None."""
+    cues = []
+    for number, fix in enumerate(fixes):
+        longitude, latitude, height, heading = fix or (0, 0, 0, 0)
+        start, end = (f"00:00:{at // 10:02d},{at % 10}00" for at in (number, number + 1))
+        angles = f"[gb_yaw: {heading:.1f} gb_pitch: -90.0 gb_roll: 0.0] " * gimbal
+        cues.append(
+            f'{number + 1}\n{start} --> {end}\n<font size="28">FrameCnt: {number + 1}\n'
+            f"[focal_len: 24.00] [latitude: {latitude:.6f}] [longitude: {longitude:.6f}] "
+            f"[rel_alt: {height:.3f} abs_alt: {height + 400:.3f}] {angles}</font>\n"
+        )
+    path.write_text("\n".join(cues), newline="\r\n")

@@ -24,9 +24,9 @@ from edgecount.surveys.totals import total
 from edgecount.surveys.videos import video_shots
 from edgecount.surveys.workspace import Workspace, open_workspace
 from edgecount.surveys.zoning import GroundZones
-from edgecount_runtime import BudgetError, Counter, EdgecountError, ImageError
+from edgecount_runtime import BudgetError, Counter, EdgecountError, ImageError, Objects
 from edgecount_runtime.arguments import PathName, check_path, check_positive
-from edgecount_runtime.system import WriteError, check_writable_file, release_freed_memory
+from edgecount_runtime.system import MIB, WriteError, check_writable_file, release_freed_memory
 from edgecount_runtime.telemetry import focal_pixels
 
 log = logging.getLogger(__name__)
@@ -41,6 +41,8 @@ _STAGES = {
     "merging": (0.8, 0.82),
     "reporting": (0.82, 1.0),
 }
+# What a survey holds beside the counter. Placing is over before the sightings are merged.
+_MAP_MEMORY, _PHOTO_MEMORY, _SIGHTING_MEMORY = 64 * MIB, 64_000, 600
 
 
 def survey(
@@ -111,6 +113,8 @@ class _Job:
     show: Callable[[float, str], None]
     left_out: list[LeftOut]
     seconds: dict[str, float] = field(default_factory=dict)
+    photos: int = 0
+    sightings: int = 0
 
     @contextmanager
     def stage(self, name: str) -> Iterator[Advance]:
@@ -125,7 +129,7 @@ class _Job:
             self.zones.check_near(site.frame.degrees(site.footprints[0]))
         with self.stage("counting") as advance:
             advance(0)
-            site.add(self.workspace.count(self.counter, path, None))
+            site.add(self._objects(path, None))
         return site
 
     def read(self, files: Files, height: float | None, focal_length: float | None) -> list[Shot]:
@@ -148,6 +152,9 @@ class _Job:
             self.left_out += unusable
             if self.zones and shots:
                 self.zones.check_near(np.array([(s.longitude, s.latitude) for s in shots]))
+            self.photos = len(shots)
+            if shots and self._within_budget().budget.room <= 0:
+                self._within_budget().count(shots[0].path)  # it refuses, and names what would do
             readable = []
             for done, shot in enumerate(shots):
                 advance(done / len(shots))
@@ -175,16 +182,30 @@ class _Job:
         with self.stage("merging"):
             return [_merged(site, objects) for site, objects in zip(placed, found, strict=True)]
 
-    def _count(self, site: Placed, advance: Advance) -> list:
-        found = []
+    def _count(self, site: Placed, advance: Advance) -> list[Objects | None]:
+        found: list[Objects | None] = []
         for done, (shot, gsd) in enumerate(zip(site.shots, site.cameras.gsds, strict=True)):
             advance(done / len(site.shots))
             found.append(None)
             with self._leaving_out(shot.name, shot.path):
-                found[-1] = self.workspace.count(self.counter, shot.path, float(gsd))
+                found[-1] = self._objects(shot.path, float(gsd))
         if all(objects is None for objects in found):
             raise self._nothing_to_survey()
         return found
+
+    def _objects(self, path: Path, gsd: float | None) -> Objects:
+        objects = self.workspace.count(self._within_budget(), path, gsd)
+        self.sightings += len(objects)
+        if (budget := self._within_budget().budget).room < 0:
+            raise BudgetError(
+                f"the objects found so far need more than {budget.limit // MIB}M; raise "
+                "`max_memory`, and the survey goes on from here"
+            )
+        return objects
+
+    def _within_budget(self) -> Counter:
+        growing = max(self.photos * _PHOTO_MEMORY, self.sightings * _SIGHTING_MEMORY)
+        return self.counter.holding(_MAP_MEMORY + growing)
 
     @contextmanager
     def _leaving_out(
@@ -236,9 +257,9 @@ def _shares(advance: Advance, groups: list[list[Shot]]) -> Iterator[Advance]:
         before += len(group)
 
 
-def _merged(site: Placed, found: list) -> Site:
+def _merged(site: Placed, found: list[Objects | None]) -> Site:
     """A photo that could not be counted is no evidence of empty ground."""
     site = site.take(np.flatnonzero([objects is not None for objects in found]))
-    found = [objects for objects in found if objects is not None]
+    counted = [objects for objects in found if objects is not None]
     flights = np.array([shot.flight for shot in site.shots])
-    return PhotoSite(site, merge(site.cameras, found, site.blocks, flights))
+    return PhotoSite(site, merge(site.cameras, counted, site.blocks, flights))

@@ -1,0 +1,212 @@
+"""Poses, DJI's flight logs, and `watch` with a simulated autopilot on loopback."""
+
+import csv
+import itertools
+import json
+import math
+import socket
+import threading
+import time
+from contextlib import closing, suppress
+
+import numpy as np
+import pytest
+
+from edgecount_runtime import EdgecountError, load, watch
+from edgecount_runtime.telemetry import Attitude, Autopilot, FlightLog, LocalFrame, NoPose, Pose
+from scenery import trained_at, write_subtitles, write_video
+from squares import draw_squares
+
+mavlink = pytest.importorskip("pymavlink.dialects.v20.common")
+
+HOME = LocalFrame(8.55, 47.37)
+IMAGE, TRUTH = draw_squares()
+HEIGHT = 0.1 * 480 * 24 / 34.6  # from which a 24 mm lens gives IMAGE 0.1 m a pixel
+
+
+class Aircraft:
+    """An autopilot that hovers over HOME facing east, and talks to whoever greets it."""
+
+    def __init__(self):
+        self.socket = socket.socket(type=socket.SOCK_DGRAM)
+        self.socket.bind(("127.0.0.1", 0))
+        self.socket.settimeout(0.02)
+        self.address = f"udpout:127.0.0.1:{self.socket.getsockname()[1]}"
+        self.height, self.fix, self.gimbal, self.silent = HEIGHT, 3, None, False
+        self.heard, self._peer, self._running = [], None, True
+        self._link = mavlink.MAVLink(self, 7, 1)
+        self._thread = threading.Thread(target=self._fly)
+        self._thread.start()
+
+    def write(self, data):
+        self.socket.sendto(data, self._peer)
+
+    def close(self):
+        self._running = False
+        self._thread.join()
+        self.socket.close()
+
+    def received(self, kind):
+        return [message for message in self.heard if message.get_type() == kind]
+
+    def _fly(self):
+        link, now = self._link, 0
+        while self._running:
+            with suppress(OSError):
+                data, self._peer = self.socket.recvfrom(4096)
+                self.heard += link.parse_buffer(data) or []
+            if self._peer and not self.silent:
+                now += 20
+                link.heartbeat_send(mavlink.MAV_TYPE_QUADROTOR, mavlink.MAV_AUTOPILOT_PX4, 0, 0, 4)
+                link.gps_raw_int_send(now, self.fix, *[0] * 8)
+                if self.gimbal:
+                    link.gimbal_device_attitude_status_send(0, 0, now, *self.gimbal, 0, 0, 0, 0)
+                place = (473_700_000, 85_500_000, 450_000, round(self.height * 1000))
+                link.global_position_int_send(now, *place, 0, 0, 0, 9000)
+                link.attitude_send(now, 0, 0, math.pi / 2, 0, 0, 0)
+
+
+@pytest.fixture
+def aircraft():
+    with closing(Aircraft()) as flying:
+        yield flying
+
+
+@pytest.fixture(scope="module")
+def model(squares, tmp_path_factory):
+    return trained_at(squares, 0.1, tmp_path_factory.mktemp("aerial"))
+
+
+def until(found):
+    deadline = time.monotonic() + 30
+    while not (result := found()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def status_of(autopilot):
+    try:
+        autopilot.pose_at(time.time())
+    except NoPose as fault:
+        return fault.status
+    return "ok"
+
+
+def assert_placed(record, metres=0.02):
+    """Facing east, the top of the picture is east and its right is south."""
+    x, y = (TRUTH.xy - (240, 160)).T / 10
+    found, expected = HOME.metres(record["map_points"]), np.column_stack([-y, -x])
+    assert len(found) == len(expected)
+    assert np.linalg.norm(found[:, None] - expected, axis=2).min(axis=0).max() < metres
+
+
+def test_fields_have_the_units_of_the_mavlink_definitions():
+    position = mavlink.MAVLink_global_position_int_message.fieldunits_by_name
+    attitude = mavlink.MAVLink_attitude_message.fieldunits_by_name
+    assert [position[name] for name in ("lat", "lon", "relative_alt")] == ["degE7", "degE7", "mm"]
+    assert {attitude[name] for name in ("roll", "pitch", "yaw")} == {"rad"}
+
+
+@pytest.mark.parametrize(
+    ("attitude", "east_north"),
+    [
+        (Attitude(0, 45, 0), (0, 50)),  # nose up, so the belly looks ahead
+        (Attitude(0, 0, 45), (-50, 0)),  # right wing down, so it looks left
+        (Attitude.of_gimbal(90, -45, 0), (50, 0)),
+    ],
+)
+def test_the_middle_of_the_picture_follows_the_attitude(attitude, east_north):
+    place = Pose(*HOME, 50, attitude).locate(np.array([[200, 150]]), (400, 300), 300)
+    assert HOME.metres(place)[0] == pytest.approx(east_north, abs=1e-3)
+
+
+def test_frames_get_a_scale_and_a_place_and_the_count_goes_back(model, aircraft):
+    frames = itertools.repeat(IMAGE)
+    counter = load(model, threads=1)
+    stream = watch(counter, frames, mavlink=aircraft.address, focal_length=24, count_blind=True)
+
+    def next_with(**keys):
+        return until(lambda: keys.items() <= (record := next(stream)).items() and record)
+
+    with closing(stream):
+        record = next_with(telemetry="ok")
+        assert_placed(record)
+        assert (record["latitude"], record["longitude"], record["heading"]) == (47.37, 8.55, 90)
+        assert (record["scale"], record["gsd_source"]) == (1, "telemetry")
+        value = until(lambda: aircraft.received("NAMED_VALUE_FLOAT"))[-1]
+        assert (value.name, value.get_srcSystem()) == ("count", 7)
+        assert value.value == pytest.approx(len(TRUTH), abs=0.01)
+
+        aircraft.height = HEIGHT / 2
+        assert next_with(camera_height=16.65)["scale"] == pytest.approx(0.5, abs=0.01)
+        aircraft.height = 2
+        next_with(telemetry="too low")
+        aircraft.height, aircraft.silent = HEIGHT, True
+        assert not {"latitude", "map_points", "gsd"} & next_with(telemetry="stale").keys()
+        aircraft.silent = False
+        assert_placed(next_with(telemetry="ok"))
+
+
+def test_a_gimbal_and_a_lost_fix_are_heeded(aircraft):
+    down = [math.sqrt(0.5), 0, -math.sqrt(0.5), 0]
+    aircraft.gimbal = (mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_EARTH_FRAME, down)
+    with Autopilot(aircraft.address, max_age=20) as autopilot:
+        until(lambda: status_of(autopilot) == "ok")
+        assert autopilot.pose_at(time.time()).attitude == pytest.approx((0, 0, 0), abs=0.01)
+        aircraft.gimbal = (mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_VEHICLE_FRAME, down)
+        until(lambda: round(autopilot.pose_at(time.time()).attitude.heading) == 90)
+        aircraft.fix = mavlink.GPS_FIX_TYPE_NO_FIX
+        until(lambda: status_of(autopilot) == "no fix")
+
+
+def test_a_tcp_link_is_opened_again_and_prints_nothing(capfd):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(30)
+        with Autopilot(f"tcp:127.0.0.1:{server.getsockname()[1]}") as autopilot:
+            server.accept()[0].close()
+            with server.accept()[0] as second:
+                assert mavlink.MAVLink(None).parse_buffer(second.recv(99))[0].name == "HEARTBEAT"
+            assert status_of(autopilot) == "missing"
+    assert capfd.readouterr().out == ""
+
+
+@pytest.mark.parametrize("address", ["14550", "flight.tlog", "udpin:127.0.0.1:99999"])
+def test_a_wrong_address_is_refused(address):
+    with pytest.raises(EdgecountError, match="not a MAVLink address"):
+        Autopilot(address)
+
+
+def test_the_command_takes_an_autopilot(cli, model, aircraft, tmp_path):
+    video = write_video(tmp_path / "down.avi", [IMAGE] * 3)
+    flags = ("--mavlink", aircraft.address, "--count-blind", "--csv")
+    done = cli("watch", video, "-m", model, *flags, "--points", tmp_path)
+    row = list(csv.DictReader(done.stdout.splitlines()))[-1]
+    assert (row["telemetry"], row["latitude"]) == ("ok", "47.37")
+    assert "24 mm; give --focal-length" in done.stderr
+    assert json.loads((tmp_path / "000002.geojson").read_text())["features"]
+
+
+def test_a_recording_takes_its_pose_from_the_subtitles(model, tmp_path):
+    video = write_video(tmp_path / "DJI_0001.avi", [IMAGE] * 15)
+    write_subtitles(video.with_suffix(".SRT"), [(*HOME, HEIGHT, 90)] + [None] * 14)
+    first, *_, last = watch(load(model, threads=1), video, count_blind=True)
+    assert (first["telemetry"], first["gsd"]) == ("ok", pytest.approx(0.1, rel=1e-3))
+    assert (last["telemetry"], "map_points" in last) == ("stale", False)
+
+    video.with_suffix(".SRT").write_text("1\n00:00:00,000 --> 00:00:01,000\nGood morning.\n")
+    assert "telemetry" not in next(watch(load(model, threads=1), video, count_blind=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "height", "lens"),
+    [
+        ("[focal_len : 240] [latitude: 47.37] [longtitude: 8.55] [rel_alt: 60.1 abs_alt: 9]", 60.1, 24),
+        ("HOME(8.1,47.1) 2017.08.05 14:11:51\nGPS(8.55,47.37,16) BAROMETER:31.9", 31.9, None),
+        ("F/2.8, SS 320, GPS (8.55, 47.37, 19), D 24.26m, H 42.00m, H.S 2.10m/s", 42, None),
+    ],
+)  # fmt: skip
+def test_older_drones_logs_are_read(tmp_path, text, height, lens):
+    (tmp_path / "a.srt").write_text(f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n")
+    cue = FlightLog(tmp_path / "a.srt").at(1.5)
+    assert (cue.longitude, cue.latitude, cue.height, cue.focal_length) == (*HOME, height, lens)
