@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import IO, Any
 
 import cv2
-import jinja2
 import numpy as np
 
 from edgecount.surveys.results import Survey, SurveyObject
 from edgecount.surveys.totals import SiteMap
 from edgecount.surveys.zoning import GroundZones
-from edgecount_runtime.system import replacing
+from edgecount_runtime.pages import write_page
 
 _UNSEEN = (228, 231, 236)
 
@@ -46,14 +45,7 @@ def write_report(
     zones: GroundZones | None,
     advance: Callable[[float], None],
 ) -> None:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("edgecount.surveys", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    with replacing(path) as scratch, tempfile.TemporaryFile(dir=path.parent) as file:
+    with tempfile.TemporaryFile(dir=path.parent) as file:
         pictures, done = _Pictures(file), 0
         for number, (site, listed, _) in enumerate(maps):
             mosaic = np.full((site.grid.height, site.grid.width, 3), _UNSEEN, np.uint8)
@@ -62,7 +54,9 @@ def write_report(
                 advance((done := done + 1) / (survey.count + len(survey.doubtful)))
             pictures.add(("map", number), mosaic)
             del mosaic
-        page = templates.get_template("report.html").stream(
+        write_page(
+            path,
+            Path(__file__).with_name("report.html"),
             title=title,
             survey=survey,
             maps=(_drawing(site_map, zones) for site_map in maps),
@@ -70,7 +64,6 @@ def write_report(
             counted=sorted(survey.objects, key=_certainty),
             doubtful=sorted(survey.doubtful, key=_certainty, reverse=True),
         )
-        page.dump(str(scratch), encoding="utf-8", errors="replace")
 
 
 def _certainty(item: SurveyObject) -> float:

@@ -26,6 +26,7 @@ from edgecount.surveys.workspace import Workspace, open_workspace
 from edgecount.surveys.zoning import GroundZones
 from edgecount_runtime import BudgetError, Counter, EdgecountError, ImageError, Objects
 from edgecount_runtime.arguments import PathName, check_path, check_positive
+from edgecount_runtime.images import Scaling
 from edgecount_runtime.system import MIB, WriteError, check_writable_file, release_freed_memory
 from edgecount_runtime.telemetry import focal_pixels
 
@@ -79,7 +80,7 @@ def survey(
     if positions is not None:
         files.positions = Path(positions)
     check_writable_file(folder / "report.html")
-    with open_workspace(folder) as workspace, progress_bar("Surveying") as show:
+    with open_workspace(folder) as workspace, progress_bar("Surveying") as show, _warning_once():
         job = _Job(_without_zones(counter), source, workspace, zones, show, files.left_out)
         if files.orthomosaics:
             sites = [job.orthomosaic(*files.orthomosaics.popitem())]
@@ -95,6 +96,23 @@ def survey(
     for warning in result.warnings:
         log.warning("%s", warning)
     return replace(result, seconds=job.seconds)
+
+
+@contextmanager
+def _warning_once() -> Iterator[None]:
+    """What is amiss with one photo's scale is amiss with hundreds."""
+    logger, said = logging.getLogger(Scaling.__module__), set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        new = record.msg not in said
+        said.add(record.msg)
+        return new
+
+    logger.addFilter(is_new)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_new)
 
 
 def _without_zones(counter: Counter) -> Counter:

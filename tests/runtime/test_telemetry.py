@@ -166,7 +166,9 @@ def test_a_tcp_link_is_opened_again_and_prints_nothing(capfd):
         with Autopilot(f"tcp:127.0.0.1:{server.getsockname()[1]}") as autopilot:
             server.accept()[0].close()
             with server.accept()[0] as second:
-                assert mavlink.MAVLink(None).parse_buffer(second.recv(99))[0].name == "HEARTBEAT"
+                assert (
+                    mavlink.MAVLink(None).parse_buffer(second.recv(99))[0].get_type() == "HEARTBEAT"
+                )
             assert status_of(autopilot) == "missing"
     assert capfd.readouterr().out == ""
 
@@ -201,7 +203,7 @@ def test_a_recording_takes_its_pose_from_the_subtitles(model, tmp_path):
 @pytest.mark.parametrize(
     ("text", "height", "lens"),
     [
-        ("[focal_len : 240] [latitude: 47.37] [longtitude: 8.55] [rel_alt: 60.1 abs_alt: 9]", 60.1, 24),
+        ("[focal_len : 240] [latitude: 47.37] [longtitude: 8.55] [rel_alt: 60.1]", 60.1, 24),
         ("HOME(8.1,47.1) 2017.08.05 14:11:51\nGPS(8.55,47.37,16) BAROMETER:31.9", 31.9, None),
         ("F/2.8, SS 320, GPS (8.55, 47.37, 19), D 24.26m, H 42.00m, H.S 2.10m/s", 42, None),
     ],

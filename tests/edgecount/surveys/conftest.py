@@ -9,7 +9,6 @@ from edgecount_runtime import load
 from support import car_park
 
 pytest.importorskip("scipy")
-pytest.importorskip("jinja2")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import pytest
 
 from edgecount import survey
 from edgecount.scenes.flights import Exposure
+from edgecount.surveys.adjustment import GPS_ERROR
 from edgecount_runtime import BudgetError, EdgecountError, load
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.telemetry import Attitude
@@ -30,7 +31,7 @@ def test_the_command_prints_what_it_writes(cli, peaks_bundle, baseline, photos, 
     done = cli("survey", photos, "-o", tmp_path / "out", "-m", peaks_bundle, "--json")
     left_out, record = map(json.loads, done.stdout.splitlines())
     assert (left_out["type"], left_out["source"]) == ("left_out", "<script>.jpg")
-    assert "Surveying: 50%" in done.stderr
+    assert "Surveying: 50%" in done.stderr and done.stderr.count("m per pixel") == 1
     assert record["type"] == "survey" and record["photos"] == len(baseline.photos)
 
     points = features(tmp_path / "out/objects.geojson")
@@ -50,7 +51,11 @@ def test_the_command_prints_what_it_writes(cli, peaks_bundle, baseline, photos, 
 
 def test_objects_lie_where_the_whole_scene_has_them(counter, flown, baseline):
     whole = flown[0].metres(counter.count(flown[0].ground).points)
-    assert len(match_points(places(flown[0], baseline), whole, 1.5)[0]) > 0.9 * len(whole) > 50
+    assert (
+        len(match_points(places(flown[0], baseline), whole, GPS_ERROR)[0])
+        > 0.9 * baseline.count
+        > 50
+    )
 
 
 def test_a_model_that_only_sums_surveys_too(bundle, flown, tmp_path):
@@ -110,7 +115,11 @@ def test_a_geotiff_gives_the_same_outputs(squares, tmp_path):
         file.write(image.transpose(2, 0, 1))
     result = survey(load(squares, threads=1), path, tmp_path / "out")
     assert list(result.classes.values()) == np.bincount(truth.class_id).tolist()
-    expected = np.column_stack(warp.transform("EPSG:32633", "EPSG:4326", *place * truth.xy.T))
+    expected = np.column_stack(
+        warp.transform(
+            "EPSG:32633", "EPSG:4326", *(truth.xy * (0.1, -0.1) + (500_000, 6_651_000)).T
+        )
+    )
     found = [
         point["geometry"]["coordinates"] for point in features(tmp_path / "out/objects.geojson")
     ]

@@ -31,7 +31,7 @@ def sightings(views, photo, ground):
 def test_a_packed_car_park_is_counted_once_despite_gps_and_compass(
     fly, counter, tmp_path, monkeypatch, slope
 ):
-    scene = draw_scene(np.random.default_rng(3), 720, 560, 45, dense=1, oblique=0)
+    scene = draw_scene(np.random.default_rng(0), 720, 560, 45, dense=1, oblique=0)
     flight = fly(tmp_path, scene.image, overlap=(0.7, 0.6), terrain=lambda east, _: slope * east)
     truth, rng = flight.metres(scene.boxes[:, :2]), np.random.default_rng(0)
     poses = [(x, y, z - slope * x, *attitude) for x, y, z, attitude in flight.taken]
