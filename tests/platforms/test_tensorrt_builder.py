@@ -20,7 +20,7 @@ from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt import TensorRtTarget
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.backends.tensor_rt import building
-from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan
+from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan, workspace_for
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile, choose_profiles
 from edgecount_runtime.bundle.manifest import open_bundle
@@ -61,25 +61,26 @@ def batched(monkeypatch):
     return outcomes
 
 
-# `small` is built below as a shipped model, and `csrnet-c` has its siblings' dilations.
-ALIKE = {"small", "csrnet", "csrnet-a", "csrnet-d"}
+def builds(file, precision, geometry, max_memory=2 << 30, tile=None):
+    """With the profiles and the workspace that the engine asks for, by default on a Jetson."""
+    profiles = choose_profiles(geometry, precision, max_memory, tile)
+    recipe = Recipe(file, precision, geometry.alignment, profiles, workspace_for(max_memory))
+    return bool(build_plan(tensorrt_rtx, recipe)[0])
 
 
-@pytest.mark.parametrize("name", sorted({*ARCHITECTURES, "columns"} - ALIKE))
+@pytest.mark.parametrize("name", sorted({*ARCHITECTURES, "columns"}))
 def test_each_kind_of_network_builds_at_each_precision(name, tmp_path, batched):
     if name == "columns":
         graph = Network(Columns().eval(), Convention((0.4,) * 3, (0.2,) * 3, "bgr", 100)).graph()
-        alignment = analyse(graph).alignment
     else:
         network = build(name).eval()
         graph = Network(network, outputs=network.head.outputs).graph()
-        alignment = network.alignment
     onnx.save(graph.model, tmp_path / "model.fp32.onnx")
     ranges = dict.fromkeys(graph.activations, (0.0, 6.0))
     int8 = write_qdq(graph, TENSORRT, ranges, rounded_layers(graph, TENSORRT), ("density", 1.01))
+    geometry = analyse(graph)
     for written in TensorRtTarget().write(tmp_path, graph, int8):
-        recipe = Recipe(tmp_path / written.files[0], written.precision, alignment, PROFILES)
-        assert build_plan(tensorrt_rtx, recipe)[0]
+        assert builds(tmp_path / written.files[0], written.precision, geometry)
     assert batched == [True] * 3
 
 
@@ -104,9 +105,13 @@ def test_the_shipped_variants_build(name):
     variants = [v for v in bundle.manifest.variants if v.backend == "tensorrt"]
     assert {variant.precision for variant in variants} == {"fp32", "fp16", "int8"}
     for variant in variants:
-        profiles = choose_profiles(bundle.manifest, variant.precision, 2 << 30, None)
-        file, alignment = bundle.model_file(variant), bundle.manifest.alignment
-        assert build_plan(tensorrt_rtx, Recipe(file, variant.precision, alignment, profiles))[0]
+        assert builds(bundle.model_file(variant), variant.precision, bundle.manifest)
+
+
+def test_a_larger_budget_builds_larger_tiles():
+    bundle = open_bundle("vehicles-open")
+    file = bundle.folder / "tensorrt.int8.onnx"
+    assert builds(file, "int8", bundle.manifest, max_memory=8 << 30, tile=4096)
 
 
 def test_the_deepstream_model_builds(peaks_bundle, tmp_path):

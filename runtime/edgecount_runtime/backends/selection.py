@@ -23,7 +23,7 @@ class Backend:
 
     @property
     def has_hardware(self) -> bool:
-        return not self.needs_cuda or hardware.has_nvidia_driver()
+        return not self.needs_cuda or hardware.has_nvidia_gpu()
 
     def engine_class(self) -> type[Engine]:
         return pkgutil.resolve_name(f"{__package__}.{self.location}")

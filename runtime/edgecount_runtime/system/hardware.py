@@ -35,6 +35,11 @@ def has_nvidia_driver() -> bool:
     return True
 
 
+def has_nvidia_gpu() -> bool:
+    """A Jetson has one even where its driver cannot be loaded, as in a plain container."""
+    return has_nvidia_driver() or Path("/etc/nv_tegra_release").exists()
+
+
 def describe_hardware(root: Path = Path("/")) -> dict[str, str]:
     """`board` and `jetpack` are given only where there is one."""
     rows = (line.partition(":") for line in _read(root / "proc/cpuinfo").splitlines())

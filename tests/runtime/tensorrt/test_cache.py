@@ -26,6 +26,8 @@ def test_an_engine_is_built_once_for_a_model_and_a_gpu(gpu, start):
     gpu.properties.name = b"Thor"
     start()
     assert gpu.builds == 3
+    start(max_memory="8G")  # the workspace follows the budget
+    assert gpu.builds == 4
 
 
 def test_timings_carry_over_to_the_next_build(start, tmp_path):

@@ -61,6 +61,13 @@ def test_a_gpu_that_cannot_start_is_not_passed_over_in_silence(gpu, gpu_bundle, 
     assert "using onnxruntime int8, since CUDA finds no GPU" in caplog.text
 
 
+def test_nor_is_a_jetson_without_its_driver(gpu, gpu_bundle, monkeypatch, caplog):
+    monkeypatch.setattr(hardware, "has_nvidia_driver", lambda: False)
+    monkeypatch.setattr(hardware, "has_nvidia_gpu", lambda: True)
+    assert load(gpu_bundle).variant.backend == "onnxruntime"
+    assert "since TensorRT needs an NVIDIA driver" in caplog.text
+
+
 def test_a_crash_of_the_builder_is_an_error(gpu_bundle, gpu_environment, cli, tmp_path):
     image = save_image(tmp_path / "cars.png", car_park().image)
     options = ("-m", gpu_bundle, "--backend", "tensorrt", "--precision", "int8")

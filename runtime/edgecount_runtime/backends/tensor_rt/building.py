@@ -8,10 +8,8 @@ from typing import Any, NamedTuple
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.memory import MIB
 
 INPUT = "image"
-_WORKSPACE = 128 * MIB  # left alone, it is all of a Jetson's memory
 
 
 class Recipe(NamedTuple):
@@ -19,6 +17,15 @@ class Recipe(NamedTuple):
     precision: str
     alignment: int
     profiles: Sequence[Profile]
+    workspace: int = 1 << 30  # bytes that one layer may work in
+
+
+def workspace_for(max_memory: int) -> int:
+    """Up to half of the budget; left alone, it is all of a Jetson's memory.
+
+    It is a power of two, so that a small change of the budget does not cost a new build.
+    """
+    return 1 << max(max_memory.bit_length() - 2, 0)
 
 
 def build_plan(trt: ModuleType, recipe: Recipe, timings: bytes = b"") -> tuple[bytes, bytes]:
@@ -27,7 +34,7 @@ def build_plan(trt: ModuleType, recipe: Recipe, timings: bytes = b"") -> tuple[b
     logger.take_reason()  # what an earlier failure left behind is no reason for this one
     builder = trt.Builder(logger)
     config = builder.create_builder_config()
-    config.set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, _WORKSPACE)
+    config.set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, recipe.workspace)
     config.clear_flag(trt.BuilderFlag.TF32)  # it rounds FP32 to ten bits, which export never saw
     network = builder.create_network(_set_typing(trt, config, recipe.precision))
     parser = trt.OnnxParser(network, logger)  # it owns the weights, so it must outlive the build
@@ -53,7 +60,7 @@ def _set_typing(trt: ModuleType, config: Any, precision: str) -> int:
     """Make the types in the file the ones that run. Returns the network's flags."""
     if hasattr(trt.NetworkDefinitionCreationFlag, "STRONGLY_TYPED"):
         return 1 << int(trt.NetworkDefinitionCreationFlag.STRONGLY_TYPED)
-    if precision == "fp16":
+    if precision != "fp32":  # an INT8 file has FP16 for the layers that it leaves out
         config.set_flag(trt.BuilderFlag.FP16)
     if precision == "int8":
         config.set_flag(trt.BuilderFlag.INT8)
@@ -91,5 +98,5 @@ def _attach_timings(config: Any, timings: bytes) -> Any:
 def _refusal(trt: ModuleType, step: str, recipe: Recipe, reason: str) -> EdgecountError:
     return EdgecountError(
         f"TensorRT {trt.__version__} cannot {step} {recipe.file} ({reason}); "
-        "try another `precision`, or a newer TensorRT"
+        "try a larger `max_memory`, another `precision`, or a newer TensorRT"
     )

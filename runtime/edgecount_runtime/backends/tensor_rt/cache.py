@@ -65,7 +65,7 @@ class PlanCache:
         self._recipe, self._gpu = recipe, gpu
         model = f"{sha256(recipe.file)} {recipe.precision} on {gpu.name}"
         shapes = [tuple(profile) for profile in recipe.profiles]
-        self._plan = self._entry(f"{model} for {shapes}", "plan", version)
+        self._plan = self._entry(f"{model} for {shapes} in {recipe.workspace}", "plan", version)
         self._timings = self._entry(model, "timings", version)
 
     def stored(self) -> bytes:

@@ -17,6 +17,7 @@ from edgecount_runtime.system import hardware
 log = logging.getLogger(__name__)
 
 _OTHER_BACKEND = "or choose another `backend`"
+_EXTRAS = "it is in the extra jetpack60, jetpack6, jetpack7 or tensorrt"
 
 
 def import_cuda() -> ModuleType:
@@ -28,7 +29,7 @@ def import_cuda() -> ModuleType:
             errors.append(error)
     raise EdgecountError(
         f"cuda-python cannot be imported ({one_line(errors[0])}); "
-        'install the one for your CUDA, as in: pip install "cuda-python==12.*"'
+        f"install the one for your CUDA: {_EXTRAS}"
     )
 
 
@@ -43,12 +44,12 @@ def count_gpus() -> int:
         status, count = cuda.cudaGetDeviceCount()
     except RuntimeError as error:  # the bindings cannot find their libraries
         raise EdgecountError(
-            f"CUDA cannot start ({one_line(error)}); install the cuda-python for your CUDA"
+            f"CUDA cannot start ({one_line(error)}); install the cuda-python for yours: {_EXTRAS}"
         ) from error
     if status != cuda.cudaError_t.cudaSuccess or not count:
         raise EdgecountError(
-            f"CUDA finds no GPU ({status.name}); check the driver, and that cuda-python is no "
-            f"newer than it, {_OTHER_BACKEND}"
+            f"CUDA finds no GPU ({status.name}); check the driver, that cuda-python is no newer "
+            f"than it, and that this user is in the groups video and render, {_OTHER_BACKEND}"
         )
     return count
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from edgecount_runtime.backends.base import Engine, EngineSpec, Fill, Outputs
-from edgecount_runtime.backends.tensor_rt.building import INPUT, Recipe
+from edgecount_runtime.backends.tensor_rt.building import INPUT, Recipe, workspace_for
 from edgecount_runtime.backends.tensor_rt.cache import PlanCache
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu, count_gpus, gpu_number
 from edgecount_runtime.backends.tensor_rt.library import import_tensorrt, shared_logger
@@ -50,7 +50,8 @@ class TensorRtEngine(Engine):
         self._logger = shared_logger(trt)
         self._outputs = manifest.channels
         wanted = choose_profiles(manifest, spec.precision, spec.max_memory, spec.tile)
-        recipe = Recipe(spec.file, spec.precision, manifest.alignment, wanted)
+        workspace = workspace_for(spec.max_memory)
+        recipe = Recipe(spec.file, spec.precision, manifest.alignment, wanted, workspace)
         engine, weights = self._open(trt, PlanCache(spec.cache_dir, recipe, gpu, trt.__version__))
         # The builder may have had to do without batches, so the engine has the last word.
         largest = (engine.get_tensor_profile_shape(INPUT, i)[2] for i in range(len(wanted)))

@@ -11,6 +11,11 @@ def import_tensorrt() -> ModuleType:
     try:
         trt = importlib.import_module("tensorrt")
     except (ImportError, OSError) as error:
+        if "libnvdla_compiler" in str(error):
+            raise EdgecountError(
+                f"tensorrt cannot be imported ({one_line(error)}); "
+                "run: sudo apt install nvidia-l4t-dla-compiler"
+            ) from error
         raise EdgecountError(
             f"tensorrt cannot be imported ({one_line(error)}); on a Jetson, make the environment "
             'with --system-site-packages; elsewhere, run: pip install ".[tensorrt]"'

@@ -135,7 +135,7 @@ class Builder:
         model, names = network._model, {flag.name for flag in config._flags}
         assert config._workspace and config._profiles
         assert network._flags == 1 << max(NetworkDefinitionCreationFlag)
-        needed = {"fp16": {"FP16"}, "int8": {"INT8", "OBEY_PRECISION_CONSTRAINTS"}}
+        needed = {"fp16": {"FP16"}, "int8": {"FP16", "INT8", "OBEY_PRECISION_CONSTRAINTS"}}
         assert names == (needed.get(_precision(model), set()) if _major == 8 else set())
         assert network._image.shape[0] == -1 or all(p[2][0] == 1 for p in config._profiles)
         if _fault("crash", model):
