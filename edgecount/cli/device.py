@@ -1,4 +1,4 @@
-"""`verify`, `bench` and `doctor`, which run on the device, and `deepstream`, which prepares one."""
+"""The commands that check a device, and `deepstream`, which prepares one."""
 
 import re
 from pathlib import Path
@@ -96,16 +96,32 @@ def bench(
 def doctor(timeout: Timeout = DEFAULT_TIMEOUT, as_json: Json = False) -> None:
     """Show the board, the back ends that work on it, and what to install."""
     found = diagnostics.diagnose(timeout)
-    rows = {key.replace("_", " "): value or "none" for key, value in found.hardware.items()}
-    rows["python"] = found.python
-    rows["packages"] = ", ".join(f"{name} {version}" for name, version in found.packages.items())
-    for name, probe in (found.backends | {"opencv": found.opencv}).items():
-        rows[name] = f"{'works' if probe.works else 'unusable'}: {probe.detail}"
-    lines = [f"{key:19}{value}" for key, value in rows.items()]
-    lines += ["", *(f"- {advice}" for advice in found.advice or ["nothing needs fixing"])]
-    _show(found, "\n".join(map(printable, lines)), as_json)
+    advice = [f"- {advice}" for advice in found.advice or ["nothing needs fixing"]]
+    _show(found, "\n".join(map(printable, [*found.lines(), "", *advice])), as_json)
     if not found.can_count:
         fail("no back end works; in the edgecount folder, run: pip install .")
+
+
+@with_counter_options
+def checkup(
+    options: EngineOptions,
+    bundle: BundleName = DEFAULT_MODEL,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The report to write.")] = Path(
+        "edgecount-checkup.txt"
+    ),
+    images: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Measure drift from FP32 on these.")
+    ] = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    as_json: Json = False,
+) -> None:
+    """Check everything on a new device, and write a short report that you can send on."""
+    found = diagnostics.checkup(bundle, options.load_options(), images, output, timeout)
+    _show(found, found.describe(), as_json)
+    if not as_json:
+        print_written(output)
+    if found.problems:
+        raise typer.Exit(EXIT_CHECK_FAILED)
 
 
 def deepstream(
@@ -177,4 +193,4 @@ def _bench_line(result: Benchmark) -> str:
     return f"{_label(result):17}{cells}{result.peak_memory_mb:10.0f}{result.startup_ms:10.0f}"
 
 
-COMMANDS = (verify, bench, doctor, deepstream)
+COMMANDS = (verify, bench, doctor, checkup, deepstream)

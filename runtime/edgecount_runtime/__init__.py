@@ -19,6 +19,7 @@ from edgecount_runtime.self_test import count_scenes
 
 if TYPE_CHECKING:
     from edgecount_runtime.diagnostics.benchmark import bench
+    from edgecount_runtime.diagnostics.device_report import checkup
     from edgecount_runtime.diagnostics.doctor import diagnose
     from edgecount_runtime.diagnostics.verification import verify
     from edgecount_runtime.outputs.mqtt import MqttPublisher
@@ -41,6 +42,7 @@ __all__ = [
     "Result",
     "Stage",
     "bench",
+    "checkup",
     "count_record",
     "count_scenes",
     "diagnose",
@@ -59,6 +61,7 @@ __getattr__ = lazy_names(
         "MqttPublisher": "outputs.mqtt",
         "Stage": "streams.stages",
         "bench": "diagnostics.benchmark",
+        "checkup": "diagnostics.device_report",
         "diagnose": "diagnostics.doctor",
         "verify": "diagnostics.verification",
         "watch": "streams.watching",

@@ -1,11 +1,15 @@
 import json
 import os
+import re
+import shutil
 
 import psutil
 import pytest
 
-from edgecount_runtime import LoadOptions, diagnose, verify
+from edgecount_runtime import LoadOptions, checkup, diagnose, verify
+from edgecount_runtime.diagnostics import doctor
 from edgecount_runtime.diagnostics.doctor import Probe, advise
+from edgecount_runtime.system import hardware
 from edgecount_runtime.system.hardware import describe_hardware
 
 WORKS = Probe(True, "1.0")
@@ -66,3 +70,23 @@ def test_a_back_end_that_hangs_is_reported_and_ended(bundle, tmp_path, monkeypat
     found = diagnose(timeout=0.001)
     assert found.backends["openvino"].hung and any("`timeout`" in line for line in found.advice)
     assert not [child for child in psutil.Process().children() if str(tmp_path) in child.cmdline()]
+
+
+def test_checkup_writes_versions_and_each_variants_figures(cli, bundle, tmp_path):
+    done = cli("checkup", bundle, "--backend", "onnxruntime", cwd=tmp_path)
+    report = (tmp_path / "edgecount-checkup.txt").read_text()
+    assert done.returncode == 0 and report in done.stdout and len(report.splitlines()) < 30
+    assert "Every check passed" in report and re.search(r"packages .*numpy \d", report)
+    for precision in ("int8", "fp32"):
+        assert re.search(rf"onnxruntime {precision} +passed +\S+% +\S+% +[\d.]+ +\d+\n", report)
+
+
+def test_checkup_reports_an_idle_gpu_and_a_damaged_file(bundle, tmp_path, monkeypatch):
+    (shutil.copytree(bundle, tmp_path / "copy") / "model.int8.onnx").write_bytes(b"")
+    monkeypatch.setattr(hardware, "has_nvidia_gpu", lambda: True)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(doctor, "_probe", lambda name, _: Probe(name != "tensorrt", "no CUDA"))
+    found = checkup(tmp_path / "copy", report=tmp_path / "report.txt")
+    report = (tmp_path / "report.txt").read_text()
+    assert len(found.problems) == 2 and "- the GPU cannot be used: no CUDA" in report
+    assert "- ~/copy/model.int8.onnx is damaged" in report

@@ -1,6 +1,7 @@
 """Checking and timing a bundle on this device."""
 
 from edgecount_runtime.diagnostics.benchmark import Benchmark, Failure, bench
+from edgecount_runtime.diagnostics.device_report import Checkup, checkup
 from edgecount_runtime.diagnostics.doctor import Diagnosis, diagnose
 from edgecount_runtime.diagnostics.timing import FRAME, Timing, size_mb, time_variant
 from edgecount_runtime.diagnostics.verification import FileCheck, VariantCheck, verify
@@ -10,12 +11,14 @@ __all__ = [
     "DEFAULT_TIMEOUT",
     "FRAME",
     "Benchmark",
+    "Checkup",
     "Diagnosis",
     "Failure",
     "FileCheck",
     "Timing",
     "VariantCheck",
     "bench",
+    "checkup",
     "diagnose",
     "size_mb",
     "time_variant",

@@ -47,6 +47,15 @@ class Diagnosis(msgspec.Struct, tag="doctor"):
     def can_count(self) -> bool:
         return any(probe.works for probe in self.backends.values())
 
+    def lines(self) -> list[str]:
+        """The machine and its libraries, as a table."""
+        rows = {key.replace("_", " "): value or "none" for key, value in self.hardware.items()}
+        rows["python"] = self.python
+        rows["packages"] = ", ".join(" ".join(package) for package in self.packages.items())
+        for name, probe in (self.backends | {"opencv": self.opencv}).items():
+            rows[name] = f"{'works' if probe.works else 'unusable'}: {probe.detail}"
+        return [f"{key:19}{value}" for key, value in rows.items()]
+
 
 def diagnose(timeout: float = DEFAULT_TIMEOUT) -> Diagnosis:
     """Find out what this machine is, which back ends work on it, and what to install or remove.
