@@ -1,0 +1,50 @@
+# Each back end is built in if it is found, unless its option is OFF.
+option(EDGECOUNT_OPENVINO "Use OpenVINO, from OpenVINO_DIR or the system" ON)
+option(EDGECOUNT_ONNXRUNTIME "Use ONNX Runtime, from ONNXRUNTIME_ROOT or the system" ON)
+option(EDGECOUNT_TENSORRT "Use TensorRT, from TENSORRT_ROOT or the system" ON)
+set(backends "")
+
+macro(add_backend name source)
+  string(TOUPPER ${name} upper_name)
+  list(APPEND backends ${name})
+  target_sources(edgecount-core PRIVATE src/backends/${source})
+  set_property(SOURCE src/backends/engine.cpp APPEND PROPERTY
+    COMPILE_DEFINITIONS EDGECOUNT_WITH_${upper_name})
+  target_link_libraries(edgecount-core PUBLIC ${ARGN})
+endmacro()
+
+if(EDGECOUNT_OPENVINO)
+  find_package(OpenVINO QUIET COMPONENTS Runtime)
+  if(OpenVINO_FOUND)
+    add_backend(openvino open_vino.cpp openvino::runtime)
+  endif()
+endif()
+
+if(EDGECOUNT_ONNXRUNTIME)
+  find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_c_api.h HINTS ${ONNXRUNTIME_ROOT}/include
+    PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+  find_library(ONNXRUNTIME_LIBRARY onnxruntime HINTS ${ONNXRUNTIME_ROOT}/lib)
+  if(ONNXRUNTIME_INCLUDE_DIR AND ONNXRUNTIME_LIBRARY)
+    add_backend(onnxruntime onnx_runtime.cpp ${ONNXRUNTIME_LIBRARY})
+    target_include_directories(edgecount-core SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
+  endif()
+endif()
+
+if(EDGECOUNT_TENSORRT)
+  find_path(TENSORRT_INCLUDE_DIR NvInfer.h HINTS ${TENSORRT_ROOT}/include)
+  find_library(TENSORRT_LIBRARY nvinfer HINTS ${TENSORRT_ROOT}/lib)
+  find_library(TENSORRT_PARSER_LIBRARY nvonnxparser HINTS ${TENSORRT_ROOT}/lib)
+  if(TENSORRT_INCLUDE_DIR AND TENSORRT_LIBRARY AND TENSORRT_PARSER_LIBRARY)
+    find_package(CUDAToolkit REQUIRED)
+    add_backend(tensorrt tensor_rt.cpp ${TENSORRT_LIBRARY} ${TENSORRT_PARSER_LIBRARY} CUDA::cudart)
+    target_include_directories(edgecount-core SYSTEM PRIVATE ${TENSORRT_INCLUDE_DIR})
+  endif()
+endif()
+
+if(backends)
+  list(JOIN backends ", " names)
+  message(STATUS "edgecount's back ends: ${names}")
+else()
+  message(WARNING "No back end was found, so this build cannot count. "
+    "Set OpenVINO_DIR, ONNXRUNTIME_ROOT or TENSORRT_ROOT: see docs/firmware.md.")
+endif()

@@ -1,0 +1,199 @@
+/* edgecount: counts the objects in a frame with a bundle, in bounded memory.
+ *
+ * Errors. A call that can fail returns a status and, if `error` is not NULL, writes one line there
+ * with the cause and the remedy. Nothing is thrown or printed. A counter stays usable after one.
+ *
+ * Ownership. The library keeps no pointer that it is given: options, strings and pixels need only
+ * last for the call. Every pointer that it returns belongs to the counter, and is never freed by
+ * the caller. Each says below how long it is valid.
+ *
+ * Threads. Counters share nothing, so each thread may have its own. One counter serves one call at
+ * a time, from any thread. Only edgecount_describe, and reading what it returns, may overlap
+ * others.
+ *
+ * Memory. The first frame of a size and format allocates all that such frames need. For those that
+ * follow it, the library's own code allocates nothing, though a back end may.
+ */
+#ifndef EDGECOUNT_H
+#define EDGECOUNT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define EDGECOUNT_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum edgecount_status {
+    EDGECOUNT_OK = 0,
+    EDGECOUNT_INVALID_ARGUMENT, /* an option, or the frame's description */
+    EDGECOUNT_BAD_BUNDLE,       /* missing, damaged, too new, or without such a variant */
+    EDGECOUNT_BAD_ZONES,        /* unreadable, or not drawn for this frame */
+    EDGECOUNT_BACKEND_FAILED,   /* not in this build, or unable to start or run */
+    EDGECOUNT_OUT_OF_MEMORY,    /* the budget is too small, or the system has no more */
+    EDGECOUNT_SELF_TEST_FAILED,
+    EDGECOUNT_INTERNAL_ERROR
+} edgecount_status;
+
+typedef struct edgecount_error {
+    char message[768]; /* always ends with a zero byte */
+} edgecount_error;
+
+typedef struct edgecount_counter edgecount_counter;
+
+/* Zero or NULL means the default, so start from `edgecount_options options = {0};`. */
+typedef struct edgecount_options {
+    /* "tensorrt", "openvino" or "onnxruntime". By default the best that works here. One that is
+     * named never gives way to another. */
+    const char* backend;
+    /* "int8", "fp16" or "fp32". By default the fastest that did not fail its drift gate. */
+    const char* precision;
+    /* A GeoJSON file of zones and counting lines, or else such a document itself. */
+    const char* zones_file;
+    const char* zones_json;
+    /* An existing folder for compiled engines. Without one, TensorRT builds at every start. */
+    const char* cache_dir;
+    /* The most bytes that the counter, its back end included, adds to the process. The frame is the
+     * caller's, and is not part of it. By default 512 MiB, or 2 GiB with TensorRT. */
+    size_t max_memory;
+    double scale;     /* to resize frames by; by default the bundle's */
+    double min_score; /* weaker objects are not listed and start no track; no count changes */
+    int tile;         /* the tiles' side in pixels; by default what does the least work */
+    int threads;      /* by default one for each processor that the calling thread may use */
+} edgecount_options;
+
+typedef enum edgecount_format {
+    EDGECOUNT_RGB = 0,
+    EDGECOUNT_BGR,
+    EDGECOUNT_GREY,
+    EDGECOUNT_NV12, /* a plane of Y, and a half-size plane of U, V pairs; BT.601, limited range */
+    EDGECOUNT_I420  /* a plane of Y, and half-size planes of U and of V; likewise */
+} edgecount_format;
+
+typedef struct edgecount_plane {
+    const uint8_t* data; /* only read */
+    size_t size;         /* the bytes that may be read from `data` */
+    size_t stride;       /* the bytes from one row to the next, or 0 if rows have no padding */
+} edgecount_plane;
+
+typedef struct edgecount_frame {
+    int format; /* an edgecount_format, with 8 bits for each value */
+    int width, height;
+    /* RGB, BGR and grey use the first alone. A colour plane whose `data` is NULL follows the last
+     * row of the plane before it, at Y's stride for NV12, and at half of that for I420. */
+    edgecount_plane planes[3];
+    /* In seconds, on any clock that does not go back. Only counting lines need it. */
+    double time;
+} edgecount_frame;
+
+/* In pixels of the frame, with (0, 0) at the top-left corner of the first. */
+typedef struct edgecount_object {
+    double x, y;          /* its centre */
+    double width, height; /* NaN if the model predicts no sizes */
+    double score;         /* from 0 to 1 */
+    int class_id;         /* an index into the class names */
+} edgecount_object;
+
+typedef struct edgecount_zone {
+    const char* name;
+    double count;
+    const double* class_counts; /* one for each class, adding up to `count` */
+    double outside;             /* its share that lies outside the frame, from 0 to 1 */
+    /* Whole spaces, all 0 for a zone without a capacity. A zone with capacity 1 is a bay: it is
+     * occupied if `taken` is 1, cannot be seen if `unknown` is 1, and is free otherwise. */
+    int capacity, taken, unknown;
+} edgecount_zone;
+
+/* Over all the zones that have a capacity. The last three add up to the first. */
+typedef struct edgecount_spaces {
+    int64_t capacity, taken, free, unknown;
+} edgecount_spaces;
+
+typedef struct edgecount_line {
+    const char* name;
+    const char *forward_name, *backward_name;
+    /* The crossings reported since the counter was opened. Forward is downwards for a line that is
+     * drawn from left to right. */
+    uint64_t forward, backward;
+} edgecount_line;
+
+/* One object over one line. It is reported up to three seconds later, once its class is settled. */
+typedef struct edgecount_crossing {
+    size_t line;   /* an index into the lines */
+    int direction; /* 1 for forward, and -1 for backward */
+    int class_id;
+    uint64_t track; /* the same for one object at every line, and never used again */
+    uint64_t frame; /* when its centre passed: the number of frames counted before that one, */
+    double time;    /* and that frame's time */
+} edgecount_crossing;
+
+typedef struct edgecount_result {
+    double count;               /* with zones, of what lies in any of them */
+    const double* class_counts; /* one for each class, adding up to `count` */
+    /* Those in the zones, sorted by y and then x. None if the model finds no positions. */
+    const edgecount_object* objects;
+    size_t object_count;
+    const edgecount_zone* zones; /* in the file's order */
+    size_t zone_count;
+    edgecount_spaces spaces;
+    const edgecount_line* lines; /* in the file's order */
+    size_t line_count;
+    const edgecount_crossing* crossings; /* each is in one result only */
+    size_t crossing_count;
+    double scale;
+    size_t tiles;
+} edgecount_result;
+
+typedef struct edgecount_info {
+    const char* model; /* the name of the bundle's folder */
+    const char* model_sha256;
+    const char* licence;
+    const char* backend;
+    const char* precision;
+    const char* const* class_names; /* a model without classes has the one name "object" */
+    size_t class_count;
+    int names_classes; /* whether the names are the model's own */
+    int finds_objects;
+    /* Lines that belong in the firmware's log, such as why a back end was passed over. */
+    const char* const* warnings;
+    size_t warning_count;
+} edgecount_info;
+
+/* Opens the bundle in a folder, checks its files, and starts a back end. `options` may be NULL.
+ * On failure `*counter` is NULL. */
+EDGECOUNT_API edgecount_status edgecount_open(const char* bundle, const edgecount_options* options,
+                                              edgecount_counter** counter, edgecount_error* error);
+
+/* Frees the counter and all that it has returned. NULL is allowed. */
+EDGECOUNT_API void edgecount_close(edgecount_counter* counter);
+
+/* What is counting. Valid until the counter is closed; NULL if `counter` is. */
+EDGECOUNT_API const edgecount_info* edgecount_describe(const edgecount_counter* counter);
+
+/* Counts one frame. `*result`, and all that it points to, is valid until the counter next counts,
+ * finishes, tests itself or is closed. On failure `*result` is NULL. */
+EDGECOUNT_API edgecount_status edgecount_count(edgecount_counter* counter,
+                                               const edgecount_frame* frame,
+                                               const edgecount_result** result,
+                                               edgecount_error* error);
+
+/* Ends every track. Call it when a stream ends or its camera is lost, to get the crossings that
+ * were still waiting. The result has only lines and crossings, and lasts as edgecount_count's. */
+EDGECOUNT_API edgecount_status edgecount_finish(edgecount_counter* counter,
+                                                const edgecount_result** result,
+                                                edgecount_error* error);
+
+/* Counts the bundle's own scenes, and compares the results with those at export. It works in the
+ * frames' buffers, so the next frame allocates again. */
+EDGECOUNT_API edgecount_status edgecount_self_test(edgecount_counter* counter,
+                                                   edgecount_error* error);
+
+/* The library's version, as in "0.1.0". Always valid. */
+EDGECOUNT_API const char* edgecount_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

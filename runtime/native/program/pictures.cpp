@@ -1,0 +1,191 @@
+#include "pictures.hpp"
+
+#include <array>
+#include <cctype>
+#include <csetjmp>
+#include <cstdio>
+#include <cstring>
+
+#ifdef EDGECOUNT_WITH_JPEG
+#include <jpeglib.h>
+// Needs the one above.
+#include <jerror.h>
+#endif
+
+#include "../src/error.hpp"
+#include "../src/files.hpp"
+
+namespace edgecount {
+namespace {
+
+template <class... Parts>
+[[noreturn]] void refuse(const std::string& path, const Parts&... parts) {
+    fail(EDGECOUNT_INVALID_ARGUMENT, path, ": ", parts...);
+}
+
+void allocate(Picture& picture, const std::string& path, size_t most_bytes) {
+    if (picture.size.pixels() > most_bytes / 3) {
+        refuse(path, "at ", picture.size.width, "x", picture.size.height,
+               " it is too large to hold in memory; raise --max-memory, or use edgecount count");
+    }
+    picture.rgb.resize(3 * picture.size.pixels());
+}
+
+// The next number of a PPM's header and the blank after it, or 0.
+int header_number(std::FILE* file) {
+    int letter = std::fgetc(file);
+    for (bool comment = false; letter != EOF; letter = std::fgetc(file)) {
+        comment = letter == '#' || (comment && letter != '\n');
+        if (!comment && std::isspace(letter) == 0) break;
+    }
+    int number = 0;
+    for (; std::isdigit(letter) != 0 && number < 1'000'000; letter = std::fgetc(file)) {
+        number = 10 * number + letter - '0';
+    }
+    return std::isspace(letter) != 0 ? number : 0;
+}
+
+Picture read_netpbm(std::FILE* file, size_t channels, const std::string& path, size_t most_bytes) {
+    Picture picture;
+    picture.size.width = header_number(file);
+    picture.size.height = header_number(file);
+    if (picture.size.pixels() == 0 || header_number(file) != 255) {
+        refuse(path, "its header is not that of an 8-bit PPM or PGM; save it with 8 bits");
+    }
+    allocate(picture, path, most_bytes);
+    const size_t pixels = picture.size.pixels();
+    if (std::fread(picture.rgb.data(), channels, pixels, file) != pixels) {
+        refuse(path, "it is cut short; copy it again");
+    }
+    if (channels == 1) {
+        for (size_t value = 3 * pixels; value-- > 0;) picture.rgb[value] = picture.rgb[value / 3];
+    }
+    return picture;
+}
+
+#ifdef EDGECOUNT_WITH_JPEG
+
+// The orientation tag of an EXIF block, from 1 to 8, or 0.
+unsigned orientation_of(const jpeg_marker_struct& marker) {
+    constexpr size_t start = 6;
+    if (marker.data_length < start + 8 || std::memcmp(marker.data, "Exif\0", start) != 0) return 0;
+    const uint8_t* tiff = marker.data + start;
+    const auto number = [&](size_t at, size_t bytes) {
+        unsigned value = 0;
+        for (size_t byte = 0; byte < bytes && start + at + bytes <= marker.data_length; ++byte) {
+            value = value * 256 + tiff[at + (tiff[0] == 'M' ? byte : bytes - 1 - byte)];
+        }
+        return value;
+    };
+    const size_t directory = number(4, 4);
+    for (size_t entry = 0; entry < number(directory, 2); ++entry) {
+        const size_t at = directory + 2 + 12 * entry;
+        if (number(at, 2) == 0x0112 && number(at + 8, 2) <= 8) return number(at + 8, 2);
+    }
+    return 0;
+}
+
+// Puts a stored row where it belongs in the upright picture.
+void place_row(const std::vector<uint8_t>& row, size_t stored_y, unsigned orientation,
+               Picture& upright) {
+    const bool transposed = orientation >= 5;
+    const bool mirror_x =
+        orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
+    const bool mirror_y =
+        orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+    const auto width = static_cast<size_t>(upright.size.width);
+    const auto height = static_cast<size_t>(upright.size.height);
+    for (size_t stored_x = 0; stored_x < row.size() / 3; ++stored_x) {
+        const size_t x = transposed ? stored_y : stored_x;
+        const size_t y = transposed ? stored_x : stored_y;
+        const size_t pixel =
+            (mirror_y ? height - 1 - y : y) * width + (mirror_x ? width - 1 - x : x);
+        std::memcpy(&upright.rgb[3 * pixel], &row[3 * stored_x], 3);
+    }
+}
+
+// libjpeg reports an error by calling a function that must not return.
+class JpegReader {
+  public:
+    JpegReader() {
+        decoder_.err = jpeg_std_error(&errors_);
+        decoder_.client_data = this;
+        errors_.error_exit = give_up;
+        errors_.emit_message = [](j_common_ptr decoder, int level) {
+            // It would carry on with grey pixels in place of those that are missing.
+            const int code = decoder->err->msg_code;
+            if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER)) give_up(decoder);
+        };
+    }
+    JpegReader(const JpegReader&) = delete;
+    JpegReader& operator=(const JpegReader&) = delete;
+    ~JpegReader() { jpeg_destroy_decompress(&decoder_); }
+
+    Picture read(std::FILE* file, const std::string& path, size_t most_bytes) {
+        if (setjmp(escape_) != 0) {  // NOLINT(cert-err52-cpp): no exception may pass through C
+            refuse(path, "it is no readable JPEG (", reason_.data(), "); copy or save it again");
+        }
+        jpeg_create_decompress(&decoder_);
+        jpeg_stdio_src(&decoder_, file);
+        jpeg_save_markers(&decoder_, JPEG_APP0 + 1, 0xFFFF);
+        jpeg_read_header(&decoder_, TRUE);
+        unsigned orientation = 0;
+        for (const auto* marker = decoder_.marker_list; marker != nullptr; marker = marker->next) {
+            orientation = std::max(orientation, orientation_of(*marker));
+        }
+        picture_.size = {static_cast<int>(decoder_.image_width),
+                         static_cast<int>(decoder_.image_height)};
+        if (orientation >= 5) std::swap(picture_.size.width, picture_.size.height);
+        allocate(picture_, path, most_bytes);
+        row_.resize(size_t{3} * decoder_.image_width);
+        decoder_.out_color_space = JCS_RGB;
+        jpeg_start_decompress(&decoder_);
+        for (size_t y = 0; y < decoder_.output_height; ++y) {
+            uint8_t* row = row_.data();
+            jpeg_read_scanlines(&decoder_, &row, 1);
+            place_row(row_, y, orientation, picture_);
+        }
+        return std::move(picture_);
+    }
+
+  private:
+    [[noreturn]] static void give_up(j_common_ptr decoder) {
+        auto* reader = static_cast<JpegReader*>(decoder->client_data);
+        decoder->err->format_message(decoder, reader->reason_.data());
+        std::longjmp(reader->escape_, 1);  // NOLINT(cert-err52-cpp)
+    }
+
+    jpeg_decompress_struct decoder_{};
+    jpeg_error_mgr errors_{};
+    std::jmp_buf escape_{};
+    std::array<char, JMSG_LENGTH_MAX> reason_{};
+    Picture picture_;
+    std::vector<uint8_t> row_;
+};
+
+#endif
+
+}  // namespace
+
+Picture read_picture(const std::string& path, size_t most_bytes) {
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file) refuse(path, "it cannot be opened; check its name");
+    const int first = std::fgetc(file.get());
+    const int second = std::fgetc(file.get());
+    if (first == 'P' && (second == '5' || second == '6')) {
+        return read_netpbm(file.get(), second == '5' ? 1 : 3, path, most_bytes);
+    }
+    if (first == 0x89 && second == 'P')
+        return read_png(path, most_bytes, EDGECOUNT_INVALID_ARGUMENT);
+    if (first == 0xFF && second == 0xD8) {
+#ifdef EDGECOUNT_WITH_JPEG
+        std::rewind(file.get());
+        return JpegReader().read(file.get(), path, most_bytes);
+#else
+        refuse(path, "this build reads no JPEG; build it where CMake finds libjpeg");
+#endif
+    }
+    refuse(path, "it is no JPEG, PNG, PPM or PGM file; for raw frames, give --raw FORMAT:WxH");
+}
+
+}  // namespace edgecount

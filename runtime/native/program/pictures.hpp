@@ -1,0 +1,13 @@
+// Reading picture files for the program. The library itself takes only frames.
+#pragma once
+
+#include <string>
+
+#include "../src/png.hpp"
+
+namespace edgecount {
+
+// A JPEG, a PNG, or a binary PPM or PGM, upright and in RGB, if it fits in `most_bytes`.
+Picture read_picture(const std::string& path, size_t most_bytes);
+
+}  // namespace edgecount

@@ -1,0 +1,57 @@
+// Which bays are occupied: each vehicle takes the bay that it stands most centrally in.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "grid.hpp"
+#include "point.hpp"
+#include "zones.hpp"
+
+namespace edgecount {
+
+// The zones of capacity 1 that are a single polygon, in pixels of the image as the network sees it.
+class Bays {
+  public:
+    Bays() = default;
+    Bays(const std::vector<Zone>& zones, Size image);
+
+    // For each bay, where the centre of a vehicle that takes it can lie.
+    [[nodiscard]] const std::vector<Box>& reaches() const { return reaches_; }
+    // The bytes that so many pairs of a vehicle and a bay take, and making room for them.
+    static size_t memory(size_t claims) { return claims * (sizeof(Claim) + 1); }
+    void allocate(size_t claims);
+
+    void start();
+    // `height` is that of the vehicle's box, or NaN.
+    void add_vehicle(Point centre, double height);
+    void assign();
+    // Nothing for a zone that is no bay.
+    [[nodiscard]] std::optional<bool> occupied(size_t zone) const { return states_[zone]; }
+
+  private:
+    static constexpr size_t kMostSides = 8;
+
+    struct Bay {
+        size_t zone;
+        Point centre;
+        double height;
+        Bounds reach;
+        std::array<Point, kMostSides> sides;  // each gives 0 at the centre, and 1 on that side
+    };
+    struct Claim {
+        double distance;
+        size_t zone, vehicle;
+    };
+
+    static Bay measure(size_t zone, const Ring& outline);
+
+    std::vector<Bay> bays_;
+    std::vector<Box> reaches_;
+    std::vector<Claim> claims_;
+    std::vector<bool> parked_;  // for each vehicle that has a claim
+    std::vector<std::optional<bool>> states_;
+};
+
+}  // namespace edgecount

@@ -1,0 +1,38 @@
+// JSON, for the few files that read it: the header is slow to compile.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace edgecount {
+
+using Json = nlohmann::ordered_json;  // the order of a variant's files has a meaning
+
+// What is wrong with a part of a document. Its reader adds the file's name.
+using Fault = std::invalid_argument;
+
+// Copying or printing a value recurses, so a deep one is refused first. The parser's own hook for
+// that would take quadratic time on a long list of zones.
+inline Json parse_json(const std::string& content) {
+    int depth = 0;
+    bool quoted = false;
+    for (size_t at = 0; at < content.size(); ++at) {
+        const char letter = content[at];
+        if (letter == '\\') ++at;
+        if (letter == '"') quoted = !quoted;
+        if (!quoted && (letter == ']' || letter == '}')) --depth;
+        if (!quoted && (letter == '[' || letter == '{') && ++depth > 32) {
+            throw Fault("it is nested too deeply");
+        }
+    }
+    return Json::parse(content);
+}
+
+// The message without the library's own code for it.
+inline std::string reason(const Json::exception& error) {
+    const std::string message = error.what();
+    return message.substr(message.find(' ') + 1, 120);
+}
+
+}  // namespace edgecount

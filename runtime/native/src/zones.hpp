@@ -1,0 +1,41 @@
+// Zones and counting lines, as a GeoJSON file gives them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grid.hpp"
+#include "region.hpp"
+
+namespace edgecount {
+
+struct Zone {
+    std::string name;
+    std::vector<Polygon> polygons;
+    int capacity = 0;  // or none
+};
+
+struct Line {
+    std::string name, forward, backward;
+    std::vector<Point> points;
+};
+
+struct Zones {
+    std::string source;  // for messages
+    std::vector<Zone> zones;
+    std::vector<Line> lines;
+    std::optional<Size> size;  // of the image that they were drawn on
+    bool y_is_up = false;      // a GIS hangs a plain photo below its origin
+
+    // From the file's pixels to those of `image`, which is `frame` or a resized copy of it.
+    // Throws if they were drawn for a frame of another shape.
+    [[nodiscard]] Point stretch(Size frame, Size image) const;
+    // Roughly the bytes that they take, with their copies in a frame's pixels and their results.
+    [[nodiscard]] size_t memory() const;
+};
+
+Zones parse_zones(const std::string& content, const std::string& source);
+Zones read_zones(const std::string& path);
+
+}  // namespace edgecount

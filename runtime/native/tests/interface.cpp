@@ -1,0 +1,279 @@
+// The C interface, as firmware uses it and misuses it.
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <thread>
+
+#include "../src/counter.hpp"
+#include "../src/error.hpp"
+#include "support.hpp"
+
+namespace edgecount {
+namespace {
+
+void check_error(const Opened& opened, edgecount_status status, const char* words) {
+    INFO(opened.message());
+    CHECK(opened.status == status);
+    CHECK(opened.message().find(words) != std::string::npos);
+}
+
+// A copy of the squares' bundle, to damage.
+class Copy {
+  public:
+    Copy() : folder_(std::filesystem::temp_directory_path() / "edgecount-XXXXXX") {
+        REQUIRE(mkdtemp(folder_.data()) != nullptr);
+        std::filesystem::copy(kSquares, folder_);
+    }
+    Copy(const Copy&) = delete;
+    Copy& operator=(const Copy&) = delete;
+    ~Copy() { std::filesystem::remove_all(folder_); }
+
+    [[nodiscard]] const std::string& folder() const { return folder_; }
+    [[nodiscard]] std::string read(const char* name) const {
+        return read_file(text(folder_, "/", name), kMiB).value_or("");
+    }
+    void write(const char* name, const std::string& content) const {
+        const File file(std::fopen(text(folder_, "/", name).c_str(), "wb"));
+        REQUIRE(std::fwrite(content.data(), 1, content.size(), file.get()) == content.size());
+    }
+    void replace_in_manifest(const std::string& old, const std::string& with) const {
+        std::string manifest = read("manifest.json");
+        REQUIRE(manifest.find(old) != std::string::npos);
+        for (size_t at = 0; (at = manifest.find(old, at)) != std::string::npos; at += with.size()) {
+            manifest.replace(at, old.size(), with);
+        }
+        write("manifest.json", manifest);
+    }
+
+  private:
+    std::string folder_;
+};
+
+// The top left of the scene, which holds two squares, in the scene's own buffer.
+edgecount_frame corner_of(const Picture& scene) {
+    edgecount_frame frame = scene.frame();
+    frame.planes[0].stride = 3 * static_cast<size_t>(frame.width);
+    frame.width = 160;
+    frame.height = 80;
+    return frame;
+}
+
+}  // namespace
+
+TEST_CASE("a frame is read at its stride, and a wrong one is refused") {
+    const Picture scene = squares_scene();
+    const edgecount_frame good = corner_of(scene);
+    Opened opened(kSquares);
+    const auto refuses = [&](const char* words, auto change) {
+        edgecount_frame frame = good;
+        change(frame);
+        CHECK(opened.count(frame) == nullptr);
+        check_error(opened, EDGECOUNT_INVALID_ARGUMENT, words);
+    };
+    refuses("bytes, not pixels", [](auto& frame) { frame.planes[0].stride = 160; });
+    refuses("too few", [](auto& frame) { frame.planes[0].stride = SIZE_MAX / 2; });
+    refuses("too few", [](auto& frame) { frame.planes[0].size = 79 * frame.planes[0].stride; });
+    refuses("no pixels", [](auto& frame) { frame.planes[0].data = nullptr; });
+    refuses("format is 9", [](auto& frame) { frame.format = 9; });
+    refuses("-1x80", [](auto& frame) { frame.width = -1; });
+    refuses("even sides", [](auto& frame) {
+        frame.format = EDGECOUNT_NV12;
+        frame.height = 79;
+    });
+    refuses("plane 2", [](auto& frame) {
+        frame.format = EDGECOUNT_I420;
+        frame.planes[0].size = 100 * frame.planes[0].stride;
+    });
+    REQUIRE(opened.count(good) != nullptr);
+    CHECK(opened.count(good)->object_count == 2);
+}
+
+TEST_CASE("padded and separate colour planes count as packed ones do") {
+    constexpr size_t side = 64, stride = 80;
+    std::vector<uint8_t> packed(side * side * 3 / 2, 128), luma(stride * side, 255);
+    std::vector<uint8_t> blue(stride * side / 2, 0), red = blue;
+    for (size_t y = 0; y < side; ++y) {
+        for (size_t x = 0; x < side; ++x) {
+            const bool lit = x / 16 == 1 && y / 16 == 2;
+            packed[y * side + x] = luma[y * stride + x] = lit ? 120 : 16;
+            blue[y / 2 * stride + x / 2] = packed[side * side + y / 2 * side / 2 + x / 2] =
+                lit ? 220 : 128;
+            red[y / 2 * stride + x / 2] = 128;
+        }
+    }
+    const auto plane = [](const std::vector<uint8_t>& bytes, size_t step) {
+        return edgecount_plane{bytes.data(), bytes.size(), step};
+    };
+    Opened opened(kSquares);
+    for (const edgecount_frame& frame : std::array<edgecount_frame, 2>{{
+             {EDGECOUNT_I420, side, side, {plane(packed, 0), {}, {}}, 0},
+             {EDGECOUNT_I420,
+              side,
+              side,
+              {plane(luma, stride), plane(blue, stride), plane(red, stride)},
+              0},
+         }}) {
+        const edgecount_result* result = opened.count(frame);
+        REQUIRE(result->object_count == 1);
+        CHECK(std::hypot(result->objects[0].x - 24, result->objects[0].y - 40) < 0.01);
+        CHECK(result->objects[0].class_id == 2);
+    }
+}
+
+TEST_CASE("NULL is an error, and an error needs nowhere to go") {
+    edgecount_counter* counter = nullptr;
+    const edgecount_result* result = nullptr;
+    const edgecount_frame frame{};
+    CHECK(edgecount_open(nullptr, nullptr, &counter, nullptr) == EDGECOUNT_INVALID_ARGUMENT);
+    CHECK(edgecount_open(kSquares, nullptr, nullptr, nullptr) == EDGECOUNT_INVALID_ARGUMENT);
+    CHECK(edgecount_count(nullptr, &frame, &result, nullptr) == EDGECOUNT_INVALID_ARGUMENT);
+    CHECK(edgecount_finish(nullptr, &result, nullptr) == EDGECOUNT_INVALID_ARGUMENT);
+    CHECK(edgecount_self_test(nullptr, nullptr) == EDGECOUNT_INVALID_ARGUMENT);
+    CHECK(edgecount_describe(nullptr) == nullptr);
+    edgecount_close(nullptr);
+}
+
+TEST_CASE("wrong options and zones are refused, with their cause") {
+    const auto refuses = [](edgecount_status status, const char* words, auto change) {
+        edgecount_options options{};
+        change(options);
+        const Opened opened(kSquares, options);
+        CHECK(opened.counter.get() == nullptr);
+        check_error(opened, status, words);
+    };
+    refuses(EDGECOUNT_INVALID_ARGUMENT, "scale", [](auto& options) { options.scale = NAN; });
+    refuses(EDGECOUNT_INVALID_ARGUMENT, "from 88", [](auto& options) { options.tile = 80; });
+    refuses(EDGECOUNT_INVALID_ARGUMENT, "threads", [](auto& options) { options.threads = -1; });
+    refuses(EDGECOUNT_BACKEND_FAILED, "choose from", [](auto& options) { options.backend = "x"; });
+    refuses(EDGECOUNT_BAD_BUNDLE, "no int8", [](auto& options) { options.precision = "int8"; });
+    refuses(EDGECOUNT_BAD_ZONES, "cannot be read", [](auto& options) { options.zones_file = "/"; });
+    const std::string deep(100000, '[');
+    for (const auto& [geojson, words] : std::vector<std::pair<const char*, const char*>>{
+             {"{", "not JSON"},
+             {deep.c_str(), "too deeply"},
+             {"[]", "no features"},
+             {R"({"type": "Point", "coordinates": [1, 2]})", "is Point"},
+             {R"({"type": "Polygon", "coordinates": [[[0, 0], [5, 5], [9, 9]]]})", "no area"},
+             {R"({"type": "Polygon", "coordinates": [[[0, 0], [1e300, 0], [9]]]})", "corner"},
+             {R"({"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1]]]})", "fractions"},
+         }) {
+        refuses(EDGECOUNT_BAD_ZONES, words,
+                [json = geojson](auto& options) { options.zones_json = json; });
+    }
+}
+
+TEST_CASE("a damaged bundle is an error") {
+    const Picture scene = squares_scene();
+    struct Damage {
+        const char *old, *with, *words;
+    };
+    for (const Damage& damage : std::vector<Damage>{
+             {R"("format_version": 2)", R"("format_version": 3)", "upgrade edgecount"},
+             {R"("kind": "sum")", R"("kind": "boxes")", "unknown read-out"},
+             {R"("stride": 8)", R"("stride": 0)", "stride"},
+             {R"("stride": 8)", R"("stride": "8")", "stride"},
+             {R"("halo": 40)", R"("halo": 99999999999)", "halo"},
+             {R"("halo": 40)", R"("halo": 41)", "disagree"},
+             {R"("radius": 1)", R"("radius": -1)", "radius"},
+             {R"("class_logits": 3)", R"("class_logits": 2)", "3 channels"},
+             {R"("model.fp32.onnx")", R"("../model.fp32.onnx")", "plain file name"},
+             {R"("model.fp32.onnx")", R"("absent.onnx")", "missing"},
+             {R"("variants")", "", "damaged"},
+         }) {
+        const Copy copy;
+        copy.replace_in_manifest(damage.old, damage.with);
+        check_error(Opened(copy.folder()), EDGECOUNT_BAD_BUNDLE, damage.words);
+    }
+    check_error(Opened(VECTORS), EDGECOUNT_BAD_BUNDLE, "not a bundle");
+    for (const Backend& backend : built_backends()) {
+        if (backend.on_gpu) continue;
+        edgecount_options options{};
+        options.backend = backend.name;
+        const Copy cut;
+        const std::string model = cut.read("model.fp32.onnx");
+        cut.write("model.fp32.onnx", model.substr(0, 999));
+        check_error(Opened(cut.folder(), options), EDGECOUNT_BAD_BUNDLE, "SHA-256 differs");
+        cut.replace_in_manifest(sha256(model), sha256(model.substr(0, 999)));
+        check_error(Opened(cut.folder(), options), EDGECOUNT_BACKEND_FAILED, "cannot load");
+
+        // The network's maps would overrun buffers of the size that this stride implies.
+        const Copy coarse;
+        coarse.replace_in_manifest(R"("stride": 8)", R"("stride": 40)");
+        coarse.replace_in_manifest(R"("alignment": 8)", R"("alignment": 40)");
+        Opened opened(coarse.folder(), options);
+        CHECK(opened.count(corner_of(scene)) == nullptr);
+        check_error(opened, EDGECOUNT_BACKEND_FAILED, "export it again");
+    }
+}
+
+TEST_CASE("the self-test passes in both formats, and fails when the answers differ") {
+    for (const char* bundle : {kSquares, VECTORS "../fixtures/v1/peaks-bundle"}) {
+        Opened opened(bundle);
+        opened.status = edgecount_self_test(opened.counter.get(), &opened.error);
+        check_error(opened, EDGECOUNT_OK, "");
+    }
+    for (const auto& [change, words] : std::vector<std::pair<const char*, const char*>>{
+             {R"("objects": [[1, 1, 9, 9, 0, 1], [2, 2, 9, 9, 0, 1], [3, 3, 9, 9, 0, 1],)",
+              "place"},
+             {R"("count": 3, "objects": [)", "against 3"},
+         }) {
+        const Copy copy;
+        copy.replace_in_manifest(R"("objects": [)", change);
+        Opened opened(copy.folder());
+        opened.status = edgecount_self_test(opened.counter.get(), &opened.error);
+        check_error(opened, EDGECOUNT_SELF_TEST_FAILED, words);
+    }
+}
+
+TEST_CASE("a small budget gives more tiles and the same count, and one too small says so") {
+    const Picture scene = squares_scene();
+    edgecount_options options{};
+    options.max_memory = kMiB;
+    Opened starved(kSquares, options);
+    CHECK(starved.count(scene.frame()) == nullptr);
+    check_error(starved, EDGECOUNT_OUT_OF_MEMORY, "raise it by ");
+    const std::string advice = starved.message().substr(starved.message().find(" by ") + 4);
+    options.max_memory += std::stoul(advice) * kMiB;
+    Opened tight(kSquares, options);
+    const edgecount_result* result = tight.count(scene.frame());
+    REQUIRE(result != nullptr);
+    CHECK(result->tiles > 1);
+    CHECK(result->count == doctest::Approx(24));
+}
+
+TEST_CASE("counters in different threads do not disturb each other") {
+    const Picture scene = squares_scene();
+    std::array<size_t, 2> objects{};
+    const auto work = [&](size_t number) {
+        Opened opened(kSquares);
+        edgecount_frame frame = corner_of(scene);
+        frame.width = 80 * static_cast<int>(number + 1);
+        for (int turn = 0; turn < 5; ++turn) objects[number] += opened.count(frame)->object_count;
+    };
+    std::thread other(work, 1);
+    work(0);
+    other.join();
+    CHECK(objects[0] == 5);
+    CHECK(objects[1] == 10);
+}
+
+TEST_CASE("a GPU that cannot start is reported, and never replaced if it was named") {
+    const Backend cpu = built_backends().back();
+    const Backend gpu{"tensorrt",
+                      [](const EngineSpec&) -> std::unique_ptr<Engine> {
+                          fail(EDGECOUNT_BACKEND_FAILED, "CUDA cannot start");
+                      },
+                      kMiB, true};
+    const Copy copy;
+    copy.replace_in_manifest(cpu.name == std::string("openvino") ? "onnxruntime" : "openvino",
+                             "tensorrt");
+    edgecount_options options{};
+    const Counter counter(copy.folder(), options, {gpu, cpu});
+    REQUIRE(counter.info().warning_count == 1);
+    CHECK(counter.info().warnings[0] == text("using ", cpu.name, " fp32, since CUDA cannot start"));
+    options.backend = "tensorrt";
+    CHECK_THROWS_WITH(Counter(copy.folder(), options, {gpu, cpu}), "CUDA cannot start");
+}
+
+}  // namespace edgecount

@@ -1,0 +1,236 @@
+// The test vectors, which the Python suite runs too. Each function here answers one kind of case.
+#include <cmath>
+
+#include "../src/backends/engine.hpp"
+#include "../src/bays.hpp"
+#include "../src/crossings.hpp"
+#include "../src/error.hpp"
+#include "../src/frame.hpp"
+#include "../src/json.hpp"
+#include "../src/readout.hpp"
+#include "support.hpp"
+
+namespace edgecount {
+namespace {
+
+// Only the keys of `expected` are looked at.
+void compare(const Json& found, const Json& expected, const Json& tolerance,
+             const std::string& place) {
+    if (expected.is_number() && found.is_number()) {
+        const double allowed =
+            tolerance.at("absolute").get<double>() +
+            tolerance.at("relative").get<double>() * std::abs(expected.get<double>());
+        if (std::abs(found.get<double>() - expected.get<double>()) <= allowed) return;
+    } else if (expected.is_object()) {
+        for (const auto& item : expected.items()) {
+            compare(found.at(item.key()), item.value(), tolerance, text(place, ".", item.key()));
+        }
+        return;
+    } else if (expected.is_array() && found.size() == expected.size()) {
+        for (size_t index = 0; index < expected.size(); ++index) {
+            compare(found[index], expected[index], tolerance, text(place, "[", index, "]"));
+        }
+        return;
+    } else if (found.dump() == expected.dump()) {  // NaN is written as null
+        return;
+    }
+    FAIL(text(place, " is ", found.dump(), ", and not ", expected.dump()));
+}
+
+template <class Answer>
+void check_vectors(const char* kind, Answer answer) {
+    const Json file = Json::parse(read_file(text(VECTORS, kind, ".json"), kMiB).value_or(""));
+    REQUIRE(file.at("version").get<int>() == 1);
+    REQUIRE(!file.at("cases").empty());
+    for (const Json& each : file["cases"]) {
+        compare(answer(each["input"]), each["expected"], each["tolerance"], each["name"]);
+    }
+}
+
+Json row_of(const edgecount_object& object) {
+    return {object.x, object.y, object.width, object.height, object.class_id, object.score};
+}
+
+edgecount_object object_of(const Json& row) {
+    const auto size = [&](size_t at) { return row[at].is_null() ? NAN : row[at].get<double>(); };
+    return {row[0], row[1], size(2), size(3), row[5], row[4]};
+}
+
+Json tiling(const Json& input) {
+    const Grid grid{input["alignment"], input["halo"]};
+    Json spans = Json::array();
+    for (const Span& span : grid.spans(input["length"], grid.fit(input["length"], input["side"]))) {
+        spans.push_back({span.start, span.stop, span.core_start, span.core_stop});
+    }
+    return {{"spans", spans}};
+}
+
+// The image is put together from small windows, which must not show.
+Json pixels(const Json& input) {
+    const std::vector<std::string> formats{"rgb", "bgr", "grey", "nv12", "i420"};
+    const auto format =
+        std::find(formats.begin(), formats.end(), input["format"].get<std::string>());
+    const std::vector<uint8_t> bytes = input["bytes"];
+    const Frame frame = checked_frame({static_cast<int>(format - formats.begin()),
+                                       input["width"],
+                                       input["height"],
+                                       {{bytes.data(), bytes.size(), 0}, {}, {}},
+                                       0});
+    const Size size = scaled_size(frame.size, input["scale"]);
+    TileReader reader(frame.format, frame.size, size);
+    std::vector<uint8_t> rgb(3 * size.pixels());
+    for (int top = 0; top < size.height; top += 3) {
+        for (int left = 0; left < size.width; left += 5) {
+            std::array<uint8_t, 45> window{};
+            reader.fill(frame, {left, top, left + 5, top + 3}, window.data());
+            for (int y = top; y < std::min(top + 3, size.height); ++y) {
+                std::copy_n(&window.at(static_cast<size_t>(y - top) * 15),
+                            3 * std::min(5, size.width - left),
+                            &rgb.at(3 * static_cast<size_t>(y * size.width + left)));
+            }
+        }
+    }
+    return {{"width", size.width}, {"height", size.height}, {"rgb", rgb}};
+}
+
+Json peaks(const Json& input) {
+    Manifest manifest;
+    manifest.classes.resize(input["classes"]);
+    std::vector<std::vector<float>> values;
+    std::vector<const float*> buffers;
+    for (const auto& item : input["maps"].items()) {
+        manifest.outputs.push_back({item.key(), 0});
+        buffers.push_back(values.emplace_back(item.value().get<std::vector<float>>()).data());
+    }
+    const Maps maps = maps_of(manifest, {input["columns"], input["rows"]}, buffers);
+    Json objects = Json::array();
+    for (int row = 0; row < maps.cells.height; ++row) {
+        for (int column = 0; column < maps.cells.width; ++column) {
+            if (!is_peak(maps, {input["threshold"], input["radius"]}, column, row)) continue;
+            objects.push_back(row_of(object_at(maps, column, row)));
+        }
+    }
+    return {{"objects", objects}};
+}
+
+Json zones(const Json& input) {
+    const Size image{input["width"], input["height"]};
+    const Zones parsed = parse_zones(input["geojson"].dump(), "the case");
+    Json found;
+    for (const Zone& zone : parsed.zones) {
+        const auto polygons = stretched(zone.polygons, parsed.stretch(image, image));
+        const Region region(rasterise(polygons, image), image, 1);
+        for (int y = 0; y < image.height; ++y) {
+            std::string row;
+            for (int x = 0; x < image.width; ++x) row += region.holds(x, y) ? '#' : '.';
+            found[zone.name].push_back(row);
+        }
+    }
+    return found;
+}
+
+Json bays(const Json& input) {
+    const Zones parsed = parse_zones(input["geojson"].dump(), "the case");
+    Bays all(parsed.zones, {1, 1});
+    all.start();
+    for (const Json& row : input["objects"]) {
+        const edgecount_object object = object_of(row);
+        all.add_vehicle({object.x, object.y}, object.height);
+    }
+    all.assign();
+    Json found;
+    for (size_t zone = 0; zone < parsed.zones.size(); ++zone) {
+        found[parsed.zones[zone].name] = all.occupied(zone) == true;
+    }
+    return found;
+}
+
+Json tracking(const Json& input) {
+    LineCounter::Lines lines;
+    for (const Json& line : input["lines"]) {
+        lines.emplace_back();
+        for (const Json& corner : line) lines.back().push_back({corner[0], corner[1]});
+    }
+    Tracker tracker(input["threshold"], input["is_long"].size(), 0);
+    LineCounter counter(lines, input["is_long"].get<std::vector<bool>>());
+    Json crossings = Json::array();
+    Json last_tracks;
+    std::vector<edgecount_crossing> settled;
+    uint64_t number = 0;
+    const auto report = [&] {
+        for (const edgecount_crossing& each : settled) {
+            crossings.push_back(
+                {number, each.line, each.direction, each.track, each.class_id, each.frame});
+        }
+        settled.clear();
+    };
+    for (const Json& frame : input["frames"]) {
+        std::vector<edgecount_object> objects;
+        for (const Json& row : frame["objects"]) objects.push_back(object_of(row));
+        const std::vector<Track>& tracks = tracker.update(objects, frame["time"]);
+        counter.update(tracks, number, frame["time"], settled);
+        report();
+        ++number;
+        last_tracks = Json::array();
+        for (const Track& track : tracks) last_tracks.push_back({track.id, track.xy.x, track.xy.y});
+    }
+    counter.finish(settled);
+    report();
+    return {{"crossings", crossings}, {"last_tracks", last_tracks}};
+}
+
+Json scene(const Json& input, const char* backend) {
+    const std::string geojson = input.value("zones", Json()).dump();
+    edgecount_options options{};
+    options.backend = backend;
+    options.precision = "fp32";
+    options.scale = input["scale"];
+    options.tile = input.value("tile", 0);
+    options.zones_json = input.contains("zones") ? geojson.c_str() : nullptr;
+    Opened opened(VECTORS + input["bundle"].get<std::string>(), options);
+    REQUIRE(opened.message() == "");
+    const Picture picture =
+        read_png(VECTORS + input["image"].get<std::string>(), 8 * kMiB, EDGECOUNT_INTERNAL_ERROR);
+    const edgecount_result* result = opened.count(picture.frame());
+    REQUIRE(opened.message() == "");
+    const size_t classes = edgecount_describe(opened.counter.get())->class_count;
+    const auto listed = [&](const double* counts) { return std::vector(counts, counts + classes); };
+    const edgecount_spaces spaces = result->spaces;
+    Json found{{"count", result->count},
+               {"classes", listed(result->class_counts)},
+               {"tiles", result->tiles},
+               {"spaces", {spaces.capacity, spaces.taken, spaces.free, spaces.unknown}}};
+    for (size_t index = 0; index < result->object_count; ++index) {
+        found["objects"].push_back(row_of(result->objects[index]));
+    }
+    for (size_t index = 0; index < result->zone_count; ++index) {
+        const edgecount_zone& zone = result->zones[index];
+        found["zones"][zone.name] = {{"count", zone.count},
+                                     {"classes", listed(zone.class_counts)},
+                                     {"taken", zone.taken},
+                                     {"unknown", zone.unknown}};
+    }
+    return found;
+}
+
+}  // namespace
+
+TEST_CASE("vectors: tiling") { check_vectors("tiling", tiling); }
+TEST_CASE("vectors: pixels") { check_vectors("pixels", pixels); }
+TEST_CASE("vectors: peaks") { check_vectors("peaks", peaks); }
+TEST_CASE("vectors: zones") { check_vectors("zones", zones); }
+TEST_CASE("vectors: bays") { check_vectors("bays", bays); }
+TEST_CASE("vectors: tracking") { check_vectors("tracking", tracking); }
+
+TEST_CASE("vectors: scenes, on each back end that needs no GPU") {
+    int backends = 0;
+    for (const Backend& backend : built_backends()) {
+        if (backend.on_gpu) continue;
+        INFO(std::string(backend.name));
+        check_vectors("scenes", [&](const Json& input) { return scene(input, backend.name); });
+        ++backends;
+    }
+    CHECK(backends > 0);
+}
+
+}  // namespace edgecount

@@ -1,0 +1,192 @@
+"""Write the test vectors again, with the Python runtime's answers as the expected ones.
+
+    PYTHONPATH=tests python -m vectors.make
+
+Run it only when behaviour is meant to change, and change runtime/native and the specification too.
+"""
+
+import itertools
+import json
+
+import numpy as np
+from msgspec.structs import replace
+
+from edgecount_runtime import load
+from edgecount_runtime.bundle.manifest import SelfTestInput, open_bundle
+from edgecount_runtime.bundle.readout import Peaks
+from edgecount_runtime.self_test import count_scenes
+from edgecount_runtime.system.files import sha256
+from squares import build_bundle, draw_squares
+from support import save_image
+from vectors.answers import ANSWERS, FOLDER
+
+
+def case(name, absolute=0, relative=0, **given):
+    return {"name": name, "tolerance": {"absolute": absolute, "relative": relative}, "input": given}
+
+
+def feature(name, *rings, capacity=None):
+    properties = {"name": name} | ({"capacity": capacity} if capacity else {})
+    geometry = {"type": "Polygon", "coordinates": list(rings)}
+    return {"type": "Feature", "properties": properties, "geometry": geometry}
+
+
+def collection(*features, **members):
+    return {"type": "FeatureCollection", **members, "features": list(features)}
+
+
+def box(left, top, right, bottom):
+    return [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]
+
+
+def tiling(rng):
+    grids = [(16, 80, 512), (8, 0, 64), (32, 96, 250)]
+    for (alignment, halo, side), length in itertools.product(grids, (1, 512, 513, 1000)):
+        name = f"{length} px in tiles of {side}"
+        yield case(name, alignment=alignment, halo=halo, length=length, side=side)
+
+
+def pixels(rng):
+    formats = {"rgb": 3, "bgr": 3, "grey": 1, "nv12": 1.5, "i420": 1.5}  # bytes for each pixel
+    sizes = {1: (8, 4), 0.99: (8, 4), 0.5: (12, 8), 0.7: (14, 10), 0.2: (26, 18), 1.3: (6, 4)}
+    for (form, depth), (scale, (width, height)) in itertools.product(
+        formats.items(), sizes.items()
+    ):
+        noise = rng.integers(256, size=int(width * height * depth)).tolist()
+        # Interpolation may round the other way, and colour conversion magnifies that.
+        levels = 0 if scale in (1, 0.99, 0.5) else 4 if depth == 1.5 else 1
+        frame = {"format": form, "width": width, "height": height, "bytes": noise}
+        yield case(f"{form} at {scale}", levels, scale=scale, **frame)
+
+
+def peaks(rng):
+    columns, rows = 9, 7
+
+    def values(channels, low, high):  # in coarse steps, so that there are ties
+        return (rng.integers(8 * low, 8 * high + 1, channels * rows * columns) / 8).tolist()
+
+    for radius, described in ((0, False), (1, False), (1, True), (2, True)):
+        maps = {"score": values(1, 0, 1)}
+        if described:
+            maps |= {"offset": values(2, -2, 2), "log_size": values(2, 1, 4)}
+            maps |= {"class_logits": values(3, 0, 0.5)}
+        shape = {"columns": columns, "rows": rows, "classes": 3 if described else 1}
+        name = f"radius {radius}, with {', '.join(maps)}"
+        yield case(name, 1e-4, **shape, threshold=0.625, radius=radius, maps=maps)
+
+
+def zones(rng):
+    star = rng.uniform(-2, 18, (9, 2)).round(2).tolist()
+    halves = [[[0, 0], [12, 0], [0, 12]]], [[[12, 0], [12, 12], [0, 12]]]
+    parts = {"type": "MultiPolygon", "coordinates": [[box(1, 1, 6, 6)], [box(4, 4, 20, 9)]]}
+    drawings = {
+        "edges through centres": collection(feature("box", box(2.5, 1.5, 9.5, 7.5))),
+        "a shared edge": collection(feature("upper", *halves[0]), feature("lower", *halves[1])),
+        "a hole": collection(feature("ring", box(1, 1, 15, 11), [[4, 3], [12, 4], [7, 9]])),
+        "an outline that crosses itself": collection(feature("star", star)),
+        "parts that overlap, and no name": parts,
+        "drawn at another size": collection(feature("far", box(9, 9, 40, 30)), image_size=[64, 48]),
+        "y up, as a GIS has it": collection(feature("flipped", [[1, -1], [14, -3], [5, -11]])),
+        "ArcGIS's own form": {
+            "features": [{"attributes": {"NAME": " a "}, "geometry": {"rings": [box(2, 2, 7, 5)]}}]
+        },
+    }
+    for name, geojson in drawings.items():
+        yield case(name, width=16, height=12, geojson=geojson)
+
+
+def bays(rng):
+    for name, slant, height in (("from above", 0, None), ("oblique", 14, 44), ("tall", -9, 90)):
+        outlines = [
+            [[x + slant, y], [x + slant + 20, y], [x + 20, y + 30], [x, y + 30]]
+            for y, x in itertools.product((40, 72), range(20, 260, 20))
+        ]
+        features = [feature(f"{n}", outline, capacity=1) for n, outline in enumerate(outlines)]
+        places = rng.uniform((10, 20), (280, 105), (22, 2)).round(1).tolist()
+        objects = [[x, y, height and 18, height, 0, 1] for x, y in places]
+        yield case(name, geojson=collection(*features), objects=objects)
+
+
+def tracking(rng):
+    lines = [[[0, 200], [400, 200]], [[60, 300], [200, 260], [340, 300]]]
+    for name, rate, pause in (("at 8 frames a second", 8, 0), ("at 3, with a pause", 3, 4)):
+        vehicles = [_vehicle(rng, lane) for lane in range(9)]
+        frames = []
+        for number in range(9 * rate):
+            time = number / rate
+            objects = [row for vehicle in vehicles for row in vehicle(time)]
+            frames.append({"time": round(time + pause * (time > 5), 3), "objects": objects})
+        yield case(name, 1e-3, threshold=0.5, is_long=[False, True], lines=lines, frames=frames)
+
+
+def _vehicle(rng, lane):
+    """Lane 0 waits on the line, and lanes 1 and 2 have a truck that is seen as two."""
+    speed = 0 if lane == 0 else rng.uniform(35, 80) * (-1) ** lane
+    at_the_line, long = rng.uniform(1, 7), lane in (1, 2)
+
+    def detections(time):
+        for behind in (0, 36) if long else (0,):
+            x, y = rng.normal((25 + 44 * lane, 200 + speed * (time - at_the_line) + behind), 2)
+            width, height = np.multiply((24, 60 if long else 36), rng.uniform(0.85, 1.15, 2))
+            class_id, score = int(long != (rng.random() < 0.2)), int(rng.integers(6, 17)) / 16
+            if 110 < y < 340 and rng.random() > 0.1:
+                yield [round(x, 1), round(y, 1), round(width), round(height), class_id, score]
+
+    return detections
+
+
+def scenes(rng):
+    _write_bundles()
+    x, y = draw_squares()[1].xy[0].tolist()
+    car_park = collection(
+        feature("slanted", [[13, 9], [301, 47], [250, 251], [30, 180]], capacity=5),
+        feature("overlapping", box(203, 85, 405, 203), box(260, 100, 300, 140)),
+        feature("half in view", box(400, 240, 560, 320), capacity=10),
+        feature("out of view", box(500, 0, 600, 100), capacity=4),
+        feature("taken", box(180, 255, 220, 305), capacity=1),
+        feature("free", box(222, 255, 250, 305), capacity=1),
+        feature("smaller than its vehicle", box(x - 4, y - 3, x + 5, y + 5), capacity=1),
+        feature("hidden", box(470, 10, 520, 50), capacity=1),
+    )
+    scene = "squares/scene.png"
+    for bundle in ("squares", "squares-by-peaks"):
+        given = {"bundle": bundle, "image": scene}
+        yield case(f"{bundle} in many tiles", 1e-3, 1e-4, **given, scale=1, tile=176)
+        yield case(f"{bundle} in zones", 1e-3, 1e-4, **given, scale=1, tile=256, zones=car_park)
+        yield case(f"{bundle} rescaled", 0.01, 0.01, **given, scale=0.9, zones=car_park)
+    for bundle, scale in itertools.product(("bundle", "peaks-bundle"), (1, 0.8)):
+        folder = f"../fixtures/v1/{bundle}"
+        given = {"bundle": folder, "image": f"{folder}/self-test-1.png", "tile": 240}
+        yield case(f"{bundle} at {scale}", 0, 1e-3 if scale == 1 else 0.01, **given, scale=scale)
+
+
+def _write_bundles():
+    build_bundle(FOLDER / "squares-by-peaks", readout=Peaks(0.3, 1))
+    folder = build_bundle(FOLDER / "squares")
+    image, objects = draw_squares()
+    scene = save_image(folder / "scene.png", image, strip=True)
+    self_test = [SelfTestInput(scene.name, sha256(scene), len(objects))]
+    manifest = replace(open_bundle(folder).manifest, self_test=self_test)
+    manifest.write(folder)
+    for variant in manifest.variants:
+        variant.self_test_results = count_scenes(load(folder, variant.backend))
+    manifest.write(folder)
+
+
+def _short(value):
+    """With fewer digits, since the last ones differ between processors."""
+    return json.loads(json.dumps(value), parse_float=lambda text: round(float(text), 5))
+
+
+def main():
+    for make in (tiling, pixels, peaks, zones, bays, tracking, scenes):
+        kind, lines = make.__name__, []
+        for each in _short(list(make(np.random.default_rng(0)))):
+            each["expected"] = _short(ANSWERS[kind](**each["input"]))
+            lines.append(json.dumps(each, separators=(",", ":")))
+        cases = ",\n".join(lines)
+        (FOLDER / f"{kind}.json").write_text(f'{{"version":1,"cases":[\n{cases}\n]}}\n')
+
+
+if __name__ == "__main__":
+    main()
