@@ -196,6 +196,11 @@ def test_a_recording_takes_its_pose_from_the_subtitles(model, tmp_path):
     assert (first["telemetry"], first["gsd"]) == ("ok", pytest.approx(0.1, rel=1e-3))
     assert (last["telemetry"], "map_points" in last) == ("stale", False)
 
+    write_subtitles(video.with_suffix(".SRT"), [(*HOME, HEIGHT / 2, 0)], gimbal=False)
+    assert next(watch(load(model, threads=1), video, count_blind=True))["telemetry"] == "missing"
+    record = next(watch(load(model, threads=1, nadir=True), video, count_blind=True))
+    assert record["scale"] == pytest.approx(0.5, abs=0.01) and "map_points" not in record
+
     video.with_suffix(".SRT").write_text("1\n00:00:00,000 --> 00:00:01,000\nGood morning.\n")
     assert "telemetry" not in next(watch(load(model, threads=1), video, count_blind=True))
 

@@ -15,6 +15,7 @@ from edgecount_runtime.telemetry import (
     LOWEST,
     MOST_TILT,
     USUAL_LENS,
+    Attitude,
     Autopilot,
     FlightLog,
     NoPose,
@@ -89,10 +90,11 @@ class _Aerial(Stage, ABC):
             return
         seen.keys |= {"latitude": round(pose.latitude, 8), "longitude": round(pose.longitude, 8)}
         seen.keys["camera_height"] = round(pose.height, 2)
-        seen.keys["heading"] = round(pose.attitude.heading, 1) % 360
+        if has_heading := math.isfinite(pose.attitude.heading):
+            seen.keys["heading"] = round(pose.attitude.heading % 360, 1)
         if result.gsd is None:
             result = replace(result, gsd=pose.gsd(self._focal_length), gsd_source="telemetry")
-        if result.points is not None:
+        if has_heading and result.points is not None:
             places = pose.locate(result.points, (result.width, result.height), self._focal_length)
             result = replace(result, map_points=places)
             seen.keys["map_points"] = places.round(8).tolist()
@@ -141,15 +143,17 @@ class _Recorded(_Aerial):
     ) -> None:
         super().__init__(counter, feed, focal_length)
         self._flight = flight
+        self._assumed = Attitude(heading=math.nan) if counter.scaling.nadir else None
 
     def _pose_of(self, frame: Frame) -> tuple[Pose, float | None]:
         cue = self._flight.at(frame.elapsed)
         if cue is None:
             raise NoPose("stale", "the .SRT file gives no position for this part")
-        if cue.height is None or cue.attitude is None:
-            what = "height" if cue.height is None else "camera angles"
-            raise NoPose("missing", f"the .SRT file gives no {what}")
-        return Pose(cue.longitude, cue.latitude, cue.height, cue.attitude), cue.focal_length
+        if cue.height is None:
+            raise NoPose("missing", "the .SRT file gives no height")
+        if not (attitude := cue.attitude or self._assumed):
+            raise NoPose("missing", "the .SRT file gives no camera angles, and `nadir` is not set")
+        return Pose(cue.longitude, cue.latitude, cue.height, attitude), cue.focal_length
 
 
 def _check_view(pose: Pose) -> None:
