@@ -4,6 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from edgecount.adapting.labelling import label
+    from edgecount.adapting.run import adapt
     from edgecount.counting.evaluation import evaluate
     from edgecount.counting.files import count_files
     from edgecount.demo import run_demo
@@ -18,11 +20,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "MixPart",
+    "adapt",
     "calibrate",
     "count_files",
     "evaluate",
     "export",
     "import_weights",
+    "label",
     "prune",
     "report",
     "run_demo",
@@ -34,11 +38,13 @@ __all__ = [
 # Imported on first use, since the device has neither torch nor onnx: name → module, its needs.
 _HOMES = {
     "MixPart": ("training.mix", ()),
+    "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
     "calibrate": ("exporting", ()),
     "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
+    "label": ("adapting.labelling", ("torch", "safetensors", "huggingface_hub")),
     "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
     "report": ("reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),

@@ -60,7 +60,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a network, for 10 minutes by default. After a kill, the same command resumes."""
-    _check_one_budget(minutes, steps)
+    check_one_budget(minutes, steps)
     result = edgecount.train(
         data,
         output,
@@ -102,9 +102,8 @@ def prune(
     classes: Classes = None,
 ) -> None:
     """Remove channels, then fine-tune with the unpruned network as teacher (5 minutes)."""
-    _check_one_budget(minutes, steps)
-    if not 0 < macs < 1:
-        raise typer.BadParameter(f"--macs is a share between 0 and 1, such as 0.5, not {macs:g}")
+    check_one_budget(minutes, steps)
+    check_share(macs)
     edgecount.prune(
         checkpoint,
         data,
@@ -120,9 +119,14 @@ def prune(
     print_written(output)
 
 
-def _check_one_budget(minutes: float | None, steps: int | None) -> None:
+def check_one_budget(minutes: float | None, steps: int | None) -> None:
     if minutes is not None and steps is not None:
         raise typer.BadParameter("give --minutes or --steps, not both")
+
+
+def check_share(macs: float | None) -> None:
+    if macs is not None and not 0 < macs < 1:
+        raise typer.BadParameter(f"--macs is a share between 0 and 1, such as 0.5, not {macs:g}")
 
 
 COMMANDS = (train, prune)

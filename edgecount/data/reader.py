@@ -110,7 +110,8 @@ def _labelled(contents: Contents, missing_labels: str) -> Contents:
         if missing_labels == "skip" and len(bare) < sum(map(len, contents.splits.values())):
             splits[name] = [labels for labels in split if not labels.missing]
         elif len(bare) == len(split):  # its labels were mislaid, and it is not a split of blanks
-            raise EdgecountError(f"{lack}, nor has any image beside it; add the labels")
+            fault = UnlabelledFolderError if missing_labels == "skip" else EdgecountError
+            raise fault(f"{lack}, nor has any image beside it; add the labels")
         elif missing_labels == "error":
             raise EdgecountError(
                 f'{lack}; label it, give `missing_labels="empty"` if such images show no '

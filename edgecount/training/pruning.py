@@ -83,7 +83,7 @@ def cut_channels(network: CountingNetwork, sampler: CropSampler, share: float, b
     """Cut, one block at a time, the channels that the loss misses least for the MACs they cost."""
     keep_freed_memory()
     start = gmacs(network)
-    _check_reachable(network, share, block)
+    check_reachable(network, share, block)
     with progress_bar("Pruning", log_lines=False) as show:
         while (now := gmacs(network)) > share * start:
             show((1 - now / start) / (1 - share), f"{now:.2f} GMAC")
@@ -94,7 +94,7 @@ def cut_channels(network: CountingNetwork, sampler: CropSampler, share: float, b
             group.prune(channels)
 
 
-def _check_reachable(network: CountingNetwork, share: float, block: int) -> None:
+def check_reachable(network: CountingNetwork, share: float, block: int) -> None:
     smallest = copy.deepcopy(network)
     for group in _groups(smallest, block):
         group.prune(list(range(block, len(group[0].idxs))))

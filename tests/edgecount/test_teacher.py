@@ -7,27 +7,10 @@ from safetensors.torch import save_file
 from edgecount import teacher
 from edgecount.data import read_dataset
 from edgecount.teacher.backbone import REPOSITORY
-from edgecount.training.crops import CropSampler
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import match_points
 from support import car_park
-from tiny_backbone import write_tiny_backbone
-
-
-@pytest.fixture(scope="module")
-def backbone(tmp_path_factory):
-    return write_tiny_backbone(tmp_path_factory.mktemp("backbone") / "model.safetensors")
-
-
-@pytest.fixture(scope="module")
-def head(backbone, lots, tmp_path_factory):
-    torch.manual_seed(0)
-    tiny, path = teacher.load_backbone(backbone), tmp_path_factory.mktemp("head") / "head"
-    sampler = CropSampler(read_dataset(lots).split("train"), 96, 8, np.random.default_rng(0))
-    readings = teacher.read_crops(tiny, sampler, 200)
-    teacher.fit_head(teacher.TeacherHead(tiny.channels), readings, 300).save(path)
-    return path
 
 
 def f1(found, points):

@@ -111,10 +111,13 @@ def _read_split(folders: _Folders, description: Description) -> list[Labels]:
 
     def labels(stem: str, image: Path) -> Labels:
         path = files.get(stem)
+        mask = masks.get(stem) if masks else None
+        if masks and path:  # an image that nobody has labelled yet needs none
+            mask = masks.find(stem, image, "add a white one to count everywhere")
         return Labels(
             image,
             _read_annotations(path, description) if path else Annotations(),
-            masks.find(stem, image, "add a white one to count everywhere") if masks else None,
+            mask,
             group="/".join(PurePosixPath(stem).parts[:-1]),
             missing="" if path else files.expected(stem),
         )

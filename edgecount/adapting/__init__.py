@@ -1,0 +1,1 @@
+"""From unlabelled footage to a checked bundle: the teacher labels it, and a student learns it."""

@@ -1,0 +1,168 @@
+"""Folders, videos and orthomosaics as still frames, and choosing the varied ones among them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from edgecount.data.folders import child, images_in, natural_order
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.images import IMAGE_SUFFIXES, Opened, Scaling, open_image, read_image
+from edgecount_runtime.inference import Box, Grid
+from edgecount_runtime.streams import recorded_frames
+from edgecount_runtime.system import write_file
+from edgecount_runtime.zones import Layout, Zones
+
+Item = TypeVar("Item")
+
+VIDEO_SUFFIXES = (".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".ts", ".webm")
+MOST_CANDIDATES = 200
+_VIDEO_RATE = 2.0  # frames a second; closer ones teach the same thing twice
+_MOST_WHOLE = 9e6  # pixels, which a 4K frame is just under
+_PIECE, _LARGEST_PIECE = 1024, 4096  # a side, as the network sees it and as it is stored
+_ZONE_MARGIN = 0.02  # of the longer side: an object on a zone's edge must be learnt whole
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One frame as a file. `layout` has the zones of its image, of which it shows `window`."""
+
+    name: str
+    image: Path
+    layout: Layout | None = None
+    window: Box | None = None
+
+    def wanted(self) -> np.ndarray | None:
+        """H×W booleans, true in and around the zones; None without zones."""
+        if self.layout is None:
+            return None
+        box = self.window or self.layout.image
+        shape = box.bottom - box.top, box.right - box.left
+        inside = self.layout.runs(box).mask(*shape).astype(np.uint8)
+        reach = 2 * round(_ZONE_MARGIN * max(shape)) + 1
+        return cv2.dilate(inside, np.ones((reach, reach), np.uint8)).astype(bool)
+
+
+def files_of(source: Path, outputs: Sequence[Path] = ()) -> dict[str, Path]:
+    """The images and videos that a path stands for, by name and in the order of their names.
+
+    `outputs` are folders of our own that may lie inside it, and hold no footage.
+    """
+    if source.is_file():
+        return {source.stem.lstrip("."): source}
+    if not source.is_dir():
+        raise EdgecountError(f"{source}: no such file or folder; give images or a video")
+    folder = images if (images := child(source, "images")).is_dir() else source
+    videos = [path for path in folder.glob("[!.]*") if path.suffix.lower() in VIDEO_SUFFIXES]
+    files = images_in(folder) | {path.stem: path for path in sorted(videos, key=natural_order)}
+    ours = [path.resolve() for path in outputs if folder.resolve() in path.resolve().parents]
+    files = {n: p for n, p in files.items() if not any(map(p.resolve().is_relative_to, ours))}
+    if not files:
+        raise EdgecountError(f"{source} holds no images or videos; check the path")
+    return files
+
+
+def shots_of(
+    files: dict[str, Path], scratch: Path, zones: Zones | None = None, gsd: float | None = None
+) -> list[Shot]:
+    """Frames in order of time. Videos and very large images are cut up, into `scratch`.
+
+    `gsd` is the model's, which says how large an image on a map will be once it is rescaled.
+    """
+    shots = []
+    for name, path in files.items():
+        if path.suffix.lower() not in IMAGE_SUFFIXES:
+            frames = video_frames(name, path, scratch, MOST_CANDIDATES)
+            shots += [whole_shot(*frame, zones) for frame in frames.items()]
+            continue
+        with open_image(path) as opened:
+            factor = opened.measured.gsd / gsd if gsd and opened.measured.gsd else 1.0
+            if opened.width * opened.height * max(factor, 0.25) ** 2 <= _MOST_WHOLE:
+                shots.append(Shot(name, path, _layout(opened, zones)))
+            else:
+                side = min(round(_PIECE / factor), _LARGEST_PIECE)
+                shots += _pieces(name, opened, side, _layout(opened, zones), scratch)
+    return shots
+
+
+def whole_shot(name: str, image: Path, zones: Zones | None) -> Shot:
+    with open_image(image) as opened:
+        return Shot(name, image, _layout(opened, zones))
+
+
+def _layout(opened: Opened, zones: Zones | None) -> Layout | None:
+    if zones is None or not zones.zones:
+        return None
+    return zones.place(opened.source(1.0), opened.raster.ground if opened.raster else None)
+
+
+def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, Path]:
+    """Evenly spaced frames, in one pass: the spacing doubles whenever there are too many."""
+    kept: list[Path] = []
+    spacing = 1
+    for index, frame in enumerate(recorded_frames(video, _VIDEO_RATE)):
+        if index % spacing:
+            continue
+        kept.append(_save(folder / f"{name}-{frame.number:06d}.jpg", frame.pixels))
+        if len(kept) > most:
+            for path in kept[1::2]:
+                path.unlink()
+            kept, spacing = kept[::2], 2 * spacing
+    return {path.stem: path for path in kept}
+
+
+def _pieces(
+    name: str, opened: Opened, side: int, layout: Layout | None, folder: Path
+) -> Iterator[Shot]:
+    source = opened.source(1.0)
+    size = source.width, source.height
+    tiles = Grid(alignment=1, halo=0).tiles(*size, *(_even_part(length, side) for length in size))
+    boxes = {t: Box(t.x.start, t.y.start, *map(min, (t.x.stop, t.y.stop), size)) for t in tiles}
+    useful = [tile for tile in tiles if layout is None or layout.touches(boxes[tile])]
+    for tile in source.in_order(spread(useful, MOST_CANDIDATES)):
+        pixels, box = source.tile_pixels(tile), boxes[tile]
+        if source.has_alpha:
+            pixels = pixels[..., :3] * (pixels[..., 3:] > 0)
+        if pixels.any():
+            piece = f"{name}-{box.top:06d}-{box.left:06d}"
+            yield Shot(piece, _save(folder / f"{piece}.jpg", pixels[..., ::-1]), layout, box)
+
+
+def _even_part(length: int, most: int) -> int:
+    return math.ceil(length / math.ceil(length / most))
+
+
+def _save(path: Path, bgr: np.ndarray) -> Path:
+    write_file(path, cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes())
+    return path
+
+
+def spread(items: Sequence[Item], most: int) -> list[Item]:
+    """At most so many, evenly spaced."""
+    places = np.linspace(0, len(items) - 1, min(most, len(items)))
+    return [items[index] for index in places.round().astype(int)]
+
+
+def varied(shots: Sequence[Shot], count: int) -> list[Shot]:
+    """Each next frame is the one least like those chosen so far, in looks and in time."""
+    if len(shots) <= count:
+        return list(shots)
+    shots = spread(shots, max(MOST_CANDIDATES, count))
+    looks = np.array([_thumbnail(shot.image).ravel() for shot in shots], np.float32)
+    looks /= max(np.linalg.norm(looks.std(axis=0)), 1e-6)
+    times = np.linspace(0, 4, len(shots), dtype=np.float32)
+    places = np.column_stack([looks, times])
+    chosen, distances = [0], np.full(len(shots), np.inf)
+    while len(chosen) < count:
+        distances = np.minimum(distances, np.linalg.norm(places - places[chosen[-1]], axis=1))
+        chosen.append(int(distances.argmax()))
+    return [shots[index] for index in sorted(chosen)]
+
+
+def _thumbnail(image: Path) -> np.ndarray:
+    pixels = read_image(image, Scaling(factor=1 / 8))
+    return cv2.resize(pixels, (32, 24), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,117 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import edgecount
+from edgecount.adapting.lessons import hold_out
+from edgecount.data import Sample, read_dataset
+from edgecount_runtime import EdgecountError, load
+from edgecount_runtime.metrics import match_points
+from footage import tray, write_dotted_trays, write_trays
+from support import car_park
+
+QUICK = {"targets": ["onnx"], "max_drift": 0.2}
+
+
+@pytest.fixture(scope="module")
+def parts(tmp_path_factory, checkpoint, backbone):
+    """Two dotted images, one of which is among the footage too, and no other labels."""
+    root = tmp_path_factory.mktemp("parts")
+    examples = write_dotted_trays(root / "examples", [0, 1])
+    images = write_trays(root / "<b>images", range(2, 10))
+    shutil.copy(examples / "images" / "tray-1.jpg", images / "tray-99.jpg")
+    options = {"examples": examples, "init": checkpoint, "backbone": backbone}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("edgecount.teacher.examples.CROPS", 30)
+        patch.setattr("edgecount.teacher.examples.STEPS", 70)
+        return edgecount.adapt(images, root / "<b>parts", steps=120, **options, **QUICK)
+
+
+def test_the_examples_say_what_the_teacher_labels(parts, checkpoint, backbone, tmp_path):
+    made, options = read_dataset(parts.labels), {"init": checkpoint, "backbone": backbone}
+    assert made.classes == ("part",)
+    for sample, seed in zip(made.split("all"), range(2, 10), strict=True):
+        points = tray(seed)[1]
+        assert len(match_points(sample.points, points, 8)[0]) == len(points) == len(sample.points)
+    images = write_trays(tmp_path / "images", [11])
+    with pytest.raises(EdgecountError, match="fitted to examples of part; write to a new folder"):
+        edgecount.label(images, parts.labels, **options)
+    with pytest.raises(EdgecountError, match="no object that a person marked"):
+        edgecount.label(images, tmp_path / "data", examples=parts.labels, **options)
+
+
+def test_it_learns_a_new_kind_of_object_from_two_images(parts):
+    with load(parts.bundle) as counter:
+        assert counter.classes == ["part"]
+        for seed in range(20, 24):
+            image, points = tray(seed)
+            assert counter.count(image).count == pytest.approx(len(points), rel=0.2)
+        for level in (0, 128, 255):
+            assert counter.count(np.full((192, 192, 3), level, np.uint8)).count < 0.5
+
+
+def test_the_page_says_what_the_latest_frames_were_scored_against(parts):
+    assert parts.passed and parts.comparison.improved
+    assert parts.comparison.images == ["tray-8.png", "tray-9.png"]
+    page = parts.page.read_text()
+    assert "agreement with the teacher" in page and "<b>" not in page and "&lt;b&gt;parts" in page
+    assert parts.checkpoint.is_file() and not list(parts.page.parent.glob("training-*"))
+
+
+def test_a_worse_model_does_not_replace_a_good_one(parts, checkpoint, cli, tmp_path):
+    """Every image has a person's labels, so there is no teacher to download."""
+    good = shutil.copytree(parts.bundle, tmp_path / "good")
+    data = write_dotted_trays(tmp_path / "data", range(30, 35))
+    flags = ["--init", checkpoint, "--steps", 0, "--target", "onnx", "--json"]
+    done = cli("adapt", data, "-o", good, *flags)
+    record = json.loads(done.stdout)
+    assert done.returncode == 3 and "was kept" in done.stderr
+    assert (record["scored_against"], record["labels"], record["passed"]) == ("people", None, False)
+    assert (good / "manifest.json").read_bytes() == (parts.bundle / "manifest.json").read_bytes()
+    assert Path(record["bundle"], "manifest.json").is_file()
+
+
+def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
+    lots, checkpoint, head, backbone, tmp_path
+):
+    """A person has labelled two frames, and the teacher labels the others."""
+    data = shutil.copytree(lots / "train", tmp_path / "data")
+    for labels in sorted(data.glob("labels/*"))[2:]:
+        labels.unlink()
+    top = {"type": "Polygon", "coordinates": [[[0, 0], [256, 0], [256, 128], [0, 128]]]}
+    (tmp_path / "zones.json").write_text(json.dumps(top))
+    options = {"init": checkpoint, "teacher": head, "backbone": backbone, **QUICK}
+    zones, output = tmp_path / "zones.json", tmp_path / "lot"
+    result = edgecount.adapt(data, output, zones=zones, macs=0.85, steps=40, **options)
+    assert len(list(result.labels.glob("labels/*"))) == 4
+    assert result.comparison.images == ["000005.jpg"] and result.report.pruning
+    scene = car_park()
+    with load(output) as counter:
+        assert counter.count(scene.image).count == pytest.approx(len(scene.boxes), rel=0.3)
+
+
+@pytest.mark.parametrize(
+    ("authors", "held"),
+    [("tttttttt", [6, 7]), ("tttttppp", [3, 4]), ("pptpttpt", [3, 6]), ("pp", [1]), ("tt", [1])],
+)
+def test_the_latest_frames_judge_and_a_persons_come_first(authors, held):
+    blank = Sample(Path(), 8, 8, np.zeros((0, 2)))
+    frames = [replace(blank, model_labelled=author == "t") for author in authors]
+    training, judges = hold_out(frames, examples=0)
+    assert [frames.index(frame) for frame in judges] == held
+    assert len(training) == len(frames) - len(held)
+
+
+def test_what_would_fail_at_the_end_fails_at_the_start(lots, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(EdgecountError, match="is not a bundle"):
+        edgecount.adapt(lots, tmp_path)
+    with pytest.raises(EdgecountError, match="`macs` is a share"):
+        edgecount.adapt(lots, tmp_path / "new", macs=50)
+    with pytest.raises(EdgecountError, match="no such file or folder"):
+        edgecount.adapt(tmp_path / "absent", tmp_path / "new")
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
