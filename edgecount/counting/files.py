@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from edgecount_runtime import Counter, EdgecountError, ImageError, count_record, prefetched
+from edgecount_runtime import Counter, EdgecountError, FileJob, ImageError, count_each, count_record
 from edgecount_runtime.arguments import PathName, check_path
 from edgecount_runtime.images import is_geotiff, list_images
 from edgecount_runtime.outputs import PointsWriter
@@ -58,14 +58,14 @@ def _records(
     heatmaps: Path | None,
     writer: PointsWriter | None,
 ) -> Iterator[dict[str, Any]]:
-    counts = prefetched(counter, [path for path, _ in images])
-    for (path, name), count in zip(images, counts, strict=True):
+    outcomes = count_each(counter, [_job(path, name, heatmaps) for path, name in images])
+    for path, name in images:
+        result = next(outcomes)
         try:
             if path.is_dir():
                 raise ImageError(f"{path} holds no images; check the path")
-            picture = heatmaps / (name + _PICTURE) if heatmaps else None
-            density = heatmaps / (name + _DENSITY) if heatmaps and is_geotiff(path) else None
-            result = count(heatmap=picture, density=density)
+            if isinstance(result, ImageError):
+                raise result
             if writer:
                 writer.write(name, result)
         except ImageError as error:
@@ -74,6 +74,14 @@ def _records(
         record = count_record(counter, str(path), result)
         del result  # the next image needs the memory of its map and objects
         yield record
+    next(outcomes, None)  # so that it can put its engines away for the next list
+
+
+def _job(path: Path, name: str, heatmaps: Path | None) -> FileJob:
+    if heatmaps is None:
+        return FileJob(path)
+    density = heatmaps / (name + _DENSITY) if is_geotiff(path) else None
+    return FileJob(path, heatmaps / (name + _PICTURE), density)
 
 
 def _expand(inputs: list[Path], counter: Counter) -> list[tuple[Path, str]]:

@@ -6,13 +6,13 @@ Other packages use the names that this module and its subpackages list in `__all
 
 from typing import TYPE_CHECKING
 
+from edgecount_runtime.batches import FileJob, count_each
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
 from edgecount_runtime.inference.collectors import AllObjects, Collector
 from edgecount_runtime.lazy import lazy_names
 from edgecount_runtime.loading import LoadOptions, load, load_variant
 from edgecount_runtime.objects import Objects
-from edgecount_runtime.prefetch import prefetched
 from edgecount_runtime.records import count_record
 from edgecount_runtime.result import Result
 from edgecount_runtime.self_test import count_scenes
@@ -35,6 +35,7 @@ __all__ = [
     "Collector",
     "Counter",
     "EdgecountError",
+    "FileJob",
     "ImageError",
     "LoadOptions",
     "MqttPublisher",
@@ -43,12 +44,12 @@ __all__ = [
     "Stage",
     "bench",
     "checkup",
+    "count_each",
     "count_record",
     "count_scenes",
     "diagnose",
     "load",
     "load_variant",
-    "prefetched",
     "verify",
     "watch",
     "watch_cameras",

@@ -280,6 +280,13 @@ class Counter:
         view.budget = self.budget.holding(size)
         return view
 
+    def on(self, engine: Engine, budget: Budget) -> "Counter":
+        """A counter with these settings, which can run on another engine while this one does."""
+        view = copy.copy(self)
+        view.model, view.budget = Model(self.bundle, self.variant, engine), budget
+        view.zones, view._tallies = self.zones and replace(self.zones), []
+        return view
+
     def for_frames(
         self, name: str, first: Size, size: Size, held: int, reuse: bool = False
     ) -> "Counter":

@@ -1,9 +1,11 @@
 """The contract between the counter and an inference engine."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -79,8 +81,16 @@ class Engine(ABC):
         """Like `memory`, for a caller that runs tiles of one shape here and of another aside."""
         return max(self.memory(*own), self.memory(*aside))
 
-    def close_aside(self) -> bool:
-        """Give back what `aside` took, and say whether that was anything."""
+    def split_overhead(self, parts: int) -> float:
+        """The bytes in use beside the parts' own `memory`; infinite if it cannot be split."""
+        return math.inf
+
+    def split(self, parts: int) -> AbstractContextManager[Sequence["Engine"]]:
+        """So many engines, which divide its threads among them and may run at the same time."""
+        raise NotImplementedError
+
+    def close_spares(self) -> bool:
+        """Give back what `aside` and `split` took, and say whether that was anything."""
         return False
 
 
@@ -95,9 +105,10 @@ class CpuEngine(Engine):
         super().__init__(spec)
         self._inputs = np.empty((2, 1, 0, 0, 3), np.uint8)
         self._aside: CpuEngine | None = None
+        self._parts: list[CpuEngine] = []  # those of the last split, for the next
 
     def memory(self, width: int, height: int) -> float:
-        return self._tile_memory(width, height) + self._aside_memory()
+        return self._tile_memory(width, height) + self._memory_of([self._aside, *self._parts])
 
     def aside(self) -> Engine:
         if not self._inputs.size:  # it has no shape to lose yet
@@ -106,19 +117,38 @@ class CpuEngine(Engine):
         return self._aside
 
     def aside_overhead(self) -> float:
-        return self._memory_in_use() + self._loading_memory() if self._inputs.size else 0
+        own = self._tile_memory(*self._shape) if self._inputs.size else 0
+        return own + self._loading_memory() + self._memory_of(self._parts)
 
     def memory_with_aside(self, own: Shape, aside: Shape) -> float:
         second = self._loading_memory() + self._tile_memory(*aside)
-        return self._tile_memory(*own) + max(second, self._aside_memory())
+        return self.memory(*own) + max(second - self._memory_of([self._aside]), 0)
 
-    def close_aside(self) -> bool:
-        had_one, self._aside = self._aside is not None, None
+    def split_overhead(self, parts: int) -> float:
+        own = self._tile_memory(*self._shape) if self._inputs.size else 0
+        return own + parts * self._loading_memory()
+
+    @contextmanager
+    def split(self, parts: int) -> Iterator[Sequence[Engine]]:
+        engines = self._parts if len(self._parts) == parts else []
+        self.close_spares()  # so that another caller meanwhile gets engines of its own
+        spec = replace(self.spec, threads=self.spec.threads // parts)
+        engines = engines or [type(self)(spec) for _ in range(parts)]
+        yield engines
+        self._parts = engines
+
+    def close_spares(self) -> bool:
+        had_some = bool(self._aside or self._parts)
+        self._aside, self._parts = None, []
         release_freed_memory()
-        return had_one
+        return had_some
 
-    def _aside_memory(self) -> float:
-        return self._loading_memory() + self._aside._memory_in_use() if self._aside else 0
+    @property
+    def _shape(self) -> Shape:
+        return self._inputs.shape[3], self._inputs.shape[2]
+
+    def _memory_of(self, spares: "Iterable[CpuEngine | None]") -> float:
+        return sum(self._loading_memory() + e.memory(*e._shape) for e in spares if e)
 
     def _loading_memory(self) -> float:
         """Of a second engine: the weights as read, as laid out for the CPU, and their kernels."""
@@ -129,10 +159,6 @@ class CpuEngine(Engine):
         file = self.spec.file
         names = next((v.files for v in self.spec.manifest.variants if file.name in v.files), [])
         return sum(file.with_name(name).stat().st_size for name in names or [file.name])
-
-    def _memory_in_use(self) -> float:
-        height, width = self._inputs.shape[2:4]
-        return self._tile_memory(width, height)
 
     def _tile_memory(self, width: int, height: int) -> float:
         second_buffer = 3 * width * height * (self.spec.threads > 1)

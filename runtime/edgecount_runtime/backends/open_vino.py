@@ -1,5 +1,6 @@
 """OpenVINO, on the CPU unless another device is named."""
 
+import itertools
 import os
 import sys
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ _SPARE_BUFFERS = 12 * MIB
 # Compiling for one shape takes about as long as it saves on this many pixels.
 _PIXELS_BEFORE_FIXING = 50_000_000
 _KERNEL_CACHE = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
+_COMPILATIONS = itertools.count()
 
 
 def import_openvino() -> ModuleType:
@@ -32,8 +34,10 @@ def _small_kernel_cache() -> Iterator[None]:
 
     The variable goes again afterwards, since PyTorch's copy of oneDNN needs its own cache.
     """
-    ours = _KERNEL_CACHE not in os.environ
-    os.environ.setdefault(_KERNEL_CACHE, "32")
+    # Only the first time, since changing the environment is not safe beside other threads.
+    ours = next(_COMPILATIONS) == 0 and _KERNEL_CACHE not in os.environ
+    if ours:
+        os.environ[_KERNEL_CACHE] = "32"
     try:
         yield
     finally:
@@ -71,7 +75,7 @@ class OpenVinoEngine(CpuEngine):
         self._request: Any = None
         self._most_pixels = 0
         self._fixed: Shape | None = None
-        self._shape, self._pixels_in_shape, self._patience = (0, 0), 0, _PIXELS_BEFORE_FIXING
+        self._last_shape, self._pixels_in_shape, self._patience = (0, 0), 0, _PIXELS_BEFORE_FIXING
         self._compile()
 
     @staticmethod
@@ -79,12 +83,12 @@ class OpenVinoEngine(CpuEngine):
         import_openvino()
 
     def expect(self, width: int, height: int, tiles: int) -> None:
-        if self._shape != (width, height):
-            self._shape, self._pixels_in_shape = (width, height), 0
+        if self._last_shape != (width, height):
+            self._last_shape, self._pixels_in_shape = (width, height), 0
         self._pixels_in_shape += tiles * width * height
         pays = self.streaming or self._pixels_in_shape >= self._patience
-        if pays and self.spec.precision == "int8" and self._fixed != self._shape:
-            self._compile(self._shape)
+        if pays and self.spec.precision == "int8" and self._fixed != self._last_shape:
+            self._compile(self._last_shape)
 
     def _memory(self, width: int, height: int) -> float:
         return 10 * MIB + _SPARE_BUFFERS + self._bytes_per_pixel * width * height

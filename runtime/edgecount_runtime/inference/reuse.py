@@ -79,8 +79,8 @@ class ReusingEngine(Engine):
         both = self._engine.memory_with_aside((width, height), self._window(width, height))
         return both + 4.5 * width * height  # the tile in hand, and its halvings
 
-    def close_aside(self) -> bool:
-        return self._engine.close_aside()
+    def close_spares(self) -> bool:
+        return self._engine.close_spares()
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         room = self._kept.fit(width, height)

@@ -71,7 +71,7 @@ def _plan(
     try:
         shape = choose_tile(grid, *size, cost, budget, side, spare=sum(wishes))
     except BudgetError as error:
-        if engine.close_aside():
+        if engine.close_spares():
             return _plan(engine, geometry, budget, collectors, side)
         worth_advice = source.memory(1, 1) > budget.limit / 4
         advice = f", or {source.advice}" if source.advice and worth_advice else ""

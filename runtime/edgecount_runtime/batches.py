@@ -1,0 +1,112 @@
+"""Counting a list of files with every thread at work.
+
+Threads that share one small image wait for each other at every layer, and stand idle while it is
+read out. So for a long list of small files each thread gets an engine and files of its own.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from edgecount_runtime.counter import Counter
+from edgecount_runtime.errors import BudgetError, ImageError
+from edgecount_runtime.prefetch import prefetched
+from edgecount_runtime.result import Result
+from edgecount_runtime.system.memory import MIB
+
+_FEWEST_FILES = 24  # with fewer, starting the engines takes longer than they save
+_LARGEST_FILE = 12 * MIB
+_SMALL_FORMATS = (".jpg", ".jpeg", ".png", ".webp")
+_LEAST_SHARE = 96 * MIB  # room for a Full HD frame in a tile or two
+
+
+class FileJob(NamedTuple):
+    """An image, and the files that `Counter.count` is to write of it."""
+
+    path: Path
+    heatmap: Path | None = None
+    density: Path | None = None
+
+
+def count_each(counter: Counter, jobs: Sequence[FileJob]) -> Iterator[Result | ImageError]:
+    """Yield each file's result in order, or the error that kept it from being counted."""
+    done = 0
+    if (workers := _workers(counter, jobs)) > 1:
+        done = yield from _side_by_side(counter, jobs, workers)
+    for job, count in zip(
+        jobs[done:], prefetched(counter, [job.path for job in jobs[done:]]), strict=True
+    ):
+        try:
+            yield count(heatmap=job.heatmap, density=job.density)
+        except ImageError as error:
+            yield error
+
+
+def _workers(counter: Counter, jobs: Sequence[FileJob]) -> int:
+    """As many as the budget holds and the threads divide among."""
+    engine, threads = counter.engine, counter.engine.spec.threads
+    # A share of the budget may mean other tiles, which an inexact model would show in its counts.
+    exact = counter.bundle.manifest.exact
+    if threads == 1 or not exact or len(jobs) < _FEWEST_FILES or not all(map(_is_small, jobs)):
+        return 1
+    divisors = (parts for parts in range(threads, 1, -1) if threads % parts == 0)
+    room = counter.budget.room
+    return next((n for n in divisors if room - engine.split_overhead(n) >= n * _LEAST_SHARE), 1)
+
+
+def _is_small(job: FileJob) -> bool:
+    path = job.path
+    if not path.is_file():
+        return True  # its error takes no time
+    return path.suffix.lower() in _SMALL_FORMATS and path.stat().st_size <= _LARGEST_FILE
+
+
+@contextmanager
+def _split(counter: Counter, parts: int) -> Iterator[list[Counter]]:
+    """Counters like this one, each with an engine and a share of the budget to itself."""
+    engine, budget = counter.engine, counter.budget
+    share = int((budget.room - engine.split_overhead(parts)) / parts)
+    with engine.split(parts) as engines:
+        yield [counter.on(part, replace(budget, spent=budget.limit - share)) for part in engines]
+
+
+def _side_by_side(
+    counter: Counter, jobs: Sequence[FileJob], workers: int
+) -> Generator[Result | ImageError, None, int]:
+    """Stops at a file that needs more than a worker's share, and returns how many were done."""
+    idle: SimpleQueue[Counter] = SimpleQueue()
+
+    def count(job: FileJob) -> Result | ImageError | None:
+        worker = idle.get()
+        try:
+            return worker.count(job.path, heatmap=job.heatmap)
+        except BudgetError:
+            return None
+        except ImageError as error:
+            return error
+        finally:
+            idle.put(worker)
+
+    done, waiting = 0, iter(jobs)
+    with _split(counter, workers) as views, ThreadPoolExecutor(workers) as pool:
+        for view in views:
+            idle.put(view)
+        running: deque[Future[Result | ImageError | None]] = deque()
+        try:
+            while done < len(jobs):
+                more = islice(waiting, 2 * workers - len(running))
+                running.extend(pool.submit(count, job) for job in more)
+                if (outcome := running.popleft().result()) is None:
+                    break
+                done += 1
+                yield outcome
+        finally:
+            for future in running:
+                future.cancel()
+    return done
