@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
@@ -73,7 +72,7 @@ def _split(counter: Counter, parts: int) -> Iterator[list[Counter]]:
     engine, budget = counter.engine, counter.budget
     share = int((budget.room - engine.split_overhead(parts)) / parts)
     with engine.split(parts) as engines:
-        yield [counter.on(part, replace(budget, spent=budget.limit - share)) for part in engines]
+        yield [counter.on(part, budget.holding(budget.room - share)) for part in engines]
 
 
 def _side_by_side(

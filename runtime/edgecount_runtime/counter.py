@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
 from edgecount_runtime.arguments import (
     PathName,
@@ -37,16 +37,16 @@ from edgecount_runtime.inference.tiled import count_tiles
 from edgecount_runtime.result import Result
 from edgecount_runtime.scale_search import count_at_found_scale
 from edgecount_runtime.system.memory import release_freed_memory
-from edgecount_runtime.zones import Zones, read_zones
-from edgecount_runtime.zones.placed import Size, same_shape
-from edgecount_runtime.zones.tally import Tally
 
 if TYPE_CHECKING:
     from edgecount_runtime.geo.placement import Placement
     from edgecount_runtime.inference.reuse import KeptTiles
     from edgecount_runtime.outputs.heatmap import HeatMap
+    from edgecount_runtime.zones import Zones
+    from edgecount_runtime.zones.tally import Tally
 
-ZoneSource = PathName | Mapping[str, Any] | list[Any] | Zones
+Size = tuple[int, int]
+ZoneSource = Union[PathName, Mapping[str, Any], list[Any], "Zones"]
 
 _ROOMY = 128 << 20  # bytes of room, with which some can be spent on going faster
 
@@ -83,7 +83,7 @@ class Counter:
         self.zones: Zones | None = None
         if zones is not None:
             with budget.charging("zones"):
-                self.zones = read_zones(zones)
+                self.zones = _read_zones(zones)
                 release_freed_memory()
 
     def __enter__(self) -> "Counter":
@@ -168,7 +168,7 @@ class Counter:
                 )
             view = copy.copy(self)
             view.scaling = scaling
-            view.zones = self.zones if zones is None else read_zones(zones)
+            view.zones = self.zones if zones is None else _read_zones(zones)
             view.min_score = self.min_score if min_score is None else min_score
             return view.count_opened(opened, opened.scale, heatmap, density, collectors)
 
@@ -296,6 +296,8 @@ class Counter:
         The view remembers the scale that it found. With `reuse` it keeps each frame's maps too,
         and runs the network only where the next frame differs.
         """
+        from edgecount_runtime.zones.placed import same_shape
+
         view, scaling = self.holding(held), self.scaling
         view._array_name, view.zones = name, self.zones and self.zones.drawn_on(first)
         if size != first and same_shape(size, first):
@@ -344,13 +346,21 @@ class Counter:
         check_positive("gsd", gsd)
         return replace(self.scaling, factor=scale, gsd=gsd, zoom=1.0)
 
-    def _tally(self, source: Source, raster: "Placement | None") -> Tally | None:
+    def _tally(self, source: Source, raster: "Placement | None") -> "Tally | None":
         if self.zones is None or not self.zones.zones:
             return None
+        from edgecount_runtime.zones.tally import Tally
+
         layout = self.zones.place(source, raster.ground if raster else None)
         if not self._tallies or self._tallies[0].layout is not layout:
             self._tallies[:] = [Tally(layout, self.model.manifest)]
         return self._tallies[0]
+
+
+def _read_zones(zones: ZoneSource) -> "Zones":
+    from edgecount_runtime.zones import read_zones  # a fifth of the runtime's time to import
+
+    return read_zones(zones)
 
 
 @contextmanager

@@ -68,6 +68,8 @@ def _read(counter: Counter, path: Path, room: int) -> tuple[Opened, Scale, bool]
         source = opened.source()
         if source.memory(source.width, source.height) > room:
             return opened, scale, False
+        if source.is_resized:
+            counter.load_opencv()
         decoded = _Decoded(source)
 
         def make_source(factor: float) -> Source:

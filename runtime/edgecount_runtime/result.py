@@ -1,13 +1,15 @@
 """What a count returns."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from edgecount_runtime.bundle.readout import SUM, Readout
 from edgecount_runtime.objects import Objects
-from edgecount_runtime.zones import Layout, spaces
+
+if TYPE_CHECKING:
+    from edgecount_runtime.zones import Layout
 
 Record = dict[str, Any]  # one line of the JSON output
 
@@ -58,7 +60,7 @@ class Result:
     readout: Readout = SUM
     scale_source: str | None = None
     reused: float | None = None
-    layout: Layout | None = field(default=None, repr=False)
+    layout: "Layout | None" = field(default=None, repr=False)
 
     @property
     def nbytes(self) -> int:
@@ -69,4 +71,8 @@ class Result:
     @property
     def spaces(self) -> dict[str, int] | None:
         """The capacity of all zones, as taken, free and unknown. None if no zone has one."""
+        if not self.zones:
+            return None
+        from edgecount_runtime.zones import spaces
+
         return spaces(self.zones)

@@ -27,6 +27,7 @@ class Budget:
     dilution: float = 1.0  # of a share: the bytes that the limit must grow by to give it one more
     _charged: frozenset[str] = frozenset()
     surcharge: int = 0  # on the budget that is advised, since that would start a heavier back end
+    _whole: "Budget | None" = None  # the one that this is a part of
 
     @property
     def room(self) -> int:
@@ -34,7 +35,7 @@ class Budget:
 
     def holding(self, size: int) -> "Budget":
         """What is left for a caller that holds this many bytes itself."""
-        return replace(self, spent=self.spent + size)
+        return replace(self, spent=self.spent + size, _whole=self)
 
     @contextmanager
     def charging(self, what: str | None) -> Iterator[None]:
@@ -46,8 +47,15 @@ class Budget:
         try:
             yield
         finally:
+            self._charge(what, max(resident_memory() - before, 0))
+
+    def _charge(self, what: str, size: int) -> None:
+        """A library stays loaded when the part that paid for it is gone."""
+        if what not in self._charged:
             self._charged |= {what}
-            self.spent += max(resident_memory() - before, 0)
+            self.spent += size
+        if self._whole:
+            self._whole._charge(what, size)
 
 
 def choose_tile(

@@ -112,7 +112,8 @@ class Totals(Collector):
 
     def add(self, core: Core) -> None:
         self.sum += float(core.cells.sum(dtype=np.float64))
-        self._classes += class_sums(core.cells, core.shares)
+        if core.shares is not None:
+            self._classes += (core.cells * core.shares).sum(axis=(1, 2), dtype=np.float64)
 
     @property
     def count(self) -> float:
@@ -120,7 +121,12 @@ class Totals(Collector):
 
     @property
     def classes(self) -> dict[str, float]:
-        return divide_among(self._names, self._classes, self.count)
+        """They add up to `count`, which rounding or a negative density would otherwise spoil."""
+        if len(self._names) == 1:
+            return {self._names[0]: self.count}
+        parts = self._classes.clip(0)
+        shares = parts / parts.sum() if parts.any() else parts
+        return dict(zip(self._names, (shares * self.count).tolist(), strict=True))
 
 
 class DensityMap(Collector):
@@ -211,16 +217,3 @@ class AllObjects(ObjectList):
 
     def add(self, core: Core) -> None:
         self._keep(core.locate(self.min_score))
-
-
-def class_sums(cells: np.ndarray, shares: np.ndarray | None) -> np.ndarray:
-    """Each class's part of the sum of some cells."""
-    parts = cells[None] if shares is None else cells * shares
-    return parts.reshape(len(parts), -1).sum(axis=1, dtype=np.float64)
-
-
-def divide_among(names: list[str], sums: np.ndarray, count: float) -> dict[str, float]:
-    """Class counts that add up to `count`, which rounding or a negative density would spoil."""
-    parts = sums.clip(0)
-    shares = parts / parts.sum() if parts.any() else parts
-    return dict(zip(names, (shares * count).tolist(), strict=True))

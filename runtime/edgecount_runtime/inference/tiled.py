@@ -10,7 +10,7 @@ from edgecount_runtime.backends.base import Engine, Fill
 from edgecount_runtime.bundle.readout import Locator, Maps, Peaks, class_shares, objects_at
 from edgecount_runtime.errors import BudgetError, BundleError
 from edgecount_runtime.images.sources import Source
-from edgecount_runtime.inference.budget import Budget, choose_tile
+from edgecount_runtime.inference.budget import Budget, Cost, choose_tile
 from edgecount_runtime.inference.collectors import Collector, Core, Geometry
 from edgecount_runtime.inference.coverage import cell_coverage
 from edgecount_runtime.inference.model import Model
@@ -66,7 +66,7 @@ def _plan(
     grid = Grid(manifest.alignment, manifest.halo)
     area = _area(source, grid, collectors)
     size = (area.right - area.left, area.bottom - area.top)
-    cost = partial(_cost, engine, geometry, collectors)
+    cost = _tile_cost(engine, geometry, collectors)
     wishes = [collector.optional_memory(budget.room) for collector in collectors]
     try:
         shape = choose_tile(grid, *size, cost, budget, side, spare=sum(wishes))
@@ -94,17 +94,19 @@ def _area(source: Source, grid: Grid, collectors: Sequence[Collector]) -> Box:
     return extent.grown(grid.halo, grid.alignment).within(image) or image
 
 
-def _cost(
-    engine: Engine, geometry: Geometry, collectors: Sequence[Collector], width: int, height: int
-) -> float:
+def _tile_cost(engine: Engine, geometry: Geometry, collectors: Sequence[Collector]) -> Cost:
     source, manifest = geometry.source, geometry.manifest
     # Each cell is worked on in a few float arrays, and each transparent pixel in masks.
     per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)
     per_pixel = per_cell / manifest.stride**2 + 4 * source.has_alpha
     per_pixel += sum(collector.bytes_per_pixel for collector in collectors)
     held = sum(collector.memory for collector in collectors)
-    tile = engine.memory(width, height) + per_pixel * width * height
-    return held + tile + source.memory(width, height)
+
+    def cost(width: int, height: int) -> float:
+        tile = engine.memory(width, height) + per_pixel * width * height
+        return held + tile + source.memory(width, height)
+
+    return cost
 
 
 def _fills(source: Source, jobs: list[_Job], collectors: Sequence[Collector]) -> Iterator[Fill]:
