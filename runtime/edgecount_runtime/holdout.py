@@ -20,7 +20,8 @@ def hold_out(items: Sequence[Item], share: float) -> tuple[list[Item], list[Item
     if len(items) == 1:
         return list(items), list(items)
     target = max(1, round(share * len(items)))
-    groups = [getattr(item, "group", "") for item in items]
+    # A Path has a `group` too, which is a method.
+    groups = [name if isinstance(name := getattr(item, "group", ""), str) else "" for item in items]
     held = _choose_groups(Counter(groups), target)
     if not held:
         return list(items[:-target]), list(items[-target:])
