@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Checks on platforms other than the developer's own. Needs .venv and g++, on x86-64 Debian 12.
-#   .ci/platforms.sh [PART...]    by default all of: oldest emulated bindings builder cpp
+# Checks on platforms other than the developer's own. Needs .venv and what .ci/system.sh installs,
+# on x86-64 Debian 12.
+#   .ci/platforms.sh [PART...]    by default all of: oldest emulated bindings builder, and the
+#                                 C library's native, tidy, sanitized and crossed
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 repository=$PWD
-python=$repository/.venv/bin/python
+python=${EDGECOUNT_PYTHON:-$repository/.venv/bin/python}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/edgecount-platforms
 mapfile -t requirements < <(sed -n '/^dependencies/,/^]/s/^ *"\(.*\)",$/\1/p' pyproject.toml)
 
@@ -13,14 +15,16 @@ pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
 check() { EDGECOUNT_PLATFORMS=$cache "$python" -m pytest -q -rfEs -p no:cacheprovider "$@"; }
 
 # once NAME FUNCTION [INPUT...]: fill $cache/NAME, unless the same code did so from the same input.
-once() {
+once() (
     local folder=$cache/$1 revision
+    mkdir -p "$cache"
+    exec 9>"$folder.lock" && flock 9 # parts run side by side, and share some
     revision=$(cksum <<<"$(declare -f "$2") ${*:3}")
     [[ $(cat "$folder/revision" 2>/dev/null) == "$revision" ]] && return
     rm -rf "$folder" && mkdir -p "$folder"
     (cd "$folder"; "$2")
     echo "$revision" >"$folder/revision"
-}
+)
 
 # The commands that docs/jetson.md gives for JetPack 6, short of those that need the device.
 jetpack_recipe() { sed -n '/^python3 -m venv --system-site/,/jetpack6/{p;/jetpack6/q}' docs/jetson.md; }
@@ -79,9 +83,12 @@ make_emulator() {
 make_arm_root() {
     local file core
     apt arm64 update
-    apt arm64 install --download-only --no-install-recommends python3 libstdc++6
+    apt arm64 install --download-only --no-install-recommends python3 libstdc++6 \
+        doctest-dev libpng-dev libssl-dev nlohmann-json3-dev
     for file in apt-arm64/archives/*.deb; do dpkg -x "$file" .; done
     rm -r apt-arm64
+    # The linker would follow these links out of the folder.
+    find usr/lib -lname '/*' | while read -r file; do ln -sf "$PWD$(readlink "$file")" "$file"; done
     # ONNX Runtime reads this file, and crashes on the x86 one that qemu would pass through.
     mkdir -p proc
     for core in $(seq 0 $(($(nproc --all) - 1))); do
@@ -107,30 +114,24 @@ make_bindings() {
     pip install --no-compile --no-deps --target 11.4 'tensorrt-cu13-bindings==11.4.*'
 }
 
-make_cmake() { pip install --no-compile --target . cmake; }
+prepare_arm() {
+    once emulator make_emulator &
+    once arm-root make_arm_root
+    once arm-packages make_arm_packages "${requirements[@]}"
+    wait $!
+}
+
+source .ci/native.sh
 
 oldest() {
     once oldest make_oldest "$repository" "$(jetpack_recipe; cat pyproject.toml hatch_build.py)"
     "$cache/oldest/venv/bin/python" -m pytest -q -p no:cacheprovider tests/runtime
 }
-emulated() {
-    once emulator make_emulator &
-    once arm-root make_arm_root
-    once arm-packages make_arm_packages "${requirements[@]}"
-    wait $!
-    check -s tests/platforms/test_{arm,haswell}.py
-}
+emulated() { prepare_arm; check -s tests/platforms/test_{arm,haswell}.py; }
 bindings() { once bindings make_bindings; check tests/platforms/test_tensorrt_bindings.py; }
 builder() { check tests/platforms/test_tensorrt_builder.py; }
-cpp() {
-    if ! command -v cmake >/dev/null; then
-        once cmake make_cmake
-        PATH=$cache/cmake/cmake/data/bin:$PATH
-    fi
-    check tests/platforms/test_cpp_example.py
-}
 
-(($#)) || set -- oldest emulated bindings builder cpp
+(($#)) || set -- oldest emulated bindings builder native tidy sanitized crossed
 logs=$(mktemp -d)
 trap 'rm -r "$logs"' EXIT
 declare -A jobs

@@ -21,7 +21,7 @@ SYSTEM_PYTHON = "/usr/bin/python3"
 
 def need(present, what):
     if not present:
-        message = f"{what} is missing; .ci/servers.sh installs it"
+        message = f"{what} is missing; .ci/system.sh installs it"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
 
 

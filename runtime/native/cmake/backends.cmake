@@ -8,8 +8,7 @@ macro(add_backend name source)
   string(TOUPPER ${name} upper_name)
   list(APPEND backends ${name})
   target_sources(edgecount-core PRIVATE src/backends/${source})
-  set_property(SOURCE src/backends/engine.cpp APPEND PROPERTY
-    COMPILE_DEFINITIONS EDGECOUNT_WITH_${upper_name})
+  target_compile_definitions(edgecount-core PRIVATE EDGECOUNT_WITH_${upper_name})
   target_link_libraries(edgecount-core PUBLIC ${ARGN})
 endmacro()
 
@@ -38,6 +37,8 @@ if(EDGECOUNT_TENSORRT)
     find_package(CUDAToolkit REQUIRED)
     add_backend(tensorrt tensor_rt.cpp ${TENSORRT_LIBRARY} ${TENSORRT_PARSER_LIBRARY} CUDA::cudart)
     target_include_directories(edgecount-core SYSTEM PRIVATE ${TENSORRT_INCLUDE_DIR})
+    # So that it is compiled just as it is checked, against the headers alone.
+    set_property(SOURCE src/backends/tensor_rt.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
 endif()
 

@@ -17,7 +17,7 @@ Count the objects in pictures (JPEG, PNG, PPM or PGM) or in raw frames, and prin
   -m, --model BUNDLE    the folder that edgecount export wrote
   --raw FORMAT:WxH      INPUT is a file of raw frames, or - for standard input;
                         FORMAT is rgb, bgr, grey, nv12 or i420
-  --rate FPS            the raw frames' rate; without it, a frame's time is when it is read
+  --source-fps FPS      the raw frames' rate; without it, a frame's time is when it is read
   --scale F             resize by this factor first (default: the bundle's)
   --zones FILE          GeoJSON zones and counting lines, in pixels
   --objects             list each object's position, class, score and size
@@ -109,7 +109,7 @@ void set(Arguments& arguments, const std::string& flag, Value value) {
         arguments.bundle = value();
     } else if (flag == "--raw") {
         arguments.raw = raw_of(flag, value());
-    } else if (flag == "--rate") {
+    } else if (flag == "--source-fps") {
         arguments.rate = positive(flag, value());
     } else if (flag == "--scale") {
         options.scale = positive(flag, value());

@@ -118,7 +118,7 @@ void count_stream(edgecount_counter* counter, const RawFormat& raw, double rate,
     records.print_crossings(*result);
     if (result->line_count > 0 && rate == 0 && !piped) {
         say("warning",
-            "a file has no clock of its own, so the crossings may be wrong; give --rate");
+            "a file has no clock of its own, so the crossings may be wrong; give --source-fps");
     }
     if (interrupted != 0) return;
     if (filled > 0) {

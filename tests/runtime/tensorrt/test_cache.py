@@ -74,6 +74,6 @@ def test_a_read_only_cache_serves_but_cannot_be_built_in(gpu, start, monkeypatch
     start()
     monkeypatch.setattr("os.access", lambda *_: False)  # root may write anywhere
     start()
-    with pytest.raises(EdgecountError, match="give a writable --cache-dir"):
+    with pytest.raises(EdgecountError, match="give a writable `cache_dir`"):
         start("int8")
     assert gpu.builds == 1

@@ -32,20 +32,20 @@ double buffer_bytes(const Manifest& manifest, Size tile) {
 
 std::vector<Backend> built_backends() {
     // The GPU first. Of the others OpenVINO is the faster on x86, but on Arm it runs in float.
-    return {
+    std::vector<Backend> built;
 #ifdef EDGECOUNT_WITH_TENSORRT
-        {"tensorrt", start_tensor_rt, 2048 * kMiB, true},
+    built.push_back({"tensorrt", start_tensor_rt, 2048 * kMiB, true});
 #endif
 #if defined(EDGECOUNT_WITH_OPENVINO) && defined(__x86_64__)
-            {"openvino", start_open_vino, 512 * kMiB, false},
+    built.push_back({"openvino", start_open_vino, 512 * kMiB, false});
 #endif
 #ifdef EDGECOUNT_WITH_ONNXRUNTIME
-            {"onnxruntime", start_onnx_runtime, 512 * kMiB, false},
+    built.push_back({"onnxruntime", start_onnx_runtime, 512 * kMiB, false});
 #endif
 #if defined(EDGECOUNT_WITH_OPENVINO) && !defined(__x86_64__)
-            {"openvino", start_open_vino, 512 * kMiB, false},
+    built.push_back({"openvino", start_open_vino, 512 * kMiB, false});
 #endif
-    };
+    return built;
 }
 
 }  // namespace edgecount

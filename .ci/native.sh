@@ -1,0 +1,61 @@
+# The C library's parts of platforms.sh, which reads this file.
+
+export ORT_DISABLE_TELEMETRY=1
+site=$("$python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
+builds=$cache/native-$(cksum <<<"$repository" | cut -d' ' -f1)
+
+make_ort_headers() {
+    micromamba create --quiet --yes --prefix "$PWD/conda" --channel conda-forge --no-deps \
+        'onnxruntime-cpp=1.24.2=*cpu'
+}
+
+# configure NAME PACKAGES OPTION...: ONNX Runtime's wheel, in PACKAGES, has a library but no headers.
+configure() {
+    local ort=$builds/$1/onnxruntime
+    once ort-headers make_ort_headers
+    mkdir -p "$ort/lib"
+    ln -sfn "$cache/ort-headers/conda/include" "$ort/include"
+    ln -sf "$2"/onnxruntime/capi/libonnxruntime.so.* "$ort/lib/libonnxruntime.so.1"
+    ln -sf libonnxruntime.so.1 "$ort/lib/libonnxruntime.so"
+    cmake -S runtime/native -B "$builds/$1" --log-level=WARNING "-DONNXRUNTIME_ROOT=$ort" "${@:3}"
+}
+
+compile() { cmake --build "$builds/$1" "${@:2}" >/dev/null; }
+
+# As a user builds and installs it, beside the Python runtime.
+native() {
+    configure release "$site" "-DOpenVINO_DIR=$site/openvino/cmake" -DCMAKE_CXX_FLAGS=-Werror
+    compile release
+    cmake --install "$builds/release" --prefix "$builds/installed" >/dev/null
+    EDGECOUNT_NATIVE=$builds/installed check tests/platforms/test_native.py
+}
+
+tidy() {
+    git ls-files 'runtime/native/*.'{h,hpp,cpp} | xargs clang-format --dry-run --Werror
+    configure tidy "$site" "-DOpenVINO_DIR=$site/openvino/cmake" \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    sed -n 's/^ *"file": "\(.*\)".*/\1/p' "$builds/tidy/compile_commands.json" |
+        xargs clang-tidy --quiet -p "$builds/tidy" --config-file=runtime/native/.clang-tidy \
+            --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers
+}
+
+sanitized() {
+    configure sanitized "$site" "-DOpenVINO_DIR=$site/openvino/cmake" \
+        -DEDGECOUNT_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-Werror -g1 \
+        -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+        -D_GLIBCXX_ASSERTIONS"
+    compile sanitized --target edgecount-tests
+    "$builds/sanitized/tests/edgecount-tests"
+}
+
+# On an emulated Cortex-A76, with ONNX Runtime.
+crossed() {
+    local root=$cache/arm-root
+    prepare_arm
+    configure arm "$cache/arm-packages" -DEDGECOUNT_TESTS=ON -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_CXX_FLAGS=-Werror -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ "-DCMAKE_SYSROOT=$root" -DEDGECOUNT_OPENVINO=OFF \
+        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds/arm"
+    compile arm
+    "$cache/emulator/qemu-aarch64-static" -L "$root" -cpu cortex-a76 "$builds/arm/tests/edgecount-tests"
+}
