@@ -194,3 +194,9 @@ def subscriber(broker):
     assert ready.wait(PATIENCE)
     yield inbox
     client.disconnect()
+
+
+@pytest.fixture(scope="session")
+def ffmpeg():
+    need(shutil.which("ffmpeg"), "ffmpeg")
+    return ["ffmpeg", "-v", "error", "-y"]

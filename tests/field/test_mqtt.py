@@ -1,10 +1,15 @@
 import json
+import re
+import signal
 import time
 
 import pytest
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from edgecount_runtime import EdgecountError, MqttPublisher
+from edgecount_runtime import EdgecountError, MqttPublisher, load, watch
 from edgecount_runtime.outputs.mqtt import parse_address
+from scenery import box, write_video
+from squares import passing, picture
 from support import car_park
 
 ONLINE, OFFLINE = ("site/lot/status", "online"), ("site/lot/status", "offline")
@@ -74,3 +79,93 @@ def test_bad_addresses(url):
     with pytest.raises(EdgecountError) as error:
         parse_address(url)
     assert "hunter2" not in str(error.value)
+
+
+def retained(broker):
+    """What a dashboard that subscribes now is told."""
+    from paho.mqtt.client import CallbackAPIVersion, Client
+
+    client, found = Client(CallbackAPIVersion.VERSION2), {}
+    client.username_pw_set(broker.user, broker.password)
+    client.tls_set(str(broker.ca))
+    client.on_message = lambda _c, _d, got: found.update({got.topic: got.payload.decode()})
+    client.connect("127.0.0.1", broker.port)
+    client.subscribe("#")
+    client.publish("end", "of the retained messages")
+    while "end" not in found:
+        assert client.loop(60) == 0
+    client.disconnect()
+    return found
+
+
+def sensors(messages):
+    """Each announced sensor's value, by its template. Home Assistant reads None as unknown."""
+    shown = {}
+    for topic, text in messages.items():
+        if topic.startswith("homeassistant/"):
+            assert re.fullmatch(r"homeassistant/(binary_)?sensor/[\w-]+/[\w-]+/config", topic, re.A)
+            config = json.loads(text)
+            assert messages[config["availability_topic"]] in ("online", "offline")
+            assert config["device"]["identifiers"] and config["unique_id"]
+            template = ImmutableSandboxedEnvironment().from_string(config["value_template"])
+            state = json.loads(messages[config["state_topic"]])
+            shown[config["name"]] = template.render(value_json=state)
+    return shown
+
+
+def test_changes_only_a_retained_state_and_home_assistant(broker, subscriber, squares):
+    bay = {"type": "Polygon", "coordinates": [box(20, 70, 70, 120)]}
+    line = {"type": "LineString", "coordinates": [[100, 96], [192, 96]]}
+    zones = [
+        {"type": "Feature", "geometry": bay, "properties": {"name": 'Süd "{{1}}"', "capacity": 1}},
+        {"type": "Feature", "geometry": line, "properties": {"name": "gate"}},
+    ]
+    frames = passing() + [picture((45, 95, 0))] * 10 + [picture() * 0] * 3
+    counter = load(squares, "onnxruntime", scale=1, zones=zones)
+    records = list(watch(counter, frames, source_fps=10, hold=0.3))
+    with MqttPublisher(broker.url, changes_only=True, home_assistant=True) as publisher:
+        for record in records:
+            if record.get("frame") == 30:
+                subscriber.until(lambda got: got[0].endswith("state") and "true" in got[1])
+                before = sensors(retained(broker))
+            publisher.publish(record)
+    subscriber.until(OFFLINE.__eq__)
+    sent = [json.loads(text)["type"] for topic, text in subscriber.seen if topic == "site/lot"]
+    assert sorted(sent) == ["count", "count", "count", "crossing", "flow", "gap"]
+    totals = {"gate forward": "1", "gate backward": "0"}
+    spaces = {"Free spaces": "0", "Taken spaces": "1", 'Süd "{{1}}"': "ON"}
+    assert before == spaces | totals
+    assert sensors(retained(broker)) == dict.fromkeys(spaces, "None") | totals
+
+
+def test_a_run_that_hangs_and_is_replaced_does_not_mark_the_new_one_offline(
+    broker, subscriber, watching, bundle
+):
+    arguments = ("-", "--raw", "rgb:400x304", "-m", bundle, "--mqtt", broker.url)
+    old = watching(*arguments)
+    subscriber.until(ONLINE.__eq__)
+    old.process.send_signal(signal.SIGSTOP)  # to the broker, as if its link were cut
+    new = watching(*arguments)
+    subscriber.until(ONLINE.__eq__)
+    old.process.kill()
+    old.process.wait()
+    new.send(car_park().image.tobytes())
+    subscriber.until(frame(0))
+    assert retained(broker)["site/lot/status"] == "online"
+
+
+def test_each_camera_has_its_topic(broker, subscriber, cli, bundle, tmp_path):
+    write_video(tmp_path / "a.avi", [car_park().image])
+    table = '[[camera]]\nsource = "a.avi"\n'
+    (tmp_path / "c.toml").write_text(f'{table}name = "north 1"\n{table}name = "b"\ntopic = "x/y"')
+    done = cli(
+        "watch", "--cameras", tmp_path / "c.toml", "-m", bundle, "--mqtt", broker.url, "--csv"
+    )
+    assert sorted(line.split(",")[0] for line in done.stdout.splitlines()) == [
+        "b",
+        "camera",
+        "north 1",
+    ]
+    assert retained(broker).keys() == {
+        *("site/lot/north 1/state", "site/lot/north 1/status", "x/y/state", "x/y/status", "end")
+    }

@@ -21,7 +21,7 @@ from edgecount_runtime.streams.frames import (
     SourceLost,
     warn_of_assumed_rate,
 )
-from edgecount_runtime.streams.sight import is_smeared
+from edgecount_runtime.streams.sight import starts_badly
 from edgecount_runtime.streams.v4l2 import Format, current_format
 
 log = logging.getLogger(__name__)
@@ -113,7 +113,7 @@ class _Decoder:
         # Motion JPEG has only key frames, and nothing is built on them.
         if self._first or (self._is_key and not was_key):
             pixels = self._converted()
-            if pixels is not None and is_smeared(pixels, "bgr"):
+            if pixels is not None and starts_badly(pixels, self._is_key):
                 self._damaged_for = _LONGEST_DAMAGE
         self._first = False
         return True

@@ -17,6 +17,7 @@ _FAINTEST_EDGE = 1.5  # grey levels
 _FAINTEST_SHARE = 0.025  # of the mean brightness, which vignetting and blur stay under
 _SMEARED_SHARE = 0.12  # of the height
 _WILDEST_HUES = 50  # the usual change of a colour difference from one sample to the next
+_BLOCK = 32  # pixels a side
 _UNDECODED_GREY = 130  # what a decoder starts from, once it is converted
 
 
@@ -60,8 +61,24 @@ def sampled_grey(frame: np.ndarray, pixel_format: str, widest: int = _WIDEST) ->
     return cv2.cvtColor(sample, cv2.COLOR_BGR2GRAY if pixel_format == "bgr" else cv2.COLOR_RGB2GRAY)
 
 
-def is_smeared(frame: np.ndarray, pixel_format: str) -> bool:
-    return _is_smeared(sampled_grey(frame, pixel_format)) or _has_false_colours(frame)
+def starts_badly(frame: np.ndarray, is_key: bool) -> bool:
+    """Whether a decoder's BGR frame, which the next ones are built on, was damaged on its way."""
+    grey = sampled_grey(frame, "bgr")
+    if not is_key and abs(np.median(grey) - _UNDECODED_GREY) <= 2:  # it had nothing to build on
+        return True
+    return _is_smeared(grey) or _has_false_colours(frame) or _is_patchwork(frame[..., 1])
+
+
+def _is_patchwork(green: np.ndarray) -> bool:
+    """An H.265 decoder reads on past a hole, and makes up blocks that do not meet each other."""
+
+    def breaks(plane: np.ndarray, first: int) -> float:
+        after = plane[first::_BLOCK, ::4].astype(np.int16)
+        return float(np.mean(np.abs(after - plane[first - 1 :: _BLOCK, ::4][: len(after)]) > 24))
+
+    return min(green.shape) >= 4 * _BLOCK and all(
+        breaks(plane, _BLOCK) > 0.05 + 1.5 * breaks(plane, _BLOCK + 8) for plane in (green, green.T)
+    )
 
 
 def _has_false_colours(frame: np.ndarray) -> bool:
@@ -78,11 +95,13 @@ def _has_false_colours(frame: np.ndarray) -> bool:
 def _is_smeared(grey: np.ndarray) -> bool:
     """A decoder fills in what it lacks with the last good row, or else with plain grey."""
     band = grey[-round(_SMEARED_SHARE * len(grey)) :]
-    if min(grey.shape) < 2 * _SMALLEST or cv2.absdiff(band[:-4], band[4:]).mean() > 0.25:
+    if min(grey.shape) < 2 * _SMALLEST:
         return False
     row = band[-1].astype(int)
-    streaked = np.mean(np.abs(row[4:] - row[:-4]) >= 2) > 0.3
-    return bool(streaked or np.mean(row == _UNDECODED_GREY) > 0.5)
+    across = np.abs(row[4:] - row[:-4])
+    if cv2.absdiff(band[:-4], band[4:]).mean() > np.clip(0.08 * across.mean(), 0.25, 1):
+        return False
+    return bool(np.mean(across >= 2) > 0.3 or np.mean(row == _UNDECODED_GREY) > 0.5)
 
 
 def _blankness(grey: np.ndarray) -> str | None:

@@ -5,8 +5,8 @@ import struct
 from typing import NamedTuple
 
 # struct v4l2_format of linux/videodev2.h: a type, and then a union that holds a pointer.
-_UNION = struct.calcsize("P")
-_SIZE = _UNION + 200
+FORMAT_AT = struct.calcsize("P")
+_SIZE = FORMAT_AT + 200
 VIDIOC_G_FMT = 3 << 30 | _SIZE << 16 | ord("V") << 8 | 4
 _VIDEO_CAPTURE = 1
 
@@ -30,4 +30,4 @@ def current_format(path: str) -> Format | None:
             os.close(device)
     except OSError:
         return None
-    return Format(*struct.unpack_from("3I", request, _UNION))
+    return Format(*struct.unpack_from("3I", request, FORMAT_AT))

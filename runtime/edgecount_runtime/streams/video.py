@@ -118,11 +118,18 @@ class _VideoFile:
     def close(self) -> None:
         with self._replacement:
             self._writer.release()
-            written = cv2.VideoCapture(self._name, cv2.CAP_FFMPEG)
-            frames = written.get(cv2.CAP_PROP_FRAME_COUNT)
-            written.release()
-            if self._failed or abs(frames - self._frames) > 1e-4 * self._frames:
+            if self._failed or not self._is_whole():
                 raise self._error("the disk is full" if self._failed else "is the disk full?")
+
+    def _is_whole(self) -> bool:
+        """A header may state every frame though the last were never written."""
+        written = cv2.VideoCapture(self._name, cv2.CAP_FFMPEG)
+        slack = self._frames // 10_000  # some containers keep a duration, and no number of frames
+        stated = written.get(cv2.CAP_PROP_FRAME_COUNT)
+        written.set(cv2.CAP_PROP_POS_FRAMES, self._frames - 1 - slack)
+        whole = abs(stated - self._frames) <= slack and written.grab()
+        written.release()
+        return whole
 
     def _error(self, cause: str) -> WriteError:
         remedy = "free some space, or write to another disk"
