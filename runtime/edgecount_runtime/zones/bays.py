@@ -1,4 +1,10 @@
-"""Which bays are occupied: each vehicle takes the bay that it stands most centrally in."""
+"""Which bays are occupied: each vehicle takes the bay that it stands most centrally in.
+
+From an oblique camera a vehicle rises above its bay, and its centre may lie over the next one. So
+it is placed by its footprint, at the foot of its box. But some people draw bays around the vehicles
+and not on the ground, and for those the centre is right. Each image is read in both ways, and the
+one that puts its vehicles nearer to the middles of the bays is kept.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -11,8 +17,9 @@ from edgecount_runtime.zones.runs import ranges
 from edgecount_runtime.zones.shapes import Polygons, Zone
 
 # Distances are in units of a bay: 0 at its centre and 1 on its outline, in any direction.
-REACH = 1.1
-MOST_DROP = 0.5  # of a bay's height in the image: how far below its centre a vehicle may stand
+REACH = 1.3
+FOOTPRINT = 0.8  # of a bay's height in the image: how much of it a vehicle's underside covers
+MOST_DROP = 1.5  # likewise: how far below a vehicle's centre its footprint's may lie
 _MOST_SIDES = 8
 
 
@@ -21,7 +28,7 @@ class Claims(NamedTuple):
 
     vehicle: np.ndarray
     bay: np.ndarray
-    distance: np.ndarray
+    distance: np.ndarray  # N×2: from its footprint, and from its centre
 
 
 class Bays:
@@ -62,27 +69,46 @@ class Bays:
         )
         near = (ys[rank] >= self._low[:, 1][bay]) & (ys[rank] <= self._high[:, 1][bay])
         bay, vehicle = bay[near], by_x[rank[near]]
-        # From an oblique camera a vehicle rises above its bay, and stands on the foot of its box.
-        excess = np.nan_to_num(objects.size[vehicle, 1] - self._height[bay])
-        offset = objects.xy[vehicle] - self._centre[bay]
-        offset[:, 1] += np.clip(excess / 2, 0, MOST_DROP * self._height[bay])
-        distance = np.einsum("nsd,nd->ns", self._sides[bay], offset).max(axis=1)
-        near = distance <= REACH
+        height, sides = self._height[bay], self._sides[bay]
+        excess = np.nan_to_num(objects.size[vehicle, 1] - FOOTPRINT * height)
+        drop = np.clip(excess / 2, 0, MOST_DROP * height)
+        across, down = (objects.xy[vehicle] - self._centre[bay]).T
+        centre = sides[..., 0] * across[:, None] + sides[..., 1] * down[:, None]
+        footprint = centre + sides[..., 1] * drop[:, None]
+        distance = np.column_stack([footprint.max(axis=1), centre.max(axis=1)])
+        near = (distance <= REACH).any(axis=1)
         return Claims(vehicle[near], bay[near], distance[near])
 
     def assign(self, groups: Iterable[Claims]) -> dict[int, bool]:
         """Whether each bay is occupied, by its zone's number. Groups hold different vehicles."""
-        pairs = sorted(
-            (distance, bay, (group, vehicle))
-            for group, claims in enumerate(groups)
-            for vehicle, bay, distance in zip(*(part.tolist() for part in claims), strict=True)
-        )
-        taken, parked = set(), set()
-        for _, bay, vehicle in pairs:
-            if bay not in taken and vehicle not in parked:
-                taken.add(bay)
-                parked.add(vehicle)
-        return {number: bay in taken for bay, number in enumerate(self.numbers)}
+        taken = np.zeros(len(self.numbers), bool)
+        if groups := [claims for claims in groups if len(claims.bay)]:
+            vehicle = np.concatenate([c.vehicle * len(groups) + n for n, c in enumerate(groups)])
+            bay = np.concatenate([claims.bay for claims in groups])
+            ways = np.concatenate([claims.distance for claims in groups]).T
+            readings = [(distance, _nearest_first(vehicle, bay, distance)) for distance in ways]
+            _, pairs = max(readings, key=lambda way: (REACH - way[0][way[1]]).sum())
+            taken[bay[pairs]] = True
+        return dict(zip(self.numbers, taken.tolist(), strict=True))
+
+
+def _nearest_first(vehicle: np.ndarray, bay: np.ndarray, distance: np.ndarray) -> np.ndarray:
+    """The indices of the claims that stand, when each vehicle and each bay serves only one."""
+    waiting = np.lexsort((bay, distance))[: np.count_nonzero(distance <= REACH)]
+    granted = [waiting[:0]]
+    parked, taken = np.zeros(vehicle.max() + 1, bool), np.zeros(bay.max() + 1, bool)
+    while len(waiting):
+        # A claim that is the best of its vehicle and of its bay would win when its turn came.
+        granted.append(best := waiting[_is_first(vehicle[waiting]) & _is_first(bay[waiting])])
+        parked[vehicle[best]] = taken[bay[best]] = True
+        waiting = waiting[~(parked[vehicle[waiting]] | taken[bay[waiting]])]
+    return np.concatenate(granted)
+
+
+def _is_first(values: np.ndarray) -> np.ndarray:
+    first = np.zeros(len(values), bool)
+    first[np.unique(values, return_index=True)[1]] = True
+    return first
 
 
 def _measure(outline: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from car_park_geometry import pole_view
+from edgecount_runtime import Objects, load
+from edgecount_runtime.zones import read_zones, report_zones
+from scenery import box
+from squares import draw_squares
+
+
+def as_bays(outlines):
+    return read_zones([{"points": np.array(outline).tolist()} for outline in outlines])
+
+
+def occupied(outlines, vehicles):
+    reports = report_zones(as_bays(outlines).zones, {}, objects=vehicles)
+    return [report["occupied"] for report in reports.values()]
+
+
+@pytest.mark.parametrize(("height", "pitch"), [(8, 25), (12, 35), (40, 90)])
+def test_rows_seen_from_a_pole_with_vans_and_passing_cars(height, pitch):
+    rng = np.random.default_rng(100)
+    views = [pole_view(rng, height, pitch, jitter=0.03) for _ in range(4)]
+    right = np.concatenate([occupied(bays, vehicles) == taken for bays, taken, vehicles in views])
+    assert len(right) > 200 and right.mean() >= 0.98
+
+
+def test_a_van_takes_the_bay_under_it_and_not_the_one_that_it_hides():
+    far, near = box(0, 100, 100, 120), box(0, 120, 100, 140)
+    van = Objects.of([[50, 115]], [[90, 46]])
+    assert occupied([far, near], van) == [False, True]
+
+
+def test_bays_that_were_drawn_around_the_vehicles():
+    bays = [box(0, top, 30, top + 20) for top in range(0, 100, 20)]
+    cars = Objects.of([[15, 10], [15, 50]], [[60, 44]] * 2)
+    assert occupied(bays, cars) == [True, False, True, False, False]
+
+
+def test_a_vehicle_takes_one_bay_at_most_and_one_in_the_aisle_none():
+    bays = [box(left, 0, left + 25, 50) for left in (0, 25, 50)]
+    astride, passing = [24, 25], [62, 66]
+    cars = Objects.of([astride, passing], [[18, 42], [42, 18]])
+    assert occupied(bays, cars) == [True, False, False]
+    assert occupied(bays, Objects.of()) == [False] * 3
+
+
+def test_the_second_of_two_vehicles_on_one_bay_takes_the_next():
+    bays = [box(left, 0, left + 25, 50) for left in (0, 25, 50)]
+    assert occupied(bays, Objects.of([[12, 25], [24, 25]])) == [True, True, False]
+
+
+@pytest.mark.parametrize("tile", [None, 200])
+def test_bays_through_the_counter(squares, tile):
+    image, truth = draw_squares()
+    image[:80, 80:240] = image[160:240, :80] = 0
+    cells = [(left, top) for top in range(0, 320, 80) for left in range(0, 480, 80)]
+    outlines = [box(left + 4, top + 4, left + 76, top + 76) for left, top in cells]
+    zones = as_bays([*outlines, box(460, 0, 560, 70), box(600, 0, 660, 70)])
+    result = load(squares, "onnxruntime", tile=tile).count(image, zones=zones)
+    states = [zone["occupied"] for zone in result.zones.values()]
+    assert states == [number not in (1, 2, 12) for number in range(len(truth))] + [None, None]
+    assert result.spaces == {"capacity": 26, "taken": 21, "free": 3, "unknown": 2}
+
+
+def test_a_bay_under_transparent_pixels_is_unknown(squares):
+    image = np.full((80, 160, 4), (0, 0, 0, 255), np.uint8)
+    image[:, 80:, 3] = 0
+    zones = as_bays([box(0, 0, 80, 80), box(80, 0, 160, 80)])
+    result = load(squares, "onnxruntime").count(image, zones=zones)
+    assert [zone["occupied"] for zone in result.zones.values()] == [False, None]
