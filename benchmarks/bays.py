@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from racing import frame, streaming
+from interleaved import frame, streaming
 
 from edgecount_runtime import load
 from edgecount_runtime.zones import read_zones

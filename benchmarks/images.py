@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 import pyvips
 import rasterio
-from racing import frame, streaming
+from interleaved import frame, streaming
 
 from edgecount_runtime import BudgetError, load
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import psutil
-from racing import frame
+from interleaved import frame
 
 from edgecount_runtime.bundle import open_bundle
 

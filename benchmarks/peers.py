@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from interleaved import frame, race, streaming
 from peer_yolo import SIZES, exported, import_yolo
-from racing import frame, race, streaming
 
 from edgecount.data import Sample
 from edgecount.studies.stages import split_data

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from racing import frame, race, streaming
+from interleaved import frame, race, streaming
 
 from edgecount.data import Sample
 from edgecount.exporting import network_of

@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from racing import frame, race, streaming
+from interleaved import frame, race, streaming
 
 from edgecount.counting.files import count_files
 from edgecount.networks.base import conv_block

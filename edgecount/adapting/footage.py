@@ -11,7 +11,7 @@ import numpy as np
 
 from edgecount.data.folders import child, images_in, natural_order
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import IMAGE_SUFFIXES, Opened, Scaling, open_image, read_image
+from edgecount_runtime.images import IMAGE_SUFFIXES, OpenedImage, Scaling, open_image, read_image
 from edgecount_runtime.inference import Box, Grid
 from edgecount_runtime.streams import recorded_frames
 from edgecount_runtime.system import write_file
@@ -94,7 +94,7 @@ def whole_shot(name: str, image: Path, zones: Zones | None) -> Shot:
         return Shot(name, image, _layout(opened, zones))
 
 
-def _layout(opened: Opened, zones: Zones | None) -> Layout | None:
+def _layout(opened: OpenedImage, zones: Zones | None) -> Layout | None:
     if zones is None or not zones.zones:
         return None
     return zones.place(opened.source(1.0), opened.raster.ground if opened.raster else None)
@@ -116,7 +116,7 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
 
 
 def _pieces(
-    name: str, opened: Opened, side: int, layout: Layout | None, folder: Path
+    name: str, opened: OpenedImage, side: int, layout: Layout | None, folder: Path
 ) -> Iterator[Shot]:
     source = opened.source(1.0)
     size = source.width, source.height

@@ -20,7 +20,7 @@ from edgecount_runtime.arguments import (
 from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.errors import EdgecountError, ImageError
-from edgecount_runtime.images.opening import Opened, is_geotiff, open_image
+from edgecount_runtime.images.opening import OpenedImage, is_geotiff, open_image
 from edgecount_runtime.images.scale import Scale, Scaling
 from edgecount_runtime.images.sources import Image, Source
 from edgecount_runtime.inference.auto_scale import ScaleFinder, Sizes, can_find_scale
@@ -174,7 +174,7 @@ class Counter:
 
     def count_opened(
         self,
-        opened: Opened,
+        opened: OpenedImage,
         scale: Scale,
         heatmap: PathName | None = None,
         density: PathName | None = None,

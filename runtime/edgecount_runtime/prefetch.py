@@ -11,7 +11,7 @@ import numpy as np
 
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import ImageError
-from edgecount_runtime.images.opening import Opened, is_geotiff, open_image
+from edgecount_runtime.images.opening import OpenedImage, is_geotiff, open_image
 from edgecount_runtime.images.scale import Scale
 from edgecount_runtime.images.sources import Source
 from edgecount_runtime.result import Result
@@ -48,7 +48,7 @@ def prefetched(counter: Counter, paths: Sequence[Path]) -> Iterator[CountFile]:
         yield from (partial(counter.count, path) for path in paths)
         return
     with ThreadPoolExecutor(1) as reader:
-        upcoming: Future[tuple[Opened, Scale, bool]] | None = None
+        upcoming: Future[tuple[OpenedImage, Scale, bool]] | None = None
         for index, path in enumerate(paths):
             reading, upcoming = upcoming or reader.submit(_read, counter, path, room), None
             try:
@@ -62,7 +62,7 @@ def prefetched(counter: Counter, paths: Sequence[Path]) -> Iterator[CountFile]:
             yield partial(counter.holding(room if upcoming else 0).count_opened, opened, scale)
 
 
-def _read(counter: Counter, path: Path, room: int) -> tuple[Opened, Scale, bool]:
+def _read(counter: Counter, path: Path, room: int) -> tuple[OpenedImage, Scale, bool]:
     with open_image(path, counter.scaling) as opened:
         scale = opened.scale
         source = opened.source()

@@ -10,7 +10,7 @@ from rasterio.transform import Affine
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.geo.ground import Ground
 from edgecount_runtime.images.orientation import Orientation
-from edgecount_runtime.images.scale import Measured
+from edgecount_runtime.images.scale import StatedGsd
 from edgecount_runtime.images.sidecars import Sidecar
 
 _SQUARE_ENOUGH = 0.01
@@ -40,18 +40,18 @@ class Placement:
             transform *= Affine(0, 1, 0, 1, 0, 0)
         return cls(name, size, parse_projection(sidecar.projection), transform)
 
-    def measure(self, origin: str) -> Measured:
+    def measure(self, origin: str) -> StatedGsd:
         if self.ground is None:
-            return Measured(doubt="its projection is missing or local")
+            return StatedGsd(doubt="its projection is missing or local")
         try:
             width, height = self.ground.pixel_size(self._size[0] / 2, self._size[1] / 2)
         except ImageError:
-            return Measured(doubt="its coordinates lie outside its projection")
+            return StatedGsd(doubt="its coordinates lie outside its projection")
         if not (width > 0 and height > 0):
-            return Measured(doubt="its pixels have no size on the map")
+            return StatedGsd(doubt="its pixels have no size on the map")
         # Pixels that are square in degrees are narrow on the ground.
         aspect = height / width
-        return Measured(width, origin, 1.0 if abs(aspect - 1) < _SQUARE_ENOUGH else aspect)
+        return StatedGsd(width, origin, 1.0 if abs(aspect - 1) < _SQUARE_ENOUGH else aspect)
 
 
 def parse_projection(wkt: str) -> Any:

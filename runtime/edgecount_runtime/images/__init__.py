@@ -5,7 +5,7 @@ from edgecount_runtime.images.exif import Pose
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.formats import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.opening import (
-    Opened,
+    OpenedImage,
     image_gsd,
     image_size,
     is_geotiff,
@@ -19,7 +19,7 @@ __all__ = [
     "IMAGE_SUFFIXES",
     "Image",
     "ImageFile",
-    "Opened",
+    "OpenedImage",
     "Pose",
     "Scale",
     "Scaling",

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from edgecount_runtime.images.scale import Measured
+from edgecount_runtime.images.scale import StatedGsd
 
 _MOST_TILT = 15  # degrees from straight down; beyond it the far side is at another scale
 _HEIGHTS = (5, 10_000)  # metres; a lower figure says more about the take-off than about the ground
@@ -98,7 +98,7 @@ class Photo:
         offset = re.fullmatch(r"[-+]\d\d:\d\d", self.tags.get("OffsetTimeOriginal", ""))
         return facts | {"time": taken.isoformat() + (offset[0] if offset else "")}
 
-    def measure(self, nadir: bool = False) -> Measured:
+    def measure(self, nadir: bool = False) -> StatedGsd:
         """The ground sample distance at the centre, for level ground at the take-off's height.
 
         With `nadir`, a camera that does not say where it pointed looks straight down.
@@ -107,18 +107,18 @@ class Photo:
         if pose.height is None:
             from_drone = any(tag.startswith(_DRONE_PREFIXES) for tag in self.tags)
             if from_drone or pose.latitude is not None:
-                return Measured(doubt="it does not give its height above the ground")
-            return Measured()
+                return StatedGsd(doubt="it does not give its height above the ground")
+            return StatedGsd()
         tilt = 0.0 if pose.pitch is None else abs(pose.pitch + 90)
         if doubt := self._doubt(pose.height, tilt):
-            return Measured(doubt=doubt)
+            return StatedGsd(doubt=doubt)
         if pose.focal_length is None:
-            return Measured(doubt="it does not give the lens and the sensor's size")
+            return StatedGsd(doubt="it does not give the lens and the sensor's size")
         gsd = pose.height / math.cos(math.radians(tilt)) / pose.focal_length
         if pose.pitch is None and not nadir:
             downwards = f"straight down would be {gsd:.3g} m per pixel"
-            return Measured(doubt=f"it does not say where the camera pointed ({downwards})")
-        return Measured(gsd, "photo")
+            return StatedGsd(doubt=f"it does not say where the camera pointed ({downwards})")
+        return StatedGsd(gsd, "photo")
 
     def _doubt(self, height: float, tilt: float) -> str:
         if tilt > _MOST_TILT:

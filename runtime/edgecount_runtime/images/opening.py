@@ -16,7 +16,7 @@ from edgecount_runtime.images.arrays import frame_size
 from edgecount_runtime.images.base import ArraySource, Image, Source
 from edgecount_runtime.images.exif import Pose
 from edgecount_runtime.images.files import ImageFile
-from edgecount_runtime.images.scale import Measured, Scale, Scaling
+from edgecount_runtime.images.scale import Scale, Scaling, StatedGsd
 from edgecount_runtime.images.sidecars import Sidecar, read_sidecar
 from edgecount_runtime.images.sources import file_source
 from edgecount_runtime.images.tiff import TiffPage, main_page
@@ -28,7 +28,7 @@ AS_STORED = Scaling()
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedImage:
     """An image whose header has been read. `width` and `height` are the upright original's."""
 
     name: str
@@ -36,7 +36,7 @@ class Opened:
     height: int
     scale: Scale
     make_source: Callable[[float], Source]
-    measured: Measured = field(default_factory=Measured)
+    measured: StatedGsd = field(default_factory=StatedGsd)
     photo: dict[str, float | str] = field(default_factory=dict)  # keys of the JSON record
     pose: Pose = field(default_factory=Pose)
     tags: Mapping[str, str] = field(default_factory=dict)
@@ -58,7 +58,7 @@ class Opened:
 @contextmanager
 def open_image(
     image: Image, scaling: Scaling = AS_STORED, pixel_format: str = "rgb", name: str = "array"
-) -> Iterator[Opened]:
+) -> Iterator[OpenedImage]:
     """Open an image, and decide its scale.
 
     Args:
@@ -68,9 +68,9 @@ def open_image(
         name: What messages call an array.
     """
     if not isinstance(image, str | os.PathLike):
-        size, scale = frame_size(image, pixel_format), scaling.choose(name, Measured())
+        size, scale = frame_size(image, pixel_format), scaling.choose(name, StatedGsd())
         source = partial(ArraySource, image, pixel_format=pixel_format, name=name)
-        yield Opened(name, *size, scale, source)
+        yield OpenedImage(name, *size, scale, source)
     elif page := _geotiff_page(Path(image)):
         with _open_geotiff(Path(image), page, scaling) as opened:
             yield opened
@@ -113,7 +113,7 @@ def _places(sidecar: Sidecar | None) -> bool:
     return bool(complete and importlib.util.find_spec("rasterio"))
 
 
-def _open_file(file: ImageFile, scaling: Scaling) -> Opened:
+def _open_file(file: ImageFile, scaling: Scaling) -> OpenedImage:
     name, size, photo = str(file.path), (file.width, file.height), file.photo
     measured, placement, sidecar = photo.measure(scaling.nadir), None, read_sidecar(file.path)
     if sidecar and _places(sidecar):
@@ -122,16 +122,16 @@ def _open_file(file: ImageFile, scaling: Scaling) -> Opened:
         placement = Placement.beside(name, size, sidecar, file.orientation)
         measured = placement.measure("sidecar")
     elif sidecar and measured.gsd is None:
-        measured = Measured(doubt=sidecar.doubt())
+        measured = StatedGsd(doubt=sidecar.doubt())
     scale = scaling.choose(name, measured)
     source = partial(file_source, file, aspect=scale.aspect)
-    return Opened(
+    return OpenedImage(
         name, *size, scale, source, measured, photo.facts(), photo.pose, photo.tags, placement
     )
 
 
 @contextmanager
-def _open_geotiff(path: Path, page: TiffPage, scaling: Scaling) -> Iterator[Opened]:
+def _open_geotiff(path: Path, page: TiffPage, scaling: Scaling) -> Iterator[OpenedImage]:
     try:
         require("rasterio", "geo")
     except EdgecountError as error:
@@ -145,4 +145,4 @@ def _open_geotiff(path: Path, page: TiffPage, scaling: Scaling) -> Iterator[Open
         scale = scaling.choose(str(path), measured)
         source = partial(RasterSource, raster, aspect=scale.aspect)
         size = (raster.dataset.width, raster.dataset.height)
-        yield Opened(str(path), *size, scale, source, measured, raster=placement)
+        yield OpenedImage(str(path), *size, scale, source, measured, raster=placement)

@@ -19,7 +19,7 @@ _NEARLY_ONE = (0.98, 1.02)  # resampling blurs, which moves a count more than so
 _USUAL_SPREAD = (0.5, 1.0, 2.0)  # of object sizes, for a bundle that does not state its own
 
 
-class Measured(NamedTuple):
+class StatedGsd(NamedTuple):
     """What a file says of its own ground sample distance."""
 
     gsd: float | None = None  # metres per pixel, from left to right
@@ -107,7 +107,7 @@ class Scaling:
         """For a camera that now shows the same view with `ratio` times fewer pixels a side."""
         return self if ratio == 1 else replace(self, zoom=self.zoom * ratio)
 
-    def choose(self, name: str, measured: Measured) -> Scale:
+    def choose(self, name: str, measured: StatedGsd) -> Scale:
         if self.zoom > 1 and self.default > _MOST_ENLARGED:
             raise ImageError(
                 f"{name}: the frames would now have to be enlarged {self.default:.3g} times; "
@@ -125,7 +125,7 @@ class Scaling:
         fixed_by: Literal["export"] | None = "export" if self.exported else None
         return Scale(self.default, measured.gsd, measured.origin, fixed_by=fixed_by)
 
-    def _from_file(self, name: str, measured: Measured) -> Scale:
+    def _from_file(self, name: str, measured: StatedGsd) -> Scale:
         assert measured.gsd and self.model_gsd
         factor = snapped(measured.gsd / self.model_gsd)
         if factor > _MOST_ENLARGED:
@@ -135,7 +135,7 @@ class Scaling:
         self._check_range(name, measured.gsd, factor)
         return Scale(factor, measured.gsd, measured.origin, measured.aspect, "file")
 
-    def _warn_if_unused(self, name: str, measured: Measured) -> None:
+    def _warn_if_unused(self, name: str, measured: StatedGsd) -> None:
         guessed = self.automatic and not self.exported
         if measured.gsd and self.model and not guessed:
             log.warning(

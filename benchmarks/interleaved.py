@@ -7,7 +7,6 @@ import numpy as np
 
 from edgecount.scenes import draw_scene
 from edgecount_runtime import Counter
-from edgecount_runtime.backends.open_vino import OpenVinoEngine
 
 
 def frame(width: int = 1280, height: int = 720) -> np.ndarray:
@@ -15,10 +14,9 @@ def frame(width: int = 1280, height: int = 720) -> np.ndarray:
 
 
 def streaming(counter: Counter, image: np.ndarray) -> Callable[[], object]:
-    """A call that counts `image`, late enough in a stream for OpenVINO to have fixed its shape."""
-    if isinstance(counter.engine, OpenVinoEngine):
-        for _ in range(1 + 3 * 60_000_000 // image.size):  # 60 megapixels
-            counter.count(image)
+    """A call that counts `image` as a frame of a stream."""
+    counter.engine.streaming = True
+    counter.count(image)
     return lambda: counter.count(image)
 
 
