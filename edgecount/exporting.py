@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 import edgecount_export
-from edgecount.data import read_dataset
+from edgecount.data import MissingLabels, read_dataset
 from edgecount.data.reader import UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
@@ -44,7 +44,7 @@ def calibrate(
         output: The file to write.
         scale: As for `export`, like `gsd`, `readout`, `ranges`, `convention` and `progress`.
     """
-    found = _images(images, ("train",))
+    found = _images(images, ("train",), missing_labels="empty")  # its labels are not used
     network, scale = _at_gsd(network_of(model, readout, convention), scale, gsd)
     with step_bars(progress) as show:
         edgecount_export.calibrate(
@@ -65,6 +65,7 @@ def export(
     readout: str | None = None,
     ranges: str = "auto",
     classes: Sequence[str] | None = None,
+    missing_labels: MissingLabels = "error",
     convention: Convention | None = None,
     self_test: Images | None = None,
     compact: bool = False,
@@ -89,6 +90,7 @@ def export(
         ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
             "auto" to try them in turn until the drift is well inside the gate.
         classes: The labels that count, for the accuracy. By default those that the model learnt.
+        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
         convention: How an ONNX file wants its pixels.
         self_test: Up to 8 images to copy into the bundle, for `verify`. By default two are drawn.
         compact: Let OpenVINO's float variants share the ONNX files, for a smaller bundle.
@@ -104,10 +106,12 @@ def export(
         DriftError: A variant failed the gate.
     """
     opened = _open_model(model, readout, convention)
-    fitting = _images(calibration, ("train",), classes, opened.learnt_classes)
+    fitting = _images(calibration, ("train",), classes, opened.learnt_classes, missing_labels)
     judged = None
     if validation is not None:
-        judged = _images(validation, ("val", "test"), classes, opened.learnt_classes)
+        judged = _images(
+            validation, ("val", "test"), classes, opened.learnt_classes, missing_labels
+        )
     network, scale = _at_gsd(opened.network, scale, gsd)
     with _self_test(self_test) as scenes, step_bars(progress) as show:
         return edgecount_export.export(
@@ -185,12 +189,15 @@ def _images(
     splits: Sequence[str],
     classes: Sequence[str] | None = None,
     learnt: Sequence[str] | None = None,
+    missing_labels: MissingLabels = "error",
 ) -> Images:
     """The first of `splits` that a data set has. Anything else goes on as it is."""
     if not isinstance(source, str | os.PathLike) or Path(source).is_file():
         return source
     try:
-        dataset = read_dataset(Path(source), classes, default_classes=learnt)
+        dataset = read_dataset(
+            Path(source), classes, missing_labels=missing_labels, default_classes=learnt
+        )
     except UnlabelledFolderError:
         return source
     return next(

@@ -11,6 +11,7 @@ import edgecount
 from edgecount.cli.options import (
     Classes,
     Gsd,
+    MissingLabels,
     Output,
     Readout,
     Scale,
@@ -119,6 +120,7 @@ def export(
     readout: Readout = None,
     ranges: Ranges = "auto",
     classes: Classes = None,
+    missing_labels: MissingLabels = "error",
     self_test: Annotated[
         Path | None, typer.Option(metavar="IMAGES", help="Go into the bundle, for verify.")
     ] = None,
@@ -147,6 +149,7 @@ def export(
             readout=readout,
             ranges=ranges,
             classes=class_list(classes),
+            missing_labels=missing_labels,
             convention=convention,
             self_test=self_test,
             compact=compact,

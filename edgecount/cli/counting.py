@@ -21,6 +21,7 @@ from edgecount.cli.output import (
     print_error,
     print_json,
     printing,
+    space_columns,
     with_flags,
     zone_columns,
 )
@@ -61,7 +62,9 @@ def count(
         raise typer.BadParameter("count reads files; for a camera's address, use edgecount watch")
     counter = options.load()
     records = count_files(counter, inputs, heatmap, points, overwrite)
-    columns = _COUNT_COLUMNS + zone_columns(counter) + class_columns(counter)
+    columns = (
+        _COUNT_COLUMNS + zone_columns(counter) + space_columns(counter) + class_columns(counter)
+    )
     with printing():
         show = print_json if as_json else csv_printer(columns) if as_csv else _print_image
     failed = False

@@ -13,6 +13,7 @@ from typing import NoReturn
 from edgecount.tables import Record, printable
 from edgecount_runtime import Counter
 from edgecount_runtime.system import WriteError, writing
+from edgecount_runtime.zones import spaces
 
 EXIT_FAILED, EXIT_CHECK_FAILED = 1, 3
 _PACKAGES = ("edgecount", "edgecount_runtime", "edgecount_calibration", "edgecount_export")
@@ -50,9 +51,22 @@ def print_json(record: Mapping[str, object]) -> None:
 def print_count(record: Record, what: str) -> None:
     lines = [f"{record['count']:10.1f}  {printable(what)}{_classes(record)}"]
     for name, zone in record.get("zones", {}).items():
-        free = f": {zone['free']:.0f} of {zone['capacity']} free" if "free" in zone else ""
-        lines.append(f"{zone['count']:10.1f}    {printable(name)}{free}")
+        lines.append(f"{zone['count']:10.1f}    {printable(name)}{_state(name, zone)}")
+    if "spaces" in record and len(record["zones"]) > 1:
+        lines.append(f"{'':12}{_free(record['spaces'])}")
     print("\n".join(lines), flush=True)
+
+
+def _state(name: str, zone: Record) -> str:
+    if "occupied" in zone:
+        return {True: ": taken", False: ": free", None: ": unknown"}[zone["occupied"]]
+    figures = spaces({name: zone})
+    return f": {_free(figures)}" if figures else ""
+
+
+def _free(figures: Record) -> str:
+    unknown = f", {figures['unknown']} unknown" if figures["unknown"] else ""
+    return f"{figures['free']} of {figures['capacity']} free{unknown}"
 
 
 def _classes(record: Record) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import edgecount
-from edgecount.cli.options import Classes, Gsd, Output, Readout, class_list, positive
+from edgecount.cli.options import Classes, Gsd, MissingLabels, Output, Readout, class_list, positive
 from edgecount.cli.output import print_written
 
 Data = Annotated[list[Path], typer.Argument(metavar="DATA...", help="Folders of labelled images.")]
@@ -40,6 +40,7 @@ def train(
     readout: Readout = None,
     gsd: Gsd = None,
     classes: Classes = None,
+    missing_labels: MissingLabels = "error",
     teacher: Annotated[
         str | None, typer.Option(metavar="MODEL", help="A model to distil from as well.")
     ] = None,
@@ -74,6 +75,7 @@ def train(
         readout=readout,
         gsd=gsd,
         classes=class_list(classes),
+        missing_labels=missing_labels,
         teacher=teacher,
         unlabelled=unlabelled or (),
         loss=loss,
@@ -100,6 +102,7 @@ def prune(
     seed: Seed = 0,
     rate: Rate = None,
     classes: Classes = None,
+    missing_labels: MissingLabels = "error",
 ) -> None:
     """Remove channels, then fine-tune with the unpruned network as teacher (5 minutes)."""
     check_one_budget(minutes, steps)
@@ -115,6 +118,7 @@ def prune(
         seed=seed,
         rate=rate,
         classes=class_list(classes),
+        missing_labels=missing_labels,
     )
     print_written(output)
 

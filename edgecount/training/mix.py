@@ -4,12 +4,13 @@ import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from edgecount.data import Dataset, Sample, read_dataset, summarize, training_split
+from edgecount.data import Dataset, MissingLabels, Sample, read_dataset, summarize, training_split
 from edgecount.data.classes import translate_classes
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
@@ -105,13 +106,14 @@ def read_training_data(
     known_classes: Sequence[str] = (),
     unlabelled: Sequence[PathLike] = (),
     remembered: bool = False,
+    missing_labels: MissingLabels = "error",
 ) -> TrainingData:
     """Read the labels that `chosen` names; `remembered` says that a checkpoint named them.
 
     `known_classes` are the starting network's, and are kept if they can express the labels.
     """
     parts = _parts(data)
-    datasets = [_read(part, chosen, remembered) for part in parts]
+    datasets = [_read(part, chosen, remembered, missing_labels) for part in parts]
     classes = _network_classes(datasets, known_classes)
     splits, provenance = [], Provenance()
     for part, dataset in zip(parts, datasets, strict=True):
@@ -143,16 +145,19 @@ def _parts(data: Data) -> list[MixPart]:
     return parts
 
 
-def _read(part: MixPart, chosen: Sequence[str] | None, remembered: bool) -> Dataset:
+def _read(
+    part: MixPart, chosen: Sequence[str] | None, remembered: bool, missing_labels: MissingLabels
+) -> Dataset:
+    read = partial(read_dataset, part.folder, missing_labels=missing_labels)
     if part.classes or not chosen or not remembered:
-        return read_dataset(Path(part.folder), part.classes or chosen)
-    dataset = read_dataset(Path(part.folder))
+        return read(part.classes or chosen)
+    dataset = read()
     if not dataset.classes:  # plain dots are taken to mark what the model counts
         return dataset
     log.info(
         "%s: reading the classes that the model learnt from: %s", part.folder, ",".join(chosen)
     )
-    return read_dataset(Path(part.folder), chosen)
+    return read(chosen)
 
 
 def _network_classes(datasets: Sequence[Dataset], known: Sequence[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ import torch
 import torch_pruning
 
 from edgecount.checkpoint import load_checkpoint
+from edgecount.data import MissingLabels
 from edgecount.networks import CountingNetwork
 from edgecount.networks.widths import gmacs, layer_macs
 from edgecount.progress import progress_bar
@@ -42,6 +43,7 @@ def prune(
     seed: int = 0,
     rate: float | None = None,
     classes: Sequence[str] | None = None,
+    missing_labels: MissingLabels = "error",
 ) -> TrainingResult:
     """Write a checkpoint with at most the share `macs` of the work. It resumes like `train`.
 
@@ -56,6 +58,7 @@ def prune(
         seed: For the crops.
         rate: The peak learning rate.
         classes: The labels to learn from; by default those that the checkpoint remembers.
+        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
     """
     if not 0 < macs < 1:
         raise EdgecountError(f"macs is a share between 0 and 1, such as 0.5, not {macs:g}")
@@ -63,7 +66,7 @@ def prune(
         raise EdgecountError("prune runs in one process; start it without torchrun")
     check_writable_file(Path(output))
     source = load_checkpoint(checkpoint)
-    found = read_data_for(source, data, classes)
+    found = read_data_for(source, data, classes, missing_labels=missing_labels)
     if found.classes != source.network.head.classes:  # pruning keeps the head as it is
         found = replace(found, samples=[replace(s, class_ids=None) for s in found.samples])
     pruned = copy.deepcopy(source)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from edgecount.checkpoint import Checkpoint
+from edgecount.data import MissingLabels
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.widths import gmacs
 from edgecount.training.devices import best_device, place
@@ -59,6 +60,7 @@ def train(
     readout: str | None = None,
     gsd: float | None = None,
     classes: Sequence[str] | None = None,
+    missing_labels: MissingLabels = "error",
     teacher: PathLike | None = None,
     unlabelled: Sequence[PathLike] = (),
     loss: str | None = None,
@@ -83,6 +85,7 @@ def train(
         gsd: The images' metres per pixel. By default it comes from the images, or from `init`.
         classes: The labels to learn from, by name or number. By default, those that `init`
             was told to learn from, or else all.
+        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
         teacher: A checkpoint or shipped model to distil from as well.
         unlabelled: Folders of images that only `teacher` labels.
         loss: The density's loss, such as "poisson", "bayesian" or "dm-count".
@@ -98,7 +101,15 @@ def train(
     teacher = init if quantization_aware else teacher
     distilled = None if teacher is None else load_teacher(teacher, checkpoint.network)
     origin = origin_of(checkpoint, distilled)
-    found = read_data_for(checkpoint, data, classes, unlabelled, gsd, keep_gsd=quantization_aware)
+    found = read_data_for(
+        checkpoint,
+        data,
+        classes,
+        unlabelled,
+        gsd,
+        keep_gsd=quantization_aware,
+        missing_labels=missing_labels,
+    )
     if not quantization_aware:
         fit_head(checkpoint.network, found)
     if loss is None and found.crowds and checkpoint.network.head.has_score:
@@ -131,6 +142,7 @@ def read_data_for(
     unlabelled: Sequence[PathLike] = (),
     gsd: float | None = None,
     keep_gsd: bool = True,
+    missing_labels: MissingLabels = "error",
 ) -> TrainingData:
     """Read the data at the checkpoint's scale, by default with the classes that it remembers."""
     metadata, network = checkpoint.metadata, checkpoint.network
@@ -139,7 +151,12 @@ def read_data_for(
             (classes,) if isinstance(classes, str) else tuple(map(str, classes))
         )
     found = read_training_data(
-        data, metadata.chosen_classes, network.head.classes, unlabelled, remembered=not classes
+        data,
+        metadata.chosen_classes,
+        network.head.classes,
+        unlabelled,
+        remembered=not classes,
+        missing_labels=missing_labels,
     )
     if gsd is None and (own := found.own_gsd()) is not None:
         gsd = metadata.gsd or own
