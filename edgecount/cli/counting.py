@@ -87,7 +87,7 @@ def _print_image(record: Record) -> None:
     if "gsd" in record:
         origin = _GSD_ORIGINS[record["gsd_source"]]
         used = f"  ({record['gsd']:.3g} m/px {origin}; scale {record['scale']:.3g})"
-    elif "scale_source" in record and record["scale"] != 1:
+    elif "scale_source" in record:
         used = f"  (scale {record['scale']:.3g}, by its objects' sizes)"
     print_count(record, record["source"] + used)
 

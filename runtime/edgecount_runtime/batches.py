@@ -4,6 +4,7 @@ Threads that share one small image wait for each other at every layer, and stand
 read out. So for a long list of small files each thread gets an engine and files of its own.
 """
 
+import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,8 +14,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
+from edgecount_runtime.arguments import PathName
 from edgecount_runtime.counter import Counter
-from edgecount_runtime.errors import BudgetError, ImageError
+from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
 from edgecount_runtime.prefetch import prefetched
 from edgecount_runtime.result import Result
 from edgecount_runtime.system.memory import MIB
@@ -26,15 +28,27 @@ _LEAST_SHARE = 96 * MIB  # room for a Full HD frame in a tile or two
 
 
 class FileJob(NamedTuple):
-    """An image, and the files that `Counter.count` is to write of it."""
+    """An image's `path`, and the `heatmap` and `density` that `Counter.count` is to write."""
 
     path: Path
     heatmap: Path | None = None
     density: Path | None = None
 
 
-def count_each(counter: Counter, jobs: Sequence[FileJob]) -> Iterator[Result | ImageError]:
-    """Yield each file's result in order, or the error that kept it from being counted."""
+def count_each(
+    counter: Counter, files: Sequence[PathName | FileJob]
+) -> Iterator[Result | ImageError]:
+    """Yield each file's result in order, or the error that kept it from being counted.
+
+    Args:
+        counter: From `load`. All of its threads are kept at work.
+        files: Each image's path, or a FileJob where a picture or a density map is to be written.
+    """
+    if not isinstance(files, list | tuple) or not all(
+        isinstance(file, str | os.PathLike | FileJob) for file in files
+    ):
+        raise EdgecountError(f"`files` must be a list of paths, not {files!r:.60}")
+    jobs = [file if isinstance(file, FileJob) else FileJob(Path(file)) for file in files]
     done = 0
     if (workers := _workers(counter, jobs)) > 1:
         done = yield from _side_by_side(counter, jobs, workers)

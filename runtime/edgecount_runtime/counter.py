@@ -16,6 +16,7 @@ from edgecount_runtime.arguments import (
     check_list,
     check_path,
     check_positive,
+    check_text,
 )
 from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.bundle.manifest import Bundle, Variant
@@ -142,7 +143,7 @@ class Counter:
             image: A file's path, or a uint8 array of height × width × channels.
             pixel_format: An array's: "rgb", "bgr" as OpenCV gives, "grey", "nv12" or "i420".
             gsd: This image's metres per pixel, in place of the counter's scale.
-            heatmap: A JPEG to write, which shows what was counted.
+            heatmap: A picture of what was counted, to write as JPEG, or as PNG if named so.
             density: A GeoTIFF of objects per cell to write, if the image is one.
             zones: Count only in these, in place of the counter's: a file, or GeoJSON as a dict.
             scale: Resize this image by this factor, in place of the counter's scale.
@@ -157,6 +158,7 @@ class Counter:
         check_path("heatmap", heatmap)
         check_path("density", density)
         check_fraction("min_score", min_score)
+        check_text("name", name)
         check_list("collectors", collectors, Collector)
         with self.model.lock, ExitStack() as stack:
             if heatmap is not None or pixel_format != "rgb":
@@ -322,6 +324,7 @@ class Counter:
         return self.budget.charging(what)
 
     def load_opencv(self) -> None:
+        """Import OpenCV, and charge its memory to the budget."""
         with self.charging("opencv"):
             importlib.import_module("cv2")
 

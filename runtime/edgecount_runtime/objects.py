@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edgecount_runtime.errors import EdgecountError
+
 
 @dataclass(frozen=True, eq=False)
 class Objects:
@@ -32,17 +34,22 @@ class Objects:
         score: ArrayLike | None = None,
     ) -> "Objects":
         """Objects from plain lists: by default none, of no known size, class 0 and score 1."""
-        centres = np.array(xy, float).reshape(-1, 2)
+        centres = _column("xy", xy, float, (-1, 2))
         count = len(centres)
         return cls(
             centres,
-            np.full((count, 2), np.nan) if size is None else np.array(size, float).reshape(-1, 2),
-            np.zeros(count, int) if class_id is None else np.array(class_id, int),
-            np.ones(count) if score is None else np.array(score, float),
+            np.full((count, 2), np.nan)
+            if size is None
+            else _column("size", size, float, (count, 2)),
+            np.zeros(count, int)
+            if class_id is None
+            else _column("class_id", class_id, int, (count,)),
+            np.ones(count) if score is None else _column("score", score, float, (count,)),
         )
 
     @classmethod
     def concatenate(cls, parts: Iterable["Objects"]) -> "Objects":
+        """The objects of all `parts`, in order."""
         every = list(parts) or [cls.of()]
         return cls(
             np.concatenate([part.xy for part in every]),
@@ -69,4 +76,13 @@ class Objects:
         return Objects(self.xy * factor, self.size * factor, self.class_id, self.score)
 
     def shifted(self, offset: ArrayLike) -> "Objects":
+        """The same objects, moved by `offset`, an x and a y."""
         return Objects(self.xy + np.asarray(offset), self.size, self.class_id, self.score)
+
+
+def _column(name: str, values: ArrayLike, kind: type, shape: tuple[int, ...]) -> np.ndarray:
+    try:
+        return np.array(values, kind).reshape(shape)
+    except (TypeError, ValueError):
+        each = "a pair of numbers" if len(shape) == 2 else "a number"
+        raise EdgecountError(f"`{name}` must hold {each} for each object") from None

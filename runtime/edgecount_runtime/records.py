@@ -5,6 +5,7 @@ from edgecount_runtime.result import Record, Result
 
 
 def count_record(counter: Counter, source: str, result: Result) -> Record:
+    """What `--json` prints for a `result` of this `counter`. `source` names the image."""
     record: Record = {
         "type": "count",
         "source": source,

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from edgecount_runtime import FileJob, ImageError, count_each, load
+from edgecount_runtime import ImageError, count_each, load
 from scenery import box, write_zones
 from support import CPU_BACKENDS, car_park, save_image
 
@@ -26,7 +26,7 @@ def test_a_list_gives_each_files_own_outcome_in_order(bundle, tmp_path, backend,
     counter = load(bundle, backend, threads=2, scale=scale, zones=zones)
     expected = [path == paths[1] or counter.count(path).zones for path in paths]
     for _ in range(2):
-        outcomes = count_each(counter, [FileJob(paths[n % 3]) for n in range(files)])
+        outcomes = count_each(counter, [paths[n % 3] for n in range(files)])
         found = [isinstance(each, ImageError) or each.zones for each in outcomes]
         assert found == (expected * 10)[:files]
 
@@ -40,5 +40,5 @@ def test_a_file_that_needs_the_whole_budget_gets_it(bundle, tmp_path):
         load(bundle, "onnxruntime", max_memory="115M", **options).count(large)
     counter = load(bundle, "onnxruntime", max_memory="250M", **options)
     paths = [small] * 12 + [large] + [small] * 12
-    widths = [result.width for result in count_each(counter, [FileJob(path) for path in paths])]
+    widths = [result.width for result in count_each(counter, paths)]
     assert widths == [96] * 12 + [4500] + [96] * 12

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from edgecount_runtime import AllObjects, BundleError, Collector, EdgecountError, load
+from edgecount_runtime import AllObjects, BundleError, Collector, EdgecountError, Objects, load
 from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.images import read_image
 from edgecount_runtime.records import count_record
@@ -167,3 +167,16 @@ def test_threads_that_share_a_counter_get_their_own_counts(bundle, backend, tmp_
     expected = [counter.count(image).zones for image in images]
     with ThreadPoolExecutor(3) as pool:
         assert [result.zones for result in pool.map(counter.count, images * 12)] == expected * 12
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: Objects.of([1, 2, 3]), "xy"),
+        (lambda: Objects.of([[1, 2]], score=[1, 1]), "score"),
+        (lambda: AllObjects("0.5"), "min_score"),
+    ],
+)
+def test_wrong_arguments_are_named(call, name):
+    with pytest.raises(EdgecountError, match=f"`{name}` must"):
+        call()

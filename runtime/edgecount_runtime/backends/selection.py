@@ -65,6 +65,9 @@ def candidates(
     """The variants that may run, best first. A failed one needs its precision named."""
     if backend not in (None, *BACKENDS):
         raise EdgecountError(f"unknown back end '{backend}'; choose from: {', '.join(BACKENDS)}")
+    if precision not in (None, *PRECISIONS):
+        choices = ", ".join(PRECISIONS)
+        raise EdgecountError(f"unknown precision '{precision}'; choose from: {choices}")
     backends = [backend] if backend else preferred_backends()
     if not backend and (device or "").upper() == "CPU":
         backends = [name for name in backends if not BACKENDS[name].needs_cuda]

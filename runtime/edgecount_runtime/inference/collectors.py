@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from edgecount_runtime.arguments import check_fraction
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images.sources import Source
@@ -155,6 +156,7 @@ class ObjectList(Collector):
     """The objects that reach it with at least `min_score`, for as long as the budget holds them."""
 
     def __init__(self, min_score: float | None = None) -> None:
+        check_fraction("min_score", min_score)
         self.min_score = min_score or 0.0
         self.found = self._capacity = 0
         self._parts: list[Objects] = []

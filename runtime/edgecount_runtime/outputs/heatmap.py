@@ -14,7 +14,7 @@ from edgecount_runtime.outputs.drawing import (
     trace_zones,
 )
 from edgecount_runtime.result import Result
-from edgecount_runtime.system.files import replacing
+from edgecount_runtime.system.files import write_file
 from edgecount_runtime.tiling import Span, Tile
 from edgecount_runtime.zones import Zones
 
@@ -70,8 +70,8 @@ class HeatMap(Collector):
         if zones:
             draw_lines(self._picture, zones.lines_on((result.width, result.height)), zoom)
         draw_figures(self._picture, result)
-        with replacing(path) as scratch:
-            scratch.write_bytes(cv2.imencode(".jpg", self._picture)[1].tobytes())
+        suffix = ".png" if path.suffix.lower() == ".png" else ".jpg"
+        write_file(path, cv2.imencode(suffix, self._picture)[1].tobytes())
 
     def _levels(self) -> np.ndarray:
         heat = cv2.GaussianBlur(self._heat, (0, 0), 0.8)

@@ -1,6 +1,8 @@
 """The budget that an error advises is accepted, and the kernel's own peak stays under it."""
 
+import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -9,6 +11,7 @@ import numpy as np
 import pytest
 
 from edgecount_runtime.backends.selection import preferred_backends
+from squares import build_bundle, draw_squares
 from support import CPU_BACKENDS, car_park, save_image
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
@@ -93,3 +96,31 @@ def test_reading_ahead_stays_within_the_budget(bundle, tmp_path):
     for number, size in enumerate([(1600, 1200), (2000, 900), SQUARE, (1600, 1200)]):
         write(tmp_path / f"{number}.jpg", size, {})
     check_holds(230, tmp_path, "-m", bundle, "--backend", "onnxruntime", "--threads", "2")
+
+
+def test_objects_that_would_overflow_the_budget_are_dropped_and_the_count_is_not(
+    peaks_bundle, tmp_path
+):
+    """Every cell is an object here, so a small image has as many as a gigapixel one."""
+    model = shutil.copytree(peaks_bundle, tmp_path / "model")
+    manifest = json.loads((model / "manifest.json").read_text())
+    manifest["readout"] = {"kind": "peaks", "threshold": -1, "radius": 0}
+    (model / "manifest.json").write_text(json.dumps(manifest))
+    write(tmp_path / "a.jpg", (4000, 8000), {})
+    arguments = (tmp_path / "a.jpg", "-m", model, "--backend", "onnxruntime", "--json")
+    done = check_holds(advice(30, *arguments), *arguments)
+    assert json.loads(done.stdout.splitlines()[0])["count"] == 500 * 1000
+    assert "only the counts are kept" in done.stderr
+
+
+@pytest.mark.parametrize("backend", CPU_BACKENDS)
+def test_the_budget_holds_with_several_engines(tmp_path, backend):
+    """One for each of two threads, and theirs for the automatic scale."""
+    model = build_bundle(tmp_path / "model", object_size=(4, 8, 16))
+    save_image(tmp_path / "photos" / "0.png", draw_squares(1280, 720, sides=(24, 30))[0])
+    for number in range(1, 24):
+        save_image(tmp_path / "photos" / f"{number}.png", np.zeros((64, 64, 3), np.uint8))
+    done = check_holds(
+        350, tmp_path / "photos", "-m", model, "--backend", backend, "--threads", "2"
+    )
+    assert done.stdout.count("scale 0.333") == 1
