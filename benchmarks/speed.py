@@ -17,7 +17,6 @@ import numpy as np
 import torch
 from interleaved import frame, race, streaming
 
-from edgecount.counting.files import count_files
 from edgecount.networks.base import conv_block
 from edgecount_export import export
 from edgecount_runtime import Counter, load
@@ -71,19 +70,8 @@ def large_images(model: str, backend: str) -> dict[str, float]:
     }
 
 
-def folder_of_jpegs(model: str, backend: str, scratch: Path) -> dict[str, float]:
-    cv2.imwrite(str(scratch / "frame.jpg"), frame())
-    paths = [scratch / "frame.jpg"] * 60
-
-    def count_all(counter: Counter) -> None:
-        list(count_files(counter, paths))
-
-    counters = {str(n): load(model, backend, "int8", threads=n) for n in (1, 2)}
-    ms = race({name: partial(count_all, counter) for name, counter in counters.items()}, rounds=3)
-    return {"JPEGs, one thread / two": ms["1"] / ms["2"]}
-
-
 def cold_start(model: str, backend: str, scratch: Path) -> dict[str, float]:
+    cv2.imwrite(str(scratch / "frame.jpg"), frame())
     run = partial(subprocess.run, check=True, capture_output=True)
     count = ["-m", "edgecount", "count", scratch / "frame.jpg", "-m", model, "--backend", backend]
     commands = {"ours": count, "torch": ["-c", "import torch"]}
@@ -103,7 +91,6 @@ def main() -> None:
     columns = [
         one_frame(model, backend, stack, arguments.pruned)
         | large_images(model, backend)
-        | folder_of_jpegs(model, backend, scratch)
         | cold_start(model, backend, scratch)
         for backend in BACKENDS
     ]

@@ -43,12 +43,23 @@ squares (uint8[1, H, W, 3] image) => (
     score = Mul (brightness, closeness)
 }
 """
+_DOUBT = """
+    sure = Mul (brightness, closeness)
+    best = Constant <value_float = %.1f> ()
+    ratio = Div (best, side)
+    share = Min (ratio, one)
+    score = Mul (sure, share)
+"""
 
 
-def build_bundle(folder, **changes):
-    """`changes` are fields of the manifest."""
+def build_bundle(folder, surest_side=None, **changes):
+    """`changes` are fields of the manifest. Squares over `surest_side` px get lower scores."""
     onnx = pytest.importorskip("onnx")
-    model = onnx.parser.parse_model(_GRAPH)
+    graph = _GRAPH
+    if surest_side:
+        graph = graph.replace("    score = Mul (brightness, closeness)", _DOUBT % surest_side)
+        changes["object_size"] = (surest_side / 2, surest_side * 0.7, surest_side)
+    model = onnx.parser.parse_model(graph)
     steps = np.broadcast_to((np.arange(72) - 35.5) / 8, (72, 72))
     kernels = {"cell": [np.ones((8, 8))], "window": [np.ones((72, 72))], "ramps": [steps, steps.T]}
     for name, kernel in kernels.items():

@@ -1,4 +1,4 @@
-"""The automatic scale, with a bundle that finds squares of up to 32 px and is best at 8 px."""
+"""The automatic scale, with a bundle that finds squares, and is surest of those up to 12 px."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,7 @@ NEAR = FAR.repeat(3, axis=0).repeat(3, axis=1)
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    return build_bundle(tmp_path_factory.mktemp("sized"), object_size=(4, 8, 16))
+    return build_bundle(tmp_path_factory.mktemp("sized"), surest_side=12)
 
 
 @pytest.mark.parametrize("backend", CPU_BACKENDS)
@@ -30,7 +30,7 @@ def test_a_scene_three_times_closer_is_counted_at_a_third(model, backend):
 
 
 def test_any_other_word_on_the_scale_turns_it_off(model, tmp_path):
-    exported = build_bundle(tmp_path, object_size=(4, 8, 16), fixed_scale=True)
+    exported = build_bundle(tmp_path, surest_side=12, fixed_scale=True)
     counters = [load(model, scale=1), load(exported), load(model).at_fixed_scale()]
     image = NEAR[:240, :720]
     assert [counter.count(image).scale for counter in counters] == [1, 1, 1]
@@ -50,7 +50,10 @@ def test_a_stream_keeps_its_scale_while_the_road_is_empty(model):
 
 
 class Scene:
-    """Stands for a model that sees objects of 10 to 200 px, and is surest from 25 to 100 px."""
+    """Stands for a model that sees objects of 10 to 200 px, and is surest from 25 to 90 px.
+
+    A larger one still adds a half to its count.
+    """
 
     def __init__(self, *sides):
         self.sides, self.work = np.array(sides, float), 0.0
@@ -58,9 +61,10 @@ class Scene:
     def __call__(self, factor):
         self.work += factor**2
         seen, sizes = self.sides * factor, Sizes(threshold=0.3)
-        score = np.where((seen >= 25) & (seen <= 100), 0.8, 0.55)
+        score = np.where((seen >= 25) & (seen <= 90), 0.8, 0.55)
         sides = np.stack([self.sides] * 2, axis=1)
-        sizes.include(Objects.of(sides, sides, score=score)[(seen >= 10) & (seen <= 200)])
+        found = Objects.of(sides, sides, score=score)[(seen >= 10) & (seen <= 200)]
+        sizes.include(found, len(found) + (seen > 200).sum() / 2)
         return sizes
 
 

@@ -14,8 +14,10 @@ from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.inference.collectors import Collector, Core, Geometry
 from edgecount_runtime.objects import Objects
 
-# Of the median size that the model learnt. A third of `_LARGE` is still well above `_SMALL`.
-_SMALL, _LARGE = 0.4, 2.5
+# Sizes, as multiples of the median that the model learnt. Near the ends of its range a model takes
+# objects for more usual than they are, so these lie well within that range.
+_TINY, _SMALL, _LOST_IF_SHRUNK, _LARGE, _PLAINLY_LARGE = 0.4, 0.55, 1.2, 1.7, 2.2
+_LEAST_PLAINLY_LARGE = 80  # pixels; at a third, that is still three cells
 _SHRINKS, _ENLARGED = (1 / 3, 1 / 9), 2.0
 _SHORTEST_SIDE = 64  # pixels that a shrunk image must keep
 # On a larger image the small copy is counted first, since it may save nine tenths of the work.
@@ -23,6 +25,10 @@ _COARSE_FIRST_PIXELS = 2_400_000
 
 # An object's weight runs from 0 at the model's threshold to 1 at a score of 1.
 _ONE_OBJECT, _SEVERAL, _MANY = 0.35, 1.0, 3.0
+# At a wrong scale a model spreads its count over parts of objects, and is sure of none of them.
+_LEAST_CLARITY = 0.13  # the weight for each one of the count
+_MARGIN = 1.3  # times as much weight, which a shrunk copy needs to win
+_FEWEST_TO_ENLARGE = 3  # of the count
 
 _BIN_EDGES = 2.0 ** np.arange(0, 14, 1 / 16)
 _FRAMES_REMEMBERED = 200
@@ -41,6 +47,7 @@ class Sizes(Collector):
 
     def __init__(self, threshold: float = 0.0) -> None:
         self.weights, self._threshold = np.zeros(len(_BIN_EDGES)), threshold
+        self.count = 0.0
 
     def start(self, geometry: Geometry) -> None:
         assert geometry.manifest.object_locator
@@ -48,13 +55,23 @@ class Sizes(Collector):
 
     def add(self, core: Core) -> None:
         assert core.objects is not None
-        self.include(core.objects)
+        self.include(core.objects, float(core.cells.sum(dtype=np.float64)))
 
-    def include(self, objects: Objects) -> None:
+    def include(self, objects: Objects, count: float) -> None:
+        self.count += count
         sides = np.sqrt(objects.size.prod(axis=1))
         weights = (objects.score - self._threshold) / (1 - self._threshold)
         bins = np.searchsorted(_BIN_EDGES[1:], sides)
         self.weights += np.bincount(bins, weights, len(self.weights))
+
+    def follow(self, frame: "Sizes") -> None:
+        """Add a stream's next frame, and forget a little of the earlier ones."""
+        kept = 1 - 1 / _FRAMES_REMEMBERED
+        self.weights = kept * self.weights + frame.weights
+        self.count = kept * self.count + frame.count
+
+    def are_clear(self, least: float = _SEVERAL) -> bool:
+        return self.total >= max(least, _LEAST_CLARITY * self.count)
 
     @property
     def total(self) -> float:
@@ -77,7 +94,7 @@ class ScaleFinder:
     """
 
     def __init__(self, usual: float, width: float, height: float) -> None:
-        self._small, self._large = _SMALL * usual, _LARGE * usual
+        self._usual = usual
         self._shrinks = [each for each in _SHRINKS if each * min(width, height) >= _SHORTEST_SIDE]
         self._coarse_first = width * height > _COARSE_FIRST_PIXELS
         self.factor = 1.0
@@ -95,8 +112,7 @@ class ScaleFinder:
             return measure(factor)
 
         if self._recent is not None:
-            self._recent.weights *= 1 - 1 / _FRAMES_REMEMBERED
-            self._recent.weights += sizes_at(self.factor).weights
+            self._recent.follow(sizes_at(self.factor))
             self._most_seen = max(self._most_seen, self._recent.total)
             self._frames_to_wait -= 1
             if self._frames_to_wait > 0 or self._is_settled(self._recent):
@@ -117,7 +133,8 @@ class ScaleFinder:
         if self._coarse_first and shrinks and self._is_plainly_close(sizes_at(shrinks[0])):
             factor, shrinks = shrinks[0], shrinks[1:]
         elif self._are_small(sizes_at(1.0)):
-            return _ENLARGED if sizes_at(_ENLARGED).total > sizes_at(1.0).total else 1.0
+            least = max(_SEVERAL, sizes_at(1.0).total)
+            return _ENLARGED if sizes_at(_ENLARGED).are_clear(least) else 1.0
         else:
             factor = 1.0
         for coarser in shrinks:
@@ -128,31 +145,36 @@ class ScaleFinder:
         return factor
 
     def _suit(self, sizes: Sizes, factor: float) -> bool:
-        """Whether several objects are clear at this factor, and most are not too large for it."""
-        return sizes.total >= _SEVERAL and sizes.over(self._large / factor) < sizes.total / 2
+        """Whether several objects are clear at this factor, and most are not large for it."""
+        return sizes.are_clear() and sizes.over(_LARGE * self._usual / factor) < sizes.total / 2
 
     def _are_small(self, sizes: Sizes) -> bool:
         """Nearly all must be, since most views along a road have some distant vehicles."""
-        return sizes.total >= _SEVERAL and sizes.under(self._small) >= 0.8 * sizes.total
+        bound = (_TINY if sizes.are_clear() else _SMALL) * self._usual
+        return sizes.count >= _FEWEST_TO_ENLARGE and sizes.under(bound) > 0.8 * sizes.total
 
     def _is_plainly_close(self, coarse: Sizes) -> bool:
         """Many objects, and hardly any near the least size that the small copy can show."""
-        return coarse.total >= _MANY and coarse.over(self._large) >= 0.8 * coarse.total
+        bound = max(_PLAINLY_LARGE * self._usual, _LEAST_PLAINLY_LARGE)
+        return coarse.are_clear(_MANY) and coarse.over(bound) >= 0.9 * coarse.total
 
     def _gains(self, fine: Sizes, coarse: Sizes, factor: float) -> bool:
-        """Whether shrinking from this factor finds large objects, and loses little for it."""
-        large = coarse.over(self._large / factor)
-        lost = fine.under(3 * self._small / factor)
-        most = large >= coarse.total / 2 and coarse.total >= 0.7 * fine.total
-        return most and large >= max(_ONE_OBJECT, 3 * lost)
+        """Whether shrinking from this factor makes the objects clearer, and loses few for it."""
+        if coarse.total < max(_ONE_OBJECT, _MARGIN * fine.total, _LEAST_CLARITY / 2 * coarse.count):
+            return False
+        # One or two may be false. A true one shows at both scales, and nothing else is there.
+        if coarse.total < _SEVERAL and not coarse.count / 4 <= fine.count <= coarse.count:
+            return False
+        bound = _LOST_IF_SHRUNK * self._usual / factor
+        return fine.under(bound) <= coarse.total / 3 and coarse.under(bound) <= coarse.total / 2
 
     def _is_settled(self, recent: Sizes) -> bool:
         """With some slack, so that sizes near a limit do not make the scale come and go."""
         if recent.total < self._most_seen / 4:  # they have gone, or the camera has zoomed
             return False
+        if self.factor == 1:
+            return self._suit(recent, 1.0) and not self._are_small(recent)
         if self.factor > 1:
-            return recent.under(1.25 * self._small) >= max(recent.total / 2, _SEVERAL)
-        if self.factor < 1:
-            still_large = recent.over(0.8 * self._large / (3 * self.factor)) >= recent.total / 2
-            return still_large and self._suit(recent, self.factor)
-        return self._suit(recent, 1.0) and not self._are_small(recent)
+            return recent.are_clear() and recent.under(_SMALL * self._usual) >= recent.total / 2
+        still_large = recent.over(_LARGE * self._usual / (3 * self.factor)) >= recent.total / 2
+        return still_large and self._suit(recent, self.factor)
