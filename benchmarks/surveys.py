@@ -7,11 +7,13 @@ import argparse
 import json
 import logging
 import math
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +27,8 @@ from edgecount_runtime import Counter, EdgecountError, load
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
 
-SCENE = (1536, 1280)
+SCENE, SMALL_PHOTO = (1536, 1280), (400, 304)
+MEMORY = "384M"
 GROUNDS = {
     "level": None,
     "5% slope": lambda east, north: 0.05 * east,
@@ -91,21 +94,35 @@ def ground(counter: Counter, work: Path, seeds: range) -> None:
 
 
 def size(counter: Counter, work: Path, seeds: range) -> None:
-    print("\n| photos | survey | whole scene | " + _TIMES)
+    print("\n| photos | survey | drawn | " + _TIMES)
     for photos in (100, 1000):
-        flight, _ = packed_car_park(counter, seeds[0])
-        step = np.multiply(flight.size, (1 - flight.overlap[1], 1 - flight.overlap[0]))
-        strips = round(math.sqrt(photos) / 1.25)
-        height, width = step * (strips - 1, photos // strips - 1) + np.divide(flight.size, 2)
-        rows, columns = math.ceil(height / SCENE[1]), math.ceil(width / SCENE[0])
-        parts = (packed_car_park(counter, seeds[0] + n)[0].ground for n in range(rows * columns))
-        scene = np.vstack([np.hstack([next(parts) for _ in range(columns)]) for _ in range(rows)])
-        flight = replace(flight, ground=scene[: int(height), : int(width)])
         folder = work / f"size-{photos}"
-        flight.write(folder / "photos", np.random.default_rng(seeds[0]))
-        whole = counter.count(flight.ground, scale=1).count
+        if not (folder / "drawn.txt").exists():
+            drawn = _long_flight(counter, photos, seeds[0], folder / "photos")
+            (folder / "drawn.txt").write_text(str(drawn))
+        shutil.rmtree(folder / "survey", ignore_errors=True)
         row = _in_a_new_process(counter, folder / "photos", folder / "survey")
-        print(f"| {row['photos']} | {row['count']} | {whole:.0f} | {_times(row)}")
+        drawn = (folder / "drawn.txt").read_text()
+        print(f"| {row['photos']} | {row['count']} | {drawn} | {_times(row)}")
+
+
+def _long_flight(counter: Counter, photos: int, seed: int, folder: Path) -> int:
+    """Small photos of car parks side by side. Returns how many vehicles those hold."""
+    flight = replace(packed_car_park(counter, seed)[0], size=SMALL_PHOTO)
+    step = np.multiply(flight.size, (1 - flight.overlap[1], 1 - flight.overlap[0]))
+    strips = round(math.sqrt(photos / 1.6) / 5) * 5
+    extent = step * (strips - 1, photos // strips - 1) + np.divide(flight.size, 2)
+    height, width = extent.astype(int)
+    scene, drawn = np.zeros((height, width, 3), np.uint8), 0
+    corners = product(range(0, width, SCENE[0]), range(0, height, SCENE[1]))
+    for number, (left, top) in enumerate(corners):
+        part, truth = packed_car_park(counter, seed + number)
+        window = scene[top : top + SCENE[1], left : left + SCENE[0]]
+        window[:] = part.ground[: len(window), : window.shape[1]]
+        right, bottom = part.metres(np.array(window.shape[1::-1]))
+        drawn += ((truth[:, 0] < right) & (truth[:, 1] > bottom)).sum()
+    replace(flight, ground=scene).write(folder, np.random.default_rng(seed))
+    return drawn
 
 
 def real(counter: Counter, work: Path, folders: list[Path]) -> None:
@@ -143,7 +160,9 @@ def _in_a_new_process(counter: Counter, photos: Path, output: Path) -> dict:
 def _one(model: str, photos: Path, output: Path) -> dict:
     time.perf_counter = time.process_time  # the stages in CPU time, which a busy machine spares
     try:
-        result = survey(load(model, threads=1, whole_process=True), photos, output)
+        result = survey(
+            load(model, threads=1, max_memory=MEMORY, whole_process=True), photos, output
+        )
     except EdgecountError as error:
         return {"error": str(error)}
     return result.to_record() | {"stages": result.seconds, "peak": peak_resident_memory()}

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 SIDE = 800  # photos are matched at this many pixels on their long side
-_FEATURES, _CANDIDATES, _GRID = 1000, 3000, 8
+_FEATURES, _GRID = 1000, 8
+_FEWEST_FEATURES, _PIXELS_EACH = 400, 300  # matching grows with their square, so few for few pixels
 # A spot on one of a row of like cars resembles the next car too. It is used only if its best
 # match is this much better than its second best, which leaves what is unique.
 _RATIO = 0.8
@@ -31,10 +32,11 @@ class Tie(NamedTuple):
 def find_features(picture: np.ndarray, size: tuple[int, int]) -> Features:
     """`picture` is a reduced RGB copy of a photo of this `size`."""
     grey = cv2.createCLAHE(2.0, (4, 4)).apply(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
-    orb = cv2.ORB.create(_CANDIDATES, nlevels=4, edgeThreshold=19, fastThreshold=15)
+    wanted = int(np.clip(grey.size / _PIXELS_EACH, _FEWEST_FEATURES, _FEATURES))
+    orb = cv2.ORB.create(3 * wanted, nlevels=4, edgeThreshold=19, fastThreshold=15)
     corners = orb.detect(grey)
     if corners:
-        corners, descriptors = orb.compute(grey, _spread(corners, grey.shape))
+        corners, descriptors = orb.compute(grey, _spread(corners, grey.shape)[:wanted])
     if not corners:
         return Features(np.zeros((0, 2), np.float32), np.zeros((0, 32), np.uint8))
     points = (cv2.KeyPoint.convert(corners) + 0.5) * np.divide(size, grey.shape[::-1])
@@ -76,12 +78,12 @@ def _on_one_plane(here: np.ndarray, there: np.ndarray, tolerance: float) -> np.n
 
 
 def _spread(corners: "cv2.typing.Sequence[cv2.KeyPoint]", shape: tuple[int, ...]) -> list:
-    """The strongest of each part of the picture, or the cars would take them all."""
+    """First the strongest of each part of the picture, or the cars would take them all."""
     column, row = (cv2.KeyPoint.convert(corners) * _GRID // shape[::-1]).astype(int).T
     cells = row * _GRID + column
     order = np.lexsort(([-corner.response for corner in corners], cells))
     ranks = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])
-    return [corners[index] for index in order[np.argsort(ranks, kind="stable")[:_FEATURES]]]
+    return [corners[index] for index in order[np.argsort(ranks, kind="stable")]]
 
 
 def _far_apart(points: np.ndarray) -> list[int]:
