@@ -81,16 +81,12 @@ def flights(counter: Counter, work: Path, seeds: range) -> None:
 
 
 def ground(counter: Counter, work: Path, seeds: range) -> None:
-    print("\n| ground | survey against the whole scene's objects | flights with a warning |")
+    print("\n| ground | survey against the whole scene's objects | warnings |")
     print("|---|---|---|")
-    level = {seed: packed_car_park(counter, seed)[0] for seed in seeds[:2]}
+    level, _ = packed_car_park(counter, seeds[0])
     for number, (name, terrain) in enumerate(GROUNDS.items()):
-        rows = [
-            fly(counter, replace(flight, terrain=terrain), seed, work / f"ground-{number}-{seed}")
-            for seed, flight in level.items()
-        ]
-        errors = ", ".join(f"{row['survey'] / row['objects'] - 1:+.1%}" for row in rows)
-        print(f"| {name} | {errors} | {sum(row['warned'] > 0 for row in rows)} |")
+        row = fly(counter, replace(level, terrain=terrain), seeds[0], work / f"ground-{number}")
+        print(f"| {name} | {row['survey'] / row['objects'] - 1:+.1%} | {row['warned']} |")
 
 
 def size(counter: Counter, work: Path, seeds: range) -> None:
