@@ -5,6 +5,8 @@ set -eu
 # The MQTT broker and the RTSP server that the camera tests start on loopback, ffmpeg to encode their
 # videos, and the ip command, which brings up loopback in the Ray test's own network namespace.
 packages="ffmpeg iproute2 mosquitto openssl python3-gi gir1.2-gst-rtsp-server-1.0"
+# The browser in which the studio's page is tested.
+packages="$packages chromium"
 # For the C library: to build it, to check it, and to build it for aarch64.
 packages="$packages cmake g++ make pkg-config nlohmann-json3-dev libjpeg-dev libpng-dev libssl-dev"
 packages="$packages clang-format clang-tidy doctest-dev g++-aarch64-linux-gnu"

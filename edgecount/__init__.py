@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from edgecount.importing import import_weights
     from edgecount.reports.writing import report
     from edgecount.studies.sweeping import sweep
+    from edgecount.studio.server import open_studio
     from edgecount.surveys.run import survey
     from edgecount.training.mix import MixPart
     from edgecount.training.pruning import prune
@@ -27,6 +28,7 @@ __all__ = [
     "export",
     "import_weights",
     "label",
+    "open_studio",
     "prune",
     "report",
     "run_demo",
@@ -45,6 +47,7 @@ _HOMES = {
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
     "label": ("adapting.labelling", ("torch", "safetensors", "huggingface_hub")),
+    "open_studio": ("studio.server", ("flask", "waitress", "xstatic.pkg.leaflet")),
     "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
     "report": ("reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
@@ -52,6 +55,7 @@ _HOMES = {
     "sweep": ("studies.sweeping", ()),
     "train": ("training.run", ("torch", "safetensors")),
 }
+_EXTRAS = {"open_studio": "studio", "survey": "survey"}  # the others need "train"
 
 
 def __getattr__(name: str) -> Any:
@@ -61,5 +65,5 @@ def __getattr__(name: str) -> Any:
 
     module, needs = _HOMES[name]
     for dependency in needs:
-        require(dependency, "survey" if name == "survey" else "train")
+        require(dependency, _EXTRAS.get(name, "train"))
     return getattr(importlib.import_module(f"edgecount.{module}"), name)

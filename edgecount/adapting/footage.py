@@ -1,7 +1,7 @@
 """Folders, videos and orthomosaics as still frames, and choosing the varied ones among them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -77,7 +77,7 @@ def shots_of(
     for name, path in files.items():
         if path.suffix.lower() not in IMAGE_SUFFIXES:
             frames = video_frames(name, path, scratch, MOST_CANDIDATES)
-            shots += [whole_shot(*frame, zones) for frame in frames.items()]
+            shots += [_whole_shot(*frame, zones) for frame in frames.items()]
             continue
         with open_image(path) as opened:
             factor = opened.measured.gsd / gsd if gsd and opened.measured.gsd else 1.0
@@ -89,7 +89,7 @@ def shots_of(
     return shots
 
 
-def whole_shot(name: str, image: Path, zones: Zones | None) -> Shot:
+def _whole_shot(name: str, image: Path, zones: Zones | None) -> Shot:
     with open_image(image) as opened:
         return Shot(name, image, _layout(opened, zones))
 
@@ -107,7 +107,7 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
     for index, frame in enumerate(recorded_frames(video, _VIDEO_RATE)):
         if index % spacing:
             continue
-        kept.append(_save(folder / f"{name}-{frame.number:06d}.jpg", frame.pixels))
+        kept.append(save_jpeg(folder / f"{name}-{frame.number:06d}.jpg", frame.pixels))
         if len(kept) > most:
             for path in kept[1::2]:
                 path.unlink()
@@ -118,25 +118,36 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
 def _pieces(
     name: str, opened: OpenedImage, side: int, layout: Layout | None, folder: Path
 ) -> Iterator[Shot]:
-    source = opened.source(1.0)
-    size = source.width, source.height
-    tiles = Grid(alignment=1, halo=0).tiles(*size, *(_even_part(length, side) for length in size))
-    boxes = {t: Box(t.x.start, t.y.start, *map(min, (t.x.stop, t.y.stop), size)) for t in tiles}
-    useful = [tile for tile in tiles if layout is None or layout.touches(boxes[tile])]
-    for tile in source.in_order(spread(useful, MOST_CANDIDATES)):
-        pixels, box = source.tile_pixels(tile), boxes[tile]
-        if source.has_alpha:
-            pixels = pixels[..., :3] * (pixels[..., 3:] > 0)
+    def choose(boxes: list[Box]) -> list[Box]:
+        return spread([b for b in boxes if layout is None or layout.touches(b)], MOST_CANDIDATES)
+
+    size = _even_part(opened.width, side), _even_part(opened.height, side)
+    for box, pixels in windows_of(opened, size, choose):
         if pixels.any():
             piece = f"{name}-{box.top:06d}-{box.left:06d}"
-            yield Shot(piece, _save(folder / f"{piece}.jpg", pixels[..., ::-1]), layout, box)
+            yield Shot(piece, save_jpeg(folder / f"{piece}.jpg", pixels[..., ::-1]), layout, box)
+
+
+def windows_of(
+    opened: OpenedImage, size: tuple[int, int], choose: Callable[[list[Box]], list[Box]] = list
+) -> Iterator[tuple[Box, np.ndarray]]:
+    """Parts of an image of any size, on a grid from its corner. Transparent pixels are black."""
+    source = opened.source(1.0)
+    whole = source.width, source.height
+    tiles = Grid(alignment=1, halo=0).tiles(*whole, *map(min, size, whole))
+    boxes = {t: Box(t.x.core_start, t.y.core_start, t.x.core_stop, t.y.core_stop) for t in tiles}
+    chosen = set(choose(list(boxes.values())))
+    for tile in source.in_order(tile for tile in tiles if boxes[tile] in chosen):
+        box = boxes[tile]
+        pixels = source.tile_pixels(tile)[box.top - tile.y.start :, box.left - tile.x.start :]
+        yield box, pixels[..., :3] * (pixels[..., 3:] > 0) if source.has_alpha else pixels
 
 
 def _even_part(length: int, most: int) -> int:
     return math.ceil(length / math.ceil(length / most))
 
 
-def _save(path: Path, bgr: np.ndarray) -> Path:
+def save_jpeg(path: Path, bgr: np.ndarray) -> Path:
     write_file(path, cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes())
     return path
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from edgecount.adapting.footage import Shot, files_of, shots_of, spread, varied
 from edgecount.adapting.persistence import is_fixed, reconcile
-from edgecount.adapting.subject import Subject, TeacherFiles, choose_subject, digest_of
+from edgecount.adapting.subject import TEACHER, Subject, TeacherFiles, choose_subject, digest_of
 from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Dataset, mark_model_labelled, mark_reviewed, read_dataset, write_sample
 from edgecount.data.labelling import read_labelling
@@ -121,7 +121,7 @@ def label_shots(shots: Sequence[Shot], subject: Subject, folder: Path) -> Labell
 def _check_same_subject(folder: Path, given: Dataset | None, subject: Subject) -> None:
     if given and (list(given.splits) != ["all"] or not (folder / "labels").is_dir()):
         raise EdgecountError(f"{folder} is a data set in another layout; write to a new folder")
-    if given and given.labelled_by not in ("", subject.name):
+    if given and given.labelled_by.startswith(TEACHER) and given.labelled_by != subject.name:
         raise EdgecountError(f"{folder} was labelled by {given.labelled_by}; write to a new folder")
 
 

@@ -1,6 +1,5 @@
-"""Which labelled frames the student learns from, which judge it, and the training itself."""
+"""Training the student on the labelled frames, with what it must not forget mixed in."""
 
-import logging
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ import cv2
 import msgspec
 import numpy as np
 
+from edgecount.adapting.frames import FEWEST_TO_JUDGE
 from edgecount.adapting.subject import Subject, digest_of, digest_of_labels
 from edgecount.data import Sample, write_sample
 from edgecount.data.credits import add_credits
@@ -18,13 +18,9 @@ from edgecount.training.augment import blank
 from edgecount.training.mix import MixPart
 from edgecount.training.pruning import prune
 from edgecount.training.run import train
-from edgecount_runtime import EdgecountError, Objects
+from edgecount_runtime import Objects
 from edgecount_runtime.bundle import Provenance
 
-log = logging.getLogger(__name__)
-
-_HELD_OUT = 0.25
-_FEWEST_TO_JUDGE = 4  # with fewer frames from a person, all of them are needed for learning
 _PERSON_WEIGHT = 4  # one of a person's frames is shown as often as so many of the teacher's
 # Generated vehicles stand everywhere, which keeps a bay that was always empty from becoming blind.
 _REHEARSAL_SHARE, _REHEARSAL_SCENES, _REHEARSAL_SIDE = 0.14, 40, 384
@@ -51,23 +47,6 @@ class Effort:
     def part(self, share: float) -> dict[str, float | int | None]:
         steps = None if self.steps is None else round(self.steps * share)
         return {"minutes": self.minutes * share, "steps": steps, "seed": self.seed}
-
-
-def hold_out(frames: Sequence[Sample], examples: int) -> tuple[list[Sample], list[Sample]]:
-    """Keep the latest frames back, since a frame's neighbours are nearly the same picture.
-
-    A person's frames judge if there are enough. `examples` more images will be learnt from.
-    """
-    people = [frame for frame in frames if not frame.model_labelled]
-    taught = [frame for frame in frames if frame.model_labelled]
-    judges = people if len(people) >= _FEWEST_TO_JUDGE or not taught else taught
-    held = judges[-max(round(_HELD_OUT * len(judges)), 2 if len(judges) > 3 else 1) :]
-    training = [frame for frame in frames if frame not in held]
-    if not held or not (training or examples):
-        raise EdgecountError(
-            "there are too few frames to learn from some and be judged on others; give more"
-        )
-    return training, held
 
 
 def learn(lessons: Lessons, subject: Subject, effort: Effort, work: Path) -> Path:
@@ -103,7 +82,7 @@ def _write_mix(folder: Path, lessons: Lessons, subject: Subject, seed: int) -> l
     people = [sample for sample in lessons.training if not sample.model_labelled]
     taught = [sample for sample in lessons.training if sample.model_labelled]
     groups = [("people", people, _PERSON_WEIGHT * len(people)), ("teacher", taught, len(taught))]
-    if len(people) < _FEWEST_TO_JUDGE:
+    if len(people) < FEWEST_TO_JUDGE:
         groups.reverse()
     total, mix = sum(weight for *_, weight in groups), list[MixPart]()
     for name, samples, weight in (group for group in groups if group[1]):

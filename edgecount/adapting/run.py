@@ -19,7 +19,8 @@ from edgecount.adapting.comparison import (
     seen_by_start,
     write_comparison,
 )
-from edgecount.adapting.footage import Shot, files_of, shots_of, varied, whole_shot
+from edgecount.adapting.footage import Shot, files_of, shots_of, varied
+from edgecount.adapting.frames import fitted, hold_out
 from edgecount.adapting.labelling import (
     DEFAULT_FRAMES,
     DEFAULT_INIT,
@@ -28,7 +29,7 @@ from edgecount.adapting.labelling import (
     read_given,
     usual_gsd,
 )
-from edgecount.adapting.lessons import Effort, Lessons, hold_out, learn
+from edgecount.adapting.lessons import Effort, Lessons, learn
 from edgecount.adapting.subject import Subject, TeacherFiles, by_people, choose_subject, digest_of
 from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Dataset, Sample, read_dataset
@@ -49,7 +50,7 @@ from edgecount_runtime.bundle import (
     shipped_folder,
 )
 from edgecount_runtime.images import image_size
-from edgecount_runtime.system import make_folder, sha256, write_file
+from edgecount_runtime.system import make_folder, sha256
 from edgecount_runtime.zones import Zones, read_zones
 
 log = logging.getLogger(__name__)
@@ -151,6 +152,7 @@ def adapt(
         log.info("Step 1 of 4: labelling")
         shots = shots_of(files, Path(scratch), areas, start.metadata.gsd)
         gsd = usual_gsd([*files.values(), *(sample.image for sample in _samples(given))])
+        given = given and _fitted(given, areas, start.metadata.gsd, Path(scratch))
         images, weights = [shot.image for shot in shots], TeacherFiles(teacher, backbone)
         subject = choose_subject(start, weights, images, given, marked, scale, gsd)
         taught = None
@@ -159,7 +161,6 @@ def adapt(
             name = digest_of(Path(source).resolve(), subject.digest, zones and sha256(Path(zones)))
             taught = read_dataset(label_shots(shots, subject, work / f"labels-{name}").folder)
         lessons = _lessons(subject, given, taught, marked)
-        lessons = _inside(lessons, areas, taught, Path(scratch))
 
         log.info("Step 2 of 4: training on %d frames", len(lessons.training))
         checkpoint = learn(lessons, subject, effort, work)
@@ -260,24 +261,12 @@ def _lessons(
     return Lessons(examples + frames, held, provenance)
 
 
-def _inside(lessons: Lessons, zones: Zones | None, taught: Dataset | None, masks: Path) -> Lessons:
-    """Mask what lies outside the zones. The teacher's own frames have had that done."""
+def _fitted(dataset: Dataset, zones: Zones | None, gsd: float | None, scratch: Path) -> Dataset:
+    def parts(sample: Sample) -> list[Sample]:
+        return fitted(sample, zones, gsd, scratch / digest_of(sample.image))
 
-    def masked(sample: Sample) -> Sample:
-        if zones is None or (taught and sample.image.is_relative_to(taught.root)):
-            return sample
-        if (wanted := whole_shot("", sample.image, zones).wanted()) is None:
-            return sample
-        region, path = sample.region(), masks / f"{digest_of(sample.image)}.png"
-        wanted = wanted if region is None else wanted & region
-        write_file(path, cv2.imencode(".png", wanted * np.uint8(255))[1].tobytes())
-        kept = sample.objects[wanted[tuple(sample.points.astype(int).T[::-1])]]
-        sizes = None if sample.sizes is None else kept.size
-        changes = {"class_ids": kept.class_id, "scores": kept.score, "sizes": sizes}
-        return replace(sample, mask=path, points=kept.xy, **changes)
-
-    training, held_out = (list(map(masked, part)) for part in (lessons.training, lessons.held_out))
-    return Lessons(training, held_out, lessons.provenance)
+    splits = {name: [p for s in split for p in parts(s)] for name, split in dataset.splits.items()}
+    return replace(dataset, splits=splits)
 
 
 def _export(
@@ -303,6 +292,7 @@ def _export(
             targets=targets,
             max_drift=max_drift,
             scale=subject.scaling.default,
+            timed=False,  # this machine is not the device, where `bench` does that
         )
     except DriftError as error:
         return error.report

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from edgecount.adapting.footage import spread
+from edgecount.adapting.frames import FEWEST_TO_JUDGE, hold_out
 from edgecount.checkpoint import Checkpoint
 from edgecount.data import Dataset, Sample
 from edgecount.data.classes import translate_classes
@@ -30,6 +31,7 @@ from edgecount_runtime.system import sha256
 
 log = logging.getLogger(__name__)
 
+TEACHER = "edgecount's teacher"
 _VEHICLE_SIZE = 32.0  # pixels, at which both the teacher and the student see well
 _GOOD_SIZES = (26.0, 48.0)  # resizing blurs, so these are left as they are
 _TRIED_FACTORS, _TRIED_FRAMES = (0.25, 0.5, 1.0, 2.0), 4
@@ -64,8 +66,8 @@ class Subject:
     @property
     def name(self) -> str:
         if self.examples:
-            return f"edgecount's teacher, fitted to examples of {', '.join(self.classes)}"
-        return "edgecount's teacher for vehicles"
+            return f"{TEACHER}, fitted to examples of {', '.join(self.classes)}"
+        return f"{TEACHER} for vehicles"
 
     @property
     def provenance(self) -> Provenance:
@@ -102,7 +104,13 @@ class Subject:
     def adopt(self, samples: Sequence[Sample], dataset: Dataset) -> list[Sample]:
         """A data set's samples, with their class ids changed to ours."""
         names = _named(dataset.classes) if self.examples else dataset.classes
-        return [_translated(sample, names, self.classes) for sample in samples]
+        return [
+            _translated(sample, names, self.classes)
+            for sample in samples
+            # What a model marked as something else would be taught as the new kind of object.
+            if not (self.examples and sample.model_labelled)
+            or {*_used([sample], names)} <= {*self.classes}
+        ]
 
 
 def digest_of(*parts: object) -> str:
@@ -148,9 +156,11 @@ def choose_subject(
     factor = scale or _vehicle_scale(start, [*frames, *(s.image for s in labelled)], labelled, gsd)
     model_gsd = gsd / factor if gsd else start.metadata.gsd
     vehicles = Subject(start, files, Scaling(model_gsd=model_gsd, exported=factor))
-    if given is not None and not _shows_vehicles(given, labelled, vehicles):
+    if given is not None and not _shows_vehicles(given, by_people(given) or labelled, vehicles):
         log.info("The labels mark something other than vehicles, so that is what will be counted")
         marked, backbone = by_people(given) or labelled, files.backbone if frames else None
+        if frames and len(marked) >= FEWEST_TO_JUDGE:  # the teacher must not see the judges
+            marked = hold_out(marked, examples=0)[0]
         return _other_things(start, files, given, marked, scale, gsd, backbone)
     if given is None and not _are_vehicles(start.network.head.classes):
         raise EdgecountError(
@@ -169,8 +179,9 @@ def _other_things(
     gsd: float | None,
     backbone: Backbone | None,
 ) -> Subject:
-    classes = _named(dataset.classes)
-    chosen = [_translated(sample, classes, classes) for sample in spread(marked, _MOST_EXAMPLES)]
+    names = _named(dataset.classes)
+    classes = _used(marked, names) or _named(())
+    chosen = [_translated(sample, names, classes) for sample in spread(marked, _MOST_EXAMPLES)]
     filled = spread([sample for sample in marked if len(sample.points)], _MOST_EXAMPLES)
     factor = scale or _tidy(scale_for(filled, backbone), filled[0].image)
     gsd = image_gsd(filled[0].image) or gsd
@@ -183,6 +194,11 @@ def _named(classes: Sequence[str]) -> tuple[str, ...]:
     if len(classes) < 2 and all(map(str.isdigit, classes)):
         return ("object",)
     return tuple(f"class-{name}" if name.isdigit() else name for name in classes)
+
+
+def _used(samples: Sequence[Sample], names: Sequence[str]) -> tuple[str, ...]:
+    used = {n for s in samples if s.class_ids is not None for n in s.class_ids.tolist() if n >= 0}
+    return tuple(names[number] for number in sorted(used))
 
 
 def _translated(sample: Sample, names: Sequence[str], classes: Sequence[str]) -> Sample:
@@ -199,8 +215,7 @@ def _are_vehicles(names: Sequence[str]) -> bool:
 
 def _shows_vehicles(dataset: Dataset, labelled: Sequence[Sample], vehicles: Subject) -> bool:
     """By the classes' names, or where there are none, by whether the student knows the objects."""
-    used = {n for s in labelled if s.class_ids is not None for n in s.class_ids.tolist() if n >= 0}
-    names = [dataset.classes[number] for number in used]
+    names = _used(labelled, dataset.classes)
     filled = spread([sample for sample in labelled if len(sample.points)], _TRIED_FRAMES)
     if not filled or not all(map(str.isdigit, names)):
         return _are_vehicles(names)

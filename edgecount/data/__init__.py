@@ -6,7 +6,7 @@ from edgecount.data.point_files import write_points
 from edgecount.data.reader import MissingLabels, read_dataset
 from edgecount.data.samples import Dataset, Sample
 from edgecount.data.summary import Summary, summarize
-from edgecount.data.writer import write_sample
+from edgecount.data.writer import write_labels, write_sample
 
 __all__ = [
     "Dataset",
@@ -18,6 +18,7 @@ __all__ = [
     "read_dataset",
     "summarize",
     "training_split",
+    "write_labels",
     "write_points",
     "write_sample",
 ]

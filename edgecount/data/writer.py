@@ -59,6 +59,26 @@ def write_sample(
     return labels
 
 
+def write_labels(
+    root: Path,
+    name: str,
+    image: Path,
+    objects: Objects,
+    classes: Sequence[str] = (),
+    *,
+    region: np.ndarray | None = None,
+) -> None:
+    """Replace the labels of an image that is in a data set already, whoever made them.
+
+    The arguments are those of `write_sample`, but without `region` an earlier mask stays.
+    """
+    text = objects_csv(objects, classes)
+    _list_classes(root, classes)
+    if region is not None or not (root / "masks" / f"{name}.png").is_file():
+        _write_mask(root, name, region, image_size(image))
+    write_file(root / "labels" / f"{name}.csv", text)
+
+
 def _check_free(root: Path, name: str, picture: Path, overwrite: bool) -> None:
     rivals = [root / "images" / f"{name}{suffix}" for suffix in IMAGE_SUFFIXES]
     for rival in (*rivals, root / "labels" / f"{name}.txt"):
@@ -73,22 +93,27 @@ def _check_free(root: Path, name: str, picture: Path, overwrite: bool) -> None:
         raise EdgecountError(f"{labels} was reviewed by a person; remove it to label it again")
 
 
-def _list_classes(root: Path, classes: Sequence[str]) -> None:
+def listed_classes(root: Path) -> list[str]:
     path = root / "classes.txt"
-    listed = [line.text.strip() for line in read_lines(path)] if path.is_file() else []
+    return [line.text.strip() for line in read_lines(path)] if path.is_file() else []
+
+
+def _list_classes(root: Path, classes: Sequence[str]) -> None:
+    path, listed = root / "classes.txt", listed_classes(root)
     if new := [name for name in classes if name not in listed]:
         write_file(path, "".join(f"{name}\n" for name in listed + new))
 
 
 def _write_mask(root: Path, name: str, region: np.ndarray | None, size: tuple[int, ...]) -> None:
-    """Once one image has a mask every image needs one, so the others get white ones."""
+    """Once one image has a mask every labelled image needs one, so the others get white ones."""
     masks = root / "masks"
     if not masks.is_dir():
         if region is None or region.all():
             return
         earlier = images_in(root / "images") if (root / "images").is_dir() else {}
         for stem, image in earlier.items():
-            _save(masks / f"{stem}.png", np.full(image_size(image)[::-1], 255, np.uint8))
+            if any((root / "labels" / f"{stem}{kind}").is_file() for kind in (".csv", ".txt")):
+                _save(masks / f"{stem}.png", np.full(image_size(image)[::-1], 255, np.uint8))
     inside = np.ones(size[::-1], bool) if region is None else region.astype(bool)
     _save(masks / f"{name}.png", inside * np.uint8(255))
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import edgecount
-from edgecount.adapting.lessons import hold_out
+from edgecount.adapting.frames import fitted, hold_out
 from edgecount.data import Sample, read_dataset
 from edgecount_runtime import EdgecountError, load
+from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import match_points
 from footage import tray, write_dotted_trays, write_trays
 from support import car_park
@@ -104,6 +105,16 @@ def test_the_latest_frames_judge_and_a_persons_come_first(authors, held):
     training, judges = hold_out(frames, examples=0)
     assert [frames.index(frame) for frame in judges] == held
     assert len(training) == len(frames) - len(held)
+
+
+def test_a_huge_labelled_image_is_cut_up_with_its_labels(tmp_path, monkeypatch):
+    monkeypatch.setattr("edgecount.adapting.footage._MOST_WHOLE", 1e3)
+    monkeypatch.setattr("edgecount.adapting.footage._PIECE", 100)
+    (sample,) = read_dataset(write_dotted_trays(tmp_path / "data", [0])).split("all")
+    pieces = fitted(sample, None, None, tmp_path / "pieces")
+    assert len(pieces) == 4 and sum(len(piece.points) for piece in pieces) == len(sample.points)
+    for piece in pieces:
+        assert (read_image(piece.image)[(*piece.points.astype(int).T[::-1], 0)] > 200).all()
 
 
 def test_what_would_fail_at_the_end_fails_at_the_start(lots, tmp_path):
