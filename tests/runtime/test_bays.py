@@ -69,3 +69,13 @@ def test_a_bay_under_transparent_pixels_is_unknown(squares):
     zones = as_bays([box(0, 0, 80, 80), box(80, 0, 160, 80)])
     result = load(squares, "onnxruntime").count(image, zones=zones)
     assert [zone["occupied"] for zone in result.zones.values()] == [False, None]
+
+
+def test_a_faint_peak_takes_a_bay_only_if_the_density_bears_it_out(squares):
+    """Both squares score under the threshold of 0.3, and the second mostly misses its bay."""
+    image = np.zeros((80, 240, 3), np.uint8)
+    image[26:46, 26:46, 0] = image[26:46, 186:206, 0] = 60
+    zones = as_bays([box(4, 4, 76, 76), box(192, 32, 200, 40)])
+    result = load(squares, "onnxruntime").count(image, zones=zones)
+    assert not len(result.objects)
+    assert [zone["occupied"] for zone in result.zones.values()] == [True, False]

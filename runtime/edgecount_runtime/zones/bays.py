@@ -20,6 +20,9 @@ from edgecount_runtime.zones.shapes import Polygons, Zone
 REACH = 1.3
 FOOTPRINT = 0.8  # of a bay's height in the image: how much of it a vehicle's underside covers
 MOST_DROP = 1.5  # likewise: how far below a vehicle's centre its footprint's may lie
+# A large or half-hidden vehicle has a faint peak, and still adds up in the density. So a peak with
+# this share of the model's threshold takes a bay that it lies inside, if the bay counts so much.
+FAINT_SCORE, FAINT_COUNT = 0.5, 0.35
 _MOST_SIDES = 8
 
 
@@ -28,7 +31,8 @@ class Claims(NamedTuple):
 
     vehicle: np.ndarray
     bay: np.ndarray
-    distance: np.ndarray  # N×2: from its footprint, and from its centre
+    distance: np.ndarray  # 2×N: from its footprint, and from its centre
+    faint: np.ndarray  # whether the vehicle's score is under the model's threshold
 
 
 class Bays:
@@ -47,7 +51,8 @@ class Bays:
         self._centre, low, high = (
             np.array([bay[part] for bay in measured]).reshape(-1, 2) for part in range(3)
         )
-        self._sides = np.array([bay[3] for bay in measured]).reshape(-1, _MOST_SIDES, 2)
+        sides = np.array([bay[3] for bay in measured]).reshape(-1, _MOST_SIDES, 2)
+        self._across, self._down = sides.T.copy()  # sides × bays, which reduces fastest
         self._height = (high - low)[:, 1]
         # Where the centre of a vehicle that takes each bay can lie.
         self._low = self._centre + REACH * (low - self._centre)
@@ -61,7 +66,8 @@ class Bays:
     def near(self, window: Box) -> bool:
         return bool(((self._low < window[2:]) & (self._high >= window[:2])).all(axis=1).any())
 
-    def claims(self, objects: Objects) -> Claims:
+    def claims(self, objects: Objects, threshold: float = -1) -> Claims:
+        """Objects whose score does not pass `threshold` are faint."""
         by_x = np.argsort(objects.xy[:, 0])
         xs, ys = objects.xy[by_x].T
         bay, rank = ranges(
@@ -69,32 +75,39 @@ class Bays:
         )
         near = (ys[rank] >= self._low[:, 1][bay]) & (ys[rank] <= self._high[:, 1][bay])
         bay, vehicle = bay[near], by_x[rank[near]]
-        height, sides = self._height[bay], self._sides[bay]
+        height, downwards = self._height[bay], self._down.take(bay, axis=1)
         excess = np.nan_to_num(objects.size[vehicle, 1] - FOOTPRINT * height)
         drop = np.clip(excess / 2, 0, MOST_DROP * height)
-        across, down = (objects.xy[vehicle] - self._centre[bay]).T
-        centre = sides[..., 0] * across[:, None] + sides[..., 1] * down[:, None]
-        footprint = centre + sides[..., 1] * drop[:, None]
-        distance = np.column_stack([footprint.max(axis=1), centre.max(axis=1)])
-        near = (distance <= REACH).any(axis=1)
-        return Claims(vehicle[near], bay[near], distance[near])
+        x, y = (objects.xy[vehicle] - self._centre[bay]).T
+        centre = self._across.take(bay, axis=1) * x + downwards * y
+        distance = np.stack([(centre + downwards * drop).max(axis=0), centre.max(axis=0)])
+        faint = objects.score[vehicle] <= threshold
+        distance[distance > np.where(faint, 1, REACH)] = np.inf
+        near = np.isfinite(distance).any(axis=0)
+        return Claims(vehicle[near], bay[near], distance[:, near], faint[near])
 
-    def assign(self, groups: Iterable[Claims]) -> dict[int, bool]:
-        """Whether each bay is occupied, by its zone's number. Groups hold different vehicles."""
+    def assign(self, groups: Iterable[Claims], counts: np.ndarray | None = None) -> dict[int, bool]:
+        """Whether each bay is occupied, by its zone's number.
+
+        Groups hold different vehicles. `counts` are those of all zones, to bear out faint claims.
+        """
         taken = np.zeros(len(self.numbers), bool)
         if groups := [claims for claims in groups if len(claims.bay)]:
-            vehicle = np.concatenate([c.vehicle * len(groups) + n for n, c in enumerate(groups)])
-            bay = np.concatenate([claims.bay for claims in groups])
-            ways = np.concatenate([claims.distance for claims in groups]).T
-            readings = [(distance, _nearest_first(vehicle, bay, distance)) for distance in ways]
-            _, pairs = max(readings, key=lambda way: (REACH - way[0][way[1]]).sum())
-            taken[bay[pairs]] = True
+            apart = (c._replace(vehicle=c.vehicle * len(groups) + n) for n, c in enumerate(groups))
+            vehicle, bay, ways, faint = map(np.hstack, zip(*apart, strict=True))
+            if counts is not None:
+                ways[:, faint & (counts[self.numbers][bay] < FAINT_COUNT)] = np.inf
+            readings = [(way, _nearest_first(Claims(vehicle, bay, way, faint))) for way in ways]
+            _, granted = max(readings, key=lambda read: (REACH - read[0][read[1]]).sum())
+            taken[bay[granted]] = True
         return dict(zip(self.numbers, taken.tolist(), strict=True))
 
 
-def _nearest_first(vehicle: np.ndarray, bay: np.ndarray, distance: np.ndarray) -> np.ndarray:
+def _nearest_first(claims: Claims) -> np.ndarray:
     """The indices of the claims that stand, when each vehicle and each bay serves only one."""
-    waiting = np.lexsort((bay, distance))[: np.count_nonzero(distance <= REACH)]
+    vehicle, bay, distance, faint = claims
+    waiting = np.flatnonzero(np.isfinite(distance))
+    waiting = waiting[np.lexsort((bay[waiting], (distance + 2 * REACH * faint)[waiting]))]
     granted = [waiting[:0]]
     parked, taken = np.zeros(vehicle.max() + 1, bool), np.zeros(bay.max() + 1, bool)
     while len(waiting):
@@ -106,9 +119,10 @@ def _nearest_first(vehicle: np.ndarray, bay: np.ndarray, distance: np.ndarray) -
 
 
 def _is_first(values: np.ndarray) -> np.ndarray:
-    first = np.zeros(len(values), bool)
-    first[np.unique(values, return_index=True)[1]] = True
-    return first
+    places = np.arange(len(values))
+    first = np.full(values.max() + 1, len(values))
+    np.minimum.at(first, values, places)
+    return first[values] == places
 
 
 def _measure(outline: np.ndarray) -> tuple[np.ndarray, ...]:

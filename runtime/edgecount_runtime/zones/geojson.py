@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from edgecount_runtime.annotation_tools.figures import FARTHEST
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
+
+_SEQUENCES = (list, tuple, np.ndarray)
 
 
 class Drawing(NamedTuple):
@@ -131,16 +134,22 @@ def _polygons(parts: Any) -> Polygons:
 
 def _ring(corners: Any) -> np.ndarray:
     ring = _corners(corners)
-    if len(ring) < 3 or np.linalg.matrix_rank(ring - ring[0]) < 2:
+    if len(ring) < 3 or _in_a_line(ring):
         raise EdgecountError(
             "the polygon has no area; give three or more corners that are not in a line"
         )
-    return ring
+    return np.array(ring)
+
+
+def _in_a_line(corners: list[tuple[float, float]]) -> bool:
+    (x0, y0), (x1, y1) = corners[0], max(corners, key=partial(math.dist, corners[0]))
+    slack = 1e-12 * ((x1 - x0) ** 2 + (y1 - y0) ** 2)
+    return all(abs((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) <= slack for x, y in corners)
 
 
 def _line(corners: Any, properties: dict[str, Any], name: str) -> Line:
     try:
-        points = _corners(corners)
+        points = np.array(_corners(corners)).reshape(-1, 2)
     except (TypeError, ValueError, LookupError, OverflowError):
         raise EdgecountError(
             "the geometry is a LineString, but not a list of corners like [[0, 5], [9, 5]]"
@@ -155,12 +164,16 @@ def _line(corners: Any, properties: dict[str, Any], name: str) -> Line:
     return Line(name, points, forward, backward)
 
 
-def _corners(corners: Any) -> np.ndarray:
-    if not all(isinstance(corner, list | tuple | np.ndarray) for corner in corners):
-        raise TypeError
-    points = np.array([(float(corner[0]), float(corner[1])) for corner in corners]).reshape(-1, 2)
-    if not (np.abs(points) < FARTHEST).all():
-        raise EdgecountError("a coordinate is not a finite number on any map; correct it")
+def _corners(corners: Any) -> list[tuple[float, float]]:
+    """In plain Python, which for a thousand small rings is several times as fast as arrays."""
+    points = []
+    for corner in corners:
+        if not isinstance(corner, _SEQUENCES):
+            raise TypeError
+        x, y = float(corner[0]), float(corner[1])
+        if not (abs(x) < FARTHEST and abs(y) < FARTHEST):
+            raise EdgecountError("a coordinate is not a finite number on any map; correct it")
+        points.append((x, y))
     return points
 
 

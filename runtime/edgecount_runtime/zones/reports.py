@@ -25,6 +25,15 @@ def report_zone(
     capacity: float | None, count: float, hidden: float = 0.0, occupied: bool | None = None
 ) -> Report:
     """`hidden` is the zone's share that is out of view, and `occupied` a bay's state if known."""
+    if occupied is not None and not hidden:  # most zones of a large file, on every frame
+        return {
+            "count": count,
+            "capacity": capacity,
+            "free": 1 - count if count < 1 else 0.0,
+            "occupancy": count,
+            "taken": 1 if occupied else 0,
+            "occupied": occupied,
+        }
     # A zone out of view has no free spaces to report: nobody looked.
     report: Report = {"count": 0.0} if hidden >= 1 else occupancy(count, capacity)
     if capacity is None:

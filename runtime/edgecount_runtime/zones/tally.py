@@ -7,9 +7,10 @@ import numpy as np
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.bundle.readout import MAX_OFFSET, Peaks
 from edgecount_runtime.inference.collectors import Collector, Core, Geometry
+from edgecount_runtime.objects import Objects
 from edgecount_runtime.system.memory import MIB
 from edgecount_runtime.tiling import Box, Tile
-from edgecount_runtime.zones.bays import Bays, Claims
+from edgecount_runtime.zones.bays import FAINT_SCORE, Bays, Claims
 from edgecount_runtime.zones.layout import Layout
 from edgecount_runtime.zones.reports import Report, report_zone
 from edgecount_runtime.zones.runs import Runs, ranges
@@ -99,11 +100,12 @@ class Tally(Collector):
     def __init__(self, layout: Layout, manifest: Manifest) -> None:
         self.layout, self._stride, self._names = layout, manifest.stride, manifest.classes
         self._by_peaks = isinstance(manifest.readout, Peaks)
-        self._bays = Bays(layout.zones if manifest.object_locator else [])
+        self._locator = manifest.object_locator
+        self._bays = Bays(layout.zones if self._locator else [])
         # An offset may carry an object out of its tile's core, and into a zone beside it.
         self._margin = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
         self._covers: dict[Box, _Cover] = {}
-        self._remembered = 0
+        self._remembered, self._outside = 0, np.array(layout.outside)
         self._extent = self._find_extent()
         area, crossings = _area(layout.extent()), layout.edges.rows_crossed(layout.image.bottom)
         cells = (area + sum(map(_area, layout.boxes.values()))) / manifest.stride**2
@@ -138,7 +140,7 @@ class Tally(Collector):
             return core
         objects = core.objects.scaled(tuple(1 / self._pixel_size))
         if self._bays.numbers:
-            self._claims.append(self._bays.claims(objects))
+            self._claims.append(self._claims_of(core, objects))
         kept, cells = cover.union.holds(objects.xy), core.cells
         if cover.pixels is not None:  # a peak belongs wholly to the zones that its object lies in
             zones, held = cover.pixels.pairs(objects.xy)
@@ -155,10 +157,10 @@ class Tally(Collector):
         counts = self._counts.sum(axis=0).clip(0)
         if self._by_peaks:  # the classes' shares add up to 1 only roughly
             counts = counts.round()
-        outside = np.array(self.layout.outside)
+        outside = self._outside
         blank = self._transparent / np.maximum(self._area, 1e-9)
         hidden = np.maximum(outside, (outside + (1 - outside) * blank).clip(max=0.999))
-        states = self._bays.assign(self._claims)
+        states = self._bays.assign(self._claims, counts)
         figures = zip(self.layout.zones, counts.tolist(), hidden.tolist(), strict=True)
         zones = {
             zone.name: report_zone(zone.capacity, count, share, states.get(number))
@@ -167,9 +169,21 @@ class Tally(Collector):
         if self._names:
             parts = self._counts.clip(0)
             parts *= counts / np.maximum(parts.sum(axis=0), 1e-300)
-            for zone, classes in zip(zones.values(), parts.T.tolist(), strict=True):
-                zone["classes"] = dict(zip(self._names, classes, strict=False))
+            # Filled class by class, which is faster than zone by zone.
+            shares: list[dict[str, float]] = [{} for _ in zones]
+            for name, column in zip(self._names, parts.tolist(), strict=True):
+                for classes, count in zip(shares, column, strict=True):
+                    classes[name] = count
+            for zone, classes in zip(zones.values(), shares, strict=True):
+                zone["classes"] = classes
         return zones
+
+    def _claims_of(self, core: Core, objects: Objects) -> Claims:
+        if self._by_peaks or self._locator is None:  # no density bears a faint peak out
+            return self._bays.claims(objects)
+        threshold = self._locator.threshold
+        candidates = core.locate(FAINT_SCORE * threshold).scaled(tuple(1 / self._pixel_size))
+        return self._bays.claims(candidates, threshold)
 
     def _find_extent(self) -> Box:
         boxes = [self.layout.extent(), *([self._bays.extent()] if self._bays.numbers else [])]
