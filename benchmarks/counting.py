@@ -96,7 +96,7 @@ def in_step(streams: Sequence[Iterator[dict]]) -> tuple[list[list[dict]], np.nda
 def reuse(model: str, frames: int = 120) -> None:
     """A generated car park with sensor noise, through H.264. In the second half one car leaves."""
     scene = draw_scene(np.random.default_rng(0), *FULL_HD, 45, dense=1, oblique=0)
-    zones = [_bay(number, box) for number, box in enumerate(scene.boxes)]
+    zones = [_bay(number, box) for number, box in enumerate(scene.boxes[::5])]  # about a hundred
     with tempfile.TemporaryDirectory() as folder:
         _write_camera(path := f"{folder}/camera.mp4", scene.image, scene.boxes[0], frames)
         loaded = partial(load, model, threads=1, scale=1, zones=zones)

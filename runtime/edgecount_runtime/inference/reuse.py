@@ -18,7 +18,8 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.tiling import Grid, Span, Tile, round_up
 
 _BLOCK = 8  # pixels a side whose mean is compared, which takes the noise down eight times
-_TOLERANCE = 10  # levels of 255, in any colour
+# Levels of 255 in Y, Cr and Cb. Video stores colour coarsely, so a block's is the noisier.
+_TOLERANCE = (10, 15, 15)
 _REFRESH_FRAMES = 60  # so that what creeps below the tolerance cannot leave a stale count
 _CHANGE_SIDE = 128  # pixels: a change of this size needs one window
 _MOST_PATCHED = 0.7  # of a tile's pixels; beyond it, the whole tile is less work
@@ -111,7 +112,7 @@ class ReusingEngine(Engine):
             return False
         height, width = pixels.shape[:2]
         shape = self._window(width, height)
-        changed = _any_colour(cv2.absdiff(blocks, kept.blocks) > _TOLERANCE)
+        changed = cv2.inRange(cv2.absdiff(blocks, kept.blocks), (0, 0, 0), _TOLERANCE) == 0
         most = int(_MOST_PATCHED * width * height / (shape[0] * shape[1]))
         windows = _cover(changed, self._grid, (width, height), shape, most)
         if windows is None:
@@ -126,7 +127,8 @@ class ReusingEngine(Engine):
             fresh[target] = True
             for name, values in maps.items():
                 kept.maps[name][(..., *target)] = values[(..., *within)]
-        kept.blocks[changed] = blocks[changed]
+        if windows:
+            kept.blocks[changed] = blocks[changed]
         self._shares.append(1 - np.count_nonzero(fresh) / fresh.size)
         return True
 
@@ -149,11 +151,7 @@ def _block_means(pixels: np.ndarray) -> np.ndarray:
     for _ in range(_BLOCK.bit_length() - 1):
         half = (-(-pixels.shape[1] // 2), -(-pixels.shape[0] // 2))
         pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_AREA)
-    return pixels
-
-
-def _any_colour(marks: np.ndarray) -> np.ndarray:
-    return marks[..., 0] | marks[..., 1] | marks[..., 2]
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
 
 
 def _cover(
@@ -163,7 +161,7 @@ def _cover(
 
     Each takes the highest change that is left, and the leftmost one that it can hold with that.
     """
-    top, left = np.nonzero(changed)
+    top, left = np.divmod(np.flatnonzero(changed), changed.shape[1])
     starts = np.stack([left, top], axis=1) * _BLOCK - grid.halo
     starts, stops = starts.clip(0), np.minimum(starts + _BLOCK + 2 * grid.halo, size)
     windows: list[Tile] = []
