@@ -37,6 +37,7 @@ from edgecount.training.validation import fit_readouts
 ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
 NANO_MACS = 0.25
+DRIFT = 0.005
 TEACHER_CROPS, TEACHER_STEPS = 2000, 2500
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
@@ -152,36 +153,40 @@ def mine_mistakes(model: Path, options: argparse.Namespace, data: Path) -> None:
 
 def export(name: str, trained: Path, options: argparse.Namespace, data: Path) -> None:
     """The open model's read-outs and INT8 ranges, too, are fitted without VisDrone."""
-    is_open = name == "vehicles-open"
-    kinds = ["packed rows", "junctions and markings", "road cameras", "pole cameras"]
-    kinds += [] if is_open else ["oblique streets", "night"]
-    held_out = [s for kind in kinds for s in read_dataset(data / "held-out" / kind).split("all")]
-    checkpoint, bundle = load_checkpoint(trained), options.work / name
-    checkpoint.metadata.peak_threshold = fit_readouts(checkpoint.network, held_out)
-    final = trained.with_name(f"{name}.safetensors")
+
+    def held_out(*kinds: str) -> list[Sample]:
+        return [s for kind in kinds for s in read_dataset(data / "held-out" / kind).split("all")]
+
+    fitting = held_out("packed rows", "pole cameras")
+    sources = [data / folder for folder in ("overhead", "car-parks", "roads")]
+    if name != "vehicles-open":
+        fitting += held_out("oblique streets", "night")
+        sources += [options.downloads / "visdrone"] * 2
+    checkpoint, final = load_checkpoint(trained), trained.with_name(f"{name}.safetensors")
+    checkpoint.metadata.peak_threshold = fit_readouts(place(checkpoint.network), fitting)
     checkpoint.save(final)
-    folders = ["overhead", "car-parks", "roads"]
-    sources = [data / f for f in folders] if is_open else [options.downloads / "visdrone"]
-    calibration = _gather(
-        [training_split(read_dataset(s))[0] for s in sources], data / "calibration"
+    calibration = _evenly([training_split(read_dataset(source))[0] for source in sources])
+    validation = _evenly([fitting, held_out("junctions and markings", "road cameras")])
+    report = edgecount.export(
+        final,
+        calibration,
+        options.work / name,
+        validation=validation,
+        max_drift=DRIFT,
+        compact=True,
     )
-    validation = _gather([held_out], data / "validation")
-    edgecount.export(final, calibration, bundle, validation=validation, compact=True)
-    shutil.copyfile(final, bundle / "checkpoint.safetensors")
-    if options.install:
+    shutil.copyfile(final, report.folder / "checkpoint.safetensors")
+    if options.install and report.folder == options.work / name:
         shipped = ROOT / "runtime" / "edgecount_runtime" / "models" / name
         shutil.rmtree(shipped)
-        shutil.copytree(bundle, shipped)
+        shutil.copytree(report.folder, shipped)
 
 
-def _gather(sets: list[list[Sample]], folder: Path, most: int = 120) -> Path:
-    """A folder of images, evenly drawn from the sets."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    for samples in sets:
-        for sample in samples[:: -(-len(samples) * len(sets) // most)]:
-            shutil.copyfile(sample.image, folder / sample.image.name)
-    return folder
+def _evenly(sets: list[list[Sample]], most: int = 120) -> list[Path]:
+    """As many images from each set. A set that is named twice gives others the second time."""
+    steps = (-(-len(samples) * len(sets) // most) for samples in sets)
+    chosen = (s[n % step :: step] for n, (s, step) in enumerate(zip(sets, steps, strict=True)))
+    return [sample.image for samples in chosen for sample in samples]
 
 
 def main() -> None:
