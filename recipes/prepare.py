@@ -29,9 +29,9 @@ from edgecount_runtime.images import Scaling, list_images, read_image
 
 # Both sets were published stretched to a square.
 ROAD_SIZE, JUNKYARD_SIZE = (1024, 576), (740, 416)
-HELD_OUT_LOTS = "GOPR00"  # the start of their ACPDS file names
+HELD_OUT_LOTS = ("GOPR01", "GOPR668", "GOPR669")  # by night and by day: how ACPDS names start
 _AERIAL_CLASSES = ("car", "truck", "bus", "minibus")
-_NIGHT = 65  # mean grey level
+_NIGHT = 80  # mean grey level
 
 # UC Merced's kinds of land that hold next to no vehicles.
 EMPTY_LAND = ("agricultural", "beach", "chaparral", "forest", "golfcourse", "harbor", "runway")
@@ -116,11 +116,12 @@ def roads(downloads: Path, samples: list[Sample]) -> Pictures:
 
 
 def thermal(downloads: Path) -> Pictures:
-    """Neighbouring frames are nearly the same, so half will do."""
+    """Neighbouring frames are nearly the same, so some will do. The rest show people and bikes."""
     dataset = read_dataset(downloads / "hit-uav", ["Car", "OtherVehicle"])
     samples = [sample for split in dataset.splits.values() for sample in split]
-    samples = sorted((s for s in samples if len(s.points)), key=lambda s: s.image.name)
-    return as_labelled(samples[::2], dataset.classes)
+    samples.sort(key=lambda sample: sample.image.name)
+    cars, rest = ([s for s in samples if bool(len(s.points)) == has] for has in (True, False))
+    return as_labelled(cars[::2] + rest[::5], dataset.classes)
 
 
 def lake_shore(downloads: Path) -> Pictures:
@@ -176,7 +177,7 @@ def prepare_held_out(downloads: Path, data: Path) -> None:
         "trees and shadows": empty_photos(downloads, HELD_OUT_PHOTOS),
         "oblique streets": as_labelled(day, visdrone.classes),
         "road cameras": roads(downloads, split("topview-traffic", "val")[::2]),
-        "pole cameras": as_labelled(lots),
+        "pole cameras": car_parks(downloads, lots),
         "night": as_labelled(night, visdrone.classes),
         "no vehicles": empty_land(downloads, HELD_OUT_LAND, scale=2),
     }

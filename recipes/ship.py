@@ -38,20 +38,21 @@ ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
 NANO_MACS = 0.25
 DRIFT = 0.005
-TEACHER_CROPS, TEACHER_STEPS = 2000, 2500
+TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
 # name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
 MIX = {
     "visdrone": (False, (0.55, 2.4), 0, 0, 62),
     "overhead": (True, (0.5, 4.0), 15, 10, 3),
-    "car-parks": (False, (0.3, 1.7), 17, 16, 5),
-    "roads": (False, (0.4, 2.4), 17, 16, 6),
-    "thermal": (False, (0.4, 1.8), 7, 6, 1),
+    "car-parks": (False, (0.2, 1.7), 17, 17, 7),
+    "roads": (False, (0.25, 2.4), 17, 16, 7),
+    "thermal": (False, (0.35, 2.2), 9, 8, 1),
     "lake-shore": (True, (0.25, 1.3), 5, 3, 1),
     "empty-land": (True, (1.0, 4.0), 10, 6, 3),
     "empty-photos": (True, (0.5, 2.5), 6, 4, 3),
-    "scenes": (False, (0.7, 2.5), 18, 13, 3),
+    "scenes": (False, (0.7, 2.0), 12, 9, 2),
+    "close-ups": (False, (0.6, 1.6), 6, 5, 2),
     "clutter": (True, (0.6, 2.0), 5, 5, 2),
     "mined-lots": (True, (0.7, 3.0), 0, 4, 2),
     "mined-junctions": (True, (0.7, 3.0), 0, 5, 2),
@@ -79,7 +80,11 @@ def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
 
 def generate_scenes(downloads: Path, data: Path) -> None:
     """Scenes of drawn and pasted vehicles, and of clutter, on real ground from the open sets."""
-    kinds = {"scenes": (1500, 1, 0.0), "clutter": (500, 3, 1.0)}
+    kinds = {
+        "scenes": {"count": 1500, "seed": 1},
+        "close-ups": {"count": 400, "seed": 2, "car_length": (60, 150)},
+        "clutter": {"count": 500, "seed": 3, "clutter": 1.0},
+    }
     missing = {name: kind for name, kind in kinds.items() if not (data / name).exists()}
     if not missing:
         return
@@ -87,17 +92,17 @@ def generate_scenes(downloads: Path, data: Path) -> None:
     library.add_cars(overhead.split("all"), overhead.provenance)
     for dataset in (overhead, read_dataset(data / "roads"), read_dataset(data / "empty-photos")):
         library.add_ground(dataset.split("all"), dataset.provenance)
-    for name, (count, seed, clutter) in missing.items():
+    for name, kind in missing.items():
         unfinished = data / f".{name}"
         shutil.rmtree(unfinished, ignore_errors=True)
-        write_scenes(unfinished, count, seed=seed, dense=0.55, library=library, clutter=clutter)
+        write_scenes(unfinished, dense=0.55, library=library, **kind)
         unfinished.rename(data / name)
 
 
 def train_teacher(downloads: Path, data: Path) -> None:
     found = read_training_data(mix_for("teacher", downloads, data), None, CLASSES)
     backbone = teacher.load_backbone()
-    sampler = CropSampler(found.samples, 256, 8, np.random.default_rng(0))
+    sampler = CropSampler(found.samples, 192, 8, np.random.default_rng(0))
     readings = teacher.read_crops(backbone, sampler, TEACHER_CROPS)
     torch.manual_seed(0)
     head = teacher.TeacherHead(backbone.channels, CLASSES)

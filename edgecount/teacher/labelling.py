@@ -18,7 +18,7 @@ from edgecount_runtime.errors import EdgecountError
 
 Maps = dict[str, np.ndarray]
 
-# In cells. Attention costs the square of a window's area, and the head learnt on this size.
+# In cells. Attention costs the square of a window's area.
 _WINDOW, _MARGIN = 32, 2
 SURE, DOUBTFUL = 0.3, 0.13
 _DOT_SIZE = 24.0  # pixels that a doubt covers, where there are no sizes

@@ -22,6 +22,7 @@ _BLANK, _ON_OBJECT, _REPLAYED = 0.03, 0.35, 0.15
 # The composition loss's levels raise σ to these powers, and end in the bare dots.
 _SHARPENINGS = (1 / 2, 0.0)
 _CACHE_SHARE = 0.4  # of the memory that is free
+_LEAST_ZOOM = 0.5  # below this a warp skips pixels, which no camera does
 _MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
 
 
@@ -123,6 +124,8 @@ class CropSampler:
         margin = np.minimum(0.46 * side / zoom, size / 2)
         shift = side / 2 - view @ spot.centre.clip(margin, size - margin)
 
+        while zoom * sample.width / image.shape[1] < _LEAST_ZOOM and min(image.shape[:2]) > 1:
+            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         pixels = _warp(image, view * (size / image.shape[1::-1]), shift, side, cv2.INTER_LINEAR)
         pixels = degrade(relight(pixels, self._rng), self._rng)
         if region is None:
