@@ -169,6 +169,7 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
         sources += [options.downloads / "visdrone"] * 2
     checkpoint, final = load_checkpoint(trained), trained.with_name(f"{name}.safetensors")
     checkpoint.metadata.peak_threshold = fit_readouts(place(checkpoint.network), fitting)
+    checkpoint.metadata.object_size = sizes_as_trained(mix_for(name, options.downloads, data))
     checkpoint.save(final)
     calibration = _evenly([training_split(read_dataset(source))[0] for source in sources])
     validation = _evenly([fitting, held_out("junctions and markings", "road cameras")])
@@ -185,6 +186,16 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
         shipped = ROOT / "runtime" / "edgecount_runtime" / "models" / name
         shutil.rmtree(shipped)
         shutil.copytree(report.folder, shipped)
+
+
+def sizes_as_trained(mix: list[MixPart]) -> tuple[float, ...]:
+    """The 5th, 50th and 95th percentile, of each crop's usual size, as the mix zooms it."""
+    rng, sizes = np.random.default_rng(0), []
+    batch = CropSampler(read_training_data(mix, None, CLASSES).samples, 256, 8, rng).batch(600)
+    for share, _, _, log_width, log_height, _ in batch.attributes:
+        if len(known := np.exp((log_width + log_height) / 2)[(share > 0) & ~np.isnan(log_width)]):
+            sizes.append(np.median(known))
+    return tuple(np.percentile(sizes, [5, 50, 95]).tolist())
 
 
 def _evenly(sets: list[list[Sample]], most: int = 120) -> list[Path]:
