@@ -102,6 +102,8 @@ def _image(data: dict[str, Any]) -> str:
             path = parse_qs(address.query).get("d", [address.path])[0]  # local storage's form
             if PurePosixPath(path).suffix.lower() in IMAGE_SUFFIXES:
                 return path
+    if isinstance(address_only := data.get("image"), str):  # with no suffix to know it by
+        return urlsplit(address_only).path
     raise ValueError("its data names no image")
 
 

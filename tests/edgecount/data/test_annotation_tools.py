@@ -117,3 +117,7 @@ def test_what_is_not_understood_is_an_error(build, refusal, name, text, cause):
 def test_two_exports_of_one_image(build, refusal):
     files = {"a.png": None, "old.json": exports.via(), "new.json": exports.via()}
     assert "again in old.json" in refusal(build(files))
+
+
+def test_a_label_studio_address_without_a_suffix(build):
+    assert counts(build({"a.png": None, "tasks.json": exports.label_studio("a")})) == {"all": [3]}
