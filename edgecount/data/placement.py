@@ -42,6 +42,7 @@ def place(labels: Labels, classes: Set[str] | None, numbers: Mapping[str, int]) 
         ignored=ignored,
         group=labels.group,
         dropped=int(wanted.sum() - keep.sum()),
+        outside=int((wanted & ~near.all(axis=1)).sum()),
         class_ids=class_ids[keep] if numbers else None,
         scores=objects.score[keep] if (objects.score != 1).any() else None,
     )

@@ -61,6 +61,7 @@ def read_dataset(
         raise EdgecountError(f"{root} has no images; add JPEG, PNG, TIFF or WebP files")
     if not layout.is_benchmark:  # whose published counts include any repeats
         splits = {name: _drop_repeats(samples) for name, samples in splits.items()}
+        _warn_of_outside([sample for samples in splits.values() for sample in samples])
     if labelling := read_labelling(root):
         for samples in splits.values():
             samples[:] = [replace(s, model_labelled=labelling.covers(s.image)) for s in samples]
@@ -155,6 +156,15 @@ def _choose(
             )
     asked = asked or usual
     return choose_classes(root, known, asked) if asked else None
+
+
+def _warn_of_outside(samples: list[Sample]) -> None:
+    if affected := [sample for sample in samples if sample.outside]:
+        log.warning(
+            "%d labels lie outside their images and were dropped, the first in %s; "
+            "check that they were made on images of this size, and upright",
+            *(sum(sample.outside for sample in affected), affected[0].image),
+        )
 
 
 def _drop_repeats(samples: list[Sample]) -> list[Sample]:

@@ -33,6 +33,7 @@ class Sample:
     class_ids: np.ndarray | None = None
     scores: np.ndarray | None = None  # N confidences; None if the labels give none
     model_labelled: bool = False  # by a model, and not reviewed by a person since
+    outside: int = 0  # those of `dropped` that lay outside the image
 
     @property
     def objects(self) -> Objects:

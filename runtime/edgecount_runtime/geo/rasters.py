@@ -38,6 +38,7 @@ class Raster:
         roles = [role.name for role in dataset.colorinterp]
         self._bands = _colour_bands(roles)
         self._palette = _palette(dataset) if roles[0] == "palette" else None
+        self._white_is_zero = "MINISWHITE" in dataset.tags(ns="IMAGE_STRUCTURE")
         self.deep &= self._palette is None
         self._alpha = roles.index("alpha") + 1 if "alpha" in roles else None
         flags = {flag.name for flag in dataset.mask_flag_enums[0]}
@@ -87,13 +88,17 @@ class Raster:
         else:
             for channel in range(3):
                 pixels[..., channel] = self._eight_bits(colours[channel % len(colours)])
+            if self._white_is_zero:
+                np.invert(pixels, pixels)
         if self.has_alpha:
             opaque = np.ones((height, width), bool) if mask is None else mask > 0
             if self._alpha:
                 opaque &= bands[-1] > 0
             if self.dataset.nodata is not None:  # a red car has no blue, and is still there
                 opaque &= (colours != int(self.dataset.nodata)).any(axis=0)
-            pixels[..., 3] = opaque * np.uint8(255)
+            # GDAL marks any fourth band as alpha by default, so the check must see its levels.
+            levels = np.maximum(self._eight_bits(bands[-1]), 1) if self._alpha else np.uint8(255)
+            pixels[..., 3] = opaque * levels
         return pixels
 
     def _eight_bits(self, band: np.ndarray) -> np.ndarray:

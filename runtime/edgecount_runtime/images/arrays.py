@@ -1,5 +1,7 @@
 """Frames that are already in memory."""
 
+import re
+
 import numpy as np
 
 from edgecount_runtime.errors import ImageError, one_line
@@ -7,6 +9,8 @@ from edgecount_runtime.errors import ImageError, one_line
 PLANAR_FORMATS = ("nv12", "i420")  # full-size brightness, and below it colour at half the size
 PIXEL_FORMATS = ("rgb", "bgr", "grey", *PLANAR_FORMATS)
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*", b"MM\0*", b"RIFF")
+# These are long enough never to be the first pixels of a picture.
+_SURE_SIGNATURE = re.compile(rb"(?s)\xff\xd8\xff...(JFIF|Exif)|\x89PNG\r\n|RIFF....WEBP")
 _LONGEST_LINE = 1024
 _DECODE = "decode them first, as cv2.imdecode does, or give the file's path"
 _GIVE = "give a file's path, or a uint8 array"
@@ -43,12 +47,19 @@ def _as_array(frame: object) -> np.ndarray:
         raise ImageError(f"this is no array of pixels ({one_line(error, 80)}); {_GIVE}") from error
     if not pixels.ndim:
         raise ImageError(f"a {type(frame).__name__} is no image; {_GIVE}")
-    # OpenCV hands over an encoded or packed frame as one row or one column.
-    if pixels.dtype == np.uint8 and pixels.size == max(pixels.shape):
-        start = pixels.ravel()[:4].tobytes()
-        if pixels.size > _LONGEST_LINE or start.startswith(_SIGNATURES):
-            raise ImageError(f"shape {pixels.shape} is undecoded bytes, not pixels; {_DECODE}")
+    if pixels.dtype == np.uint8 and _is_undecoded(pixels):
+        raise ImageError(f"shape {pixels.shape} is undecoded bytes, not pixels; {_DECODE}")
+    if pixels.ndim == 2 and pixels.shape[0] > _LONGEST_LINE and pixels.shape[1] in (3, 4):
+        raise ImageError(f"shape {pixels.shape} is a list of pixels; reshape it to their rows")
     return pixels
+
+
+def _is_undecoded(pixels: np.ndarray) -> bool:
+    """OpenCV hands over an encoded or packed frame as one row or one column."""
+    start = pixels.flat[:12].tobytes()
+    if pixels.size == max(pixels.shape):
+        return pixels.size > _LONGEST_LINE or start.startswith(_SIGNATURES)
+    return bool(_SURE_SIGNATURE.match(start))
 
 
 def frame_size(frame: object, pixel_format: str) -> tuple[int, int]:

@@ -6,6 +6,7 @@ import numpy as np
 
 _STEP = 7  # between the pixels that are looked at; a prime keeps them off any pattern of blocks
 _NARROW = 64  # levels of 255; 14-bit values in a 16-bit file reach 63
+_HALF = 128  # levels; some speck of any ordinary picture is darker or brighter than this allows
 _OUTLIERS = 0.005
 
 
@@ -36,14 +37,15 @@ class PixelCheck:
             yield f"all of it is transparent, and so counts nothing; {remedy}"
         elif partial > solid and clear > _OUTLIERS * self._alphas.sum():
             yield f"its alpha looks like a picture, and hides part of the image; {remedy}"
-        if self._levels.any() and self._span() < _NARROW:
+        if self._levels.any() and (self._span(_OUTLIERS) < _NARROW or self._span(0) < _HALF):
             yield (
-                "its 16-bit values fill under a quarter of their range, so the model sees almost "
-                "no contrast and the count is too low; stretch them, or save it with 8 bits"
+                "its 16-bit values fill under half of their range, so the model sees little "
+                "contrast and the count may be far too low; stretch them, or save it with 8 bits"
             )
 
-    def _span(self) -> int:
+    def _span(self, outliers: float) -> int:
         # The two ends are left out, since borders and missing data are written there.
         below = np.cumsum(self._levels[1:-1])
-        low, high = np.searchsorted(below, np.multiply(below[-1], (_OUTLIERS, 1 - _OUTLIERS)))
+        low = np.searchsorted(below, below[-1] * outliers, "right") if below[-1] else 0
+        high = np.searchsorted(below, below[-1] * (1 - outliers))
         return int(high - low)

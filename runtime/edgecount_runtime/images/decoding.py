@@ -23,6 +23,7 @@ _MOST_SURPLUS = 1 << 20
 _DAMAGE = re.compile(
     r"premature end|bad (huffman|arithmetic)|instead of RST|progression|\d{3,} extraneous", re.I
 )
+_NO_CODEC = re.compile(r"([\w-]+) compression support is not configured")
 
 _remarks = threading.local()
 
@@ -88,6 +89,10 @@ def decoding(path: Path) -> Iterator[None]:
 
 
 def damaged(path: Path, cause: str) -> ImageError:
+    if codec := _NO_CODEC.search(cause):
+        return ImageError(
+            f"{path}: its {codec[1]} compression cannot be decoded; save it with Deflate or LZW"
+        )
     return ImageError(
         f"{path}: damaged, unreadable or truncated image ({cause}); "
         "copy it again, or save it as JPEG, PNG, TIFF or WebP"

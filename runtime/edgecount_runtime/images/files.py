@@ -16,6 +16,7 @@ from edgecount_runtime.images.tiff import main_page
 
 MAX_PIXELS = 20_000_000_000
 _OPENCV = 20 << 20  # bytes that importing it takes
+_HOLE = 2048  # bytes; a card or a download loses whole sectors
 _WHOLE_COPIES = {"pngload": 1.25, "webpload": 3}  # of the pixels, as measured
 _FIELDS = ("orientation", "vips-loader", "interlaced", "tile-width", "tile-height")
 _GUESSED = {
@@ -77,8 +78,18 @@ class ImageFile:
         options: dict[str, Any] = {"shrink": shrink} if shrink > 1 else {}
         if strict:
             options |= {"fail_on": "warning", "checked_jpeg": self.is_baseline_jpeg}
+        elif all(self.tile_size):  # libvips would fill a block that it cannot decode with black
+            options["fail_on"] = "warning"
         image, file = self._start(access=access, **options)
         return Decoder(_as_srgb(image, self.has_alpha), file)
+
+    def doubt(self) -> str:
+        """Why it may not be the picture that was taken, though it decodes without complaint."""
+        if self._page and self._page.is_thumbnail:
+            return "it is marked as a thumbnail, and the file holds no other picture"
+        if self.loader == "webpload" and _has_hole(self.path.read_bytes()):
+            return "its data has a long run of zeros, and may be damaged"
+        return ""
 
     def unstreamed_memory(self) -> int:
         """The bytes that the decoder takes if this file can only be decoded whole."""
@@ -106,6 +117,11 @@ class ImageFile:
             kind = "DNG" if page.is_dng else RAW
         if page and kind in ("DNG", RAW):  # libvips would take its preview for the picture
             raise ImageError(refusal(self.path, kind))
+        if page and page.bits > 8 and page.bits % 8:
+            raise ImageError(
+                f"{self.path}: packed {page.bits}-bit samples cannot be read; "
+                "save the image with 8 or 16 bits per channel"
+            )
         try:
             header = self._start(access="sequential").image
         except pyvips.Error:
@@ -128,6 +144,13 @@ def check_size(path: Path, width: int, height: int) -> None:
             f"{path}: {width}×{height} is past the limit of "
             f"{MAX_PIXELS // 10**9} gigapixels; cut it into parts"
         )
+
+
+def _has_hole(webp: bytes) -> bool:
+    """A lossy WebP has no checksum, and any bytes decode to some picture."""
+    start = webp.find(b"VP8 ") + 8
+    stop = start + int.from_bytes(webp[start - 4 : start], "little")
+    return start > 8 and webp.find(bytes(_HOLE), start, stop) >= 0
 
 
 def _as_srgb(image: pyvips.Image, has_alpha: bool) -> pyvips.Image:

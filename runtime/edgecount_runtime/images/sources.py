@@ -60,12 +60,9 @@ class FileSource(Source):
 
     def finish(self) -> None:
         self._region = self._decoder = None
-        if self._remark:
-            log.warning(
-                "%s: the decoder remarks '%s', and then cannot tell of damage; "
-                "look at the picture before you trust the count",
-                *(self.name, self._remark),
-            )
+        remark = f"the decoder remarks '{self._remark}', and then cannot tell of damage"
+        if doubt := remark if self._remark else self._file.doubt():
+            log.warning("%s: %s; look at the picture before you trust the count", self.name, doubt)
         super().finish()
 
     def _stored_box(self, left: int, top: int, width: int, height: int) -> tuple[int, ...]:

@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 _GEO_TAGS = {33550, 33922, 34264, 34735}  # pixel scale, tie points, transformation, projection
 _SUBFILE_TYPE, _COMPRESSION, _COLOURS, _ROWS_PER_STRIP, _PLANES = 254, 259, 262, 278, 284
+_OLD_SUBFILE_TYPE, _WIDTH, _HEIGHT, _BITS = 255, 256, 257, 258
 _SUBDIRECTORIES, _EXTRA_SAMPLES, _DNG_VERSION = 330, 338, 50706
-_THUMBNAIL_OR_MASK = 0b101
+_THUMBNAIL_OR_MASK, _OLD_THUMBNAIL = 0b101, 2
 _UNCOMPRESSED, _YCBCR, _SEPARATE_PLANES, _UNSPECIFIED = 1, 6, 2, 0
 _WHOLE_NUMBERS = {1: "B", 3: "H", 4: "I", 16: "Q"}  # by TIFF's type
 # By version: where the first directory's offset is, and the formats of an offset,
@@ -28,7 +29,16 @@ class TiffPage:
 
     @property
     def is_thumbnail(self) -> bool:
-        return bool(self.tags.get(_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK)
+        marked = self.tags.get(_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK
+        return bool(marked) or self.tags.get(_OLD_SUBFILE_TYPE) == _OLD_THUMBNAIL
+
+    @property
+    def bits(self) -> int:
+        return self.tags.get(_BITS, 1)
+
+    def is_dwarfed_by(self, other: "TiffPage") -> bool:
+        """Not every program marks the thumbnail that it puts first."""
+        return all(other.tags.get(s, 0) >= 2 * self.tags.get(s, 0) > 0 for s in (_WIDTH, _HEIGHT))
 
     @property
     def has_subimages(self) -> bool:
@@ -60,17 +70,20 @@ class TiffPage:
 
 def main_page(path: Path) -> TiffPage | None:
     """The first page that is no thumbnail, or else the first. None for any other kind of file."""
-    first = None
+    main = None
     try:
         with path.open("rb") as file:
             for index, tags in enumerate(islice(_directories(file), _MOST_PAGES)):
                 page = TiffPage(index, tags)
-                if page.is_dng or not page.is_thumbnail:
+                if page.is_dng:
                     return page
-                first = first or page
+                if main is None or (
+                    not page.is_thumbnail and (main.is_thumbnail or main.is_dwarfed_by(page))
+                ):
+                    main = page
     except (OSError, KeyError, ValueError, OverflowError, struct.error):
         pass  # the decoder will say what is wrong
-    return first
+    return main
 
 
 def _directories(file: BinaryIO) -> Iterator[dict[int, int]]:

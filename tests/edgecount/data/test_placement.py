@@ -10,11 +10,11 @@ def left_half(white=255):
     return mask
 
 
-def test_dots_at_the_edge_are_clipped_and_those_beyond_dropped(build):
+def test_dots_at_the_edge_are_clipped_and_those_beyond_dropped(build, caplog):
     text = "x,y\n-1,5\n100,50\n166,5\n-2,5\n5,52\n"
     (sample,) = read_dataset(build({"images/a.png": None, "labels/a.csv": text})).split("all")
     assert sample.points.astype(np.float32).astype(int).tolist() == [[0, 5], [99, 49]]
-    assert sample.dropped == 3
+    assert sample.dropped == 3 and "3 labels lie outside" in caplog.text
 
 
 def test_dots_outside_the_mask_are_dropped(build):

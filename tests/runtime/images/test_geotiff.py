@@ -9,6 +9,7 @@ import pytest
 
 from edgecount.counting.files import count_files
 from edgecount_runtime import EdgecountError, ImageError, load
+from edgecount_runtime.images import read_image
 from scenery import box, trained_at, write_zones
 from support import car_park
 
@@ -163,6 +164,17 @@ def test_overviews_stand_in_for_the_full_resolution(model, tmp_path):
 def test_twelve_bits_in_sixteen_get_a_warning(model, tmp_path, caplog):
     load(model, "onnxruntime").count(write_geotiff(tmp_path / "a.tif", IMAGE * np.uint16(16)))
     assert "16-bit" in caplog.text
+
+
+def test_infrared_that_gdal_marked_as_alpha_gets_a_warning(model, tmp_path, caplog):
+    pixels = np.dstack([IMAGE, IMAGE[..., 0] // 2 * (IMAGE[..., 0] > np.median(IMAGE[..., 0]))])
+    load(model, "onnxruntime").count(write_geotiff(tmp_path / "a.tif", pixels))
+    assert "alpha looks like a picture" in caplog.text
+
+
+def test_grey_whose_zero_is_white(tmp_path):
+    path = write_geotiff(tmp_path / "a.tif", ~IMAGE[..., :1], photometric="miniswhite")
+    np.testing.assert_array_equal(read_image(path)[..., 2], IMAGE[..., 0])
 
 
 def test_a_hole_in_jpeg_blocks(model, tmp_path):

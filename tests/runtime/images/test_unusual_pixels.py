@@ -1,5 +1,6 @@
 """Damaged or unusual pixels give the right count, or a message that names the cause."""
 
+import contextlib
 import signal
 import threading
 
@@ -40,6 +41,13 @@ def expected(counter):
 def written(path, data):
     path.write_bytes(data)
     return path
+
+
+def with_a_hole(path):
+    data = bytearray(path.read_bytes())
+    start, size = len(data) // 3, len(data) // 4
+    data[start : start + size] = bytes(size)
+    return written(path, data)
 
 
 @pytest.mark.parametrize("kind", DAMAGED)
@@ -91,9 +99,44 @@ def test_a_hole_in_a_tiff_of_jpeg_blocks(counter, tmp_path, tiled, hole):
         counter.count(written(path, data))
 
 
-def test_a_thumbnail_is_passed_over(counter, expected, tmp_path):
-    path = write_tiff(tmp_path / "a.tif", (IMAGE[::4, ::4], {254: 1}), (IMAGE, {}))
-    assert counter.count(path).count == expected
+@pytest.mark.parametrize("compression", ["deflate", "lzw", "packbits"])
+@pytest.mark.parametrize("tiled", [False, True])
+def test_a_hole_in_a_lossless_tiff(counter, tmp_path, compression, tiled):
+    path = save_image(tmp_path / "a.tif", IMAGE, compression=compression, tile=tiled)
+    with pytest.raises(ImageError, match="damaged"):
+        counter.count(with_a_hole(path))
+
+
+def test_a_hole_in_a_lossy_webp(tmp_path, caplog):
+    read_image(path := save_image(tmp_path / "a.webp", IMAGE, Q=95, effort=0))
+    read_image(save_image(tmp_path / "flat.webp", np.zeros((2000, 2000, 3), np.uint8), effort=0))
+    assert not caplog.text
+    with contextlib.suppress(ImageError):  # the decoder notices some holes
+        read_image(with_a_hole(path))
+        assert "may be damaged" in caplog.text
+
+
+@pytest.mark.parametrize("tiles", [{}, {322: 16, 323: 16, 324: 8, 325: 768}])
+def test_a_compression_that_cannot_be_decoded_is_not_black(tmp_path, tiles):
+    path = write_tiff(tmp_path / "a.tif", (IMAGE[:16, :16], {259: 34887} | tiles))
+    with pytest.raises(ImageError, match="LERC compression cannot be decoded"):
+        read_image(path)
+
+
+def test_packed_samples_are_named(tmp_path):
+    with pytest.raises(ImageError, match="packed 12-bit"):
+        read_image(write_tiff(tmp_path / "a.tif", (IMAGE, {258: [12] * 3})))
+
+
+@pytest.mark.parametrize("mark", [{254: 1}, {255: 2}, {}])
+def test_a_thumbnail_is_passed_over(counter, expected, tmp_path, mark):
+    pages = (IMAGE[::4, ::4], mark), (IMAGE, {}), (0 * IMAGE, {})
+    assert counter.count(write_tiff(tmp_path / "a.tif", *pages)).count == expected
+
+
+def test_a_thumbnail_by_itself_gets_a_warning(counter, tmp_path, caplog):
+    counter.count(write_tiff(tmp_path / "a.tif", (IMAGE[::4, ::4], {254: 1})))
+    assert "marked as a thumbnail" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -125,12 +168,14 @@ def test_a_folder_names_what_it_passes_over(tmp_path, caplog):
     ("pixels", "warns"),
     [
         (IMAGE.astype(np.uint16) * 257, False),
+        (IMAGE.astype(np.uint16) * 128, True),
+        (IMAGE.astype(np.uint16) * 100 + 20_000, True),
         (IMAGE.astype(np.uint16) * 64, True),
         (IMAGE.astype(np.uint16), True),
         (29_000 + 8 * GREY.astype(np.uint16), True),
         (np.pad(29_000 + 8 * GREY.astype(np.uint16), ((40, 0), (0, 0), (0, 0))), True),
     ],
-    ids=["full", "14 bits", "8 bits", "thermal", "thermal with a border"],
+    ids=["full", "15 bits", "the middle", "14 bits", "8 bits", "thermal", "thermal with a border"],
 )
 def test_sixteen_bits_that_fill_little_of_their_range(counter, tmp_path, caplog, pixels, warns):
     counter.count(write_tiff(tmp_path / "a.tif", (pixels, {})))
@@ -165,10 +210,12 @@ def test_a_doubtful_alpha_gets_a_warning(counter, caplog, band, said):
         (np.frombuffer(JPEG, np.uint8), "undecoded"),
         (np.frombuffer(JPEG[:700], np.uint8)[:, None], "undecoded"),
         (IMAGE.reshape(1, -1), "undecoded"),
+        (np.frombuffer(JPEG[:30_000], np.uint8).reshape(100, 100, 3), "undecoded"),
+        (IMAGE.reshape(-1, 3), "list of pixels"),
         ([[1, 2], [3]], "no array"),
         (None, "NoneType is no image"),
     ],
-    ids=["bytes", "flat", "a column", "a row", "ragged", "none"],
+    ids=["bytes", "flat", "a column", "a row", "reshaped", "a list", "ragged", "none"],
 )
 def test_what_is_not_pixels_is_refused(counter, image, cause):
     with pytest.raises(ImageError, match=cause):
