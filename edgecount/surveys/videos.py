@@ -33,7 +33,7 @@ def video_shots(
     if not subtitles:
         raise EdgecountError(
             f"{path} has no {path.stem}.SRT beside it to give its positions; "
-            "copy that from the drone, where it is written if video subtitles are turned on"
+            "copy that from the drone, or extract the video's subtitles with ffmpeg"
         )
     log = FlightLog(subtitles)
     key = f"video {file_key(path)} {file_key(subtitles)}"

@@ -160,6 +160,18 @@ def test_a_gimbal_and_a_lost_fix_are_heeded(aircraft):
         until(lambda: status_of(autopilot) == "no fix")
 
 
+def test_messages_are_asked_for_and_counts_do_not_flood_the_radio(aircraft):
+    with Autopilot(aircraft.address) as autopilot:
+        asked = until(lambda: aircraft.received("COMMAND_LONG"))
+        assert (asked[0].command, asked[0].target_system) == (511, 7)
+        wanted = (mavlink.MAVLINK_MSG_ID_GIMBAL_DEVICE_ATTITUDE_STATUS, 100_000)
+        until(lambda: wanted in [(m.param1, m.param2) for m in aircraft.received("COMMAND_LONG")])
+        for count in range(1000):
+            autopilot.send_count(count)
+    until(lambda: 999 in [value.value for value in aircraft.received("NAMED_VALUE_FLOAT")])
+    assert len(aircraft.received("NAMED_VALUE_FLOAT")) < 100
+
+
 def test_a_tcp_link_is_opened_again_and_prints_nothing(capfd):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(30)
@@ -211,9 +223,24 @@ def test_a_recording_takes_its_pose_from_the_subtitles(model, tmp_path):
         ("[focal_len : 240] [latitude: 47.37] [longtitude: 8.55] [rel_alt: 60.1]", 60.1, 24),
         ("HOME(8.1,47.1) 2017.08.05 14:11:51\nGPS(8.55,47.37,16) BAROMETER:31.9", 31.9, None),
         ("F/2.8, SS 320, GPS (8.55, 47.37, 19), D 24.26m, H 42.00m, H.S 2.10m/s", 42, None),
+        ("HOME(8.1,47.1) 2017.8.5 14:11:51\nGPS(8.55,47.37,16) Hb:12.5 Hs:12.5", 12.5, None),
+        ("2022.06.21 16:07:57\nGPS(47.37,8.55,0.0M) BAROMETER:84.1M", 84.1, None),
     ],
 )  # fmt: skip
 def test_older_drones_logs_are_read(tmp_path, text, height, lens):
     (tmp_path / "a.srt").write_text(f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n")
     cue = FlightLog(tmp_path / "a.srt").at(1.5)
     assert (cue.longitude, cue.latitude, cue.height, cue.focal_length) == (*HOME, height, lens)
+
+
+def test_a_log_of_one_line_a_second_is_interpolated_but_not_across_a_gap(tmp_path):
+    line = "GPS ({}, 47.37, 15), H {}m, F.PRY (5.0°, -2.0°, 9.0°), G.PRY (-90.0°, 0.0°, 112.0°)"
+    cues = [
+        f"{at}\n00:00:0{at},000 --> 00:00:0{at + 1},000\n{line.format(longitude, height)}\n"
+        for at, longitude, height in [(0, 8.55, 40), (1, 8.5504, 44), (8, 8.56, 90)]
+    ]
+    (tmp_path / "a.srt").write_text("\n".join(cues), encoding="utf-8")
+    log = FlightLog(tmp_path / "a.srt")
+    assert log.at(0.25)[2:5] == pytest.approx((8.5501, 47.37, 41), abs=1e-8)
+    assert log.at(0.25).attitude == pytest.approx((112, 0, 0), abs=1e-6)
+    assert (log.at(1.5).longitude, log.at(5)) == (8.5504, None)

@@ -24,10 +24,11 @@ DEFAULT_MAX_AGE = 1.0
 _ADDRESS = re.compile(r"(udp|udpin|udpout|tcp):[\w.-]+:(\d{1,5})|(/dev/[\w./-]+|COM\d+)(,\d+)?")
 _POSITION, _ATTITUDE = "GLOBAL_POSITION_INT", "ATTITUDE"
 _GIMBAL, _FIX = "GIMBAL_DEVICE_ATTITUDE_STATUS", "GPS_RAW_INT"
-_INTERVAL = 100_000  # microseconds between the messages that are asked for
+_INTERVALS = {_POSITION: 0.1, _ATTITUDE: 0.1, _GIMBAL: 0.1, _FIX: 1.0}  # seconds, as asked for
 _HISTORY = 256  # messages of each kind, for a frame that waited to be counted
 _FIX_AGE = 5.0  # seconds; the GPS's own state comes seldom
 _NAME = b"count"
+_BETWEEN_COUNTS = 0.2  # seconds; one for each frame would take a sixth of a telemetry radio
 
 
 class Autopilot:
@@ -52,9 +53,11 @@ class Autopilot:
             lambda: deque(maxlen=_HISTORY)
         )
         self._vehicle: tuple[int, int] | None = None  # its system and component
+        self._asked = False
         self._lock, self._started = threading.Lock(), time.monotonic()
         self._stop, self._heard = threading.Event(), threading.Event()
         self._link: Any = None
+        self._count: float | None = None  # the newest, until it is sent
         try:
             self._open()
         except (OSError, ImportError) as error:
@@ -74,6 +77,7 @@ class Autopilot:
     def close(self) -> None:
         self._stop.set()
         self._reader.join()
+        self._flush_count()
         self._drop()
 
     def pose_at(self, moment: float) -> Pose:
@@ -98,9 +102,19 @@ class Autopilot:
         self._heard.wait(seconds)
 
     def send_count(self, count: float) -> None:
-        """As the NAMED_VALUE_FLOAT `count`, which a ground station can show."""
-        uptime = int((time.monotonic() - self._started) * 1000) % 2**32
-        self._send(self._mavlink.MAVLink_named_value_float_message(uptime, _NAME, count))
+        """As the NAMED_VALUE_FLOAT `count`, which a ground station can show.
+
+        The newest is sent, at most five times a second.
+        """
+        with self._lock:
+            self._count = count
+
+    def _flush_count(self) -> None:
+        with self._lock:
+            count, self._count = self._count, None
+        if count is not None:
+            uptime = int((time.monotonic() - self._started) * 1000) % 2**32
+            self._send(self._mavlink.MAVLink_named_value_float_message(uptime, _NAME, count))
 
     def _near(self, kind: str, moment: float) -> Any:
         if not self._history[kind]:
@@ -149,7 +163,7 @@ class Autopilot:
                 link.close()
 
     def _read(self) -> None:
-        greeted = -math.inf
+        greeted = flushed = -math.inf
         while not self._stop.is_set():
             try:
                 if not self._link:
@@ -157,6 +171,9 @@ class Autopilot:
                 if time.monotonic() - greeted >= 1:
                     greeted = time.monotonic()
                     self._greet()
+                if time.monotonic() - flushed >= _BETWEEN_COUNTS:
+                    flushed = time.monotonic()
+                    self._flush_count()
                 if self._link.select(0.1):
                     self._receive()
             except OSError:  # frames report the loss, as stale telemetry
@@ -193,11 +210,18 @@ class Autopilot:
         mavlink = self._mavlink
         kind = (mavlink.MAV_TYPE_ONBOARD_CONTROLLER, mavlink.MAV_AUTOPILOT_INVALID)
         self._send(self._protocol.heartbeat_encode(*kind, 0, 0, mavlink.MAV_STATE_ACTIVE))
-        for name in (_POSITION, _ATTITUDE) if self._vehicle else ():
-            if sum(at > time.time() - 1 for at, _ in self._history[name]) < 4:
-                request = (getattr(mavlink, f"MAVLINK_MSG_ID_{name}"), _INTERVAL, 0, 0, 0, 0, 0)
-                command = (*(self._vehicle or ()), mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, 0)
+        if not self._vehicle:
+            return
+        # A port may send nothing unasked. An aircraft with no gimbal is asked for one only once.
+        names = [name for name in _INTERVALS if name != _GIMBAL or self._history[name]]
+        for name in names if self._asked else _INTERVALS:
+            recent = sum(at > time.time() - 2 for at, _ in self._history[name])
+            if recent < 0.8 / _INTERVALS[name]:
+                number = getattr(mavlink, f"MAVLINK_MSG_ID_{name}")
+                command = (*self._vehicle, mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, 0)
+                request = (number, _INTERVALS[name] * 1e6, 0, 0, 0, 0, 0)
                 self._send(self._protocol.command_long_encode(*command, *request))
+        self._asked = True
 
     def _send(self, message: Any) -> None:
         with self._lock, suppress(OSError):
