@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from importlib import metadata
 from pathlib import Path
 
 import cv2
@@ -52,6 +53,11 @@ def feature(kind, coordinates, **properties):
     return {"properties": properties, "geometry": {"type": kind, "coordinates": coordinates}}
 
 
+def test_the_version_is_the_packages(prefix):
+    printed = subprocess.check_output([prefix / "bin/edgecount-native", "--version"], text=True)
+    assert printed.strip() == metadata.version("edgecount")
+
+
 def test_the_library_is_small_and_exports_only_its_interface(prefix):
     library = prefix / "lib/libedgecount.so"
     listed = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)
@@ -70,6 +76,19 @@ def test_the_shipped_models_count_as_in_python(native, photo, name, backend):
             expected = counter.count(photo, scale=scale).count
             assert test["passed"] and record["precision"] == counter.variant.precision
             assert expected > 1 and record["count"] == pytest.approx(expected, rel=tolerance)
+
+
+@pytest.mark.parametrize("backend", CPU_BACKENDS)
+def test_a_stream_keeps_the_whole_process_within_its_budget(prefix, backend):
+    options = ["--raw", "nv12:1920x1080", "--max-memory", "96M", "--backend", backend]
+    command = [prefix / "bin/edgecount-native", "-", "-m", open_bundle("vehicles").folder, *options]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for _ in range(3):
+            process.stdin.write(nv12(np.tile(car_park(640, 360).image, (3, 3, 1))).tobytes())
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["count"] > 1
+        status = Path(f"/proc/{process.pid}/status").read_text()
+    assert int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) <= 96 * 1024
 
 
 def test_a_record_has_the_keys_and_values_of_counts(native, squares, tmp_path):

@@ -9,7 +9,7 @@ from edgecount_runtime.bundle.readout import Locator
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.tiling import Grid
 from edgecount_runtime.tracking import LineCounter, Tracker
-from edgecount_runtime.zones import Zones, report_zones
+from edgecount_runtime.zones import Bays, Zones
 
 FOLDER = Path(__file__).parent
 
@@ -40,9 +40,11 @@ def zones(width, height, geojson):
     }
 
 
-def bays(geojson, objects):
-    reports = report_zones(Zones.from_geojson(geojson).zones, {}, objects=_objects(objects))
-    return {name: report["occupied"] for name, report in reports.items()}
+def bays(geojson, objects, threshold, counts):
+    drawn = Zones.from_geojson(geojson).zones
+    found = Bays(drawn)
+    states = found.assign([found.claims(_objects(objects), threshold)], np.array(counts))
+    return {drawn[number].name: occupied for number, occupied in states.items()}
 
 
 def tracking(threshold, is_long, lines, frames):

@@ -103,8 +103,10 @@ def bays(rng):
         ]
         features = [feature(f"{n}", outline, capacity=1) for n, outline in enumerate(outlines)]
         places = rng.uniform((10, 20), (280, 105), (22, 2)).round(1).tolist()
-        objects = [[x, y, height and 18, height, 0, 1] for x, y in places]
-        yield case(name, geojson=collection(*features), objects=objects)
+        objects = [[x, y, height and 18, height, 0, rng.choice([0.375, 1])] for x, y in places]
+        counts = rng.random(len(features)).round(2).tolist()
+        drawn = collection(*features)
+        yield case(name, geojson=drawn, objects=objects, threshold=0.5, counts=counts)
 
 
 def tracking(rng):

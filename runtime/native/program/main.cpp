@@ -181,6 +181,8 @@ int main(int count, char** words) {
         }
         // Only this keeps ONNX Runtime from starting its telemetry at all.
         setenv("ORT_DISABLE_TELEMETRY", "1", 0);
+        // OpenVINO would keep 60 MiB of kernels for the sizes of past pictures.
+        setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32", 0);
         stop_on_signals();
         return run(arguments);
     } catch (const UsageError& error) {

@@ -6,12 +6,16 @@
 namespace edgecount {
 namespace {
 
-constexpr double kReach = 1.1;     // from a bay's centre, where its outline is at 1
-constexpr double kMostDrop = 0.5;  // of its height: how far below its centre a vehicle may stand
+constexpr double kReach = 1.3;      // from a bay's centre, where its outline is at 1
+constexpr double kFootprint = 0.8;  // of its height: how much of it a vehicle's underside covers
+constexpr double kMostDrop = 1.5;   // likewise: how far below a vehicle's centre its footprint lies
+constexpr double kFaintCount = 0.35;
+constexpr size_t kByFootprint = 0, kByCentre = 1;
 
 }  // namespace
 
-Bays::Bays(const std::vector<Zone>& zones, Size image) : states_(zones.size()) {
+Bays::Bays(const std::vector<Zone>& zones, Size image)
+    : counts_(zones.size()), states_(zones.size()) {
     for (size_t number = 0; number < zones.size(); ++number) {
         const Zone& zone = zones[number];
         if (zone.capacity != 1 || zone.polygons.size() != 1) continue;
@@ -64,34 +68,51 @@ void Bays::start() {
     parked_.clear();
 }
 
-void Bays::add_vehicle(Point centre, double height) {
+void Bays::add_vehicle(Point centre, double height, bool faint) {
     const size_t before = claims_.size();
     for (const Bay& bay : bays_) {
         if (centre.x < bay.reach.left || centre.x > bay.reach.right || centre.y < bay.reach.top ||
             centre.y > bay.reach.bottom) {
             continue;
         }
-        // From an oblique camera a vehicle rises above its bay, and stands on the foot of its box.
-        const double excess = std::isnan(height) ? 0 : height - bay.height;
-        Point offset = centre - bay.centre;
-        offset.y += std::clamp(excess / 2, 0.0, kMostDrop * bay.height);
-        double distance = -HUGE_VAL;
-        for (const Point& side : bay.sides) distance = std::max(distance, dot(side, offset));
-        if (distance <= kReach) claims_.push_back({distance, bay.zone, parked_.size()});
+        const auto distance = [&](double drop) {
+            const Point offset = centre - bay.centre + Point{0, drop};
+            double farthest = -HUGE_VAL;
+            for (const Point& side : bay.sides) farthest = std::max(farthest, dot(side, offset));
+            return farthest <= (faint ? 1 : kReach) ? farthest : HUGE_VAL;
+        };
+        const double excess = std::isnan(height) ? 0 : height - kFootprint * bay.height;
+        const double drop = std::clamp(excess / 2, 0.0, kMostDrop * bay.height);
+        const Claim claim{{distance(drop), distance(0)}, bay.zone, parked_.size(), faint};
+        if (std::min(claim.distances[0], claim.distances[1]) <= kReach) claims_.push_back(claim);
     }
     if (claims_.size() > before) parked_.push_back(false);
 }
 
 void Bays::assign() {
+    const double by_footprint = assign_by(kByFootprint);
+    if (assign_by(kByCentre) <= by_footprint) assign_by(kByFootprint);
+}
+
+// Clear vehicles first, and the nearest first. Returns how well they fit.
+double Bays::assign_by(size_t reading) {
     for (const Bay& bay : bays_) states_[bay.zone] = false;
-    std::sort(claims_.begin(), claims_.end(), [](const Claim& a, const Claim& b) {
-        return std::tie(a.distance, a.zone, a.vehicle) < std::tie(b.distance, b.zone, b.vehicle);
+    std::fill(parked_.begin(), parked_.end(), false);
+    std::sort(claims_.begin(), claims_.end(), [&](const Claim& a, const Claim& b) {
+        return std::tie(a.faint, a.distances[reading], a.zone, a.vehicle) <
+               std::tie(b.faint, b.distances[reading], b.zone, b.vehicle);
     });
+    double fit = 0;
     for (const Claim& claim : claims_) {
-        if (states_[claim.zone] == true || parked_[claim.vehicle]) continue;
+        if (claim.distances[reading] > kReach || states_[claim.zone] == true ||
+            parked_[claim.vehicle] || (claim.faint && counts_[claim.zone] < kFaintCount)) {
+            continue;
+        }
         states_[claim.zone] = true;
         parked_[claim.vehicle] = true;
+        fit += kReach - claim.distances[reading];
     }
+    return fit;
 }
 
 }  // namespace edgecount

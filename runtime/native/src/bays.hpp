@@ -1,4 +1,8 @@
 // Which bays are occupied: each vehicle takes the bay that it stands most centrally in.
+//
+// From an oblique camera a vehicle rises above its bay, so it is placed by its footprint. But bays
+// may also be drawn around the vehicles, and then its centre is right. Each frame is read in both
+// ways, and the one that puts its vehicles nearer to the middles of the bays is kept.
 #pragma once
 
 #include <array>
@@ -14,6 +18,9 @@ namespace edgecount {
 // The zones of capacity 1 that are a single polygon, in pixels of the image as the network sees it.
 class Bays {
   public:
+    // Of the model's threshold: the score from which a faint peak may take a bay.
+    static constexpr float kFaintScore = 0.5F;
+
     Bays() = default;
     Bays(const std::vector<Zone>& zones, Size image);
 
@@ -24,8 +31,10 @@ class Bays {
     void allocate(size_t claims);
 
     void start();
-    // `height` is that of the vehicle's box, or NaN.
-    void add_vehicle(Point centre, double height);
+    // `height` is that of the vehicle's box, or NaN. A faint one is under the model's threshold.
+    void add_vehicle(Point centre, double height, bool faint);
+    // A faint vehicle takes a bay only if the bay's own count bears it out.
+    void set_count(size_t zone, double count) { counts_[zone] = count; }
     void assign();
     // Nothing for a zone that is no bay.
     [[nodiscard]] std::optional<bool> occupied(size_t zone) const { return states_[zone]; }
@@ -41,16 +50,19 @@ class Bays {
         std::array<Point, kMostSides> sides;  // each gives 0 at the centre, and 1 on that side
     };
     struct Claim {
-        double distance;
+        std::array<double, 2> distances;  // by each reading; infinite if it is out of reach
         size_t zone, vehicle;
+        bool faint;
     };
 
     static Bay measure(size_t zone, const Ring& outline);
+    double assign_by(size_t reading);
 
     std::vector<Bay> bays_;
     std::vector<Box> reaches_;
     std::vector<Claim> claims_;
     std::vector<bool> parked_;  // for each vehicle that has a claim
+    std::vector<double> counts_;
     std::vector<std::optional<bool>> states_;
 };
 

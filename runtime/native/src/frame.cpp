@@ -12,8 +12,6 @@ constexpr int kLongestSide = 1 << 17;
 
 bool is_yuv(int format) { return format == EDGECOUNT_NV12 || format == EDGECOUNT_I420; }
 
-size_t plane_count(int format) { return format == EDGECOUNT_I420 ? 3 : is_yuv(format) ? 2 : 1; }
-
 int channels_of(int format, size_t plane) {
     if (format == EDGECOUNT_RGB || format == EDGECOUNT_BGR) return 3;
     return format == EDGECOUNT_NV12 && plane == 1 ? 2 : 1;
@@ -125,11 +123,13 @@ Frame checked_frame(const edgecount_frame& frame) {
 }
 
 TileReader::TileReader(int format, Size original, Size scaled) : format_(format), scaled_(scaled) {
-    for (size_t plane = 0; plane < plane_count(format); ++plane) {
-        planes_.emplace_back(plane_size(original, plane), plane_size(scaled, plane),
-                             channels_of(format, plane));
-    }
-    if (is_yuv(format)) blue_ = red_ = std::vector<uint8_t>(static_cast<size_t>(scaled.width) + 2);
+    planes_.emplace_back(original, scaled, channels_of(format, 0));
+    if (!is_yuv(format)) return;
+    const Resizer colour(plane_size(original, 1), plane_size(scaled, 1), channels_of(format, 1));
+    planes_.push_back(colour);
+    if (format == EDGECOUNT_I420) planes_.push_back(colour);
+    blue_.resize(static_cast<size_t>(scaled.width) + 2);
+    red_.resize(blue_.size());
 }
 
 size_t TileReader::memory(Size original, Size scaled) {

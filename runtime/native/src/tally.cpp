@@ -160,6 +160,7 @@ void Tally::add(const Tile& tile, const Maps& maps) {
     if (!manifest_.counts_peaks) add_density(cells, window, maps);
     if (!manifest_.locator) return;
     Locator lowest = *manifest_.locator;
+    if (takes_faint_peaks()) lowest.threshold *= Bays::kFaintScore;
     lowest.threshold = std::min(lowest.threshold, weak_score_.value_or(INFINITY));
     for (int row = cells.top - window.top; row < cells.bottom - window.top; ++row) {
         for (int column = cells.left - window.left; column < cells.right - window.left; ++column) {
@@ -170,7 +171,10 @@ void Tally::add(const Tile& tile, const Maps& maps) {
 
 void Tally::finish() {
     total_.settle();
-    for (Sum& sum : sums_) sum.settle();
+    for (size_t zone = 0; zone < sums_.size(); ++zone) {
+        sums_[zone].settle();
+        if (manifest_.locator) bays_.set_count(zone, sums_[zone].count);
+    }
     bays_.assign();
     sort_by_place(objects_);
     sort_by_place(all_objects_);
@@ -222,10 +226,14 @@ void Tally::add_object(const Tile& tile, const Maps& maps, int column, int row) 
     object.width *= pixel_size_.x;
     object.height *= pixel_size_.y;
     if (weak_score_ && object.score > *weak_score_) keep(object, all_objects_);
-    if (object.score <= manifest_.locator->threshold) return;
-
     const Point centre = Point{object.x, object.y} / pixel_size_;
-    bays_.add_vehicle(centre, object.height / pixel_size_.y);
+    const float threshold = manifest_.locator->threshold;
+    const bool faint = object.score <= threshold;
+    if (!faint || (takes_faint_peaks() && object.score > Bays::kFaintScore * threshold)) {
+        bays_.add_vehicle(centre, object.height / pixel_size_.y, faint);
+    }
+    if (faint) return;
+
     const Box near = reach(tile.core());
     const int x = std::clamp(static_cast<int>(centre.x), near.left, near.right - 1);
     const int y = std::clamp(static_cast<int>(centre.y), near.top, near.bottom - 1);

@@ -66,6 +66,9 @@ class Tally {
     void add_object(const Tile& tile, const Maps& maps, int column, int row);
     void keep(const edgecount_object& object, std::vector<edgecount_object>& list) const;
     [[nodiscard]] Box reach(const Box& box) const;
+    [[nodiscard]] bool takes_faint_peaks() const {
+        return !manifest_.counts_peaks && !bays_.reaches().empty();
+    }
     [[nodiscard]] bool sees_everything() const { return regions_.empty() || weak_score_; }
 
     const Manifest& manifest_;

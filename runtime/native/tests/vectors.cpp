@@ -135,8 +135,11 @@ Json bays(const Json& input) {
     all.start();
     for (const Json& row : input["objects"]) {
         const edgecount_object object = object_of(row);
-        all.add_vehicle({object.x, object.y}, object.height);
+        all.add_vehicle({object.x, object.y}, object.height,
+                        object.score <= input["threshold"].get<double>());
     }
+    for (size_t zone = 0; zone < parsed.zones.size(); ++zone)
+        all.set_count(zone, input["counts"][zone]);
     all.assign();
     Json found;
     for (size_t zone = 0; zone < parsed.zones.size(); ++zone) {
