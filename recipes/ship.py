@@ -122,10 +122,12 @@ def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
     runs, model = options.work / "runs", options.init or name
     if model == "random":
         model = new_network(runs / "random.safetensors")
+    if options.mine and not options.rounds:
+        mine_mistakes(model, options, data)
     for number, steps in enumerate(options.rounds, start=1):
         output = runs / f"{name}-{number}.safetensors"
         if not output.exists():
-            if options.mine and number > 1 and not Path(f"{output}.resume").exists():
+            if options.mine and not Path(f"{output}.resume").exists():
                 mine_mistakes(model, options, data)
             mix = mix_for(name, options.downloads, data)
             train_round(name, model, mix, output, steps, options.seed + number, options.rate)
@@ -213,7 +215,7 @@ def main() -> None:
     add("name", choices=_COLUMNS)
     add("--rounds", type=int, nargs="*", default=[], metavar="STEPS", help="steps of 16 crops")
     add("--init", help="a checkpoint, a shipped model or random; vehicles-nano prunes a full one")
-    add("--mine", type=int, default=0, metavar="CROPS", help="for the teacher, between rounds")
+    add("--mine", type=int, default=0, metavar="CROPS", help="for the teacher, before each round")
     add("--rate", type=float, default=0.006)
     add("--seed", type=int, default=0)
     add("--no-export", action="store_true")
