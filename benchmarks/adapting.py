@@ -29,6 +29,7 @@ from edgecount_runtime import Objects, load
 from edgecount_runtime.images import list_images, read_image
 from edgecount_runtime.metrics import counted_blocks
 from edgecount_runtime.streams import recorded_frames
+from edgecount_runtime.system import silence_opencv
 
 EARLIER, MOST_FRAMES, EXAMPLES = 0.6, 100, 2
 LONDON = {  # the clips of each camera, in order of time
@@ -207,6 +208,7 @@ def main() -> None:
     parser.add_argument("--targets", nargs="+")
     parser.add_argument("--self-training", action="store_true", help="also learn with no teacher")
     options = parser.parse_args()
+    silence_opencv()  # it warns of each tag of a GeoTIFF
     logging.basicConfig(format="%(message)s")
     logging.getLogger("edgecount").setLevel(logging.INFO)
     for name in options.cases:

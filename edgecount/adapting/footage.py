@@ -24,6 +24,7 @@ MOST_CANDIDATES = 200
 _VIDEO_RATE = 2.0  # frames a second; closer ones teach the same thing twice
 _MOST_WHOLE = 9e6  # pixels, which a 4K frame is just under
 _PIECE, _LARGEST_PIECE = 1024, 4096  # a side, as the network sees it and as it is stored
+_GUESSED = 0.5  # the scale of a large image that does not state its own, until it is measured
 _ZONE_MARGIN = 0.02  # of the longer side: an object on a zone's edge must be learnt whole
 
 
@@ -80,7 +81,7 @@ def shots_of(
             shots += [_whole_shot(*frame, zones) for frame in frames.items()]
             continue
         with open_image(path) as opened:
-            factor = opened.measured.gsd / gsd if gsd and opened.measured.gsd else 1.0
+            factor = opened.measured.gsd / gsd if gsd and opened.measured.gsd else _GUESSED
             if opened.width * opened.height * max(factor, 0.25) ** 2 <= _MOST_WHOLE:
                 shots.append(Shot(name, path, _layout(opened, zones)))
             else:

@@ -77,7 +77,8 @@ def label(
     make_folder(Path(output))
     with tempfile.TemporaryDirectory() as scratch:
         areas = None if zones is None else read_zones(zones)
-        shots = varied(shots_of(files, Path(scratch), areas, start.metadata.gsd), frames)
+        model_gsd = None if marked else start.metadata.gsd
+        shots = varied(shots_of(files, Path(scratch), areas, model_gsd), frames)
         images, weights = [shot.image for shot in shots], TeacherFiles(teacher, backbone)
         gsd = usual_gsd(list(files.values()))
         subject = choose_subject(start, weights, images, None, marked, scale, gsd)

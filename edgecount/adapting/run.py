@@ -150,9 +150,10 @@ def adapt(
     make_folder(work)
     with tempfile.TemporaryDirectory() as scratch:
         log.info("Step 1 of 4: labelling")
-        shots = shots_of(files, Path(scratch), areas, start.metadata.gsd)
+        model_gsd = None if marked else start.metadata.gsd
+        shots = shots_of(files, Path(scratch), areas, model_gsd)
         gsd = usual_gsd([*files.values(), *(sample.image for sample in _samples(given))])
-        given = given and _fitted(given, areas, start.metadata.gsd, Path(scratch))
+        given = given and _fitted(given, areas, model_gsd, Path(scratch))
         images, weights = [shot.image for shot in shots], TeacherFiles(teacher, backbone)
         subject = choose_subject(start, weights, images, given, marked, scale, gsd)
         taught = None

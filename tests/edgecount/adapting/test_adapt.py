@@ -109,7 +109,7 @@ def test_the_latest_frames_judge_and_a_persons_come_first(authors, held):
 
 def test_a_huge_labelled_image_is_cut_up_with_its_labels(tmp_path, monkeypatch):
     monkeypatch.setattr("edgecount.adapting.footage._MOST_WHOLE", 1e3)
-    monkeypatch.setattr("edgecount.adapting.footage._PIECE", 100)
+    monkeypatch.setattr("edgecount.adapting.footage._PIECE", 50)
     (sample,) = read_dataset(write_dotted_trays(tmp_path / "data", [0])).split("all")
     pieces = fitted(sample, None, None, tmp_path / "pieces")
     assert len(pieces) == 4 and sum(len(piece.points) for piece in pieces) == len(sample.points)

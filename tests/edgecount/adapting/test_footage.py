@@ -26,7 +26,7 @@ def test_a_long_video_is_thinned_evenly(tmp_path):
 
 def test_a_huge_image_is_cut_up_where_its_zones_are(tmp_path, monkeypatch):
     monkeypatch.setattr(footage, "_MOST_WHOLE", 1e3)
-    monkeypatch.setattr(footage, "_PIECE", 100)
+    monkeypatch.setattr(footage, "_PIECE", 50)
     image = tray(0, side=300)[0]
     zones = read_zones({"type": "Polygon", "coordinates": [[[210, 110], [290, 110], [290, 150]]]})
     files = footage.files_of(save_image(tmp_path / "map.png", image))
