@@ -1,6 +1,7 @@
 """`edgecount adapt` in a process of its own, which can be watched and cancelled."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -20,7 +21,9 @@ _SHARE = re.compile(r": (\d+)%")
 class AdaptJob:
     """At most one run at a time, from a data set into its `bundle`."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, scratch: Path) -> None:
+        """A run keeps its temporary files in `scratch`, since a cancelled one leaves them."""
+        self._environment = os.environ | {"TMPDIR": str(scratch)}
         self._root, self._saved = root, root / "bundle.work" / "result.json"
         self._process: subprocess.Popen[str] | None = None
         self._lines: deque[str] = deque(maxlen=200)
@@ -40,6 +43,7 @@ class AdaptJob:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
+                env=self._environment,
                 text=True,
                 errors="replace",
             )

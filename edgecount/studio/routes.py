@@ -36,7 +36,7 @@ class Session:
         self.workspace, self.names = workspace, list(workspace.images)
         self.counts = Counts(model, workspace.images, workspace.video)
         self.zones = ZonesFile(workspace.root / "zones.geojson")
-        self.pyramids, self.job = Pyramids(scratch), AdaptJob(workspace.root)
+        self.pyramids, self.job = Pyramids(scratch), AdaptJob(workspace.root, scratch)
         self.adapt_options = options
 
     def show_model(self, model: Path) -> None:
@@ -119,6 +119,10 @@ def _image_routes(page: flask.Blueprint, session: Session) -> None:
             "tile": TILE,
         }
 
+    @page.get("/images/<int:number>/size")
+    def size(number: int) -> Json:
+        return {"size": image_size(session.image(number)[1])}
+
     @page.get("/images/<int:number>/thumbnail")
     def thumbnail(number: int) -> flask.Response:
         return flask.send_file(session.pyramids.thumbnail(number, session.image(number)[1]))
@@ -139,7 +143,6 @@ def _label_routes(page: flask.Blueprint, session: Session) -> None:
         factor = min(1.0, _MASK_SIDE / max(width, height))
         mask_size = max(round(width * factor), 1), max(round(height * factor), 1)
         return {
-            "size": (width, height),
             "count": seen.count,
             "found": _dots(seen.objects, counts.counter.classes),
             "dots": edit and _dots(edit.objects, edit.classes),

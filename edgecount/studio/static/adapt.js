@@ -11,11 +11,11 @@ export async function open(project) {
   const count = (state) => project.images.filter((image) => image.state === state).length;
   const reviewed = count("reviewed"), unlabelled = count("unlabelled");
   $("plan").textContent = [
-    reviewed ? `You have reviewed ${plural(reviewed, "image")}.` : "You need no labels of your own.",
-    unlabelled ? `A large, slow teacher labels the most varied of the ${unlabelled} that have no labels.` : "",
+    reviewed ? `Your labels for ${plural(reviewed, "image")} outrank any model's.` : "You need no labels of your own.",
+    unlabelled ? `A large, slow teacher labels the most varied of the images that have none (${unlabelled}).` : "",
     "A small model learns from them, and is scored on the latest ones",
   ].join(" ") + (reviewed < 4 ? ". Review four or more to score it against your own labels." : " that you reviewed.");
-  form.elements.zones.disabled = !shapes.hasZones();
+  form.elements.zones.parentElement.hidden = !shapes.hasZones();
   form.elements.zones.checked &&= shapes.hasZones();
   show(await request("adapt"));
 }
@@ -47,7 +47,7 @@ function showResult(result) {
   if (!result) return;
   const zones = shapes.features().length ? " --zones zones.geojson" : "";
   $("drift").textContent = result.passed ? result.drift : `${result.verdict} ${result.drift}`;
-  $("command").textContent = `unzip bundle.zip\nedgecount verify bundle\nedgecount watch /dev/video0 -m bundle${zones}`;
+  $("command").textContent = `unzip bundle.zip\nedgecount verify bundle\nedgecount count photo.jpg -m bundle${zones}\nedgecount watch /dev/video0 -m bundle${zones}`;
   $("licence").textContent = `Licence: ${result.licence}`;
   if (shownResult !== JSON.stringify(result)) showPage("comparison");
   shownResult = JSON.stringify(result);

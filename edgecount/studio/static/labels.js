@@ -32,13 +32,21 @@ export function addClasses(names) {
 
 export async function open(number, loaded) {
   image = loaded && { number, ...loaded, savedMask: loaded.mask };
-  if (!image) return;
+  if (!image) return clear();
   const dots = loaded.dots ?? loaded.found;
   addClasses(dots.map((dot) => dot.name));
   history = new History({ dots, mask: loaded.mask, reviewed: loaded.reviewed });
   selected = undefined;
   await mask.show(loaded.mask, loaded.maskSize);
   show();
+}
+
+function clear() {
+  showDots([]);
+  foundLayer.clearLayers();
+  ring.remove();
+  mask.show(null);
+  $("dot-count").value = $("model-count").value = "–";
 }
 
 export const revision = () => image?.revision;
@@ -66,6 +74,7 @@ function show() {
   $("origin").textContent = reviewed ? "A person has checked these labels. They outrank any model's."
     : image.revision ? "These labels are not reviewed yet. Correct them, and then mark the image."
     : dots.length ? "These dots are the model's. Correct them, or accept them as they are."
+    : image.count >= 1 ? "The model counts objects here, but does not say where they are. Dot them yourself."
     : "The model finds nothing here. Add what it missed, or accept the image as empty.";
   $("classes").replaceChildren(...classes.map((name, index) => classRow(name, index, dots)));
   if (isActive) history.show();

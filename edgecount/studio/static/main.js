@@ -2,7 +2,7 @@
 
 import * as adapt from "./adapt.js";
 import * as labels from "./labels.js";
-import { $, allSaved, complain, element, isSaving, plural, request } from "./page.js";
+import { $, allSaved, complain, element, isSaving, plural, request, showBusy } from "./page.js";
 import * as shapes from "./shapes.js";
 import { fit, listen, map, showImage } from "./view.js";
 
@@ -18,7 +18,7 @@ async function refresh() {
   const waiting = images.filter((image) => image.count === undefined && !image.error).length;
   document.title = `${project.name} · edgecount studio`;
   Object.assign($("project"), { textContent: project.name, title: project.folder });
-  $("model-name").textContent = `by ${project.model}`;
+  $("model-name").textContent = project.model;
   $("reviewed-share").value = reviewed / Math.max(images.length, 1);
   $("reviewed-count").textContent = `${reviewed} of ${images.length} reviewed${waiting ? ` · counting ${waiting}` : ""}`;
   labels.addClasses(project.classes);
@@ -63,18 +63,25 @@ function showEmpty(text) {
 async function open(number) {
   current = number;
   history.replaceState(null, "", `#${number}`);
+  shapes.open(undefined);
   await labels.open(number, null); // no click may land on the last image's labels meanwhile
   showList();
   rows.get(number).scrollIntoView({ block: "nearest" });
   $("image-name").textContent = project.images[number].name;
-  const slow = setTimeout(() => number === current && showEmpty("Counting this image…"), 400);
-  await allSaved();
-  const loaded = await request(`images/${number}`).catch((error) => ({ error }));
-  clearTimeout(slow);
+  showEmpty(null);
+  showBusy("counting", "Counting this image…");
+  await load(number).catch((error) => number === current && showEmpty(error.message));
+  if (number === current) showBusy("counting", null);
+}
+
+// An orthomosaic can be looked at long before it has been counted.
+async function load(number) {
+  const { size } = await request(`images/${number}/size`);
   if (number !== current) return;
-  showEmpty(loaded.error?.message);
-  if (loaded.error) return;
-  showImage(number, loaded.size, project.tile);
+  showImage(number, size, project.tile);
+  await allSaved();
+  const loaded = await request(`images/${number}`);
+  if (number !== current) return;
   await labels.open(number, loaded);
   shapes.open(number, project.video);
 }

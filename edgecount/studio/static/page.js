@@ -28,6 +28,14 @@ export function complain(error) {
   toastTimer = setTimeout(() => ($("toast").hidden = true), 9000);
 }
 
+// What the image is waiting for, by cause. Null says that a cause is over.
+const causes = new Map();
+export function showBusy(cause, text) {
+  if (text) causes.set(cause, text);
+  else causes.delete(cause);
+  Object.assign($("busy"), { textContent: [...causes.values()].at(-1) ?? "", hidden: !causes.size });
+}
+
 // Saves go out one at a time, since each must name the revision that the last one made.
 let queue = Promise.resolve();
 let waiting = 0;

@@ -40,8 +40,9 @@ export async function load() {
 }
 
 export function open(number, video) {
-  [imageNumber, hasVideo, figures] = [number, video, {}];
-  recount();
+  [imageNumber, hasVideo, figures] = [number, video ?? hasVideo, {}];
+  if (number === undefined) show();
+  else recount();
 }
 
 export function activate(active) {
@@ -139,6 +140,7 @@ function showForm(feature) {
   form.hidden = !feature;
   if (!feature || form.querySelector("input:focus")) return;
   form.dataset.kind = isLine(feature) ? "line" : "zone";
+  $("remove-row").hidden = !rowOf(feature);
   $("shape-kind").textContent = isLine(feature) ? "Line" : feature.properties.capacity === 1 ? "Bay" : "Zone";
   for (const input of form.querySelectorAll("input")) input.value = feature.properties[input.name] ?? "";
 }
@@ -239,8 +241,12 @@ export function grab(point) {
   };
 }
 
-function remove() {
-  const kept = features().filter((_, index) => index !== selected);
+// The bays of a row have names that differ only in their last number.
+const rowOf = ({ properties }) => properties.capacity === 1 && String(properties.name).match(/^(.+)-\d+$/)?.[1];
+
+function remove(wholeRow = false) {
+  const chosen = features()[selected];
+  const kept = features().filter((other) => (wholeRow ? rowOf(other) !== rowOf(chosen) : other !== chosen));
   selected = -1;
   if (kept.length < features().length) change(kept);
 }
@@ -254,7 +260,8 @@ export function press({ key }) {
   return true;
 }
 
-$("remove").onclick = remove;
+$("remove").onclick = () => remove();
+$("remove-row").onclick = () => remove(true);
 $("flip").onclick = () => {
   const { geometry } = features()[selected];
   replace({ geometry: { ...geometry, coordinates: geometry.coordinates.toReversed() } });

@@ -1,6 +1,6 @@
 // The image, with pan and zoom. Points are [x, y] in its pixels.
 
-import { $ } from "./page.js";
+import { $, showBusy } from "./page.js";
 
 const REACH = 11; // screen pixels within which a click hits a point
 const crs = L.extend({}, L.CRS.Simple, { transformation: new L.Transformation(1, 0, 1, 0) });
@@ -28,10 +28,11 @@ let tiles;
 export function showImage(number, size, tileSize) {
   const isSameSize = String(size) === String(view.size);
   view.size = size;
-  tiles?.remove();
+  tiles?.remove().off();
   if (!isSameSize) fit(); // frames of one camera keep the zoom, so that a place can be compared
   const options = { tileSize, bounds: bounds(), minZoom: -12, maxZoom: 4, maxNativeZoom: 0, detectRetina: false };
-  tiles = L.tileLayer(`images/${number}/tiles/{z}/{x}/{y}`, options).addTo(map);
+  tiles = L.tileLayer(`images/${number}/tiles/{z}/{x}/{y}`, options);
+  tiles.on({ loading: () => showBusy("tiles", "Loading the image…"), load: () => showBusy("tiles", null) }).addTo(map);
 }
 
 export function nearest(items, point, place = (item) => item) {

@@ -165,6 +165,10 @@ def test_zones_bays_and_lines_are_drawn_and_counted(browser, squares, tmp_path):
         expect(page.locator("#shapes output").last).to_have_text("backward 1 · forward 0")
         page.keyboard.press("Delete")
         page.locator("#undo").click()
+        page.get_by_role("button", name="row-1-2").click()
+        page.get_by_role("button", name="Delete its row").click()
+        expect(page.locator("#shapes span")).to_have_text(["<img src=x>", "line-1"])
+        page.locator("#undo").click()
         saved(page)
     path = tmp_path / "road.avi.studio" / "zones.geojson"
     assert len(json.loads(path.read_text())["features"]) == 6
@@ -197,4 +201,4 @@ def test_adapt_is_cancelled_run_compared_and_downloaded(browser, bundle, checkpo
             archive.extractall(tmp_path / "device")
         assert load(tmp_path / "device" / "bundle").classes == ["part"]
         page.get_by_role("button", name="Show this model's counts").click()
-        expect(page.locator("#model-name")).to_have_text("by bundle")
+        expect(page.locator("#model-name")).to_have_text("bundle")
