@@ -29,7 +29,7 @@ from edgecount_runtime import Objects, load
 from edgecount_runtime.images import list_images, read_image
 from edgecount_runtime.metrics import counted_blocks
 from edgecount_runtime.streams import recorded_frames
-from edgecount_runtime.system import silence_opencv
+from edgecount_runtime.system.opencv import silence_opencv
 
 EARLIER, MOST_FRAMES, EXAMPLES = 0.6, 100, 2
 LONDON = {  # the clips of each camera, in order of time

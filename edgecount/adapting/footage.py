@@ -1,7 +1,7 @@
 """Folders, videos and orthomosaics as still frames, and choosing the varied ones among them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +11,14 @@ import numpy as np
 
 from edgecount.data.folders import child, images_in, natural_order
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import IMAGE_SUFFIXES, OpenedImage, Scaling, open_image, read_image
+from edgecount_runtime.images import (
+    IMAGE_SUFFIXES,
+    OpenedImage,
+    Scaling,
+    image_size,
+    open_image,
+    read_image,
+)
 from edgecount_runtime.inference import Box, Grid
 from edgecount_runtime.streams import recorded_frames
 from edgecount_runtime.system import write_file
@@ -20,9 +27,10 @@ from edgecount_runtime.zones import Layout, Zones
 Item = TypeVar("Item")
 
 VIDEO_SUFFIXES = (".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".ts", ".webm")
-MOST_CANDIDATES = 200
+MOST_CANDIDATES, DEFAULT_FRAMES, _FEWEST_FRAMES = 200, 60, 8
 _VIDEO_RATE = 2.0  # frames a second; closer ones teach the same thing twice
 _MOST_WHOLE = 9e6  # pixels, which a 4K frame is just under
+_MOST_LABELLED = 2.1e6  # pixels of a frame as the teacher sees it, where its time is limited
 _PIECE, _LARGEST_PIECE = 1024, 4096  # a side, as the network sees it and as it is stored
 _GUESSED = 0.5  # the scale of a large image that does not state its own, until it is measured
 _ZONE_MARGIN = 0.02  # of the longer side: an object on a zone's edge must be learnt whole
@@ -46,6 +54,12 @@ class Shot:
         inside = self.layout.runs(box).mask(*shape).astype(np.uint8)
         reach = 2 * round(_ZONE_MARGIN * max(shape)) + 1
         return cv2.dilate(inside, np.ones((reach, reach), np.uint8)).astype(bool)
+
+    def extent(self) -> Sequence[int]:
+        """The left, top, width and height of what is wanted."""
+        if (wanted := self.wanted()) is None:
+            return 0, 0, *image_size(self.image)
+        return cv2.boundingRect(wanted.view(np.uint8))
 
 
 def files_of(source: Path, outputs: Sequence[Path] = ()) -> dict[str, Path]:
@@ -82,12 +96,31 @@ def shots_of(
             continue
         with open_image(path) as opened:
             factor = opened.measured.gsd / gsd if gsd and opened.measured.gsd else _GUESSED
-            if opened.width * opened.height * max(factor, 0.25) ** 2 <= _MOST_WHOLE:
-                shots.append(Shot(name, path, _layout(opened, zones)))
-            else:
-                side = min(round(_PIECE / factor), _LARGEST_PIECE)
-                shots += _pieces(name, opened, side, _layout(opened, zones), scratch)
+            whole, pixels = Shot(name, path, _layout(opened, zones)), opened.width * opened.height
+        fits = pixels * max(factor, 0.25) ** 2 <= _MOST_WHOLE
+        shots += [whole] if fits else _pieces(whole, factor, scratch)
     return shots
+
+
+def affordable(
+    shots: Sequence[Shot], pixels: float, factor_of: Callable[[Path], float], scratch: Path
+) -> list[Shot]:
+    """Varied frames that hold about so many pixels to label, once `factor_of` has resized them.
+
+    Large frames are cut up, since parts of many teach more than the whole of one or two.
+    """
+
+    def cost(shot: Shot) -> float:
+        return math.prod(shot.extent()[2:]) * factor_of(shot.image) ** 2
+
+    def parts(shot: Shot) -> Iterable[Shot]:
+        fits = cost(shot) <= _MOST_LABELLED
+        return [shot] if fits else _pieces(shot, factor_of(shot.image), scratch)
+
+    if max(map(cost, spread(shots, _FEWEST_FRAMES))) > _MOST_LABELLED:
+        shots = [part for shot in varied(shots, 2 * _FEWEST_FRAMES) for part in parts(shot)]
+    usual = np.mean([cost(shot) for shot in spread(shots, _FEWEST_FRAMES)])
+    return varied(shots, int(np.clip(pixels / max(usual, 1), _FEWEST_FRAMES, DEFAULT_FRAMES)))
 
 
 def _whole_shot(name: str, image: Path, zones: Zones | None) -> Shot:
@@ -116,17 +149,24 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
     return {path.stem: path for path in kept}
 
 
-def _pieces(
-    name: str, opened: OpenedImage, side: int, layout: Layout | None, folder: Path
-) -> Iterator[Shot]:
-    def choose(boxes: list[Box]) -> list[Box]:
-        return spread([b for b in boxes if layout is None or layout.touches(b)], MOST_CANDIDATES)
+def _pieces(shot: Shot, factor: float, folder: Path) -> Iterator[Shot]:
+    layout, (x, y) = shot.layout, shot.window[:2] if shot.window else (0, 0)
+    side = min(round(_PIECE / factor), _LARGEST_PIECE)
 
-    size = _even_part(opened.width, side), _even_part(opened.height, side)
-    for box, pixels in windows_of(opened, size, choose):
-        if pixels.any():
-            piece = f"{name}-{box.top:06d}-{box.left:06d}"
-            yield Shot(piece, save_jpeg(folder / f"{piece}.jpg", pixels[..., ::-1]), layout, box)
+    def placed(box: Box) -> Box:
+        return Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
+
+    def choose(boxes: list[Box]) -> list[Box]:
+        wanted = [box for box in boxes if layout is None or layout.touches(placed(box))]
+        return spread(wanted, MOST_CANDIDATES)
+
+    with open_image(shot.image) as opened:
+        size = _even_part(opened.width, side), _even_part(opened.height, side)
+        for box, pixels in windows_of(opened, size, choose):
+            if pixels.any():
+                name = f"{shot.name}-{box.top:06d}-{box.left:06d}"
+                image = save_jpeg(folder / f"{name}.jpg", pixels[..., ::-1])
+                yield Shot(name, image, layout, placed(box))
 
 
 def windows_of(

@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount.adapting.footage import Shot, files_of, shots_of, spread, varied
+from edgecount.adapting.footage import DEFAULT_FRAMES, Shot, files_of, shots_of, spread, varied
 from edgecount.adapting.persistence import is_fixed, reconcile
 from edgecount.adapting.subject import TEACHER, Subject, TeacherFiles, choose_subject, digest_of
 from edgecount.checkpoint import load_checkpoint
@@ -29,7 +29,7 @@ from edgecount_runtime.zones import read_zones
 
 log = logging.getLogger(__name__)
 
-DEFAULT_INIT, DEFAULT_FRAMES = "vehicles-open", 60
+DEFAULT_INIT = "vehicles-open"
 _UNFINISHED = ".unfinished"  # holds each frame's labels until all frames can be compared
 _COMPARED_SIDE = 1280  # the longer side at which frames are compared with each other
 
@@ -149,8 +149,7 @@ def _ask_teacher(shots: Sequence[Shot], subject: Subject, unfinished: Path) -> l
     labels, greys, seconds = [], [], []
     with progress_bar("Labelling") as show:
         for done, shot in enumerate(shots, 1):
-            started, pixels, wanted = time.monotonic(), subject.pixels(shot.image), shot.wanted()
-            window = None if wanted is None else cv2.boundingRect(wanted.view(np.uint8))
+            started, pixels, window = time.monotonic(), subject.pixels(shot.image), shot.extent()
             saved = unfinished / f"{digest_of(subject.digest, sha256(shot.image), window)}.npz"
             if not saved.is_file():
                 _save(saved, _label_window(pixels, image_size(shot.image), window, subject))
@@ -163,11 +162,11 @@ def _ask_teacher(shots: Sequence[Shot], subject: Subject, unfinished: Path) -> l
 
 
 def _label_window(
-    pixels: np.ndarray, size: tuple[int, int], window: Sequence[int] | None, subject: Subject
+    pixels: np.ndarray, size: tuple[int, int], window: Sequence[int], subject: Subject
 ) -> Labels:
     """`window` is left, top, width and height in the original, whose size is `size`."""
     across, down = np.divide(pixels.shape[1::-1], size)
-    left, top, width, height = np.multiply(window or (0, 0, *size), (across, down) * 2).round()
+    left, top, width, height = np.multiply(window, (across, down) * 2).round()
     found = subject.label(pixels[int(top) : int(top + height), int(left) : int(left + width)])
     return Labels(*(part.shifted((left, top)).scaled((1 / across, 1 / down)) for part in found))
 

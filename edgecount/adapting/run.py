@@ -9,9 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import cv2
 import msgspec
-import numpy as np
 
 from edgecount.adapting.comparison import (
     Comparison,
@@ -19,10 +17,9 @@ from edgecount.adapting.comparison import (
     seen_by_start,
     write_comparison,
 )
-from edgecount.adapting.footage import Shot, files_of, shots_of, varied
+from edgecount.adapting.footage import affordable, files_of, shots_of, varied
 from edgecount.adapting.frames import fitted, hold_out
 from edgecount.adapting.labelling import (
-    DEFAULT_FRAMES,
     DEFAULT_INIT,
     label_shots,
     read_examples,
@@ -49,7 +46,6 @@ from edgecount_runtime.bundle import (
     Provenance,
     shipped_folder,
 )
-from edgecount_runtime.images import image_size
 from edgecount_runtime.system import make_folder, sha256
 from edgecount_runtime.zones import Zones, read_zones
 
@@ -57,8 +53,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 5.0
 PAGE_NAME = "comparison.html"
-_PIXELS_A_MINUTE = 5e6  # labelled for each minute of training, which takes about half as long
-_FEWEST_FRAMES = 8
+_PIXELS_A_MINUTE = 3e6  # labelled for each minute of training, which a slow CPU does in as long
 
 
 @dataclass(frozen=True)
@@ -158,7 +153,8 @@ def adapt(
         subject = choose_subject(start, weights, images, given, marked, scale, gsd)
         taught = None
         if shots:
-            shots = varied(shots, frames or _affordable(shots[0], subject, effort))
+            budget = _PIXELS_A_MINUTE * effort.minutes, subject.factor_of, Path(scratch)
+            shots = varied(shots, frames) if frames else affordable(shots, *budget)
             name = digest_of(Path(source).resolve(), subject.digest, zones and sha256(Path(zones)))
             taught = read_dataset(label_shots(shots, subject, work / f"labels-{name}").folder)
         lessons = _lessons(subject, given, taught, marked)
@@ -228,13 +224,6 @@ def _unlabelled(
         for name, path in files.items()
         if (size := path.stat().st_size) not in sizes or (size, sha256(path)) not in copies
     }
-
-
-def _affordable(shot: Shot, subject: Subject, effort: Effort) -> int:
-    wanted = shot.wanted()
-    size = image_size(shot.image) if wanted is None else cv2.boundingRect(wanted.view(np.uint8))[2:]
-    pixels = max(np.prod(size), 1) * subject.factor_of(shot.image) ** 2
-    return int(np.clip(_PIXELS_A_MINUTE * effort.minutes / pixels, _FEWEST_FRAMES, DEFAULT_FRAMES))
 
 
 def _lessons(

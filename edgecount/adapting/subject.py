@@ -79,7 +79,8 @@ class Subject:
     def digest(self) -> str:
         """It changes with anything that would change the labels."""
         examples = [(sha256(s.image), digest_of_labels(s)) for s in self.examples]
-        files = self.files.head, self.files.backbone_file
+        head = Path(self.files.head or VEHICLES)
+        files = not self.examples and head.is_file() and sha256(head), self.files.backbone_file
         return digest_of(origin_of(self.start), self.scaling, self.classes, examples, files)
 
     @cached_property

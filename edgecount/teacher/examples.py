@@ -14,8 +14,8 @@ from edgecount.training.crops import CropSampler
 from edgecount.training.mix import Example
 from edgecount_runtime.images import Scaling, read_image
 
-CROPS, STEPS = 120, 300
-_SIDE = 256
+CROPS, STEPS = 64, 200
+_CROP_SIDE, _SIDE = 192, 256  # of a crop to learn from, and of a window that measures size
 _ZOOM = (0.8, 1.3)
 _BOX_SIZE, _DOT_SIZE = 32.0, 24.0  # pixels that an object is brought to
 _LEAST_GAP = 20.0  # pixels between close neighbours, so that each has a peak of its own
@@ -29,7 +29,7 @@ def teacher_from_examples(
     """Fit a new head to the examples, each at its own `scale`."""
     torch.manual_seed(seed)
     zoomed = [Example.of(example, zoom=_ZOOM) for example in examples]
-    sampler = CropSampler(zoomed, _SIDE, STRIDE, np.random.default_rng(seed))
+    sampler = CropSampler(zoomed, _CROP_SIDE, STRIDE, np.random.default_rng(seed))
     head = TeacherHead(backbone.channels, classes, sizes=box_size(examples) is not None)
     return Teacher(backbone, fit_head(head, read_crops(backbone, sampler, CROPS), STEPS, seed))
 

@@ -92,7 +92,8 @@ class Teacher:
 def _windows(length: int) -> Iterator[tuple[slice, slice]]:
     """Even, overlapping windows, each with the part of it that it sees best."""
     count = max(-(-(length - 2 * _MARGIN) // (_WINDOW - 2 * _MARGIN)), 1)
-    side = min(_WINDOW, length)
+    # No larger than the overlap needs, and of even length, as the head halves it.
+    side = 2 * -(-(length + 2 * _MARGIN * (count - 1)) // (2 * count))
     starts = np.linspace(0, length - side, count).round().astype(int)
     seams = [0, *((starts[:-1] + starts[1:] + side) // 2), length]
     for index, start in enumerate(starts):

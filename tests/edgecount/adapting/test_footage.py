@@ -41,3 +41,23 @@ def test_our_own_outputs_are_not_taken_for_footage(tmp_path):
     with pytest.raises(EdgecountError, match="holds no images or videos"):
         footage.files_of(tmp_path, [tmp_path / "out"])
     assert list(footage.files_of(tmp_path / "out", [tmp_path / "out"])) == ["tray-1"]
+
+
+@pytest.mark.parametrize(("factor", "frames"), [(1, 20), (2, 10), (4, 8)])
+def test_the_teacher_gets_as_many_frames_as_it_has_time_for(tmp_path, factor, frames):
+    shots = footage.shots_of(footage.files_of(write_trays(tmp_path, range(20))), tmp_path)
+    chosen = footage.affordable(shots, 40 * 192**2, lambda _: factor, tmp_path)
+    assert len(chosen) == frames and set(chosen) <= set(shots)
+
+
+def test_frames_too_large_for_that_are_cut_up_and_keep_their_zones(tmp_path, monkeypatch):
+    monkeypatch.setattr(footage, "_MOST_WHOLE", 1e3)
+    monkeypatch.setattr(footage, "_PIECE", 100)
+    monkeypatch.setattr(footage, "_MOST_LABELLED", 1e3)
+    image = tray(0, side=400)[0]
+    zones = read_zones({"type": "Polygon", "coordinates": [[[310, 210], [390, 210], [390, 250]]]})
+    files = footage.files_of(save_image(tmp_path / "map.png", image))
+    quarters = footage.shots_of(files, tmp_path / "pieces", zones)
+    (shot,) = footage.affordable(quarters, 1e6, lambda _: 1, tmp_path / "pieces")
+    assert np.abs(read_image(shot.image).astype(int) - image[200:300, 300:]).mean() < 3
+    assert shot.wanted()[15, 80] and not shot.wanted()[80, 20]
