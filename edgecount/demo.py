@@ -27,7 +27,12 @@ class DemoResult:
 
 
 def run_demo(output: PathLike = "edgecount-demo", steps: int = 300) -> DemoResult:
-    """Leave checkpoints, a calibration file, a bundle, a scene and its heat map in `output`."""
+    """Draw car parks, train a network on them, prune and export it, and count a new scene.
+
+    Args:
+        output: The folder for the checkpoints, the calibration file, the bundle and the pictures.
+        steps: How long to train. Two thirds as many more follow the pruning.
+    """
     folder = Path(output)
     trained, pruned = folder / "trained.safetensors", folder / "pruned.safetensors"
     calibration, bundle = folder / "pruned.calibration", folder / "bundle"

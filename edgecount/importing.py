@@ -38,9 +38,17 @@ def import_weights(
     channels: str = "rgb",
     output_scale: float = 1.0,
 ) -> Convention:
-    """Write a checkpoint, and return the convention that it holds.
+    """Make a checkpoint of weights that were trained elsewhere, and return its convention.
 
-    `arch` is a name, or `module:factory`, which is imported and called now and never again.
+    Args:
+        file: The weights, as PyTorch or safetensors saved them.
+        arch: An architecture's name, or `module:factory`, which is called now and never again.
+        output: The checkpoint to write.
+        mean: What the network expects taken from each channel, on a scale of 0 to 1. By default
+            ImageNet's for CSRNet and VGG-19, and otherwise nothing.
+        std: What each channel is then divided by, with the same defaults.
+        channels: Their order as the network expects it, "rgb" or "bgr".
+        output_scale: What the network's density sums to for one object.
     """
     check_writable_file(Path(output))
     weights = read_weights(Path(file))
@@ -54,7 +62,7 @@ def import_weights(
     elif convention != Convention():
         raise EdgecountError(
             f"'{arch}' takes RGB from 0 to 1 and gives objects per cell; "
-            "drop --mean, --std, --channels and --output-scale"
+            "drop `mean`, `std`, `channels` and `output_scale`"
         )
     Checkpoint(network, Metadata(arch=IMPORTED if ":" in arch else arch)).save(Path(output))
     return convention

@@ -112,7 +112,7 @@ def _measure(
     if counter.zones:
         raise EdgecountError(
             "evaluate compares whole images with their labels; "
-            "drop --zones, and put masks/ beside labels/ to leave parts out"
+            "drop `zones`, and put masks/ beside labels/ to leave parts out"
         )
     every = range(len(counter.classes))
     named = any((s.class_ids >= 0).any() for s in samples if s.class_ids is not None)

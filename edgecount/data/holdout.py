@@ -19,7 +19,7 @@ class HoldoutRule:
 
 
 def training_split(dataset: Dataset) -> tuple[list[Sample], list[Sample]]:
-    """The images to train on and those to validate on. `test` is in neither.
+    """The images of `dataset` to train on, and those to validate on. `test` is in neither.
 
     Neither list is empty, so a set of one image has that image in both.
     """

@@ -19,7 +19,7 @@ _GUARD = re.compile(r"^'(?=[=+\-@])")  # what keeps a spreadsheet from running a
 
 
 def write_points(path: str | Path, points: ArrayLike) -> None:
-    """Write N×2 points, to a hundredth of a pixel. Missing folders are made."""
+    """Write N×2 `points` as CSV, to a hundredth of a pixel. The folders of `path` are made."""
     rows = np.asarray(points, float)
     if rows.size and (rows.shape[1:] != (2,) or not np.isfinite(rows).all()):
         raise ValueError(f"points must be N×2 finite numbers; these have shape {rows.shape}")

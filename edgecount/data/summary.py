@@ -10,6 +10,8 @@ from edgecount.data.samples import Sample
 
 @dataclass(frozen=True)
 class Summary:
+    """How many images, objects and dropped labels there are, and how large the objects are."""
+
     images: int
     objects: int
     dropped: int
@@ -28,6 +30,7 @@ class Summary:
 
 
 def summarize(samples: Sequence[Sample]) -> Summary:
+    """The figures of these `samples`, such as one split's. They print as one line."""
     return Summary(
         images=len(samples),
         objects=sum(len(sample.points) for sample in samples),

@@ -78,7 +78,7 @@ def load_matching(module: nn.Module, weights: Weights, source: Path) -> None:
     if faults:
         raise EdgecountError(
             f"{source} does not fit the architecture ({len(faults)} differences, as: {faults[0]}); "
-            "check --arch"
+            "check `arch`"
         )
     module.load_state_dict(own | {names[name]: found[name] for name in names})
 
@@ -102,5 +102,5 @@ def _download(repository: str) -> Path:
     except Exception as error:  # the hub's errors share no base class
         raise EdgecountError(
             f"cannot download {repository} ({one_line(error)}); "
-            "give its weights with --imagenet-weights, or use --init random"
+            'give its weights with `imagenet_weights`, or use `init="random"`'
         ) from error

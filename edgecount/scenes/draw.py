@@ -41,6 +41,7 @@ def draw_scene(
 ) -> Scene:
     """Draw car parks, roads and their surroundings, with cars about `car_length` pixels long.
 
+    `rng` decides all that is drawn, and `width` and `height` are the picture's, in pixels.
     `dense` is the chance of mostly car parks, and `oblique` that of a slanted view. An `easy`
     scene is a clean car park from straight above, which a network learns within a minute.
     With a `library`, most scenes have real ground, and most from above have real cars.

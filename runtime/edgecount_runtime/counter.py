@@ -1,11 +1,11 @@
-"""Counting one image: open it, choose its scale, and gather a result from the collectors."""
+"""The counter: a model, a budget and the settings with which each image is opened and counted."""
 
 import copy
 import importlib
 import math
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
@@ -20,21 +20,15 @@ from edgecount_runtime.arguments import (
 )
 from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.bundle.manifest import Bundle, Variant
-from edgecount_runtime.errors import EdgecountError, ImageError
+from edgecount_runtime.collecting import Collection, TallyCache, density_writer, start_heatmap
+from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images.opening import OpenedImage, is_geotiff, open_image
 from edgecount_runtime.images.scale import Scale, Scaling
 from edgecount_runtime.images.sources import Image, Source
 from edgecount_runtime.inference.auto_scale import ScaleFinder, Sizes, can_find_scale
 from edgecount_runtime.inference.budget import Budget
-from edgecount_runtime.inference.collectors import (
-    Collector,
-    DensityMap,
-    Geometry,
-    ObjectList,
-    Totals,
-)
+from edgecount_runtime.inference.collectors import Collector, Geometry
 from edgecount_runtime.inference.model import Model
-from edgecount_runtime.inference.tiled import count_tiles
 from edgecount_runtime.result import Result
 from edgecount_runtime.scale_search import count_at_found_scale
 from edgecount_runtime.system.memory import release_freed_memory
@@ -42,9 +36,7 @@ from edgecount_runtime.system.memory import release_freed_memory
 if TYPE_CHECKING:
     from edgecount_runtime.geo.placement import Placement
     from edgecount_runtime.inference.reuse import KeptTiles
-    from edgecount_runtime.outputs.heatmap import HeatMap
     from edgecount_runtime.zones import Zones
-    from edgecount_runtime.zones.tally import Tally
 
 Size = tuple[int, int]
 ZoneSource = Union[PathName, Mapping[str, Any], list[Any], "Zones"]
@@ -80,7 +72,7 @@ class Counter:
         # What a view for a stream carries from one frame to the next.
         self._finder: ScaleFinder | None = None
         self._kept: KeptTiles | None = None
-        self._tallies: list[Tally] = []  # the last one, which views of this counter share
+        self._tallies = TallyCache()  # which views of this counter share
         self.zones: Zones | None = None
         if zones is not None:
             with budget.charging("zones"):
@@ -194,12 +186,13 @@ class Counter:
 
         with self.model.lock:
             if self.scaling.automatic and scale.fixed_by is None:
-                finder = self._finder or self._scale_finder((opened.width, opened.height))
+                size = (opened.width, opened.height)
+                finder = self._finder or ScaleFinder.of(self.model.manifest, size, self.scale)
                 plain = heatmap is None and density is None and not collectors
                 result = count_at_found_scale(finder, count, look, looks_serve=plain)
             else:
                 result = count(1.0, None)
-        ground, points = opened.raster and opened.raster.ground, result.points
+        ground, points = opened.raster.ground if opened.raster else None, result.points
         return replace(
             result,
             gsd=scale.gsd,
@@ -222,42 +215,18 @@ class Counter:
         `within_zones` is one more collector, which gets only what the zones hand on.
         """
         started, geometry = time.perf_counter(), Geometry(source, self.model.manifest)
-        totals, density_map = Totals(), DensityMap()
-        found = ObjectList(self.min_score) if geometry.manifest.object_locator else None
-        picture = None if heatmap is None else _start_heatmap()
-        with self.model.lock, _density_file(density, raster, geometry) as file:
+        picture = None if heatmap is None else start_heatmap()
+        with self.model.lock, density_writer(density, raster, geometry) as file:
             if source.is_resized:
                 self.load_opencv()
-            tally = self._tally(source, raster)
-            chain = [*collectors, tally, within_zones, totals, density_map, found, file, picture]
-            present = [collector for collector in chain if collector is not None]
-            reusing = self._kept and self._kept.before(self.engine)
+            tally = self._tallies.get(self.zones, geometry, raster)
+            others = [within_zones, file, picture]
+            collection = Collection(geometry, collectors, tally, others, self.min_score)
+            reusing = self._kept.before(self.engine) if self._kept else None
             model = self.model.on(reusing) if reusing else self.model
-            tiles = count_tiles(model, source, self.budget, present, self.tile)
-            source.finish()
-            if not math.isfinite(totals.sum):
-                raise ImageError(
-                    f"{source.name}: the model's output is not finite; export it again"
-                )
-            zones = tally.report() if tally else {}
-        objects = found.objects if found else None
-        result = Result(
-            count=totals.count,
-            width=source.original_width,
-            height=source.original_height,
-            scale=source.scale,
-            tiles=tiles,
-            seconds=time.perf_counter() - started,
-            cell_size=geometry.cell_size,
-            density=density_map.density,
-            points=None if objects is None else objects.xy,
-            zones=zones,
-            objects=objects,
-            classes=totals.classes,
-            readout=geometry.manifest.readout,
-            reused=reusing.reused if reusing else None,
-            layout=tally.layout if tally else None,
-        )
+            result = collection.run(model, self.budget, self.tile, started)
+        if reusing:
+            result = replace(result, reused=reusing.reused)
         if picture and heatmap is not None:
             picture.save(Path(heatmap), result, None if raster else self.zones)
         return result
@@ -286,7 +255,7 @@ class Counter:
         """A counter with these settings, which can run on another engine while this one does."""
         view = copy.copy(self)
         view.model, view.budget = Model(self.bundle, self.variant, engine), budget
-        view.zones, view._tallies = self.zones and replace(self.zones), []
+        view.zones, view._tallies = self.zones and replace(self.zones), TallyCache()
         return view
 
     def for_frames(
@@ -305,7 +274,7 @@ class Counter:
         if size != first and same_shape(size, first):
             view.scaling = scaling.zoomed(first[0] / size[0])
         if view.finds_scale:
-            view._finder = view._scale_finder(size)
+            view._finder = ScaleFinder.of(self.model.manifest, size, view.scale)
         if reuse:
             from edgecount_runtime.inference.reuse import KeptTiles  # it imports OpenCV
 
@@ -328,11 +297,6 @@ class Counter:
         with self.charging("opencv"):
             importlib.import_module("cv2")
 
-    def _scale_finder(self, size: Size) -> ScaleFinder:
-        assert self.model.manifest.object_size
-        usual = self.model.manifest.object_size[1] / self.scale
-        return ScaleFinder(usual, size[0] * self.scale, size[1] * self.scale)
-
     def _aside(self) -> "Counter":
         """A view for a look at another scale, which leaves the engine ready for the next image."""
         view, overhead = copy.copy(self), int(self.engine.aside_overhead())
@@ -349,40 +313,8 @@ class Counter:
         check_positive("gsd", gsd)
         return replace(self.scaling, factor=scale, gsd=gsd, zoom=1.0)
 
-    def _tally(self, source: Source, raster: "Placement | None") -> "Tally | None":
-        if self.zones is None or not self.zones.zones:
-            return None
-        from edgecount_runtime.zones.tally import Tally
-
-        layout = self.zones.place(source, raster.ground if raster else None)
-        if not self._tallies or self._tallies[0].layout is not layout:
-            self._tallies[:] = [Tally(layout, self.model.manifest)]
-        return self._tallies[0]
-
 
 def _read_zones(zones: ZoneSource) -> "Zones":
     from edgecount_runtime.zones import read_zones  # a fifth of the runtime's time to import
 
     return read_zones(zones)
-
-
-@contextmanager
-def _density_file(
-    path: PathName | None, raster: "Placement | None", geometry: Geometry
-) -> Iterator[Collector | None]:
-    if path is None:
-        yield None
-        return
-    if raster is None:
-        name = geometry.source.name
-        raise ImageError(f"{name} is no GeoTIFF, so its density has no place on a map")
-    from edgecount_runtime.outputs.density import density_file
-
-    with density_file(Path(path), raster, geometry.shape, geometry.cell_size) as file:
-        yield file
-
-
-def _start_heatmap() -> "HeatMap":
-    from edgecount_runtime.outputs.heatmap import HeatMap  # OpenCV is slow to import
-
-    return HeatMap()

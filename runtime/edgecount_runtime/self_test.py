@@ -35,7 +35,7 @@ class SelfTest(msgspec.Struct):
 
 
 def count_scenes(counter: Counter) -> list[SceneResult]:
-    """What export records of each self-test scene, for `run_self_test` to expect."""
+    """What `counter` finds in each self-test scene of its bundle, for export to record."""
     return [scene for scene, _ in _count_scenes(counter)]
 
 

@@ -101,6 +101,12 @@ class ScaleFinder:
         self._recent: Sizes | None = None  # what the last frames showed at `factor`
         self._most_seen = self._frames_to_wait = 0.0
 
+    @classmethod
+    def of(cls, manifest: Manifest, size: tuple[int, int], default: float) -> "ScaleFinder":
+        """For originals of this width and height, which the factor 1 resizes by `default`."""
+        assert manifest.object_size
+        return cls(manifest.object_size[1] / default, size[0] * default, size[1] * default)
+
     def choose(self, measure: Measure) -> float:
         """The factor for the next image. It is measured once at most at each factor."""
         work = 0.0  # in images at the factor that was in use
