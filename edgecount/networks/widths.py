@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from edgecount_runtime.diagnostics import FRAME
+from edgecount_runtime.metrics import FRAME
 
 
 def widths_of(network: nn.Module) -> dict[str, list[int]]:

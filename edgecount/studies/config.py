@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 
 from edgecount.data.text import read_text
-from edgecount_runtime.diagnostics import FRAME
 from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.metrics import FRAME
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]

@@ -1,4 +1,4 @@
-"""Count error against labels, and drift against FP32."""
+"""Count error against labels, drift against FP32, and the frame that costs are stated for."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from edgecount_runtime.errors import BudgetError
 from edgecount_runtime.inference.coverage import cell_coverage, points_within
 from edgecount_runtime.result import Result
 
+FRAME = (1280, 720)  # width and height, for every figure of MACs, latency and memory
 GAME_LEVELS = 4
 _BLOCKS = 2 ** (GAME_LEVELS - 1)
 _SMALL_COUNT = 10  # one object in an image of two is no 50% fault

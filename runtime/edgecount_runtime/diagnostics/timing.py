@@ -14,11 +14,11 @@ from edgecount_runtime.counter import Counter
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.loading import LoadOptions, load_variant
+from edgecount_runtime.metrics import FRAME
 from edgecount_runtime.system.hardware import describe_hardware
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
 from edgecount_runtime.system.processes import run_in_subprocess
 
-FRAME = (1280, 720)
 _WARM_UP, _FEWEST_RUNS = 2, 5
 
 

@@ -13,7 +13,7 @@ import msgspec
 
 from edgecount_runtime.errors import EdgecountError
 
-Record = TypeVar("Record")
+Stored = TypeVar("Stored")
 
 _REMEDIES = {
     errno.ENOSPC: "free some space, or write to another disk",
@@ -107,11 +107,11 @@ class _Versioned(msgspec.Struct):
 
 def decode_versioned(
     text: bytes | str,
-    kind: type[Record],
+    kind: type[Stored],
     newest: int,
     path: Path,
     error: type[EdgecountError] = EdgecountError,
-) -> Record:
+) -> Stored:
     """Decode stored JSON. The version is read first, since a newer one may change any key."""
     try:
         version = msgspec.json.decode(text, type=_Versioned).format_version
