@@ -4,14 +4,15 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import edgecount_export
-from edgecount.data import MissingLabels, read_dataset
-from edgecount.data.reader import UnlabelledFolderError
+from edgecount.data import read_dataset
+from edgecount.data.reader import MissingLabels, UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
 from edgecount_export import Convention, Facts, Images, Locator, Network, Progress, Report
@@ -44,7 +45,7 @@ def calibrate(
         output: The file to write.
         scale: As for `export`, like `gsd`, `readout`, `ranges`, `convention` and `progress`.
     """
-    found = _images(images, ("train",), missing_labels="empty")  # its labels are not used
+    found = _images(images, ("train",), missing_labels="empty")
     network, scale = _at_gsd(network_of(model, readout, convention), scale, gsd)
     with step_bars(progress) as show:
         edgecount_export.calibrate(
@@ -65,10 +66,10 @@ def export(
     readout: str | None = None,
     ranges: str = "auto",
     classes: Sequence[str] | None = None,
-    missing_labels: MissingLabels = "error",
     convention: Convention | None = None,
     self_test: Images | None = None,
     compact: bool = False,
+    missing_labels: MissingLabels = "error",
     timed: bool = True,
     progress: Progress | None = None,
 ) -> Report:
@@ -90,10 +91,10 @@ def export(
         ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
             "auto" to try them in turn until the drift is well inside the gate.
         classes: The labels that count, for the accuracy. By default those that the model learnt.
-        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
         convention: How an ONNX file wants its pixels.
         self_test: Up to 8 images to copy into the bundle, for `verify`. By default two are drawn.
         compact: Let OpenVINO's float variants share the ONNX files, for a smaller bundle.
+        missing_labels: What a validation image with no label file is: an "error", or "empty".
         timed: Measure latency and memory, which is of no use on a busy machine.
         progress: Is called with each step's title and the share of it that is done. By default
             they are shown on stderr.
@@ -106,12 +107,12 @@ def export(
         DriftError: A variant failed the gate.
     """
     opened = _open_model(model, readout, convention)
-    fitting = _images(calibration, ("train",), classes, opened.learnt_classes, missing_labels)
-    judged = None
-    if validation is not None:
-        judged = _images(
-            validation, ("val", "test"), classes, opened.learnt_classes, missing_labels
-        )
+    read = partial(_images, classes=classes, learnt=opened.learnt_classes)
+    if validation is None:
+        fitting, judged = read(calibration, ("train",), missing_labels), None
+    else:
+        fitting = read(calibration, ("train",), "empty")  # its labels go unused
+        judged = read(validation, ("val", "test"), missing_labels)
     network, scale = _at_gsd(opened.network, scale, gsd)
     with _self_test(self_test) as scenes, step_bars(progress) as show:
         return edgecount_export.export(
@@ -152,7 +153,7 @@ def _open_model(
         if readout == "peaks":
             raise EdgecountError("an ONNX file holds no peak threshold; export its checkpoint")
         return _OpenedModel(Network(model, convention or Convention()))
-    if convention or Path(model).name.lower().endswith((".pth", ".pth.tar", ".pt")):
+    if convention or Path(model).name.lower().endswith((".pth", ".pth.tar", ".pt", ".h5")):
         raise EdgecountError(
             f"{model} is no ONNX file; run edgecount import on saved weights first, and give "
             "`mean`, `std`, `channels` and `output_scale` there"
@@ -187,9 +188,9 @@ def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
 def _images(
     source: Images,
     splits: Sequence[str],
+    missing_labels: MissingLabels,
     classes: Sequence[str] | None = None,
     learnt: Sequence[str] | None = None,
-    missing_labels: MissingLabels = "error",
 ) -> Images:
     """The first of `splits` that a data set has. Anything else goes on as it is."""
     if not isinstance(source, str | os.PathLike) or Path(source).is_file():

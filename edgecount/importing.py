@@ -2,6 +2,7 @@
 
 import importlib
 import operator
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from edgecount.checkpoint import IMPORTED, Checkpoint, Metadata
 from edgecount.networks import CountingNetwork, build
 from edgecount.networks.blueprint import Replay
 from edgecount.networks.density import DensityNetwork
+from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.weights import (
     IMAGENET_MEAN,
     IMAGENET_STD,
@@ -20,12 +22,14 @@ from edgecount.networks.weights import (
     load_matching,
     read_weights,
 )
-from edgecount_calibration.graph.geometry import analyse
+from edgecount_calibration import analyse
 from edgecount_export import Convention, Network
-from edgecount_export.network.trace import first_output
-from edgecount_runtime.arguments import PathName
+from edgecount_export.network.trace import first_output, input_channels
+from edgecount_runtime.arguments import PathName, check_path
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system import check_writable_file
+
+_MCNN_PLACES = {"0": 0, "2": 3, "4": 6, "5": 8}  # of the shared release's convolutions, among ours
 
 
 def import_weights(
@@ -38,25 +42,36 @@ def import_weights(
     channels: str = "rgb",
     output_scale: float = 1.0,
 ) -> Convention:
-    """Make a checkpoint of weights that were trained elsewhere, and return its convention.
+    """Turn weights that were trained elsewhere into a checkpoint.
 
     Args:
-        file: The weights, as PyTorch or safetensors saved them.
-        arch: An architecture's name, or `module:factory`, which is called now and never again.
+        file: A state dict, saved as .pth, .pth.tar, .safetensors or .h5.
+        arch: A built-in network's name, or `module:factory`, a class or function that needs no
+            arguments. That is imported and called now, and never again.
         output: The checkpoint to write.
-        mean: What the network expects taken from each channel, on a scale of 0 to 1. By default
-            ImageNet's for CSRNet and VGG-19, and otherwise nothing.
-        std: What each channel is then divided by, with the same defaults.
-        channels: Their order as the network expects it, "rgb" or "bgr".
-        output_scale: What the network's density sums to for one object.
+        mean: The network is given (pixel / 255 − mean) / std. By default 0, or what the published
+            weights of `arch` were trained with.
+        std: By default 1, or likewise.
+        channels: "rgb" or "bgr". A network with one input channel is given grey.
+        output_scale: What its density sums to for one object.
+
+    Returns:
+        The convention that the checkpoint holds.
     """
+    check_path("file", file)
+    check_path("output", output)
     check_writable_file(Path(output))
     weights = read_weights(Path(file))
-    # The releases of these were trained on normalised images.
-    normalised = arch.startswith(("csrnet", "vgg19")) and ":" not in arch
-    usual = Convention(IMAGENET_MEAN, IMAGENET_STD) if normalised else Convention()
+    usual = _usual_convention(arch, weights)
     convention = Convention(mean or usual.mean, std or usual.std, channels, output_scale)
-    network = (_from_factory if ":" in arch else _from_name)(arch, weights, Path(file))
+    if arch == "mcnn":
+        weights = _taking_colour(weights, convention)
+    if ":" in arch:
+        network, arch = _from_factory(arch, weights, Path(file), convention), IMPORTED
+    elif arch == "mcnn" and _is_shared_mcnn(weights):
+        network, arch = _stored(_shared_mcnn(weights, Path(file))), IMPORTED
+    else:
+        network = _from_name(arch, weights, Path(file))
     if isinstance(network, DensityNetwork):
         network.set_convention(convention.mean, convention.std, channels, output_scale)
     elif convention != Convention():
@@ -64,8 +79,17 @@ def import_weights(
             f"'{arch}' takes RGB from 0 to 1 and gives objects per cell; "
             "drop `mean`, `std`, `channels` and `output_scale`"
         )
-    Checkpoint(network, Metadata(arch=IMPORTED if ":" in arch else arch)).save(Path(output))
+    Checkpoint(network, Metadata(arch=arch)).save(Path(output))
     return convention
+
+
+def _usual_convention(arch: str, weights: Weights) -> Convention:
+    """What the published weights of a network were trained with."""
+    if arch.startswith(("csrnet", "vgg19")) and ":" not in arch:
+        return Convention(IMAGENET_MEAN, IMAGENET_STD)
+    if arch == "mcnn" and any(_is_grey_filter(name, weights) for name in weights):
+        return Convention(std=(1 / 255,) * 3)
+    return Convention()
 
 
 def _from_name(arch: str, weights: Weights, source: Path) -> CountingNetwork:
@@ -74,13 +98,55 @@ def _from_name(arch: str, weights: Weights, source: Path) -> CountingNetwork:
     return network
 
 
-def _from_factory(arch: str, weights: Weights, source: Path) -> CountingNetwork:
+def _is_shared_mcnn(weights: Weights) -> bool:
+    return any(name.endswith("branch1.0.conv.weight") for name in weights)
+
+
+def _is_grey_filter(name: str, weights: Weights) -> bool:
+    return bool(re.search(r"branch\d\.0\.(conv\.)?weight$", name)) and weights[name].shape[1] == 1
+
+
+def _shared_mcnn(weights: Weights, source: Path) -> nn.Module:
+    """The widely shared MCNN keeps each ReLU inside its convolution's block, and ends in one."""
+
+    def renamed(name: str) -> str:
+        return re.sub(r"\.([0245])\.conv\.", lambda m: f".{_MCNN_PLACES[m[1]]}.", name)
+
+    body = Mcnn().body
+    load_matching(body, {renamed(name): tensor for name, tensor in weights.items()}, source)
+    return nn.Sequential(body, nn.ReLU())
+
+
+def _taking_colour(weights: Weights, convention: Convention) -> Weights:
+    """MCNN's grey filters, spread over the three channels that grey is made of."""
+    spread = dict(weights)
+    for name in (name for name in weights if _is_grey_filter(name, weights)):
+        spread[name] = weights[name] * _grey_filter(convention)
+    return spread
+
+
+def _grey_filter(convention: Convention) -> torch.Tensor:
+    return torch.tensor(convention.grey_weights()).reshape(1, 3, 1, 1)
+
+
+def _from_factory(
+    arch: str, weights: Weights, source: Path, convention: Convention
+) -> CountingNetwork:
     module = _call_factory(arch).float().eval()
     load_matching(module, weights, source)
+    if input_channels(module) == 1:
+        grey = nn.Conv2d(3, 1, 1, bias=False)
+        grey.weight.data.copy_(_grey_filter(convention))
+        module = nn.Sequential(grey, module)
+    return _stored(module)
+
+
+def _stored(module: nn.Module) -> DensityNetwork:
+    """The module as a list of layers, which a checkpoint can hold without anyone's code."""
     geometry = analyse(Network(module).graph())  # which refuses what is no density network
     image = torch.rand(1, 3, 128, 192, generator=torch.Generator().manual_seed(0))
     with torch.no_grad():
-        expected = first_output(module(image.clone()))
+        expected = first_output(module.eval()(image.clone()))
         body = Replay.of(module)
         if not torch.allclose(body(image), expected, atol=1e-5 * float(expected.abs().max())):
             raise EdgecountError(

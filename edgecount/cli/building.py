@@ -30,7 +30,7 @@ Model = Annotated[
 ]
 Ranges = Annotated[
     Literal["auto", "minmax", "percentile", "entropy", "mse"],
-    typer.Option(help="How to set activation ranges; auto takes the one that drifts least."),
+    typer.Option(help="How to set activation ranges; auto tries each until one is enough."),
 ]
 Triple = tuple[float, float, float]
 Mean = Annotated[
@@ -47,7 +47,7 @@ OutputScale = Annotated[
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .pth or .pth.tar of weights.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Weights, as .pth or .h5.")],
     arch: Annotated[
         str, typer.Option(metavar="NAME|module:factory", help="What builds the network.")
     ],
@@ -60,8 +60,9 @@ def import_(
     """Turn weights that were trained elsewhere into a checkpoint that every command takes."""
     given = _given(mean=mean, std=std, channels=channels, output_scale=output_scale)
     used = edgecount.import_weights(file, arch, output, **given)
+    means, deviations = (", ".join(f"{v:.4g}" for v in values) for values in (used.mean, used.std))
     print(
-        f"It takes {used.channels.upper()} with mean {used.mean} and deviation {used.std}, "
+        f"It takes {used.channels.upper()} with mean ({means}) and deviation ({deviations}), "
         f"and gives {used.output_scale:g} for each object"
     )
     print_written(output)
@@ -127,6 +128,8 @@ def export(
     compact: Annotated[
         bool, typer.Option("--compact", help="Let OpenVINO's float variants share the ONNX files.")
     ] = False,
+    missing_labels: MissingLabels = "error",
+    timed: Annotated[bool, typer.Option(help="Measure each variant's latency and memory.")] = True,
     mean: Mean = None,
     std: Std = None,
     channels: Channels = None,
@@ -153,6 +156,8 @@ def export(
             convention=convention,
             self_test=self_test,
             compact=compact,
+            missing_labels=missing_labels,
+            timed=timed,
         )
     _print_report(report)
 

@@ -30,8 +30,12 @@ _PLAIN_DATA: list[Any] = [
 
 def read_weights(path: Path) -> Weights:
     if not path.is_file():
-        raise EdgecountError(f"{path}: no such file; give a .pth, .pth.tar or .safetensors file")
+        raise EdgecountError(f"{path}: no such file; give a .pth, .safetensors or .h5 file")
+    h5py = require("h5py", "train") if path.suffix.lower() == ".h5" else None
     try:
+        if h5py:
+            with h5py.File(path) as file:
+                return {name: torch.as_tensor(values[()]) for name, values in file.items()}
         if path.suffix.lower() == ".safetensors":
             return load_file(path)
         with torch.serialization.safe_globals(_PLAIN_DATA):

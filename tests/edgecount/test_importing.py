@@ -3,6 +3,7 @@ import json
 import os
 import sys
 
+import h5py
 import numpy as np
 import pytest
 import torch
@@ -88,6 +89,40 @@ def test_wrappers_are_removed_and_conventions_kept(imported, saved):
     module, path = imported(networks.around, saved, **options)
     density = predict(load_checkpoint(path).network, IMAGE)[0]
     np.testing.assert_allclose(density, in_torch(module, "bgr", MEAN, STD) / 100, rtol=0.01)
+
+
+GREY = torch.tensor(IMAGE @ [0.299, 0.587, 0.114], dtype=torch.float32)[None, None]
+
+
+def test_a_network_with_one_input_channel_is_given_grey(imported):
+    module, path = imported(lambda: nn.Sequential(networks.conv(1, 4), networks.head(4)))
+    density = predict(load_checkpoint(path).network, IMAGE)[0]
+    np.testing.assert_allclose(density, module(GREY / 255)[0, 0].detach(), rtol=1e-3)
+
+
+def test_the_shared_mcnn_release_counts_as_its_own_code_does(tmp_path):
+    """It is an HDF5 file, takes grey from 0 to 255, and ends in a ReLU."""
+    torch.manual_seed(0)
+    with h5py.File(tmp_path / "mcnn.h5", "w") as file, torch.no_grad():
+
+        def layer(name, x, width, kernel):
+            conv = nn.Conv2d(x.shape[1], width, kernel, padding=kernel // 2)
+            if width == 1:
+                conv.bias -= conv(x).median()  # so that the last ReLU has work to do
+            for key, value in conv.state_dict().items():
+                file[f"DME.{name}.conv.{key}"] = value.numpy()
+            return conv(x).relu()
+
+        ends = []
+        for branch, (kernel, width) in enumerate([(9, 16), (7, 20), (5, 24)], start=1):
+            x = functional.max_pool2d(layer(f"branch{branch}.0", GREY, width, kernel), 2)
+            x = functional.max_pool2d(layer(f"branch{branch}.2", x, 2 * width, kernel - 2), 2)
+            x = layer(f"branch{branch}.4", x, width, kernel - 2)
+            ends.append(layer(f"branch{branch}.5", x, width // 2, kernel - 2))
+        expected = layer("fuse.0", torch.cat(ends, dim=1), 1, 1)[0, 0]
+    edgecount.import_weights(tmp_path / "mcnn.h5", "mcnn", tmp_path / "out")
+    density = predict(load_checkpoint(tmp_path / "out").network, IMAGE)[0]
+    np.testing.assert_allclose(density, expected, atol=1e-3 * float(expected.max()))
 
 
 def test_an_imported_network_trains_prunes_and_exports(cli, lots, tmp_path, monkeypatch):
