@@ -46,11 +46,20 @@ def main() -> None:
     for name in ("baseline", "checkpoint", "data"):
         parser.add_argument(name, type=lambda text: Path(text).resolve())
     given, options = parser.parse_known_args()
-    arguments = [given.checkpoint, "--calibration", given.data, "--validation", given.data, *options]
+    arguments = [
+        given.checkpoint,
+        "--calibration",
+        given.data,
+        "--validation",
+        given.data,
+        *options,
+    ]
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as scratch:
         checkouts = {"this": HERE, "baseline": given.baseline}
-        runs = {n: start(checkout, arguments, Path(scratch, n)) for n, checkout in checkouts.items()}
+        runs = {
+            n: start(checkout, arguments, Path(scratch, n)) for n, checkout in checkouts.items()
+        }
         ours, theirs = (print_row(name, run, Path(scratch, name)) for name, run in runs.items())
     print(f"{theirs / ours:.1f} times faster")
 

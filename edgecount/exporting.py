@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 import edgecount_export
-from edgecount.data import read_dataset
+from edgecount.data import Dataset, read_dataset
 from edgecount.data.reader import MissingLabels, UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
@@ -45,7 +45,7 @@ def calibrate(
         output: The file to write.
         scale: As for `export`, like `gsd`, `readout`, `ranges`, `convention` and `progress`.
     """
-    found = _images(images, ("train",), missing_labels="empty")
+    found = _split(_read(images, "empty"), "train")
     network, scale = _at_gsd(network_of(model, readout, convention), scale, gsd)
     with step_bars(progress) as show:
         edgecount_export.calibrate(
@@ -107,12 +107,12 @@ def export(
         DriftError: A variant failed the gate.
     """
     opened = _open_model(model, readout, convention)
-    read = partial(_images, classes=classes, learnt=opened.learnt_classes)
-    if validation is None:
-        fitting, judged = read(calibration, ("train",), missing_labels), None
-    else:
-        fitting = read(calibration, ("train",), "empty")  # its labels go unused
-        judged = read(validation, ("val", "test"), missing_labels)
+    read = partial(_read, classes=classes, learnt=opened.learnt_classes)
+    is_shared = validation is None or _is_same_path(calibration, validation)
+    first = read(calibration, missing_labels if is_shared else "empty")
+    fitting, judged = _split(first, "train"), None
+    if validation is not None:
+        judged = _split(first if is_shared else read(validation, missing_labels), "val", "test")
     network, scale = _at_gsd(opened.network, scale, gsd)
     with _self_test(self_test) as scenes, step_bars(progress) as show:
         return edgecount_export.export(
@@ -185,25 +185,33 @@ def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
     return _OpenedModel(network, metadata.chosen_classes)
 
 
-def _images(
+def _read(
     source: Images,
-    splits: Sequence[str],
     missing_labels: MissingLabels,
     classes: Sequence[str] | None = None,
     learnt: Sequence[str] | None = None,
-) -> Images:
-    """The first of `splits` that a data set has. Anything else goes on as it is."""
+) -> Dataset | Images:
+    """The data set, if the source is one. Anything else goes on as it is."""
     if not isinstance(source, str | os.PathLike) or Path(source).is_file():
         return source
     try:
-        dataset = read_dataset(
+        return read_dataset(
             Path(source), classes, missing_labels=missing_labels, default_classes=learnt
         )
     except UnlabelledFolderError:
         return source
-    return next(
-        dataset.splits[name] for name in (*splits, *dataset.splits) if name in dataset.splits
-    )
+
+
+def _split(source: Dataset | Images, *wanted: str) -> Images:
+    """The first of the `wanted` splits that a data set has, or else its own first."""
+    if not isinstance(source, Dataset):
+        return source
+    return next(source.splits[name] for name in (*wanted, *source.splits) if name in source.splits)
+
+
+def _is_same_path(first: Images, second: Images) -> bool:
+    is_path = isinstance(first, str | os.PathLike) and isinstance(second, str | os.PathLike)
+    return is_path and first == second
 
 
 def _at_gsd(

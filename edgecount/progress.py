@@ -1,9 +1,9 @@
 """Progress on stderr: a bar on a terminal, and a line every tenth of the way in a log."""
 
 import logging
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from time import monotonic
 
 from rich.console import Console
 from rich.progress import Progress, TextColumn
@@ -49,10 +49,10 @@ def step_bars(
 class _Steps:
     def __init__(self, bars: ExitStack) -> None:
         self._bars, self._is_log = bars, not Console(stderr=True).is_terminal
-        self._last_line = time.monotonic()
+        self._last_line = monotonic()
 
     def __call__(self, title: str, done: float) -> None:
-        now = time.monotonic()
+        now = monotonic()
         if done == 0:
             self._bars.close()
             self._show = self._bars.enter_context(progress_bar(title, log_lines=False))

@@ -32,7 +32,8 @@ _NEGLIGIBLE_DRIFT = 0.001
 _WELL_INSIDE = 0.5  # of the gate's limits
 _MOST_FLOAT_MACS = 0.5  # with more, the variant would be INT8 in name only
 _FLOAT_SET_SIZES = (1, 2, 3, 4, 6, 9, 13)
-_FEW_TILES = 3  # for a sensitivity that is only reported
+# A sensitivity that is only reported takes a few tiles, and of a large network just one.
+_FEW_TILES, _MACS_FOR_REPORT = 3, 100e9
 
 
 def calibrate_graph(
@@ -124,11 +125,16 @@ class _Search:
                 break
         best = min(attempts, key=lambda attempt: attempt.option.drift)
         needs_floats = not self._should_pass(best.option)
-        tiles = len(self.tiles.pixels) if needs_floats else min(_FEW_TILES, len(self.tiles.pixels))
+        tiles = len(self.tiles.pixels) if needs_floats else self._few_tiles()
         sensitivity = self._sensitivity(best, tiles)
         options = [best.option, *(self._float_options(best, sensitivity) if needs_floats else [])]
         fit = SchemeFit(best.method, best.ranges, list(best.layers), sensitivity, options, tiles)
         return fit, best.layers
+
+    def _few_tiles(self) -> int:
+        area = self.tiles.pixels[0].size / 3
+        affordable = _MACS_FOR_REPORT / (area * sum(self._macs.values()) * len(self._fitter.layers))
+        return min(max(int(affordable), 1), _FEW_TILES, len(self.tiles.pixels))
 
     def _is_enough(self, option: Option) -> bool:
         if self._max_drift is None:

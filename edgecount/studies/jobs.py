@@ -75,7 +75,7 @@ def ray_runner(address: str) -> Iterator[Runner]:
 
     def run(jobs: Sequence[Job]) -> list[str | None]:
         attempt = ray.remote(max_calls=1)(_attempt)  # a worker holds its GPU's memory until it ends
-        tasks = [attempt.options(**_resources(nodes, job.trains)).remote(job) for job in jobs]
+        tasks = [attempt.options(**resources(nodes, job.trains)).remote(job) for job in jobs]
         log.info("Handed %d jobs to Ray", len(tasks))
         return [outcome(task) for task in tasks]
 
@@ -85,7 +85,7 @@ def ray_runner(address: str) -> Iterator[Runner]:
         ray.shutdown()
 
 
-def _resources(nodes: Sequence[Mapping[str, float]], trains: bool) -> dict[str, int]:
+def resources(nodes: Sequence[Mapping[str, float]], trains: bool) -> dict[str, int]:
     """A job gets a whole node, or one GPU and its share of a node's CPUs.
 
     Ray gives a job as many threads as it asks for CPUs. With fewer than it would have here, a run

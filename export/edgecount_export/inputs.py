@@ -68,10 +68,11 @@ def listed(images: Images) -> Iterator[list[Item]]:
 
 
 def check_readable(items: Sequence[Item]) -> None:
-    """A bad file should fail now, and not after minutes of work."""
+    """A bad file should fail now, and not after minutes of work. A data set's were opened."""
     for item in items:
-        with open_image(image_of(item)):
-            pass
+        if not isinstance(item, Labelled):
+            with open_image(item):
+                pass
 
 
 def kept_apart(fitting: list[Item], judged: list[Item] | None) -> tuple[list[Item], list[Item]]:

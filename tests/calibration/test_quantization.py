@@ -4,6 +4,7 @@ import pytest
 
 from edgecount_calibration.file import Option, SchemeFit, load_calibration
 from edgecount_calibration.graph.graph import Runner
+from edgecount_calibration.quantize.equalization import channel_factors, equalized
 from edgecount_calibration.quantize.ranges import METHODS, choose_range
 from edgecount_calibration.quantize.rounding import Rounder
 from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT
@@ -38,6 +39,16 @@ def test_the_version_1_file_still_quantizes_without_its_images(scheme):
     assert calibration.record.format_version == 1 and calibration.record.tiles
     model = calibration.quantize(scheme, calibration.record.fits[scheme.name].options[0])
     assert count(model, image) == pytest.approx(count(calibration.graph.model, image), rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["residual", "depthwise", "columns"])
+def test_equalizing_channels_changes_no_output(name):
+    graph, image = graph_of(build(EXACT[name][0])), car_park(96, 96).image
+    values = Runner(graph.model, graph.activations).maps(image)
+    factors = channel_factors(graph, {k: np.abs(v).max(axis=(1, 2)) for k, v in values.items()})
+    assert min(map(min, factors.values())) < 0.7
+    same = Runner(equalized(graph, factors).model).maps(image)
+    np.testing.assert_allclose(same["density"], values["density"], rtol=1e-4)
 
 
 def test_cpu_weights_cannot_saturate_without_vnni():

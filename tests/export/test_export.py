@@ -1,12 +1,15 @@
+import errno
 import json
 import shutil
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 
 from edgecount_calibration.file import load_calibration
 from edgecount_export import DriftError, calibrate, export, pipeline
+from edgecount_export.bundle.publish import staging
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.bundle.shipped import shipped_folder
 from networks import INEXACT, around, build
@@ -53,7 +56,15 @@ def test_export_measures_what_it_wrote(earlier, tmp_path):
 def test_calibrating_on_black_frames_fails_the_gate_and_spares_the_good_bundle(earlier):
     before, black = contents(earlier), [np.zeros((128, 128, 3), np.uint8)] * 2
     with pytest.raises(DriftError, match="onnxruntime int8 drifts") as failure:
-        export(MODEL, black, earlier, validation=scenes(4), targets=["onnx"], ranges="minmax")
+        export(
+            MODEL,
+            black,
+            earlier,
+            validation=scenes(4),
+            targets=["onnx"],
+            ranges="minmax",
+            timed=False,
+        )
     assert contents(earlier) == before
     report = json.loads((earlier.with_name("out.failed") / "report.json").read_text())
     assert report["passed"] is False and "unlike" in report["warnings"][0]
@@ -81,10 +92,37 @@ def test_an_undecided_export_goes_beside_one_that_passed(earlier):
 
 def test_a_module_with_global_pooling_reports_its_seams(tmp_path):
     module = build(INEXACT["global pooling"])
-    report = export(module, scenes(3), tmp_path / "b", targets=["onnx"], ranges="minmax")
+    report = export(
+        module, scenes(3), tmp_path / "b", targets=["onnx"], ranges="minmax", timed=False
+    )
     assert not report.exact and report.seam_error.mean > 0
     assert len(report.images) == 1  # the last was held out, and so never calibrated on
     assert {tile.image for tile in report.calibration_tiles} == {"array 0", "array 1"}
+
+
+def test_a_seam_error_that_was_not_measured_is_null(tmp_path):
+    tiny = [np.ascontiguousarray(image[:16, :16]) for image in scenes(3)]
+    options = {"targets": ["onnx"], "ranges": "minmax", "timed": False}
+    report = export(build(INEXACT["global pooling"]), tiny, tmp_path / "b", **options)
+    assert not report.exact and report.seam_error is None
+    assert "could not measure" in (tmp_path / "b" / "report.html").read_text()
+
+
+def test_a_full_disk_names_the_bundle_and_leaves_the_earlier_one(earlier, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = contents(earlier)
+    monkeypatch.setattr(onnx, "save", full)
+    with pytest.raises(EdgecountError, match=r"out cannot be written .*free some space"):
+        export(MODEL, CALIBRATION, earlier, validation=scenes(1), targets=["onnx"])
+    assert contents(earlier) == before and list(earlier.parent.iterdir()) == [earlier]
+
+
+def test_what_a_killed_export_left_is_cleared_and_a_running_one_s_is_not(tmp_path):
+    (tmp_path / ".out.abc.staging").mkdir()
+    with staging(tmp_path / "out") as first, staging(tmp_path / "out") as second:
+        assert set(tmp_path.iterdir()) == {first.parent, second.parent}
 
 
 def test_calibrating_from_a_video(tmp_path):

@@ -8,7 +8,7 @@ import onnx
 import pytest
 from onnx import numpy_helper
 
-from edgecount_calibration.file import load_calibration
+from edgecount_calibration.file import Option, load_calibration
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.quantize.schemes import CPU, TENSORRT
 from edgecount_export import export
@@ -66,6 +66,21 @@ def test_the_fp16_graph_keeps_its_head_in_fp32(report):
     kinds = [graph.constants[n.input[1]].dtype for n in graph.nodes if n.op_type == "Conv"]
     assert kinds == [np.float16] * (len(kinds) - 1) + [np.float32]
     assert sum(node.op_type == "Cast" for node in graph.nodes) == 3
+
+
+def test_layers_left_out_of_int8_run_in_fp16(tmp_path):
+    calibration, image = load_calibration(CALIBRATION), car_park().image
+    floats = calibration.record.fits[TENSORRT.name].layers[1:3]
+    int8 = calibration.quantize(TENSORRT, Option(floats, 1.0, 0.0))
+    choose_targets(["tensorrt"])[0].write(tmp_path, calibration.graph, int8)
+    written = Graph(onnx.load(tmp_path / "tensorrt.int8.onnx"))
+    onnx.checker.check_model(written.model, full_check=True)
+    convs = (n for n in written.nodes if n.op_type == "Conv" and n.input[1] in written.constants)
+    kinds = {conv.name: written.constants[conv.input[1]].dtype for conv in convs}
+    assert [name for name, kind in kinds.items() if kind == np.float16] == floats
+    assert list(kinds.values())[2:] == [np.float32]  # the head
+    got, expected = (Runner(model)(image)["density"].sum() for model in (written.model, int8))
+    assert got == pytest.approx(expected, rel=0.003)
 
 
 def test_the_cpu_file_breaks_the_rules():
@@ -149,6 +164,15 @@ def test_deepstream_gets_a_float_model_and_a_cache_for_its_tensors(bundle, tmp_p
     assert scales["pixels"] == pytest.approx(255 / 127, rel=1e-3) and "density" not in scales
     *convs, _head = (node for node in onnx.load(model).graph.node if node.op_type == "Conv")
     assert all(scales[conv.input[0]] > 0 < scales[conv.output[0]] for conv in convs)
+
+
+def test_deepstream_keeps_its_engine_until_the_model_changes(bundle, tmp_path):
+    engine = tmp_path / "model.float.onnx_b1_gpu0_fp16.engine"
+    engine.write_text("built from an earlier model")
+    write_deepstream(bundle, tmp_path, (64, 64))
+    lines = (tmp_path / "nvinfer.txt").read_text().splitlines()
+    assert {f"model-engine-file={engine.name}", "scaling-filter=1"} <= set(lines)
+    assert not engine.exists()
 
 
 def test_tensorrt_11_is_offered_no_cache(bundle, tmp_path):

@@ -4,7 +4,7 @@ A simulated variant goes through it too, with ONNX Runtime in the place of its e
 """
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,13 +15,14 @@ from edgecount_export.report.schema import Row
 from edgecount_runtime import Counter, LoadOptions, Result, load_variant
 from edgecount_runtime.agreement import Agreement, Findings, compare
 from edgecount_runtime.bundle import Bundle, Variant
-from edgecount_runtime.images import Image
+from edgecount_runtime.images import Image, Scaling, open_image
 from edgecount_runtime.inference import Grid
 from edgecount_runtime.metrics import Drift, accuracy, counted_blocks, drift, point_blocks
 
 REFERENCE = "reference"
 # Enough that every variant gets the same tiles, which matters where tiling is not exact.
 _MEMORY = "16G"
+_MOST_PIXELS_HELD = 50_000_000
 _WORST_KEPT = 4
 _RESAMPLES = 2000
 _DIFFERENCE_SIDE = 160  # cells
@@ -101,9 +102,9 @@ def measure(
     distinct = set(counters.values())
     step = Step(progress, "Measuring drift", len(items) * len(distinct))
     for index, item in enumerate(items):
-        by_counter = {}
+        by_counter, count = {}, _counting(image_of(item), counters[REFERENCE].scaling)
         for counter in distinct:
-            by_counter[counter] = counter.count(image_of(item))
+            by_counter[counter] = count(counter)
             step.advance()
         results = {label: by_counter[counter] for label, counter in counters.items()}
         reference = results[REFERENCE]
@@ -120,6 +121,19 @@ def measure(
                 _WORST_KEPT, [*found.worst, difference], key=lambda d: d.size
             )
     return found
+
+
+def _counting(image: Image, scaling: Scaling) -> Callable[[Counter], Result]:
+    """A photo that needs no resizing is decoded once for all variants, which changes no count."""
+    with open_image(image, scaling) as opened:
+        is_plain = opened.scale.factor == 1 and opened.raster is None
+        if is_plain and opened.width * opened.height <= _MOST_PIXELS_HELD:
+            source = opened.source()
+            if not source.has_alpha:
+                pixels = source.window(0, 0, source.width, source.height)
+                source.finish()
+                return lambda counter: counter.count(pixels, scale=1)
+    return lambda counter: counter.count(image)
 
 
 def empty_scene_count(counter: Counter) -> float:

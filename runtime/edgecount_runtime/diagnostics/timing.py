@@ -1,5 +1,6 @@
 """One variant's speed, peak memory and size, measured in a process that does nothing else."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -47,7 +48,11 @@ def sample_frame(bundle: Bundle, width: int, height: int) -> np.ndarray:
 
 
 def time_frames(
-    counter: Counter, frame: np.ndarray, scale: float = 1.0, seconds: float = 0.5
+    counter: Counter,
+    frame: np.ndarray,
+    scale: float = 1.0,
+    seconds: float = 0.5,
+    patience: float = math.inf,
 ) -> Timing:
     engine, was_streaming = counter.engine, counter.engine.streaming
     engine.streaming = True  # so that it settles on its shape during the warm-up
@@ -62,7 +67,7 @@ def time_frames(
         return total, watch.filling, watch.running - watch.filling, total - watch.running
 
     try:
-        laps = 1000 * np.array(repeat(lap, seconds))
+        laps = 1000 * np.array(repeat(lap, seconds, patience))
     finally:
         engine.streaming = was_streaming
     median, *stages = np.median(laps, axis=0).round(3).tolist()
@@ -75,13 +80,22 @@ def time_frames(
     )
 
 
-def repeat(lap: Callable[[], tuple[float, ...]], seconds: float) -> list[tuple[float, ...]]:
-    """The results of `lap`, warm-up apart, for this long."""
-    for _ in range(_WARM_UP):
-        lap()
-    laps: list[tuple[float, ...]] = []
-    end = time.perf_counter() + seconds
-    while len(laps) < _FEWEST_RUNS or time.perf_counter() < end:
+def repeat(
+    lap: Callable[[], tuple[float, ...]], seconds: float, patience: float = math.inf
+) -> list[tuple[float, ...]]:
+    """The results of `lap`, warm-up apart, for this long.
+
+    A slow lap is steady, so after `patience` seconds of warm-up or of laps, one is enough.
+    """
+    _laps(lap, _WARM_UP, 0, patience)
+    return _laps(lap, _FEWEST_RUNS, seconds, patience)
+
+
+def _laps(
+    lap: Callable[[], tuple[float, ...]], fewest: int, seconds: float, patience: float
+) -> list[tuple[float, ...]]:
+    started, laps = time.perf_counter(), [lap()]
+    while time.perf_counter() - started < (patience if len(laps) < fewest else seconds):
         laps.append(lap())
     return laps
 
@@ -96,7 +110,7 @@ def size_mb(folder: Path, variant: Variant) -> float:
 
 def _time_for_report(bundle: Bundle, variant: Variant, threads: int) -> Timing:
     counter = load_variant(bundle, variant, LoadOptions(threads=threads, max_memory="8G"))
-    return time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.2)
+    return time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.1, patience=0.5)
 
 
 class _Stopwatch(Engine):

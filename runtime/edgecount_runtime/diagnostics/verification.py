@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from edgecount_runtime.agreement import ClassDrift, Findings, ObjectDrift, compare
 from edgecount_runtime.arguments import (
     PathName,
     check_not_negative,
@@ -61,6 +62,8 @@ class VariantCheck(msgspec.Struct, tag="variant", kw_only=True):
     peak_memory_mb: float | None = None
     size_mb: float | None = None
     hardware: dict[str, str] = {}
+    classes: dict[str, ClassDrift] = {}  # this and the next are of the user's images
+    objects: ObjectDrift | None = None
 
 
 class _ReportRow(msgspec.Struct):
@@ -106,16 +109,15 @@ def verify(
     report = _read_report(bundle)
     shares = {(row.backend, row.precision): row.int8_mac_share for row in report.variants}
     steps = sum(1 + math.prod(image_size(path)) / _PIXELS_PER_STEP for path in paths)
-    reference, counts = _reference(runner, paths, steps) if paths else (None, [])
+    reference, expected = _reference(runner, paths, steps) if paths else (None, [])
     limits = (max_drift, bundle.manifest.max_drift, report.max_drift)
     limit = next((each for each in limits if each is not None), bundle.manifest.readout.max_drift)
-    judged = sum(counts) >= FEWEST_OBJECTS
-    if paths and not judged:
+    if paths and sum(each.total for each in expected) < FEWEST_OBJECTS:
         log.warning("drift is not judged on fewer than %d objects; add images", FEWEST_OBJECTS)
     for variant in runner.variants():
         try:
             runner.build(variant, runner.options)
-            arguments = (bundle, variant, runner.options, paths, counts)
+            arguments = (bundle, variant, runner.options, paths, expected, limit)
             check = runner.run(variant, _check_variant, *arguments, steps=steps)
         except EdgecountError as error:
             yield VariantCheck(
@@ -124,9 +126,6 @@ def verify(
             continue
         check.reference = reference
         check.int8_mac_share = shares.get((variant.backend, variant.precision))
-        if check.passed and judged and check.drift and check.drift.mean > limit:
-            check.passed = False
-            check.error = f"it drifts {check.drift.mean:.2%}, over the limit of {100 * limit:g}%"
         yield check
 
 
@@ -159,7 +158,7 @@ def _read_report(bundle: Bundle) -> _Report:
 
 def _reference(
     runner: VariantRunner, paths: Sequence[Path], steps: float
-) -> tuple[str, list[float]]:
+) -> tuple[str, list[Findings]]:
     """From the first back end that can run the FP32 file: on a CPU, if there is one that works."""
     bundle, errors = runner.bundle, []
     floats = {v.backend: v for v in bundle.manifest.variants if v.precision == "fp32"}
@@ -179,9 +178,9 @@ def _reference(
 
 def _count(
     bundle: Bundle, variant: Variant, options: LoadOptions, paths: Sequence[Path]
-) -> list[float]:
+) -> list[Findings]:
     counter = load_as_count_does(bundle, variant, options)
-    return [counter.count(path).count for path in paths]
+    return [Findings.of(counter.count(path)) for path in paths]
 
 
 def _check_variant(
@@ -189,23 +188,29 @@ def _check_variant(
     variant: Variant,
     options: LoadOptions,
     paths: Sequence[Path],
-    reference: list[float],
+    expected: list[Findings],
+    limit: float,
 ) -> VariantCheck:
     counter = load_as_count_does(bundle, variant, options)
     test = run_self_test(counter)
     timing = time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.2)
-    counts = [counter.count(path).count for path in paths] or test.counts
-    reference = reference or [scene.count for scene in bundle.manifest.self_test]
-    return VariantCheck(
+    in_float = [scene.count for scene in bundle.manifest.self_test]
+    check = VariantCheck(
         backend=variant.backend,
         precision=variant.precision,
         passed=test.passed,
         error=None if test.passed else test.describe(),
         self_test=test,
-        images=len(counts),
-        drift=drift(counts, reference) if counts else None,
+        images=len(paths) or len(test.counts),
+        drift=drift(test.counts, in_float) if test.counts else None,
         latency_ms=timing.latency_ms,
         peak_memory_mb=timing.peak_memory_mb,
         size_mb=size_mb(bundle.folder, variant),
         hardware=hardware_of(counter),
     )
+    if paths:
+        found = compare([Findings.of(counter.count(path)) for path in paths], expected)
+        check.drift, check.classes, check.objects = found.drift, found.classes, found.objects
+        if check.passed and (faults := found.faults(limit)):
+            check.passed, check.error = False, f"it {faults[0]}"
+    return check

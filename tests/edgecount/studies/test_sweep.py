@@ -100,13 +100,30 @@ def test_a_device_times_a_copy_and_its_file_merges_back(study, tmp_path):
 def test_stages_are_shared_and_named_by_what_made_them(lots, tmp_path):
     def outputs(**changes):
         settings = {"architectures": ["nano"], "macs": [1, 0.5], "scales": [1, 0.5]} | changes
-        plan = planning.Plan(planning.Config(str(lots), **settings), tmp_path, tmp_path)
-        return [set(stage) for stage in plan._stages]
+        stages = []
+
+        def run(ready):
+            stages.append({job.output for job in ready})
+            return ["not run" if job.output.suffix == ".json" else None for job in ready]
+
+        planning.Plan(planning.Config(str(lots), **settings), tmp_path, tmp_path).run(run)
+        return stages
 
     first = outputs()
     assert list(map(len, first)) == [1, 1, 4, 4]
     assert outputs(precisions=["fp32"])[:3] == first[:3]
     assert not any(old & new for old, new in zip(first, outputs(seed=1), strict=True))
+
+
+def test_a_job_on_ray_gets_a_node_s_cpus_or_a_gpu_s_share_of_them():
+    nodes = [
+        {"CPU": 0},
+        {"CPU": 8},
+        {"CPU": 24, "GPU": 4},
+    ]  # the head takes no work
+    assert jobs.resources(nodes, trains=True) == {"num_cpus": 6, "num_gpus": 1}
+    assert jobs.resources(nodes, trains=False) == {"num_cpus": 8, "num_gpus": 0}
+    assert jobs.resources(nodes[:2], trains=True) == {"num_cpus": 8, "num_gpus": 0}
 
 
 def test_validation_chooses_and_the_gate_excludes():

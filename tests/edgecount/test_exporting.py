@@ -1,0 +1,56 @@
+"""`export` for checkpoints and data sets."""
+
+import logging
+import shutil
+
+import pytest
+
+import edgecount
+from edgecount import progress
+from edgecount.checkpoint import load_checkpoint
+from edgecount.data import read_dataset
+from edgecount_runtime import load
+
+QUICK = {"targets": ["onnx"], "ranges": "minmax", "max_drift": 0.2, "timed": False}
+
+
+def test_one_folder_is_split_and_scored_on_the_classes_that_were_learnt(checkpoint, lots, tmp_path):
+    data, steps = shutil.copytree(lots / "train", tmp_path / "lot"), []
+    for labels in (data / "labels").iterdir():
+        labels.write_text("x,y,class\n10,10,car\n40,40,car\n90,90,person\n")
+    model = load_checkpoint(checkpoint)
+    model.metadata.chosen_classes = ("car",)
+    model.save(tmp_path / "cars")
+    report = edgecount.export(
+        *(tmp_path / "cars", data, tmp_path / "b"),
+        validation=data,
+        self_test=[read_dataset(data).split("all")[0].image],
+        progress=lambda *step: steps.append(step),
+        **QUICK,
+    )
+    assert report.labelled_counts == [2, 2]
+    assert not {tile.image for tile in report.calibration_tiles} & set(report.images)
+    assert ("Measuring drift", 1.0) in steps
+    counter = load(tmp_path / "b", scale=1)
+    assert len(counter.bundle.manifest.self_test) == 1
+    # It counts by sum, and gives objects all the same.
+    result = counter.count(data / "images" / report.images[0])
+    assert len(result.objects) == pytest.approx(result.count, rel=0.3)
+
+
+def test_a_network_that_counts_nothing_does_not_pass(checkpoint, lots, tmp_path):
+    model = load_checkpoint(checkpoint)
+    model.network.head.gain.zero_()
+    model.save(tmp_path / "dead")
+    report = edgecount.export(tmp_path / "dead", lots, tmp_path / "b", validation=lots, **QUICK)
+    assert report.passed is None and "check the network's weights" in report.verdict
+
+
+def test_a_long_step_logs_the_time_left(monkeypatch, caplog):
+    clock = iter([0, 0, 5, 20])
+    monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(logging.getLogger("edgecount"), "propagate", True)
+    with caplog.at_level(logging.INFO, "edgecount"), progress.step_bars() as show:
+        for done in (0, 0.1, 0.25):
+            show("Fitting", done)
+    assert caplog.messages == ["Fitting: 25%, about 60 s left"]

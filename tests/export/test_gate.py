@@ -1,0 +1,101 @@
+"""The gate cannot be passed by accident, and it sees classes and positions."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from edgecount_calibration import image_digest
+from edgecount_export import Locator, Network, export
+from edgecount_export.inputs import kept_apart, not_calibrated_on
+from edgecount_export.report.gate import Gate
+from edgecount_runtime import Objects, load
+from edgecount_runtime.agreement import Findings, compare
+from edgecount_runtime.self_test import run_self_test
+from squares import CLASSES, OUTPUTS, assert_same_objects, draw_squares
+from support import save_image
+
+GRID = np.mgrid[:20, :20].reshape(2, -1).T * 50.0
+
+
+def findings(cars=200, buses=200, xy=GRID):
+    objects = Objects.of(xy, np.full((len(xy), 2), 30))
+    return [Findings(cars + buses, {"car": cars, "bus": buses}, objects, cell=8)]
+
+
+def gate(found, reference=None, labelled=None, calibrated_on=0):
+    return Gate({"int8": compare(found, reference or findings())}, 0.01, labelled, calibrated_on)
+
+
+@pytest.mark.parametrize(
+    ("found", "fault"),
+    [
+        (findings(204, 204), "drifts 2.00%, over the limit of 1%"),
+        (findings(220, 180), "drifts 10.00% in the class car"),
+        (findings(xy=GRID + 20), "loses or adds 100.0% of the objects"),
+        (findings(xy=GRID[:300]), "loses or adds 14.3% of the objects"),
+    ],
+)
+def test_each_limit_fails_the_gate_alone(found, fault):
+    assert gate(found).passed is False and fault in gate(found).verdict
+
+
+def test_a_small_shift_passes_and_is_reported():
+    judged = gate(findings(201, 200, GRID + np.array([3, 4])))
+    assert judged.passed and judged.agreements["int8"].objects.distance == pytest.approx(5)
+
+
+def test_a_rare_class_is_reported_and_not_gated():
+    judged = gate(findings(392, 8), findings(390, 10))
+    assert judged.passed and judged.agreements["int8"].classes["bus"].drift.mean == 0.2
+
+
+def test_agreement_that_proves_nothing_does_not_pass():
+    nothing = findings(0, 0, GRID[:0])
+    for judged, doubt in [
+        (gate(nothing, nothing), "fewer than 100"),
+        (gate(nothing, nothing, labelled=237), "the labels have 237"),
+        (gate(findings(), labelled=5000), "the labels have 5000"),
+        (gate(findings(), calibrated_on=1), "also calibrated on"),
+    ]:
+        assert judged.passed is None and doubt in judged.verdict
+
+
+@pytest.fixture
+def photos(tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (10, 8, 8, 3), np.uint8)
+    return [save_image(tmp_path / f"{number}.png", each) for number, each in enumerate(pixels)]
+
+
+def test_no_image_both_calibrates_and_judges(photos, tmp_path):
+    assert kept_apart(photos, None) == kept_apart(photos, photos) == (photos[:7], photos[7:])
+    assert kept_apart(photos, photos[:2]) == (photos[2:], photos[:2])
+    assert kept_apart(photos[:2], photos) == (photos[:2], photos[2:])
+    copy = shutil.copy(photos[0], tmp_path / "copy.png")
+    assert kept_apart(photos, [copy]) == (photos[1:], [copy])
+    assert not_calibrated_on([copy, photos[1]], [image_digest(photos[0])]) == [photos[1]]
+
+
+def test_classes_and_sizes_reach_the_bundle_its_report_and_its_self_test(squares, tmp_path):
+    network = Network(squares / "model.fp32.onnx", outputs=[*OUTPUTS], classes=CLASSES)
+    images = [draw_squares(320, 240, seed)[0] for seed in range(4)]
+    report = export(
+        replace(network, locator=Locator(0.3)),
+        images,
+        tmp_path / "b",
+        targets=["onnx"],
+        ranges="minmax",
+        self_test=images[:1],
+        timed=False,
+    )
+    image, truth = draw_squares(320, 240, 3)
+    for row in report.variants:
+        counts = [row.classes[name].count for name in CLASSES]
+        assert counts == pytest.approx(np.bincount(truth.class_id, minlength=3), abs=0.01)
+        assert row.objects.count == len(truth) and row.objects.distance < 1
+    assert "<h2>Classes" in (tmp_path / "b" / "report.html").read_text()
+    counter = load(tmp_path / "b", "onnxruntime", "int8", scale=1)
+    assert_same_objects(counter.count(image).objects, truth, pixels=1)
+    assert len(counter.variant.self_test_results[0].objects) == 10
+    assert run_self_test(counter).passed
