@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 import edgecount_export
-from edgecount.data import Dataset, read_dataset
-from edgecount.data.reader import MissingLabels, UnlabelledFolderError
+from edgecount.data import Dataset, MissingLabels, read_dataset
+from edgecount.data.reader import UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
 from edgecount_export import Convention, Facts, Images, Locator, Network, Progress, Report
@@ -94,7 +94,7 @@ def export(
         convention: How an ONNX file wants its pixels.
         self_test: Up to 8 images to copy into the bundle, for `verify`. By default two are drawn.
         compact: Let OpenVINO's float variants share the ONNX files, for a smaller bundle.
-        missing_labels: What a validation image with no label file is: an "error", or "empty".
+        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
         timed: Measure latency and memory, which is of no use on a busy machine.
         progress: Is called with each step's title and the share of it that is done. By default
             they are shown on stderr.

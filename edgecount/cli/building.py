@@ -128,7 +128,6 @@ def export(
     compact: Annotated[
         bool, typer.Option("--compact", help="Let OpenVINO's float variants share the ONNX files.")
     ] = False,
-    missing_labels: MissingLabels = "error",
     timed: Annotated[bool, typer.Option(help="Measure each variant's latency and memory.")] = True,
     mean: Mean = None,
     std: Std = None,
@@ -156,7 +155,6 @@ def export(
             convention=convention,
             self_test=self_test,
             compact=compact,
-            missing_labels=missing_labels,
             timed=timed,
         )
     _print_report(report)
