@@ -27,6 +27,7 @@ class Estimate(NamedTuple):
     drift: float  # mean, with that gain, expected of whole images
     class_drift: float  # likewise, of the class that drifts most
     unmatched: float  # the share of objects that only one of the two graphs finds
+    size_change: float  # mean, of the widths and heights of the objects that both find
 
 
 class DriftEstimator:
@@ -49,7 +50,7 @@ class DriftEstimator:
         readout = self._readout
         gain, total = self._peaks(maps, readout) if isinstance(readout, Peaks) else self._sums(maps)
         maps = [{**each, readout.output: each[readout.output] * gain} for each in maps]
-        return Estimate(gain, total, self._worst_class(maps), self._unmatched(maps))
+        return Estimate(gain, total, self._worst_class(maps), *self._objects(maps))
 
     def _sums(self, maps: Sequence[Maps]) -> tuple[float, float]:
         counts = np.array([each["density"].sum() for each in maps], float)
@@ -102,15 +103,21 @@ class DriftEstimator:
         counts = [(self._readout.cells(m) * class_shares(m)).sum(axis=(1, 2)) for m in maps]
         return np.transpose(counts)
 
-    def _unmatched(self, maps: Sequence[Maps]) -> float:
+    def _objects(self, maps: Sequence[Maps]) -> tuple[float, float]:
+        """The share that is unmatched, and the others' change of size."""
         if self._locator is None:
-            return 0.0
-        objects = paired = 0
+            return 0.0, 0.0
+        objects, ratios = 0, []
         for both in zip(maps, self._reference, strict=True):
-            found, expected = (self._locator.objects(each, stride=1).xy for each in both)
+            found, expected = (self._locator.objects(each, stride=1) for each in both)
             objects += len(found) + len(expected)
-            paired += 2 * len(match_points(found, expected, MATCH_DISTANCE)[0])
-        return 1 - paired / objects if objects >= 2 * _FEWEST_IN_TILES else 0.0
+            i, j = match_points(found.xy, expected.xy, MATCH_DISTANCE)
+            ratios.append(found.size[i] / expected.size[j])
+        if objects < 2 * _FEWEST_IN_TILES:
+            return 0.0, 0.0
+        changes = np.abs(np.concatenate(ratios) - 1)
+        has_sizes = "log_size" in maps[0] and len(changes)
+        return 1 - 2 * len(changes) / objects, float(changes.mean()) if has_sizes else 0.0
 
 
 def _pools(counts: np.ndarray, order: np.ndarray, size: float) -> np.ndarray:

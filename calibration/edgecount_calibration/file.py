@@ -18,7 +18,7 @@ from edgecount_calibration.quantize.qdq import Layer, write_qdq
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.quantize.schemes import Scheme
 from edgecount_calibration.tiles import TileRecord
-from edgecount_runtime.bundle import Readout, class_limit, unmatched_limit
+from edgecount_runtime.bundle import Readout, class_limit, size_limit, unmatched_limit
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system import decode_versioned, replacing
 
@@ -35,6 +35,7 @@ class Option(msgspec.Struct):
     drift: float
     class_drift: float = 0.0
     unmatched: float = 0.0
+    size_change: float = 0.0
 
     def is_within(self, max_drift: float, share: float = _MARGIN) -> bool:
         """Whether it takes at most this share of each of the gate's limits."""
@@ -42,6 +43,7 @@ class Option(msgspec.Struct):
             self.drift <= share * max_drift
             and self.class_drift <= share * class_limit(max_drift)
             and self.unmatched <= share * unmatched_limit(max_drift)
+            and self.size_change <= share * size_limit(max_drift)
         )
 
 
@@ -61,7 +63,7 @@ class SchemeFit(msgspec.Struct):
         return next(enough, min(self.options, key=lambda option: option.drift))
 
 
-class Record(msgspec.Struct, kw_only=True):
+class CalibrationRecord(msgspec.Struct, kw_only=True):
     format_version: int = FORMAT_VERSION
     readout: Readout
     scale: float
@@ -76,7 +78,7 @@ class Calibration:
     """It holds the float graph too, so that its tensor names can never go out of date."""
 
     graph: Graph
-    record: Record
+    record: CalibrationRecord
     layers: dict[str, dict[str, Layer]]  # by scheme, then by layer
 
     def quantize(self, scheme: Scheme, option: Option) -> onnx.ModelProto:
@@ -121,7 +123,7 @@ def load_calibration(path: Path) -> Calibration:
     """Open a file that `Calibration.save` wrote, in this or an earlier format."""
     try:
         with zipfile.ZipFile(path) as file:
-            record = decode_versioned(file.read(_RECORD), Record, FORMAT_VERSION, path)
+            record = decode_versioned(file.read(_RECORD), CalibrationRecord, FORMAT_VERSION, path)
             graph = Graph(onnx.load_from_string(file.read(_GRAPH)))
             layers = {
                 scheme: {name: _layer(file, f"{scheme}/{i}") for i, name in enumerate(fit.layers)}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edgecount_calibration.drift_estimate import DriftEstimator
-from edgecount_calibration.file import Calibration, Option, Record, SchemeFit
+from edgecount_calibration.file import Calibration, CalibrationRecord, Option, SchemeFit
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.equalization import channel_factors, equalized
@@ -72,7 +72,7 @@ def calibrate_graph(
     for scheme in schemes:
         methods = list(METHODS) if method == "auto" else [method]
         fits[scheme.name], layers[scheme.name] = search.fit(scheme, methods)
-    record = Record(
+    record = CalibrationRecord(
         readout=readout,
         scale=scaling.exported or 1.0,
         tiles=search.tiles.records,

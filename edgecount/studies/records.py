@@ -10,7 +10,7 @@ from edgecount_runtime.system import decode_versioned, replacing
 FORMAT_VERSION = 1
 STUDY_FILE = "study.json"
 
-Record = TypeVar("Record")
+Stored = TypeVar("Stored")
 
 
 class Point(msgspec.Struct, kw_only=True):
@@ -67,7 +67,7 @@ class Study(msgspec.Struct, kw_only=True):
     best: Point | None = None
 
 
-class Timing(msgspec.Struct):
+class Cost(msgspec.Struct):
     latency_ms: float
     p95_ms: float
     peak_memory_mb: float
@@ -77,10 +77,10 @@ class Timings(msgspec.Struct, kw_only=True):
     format_version: int = FORMAT_VERSION
     hardware: dict[str, str]
     setting: Setting
-    points: dict[str, Timing] = {}
+    points: dict[str, Cost] = {}
 
 
-def read_record(path: Path, kind: type[Record]) -> Record:
+def read_record(path: Path, kind: type[Stored]) -> Stored:
     return decode_versioned(path.read_bytes(), kind, FORMAT_VERSION, path)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from edgecount.studies.records import Point, Study, Timing, Timings, read_record, write_record
+from edgecount.studies.records import Cost, Point, Study, Timings, read_record, write_record
 from edgecount_runtime import LoadOptions
 from edgecount_runtime.diagnostics import Failure, bench
 from edgecount_runtime.errors import EdgecountError
@@ -43,14 +43,14 @@ def add_timings(study: Study, folder: Path, machine: str | None) -> None:
             point.error = f"not timed on {study.machine} at this setting; run the sweep there"
 
 
-def _time(point: Point, study: Study, folder: Path) -> Timing:
+def _time(point: Point, study: Study, folder: Path) -> Cost:
     log.info("Timing %s", point.label)
     setting = study.setting
     trial = LoadOptions(point.backend, point.precision, setting.threads)
     (result,) = bench(folder / point.bundle, trial, setting.frame, setting.seconds)
     if isinstance(result, Failure):
         raise EdgecountError(result.error)
-    return Timing(result.latency_ms, result.p95_ms, result.peak_memory_mb)
+    return Cost(result.latency_ms, result.p95_ms, result.peak_memory_mb)
 
 
 def _file_name(text: str) -> str:

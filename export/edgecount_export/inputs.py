@@ -3,6 +3,7 @@
 import logging
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -100,6 +101,17 @@ def not_calibrated_on(judged: list[Item], digests: Collection[str]) -> list[Item
     if 0 < len(unseen) < len(judged):
         log.info("Leaving out %d images that were calibrated on", len(judged) - len(unseen))
     return unseen or judged
+
+
+def distinct(items: list[Item]) -> list[Item]:
+    """Without copies, which would make a few objects look like enough to judge by."""
+    lengths, firsts = Counter(map(_length, items)), dict[int | str, Item]()
+    for index, item in enumerate(items):
+        may_be_copy = lengths[_length(item)] > 1
+        firsts.setdefault(image_digest(image_of(item)) if may_be_copy else index, item)
+    if len(firsts) < len(items):
+        log.info("Leaving out %d copies of validation images", len(items) - len(firsts))
+    return list(firsts.values())
 
 
 def _without(items: list[Item], others: list[Item]) -> list[Item]:

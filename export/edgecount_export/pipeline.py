@@ -27,6 +27,7 @@ from edgecount_export.inputs import (
     Images,
     Item,
     check_readable,
+    distinct,
     image_of,
     kept_apart,
     listed,
@@ -70,7 +71,7 @@ def calibrate(
         output: The file to write.
         scale: Resize the images by this factor, unless they state their own ground resolution.
         ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
-            "auto" for the one that drifts least.
+            "auto" to try them in turn until one is enough.
         progress: Is called with each step's title and the share of it that is done.
     """
     check_path("output", output)
@@ -145,7 +146,7 @@ def export(
             network, graph, fitting, scale, ranges, schemes, limit, progress
         )
         staged = _stage(folder, network, fitted, scale, chosen, limit, self_test, progress)
-        manifest, report, worst = assess(staged, judged, timed, progress)
+        manifest, report, worst = assess(staged, distinct(judged), timed, progress)
         manifest.write(folder)
         write_report(folder, report, worst)
         report.folder = publish(folder, Path(output), report.passed)

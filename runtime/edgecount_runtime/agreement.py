@@ -11,6 +11,7 @@ from edgecount_runtime.bundle.gate import (
     FEWEST_OBJECTS,
     MATCH_DISTANCE,
     class_limit,
+    size_limit,
     unmatched_limit,
 )
 from edgecount_runtime.metrics import Drift, drift, match_points
@@ -66,10 +67,13 @@ class Agreement:
         if objects := self.objects:
             text = f"loses or adds {objects.unmatched:.1%} of the objects"
             figures.append((text, objects.count, objects.unmatched, unmatched_limit(max_drift)))
+            if (change := objects.size_change) is not None:
+                text = f"changes the objects' sizes by {change:.1%}"
+                figures.append((text, objects.count, change, size_limit(max_drift)))
         return [
             f"{text}, over the limit of {100 * limit:g}%"
             for text, count, value, limit in figures
-            if count >= FEWEST_OBJECTS and value > limit
+            if count >= FEWEST_OBJECTS and not value <= limit  # so that a NaN fails too
         ]
 
 
@@ -97,14 +101,15 @@ def _object_drift(
     if not pairs:
         return None
     new, old = (Objects.concatenate(side) for side in zip(*pairs, strict=True))
+    has_sizes = np.isfinite(old.size).all()
     return ObjectDrift(
         count=theirs,
         unmatched=(ours + theirs - 2 * len(old)) / max(ours + theirs, 1),
         distance=_mean(np.linalg.norm(new.xy - old.xy, axis=1)),
-        size_change=_mean(np.abs(new.size / old.size - 1)),
+        size_change=_mean(np.abs(new.size / old.size - 1)) if has_sizes else None,
         class_changed=_mean(new.class_id != old.class_id) if has_classes else None,
     )
 
 
 def _mean(values: np.ndarray) -> float | None:
-    return float(values.mean()) if values.size and np.isfinite(values).all() else None
+    return float(values.mean()) if values.size else None

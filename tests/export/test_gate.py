@@ -8,7 +8,8 @@ import pytest
 
 from edgecount_calibration import image_digest
 from edgecount_export import Locator, Network, export
-from edgecount_export.inputs import kept_apart, not_calibrated_on
+from edgecount_export.inputs import distinct, kept_apart, not_calibrated_on
+from edgecount_export.report.checks import label_warnings, limit_warnings
 from edgecount_export.report.gate import Gate
 from edgecount_runtime import Objects, load
 from edgecount_runtime.agreement import Findings, compare
@@ -19,8 +20,8 @@ from support import save_image
 GRID = np.mgrid[:20, :20].reshape(2, -1).T * 50.0
 
 
-def findings(cars=200, buses=200, xy=GRID):
-    objects = Objects.of(xy, np.full((len(xy), 2), 30))
+def findings(cars=200, buses=200, xy=GRID, size=30):
+    objects = Objects.of(xy, np.full((len(xy), 2), size))
     return [Findings(cars + buses, {"car": cars, "bus": buses}, objects, cell=8)]
 
 
@@ -35,6 +36,8 @@ def gate(found, reference=None, labelled=None, calibrated_on=0):
         (findings(220, 180), "drifts 10.00% in the class car"),
         (findings(xy=GRID + 20), "loses or adds 100.0% of the objects"),
         (findings(xy=GRID[:300]), "loses or adds 14.3% of the objects"),
+        (findings(size=36), "changes the objects' sizes by 20.0%"),
+        (findings(size=np.nan), "changes the objects' sizes by nan%"),
     ],
 )
 def test_each_limit_fails_the_gate_alone(found, fault):
@@ -75,6 +78,19 @@ def test_no_image_both_calibrates_and_judges(photos, tmp_path):
     copy = shutil.copy(photos[0], tmp_path / "copy.png")
     assert kept_apart(photos, [copy]) == (photos[1:], [copy])
     assert not_calibrated_on([copy, photos[1]], [image_digest(photos[0])]) == [photos[1]]
+
+
+def test_copies_of_a_validation_image_count_once(photos, tmp_path):
+    copy = shutil.copy(photos[0], tmp_path / "copy.png")
+    assert distinct([*photos, copy, photos[3]]) == photos
+
+
+def test_a_forgotten_output_scale_and_a_percentage_as_a_number_are_warned_of():
+    labelled = [np.ones((8, 8))]
+    (warning,) = label_warnings([100 * labelled[0]], labelled)
+    assert "6400 objects where the labels have 64" in warning and "`output_scale`" in warning
+    assert not label_warnings([2 * labelled[0]], labelled) and not label_warnings([], [])
+    assert "allows 200%" in limit_warnings(2)[0] and not limit_warnings(0.02)
 
 
 def test_classes_and_sizes_reach_the_bundle_its_report_and_its_self_test(squares, tmp_path):

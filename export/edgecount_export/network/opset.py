@@ -5,6 +5,7 @@ ONNX's own converter goes up from any version, but down only for a few operators
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import onnx
@@ -96,7 +97,7 @@ class _Formula:
         self.node, self.x, self._constants = node, node.input[0], constants
         self._nodes: list[onnx.NodeProto] = []
 
-    def __call__(self, operator: str, *inputs: str | float | list[int], **settings: float) -> str:
+    def __call__(self, operator: str, *inputs: str | float | list[int], **settings: Any) -> str:
         name = f"{self.node.output[0]}/{len(self._nodes)}"
         names = [self._named(f"{name}/{index}", value) for index, value in enumerate(inputs)]
         self._nodes.append(helper.make_node(operator, names, [name], name, **settings))
@@ -140,4 +141,22 @@ def _gelu(make: _Formula) -> Nodes:
     return make.nodes()
 
 
-_FORMULAS = {"Gelu": _gelu, "HardSwish": _hard_swish, "Mish": _mish}
+def _layer_norm(make: _Formula) -> Nodes:
+    gain, *bias = filter(None, make.node.input[1:])
+    axis = attribute(make.node, "axis", -1)
+    axes = list(range(axis, 0 if axis < 0 else 4))
+    centred = make("Sub", make.x, make("ReduceMean", make.x, axes=axes))
+    variance = make("ReduceMean", make("Mul", centred, centred), axes=axes)
+    deviation = make("Sqrt", make("Add", variance, attribute(make.node, "epsilon", 1e-5)))
+    scaled = make("Mul", make("Div", centred, deviation), gain)
+    if bias:
+        make("Add", scaled, *bias)
+    return make.nodes()
+
+
+_FORMULAS = {
+    "Gelu": _gelu,
+    "HardSwish": _hard_swish,
+    "LayerNormalization": _layer_norm,
+    "Mish": _mish,
+}

@@ -18,7 +18,9 @@ FIXED_SIZE_REMEDY = (
     "export it with a dynamic height and width (dynamic_shapes or dynamic_axes in "
     "torch.onnx.export), or give edgecount import its weights"
 )
-_WIDEST_POOL = 4  # a wider one is likely to be an adaptive pool, whose window follows the image
+# An adaptive pool, whose window follows the image, is written as an ordinary one. It is known by
+# a long stride, or by a middling one that leaves only a small grid.
+_WIDEST_POOL, _USUAL_POOL, _LARGEST_GRID = 4, 2, 8
 
 
 def fixed_shape(model: onnx.ModelProto) -> Shape | None:
@@ -89,7 +91,8 @@ def _freed_pool(node: onnx.NodeProto, before: Shape, after: Shape) -> onnx.NodeP
     window = tuple(attribute(node, "kernel_shape"))
     if window == before[2:] and after[2:] == (1, 1):
         return helper.make_node(f"Global{node.op_type}", node.input, node.output, node.name)
-    if max(attribute(node, "strides", [1])) > _WIDEST_POOL:
+    widest = _USUAL_POOL if max(after[2:]) <= _LARGEST_GRID else _WIDEST_POOL
+    if max(attribute(node, "strides", [1])) > widest:
         raise _refusal(node, "pools to a grid of it")
     return node
 

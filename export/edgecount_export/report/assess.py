@@ -10,7 +10,13 @@ import msgspec
 
 from edgecount_calibration import Calibration, Progress, Step, image_digest, image_name
 from edgecount_export.inputs import Item, image_of
-from edgecount_export.report.checks import blank_frame_warnings, likeness_warnings, seam_warnings
+from edgecount_export.report.checks import (
+    blank_frame_warnings,
+    label_warnings,
+    likeness_warnings,
+    limit_warnings,
+    seam_warnings,
+)
 from edgecount_export.report.gate import Gate
 from edgecount_export.report.measure import (
     REFERENCE,
@@ -25,7 +31,14 @@ from edgecount_export.report.measure import (
 from edgecount_export.report.schema import LayerRow, Pruning, Report, VariantRow
 from edgecount_export.targets import Target
 from edgecount_runtime import Counter, count_scenes
-from edgecount_runtime.bundle import Bundle, Manifest, Variant, class_limit, unmatched_limit
+from edgecount_runtime.bundle import (
+    Bundle,
+    Manifest,
+    Variant,
+    class_limit,
+    size_limit,
+    unmatched_limit,
+)
 from edgecount_runtime.diagnostics import FRAME, Timing, size_mb, time_variant
 from edgecount_runtime.system import describe_hardware
 
@@ -88,6 +101,8 @@ def assess(
         verdict=gate.verdict + _simulation_note(rows),
         warnings=[
             *likeness_warnings(record.tiles, images, objects),
+            *label_warnings(found.blocks[REFERENCE], found.labelled),
+            *limit_warnings(staged.max_drift),
             *blank_frame_warnings(rows),
             *([] if manifest.exact else seam_warnings(seams)),
             *([f"the gate is undecided, since {gate.doubt}"] if gate.passed is None else []),
@@ -115,6 +130,7 @@ def assess(
         classes=manifest.classes,
         max_class_drift=class_limit(staged.max_drift),
         max_unmatched=unmatched_limit(staged.max_drift),
+        max_size_change=size_limit(staged.max_drift),
         sensitivity_tiles={
             scheme: fit.sensitivity_tiles or len(record.tiles)
             for scheme, fit in record.fits.items()

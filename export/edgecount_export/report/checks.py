@@ -6,12 +6,14 @@ import numpy as np
 
 from edgecount_calibration import TileRecord, spread
 from edgecount_export.report.schema import VariantRow
+from edgecount_runtime.bundle import FEWEST_OBJECTS
 from edgecount_runtime.images import Image, open_image
 from edgecount_runtime.metrics import Drift
 
 _BRIGHTNESS_SLACK = 25  # grey levels
 _LOOKED_AT = 20
 _MOST_ON_BLANK = 0.5  # per megapixel, which is one object in a Full HD frame
+_FAR_FROM_LABELS = 3  # times
 
 
 def likeness_warnings(
@@ -30,6 +32,22 @@ def likeness_warnings(
     if objects >= 1 and (held := sum(tile.count for tile in tiles)) < min(20, objects / 10):
         warnings.append(f"{unlike}: their tiles hold {held:.0f} objects, against {objects:.0f}")
     return warnings
+
+
+def label_warnings(counted: Sequence[np.ndarray], labelled: Sequence[np.ndarray]) -> list[str]:
+    """Each has every image's counts in its labelled region. Variants agree on wrong counts too."""
+    ours, theirs = (float(sum(blocks.sum() for blocks in side)) for side in (counted, labelled))
+    fewer, more = sorted((ours, theirs))
+    warning = (
+        f"FP32 itself counts {ours:.0f} objects where the labels have {theirs:.0f}; check the "
+        "scale, the classes, and an imported network's `mean`, `std` and `output_scale`"
+    )
+    return [warning] if more >= FEWEST_OBJECTS and more > _FAR_FROM_LABELS * fewer else []
+
+
+def limit_warnings(max_drift: float) -> list[str]:
+    warning = f"the gate allows {max_drift:.0%} of drift; as a number, 1% is written 0.01"
+    return [warning] if max_drift >= 1 else []
 
 
 def blank_frame_warnings(rows: Sequence[VariantRow]) -> list[str]:

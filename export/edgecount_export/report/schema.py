@@ -93,6 +93,7 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     classes: list[str] = []
     max_class_drift: float | None = None
     max_unmatched: float | None = None
+    max_size_change: float | None = None
     sensitivity_tiles: dict[str, int] = {}  # by scheme: how many tiles `layers` was measured on
 
     @property

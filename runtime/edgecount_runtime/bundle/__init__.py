@@ -4,6 +4,7 @@ from edgecount_runtime.bundle.gate import (
     FEWEST_OBJECTS,
     MATCH_DISTANCE,
     class_limit,
+    size_limit,
     unmatched_limit,
 )
 from edgecount_runtime.bundle.manifest import (
@@ -62,5 +63,6 @@ __all__ = [
     "open_bundle",
     "shipped_folder",
     "shipped_names",
+    "size_limit",
     "unmatched_limit",
 ]
