@@ -1,5 +1,7 @@
 """Checkpoints: safetensors files whose metadata says how to rebuild the network."""
 
+import hashlib
+import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +30,7 @@ from edgecount_runtime.system import decode_versioned, replacing
 
 FORMAT_VERSION = 2
 IMPORTED = "imported"  # the architecture of a user's own network
-_KEY = "edgecount"
+_KEY, _DIGEST = "edgecount", "tensors_sha256"
 _UNPRUNED = "unpruned/"
 
 
@@ -95,6 +97,8 @@ def readout_of(kind: str, peak_threshold: float) -> Readout:
 
 def load_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
     """Open a checkpoint file, or a shipped model by name."""
+    if not isinstance(model, str | os.PathLike):
+        raise EdgecountError(f"a model must be a checkpoint's path or a name, not {model!r:.60}")
     folder = shipped_folder(model)
     path = folder / CHECKPOINT_NAME if folder else Path(model)
     if not path.is_file():
@@ -142,6 +146,7 @@ def with_prefix(tensors: dict[str, torch.Tensor], prefix: str) -> dict[str, torc
 
 def write_tensors(path: Path, tensors: dict[str, torch.Tensor], text: str) -> None:
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    text = json.dumps(json.loads(text) | {_DIGEST: _digest(plain)}, separators=(",", ":"))
     with replacing(path) as scratch:
         scratch.write_bytes(save(plain, {_KEY: text}))
 
@@ -150,9 +155,27 @@ def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], str]:
     try:
         with safe_open(path, "pt") as file:
             names, text = file.keys(), (file.metadata() or {})[_KEY]
-            return {name: file.get_tensor(name).clone() for name in names}, text
-    except (SafetensorError, KeyError) as error:
+            tensors = {name: file.get_tensor(name).clone() for name in names}
+        _check_whole(tensors, msgspec.json.decode(text, type=dict).get(_DIGEST))
+        return tensors, text
+    except (SafetensorError, KeyError, ValueError, msgspec.DecodeError) as error:
         raise EdgecountError(
             f"{path} is damaged, or not an edgecount checkpoint ({one_line(error)}); "
             "give a file that train, prune or import wrote"
         ) from error
+
+
+def _check_whole(tensors: dict[str, torch.Tensor], digest: object) -> None:
+    """An unfinished copy may have its full length, with zeros in place of what never came."""
+    if digest is not None:
+        if digest != _digest(tensors):
+            raise ValueError("its weights do not match their SHA-256")
+    elif any(not t.any() for name, t in tensors.items() if name.endswith(".running_var")):
+        raise ValueError("part of it is zeros")  # a file with no digest shows it only so
+
+
+def _digest(tensors: dict[str, torch.Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(tensors):
+        digest.update(tensors[name].flatten().view(torch.uint8).numpy().tobytes())
+    return digest.hexdigest()

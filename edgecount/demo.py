@@ -1,7 +1,6 @@
 """`demo`: the whole pipeline on car parks that we draw, so it needs no outside data."""
 
 import logging
-import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,8 @@ from edgecount.training.pruning import prune
 from edgecount.training.run import train
 from edgecount_export import Report
 from edgecount_runtime import load
+from edgecount_runtime.arguments import as_path, check_count
+from edgecount_runtime.system import make_folder, write_file
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,9 @@ def run_demo(output: PathLike = "edgecount-demo", steps: int = 300) -> DemoResul
         output: The folder for the checkpoints, the calibration file, the bundle and the pictures.
         steps: How long to train. Two thirds as many more follow the pruning.
     """
-    folder = Path(output)
+    check_count("steps", steps)
+    folder = as_path("output", output)
+    make_folder(folder)
     trained, pruned = folder / "trained.safetensors", folder / "pruned.safetensors"
     calibration, bundle = folder / "pruned.calibration", folder / "bundle"
     with tempfile.TemporaryDirectory() as scratch:
@@ -52,7 +55,7 @@ def run_demo(output: PathLike = "edgecount-demo", steps: int = 300) -> DemoResul
         report = export(pruned, calibration, bundle, validation=data)
         log.info("6/6 Counting")
         (scene,) = read_dataset(data).split("test")
-        picture = shutil.copy(scene.image, folder / "scene.jpg")
+        write_file(picture := folder / "scene.jpg", scene.image.read_bytes())
     heatmap = folder / "scene.heatmap.jpg"
     result = load(bundle).count(picture, heatmap=heatmap)
     return DemoResult(report, heatmap, result.count, len(scene.points))

@@ -1,6 +1,6 @@
 """Choosing which classes of a data set to count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,15 @@ def translate_classes(ids: np.ndarray, known: Sequence[str], model: Sequence[str
         for name in map(str.casefold, known)
     ]
     return np.array([*table, UNKNOWN_CLASS])[ids]
+
+
+def class_words(given: object) -> tuple[str, ...]:
+    """The `classes` argument: a name or a number, or several."""
+    if given is None:
+        return ()
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return (str(given),)
 
 
 def choose_classes(root: Path, known: Mapping[str, str], asked: Sequence[str]) -> set[str]:

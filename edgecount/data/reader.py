@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, get_args
 
-from edgecount.data.classes import choose_classes, known_classes
+from edgecount.data.classes import choose_classes, class_words, known_classes
 from edgecount.data.credits import read_credits
 from edgecount.data.labelling import read_labelling
 from edgecount.data.labels import NO_CLASS, Contents, used_keys
 from edgecount.data.layouts import LAYOUTS, Layout
 from edgecount.data.placement import place, without_repeats
 from edgecount.data.samples import Dataset, Sample
+from edgecount_runtime.arguments import as_path
 from edgecount_runtime.errors import EdgecountError
 
 log = logging.getLogger(__name__)
@@ -44,10 +45,10 @@ def read_dataset(
             read if `classes` is not given.
     """
     # Splits are known by name, so "." needs its own, and a link must not take its target's.
-    root = Path(os.path.abspath(root))  # noqa: PTH100
+    root = Path(os.path.abspath(as_path("data", root)))  # noqa: PTH100
     layout, contents = _recognise(root)
     contents = _labelled(contents, missing_labels)
-    asked = [classes] if isinstance(classes, str) else classes
+    asked = class_words(classes)
     chosen = _choose(root, contents, asked, default_classes or (), layout.default_classes)
     wanted = {key: name for key, name in contents.classes.items() if not chosen or key in chosen}
     names = tuple(dict.fromkeys(wanted.values()))  # Roboflow lists a name twice

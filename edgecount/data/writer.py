@@ -12,6 +12,7 @@ from edgecount.data.labelling import read_labelling
 from edgecount.data.point_files import objects_csv
 from edgecount.data.text import read_lines
 from edgecount_runtime import Objects
+from edgecount_runtime.arguments import as_path
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_size
 from edgecount_runtime.system import replacing, write_file
@@ -40,10 +41,14 @@ def write_sample(
         region: H×W booleans, false where the image is to be ignored.
         overwrite: Replace labels of this name, unless a person has reviewed them.
     """
-    root, parts = Path(root), PurePosixPath(name).parts
+    root, parts = as_path("root", root), PurePosixPath(as_path("name", name)).parts
     if not parts or any(part.startswith((".", "/")) for part in parts):
         raise EdgecountError(f"`name` is {name!r}; give a name such as '0001' or 'flight-2/0001'")
-    size = image.shape[1::-1] if isinstance(image, np.ndarray) else image_size(Path(image))
+    size = (
+        image.shape[1::-1] if isinstance(image, np.ndarray) else image_size(as_path("image", image))
+    )
+    if not isinstance(objects, Objects):
+        raise EdgecountError(f"`objects` is {objects!r:.60}; make them with Objects.of")
     if region is not None and region.shape[::-1] != size:
         raise EdgecountError(f"`region` has the shape {region.shape}; give it {size[::-1]}")
     labels, text = root / "labels" / f"{name}.csv", objects_csv(objects, classes)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
@@ -135,7 +135,7 @@ def read_training_data(
 
 
 def _parts(data: Data) -> list[MixPart]:
-    given = [data] if isinstance(data, str | os.PathLike | MixPart) else data
+    given = [data] if isinstance(data, str) or not isinstance(data, Iterable) else data
     parts = [item if isinstance(item, MixPart) else MixPart(item) for item in given]
     if not parts:
         raise EdgecountError("there is nothing to train on; give a folder of labelled images")

@@ -4,6 +4,7 @@ import copy
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,9 @@ from edgecount.training.distributed import is_one_of_many
 from edgecount.training.loop import Schedule
 from edgecount.training.mix import Data, PathLike
 from edgecount.training.objective import Objective
-from edgecount.training.run import TrainingResult, read_data_for, run_job
+from edgecount.training.run import TrainingResult, check_budget, read_data_for, run_job
 from edgecount.training.starting import origin_of, usual_learning_rate
+from edgecount_runtime.arguments import as_path, check_count
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system import check_writable_file, keep_freed_memory
 
@@ -60,11 +62,13 @@ def prune(
         classes: The labels to learn from; by default those that the checkpoint remembers.
         missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
     """
-    if not 0 < macs < 1:
-        raise EdgecountError(f"macs is a share between 0 and 1, such as 0.5, not {macs:g}")
+    check_budget(minutes, steps, seed, rate)
+    check_count("round_to", round_to)
+    if not (isinstance(macs, Real) and 0 < macs < 1):
+        raise EdgecountError(f"macs is a share between 0 and 1, such as 0.5, not {macs!r}")
     if is_one_of_many():
         raise EdgecountError("prune runs in one process; start it without torchrun")
-    check_writable_file(Path(output))
+    check_writable_file(as_path("output", output))
     source = load_checkpoint(checkpoint)
     found = read_data_for(source, data, classes, missing_labels=missing_labels)
     if found.classes != source.network.head.classes:  # pruning keeps the head as it is

@@ -10,6 +10,7 @@ import torch
 
 from edgecount.checkpoint import Checkpoint
 from edgecount.data import MissingLabels
+from edgecount.data.classes import class_words
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.widths import gmacs
 from edgecount.training.devices import best_device, place
@@ -28,6 +29,16 @@ from edgecount.training.starting import (
     with_estimated_labels,
 )
 from edgecount.training.validation import fit_readouts, mean_errors
+from edgecount_runtime.arguments import (
+    as_path,
+    as_paths,
+    check_count,
+    check_not_negative,
+    check_path,
+    check_positive,
+    check_text,
+    check_whole,
+)
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import check_writable_file
 
@@ -93,9 +104,16 @@ def train(
         quantization_aware: Tune `init` to drift less in INT8, leaving its counts as they are.
         imagenet_weights: A file for `init="imagenet"`, in place of a download.
     """
+    check_budget(minutes, steps, seed, rate)
+    check_count("batch", batch)
+    check_positive("gsd", gsd)
+    check_path("imagenet_weights", imagenet_weights)
+    unlabelled = as_paths("unlabelled", unlabelled)
+    for name, value in {"arch": arch, "loss": loss, "kernel": kernel}.items():
+        check_text(name, value)
     objective = Objective(loss or Objective.loss, Kernel.parse(kernel), quantization_aware)
     _check_teaching(init, teacher, unlabelled, quantization_aware)
-    check_writable_file(Path(output))
+    check_writable_file(as_path("output", output))
     torch.manual_seed(seed)
     checkpoint = starting_point(arch, init, imagenet_weights, readout)
     teacher = init if quantization_aware else teacher
@@ -124,6 +142,13 @@ def train(
         return run_job(checkpoint, found, schedule, Path(output), distilled)
 
 
+def check_budget(minutes: float | None, steps: int | None, seed: int, rate: float | None) -> None:
+    check_not_negative("minutes", minutes)
+    check_whole("steps", steps)
+    check_whole("seed", seed)
+    check_not_negative("rate", rate)
+
+
 def _check_teaching(
     init: PathLike, teacher: PathLike | None, unlabelled: Sequence[PathLike], aware: bool
 ) -> None:
@@ -146,10 +171,7 @@ def read_data_for(
 ) -> TrainingData:
     """Read the data at the checkpoint's scale, by default with the classes that it remembers."""
     metadata, network = checkpoint.metadata, checkpoint.network
-    if classes:
-        metadata.chosen_classes = (
-            (classes,) if isinstance(classes, str) else tuple(map(str, classes))
-        )
+    metadata.chosen_classes = class_words(classes) or metadata.chosen_classes
     found = read_training_data(
         data,
         metadata.chosen_classes,

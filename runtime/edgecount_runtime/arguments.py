@@ -2,7 +2,9 @@
 
 import math
 import os
+from collections.abc import Iterable
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 from edgecount_runtime.errors import EdgecountError, one_line
@@ -29,6 +31,25 @@ def check_fraction(name: str, value: Any) -> None:
 def check_count(name: str, value: Any) -> None:
     if value is not None and not (_is_number(value) and value > 0 and isinstance(value, Integral)):
         raise _wrong(name, "a whole number of 1 or more", value)
+
+
+def check_whole(name: str, value: Any) -> None:
+    if value is not None and not (_is_number(value) and value >= 0 and isinstance(value, Integral)):
+        raise _wrong(name, "a whole number of zero or more", value)
+
+
+def as_path(name: str, value: Any) -> Path:
+    """For a path that must be given, so None is refused too."""
+    if not isinstance(value, str | os.PathLike):
+        raise _wrong(name, "a path", value)
+    return Path(value)
+
+
+def as_paths(name: str, value: Any) -> list[Path]:
+    """One path or several. Text is one, and not a list of letters."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [] if value is None else [as_path(name, value)]
+    return [as_path(name, item) for item in value]
 
 
 def check_path(name: str, value: Any) -> None:

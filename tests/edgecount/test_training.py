@@ -1,3 +1,4 @@
+import functools
 import json
 import logging
 import os
@@ -16,7 +17,7 @@ from edgecount.checkpoint import load_checkpoint, read_tensors, write_tensors
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
-from edgecount.training import loop
+from edgecount.training import crops, loop
 from edgecount.training.crops import CropSampler
 from edgecount.training.devices import as_input
 from edgecount.training.objective import Objective
@@ -137,6 +138,44 @@ def test_bad_checkpoints_are_refused(checkpoint, tmp_path):
         load_checkpoint(tmp_path / "not an edgecount")
 
 
+def test_a_checkpoint_whose_copy_never_finished_is_refused(checkpoint, tmp_path):
+    load_checkpoint(checkpoint).save(tmp_path / "new")
+    for whole, lost in ((tmp_path / "new", 400), (checkpoint, checkpoint.stat().st_size // 3)):
+        load_checkpoint(whole)
+        (tmp_path / "copy").write_bytes(whole.read_bytes()[:-lost] + bytes(lost))
+        with pytest.raises(EdgecountError, match="copy is damaged"):
+            load_checkpoint(tmp_path / "copy")
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *({"steps": "9"}, {"steps": 1.5}, {"minutes": -1}, {"seed": -1}, {"rate": "0.1"}),
+        *({"data": None}, {"data": [3]}, {"output": None}),
+    ],
+    ids=str,
+)
+def test_wrong_arguments_are_named(lots, checkpoint, tmp_path, wrong):
+    arguments = {"data": lots, "output": tmp_path / "out", "steps": 1} | wrong
+    for call in (edgecount.train, functools.partial(edgecount.prune, checkpoint)):
+        with pytest.raises(EdgecountError, match=f"`{next(iter(wrong))}` must"):
+            call(**arguments)
+
+
+def test_processes_share_what_memory_is_left_for_their_caches(lots, monkeypatch):
+    samples = read_dataset(lots).split("train")
+    room = 3 * samples[0].width * samples[0].height * 4
+    monkeypatch.setattr(crops, "available_memory", lambda: room)
+
+    def held(processes):
+        monkeypatch.setenv("LOCAL_WORLD_SIZE", str(processes))
+        sampler = crops.CropSampler(samples, 64, 8, np.random.default_rng(0))
+        sampler.batch(8)
+        return sum(pixels.nbytes for pixels, _ in sampler._decoded.values())
+
+    assert 0 < held(1) <= room / 2 and 4 * held(4) <= room / 2
+
+
 def test_quantization_aware_tuning_sees_and_shrinks_rounding(lots, checkpoint, tmp_path):
     samples, network = read_dataset(lots).split("train"), load_checkpoint(checkpoint).network
     schedule = loop.Schedule(0, 40, 2e-4, crop=64, objective=Objective(quantization_aware=True))
@@ -161,7 +200,7 @@ def test_two_processes_under_torchrun_take_the_same_steps(lots, checkpoint, tmp_
         """
 import os, sys, torch
 from edgecount.cli import main
-from edgecount.training import loop
+from edgecount.training import crops, loop
 step = loop._step
 def recorded(state, *rest):
     loss = step(state, *rest)

@@ -54,7 +54,16 @@ def test_model_labels_are_marked_until_a_person_reviews_them(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"name": "../a"}, {"name": "/a"}, {"classes": ["car"]}, {"region": np.ones((9, 9))}]
+    "wrong",
+    [
+        {"name": "../a"},
+        {"name": 1},
+        {"image": None},
+        {"objects": [[1, 2]]},
+        {"name": "/a"},
+        {"classes": ["car"]},
+        {"region": np.ones((9, 9))},
+    ],
 )
 def test_wrong_arguments_write_nothing(tmp_path, wrong):
     with pytest.raises(EdgecountError):
