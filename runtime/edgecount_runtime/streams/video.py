@@ -79,14 +79,15 @@ class AnnotatedVideo(Stage):
     ) -> None:
         tracks = tracks[tracks.confirmed]
         self._trails = {track: self._trails.get(track, deque()) for track in tracks.id.tolist()}
-        rows = zip(self._trails.values(), (tracks.xy * zoom).tolist(), tracks.class_id, strict=True)
+        found = tracks[tracks.seen == elapsed]  # where a hidden one is expected is only a guess
+        trails = (self._trails[track] for track in found.id.tolist())
+        rows = zip(trails, (found.xy * zoom).tolist(), found.class_id, strict=True)
         for trail, (x, y), class_id in rows:
             trail.append((elapsed, x, y))
             while trail[0][0] < elapsed - _TRAIL_SECONDS:
                 trail.popleft()
             path, colour = np.array(trail)[:, 1:].astype(np.int32), drawing.class_colour(class_id)
             cv2.polylines(picture, [path], False, colour, drawing.pen_width(picture), cv2.LINE_AA)
-        found = tracks[tracks.seen == elapsed]
         drawing.draw_objects(picture, Objects.of(found.xy, found.size, found.class_id), zoom)
 
 
