@@ -2,7 +2,16 @@
 
 export ORT_DISABLE_TELEMETRY=1
 site=$("$python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
-builds=$cache/native-$(cksum <<<"$repository" | cut -d' ' -f1)
+builds=$cache/native
+sources=$builds/checkout/runtime/native
+
+# The builds use a copy that changes only where the content does, so a fresh clone compiles nothing
+# that an earlier one did.
+copy_sources() {
+    mkdir -p "$sources"
+    rsync --recursive --checksum --delete runtime/native/ "$sources"
+    ln -sfn "$repository/tests" "$builds/checkout/tests"
+}
 
 make_ort_headers() {
     micromamba create --quiet --yes --prefix "$PWD/conda" --channel conda-forge --no-deps \
@@ -11,13 +20,13 @@ make_ort_headers() {
 
 # configure NAME PACKAGES OPTION...: ONNX Runtime's wheel, in PACKAGES, has a library but no headers.
 configure() {
-    local ort=$builds/$1/onnxruntime
+    local ort=$builds/$1-onnxruntime # CMake installs no path that leads into the build's folder
     once ort-headers make_ort_headers
     mkdir -p "$ort/lib"
     ln -sfn "$cache/ort-headers/conda/include" "$ort/include"
     ln -sf "$2"/onnxruntime/capi/libonnxruntime.so.* "$ort/lib/libonnxruntime.so.1"
     ln -sf libonnxruntime.so.1 "$ort/lib/libonnxruntime.so"
-    cmake -S runtime/native -B "$builds/$1" --log-level=WARNING "-DONNXRUNTIME_ROOT=$ort" "${@:3}"
+    cmake -S "$sources" -B "$builds/$1" --log-level=WARNING "-DONNXRUNTIME_ROOT=$ort" "${@:3}"
 }
 
 compile() { cmake --build "$builds/$1" "${@:2}" >/dev/null; }
@@ -30,13 +39,18 @@ native() {
     EDGECOUNT_NATIVE=$builds/installed check tests/platforms/test_native.py
 }
 
-tidy() {
-    git ls-files 'runtime/native/*.'{h,hpp,cpp} | xargs clang-format --dry-run --Werror
+run_tidy() {
+    find "$sources" -name '*.h' -o -name '*.[ch]pp' | xargs clang-format --dry-run --Werror
     configure tidy "$site" "-DOpenVINO_DIR=$site/openvino/cmake" \
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     sed -n 's/^ *"file": "\(.*\)".*/\1/p' "$builds/tidy/compile_commands.json" |
-        xargs clang-tidy --quiet -p "$builds/tidy" --config-file=runtime/native/.clang-tidy \
+        xargs clang-tidy --quiet -p "$builds/tidy" "--config-file=$sources/.clang-tidy" \
             --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers
+}
+
+# Sources that have passed are not read again.
+tidy() {
+    once tidy run_tidy "$(clang-tidy --version; find "$sources" -type f | sort | xargs cksum)"
 }
 
 sanitized() {

@@ -17,7 +17,6 @@ check() { EDGECOUNT_PLATFORMS=$cache "$python" -m pytest -q -rfEs -p no:cachepro
 # once NAME FUNCTION [INPUT...]: fill $cache/NAME, unless the same code did so from the same input.
 once() (
     local folder=$cache/$1 revision
-    mkdir -p "$cache"
     exec 9>"$folder.lock" && flock 9 # parts run side by side, and share some
     revision=$(cksum <<<"$(declare -f "$2") ${*:3}")
     [[ $(cat "$folder/revision" 2>/dev/null) == "$revision" ]] && return
@@ -53,10 +52,9 @@ make_oldest() {
             PATH=$here/system/bin:$PATH PIP_QUIET=1 PIP_NO_COMPILE=0 bash -e
     )
     venv/bin/edgecount count "$repository/tests/fixtures/v1/bundle/self-test-1.png"
-    # From here on it runs the checkout, so that it need not be made again for each change.
+    # From here on it runs a checkout, so that it need not be made again for each change.
     pip --python venv/bin/python uninstall --yes edgecount
     pip --python venv/bin/python install --no-compile pytest hypothesis
-    printf '%s\n' "$repository" "$repository/runtime" >venv/lib/python3.10/site-packages/edgecount.pth
 }
 
 # apt ARCHITECTURE ARGUMENT...: apt-get with lists of its own, which leaves the system alone.
@@ -124,7 +122,9 @@ prepare_arm() {
 source .ci/native.sh
 
 oldest() {
-    once oldest make_oldest "$repository" "$(jetpack_recipe; cat pyproject.toml hatch_build.py)"
+    once oldest make_oldest "$(jetpack_recipe; sed '/^.tool.pytest/q' pyproject.toml; cat hatch_build.py)"
+    printf '%s\n' "$repository" "$repository/runtime" \
+        >"$cache/oldest/venv/lib/python3.10/site-packages/edgecount.pth"
     "$cache/oldest/venv/bin/python" -m pytest -q -p no:cacheprovider tests/runtime
 }
 emulated() { prepare_arm; check -s tests/platforms/test_{arm,haswell}.py; }
@@ -132,11 +132,15 @@ bindings() { once bindings make_bindings; check tests/platforms/test_tensorrt_bi
 builder() { check tests/platforms/test_tensorrt_builder.py; }
 
 (($#)) || set -- oldest emulated bindings builder native tidy sanitized crossed
+mkdir -p "$cache"
+exec 8>"$cache/checkout.lock" && flock 8 # the cache serves one checkout at a time
+copy_sources
+TIMEFORMAT='%0R s, of which the processor spent %0U s and %0S s in the system'
 logs=$(mktemp -d)
 trap 'rm -r "$logs"' EXIT
 declare -A jobs
 for part; do
-    ("$part"; echo "$SECONDS s") >"$logs/$part" 2>&1 &
+    (time "$part") >"$logs/$part" 2>&1 &
     jobs[$part]=$!
 done
 status=0

@@ -7,6 +7,7 @@ from edgecount.checkpoint import load_checkpoint
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
+from edgecount.training import devices
 from edgecount.training import run as job
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.pruning import cut_channels
@@ -105,3 +106,12 @@ def test_mcnn_trains_its_columns_first(lots, tmp_path, monkeypatch):
     torch.testing.assert_close(handed_on, pretrained)
     with pytest.raises(EdgecountError, match="no score map"):
         edgecount.train(lots, tmp_path / "m", arch="mcnn", readout="peaks")
+
+
+def test_mcnn_lies_on_one_device_after_pretraining(lots, tmp_path, monkeypatch):
+    """PyTorch's device without storage stands in for a GPU."""
+    monkeypatch.setattr(devices, "best_device", lambda: torch.device("meta"))
+    monkeypatch.setattr(job, "fit", lambda network, *_: devices.place(network))
+    monkeypatch.setattr(job, "run_job", lambda checkpoint, *_: checkpoint.network)
+    network = edgecount.train(lots, tmp_path / "m", arch="mcnn", steps=10)
+    assert {value.device.type for value in (*network.parameters(), *network.buffers())} == {"meta"}

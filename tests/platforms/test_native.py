@@ -152,8 +152,21 @@ def test_a_bad_input_is_one_line_and_does_not_stop_the_rest(native, bundle, tmp_
     assert len(re.findall("^error: ", errors, re.MULTILINE)) == 4
     _, errors = native("-", "-m", bundle, "--raw", "grey:8x8", frames=bytes(70), status=1)
     assert "6 bytes into a frame" in errors
-    for wrong in (["--raw", "nv12:9x9"], ["--scale", "-1"], ["--tiles", "9"], ["--threads"]):
-        assert wrong[0] in native(good, "-m", bundle, *wrong, status=2)[1]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    ["--raw nv12:9x9", "--scale -1", "--tiles 9", "--threads", "--backend x", "--min-score 2", "-"],
+)
+def test_wrong_usage_names_the_flag(native, bundle, wrong):
+    _, errors = native("photo.jpg", "-m", bundle, *wrong.split(), status=2)
+    assert f"{wrong.split()[0]} " in errors or f"{wrong.split()[0]};" in errors
+
+
+def test_a_progressive_jpeg_is_charged_for_its_coefficients(native, squares, tmp_path):
+    pyvips.Image.black(3000, 2000, bands=3).jpegsave(tmp_path / "large.jpg", interlace=True)
+    _, errors = native(tmp_path / "large.jpg", "-m", squares, "--max-memory", "160M", status=1)
+    assert "too large to hold in memory" in errors
 
 
 def test_the_walk_through_compiles_and_counts(prefix, bundle, tmp_path):

@@ -1,5 +1,6 @@
 #include "arguments.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cmath>
@@ -48,6 +49,25 @@ double positive(const std::string& flag, const char* value) {
         refuse_value(flag, value, "give a number above zero");
     }
     return number;
+}
+
+double fraction(const std::string& flag, const char* value) {
+    char* rest = nullptr;
+    const double number = std::strtod(value, &rest);
+    if (rest == value || *rest != 0 || !(number >= 0 && number <= 1)) {
+        refuse_value(flag, value, "give a number from 0 to 1");
+    }
+    return number;
+}
+
+const char* one_of(const std::string& flag, const char* value,
+                   std::initializer_list<const char*> choices) {
+    std::string listed;
+    for (const char* choice : choices) {
+        if (std::strcmp(value, choice) == 0) return choice;
+        listed += text(listed.empty() ? "choose from: " : ", ", choice);
+    }
+    refuse_value(flag, value, listed.c_str());
 }
 
 int whole(const std::string& flag, const char* value) {
@@ -116,12 +136,11 @@ void set(Arguments& arguments, const std::string& flag, Value value) {
     } else if (flag == "--zones") {
         options.zones_file = value();
     } else if (flag == "--min-score") {
-        const char* score = value();
-        options.min_score = std::strcmp(score, "0") == 0 ? 0 : positive(flag, score);
+        options.min_score = fraction(flag, value());
     } else if (flag == "--backend") {
-        options.backend = value();
+        options.backend = one_of(flag, value(), {"tensorrt", "openvino", "onnxruntime"});
     } else if (flag == "--precision") {
-        options.precision = value();
+        options.precision = one_of(flag, value(), {"int8", "fp16", "fp32"});
     } else if (flag == "--threads") {
         options.threads = whole(flag, value());
     } else if (flag == "--tile") {
@@ -171,6 +190,10 @@ Arguments parse_arguments(const std::vector<const char*>& words) {
         throw UsageError("there is no model; give -m BUNDLE, or see --help");
     if (arguments.inputs.empty() && !arguments.self_test) {
         throw UsageError("there is nothing to count; give a picture, or raw frames with --raw");
+    }
+    const std::vector<std::string>& inputs = arguments.inputs;
+    if (!arguments.raw && std::find(inputs.begin(), inputs.end(), "-") != inputs.end()) {
+        throw UsageError("- stands for raw frames on standard input; give --raw FORMAT:WxH too");
     }
     return arguments;
 }

@@ -136,7 +136,9 @@ class JpegReader {
         picture_.size = {static_cast<int>(decoder_.image_width),
                          static_cast<int>(decoder_.image_height)};
         if (orientation >= 5) std::swap(picture_.size.width, picture_.size.height);
-        allocate(picture_, path, most_bytes);
+        // A progressive file's coefficients are held too, at up to twice the size of its pixels.
+        const bool progressive = jpeg_has_multiple_scans(&decoder_) != 0;
+        allocate(picture_, path, progressive ? most_bytes / 3 : most_bytes);
         row_.resize(size_t{3} * decoder_.image_width);
         decoder_.out_color_space = JCS_RGB;
         jpeg_start_decompress(&decoder_);

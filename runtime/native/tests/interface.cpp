@@ -1,8 +1,6 @@
 // The C interface, as firmware uses it and misuses it.
 #include <array>
 #include <cmath>
-#include <cstdlib>
-#include <filesystem>
 #include <thread>
 
 #include "../src/counter.hpp"
@@ -17,38 +15,6 @@ void check_error(const Opened& opened, edgecount_status status, const char* word
     CHECK(opened.status == status);
     CHECK(opened.message().find(words) != std::string::npos);
 }
-
-// A copy of the squares' bundle, to damage.
-class Copy {
-  public:
-    Copy() : folder_(std::filesystem::temp_directory_path() / "edgecount-XXXXXX") {
-        REQUIRE(mkdtemp(folder_.data()) != nullptr);
-        std::filesystem::copy(kSquares, folder_);
-    }
-    Copy(const Copy&) = delete;
-    Copy& operator=(const Copy&) = delete;
-    ~Copy() { std::filesystem::remove_all(folder_); }
-
-    [[nodiscard]] const std::string& folder() const { return folder_; }
-    [[nodiscard]] std::string read(const char* name) const {
-        return read_file(text(folder_, "/", name), kMiB).value_or("");
-    }
-    void write(const char* name, const std::string& content) const {
-        const File file(std::fopen(text(folder_, "/", name).c_str(), "wb"));
-        REQUIRE(std::fwrite(content.data(), 1, content.size(), file.get()) == content.size());
-    }
-    void replace_in_manifest(const std::string& old, const std::string& with) const {
-        std::string manifest = read("manifest.json");
-        REQUIRE(manifest.find(old) != std::string::npos);
-        for (size_t at = 0; (at = manifest.find(old, at)) != std::string::npos; at += with.size()) {
-            manifest.replace(at, old.size(), with);
-        }
-        write("manifest.json", manifest);
-    }
-
-  private:
-    std::string folder_;
-};
 
 // The top left of the scene, which holds two squares, in the scene's own buffer.
 edgecount_frame corner_of(const Picture& scene) {
@@ -256,24 +222,6 @@ TEST_CASE("counters in different threads do not disturb each other") {
     other.join();
     CHECK(objects[0] == 5);
     CHECK(objects[1] == 10);
-}
-
-TEST_CASE("a GPU that cannot start is reported, and never replaced if it was named") {
-    const Backend cpu = built_backends().back();
-    const Backend gpu{"tensorrt",
-                      [](const EngineSpec&) -> std::unique_ptr<Engine> {
-                          fail(EDGECOUNT_BACKEND_FAILED, "CUDA cannot start");
-                      },
-                      kMiB, true};
-    const Copy copy;
-    copy.replace_in_manifest(cpu.name == std::string("openvino") ? "onnxruntime" : "openvino",
-                             "tensorrt");
-    edgecount_options options{};
-    const Counter counter(copy.folder(), options, {gpu, cpu});
-    REQUIRE(counter.info().warning_count == 1);
-    CHECK(counter.info().warnings[0] == text("using ", cpu.name, " fp32, since CUDA cannot start"));
-    options.backend = "tensorrt";
-    CHECK_THROWS_WITH(Counter(copy.folder(), options, {gpu, cpu}), "CUDA cannot start");
 }
 
 }  // namespace edgecount

@@ -2,6 +2,7 @@
 #include <NvInfer.h>
 #include <NvOnnxParser.h>
 #include <cuda_runtime_api.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -159,7 +160,9 @@ class PlanWriter {
 
     void keep(const std::string& plan) const {
         const std::string content = sha256(plan) + plan;
-        if (write(descriptor_, content.data(), content.size()) !=
+        // One user may build it beforehand for another, such as a service's.
+        if (fchmod(descriptor_, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) != 0 ||
+            write(descriptor_, content.data(), content.size()) !=
                 static_cast<ssize_t>(content.size()) ||
             std::rename(scratch_.c_str(), path_.c_str()) != 0) {
             refuse();
