@@ -49,9 +49,9 @@ def test_wrong_usage_does_not_repeat_a_password(cli, command):
     assert done.returncode == 2 and "watch" in done.stderr and "hunter2" not in done.stderr
 
 
-def test_a_short_soak(bundle):
+def test_a_short_soak():
     script = Path(__file__).parents[2] / "benchmarks" / "soak.py"
-    command = [sys.executable, script, "-m", bundle, "--frames", "600", "--reconnects", "6"]
+    command = [sys.executable, script, "--frames", "600", "--reconnects", "6"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     result = json.loads(done.stdout)
