@@ -35,7 +35,7 @@ def staging(output: Path) -> Iterator[Path]:
             scratch = stack.enter_context(
                 tempfile.TemporaryDirectory(_STAGING, f".{name}.", parent)
             )
-            stack.enter_context(_locked(Path(scratch)))
+            stack.enter_context(_locked(_mark_of(Path(scratch), name)))
         folder = Path(scratch, name)
         folder.mkdir()
         yield folder
@@ -65,9 +65,9 @@ def _outcome(manifest: Manifest) -> int:
 
 
 @contextmanager
-def _locked(folder: Path, wait: bool = True) -> Iterator[None]:
+def _locked(path: Path, wait: bool = True) -> Iterator[None]:
     """The lock goes with the process, however that ends."""
-    descriptor = os.open(folder, os.O_RDONLY)
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
@@ -79,10 +79,17 @@ def _locked(folder: Path, wait: bool = True) -> Iterator[None]:
         os.close(descriptor)
 
 
+def _mark_of(scratch: Path, name: str) -> Path:
+    """Locked while the folder is in use. An export into that folder locks the folder itself."""
+    mark = scratch / f"{name}.in-use"
+    mark.touch()
+    return mark
+
+
 def _remove_abandoned(parent: Path, name: str) -> None:
     """What an export that was killed left behind."""
     for folder in parent.glob(f".{glob.escape(name)}.*{_STAGING}"):
-        with suppress(OSError), _locked(folder, wait=False):
+        with suppress(OSError), _locked(_mark_of(folder, name), wait=False):
             shutil.rmtree(folder)
 
 
