@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,9 @@ from support import FIXTURES
 
 # Test processes run side by side, and would otherwise each take every core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Under nohup, the processes that tests start would ignore a hang-up too. No handler is inherited.
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -189,7 +189,9 @@ def _even_part(length: int, most: int) -> int:
 
 
 def save_jpeg(path: Path, bgr: np.ndarray) -> Path:
-    write_file(path, cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes())
+    full_colour = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
+    settings = [cv2.IMWRITE_JPEG_QUALITY, 95, *full_colour]
+    write_file(path, cv2.imencode(".jpg", bgr, settings)[1].tobytes())
     return path
 
 

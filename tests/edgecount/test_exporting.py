@@ -17,7 +17,9 @@ QUICK = {"targets": ["onnx"], "ranges": "minmax", "max_drift": 0.2, "timed": Fal
 def test_one_folder_is_split_and_scored_on_the_classes_that_were_learnt(checkpoint, lots, tmp_path):
     data, steps = shutil.copytree(lots / "train", tmp_path / "lot"), []
     for labels in (data / "labels").iterdir():
-        labels.write_text("x,y,class\n10,10,car\n40,40,car\n90,90,person\n")
+        labels.rename(labels.with_suffix(".csv")).write_text(
+            "x,y,class\n10,10,car\n40,40,car\n90,90,person\n"
+        )
     model = load_checkpoint(checkpoint)
     model.metadata.chosen_classes = ("car",)
     model.save(tmp_path / "cars")

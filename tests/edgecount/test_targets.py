@@ -29,6 +29,7 @@ def test_mass_stays_inside_the_labelled_cells():
 
 def test_targets_and_masks_follow_the_image_through_augmentation(tmp_path, monkeypatch):
     monkeypatch.setattr(crops, "relight", lambda pixels, _: pixels)
+    monkeypatch.setattr(crops, "degrade", lambda pixels, _: pixels)
     monkeypatch.setattr(crops, "_BLANK", 0)
     image = np.zeros((150, 200, 3), np.uint8)
     image[..., 1], image[40:70, 120:150, 0], image[:, :50, 1] = 255, 255, 0

@@ -37,7 +37,7 @@ def test_every_option_has_help():
         f"{name} {parameter.name}"
         for name, command in typer.main.get_command(build_app()).commands.items()
         for parameter in command.params
-        if not parameter.help
+        if not (parameter.help or parameter.hidden)
     ]
     assert silent == []
 

@@ -55,5 +55,5 @@ def test_a_smaller_budget_gives_smaller_tiles():
 
 
 def test_a_chosen_tile_that_breaks_the_budget_is_refused():
-    with pytest.raises(BudgetError, match=r"tiles of 1024 px.*--max-memory 113M"):
+    with pytest.raises(BudgetError, match=r"tiles of 1024 px.*max_memory=.113M"):
         choose_tile(GRID, 9000, 7000, cost, Budget(50 * MIB, 10 * MIB), side=1024)

@@ -191,5 +191,5 @@ def test_zones_for_another_image_are_refused(bundle, image, tmp_path, outline, m
 def test_evaluation_refuses_zones(bundle, tmp_path):
     from edgecount.counting.evaluation import evaluate_samples
 
-    with pytest.raises(EdgecountError, match="drop --zones"):
+    with pytest.raises(EdgecountError, match="drop `zones`"):
         evaluate_samples(counter(bundle, zones=write_zones(tmp_path, HALVES)), "val", [])

@@ -37,6 +37,8 @@ def standalone(network: onnx.ModelProto, convention: Convention, outputs: Sequen
         was_fixed = fixed_shape(network) is not None
         network = _simplify(resizable(at_opset(network)))
         network = _wrap(Graph(_taking_colour(network, convention)), convention, outputs)
+    else:
+        _name_nodes(network.graph.node)
     graph = Graph(merge_head(Graph(with_outputs(network, outputs))))
     _check_maps(graph, was_fixed)
     for output in graph.model.graph.output:

@@ -1,6 +1,7 @@
 """Image files, opened through libvips as 8-bit sRGB without decoding them yet."""
 
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +83,14 @@ class ImageFile:
             options["fail_on"] = "warning"
         image, file = self._start(access=access, **options)
         return Decoder(_as_srgb(image, self.has_alpha), file)
+
+    def pixels(self, access: str = "sequential", shrink: int = 1) -> pyvips.Image:
+        """The pipeline of `decoder` alone."""
+        return self.decoder(access, shrink).image
+
+    def decoding(self) -> AbstractContextManager[None]:
+        """Report a decoder's failure as this file's."""
+        return decoding(self.path)
 
     def doubt(self) -> str:
         """Why it may not be the picture that was taken, though it decodes without complaint."""

@@ -59,7 +59,7 @@ def test_a_failed_point_spares_the_others(study):
     _, (folder, found, answer) = study
     good, failed = found.points[:2], found.points[2:]
     assert all(p.latency_ms > 0 < p.peak_memory_mb and p.val_mae != p.test_mae for p in good)
-    assert len(failed) == 2 and all("raise --macs" in point.error for point in failed)
+    assert len(failed) == 2 and all("raise `macs`" in point.error for point in failed)
     assert found.best.val_mae == min(point.val_mae for point in good)
     assert found.best.bundle in answer and len(list((folder / "bundles").iterdir())) == 1
     assert json.loads((folder / "results.json").read_text())["best"]["bundle"] == found.best.bundle

@@ -117,7 +117,8 @@ def test_objects_that_would_overflow_the_budget_are_dropped_and_the_count_is_not
 def test_the_budget_holds_with_several_engines(tmp_path, backend):
     """One for each of two threads, and theirs for the automatic scale."""
     model = build_bundle(tmp_path / "model", surest_side=12)
-    save_image(tmp_path / "photos" / "0.png", draw_squares(1280, 720, sides=(24, 30))[0])
+    far = draw_squares(400, 240, sides=(8, 10), faintest=220)[0]
+    save_image(tmp_path / "photos" / "0.png", far.repeat(3, axis=0).repeat(3, axis=1))
     for number in range(1, 24):
         save_image(tmp_path / "photos" / f"{number}.png", np.zeros((64, 64, 3), np.uint8))
     done = check_holds(
