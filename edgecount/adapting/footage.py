@@ -119,7 +119,7 @@ def affordable(
 
     if max(map(cost, spread(shots, _FEWEST_FRAMES))) > _MOST_LABELLED:
         shots = [part for shot in varied(shots, 2 * _FEWEST_FRAMES) for part in parts(shot)]
-    usual = np.mean([cost(shot) for shot in spread(shots, _FEWEST_FRAMES)])
+    usual = float(np.mean([cost(shot) for shot in spread(shots, _FEWEST_FRAMES)]))
     return varied(shots, int(np.clip(pixels / max(usual, 1), _FEWEST_FRAMES, DEFAULT_FRAMES)))
 
 
@@ -207,7 +207,7 @@ def varied(shots: Sequence[Shot], count: int) -> list[Shot]:
         return list(shots)
     shots = spread(shots, max(MOST_CANDIDATES, count))
     looks = np.array([_thumbnail(shot.image).ravel() for shot in shots], np.float32)
-    looks /= max(np.linalg.norm(looks.std(axis=0)), 1e-6)
+    looks /= max(float(np.linalg.norm(looks.std(axis=0))), 1e-6)
     times = np.linspace(0, 4, len(shots), dtype=np.float32)
     places = np.column_stack([looks, times])
     chosen, distances = [0], np.full(len(shots), np.inf)

@@ -52,7 +52,7 @@ def _part(sample: Sample, region: np.ndarray | None, shot: Shot, mask: Path) -> 
         wanted &= region[top:bottom, left:right]
     write_file(mask, cv2.imencode(".png", wanted * np.uint8(255))[1].tobytes())
     objects = sample.objects.shifted((-left, -top))
-    objects = objects[((objects.xy >= 0) & (objects.xy < size)).all(axis=1)]
+    objects = objects[np.flatnonzero(((objects.xy >= 0) & (objects.xy < size)).all(axis=1))]
     objects = objects[wanted[tuple(objects.xy.astype(int).T[::-1])]]
     return replace(
         Sample(shot.image, width, height, objects.xy, mask=mask, group=sample.group),

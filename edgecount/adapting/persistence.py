@@ -43,7 +43,7 @@ def reconcile(labels: Sequence[Labels], frames: Sequence[np.ndarray]) -> list[La
         views = _standard(np.array([_view(image, thing) for image in frames]))
         votes = {frame: scores[frame][row]}
         settled[frame][row] = True
-        for other in np.flatnonzero(views @ views[frame] > _ALIKE):
+        for other in np.flatnonzero(views @ views[frame] > _ALIKE).tolist():
             if other == frame or any(_near(thing, kept).any() for kept in pooled[other]):
                 continue
             same = np.flatnonzero(_near(thing, found[other]) & ~settled[other])

@@ -177,7 +177,7 @@ def watch(
         else:
             records = edgecount_runtime.watch_cameras(counter, listed, **settings)
         _stop_on("SIGINT", stop)
-        show = print_json if as_json else print_record
+        show: Callable[[Record], None] = print_json if as_json else print_record
         if as_csv:
             aerial = bool(mavlink or (source and find_subtitles(Path(source))))
             show = stream_csv_printer(counter, listed, aerial)

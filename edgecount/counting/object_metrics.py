@@ -61,8 +61,8 @@ class Matches:
         unclassed = (sample.class_ids is None) | (truth.class_id == UNKNOWN_CLASS)
         labelled = np.where(unclassed, self._unclassed, truth.class_id)
         np.add.at(self._table, (labelled[theirs], found.class_id[ours]), 1)
-        np.add.at(self._table, (np.delete(labelled, theirs), self._alone), 1)
-        np.add.at(self._table, (self._alone, np.delete(found.class_id, ours)), 1)
+        np.add.at(self._table[:, self._alone], np.delete(labelled, theirs), 1)
+        np.add.at(self._table[self._alone], np.delete(found.class_id, ours), 1)
 
     def overall(self) -> dict[str, Any] | None:
         """None if the model gives no positions."""

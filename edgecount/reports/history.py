@@ -84,7 +84,7 @@ class History:
         self.turns: list[Turn] = []
         self.levels: dict[str, Level] = defaultdict(Level)
         self.bays: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])  # seconds: taken, seen
-        self.gaps: Counter[str] = Counter()  # seconds, by reason
+        self.gaps: dict[str, float] = defaultdict(float)  # seconds, by reason
         self.models: dict[str, str] = {}  # their licences
         self._frame: tuple[float, Record] | None = None  # the last count or gap, and its time
         self._tracks: dict[int, list[Record]] = {}  # their crossings

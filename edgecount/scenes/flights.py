@@ -72,7 +72,7 @@ class Flight:
         places = hits / (self.gsd, -self.gsd) + np.divide(self.ground.shape[1::-1], 2) - 0.5
         places = cv2.resize(places.astype(np.float32), None, fx=_COARSE, fy=_COARSE)
         places = places[_COARSE:, _COARSE:][: self.size[1], : self.size[0]]
-        photo = cv2.remap(self.ground, places, None, cv2.INTER_CUBIC, borderValue=(110,) * 3)  # type: ignore[call-overload]
+        photo = cv2.remap(self.ground, places, None, cv2.INTER_CUBIC, borderValue=(110,) * 3)
         grain = rng.standard_normal((*photo.shape[:2], 1), np.float32) * 2
         return (photo * np.float32(rng.uniform(0.92, 1.08)) + grain).clip(0, 255).astype(np.uint8)
 

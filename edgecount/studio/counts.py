@@ -4,7 +4,7 @@ import copy
 import threading
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from edgecount_runtime.zones import Zones
 _MEMORY = "2G"  # a workstation has it, and an orthomosaic's objects need it
 
 
-class Prediction(NamedTuple):
+@dataclass(frozen=True)
+class Prediction:
     count: float
     objects: Objects
 

@@ -171,7 +171,9 @@ def _label_routes(page: flask.Blueprint, session: Session) -> None:
 def _dots(objects: Objects, classes: Any) -> list[Json]:
     sizes = np.where(np.isnan(objects.size), None, objects.size.astype(float))  # type: ignore[call-overload]
     rows = zip(objects.xy.tolist(), objects.class_id, objects.score.tolist(), sizes, strict=True)
-    dots = (Dot(*xy, classes[n] if n >= 0 else "", score, *size) for xy, n, score, size in rows)
+    dots = (
+        Dot(x, y, classes[n] if n >= 0 else "", score, *size) for (x, y), n, score, size in rows
+    )
     return [msgspec.structs.asdict(dot) for dot in dots]
 
 

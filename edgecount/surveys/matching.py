@@ -1,5 +1,6 @@
 """Finding the same spots of ground in two photos."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -39,7 +40,7 @@ def find_features(picture: np.ndarray, size: tuple[int, int]) -> Features:
         corners, descriptors = orb.compute(grey, _spread(corners, grey.shape)[:wanted])
     if not corners:
         return Features(np.zeros((0, 2), np.float32), np.zeros((0, 32), np.uint8))
-    points = (cv2.KeyPoint.convert(corners) + 0.5) * np.divide(size, grey.shape[::-1])
+    points = (_places(corners) + 0.5) * np.divide(size, grey.shape[::-1])
     return Features(points.astype(np.float32), descriptors)
 
 
@@ -77,9 +78,13 @@ def _on_one_plane(here: np.ndarray, there: np.ndarray, tolerance: float) -> np.n
     return np.flatnonzero(np.hypot(*errors.T) < tolerance)
 
 
-def _spread(corners: "cv2.typing.Sequence[cv2.KeyPoint]", shape: tuple[int, ...]) -> list:
+def _places(corners: Sequence[cv2.KeyPoint]) -> np.ndarray:
+    return np.asarray(cv2.KeyPoint.convert(corners))
+
+
+def _spread(corners: Sequence[cv2.KeyPoint], shape: tuple[int, ...]) -> list[cv2.KeyPoint]:
     """First the strongest of each part of the picture, or the cars would take them all."""
-    column, row = (cv2.KeyPoint.convert(corners) * _GRID // shape[::-1]).astype(int).T
+    column, row = (_places(corners) * _GRID // shape[::-1]).astype(int).T
     cells = row * _GRID + column
     order = np.lexsort(([-corner.response for corner in corners], cells))
     ranks = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])

@@ -54,8 +54,8 @@ def read_positions(path: Path) -> dict[str, Position]:
         rows[name] = [*map(float, found[2].split()), *[math.nan] * 4]
     places = to_degrees(np.array([row[:2] for row in rows.values()]), lines[0][1], path).tolist()
     return {
-        name: Position(*place, row[2] if math.isfinite(row[2]) else None, _attitude(*row[3:6]))
-        for (name, row), place in zip(rows.items(), places, strict=True)
+        name: Position(x, y, row[2] if math.isfinite(row[2]) else None, _attitude(*row[3:6]))
+        for (name, row), (x, y) in zip(rows.items(), places, strict=True)
     }
 
 

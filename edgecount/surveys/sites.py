@@ -139,7 +139,7 @@ class PhotoSite(Site):
         pixels = cameras.to_pixels(photo, self.grid.ground(np.stack(lattice, axis=-1)))
         pixels = pixels * picture.shape[1::-1] / cameras.sizes[photo] - 0.5
         places = cv2.resize(pixels.astype(np.float32), (len(columns), len(rows)))
-        warped = cv2.remap(picture, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        warped = cv2.remap(picture, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         np.copyto(mosaic[window], warped, where=mine[..., None])
 
     def _window(self, photo: int) -> tuple[tuple[slice, slice], np.ndarray]:

@@ -22,7 +22,7 @@ Factors = Mapping[str, Sequence[float]]  # by tensor: what each channel is divid
 
 def channel_factors(graph: Graph, largest: Mapping[str, np.ndarray]) -> dict[str, list[float]]:
     """`largest` has each channel's largest magnitude, for the tensors that will be quantized."""
-    factors = {}
+    factors: dict[str, list[float]] = {}
     for group in _groups(graph):
         if measured := [largest[name] for name in group if name in largest]:
             peak = np.max(measured, axis=0)

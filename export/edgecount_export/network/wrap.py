@@ -42,7 +42,7 @@ def standalone(network: onnx.ModelProto, convention: Convention, outputs: Sequen
     graph = Graph(merge_head(Graph(with_outputs(network, outputs))))
     _check_maps(graph, was_fixed)
     for output in graph.model.graph.output:
-        shape = [1, graph.channels[output.name], "rows", "columns"]
+        shape: list[int | str] = [1, graph.channels[output.name], "rows", "columns"]
         output.CopyFrom(helper.make_tensor_value_info(output.name, TensorProto.FLOAT, shape))
     return graph
 

@@ -157,7 +157,7 @@ class CpuEngine(Engine):
     @cached_property
     def _weights_size(self) -> int:
         file = self.spec.file
-        names = next((v.files for v in self.spec.manifest.variants if file.name in v.files), [])
+        names = next((v.files for v in self.spec.manifest.variants if file.name in v.files), None)
         return sum(file.with_name(name).stat().st_size for name in names or [file.name])
 
     def _tile_memory(self, width: int, height: int) -> float:

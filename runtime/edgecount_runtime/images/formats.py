@@ -38,7 +38,8 @@ def list_images(folder: Path) -> list[Path]:
 
     Pictures of a kind that cannot be read are named in a warning.
     """
-    images, others = [], defaultdict(list)
+    images: list[Path] = []
+    others: dict[str, list[Path]] = defaultdict(list)
     for path in sorted(folder.rglob("*")):
         suffix = path.suffix.lower()
         if suffix not in IMAGE_SUFFIXES and suffix not in _KIND_BY_SUFFIX:

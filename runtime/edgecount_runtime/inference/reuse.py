@@ -126,7 +126,7 @@ class ReusingEngine(Engine):
             )
             fresh[target] = True
             for name, values in maps.items():
-                kept.maps[name][(..., *target)] = values[(..., *within)]
+                kept.maps[name][:, target[0], target[1]] = values[:, within[0], within[1]]
         if windows:
             kept.blocks[changed] = blocks[changed]
         self._shares.append(1 - np.count_nonzero(fresh) / fresh.size)

@@ -139,10 +139,10 @@ def draw_lines(
     pen = pen_width(picture)
     for line in lines:
         corners = (line.points * zoom).clip(-1e5, 1e5)
-        arrow = _arrow(corners, picture.shape[1::-1], max(max(picture.shape) / 28, 18))
+        tail, tip = _arrow(corners, picture.shape[1::-1], max(max(picture.shape) / 28, 18))
         for colour, width in ((_BLACK, 2 * pen + 2), (_WHITE, 2 * pen)):
             cv2.polylines(picture, [corners.astype(np.int32)], False, colour, width, cv2.LINE_AA)
-            cv2.arrowedLine(picture, *arrow, colour, width, cv2.LINE_AA, tipLength=0.4)
+            cv2.arrowedLine(picture, tail, tip, colour, width, cv2.LINE_AA, tipLength=0.4)
     bottom = picture.shape[0]
     for line in lines:
         x, y = (line.points[0] * zoom).clip(-1e5, 1e5).astype(int).tolist()

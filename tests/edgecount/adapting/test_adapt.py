@@ -87,12 +87,14 @@ def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
     (tmp_path / "zones.json").write_text(json.dumps(top))
     options = {"init": checkpoint, "teacher": head, "backbone": backbone, **QUICK}
     zones, output = tmp_path / "zones.json", tmp_path / "lot"
-    result = edgecount.adapt(data, output, zones=zones, macs=0.85, steps=200, **options)
+    result = edgecount.adapt(data, output, zones=zones, macs=0.85, steps=40, **options)
     assert len(list(result.labels.glob("labels/*"))) == 4
     assert result.comparison.images == ["000004.jpg", "000005.jpg"] and result.report.pruning
     scene = car_park()
     with load(output) as counter:
-        assert counter.count(scene.image).count == pytest.approx(len(scene.boxes), rel=0.3)
+        found = counter.count(scene.image).objects.xy
+    cars = scene.boxes[:, :2]
+    assert len(match_points(found, cars, 12)[0]) > 0.8 * max(len(cars), len(found))
 
 
 @pytest.mark.parametrize(
