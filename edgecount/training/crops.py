@@ -22,6 +22,7 @@ _BLANK, _ON_OBJECT, _REPLAYED = 0.03, 0.35, 0.15
 # The composition loss's levels raise σ to these powers, and end in the bare dots.
 _SHARPENINGS = (1 / 2, 0.0)
 _CACHE_SHARE = 0.4  # of the memory that is free
+_MOST_CLASS_WEIGHT = 4.0
 _LEAST_ZOOM = 0.5  # below this a warp skips pixels, which no camera does
 _MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
 
@@ -88,9 +89,7 @@ class CropSampler:
             score,
             np.stack([crop.labelled for crop in crops])[:, None],
             sharper,
-            np.stack(
-                [draw_attributes(c.objects, c.sigmas, c.labelled, self._stride) for c in crops]
-            ),
+            np.stack([self._attributes(crop) for crop in crops]),
             [crop.objects.xy for crop in crops],
             spots,
         )
@@ -109,7 +108,7 @@ class CropSampler:
         index = int(np.searchsorted(self._chances, rng.random() * self._chances[-1]))
         sample = self._samples[index]
         if draw < _BLANK + _ON_OBJECT and len(sample.points):
-            rarity = self._rarities[index]
+            rarity = self._rarities[_class_ids(sample) - UNKNOWN_CLASS]
             point = rng.choice(sample.points, p=rarity / rarity.sum())
             return Spot(index, point + rng.uniform(-0.3, 0.3, 2) * self._side / sample.scale)
         return Spot(index, rng.random(2) * (sample.width, sample.height))
@@ -152,6 +151,13 @@ class CropSampler:
         )
         return np.stack([*draw_targets(points, sigmas, labelled, self._stride), *sharper])
 
+    def _attributes(self, crop: Crop) -> np.ndarray:
+        """Rare classes weigh more, or the network would never dare to name them."""
+        maps = draw_attributes(crop.objects, crop.sigmas, crop.labelled, self._stride)
+        rarity = self._rarities[maps[5].astype(int) - UNKNOWN_CLASS]
+        maps[0] *= np.sqrt(rarity).clip(max=_MOST_CLASS_WEIGHT)
+        return maps
+
     def _decode(self, index: int) -> tuple[np.ndarray, np.ndarray | None]:
         if index in self._decoded:
             return self._decoded[index]
@@ -171,12 +177,12 @@ def _class_ids(sample: Sample) -> np.ndarray:
     return unknown if sample.class_ids is None else sample.class_ids
 
 
-def _rarities(samples: Sequence[Sample]) -> list[np.ndarray]:
-    """Each object's chance of being a crop's subject, which favours the rare classes."""
+def _rarities(samples: Sequence[Sample]) -> np.ndarray:
+    """How many times rarer than the commonest each class is, after 1 for the unknown class."""
     ids = [_class_ids(sample) - UNKNOWN_CLASS for sample in samples]
-    counts = np.bincount(np.concatenate(ids), minlength=1).clip(1)
-    counts[0] = counts.max()
-    return [1 / counts[own] for own in ids]
+    counts = np.bincount(np.concatenate(ids), minlength=2).clip(1)
+    counts[0] = counts[1:].max()
+    return counts[0] / counts
 
 
 def _viewed(sample: Sample, view: np.ndarray, shift: np.ndarray) -> Objects:
