@@ -59,7 +59,8 @@ sanitized() {
         -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
         -D_GLIBCXX_ASSERTIONS"
     compile sanitized --target edgecount-tests
-    "$builds/sanitized/tests/edgecount-tests"
+    # Otherwise OpenVINO's thread library loads its parts in a way that AddressSanitizer refuses.
+    TBB_ENABLE_SANITIZERS=1 "$builds/sanitized/tests/edgecount-tests"
 }
 
 # On an emulated Cortex-A76, with ONNX Runtime.
@@ -69,7 +70,7 @@ crossed() {
     configure arm "$cache/arm-packages" -DEDGECOUNT_TESTS=ON -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_CXX_FLAGS=-Werror -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ "-DCMAKE_SYSROOT=$root" -DEDGECOUNT_OPENVINO=OFF \
-        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds/arm"
+        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds"
     compile arm
     "$cache/emulator/qemu-aarch64-static" -L "$root" -cpu cortex-a76 "$builds/arm/tests/edgecount-tests"
 }

@@ -12,7 +12,7 @@ Size = tuple[int, int]
 Pixels = np.ndarray  # height × width × channels, uint8
 Read = Callable[[int, int, int, int], Pixels]  # left, top, width, height
 
-_STEPS = 256  # positions between two pixels; so few that float32 arithmetic on them is exact
+_STEPS = 32  # positions between two pixels: all that OpenCV 4 has, and exact in float32
 _STRIP_PIXELS = 1 << 16  # OpenCV works on so few without starting threads, and they stay in cache
 _FEWEST_ROWS = 8
 _WIDEST = 8192  # cv2.remap takes sides below 32,767

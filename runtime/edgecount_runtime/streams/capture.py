@@ -99,8 +99,8 @@ class _Decoder:
         self._is_key, self._damaged_for = False, 0
         self._header = b""
         if capture.getBackendName() == "FFMPEG":
-            found, header = capture.retrieve(flag=int(capture.get(_EXTRADATA)))
-            self._header = header.tobytes() if found else b""
+            _, header = capture.retrieve(flag=int(capture.get(_EXTRADATA)))
+            self._header = b"" if header is None else header.tobytes()
         self._first = True
 
     def grab(self) -> bool:

@@ -92,7 +92,7 @@ std::vector<Polygon> stretched(std::vector<Polygon> polygons, Point by) {
 }
 
 Bounds bounds_of(const std::vector<Polygon>& polygons) {
-    Bounds box{INFINITY, INFINITY, -INFINITY, -INFINITY};
+    Bounds box{HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
     for (const Polygon& polygon : polygons) {
         for (const Point& corner : polygon.front()) {
             box = {std::min(box.left, corner.x), std::min(box.top, corner.y),

@@ -99,7 +99,7 @@ std::vector<Resizer::Tap> Resizer::taps(int from, int to) {
     for (int index = 0; index < to; ++index) {
         const double place = std::clamp((index + 0.5) * step - 0.5, 0.0, from - 1.0);
         const int first = static_cast<int>(place);
-        found.push_back({first, static_cast<uint16_t>(std::nearbyint((place - first) * 256))});
+        found.push_back({first, static_cast<uint16_t>(std::nearbyint((place - first) * 32) * 8)});
     }
     return found;
 }

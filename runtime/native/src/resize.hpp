@@ -33,7 +33,7 @@ class Resizer {
     static size_t memory(Size from, Size to, int channels);
 
   private:
-    // Two neighbouring pixels to blend. The second has `weight` parts in 256.
+    // Two neighbouring pixels to blend. The second has `weight` parts in 256, in steps of 8.
     struct Tap {
         int first;
         uint16_t weight;

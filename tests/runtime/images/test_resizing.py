@@ -21,7 +21,7 @@ def as_documented(pixels, width, height):
         last = len(pixels) - 1
         place = np.clip((np.arange(size) + 0.5) * len(pixels) / size - 0.5, 0, last)
         index = place.astype(int)
-        weight = np.rint((place - index) * 256).astype(int)[:, None, None]
+        weight = 8 * np.rint((place - index) * 32).astype(int)[:, None, None]
         pixels = pixels[index] * (256 - weight) + pixels[np.minimum(index + 1, last)] * weight
         pixels = pixels.swapaxes(0, 1)
     return (pixels + 32768) >> 16

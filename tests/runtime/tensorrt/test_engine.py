@@ -205,7 +205,12 @@ def test_the_real_cuda_bindings_take_our_calls(gpu, gpu_bundle):
     real = pytest.importorskip("cuda.bindings.runtime")
     for name, arguments in dict(gpu.calls).items():
         same = [getattr(real, type(a).__name__)(a) if isinstance(a, Enum) else a for a in arguments]
-        assert getattr(real, name)(*same)[0] == real.cudaError_t.cudaErrorInsufficientDriver
+        try:
+            status = getattr(real, name)(*same)[0]
+        except RuntimeError as error:  # JetPack 6's bindings raise this in place of the status
+            assert "libcuda.so" in str(error)
+        else:
+            assert status == real.cudaError_t.cudaErrorInsufficientDriver
     for flag in ("cudaStreamNonBlocking", "cudaEventBlockingSync", "cudaEventDisableTiming"):
         assert getattr(real, flag) == getattr(double, flag)
     assert all(getattr(real.cudaError_t, status.name) == status for status in double.cudaError_t)
