@@ -70,7 +70,8 @@ crossed() {
     configure arm "$cache/arm-packages" -DEDGECOUNT_TESTS=ON -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_CXX_FLAGS=-Werror -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ "-DCMAKE_SYSROOT=$root" -DEDGECOUNT_OPENVINO=OFF \
-        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds"
+        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds" \
+        "-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath-link,$builds/arm-onnxruntime/lib"
     compile arm
     "$cache/emulator/qemu-aarch64-static" -L "$root" -cpu cortex-a76 "$builds/arm/tests/edgecount-tests"
 }

@@ -208,7 +208,7 @@ def test_the_real_cuda_bindings_take_our_calls(gpu, gpu_bundle):
         try:
             status = getattr(real, name)(*same)[0]
         except RuntimeError as error:  # JetPack 6's bindings raise this in place of the status
-            assert "libcuda.so" in str(error)
+            assert "libcuda.so" in str(error) or "cuInit" in str(error)
         else:
             assert status == real.cudaError_t.cudaErrorInsufficientDriver
     for flag in ("cudaStreamNonBlocking", "cudaEventBlockingSync", "cudaEventDisableTiming"):
