@@ -47,6 +47,11 @@ def test_waiting_and_wobbling_on_the_line_counts_once_and_standing_traffic_never
     assert directions(map(car, wait)) == []
 
 
+def test_a_vehicle_that_stands_just_past_the_line_at_the_end_has_crossed():
+    assert directions(map(car, [*range(40, 106, 5), *[106] * 50])) == [1]
+    assert directions(map(car, [*range(40, 96, 5), *[96] * 50])) == []
+
+
 def test_turning_back_is_a_second_crossing():
     assert directions(map(car, [*range(40, 160, 4), *[160] * 10, *range(160, 40, -4)])) == [1, -1]
 

@@ -1,7 +1,7 @@
 """Counting the tracks that cross a line, once for each real crossing.
 
 A track's steps over a line are added up, +1 forwards and -1 backwards, so wobbling cancels out.
-What is left counts when the track is clear of the line, or ends while it is on the move. It is
+What is left counts when the track is clear of the line, or ends when it is surely past. It is
 reported a little later, so that the rest of the track has a say in its class.
 """
 
@@ -16,6 +16,7 @@ LONGEST_WAIT = 3.0  # seconds from a crossing's time until it is reported
 
 # Distances are in the object's own sizes.
 _CLEARANCE = 0.3  # beyond the line
+_SURELY_PAST = 0.1  # more than a standing track wobbles
 _LEAST_TRAVEL = 0.6  # from where it was first seen: standing traffic has not come this far
 _MOVING = 0.3  # a second
 _SAME_LANE = 0.35  # sideways, between two parts of one vehicle
@@ -136,7 +137,7 @@ class LineCounter:
         away = _from_line((self._lines[line] - xy) / size)
         clearance = np.hypot(*away)
         clear = clearance >= _CLEARANCE
-        if not clear and away @ (tracks.velocity[row] / size) <= _MOVING * clearance:
+        if clearance < _SURELY_PAST and away @ (tracks.velocity[row] / size) <= _MOVING * clearance:
             return
         if self._has_counted_twin(tracks, rows, track, line):
             if clear:

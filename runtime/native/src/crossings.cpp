@@ -10,6 +10,7 @@ constexpr double kLongestWait = 3.0;  // seconds from a crossing's time until it
 
 // Distances are in the object's own sizes.
 constexpr double kClearance = 0.3;        // beyond the line
+constexpr double kSurelyPast = 0.1;       // more than a standing track wobbles
 constexpr double kLeastTravel = 0.6;      // from where it was first seen
 constexpr double kMoving = 0.3;           // a second
 constexpr double kSameLane = 0.35;        // sideways, between two parts of one vehicle
@@ -123,7 +124,8 @@ void LineCounter::judge(const std::vector<Track>& tracks, const Track& track, Pa
     if (!track.confirmed() || length((track.xy - track.origin) / track.size) < kLeastTravel) return;
     const Point away = from_line(lines_[passage.line], track);
     const bool clear = length(away) >= kClearance;
-    if (!clear && dot(away, track.velocity / track.size) <= kMoving * length(away)) return;
+    const bool moving_away = dot(away, track.velocity / track.size) > kMoving * length(away);
+    if (length(away) < kSurelyPast && !moving_away) return;
     if (has_counted_twin(tracks, track, passage)) {
         if (clear) passage.steps = 0;
     } else if (clear) {
