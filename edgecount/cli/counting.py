@@ -36,6 +36,7 @@ _COUNT_COLUMNS = (
 _GSD_ORIGINS = {
     "given": "as given",
     "geotiff": "by its projection",
+    "sidecar": "by the georeferencing beside it",
     "photo": "by its height above take-off",
 }
 

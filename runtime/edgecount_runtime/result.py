@@ -29,7 +29,7 @@ class Result:
         points: N×2 of x, y: the same as `objects.xy`.
         zones: Each zone's figures, by name.
         gsd: Metres per pixel, where that is known.
-        gsd_source: Where `gsd` came from, such as "given", "geotiff" or "photo".
+        gsd_source: Where `gsd` came from, such as "given", "geotiff", "sidecar" or "photo".
         photo: The latitude, longitude and time that a photo states.
         map_points: `points` as longitude and latitude, for a GeoTIFF.
         objects: Each object's position, size, class and score, sorted by y and then x. None if

@@ -208,6 +208,14 @@ def test_georeferencing_beside_the_file(model, tmp_path, caplog, name, driver, k
     np.testing.assert_allclose(result.map_points, expected.map_points, atol=1e-8, rtol=0)
 
 
+def test_the_command_says_where_each_map_s_scale_came_from(cli, model, tmp_path):
+    inside, beside = write_geotiff(tmp_path / "a.tif", IMAGE), tmp_path / "b.png"
+    pytest.importorskip("rasterio.shutil").copy(inside, beside, driver="PNG")
+    first, second = cli("count", inside, beside, "-m", model).stdout.splitlines()
+    assert "0.1 m/px by its projection" in first
+    assert "0.1 m/px by the georeferencing beside it" in second
+
+
 @pytest.mark.parametrize("room", [1000, 100_000])
 def test_a_disk_that_fills_leaves_the_earlier_density(model, tmp_path, room):
     resource = pytest.importorskip("resource")
