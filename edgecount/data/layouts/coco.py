@@ -72,6 +72,11 @@ class _Category(msgspec.Struct):
     name: str
     supercategory: str | None = None
 
+    def __post_init__(self) -> None:
+        """A stray space would hide the class from `--classes`, and from a model's own names."""
+        self.name = self.name.strip()
+        self.supercategory = self.supercategory and self.supercategory.strip()
+
 
 class _Document(msgspec.Struct):
     images: list[_Image]

@@ -151,3 +151,9 @@ def test_roboflows_project_is_no_class(build):
     ]
     files = {"train/a.png": None, "train/_annotations.coco.json": coco([CAR], [IMAGE], categories)}
     assert read_dataset(build(files)).classes == ("car",)
+
+
+def test_a_space_beside_a_category_s_name_hides_nothing(build):
+    categories = [{"id": 1, "name": "car "}, {"id": 3, "name": "car"}]
+    root = build({"images/a.png": None, "result.json": coco(categories=categories)})
+    assert len(read_dataset(root, ["car"]).split("all")[0].points) == 2
