@@ -62,6 +62,12 @@ def check_text(name: str, value: Any) -> None:
         raise _wrong(name, "text", value)
 
 
+def check_event(name: str, value: Any) -> None:
+    """That of `multiprocessing` will do too."""
+    if value is not None and not hasattr(value, "is_set"):
+        raise _wrong(name, "a threading.Event", value)
+
+
 def check_list(name: str, value: Any, kind: type) -> None:
     if not (isinstance(value, list | tuple) and all(isinstance(item, kind) for item in value)):
         raise _wrong(name, f"a list of {kind.__name__}", value)

@@ -174,6 +174,17 @@ def test_mistakes_are_errors_and_not_gaps(counter, tmp_path):
             watch(counter, source)
     with pytest.raises(ImageError, match="uint8"):
         next(watch(counter, [IMAGE / 255], live=True))
+    with pytest.raises(EdgecountError, match="`stop` must be"):
+        watch(counter, [IMAGE], stop=True)
+
+
+def test_the_rows_of_one_picture_are_not_counted_as_frames(counter):
+    for source in (IMAGE, IMAGE[..., 0], lambda: IMAGE):
+        with pytest.raises(EdgecountError, match="is one picture"):
+            next(watch(counter, source))
+    for stack in (np.stack([IMAGE] * 2), np.stack([IMAGE[..., 0]] * 2)):
+        counts = [record["count"] for record in watch(counter, stack)]
+        assert counts == [counter.count(stack[0]).count] * 2
 
 
 @pytest.mark.parametrize(

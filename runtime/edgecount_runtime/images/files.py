@@ -41,6 +41,8 @@ class ImageFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         with decoding(self.path):
+            if self.path.is_dir():
+                raise ImageError(f"{self.path} is a folder; give one of its images")
             if not self.path.is_file():
                 raise ImageError(f"{self.path}: no such file; check the path")
             self._bitmap, self._page = read_bitmap_header(self.path), main_page(self.path)

@@ -13,7 +13,7 @@ from typing import Any
 
 import msgspec
 
-from edgecount_runtime.arguments import PathName, check_list, check_positive
+from edgecount_runtime.arguments import PathName, check_event, check_list, check_positive
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.result import Record
@@ -118,6 +118,7 @@ def watch_cameras(
     if isinstance(cameras, str | os.PathLike):
         cameras = read_cameras(cameras)
     check_list("cameras", cameras, Camera)
+    check_event("stop", stop)
     _check_names(cameras)
     if given := [name for name in _FOR_ONE_CAMERA if options.get(name)]:
         raise EdgecountError(f"`{given[0]}` is for one camera; watch that one on its own")

@@ -8,7 +8,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from edgecount_runtime.arguments import check_path, check_positive, check_text
+from edgecount_runtime.arguments import check_event, check_path, check_positive, check_text
 from edgecount_runtime.counter import Counter
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.result import Record
@@ -99,6 +99,7 @@ def watch(
     check_text("mavlink", mavlink)
     check_path("heatmaps", heatmaps)
     check_path("video", video)
+    check_event("stop", stop)
     with counter.charging("video"):
         importlib.import_module("cv2")
         feed = open_feed(source, pixel_format, raw, timeout, source_fps)
