@@ -1,5 +1,7 @@
 """A GeoTIFF's windows as 8-bit RGB, with no-data as transparency."""
 
+import logging
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,11 +16,26 @@ from rasterio.windows import Window
 
 from edgecount_runtime.errors import ImageError, one_line
 from edgecount_runtime.geo.placement import Placement, parse_projection
+from edgecount_runtime.images.decoding import means_damage
 from edgecount_runtime.images.files import check_size
 from edgecount_runtime.images.sidecars import read_projection
 from edgecount_runtime.images.tiff import TiffPage
 
 _SHORTFALL = 1.01  # an overview that is this much too small will do
+
+_remarks = threading.local()
+
+
+def _note_remark(record: logging.LogRecord) -> bool:
+    """GDAL fills in the lost part of a JPEG block, and only logs what libjpeg said of it."""
+    if record.levelno == logging.WARNING and means_damage(record.getMessage()):
+        _remarks.damage = record.getMessage().rpartition("JPEGLib:")[2]
+    return True
+
+
+for _name in ("rasterio._err", "rasterio._env"):  # which of them depends on its version
+    logging.getLogger(_name).setLevel(logging.WARNING)
+    logging.getLogger(_name).addFilter(_note_remark)
 
 
 class Raster:
@@ -120,7 +137,7 @@ def open_raster(path: Path, page: TiffPage) -> Iterator[Raster]:
     with ExitStack() as stack:
         # Inside an Env, GDAL raises its errors and does not print them as well.
         stack.callback(limit_cache, get_gdal_config("GDAL_CACHEMAX"))
-        stack.enter_context(rasterio.Env(GDAL_ERROR_ON_LIBJPEG_WARNING=True))
+        stack.enter_context(rasterio.Env())
         yield Raster(path, page, open_dataset(), open_dataset)
 
 
@@ -132,7 +149,10 @@ def limit_cache(size: int) -> None:
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
+        _remarks.damage = ""
         yield
+        if _remarks.damage:
+            raise RasterioError(_remarks.damage)
     except UnicodeError as error:
         raise ImageError(f"{path}: GDAL cannot open a name that is not UTF-8; rename it") from error
     except RasterioError as error:

@@ -177,10 +177,12 @@ def test_grey_whose_zero_is_white(tmp_path):
     np.testing.assert_array_equal(read_image(path)[..., 2], IMAGE[..., 0])
 
 
-def test_a_hole_in_jpeg_blocks(model, tmp_path):
+@pytest.mark.parametrize("where", ["header", "picture"])
+def test_a_hole_in_jpeg_blocks(model, tmp_path, where):
     path = write_geotiff(tmp_path / "a.tif", IMAGE, compress="jpeg", photometric="ycbcr", **TILED)
     data = bytearray(path.read_bytes())
-    data[len(data) // 3 : len(data) // 3 + 300] = bytes(300)
+    start = data.index(b"\xff\xda", len(data) // 3) + (0 if where == "header" else 100)
+    data[start : start + 300] = bytes(300)
     path.write_bytes(data)
     with pytest.raises(ImageError, match="damaged"):
         load(model, "onnxruntime").count(path)
