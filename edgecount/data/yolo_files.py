@@ -51,6 +51,9 @@ def _annotation(line: Line, row: list[float]) -> Annotation:
     number, *values = row
     if len(values) < 4 or len(values) == 7 or number < 0 or not number.is_integer():
         raise line.unexpected(_ROW)
+    # Boxes whose line breaks were lost would pass for one polygon with a confidence.
+    if len(row) % 10 == 0 and all(value.is_integer() for value in row[::5]):
+        raise line.unexpected("each box on a line of its own")
     # An odd value at the end is a confidence, or else a track's number.
     last = values.pop() if len(values) % 2 else 1.0
     key, score = str(int(number)), last if 0 <= last <= 1 else 1.0

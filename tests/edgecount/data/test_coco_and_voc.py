@@ -157,3 +157,11 @@ def test_a_space_beside_a_category_s_name_hides_nothing(build):
     categories = [{"id": 1, "name": "car "}, {"id": 3, "name": "car"}]
     root = build({"images/a.png": None, "result.json": coco(categories=categories)})
     assert len(read_dataset(root, ["car"]).split("all")[0].points) == 2
+
+
+def test_a_box_of_four_zeros_is_no_object_in_the_corner(build, refusal):
+    boxless = CAR | {"bbox": [0, 0, 0, 0]}
+    outlined = boxless | {"segmentation": [[10, 20, 30, 20, 30, 24]]}
+    root = build({"images/a.png": None, "result.json": coco([outlined])})
+    assert read_dataset(root).split("all")[0].points.tolist() == [[20, 22]]
+    assert "no bbox and no outline" in refusal(build({"result.json": coco([boxless])}))

@@ -70,6 +70,7 @@ def test_empty_means_no_objects(build, name, text):
         ("a.txt", "\n\n0 nan .5 .1 .1"),
         ("a.txt", "\n\n0 .5 .5 .1"),
         ("a.txt", "\n\n0 .1 .1 .2 .1 .2 .2 .1"),
+        ("a.txt", "\n\n0 .5 .5 .1 .1 1 .2 .2 .1 .1"),
         ("a.txt", "\n\n0 50 25 10 10"),
         ("a.txt", "\n\n0 .5 .5 -.1 .1"),
         ("a.txt", "\n\n0.5 .5 .5 .1 .1"),
