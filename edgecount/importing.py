@@ -147,6 +147,11 @@ def _stored(module: nn.Module) -> DensityNetwork:
     image = torch.rand(1, 3, 128, 192, generator=torch.Generator().manual_seed(0))
     with torch.no_grad():
         expected = first_output(module.eval()(image.clone()))
+        if expected.ndim != 4:
+            raise EdgecountError(
+                "the network squeezes its density, and training needs N×1×rows×columns; "
+                "remove that squeeze, or export the nn.Module from Python"
+            )
         body = Replay.of(module)
         if not torch.allclose(body(image), expected, atol=1e-5 * float(expected.abs().max())):
             raise EdgecountError(

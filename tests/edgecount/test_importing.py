@@ -91,6 +91,15 @@ def test_wrappers_are_removed_and_conventions_kept(imported, saved):
     np.testing.assert_allclose(density, in_torch(module, "bgr", MEAN, STD) / 100, rtol=0.01)
 
 
+def test_a_squeezed_density_is_refused_with_its_remedy(imported):
+    class Squeezing(nn.Sequential):
+        def forward(self, x):
+            return super().forward(x).squeeze(1)
+
+    with pytest.raises(EdgecountError, match="remove that squeeze"):
+        imported(lambda: Squeezing(networks.around()))
+
+
 GREY = torch.tensor(IMAGE @ [0.299, 0.587, 0.114], dtype=torch.float32)[None, None]
 
 

@@ -131,6 +131,20 @@ def test_a_network_with_one_input_channel_is_given_grey(channels):
     np.testing.assert_allclose(got, module(grey).detach(), rtol=1e-3, atol=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("axes", [(), (1,)])
+def test_a_map_whose_channel_is_squeezed_away(tmp_path, axes):
+    class Squeezing(nn.Sequential):
+        def forward(self, x):
+            return super().forward(x).squeeze(*axes)
+
+    module, path = build(lambda: Squeezing(around())), tmp_path / "own.onnx"
+    torch.onnx.export(module, torch.zeros(1, 3, 32, 32), path, dynamo=False)
+    for model in (module, path):
+        got = Runner(graph_of(model).model)(IMAGE)["density"]
+        np.testing.assert_allclose(got[0, 0], in_torch(module).squeeze(), rtol=1e-3)
+
+
 class SizeBranch(nn.Sequential):
     def forward(self, x):
         return super().forward(x) * (1 if x.shape[2] < 200 else 2)

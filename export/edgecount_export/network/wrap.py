@@ -33,7 +33,7 @@ def standalone(network: onnx.ModelProto, convention: Convention, outputs: Sequen
         )
     was_fixed = False
     if [value.name for value in network.graph.input] != [INPUT] or not _takes_bytes(network):
-        network = _simplify(_with_one_input(network))
+        network = _unsqueezed(_simplify(_with_one_input(network)))
         was_fixed = fixed_shape(network) is not None
         network = _simplify(resizable(at_opset(network)))
         network = _wrap(Graph(_taking_colour(network, convention)), convention, outputs)
@@ -68,6 +68,13 @@ def _with_one_input(model: onnx.ModelProto) -> onnx.ModelProto:
         functions=model.functions,
         ir_version=max(model.ir_version, 4),
     )
+
+
+def _unsqueezed(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Many networks end by dropping their map's one channel, so take the map from before that."""
+    before = {n.output[0]: n.input[0] for n in model.graph.node if n.op_type == "Squeeze"}
+    names = [output.name for output in model.graph.output]
+    return with_outputs(model, [before.get(name, name) for name in names])
 
 
 def _taking_colour(model: onnx.ModelProto, convention: Convention) -> onnx.ModelProto:
