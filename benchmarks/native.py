@@ -1,6 +1,6 @@
 """The C library beside the Python runtime, on a stream of 1080p NV12 frames.
 
-    python benchmarks/native.py PROGRAM MODEL [--scale F] [--max-memory SIZE]
+    python benchmarks/native.py PROGRAM MODEL [--precision NAME] [--scale F] [--max-memory SIZE]
 
 PROGRAM is edgecount-native. The two processes get the same frames in turns, on one thread each.
 Times are the processor's, so a busy machine changes them little.
@@ -26,7 +26,8 @@ RUNS, FRAMES = 5, 24
 # The least that a Python program needs, without the command line's imports and stages.
 _PYTHON = f"""
 import json, sys, numpy, edgecount_runtime
-counter = edgecount_runtime.load(sys.argv[1], sys.argv[2], threads=1, scale=float(sys.argv[3]))
+folder, backend, precision, scale = sys.argv[1:]
+counter = edgecount_runtime.load(folder, backend, precision, threads=1, scale=float(scale))
 counter.engine.streaming = True
 pixels = numpy.empty(({HEIGHT} * 3 // 2, {WIDTH}), "uint8")
 while sys.stdin.buffer.readinto(pixels):
@@ -81,21 +82,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("program")
     parser.add_argument("model")
+    parser.add_argument("--precision", default="int8")
     parser.add_argument("--scale", default="1")
     parser.add_argument("--max-memory", default="96M", help="for the row with a budget")
     arguments = parser.parse_args()
     folder, pixels = open_bundle(arguments.model).folder, nv12_frame()
     print("| runtime | to the first count, ms | each frame, ms | peak memory, MiB | count |")
+    print("|---|---|---|---|---|")
+    precision, scale = arguments.precision, arguments.scale
     for backend in ("openvino", "onnxruntime"):
         native = [arguments.program, "-", "--raw", f"nv12:{WIDTH}x{HEIGHT}", "-m", folder]
-        native += ["--backend", backend, "--scale", arguments.scale, "--threads", 1]
+        native += ["--backend", backend, "--precision", precision, "--scale", scale, "--threads", 1]
         commands = {
-            "Python": [sys.executable, "-c", _PYTHON, folder, backend, arguments.scale],
+            "Python": [sys.executable, "-c", _PYTHON, folder, backend, precision, scale],
             "C": native,
             f"C, `{arguments.max_memory}`": [*native, "--max-memory", arguments.max_memory],
         }
         for name, (startup, each, memory, count) in measure(commands, pixels).items():
-            figures = f"{startup:.0f} | {each:.1f} | {memory:.0f} | {count:.2f}"
+            figures = f"{startup:.0f} | {each:.1f} | {memory:.0f} | {count:.3f}"
             print(f"| {backend}, {name} | {figures} |", flush=True)
 
 

@@ -150,6 +150,13 @@ def _first_working(
     missing: list[EdgecountError] = []
     failures: list[EdgecountError] = []
     variants = candidates(bundle, options.backend, options.precision, options.device)
+    left_to_us = not options.backend and not options.device
+    if left_to_us and variants[0].backend != "tensorrt" and BACKENDS["tensorrt"].has_hardware:
+        log.warning(
+            "the GPU is not used, since %s has no passing TensorRT variant; "
+            "export it for that target",
+            bundle.name,
+        )
     for variant in variants:
         backend = BACKENDS[variant.backend]
         if variant.backend == "openvino" and (lighter := _lighter(variants, options, already)):

@@ -53,10 +53,8 @@ def pixels(rng):
         formats.items(), sizes.items()
     ):
         noise = rng.integers(256, size=int(width * height * depth)).tolist()
-        # Interpolation may round the other way, and colour conversion magnifies that.
-        levels = 0 if scale in (1, 0.99, 0.5) else 4 if depth == 1.5 else 1
         frame = {"format": form, "width": width, "height": height, "bytes": noise}
-        yield case(f"{form} at {scale}", levels, scale=scale, **frame)
+        yield case(f"{form} at {scale}", scale=scale, **frame)
 
 
 def peaks(rng):

@@ -12,7 +12,7 @@ Size = tuple[int, int]
 Pixels = np.ndarray  # height × width × channels, uint8
 Read = Callable[[int, int, int, int], Pixels]  # left, top, width, height
 
-_STEPS = 32  # positions between two pixels: all that OpenCV 4 has, and exact in float32
+_STEPS = 32  # positions between two pixels: all that OpenCV's fixed point has
 _STRIP_PIXELS = 1 << 16  # OpenCV works on so few without starting threads, and they stay in cache
 _FEWEST_ROWS = 8
 _WIDEST = 8192  # cv2.remap takes sides below 32,767
@@ -69,7 +69,7 @@ class Resizer:
         if not self.needed:
             return 0
         columns, rows = self.strip_size(width)
-        positions = 8 * width * self._strip_rows(width)
+        positions = 6 * width * self._strip_rows(width)
         return channels * (width * height + 2.5 * columns * rows) + positions
 
     def _strip_rows(self, width: int) -> int:
@@ -109,16 +109,20 @@ class _Bilinear:
         self._steps = (across.step, down.step) if across.step and down.step else None
         self._starts = range(0, width, _WIDEST)
         if self._steps is None:
-            self._x, self._y = np.empty((2, min(rows, len(down.positions)), width), np.float32)
+            # In fixed point, since with floats OpenCV 5 rounds a half to the even level, and not up.
+            shape = (min(rows, len(down.positions)), width)
+            self._pixels, self._parts = np.empty(shape, np.int32), np.empty(shape, np.uint16)
             firsts = across.positions[::_WIDEST].astype(int).repeat(_WIDEST)[:width]
-            self._x[:] = across.positions - firsts
+            self._x = _fixed_point(across.positions - firsts, axis=0)
 
     def sample(self, strip: Pixels, y: np.ndarray, out: Pixels) -> None:
         import cv2
 
         origin, edges = int(self._across.positions[0]), cv2.BORDER_REPLICATE
         if self._steps is None:
-            self._y[: len(y)] = y.astype(np.float32)[:, None]
+            tables = self._pixels[: len(y)], self._parts[: len(y)]
+            for of_y, of_x, table in zip(_fixed_point(y, axis=1), self._x, tables, strict=True):
+                np.add.outer(of_y, of_x, out=table)
         for start in self._starts:
             part = out[:, start : start + _WIDEST]
             first, columns = self._across.span(start, start + part.shape[1])
@@ -130,7 +134,18 @@ class _Bilinear:
                 cv2.warpAffine(piece, matrix, part.shape[1::-1], part, flags, edges)
             else:
                 where = np.s_[: len(y), start : start + _WIDEST]
-                cv2.remap(piece, self._x[where], self._y[where], cv2.INTER_LINEAR, part, edges)
+                pixels = self._pixels[..., None].view(np.int16)[where]
+                cv2.remap(piece, pixels, self._parts[where], cv2.INTER_LINEAR, part, edges)
+
+
+def _fixed_point(positions: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
+    """One axis's terms of cv2.remap's two tables: the pixel's x and y, and the steps beyond it.
+
+    The two int16 of a pixel come as one int32, which numpy adds several times as fast.
+    """
+    pixels = np.zeros((len(positions), 2), np.int16)
+    pixels[:, axis], parts = np.divmod((positions * _STEPS).astype(int), _STEPS)
+    return pixels.view(np.int32)[:, 0], (parts * _STEPS**axis).astype(np.uint16)
 
 
 def halvings(stored: Size, target: Size) -> int:

@@ -75,6 +75,11 @@ Counter::Counter(const std::string& folder, const edgecount_options& options,
             "the GPU is not used, since this build has no TensorRT; build it where CMake finds "
             "that");
     }
+    if (!chosen && backends.front().on_gpu &&
+        !candidates(bundle_, options, backends).front().backend.on_gpu) {
+        warnings_.push_back(text("the GPU is not used, since ", bundle_.name,
+                                 " has no passing TensorRT variant; export it for that target"));
+    }
     describe();
 }
 

@@ -98,4 +98,12 @@ TEST_CASE_FIXTURE(OnGpu, "a GPU that cannot start is reported, and never replace
     CHECK_THROWS_WITH((void)open(), doctest::Contains("CUDA cannot start the GPU"));
 }
 
+TEST_CASE_FIXTURE(OnGpu, "a bundle that has nothing for the GPU says so") {
+    const Copy for_cpus;
+    const Counter counter(for_cpus.folder(), options, backends);
+    REQUIRE(counter.info().warning_count == 1);
+    CHECK(counter.info().warnings[0] == doctest::Contains("has no passing TensorRT variant"));
+    CHECK(open()->info().warning_count == 0);
+}
+
 }  // namespace edgecount

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgecount_runtime.images import Scaling, open_image, read_image
+from edgecount_runtime.images.resizing import Resizer
 from edgecount_runtime.tiling import Span, Tile
 from support import car_park, save_image
 
@@ -29,11 +30,22 @@ def as_documented(pixels, width, height):
 
 @pytest.mark.parametrize("factor", [0.5, 0.25, 0.8, 0.4, 2 / 3, 0.49, 0.11, 0.003, 1.7])
 def test_the_filter_is_the_documented_one(factor):
+    """To the last level: rounding halves the other way moves an INT8 count by up to 1%."""
     pixels = NOISE[:299] if factor == 0.11 else NOISE
     resized = read_image(pixels, Scaling(factor))
-    # OpenCV 4 places samples to a 32nd of a pixel, which noise shows.
-    levels = 1 if int(cv2.__version__.split(".")[0]) >= 5 else 6
-    assert np.abs(resized - as_documented(pixels, *resized.shape[1::-1])).max() <= levels
+    np.testing.assert_array_equal(resized, as_documented(pixels, *resized.shape[1::-1]))
+
+
+@pytest.mark.parametrize("channels", [1, 3, 4])
+@pytest.mark.parametrize("target", [(320, 192), (384, 230), (336, 202), (178, 107), (624, 374)])
+def test_a_plane_and_a_picture_with_alpha_get_the_documented_filter(channels, target):
+    pixels = np.random.default_rng(0).integers(0, 256, (288, 480, channels), np.uint8)
+
+    def read(left, top, width, height):
+        return pixels[top : top + height, left : left + width]
+
+    resized = Resizer((480, 288), target).window(read, 0, 0, *target)
+    np.testing.assert_array_equal(resized, as_documented(pixels, *target))
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -73,7 +85,7 @@ def test_a_file_is_resized_as_its_array_is(tmp_path, name, factor):
 def test_a_strip_wider_than_opencv_takes(factor):
     wide = np.tile(NOISE[:5], (1, 100, 1))
     resized = read_image(wide, Scaling(factor))
-    assert np.abs(resized - as_documented(wide, round(40_000 * factor), 4)).mean() < 1
+    np.testing.assert_array_equal(resized, as_documented(wide, round(40_000 * factor), 4))
 
 
 @pytest.mark.parametrize("factor", [1, 0.5, 0.37])

@@ -68,6 +68,15 @@ def test_nor_is_a_jetson_without_its_driver(gpu, gpu_bundle, monkeypatch, caplog
     assert "since TensorRT needs an NVIDIA driver" in caplog.text
 
 
+def test_nor_is_a_gpu_for_which_the_bundle_has_nothing(gpu, squares, gpu_squares, caplog):
+    load(gpu_squares)
+    load(squares, "onnxruntime")
+    load(squares, device="CPU")
+    assert "the GPU is not used" not in caplog.text
+    load(squares)
+    assert "has no passing TensorRT variant" in caplog.text
+
+
 def test_a_crash_of_the_builder_is_an_error(gpu_bundle, gpu_environment, cli, tmp_path):
     image = save_image(tmp_path / "cars.png", car_park().image)
     options = ("-m", gpu_bundle, "--backend", "tensorrt", "--precision", "int8")
