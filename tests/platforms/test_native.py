@@ -70,7 +70,7 @@ def test_the_library_is_small_and_exports_only_its_interface(prefix):
 def test_the_shipped_models_count_as_in_python(native, photo, name, backend):
     folder = open_bundle(name).folder
     with load(name, backend) as counter:
-        for scale, tolerance in ((1, 0.001), (0.7, 0.01)):
+        for scale, tolerance in ((1, 0.001), (0.7, 0.001)):
             options = ("--backend", backend, "--scale", scale, "--tile", 384, "--self-test")
             (test, record), _ = native(photo, "-m", folder, *options)
             expected = counter.count(photo, scale=scale).count
@@ -140,6 +140,26 @@ def test_a_jpeg_is_counted_upright(native, squares, tmp_path, orientation):
     (record,), _ = native(tmp_path / "turned.jpg", "-m", squares, "--objects")
     found = [(each["x"], each["y"]) for each in record["objects"]]
     np.testing.assert_allclose(found, load(squares).count(tmp_path / "turned.jpg").points, atol=0.1)
+
+
+@pytest.mark.parametrize(("scale", "orientation"), [(0.499, 1), (0.37, 1), (0.2, 1), (0.499, 6)])
+def test_a_jpeg_is_shrunk_as_in_python(native, bundle, tmp_path, scale, orientation):
+    """Its decoder does the first halvings, and drops the odd rows and columns."""
+    pixels = cv2.resize(car_park().image, (round(200 / scale) * 2 + 1, round(152 / scale) * 2 + 1))
+    picture = pyvips.Image.new_from_array(pixels).copy()
+    picture.set_type(pyvips.GValue.gint_type, "orientation", orientation)
+    picture.jpegsave(tmp_path / "large.jpg")
+    (record,), _ = native(tmp_path / "large.jpg", "-m", bundle, "--scale", scale)
+    expected = load(bundle).count(tmp_path / "large.jpg", scale=scale).count
+    assert expected > 1 and record["count"] == pytest.approx(expected, rel=1e-5)
+    assert {record["height"], record["width"]} == set(pixels.shape[:2])
+
+
+def test_a_mask_is_refused_as_a_mask(native, bundle, tmp_path):
+    mask = save_image(tmp_path / "mask.png", car_park().image)
+    mask.write_bytes(mask.read_bytes() + b'"[' * 4000 + b"[" * 4000)  # as a picture's bytes may be
+    _, errors = native(mask, "-m", bundle, "--zones", mask, status=1)
+    assert "reads no masks" in errors
 
 
 def test_a_bad_input_is_one_line_and_does_not_stop_the_rest(native, bundle, tmp_path):

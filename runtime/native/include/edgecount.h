@@ -159,6 +159,7 @@ typedef struct edgecount_info {
     /* Lines that belong in the firmware's log, such as why a back end was passed over. */
     const char* const* warnings;
     size_t warning_count;
+    double scale; /* that frames are resized by */
 } edgecount_info;
 
 /* Opens the bundle in a folder, checks its files, and starts a back end. `options` may be NULL.

@@ -146,8 +146,9 @@ Exit run(const Arguments& arguments) {
             if (arguments.raw) {
                 count_stream(counter.get(), *arguments.raw, arguments.rate, records);
             } else {
-                count_frame(counter.get(), read_picture(input, input_memory(arguments)).frame(), {},
-                            records);
+                const Picture picture =
+                    read_picture(input, input_memory(arguments), records.info.scale);
+                count_frame(counter.get(), picture.frame(), {}, records);
             }
         } catch (const Error& error) {  // one bad input does not stop the others
             records.print_error(error.what());

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <csetjmp>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #ifdef EDGECOUNT_WITH_JPEG
 #include <jpeglib.h>
@@ -95,12 +97,38 @@ void place_row(const std::vector<uint8_t>& row, size_t stored_y, unsigned orient
         orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
     const auto width = static_cast<size_t>(upright.size.width);
     const auto height = static_cast<size_t>(upright.size.height);
-    for (size_t stored_x = 0; stored_x < row.size() / 3; ++stored_x) {
+    for (size_t stored_x = 0; stored_x < (transposed ? height : width); ++stored_x) {
         const size_t x = transposed ? stored_y : stored_x;
         const size_t y = transposed ? stored_x : stored_y;
         const size_t pixel =
             (mirror_y ? height - 1 - y : y) * width + (mirror_x ? width - 1 - x : x);
         std::memcpy(&upright.rgb[3 * pixel], &row[3 * stored_x], 3);
+    }
+}
+
+// As in Python, the decoder does up to three of the halvings, and its filter is not the library's.
+int decoder_halvings(Size size, double scale) {
+    const auto allows = [&](int side, int halvings) {
+        return (side >> halvings) >= std::max(std::nearbyint(side * scale), 1.0);
+    };
+    int halvings = 3;
+    while (halvings > 0 && !(allows(size.width, halvings) && allows(size.height, halvings))) {
+        --halvings;
+    }
+    return halvings;
+}
+
+// Repeats each pixel, in place, so that zones and objects stay in the file's own pixels. The
+// library's halvings then give the decoder's picture back exactly.
+void enlarge(Picture& picture, Size whole, int halvings) {
+    const Size small = std::exchange(picture.size, whole);
+    size_t pixel = whole.pixels();
+    for (int y = whole.height - 1; y >= 0; --y) {
+        const size_t row = Size{small.width, std::min(y >> halvings, small.height - 1)}.pixels();
+        for (int x = whole.width - 1; x >= 0; --x) {
+            const size_t from = row + static_cast<size_t>(std::min(x >> halvings, small.width - 1));
+            std::memmove(&picture.rgb[3 * --pixel], &picture.rgb[3 * from], 3);
+        }
     }
 }
 
@@ -121,7 +149,7 @@ class JpegReader {
     JpegReader& operator=(const JpegReader&) = delete;
     ~JpegReader() { jpeg_destroy_decompress(&decoder_); }
 
-    Picture read(std::FILE* file, const std::string& path, size_t most_bytes) {
+    Picture read(std::FILE* file, const std::string& path, size_t most_bytes, double scale) {
         if (setjmp(escape_) != 0) {  // NOLINT(cert-err52-cpp): no exception may pass through C
             refuse(path, "it is no readable JPEG (", reason_.data(), "); copy or save it again");
         }
@@ -139,14 +167,20 @@ class JpegReader {
         // A progressive file's coefficients are held too, at up to twice the size of its pixels.
         const bool progressive = jpeg_has_multiple_scans(&decoder_) != 0;
         allocate(picture_, path, progressive ? most_bytes / 3 : most_bytes);
+        const Size whole = picture_.size;
+        const int halvings = decoder_halvings(whole, scale);
+        picture_.size = {whole.width >> halvings, whole.height >> halvings};
+        decoder_.scale_num = 1;
+        decoder_.scale_denom = 1U << halvings;
         row_.resize(size_t{3} * decoder_.image_width);
         decoder_.out_color_space = JCS_RGB;
         jpeg_start_decompress(&decoder_);
         for (size_t y = 0; y < decoder_.output_height; ++y) {
             uint8_t* row = row_.data();
             jpeg_read_scanlines(&decoder_, &row, 1);
-            place_row(row_, y, orientation, picture_);
+            if (y < decoder_.image_height >> halvings) place_row(row_, y, orientation, picture_);
         }
+        if (halvings > 0) enlarge(picture_, whole, halvings);
         return std::move(picture_);
     }
 
@@ -169,7 +203,7 @@ class JpegReader {
 
 }  // namespace
 
-Picture read_picture(const std::string& path, size_t most_bytes) {
+Picture read_picture(const std::string& path, size_t most_bytes, [[maybe_unused]] double scale) {
     const File file(std::fopen(path.c_str(), "rb"));
     if (!file) refuse(path, "it cannot be opened; check its name");
     const int first = std::fgetc(file.get());
@@ -182,7 +216,7 @@ Picture read_picture(const std::string& path, size_t most_bytes) {
     if (first == 0xFF && second == 0xD8) {
 #ifdef EDGECOUNT_WITH_JPEG
         std::rewind(file.get());
-        return JpegReader().read(file.get(), path, most_bytes);
+        return JpegReader().read(file.get(), path, most_bytes, scale);
 #else
         refuse(path, "this build reads no JPEG; build it where CMake finds libjpeg");
 #endif

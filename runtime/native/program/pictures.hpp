@@ -8,6 +8,7 @@
 namespace edgecount {
 
 // A JPEG, a PNG, or a binary PPM or PGM, upright and in RGB, if it fits in `most_bytes`.
-Picture read_picture(const std::string& path, size_t most_bytes);
+// A JPEG keeps its size, but not the detail that counting it at `scale` would halve away.
+Picture read_picture(const std::string& path, size_t most_bytes, double scale);
 
 }  // namespace edgecount

@@ -147,6 +147,7 @@ void Counter::describe() {
     info_.finds_objects = manifest.locator ? 1 : 0;
     info_.warnings = warning_lines_.data();
     info_.warning_count = warning_lines_.size();
+    info_.scale = pass_options_.scale;
 }
 
 Counter::Plan::Plan(Counter& counter, const Frame& first)

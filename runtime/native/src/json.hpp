@@ -19,6 +19,7 @@ inline Json parse_json(const std::string& content) {
     bool quoted = false;
     for (size_t at = 0; at < content.size(); ++at) {
         const char letter = content[at];
+        if (letter == 0) break;  // no text, such as a mask: the parser stops there, and says so
         if (letter == '\\') ++at;
         if (letter == '"') quoted = !quoted;
         if (!quoted && (letter == ']' || letter == '}')) --depth;
@@ -29,9 +30,10 @@ inline Json parse_json(const std::string& content) {
     return Json::parse(content);
 }
 
-// The message without the library's own code for it.
+// The message without the library's own code for it, or the file's bytes, which may be no text.
 inline std::string reason(const Json::exception& error) {
-    const std::string message = error.what();
+    const std::string whole = error.what();
+    const std::string message = whole.substr(0, whole.find("; last read"));
     return message.substr(message.find(' ') + 1, 120);
 }
 
