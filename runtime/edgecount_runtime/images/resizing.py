@@ -109,7 +109,7 @@ class _Bilinear:
         self._steps = (across.step, down.step) if across.step and down.step else None
         self._starts = range(0, width, _WIDEST)
         if self._steps is None:
-            # In fixed point, since with floats OpenCV 5 rounds a half to the even level, and not up.
+            # In fixed point, since with floats OpenCV 5 rounds a half to even, and not up.
             shape = (min(rows, len(down.positions)), width)
             self._pixels, self._parts = np.empty(shape, np.int32), np.empty(shape, np.uint16)
             firsts = across.positions[::_WIDEST].astype(int).repeat(_WIDEST)[:width]
@@ -120,7 +120,7 @@ class _Bilinear:
 
         origin, edges = int(self._across.positions[0]), cv2.BORDER_REPLICATE
         if self._steps is None:
-            tables = self._pixels[: len(y)], self._parts[: len(y)]
+            tables: list[np.ndarray] = [self._pixels[: len(y)], self._parts[: len(y)]]
             for of_y, of_x, table in zip(_fixed_point(y, axis=1), self._x, tables, strict=True):
                 np.add.outer(of_y, of_x, out=table)
         for start in self._starts:
