@@ -165,7 +165,7 @@ def _read_split(path: Path, document: _Document, split: str) -> list[Labels]:
 
 def _annotation(item: _Annotation, place: str) -> Annotation:
     score = 1.0 if item.score is None else item.score
-    if not any(item.bbox or ()):  # converters write four zeros where they have no box
+    if item.bbox is None or not any(item.bbox):  # some write four zeros for no box
         try:
             outlines = msgspec.json.decode(item.segmentation, type=list[list[_Number]])
             return Annotation.around(item.key, np.concatenate(outlines), score)

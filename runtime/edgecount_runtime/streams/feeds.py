@@ -126,7 +126,7 @@ def _existing(source: str) -> str:
 def _copies(frames: Frames) -> Iterator[np.ndarray]:
     """A camera's library may write the next frame into the same buffer."""
     # One picture is iterable too, and each of its rows would pass for a grey frame.
-    shape = getattr(frames, "shape", ())
+    shape: tuple[int, ...] = getattr(frames, "shape", ())
     if len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4)):
         raise EdgecountError(
             f"shape {tuple(shape)} is one picture, and the source must give a series of them; "
