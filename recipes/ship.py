@@ -37,7 +37,6 @@ from edgecount.training.validation import fit_readouts
 ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
 NANO_MACS = 0.25
-DRIFT = 0.005
 TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
@@ -180,7 +179,6 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
         calibration,
         options.work / name,
         validation=validation,
-        max_drift=DRIFT,
         compact=True,
     )
     shutil.copyfile(final, report.folder / "checkpoint.safetensors")
