@@ -32,11 +32,11 @@ from edgecount.teacher.head import VEHICLES
 from edgecount.training.crops import CropSampler
 from edgecount.training.devices import place
 from edgecount.training.mix import MixPart, read_training_data
-from edgecount.training.validation import fit_readouts
 
 ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
 NANO_MACS = 0.25
+PEAK_THRESHOLD = 0.38  # where the F1 of positions is best over the held-out scenes
 TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
@@ -158,22 +158,24 @@ def mine_mistakes(model: Path, options: argparse.Namespace, data: Path) -> None:
 
 
 def export(name: str, trained: Path, options: argparse.Namespace, data: Path) -> None:
-    """The open model's read-outs and INT8 ranges, too, are fitted without VisDrone."""
+    """The open model's INT8 ranges, too, are fitted without VisDrone."""
 
     def held_out(*kinds: str) -> list[Sample]:
         return [s for kind in kinds for s in read_dataset(data / "held-out" / kind).split("all")]
 
-    fitting = held_out("packed rows", "pole cameras")
+    judged = held_out("packed rows", "pole cameras")
     sources = [data / folder for folder in ("overhead", "car-parks", "roads")]
     if name != "vehicles-open":
-        fitting += held_out("oblique streets", "night")
+        judged += held_out("oblique streets", "night")
         sources += [options.downloads / "visdrone"] * 2
     checkpoint, final = load_checkpoint(trained), trained.with_name(f"{name}.safetensors")
-    checkpoint.metadata.peak_threshold = fit_readouts(place(checkpoint.network), fitting)
+    # A fitted gain makes up for vehicles that are too far to see, and overcounts plain scenes.
+    checkpoint.network.head.gain.fill_(1.0)
+    checkpoint.metadata.peak_threshold = PEAK_THRESHOLD
     checkpoint.metadata.object_size = sizes_as_trained(mix_for(name, options.downloads, data))
     checkpoint.save(final)
     calibration = _evenly([training_split(read_dataset(source))[0] for source in sources])
-    validation = _evenly([fitting, held_out("junctions and markings", "road cameras")])
+    validation = _evenly([judged, held_out("junctions and markings", "road cameras")])
     report = edgecount.export(
         final,
         calibration,
@@ -189,13 +191,12 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
 
 
 def sizes_as_trained(mix: list[MixPart]) -> tuple[float, ...]:
-    """The 5th, 50th and 95th percentile, of each crop's usual size, as the mix zooms it."""
-    rng, sizes = np.random.default_rng(0), []
-    batch = CropSampler(read_training_data(mix, None, CLASSES).samples, 256, 8, rng).batch(600)
-    for share, _, _, log_width, log_height, _ in batch.attributes:
-        if len(known := np.exp((log_width + log_height) / 2)[(share > 0) & ~np.isnan(log_width)]):
-            sizes.append(np.median(known))
-    return tuple(np.percentile(sizes, [5, 50, 95]).tolist())
+    """The 5th, 50th and 95th percentile of the objects' sizes, as the mix zooms them."""
+    samples, rng = read_training_data(mix, None, CLASSES).samples, np.random.default_rng(0)
+    batch = CropSampler(samples, 256, 8, rng).batch(600)
+    at_centres = batch.attributes.transpose(0, 2, 3, 1)[batch.score[:, 0] == 1]
+    sizes = np.exp(at_centres[:, 3:5].mean(axis=1))
+    return tuple(np.nanpercentile(sizes, [5, 50, 95]).tolist())
 
 
 def _evenly(sets: list[list[Sample]], most: int = 120) -> list[Path]:
