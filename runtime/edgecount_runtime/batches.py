@@ -145,6 +145,10 @@ class _Decoded(Source):
         super().__init__(source.original_width, source.original_height, source.scale)
         self._pixels = source.whole()
 
+    @property
+    def needs_opencv(self) -> bool:
+        return False
+
     def finish(self) -> None:
         """The other source has said what there was to say."""
 
@@ -182,7 +186,7 @@ def _read(counter: Counter, path: Path, room: int) -> tuple[OpenedImage, Scale, 
         source = opened.source()
         if source.memory(source.width, source.height) > room:
             return opened, scale, False
-        if source.is_resized:
+        if source.needs_opencv:
             counter.load_opencv()
         decoded = _Decoded(source)
 

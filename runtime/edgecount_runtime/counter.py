@@ -217,7 +217,7 @@ class Counter:
         started, geometry = time.perf_counter(), Geometry(source, self.model.manifest)
         picture = None if heatmap is None else start_heatmap()
         with self.model.lock, density_writer(density, raster, geometry) as file:
-            if source.is_resized:
+            if source.needs_opencv:
                 self.load_opencv()
             tally = self._tallies.get(self.zones, geometry, raster)
             others = [within_zones, file, picture]

@@ -170,13 +170,15 @@ def test_ctrl_c_while_a_library_loads_is_status_130_and_silent(squares, photo, t
     assert (done.returncode, done.stderr) == (130, b"")
 
 
-def test_counting_a_picture_on_a_cpu_imports_nothing_that_it_does_not_need(squares, photo):
+@pytest.mark.parametrize("scale", ["1", "0.7"])
+def test_counting_a_picture_on_a_cpu_imports_nothing_that_it_does_not_need(squares, photo, scale):
     script = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 import edgecount.__main__
 """
     command = [sys.executable, "-c", script, "count", photo, "-m", squares, "--device", "CPU"]
+    command += ["--scale", scale]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     unneeded = {"streams", "tracking", "telemetry", "mqtt", "geo", "tensor_rt", "diagnostics"}
     ours = [name for name in modules if name.startswith("edgecount_runtime.")]

@@ -52,6 +52,11 @@ class Source(ABC):
     def is_resized(self) -> bool:
         return (self.width, self.height) != (self.original_width, self.original_height)
 
+    @property
+    def needs_opencv(self) -> bool:
+        """Whether reading it loads OpenCV, whose memory the budget must know of beforehand."""
+        return self.is_resized
+
     @abstractmethod
     def memory(self, tile_width: int, tile_height: int) -> float:
         """The bytes that reading tiles of this shape takes."""

@@ -4,6 +4,7 @@ Each output pixel depends on its place in the whole image alone, so any window o
 be made by itself, and the tiling cannot change it. docs/images.md has the arithmetic.
 """
 
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -16,15 +17,21 @@ _STEPS = 32  # positions between two pixels: all that OpenCV's fixed point has
 _STRIP_PIXELS = 1 << 16  # OpenCV works on so few without starting threads, and they stay in cache
 _FEWEST_ROWS = 8
 _WIDEST = 8192  # cv2.remap takes sides below 32,767
+_MOST_WITHOUT_OPENCV = 1_500_000  # pixels, which take NumPy about as long as OpenCV takes to load
 
 
 class Resizer:
-    """Makes windows of an image of size `target` from windows of one of size `stored`."""
+    """Makes windows of an image of size `target` from windows of one of size `stored`.
 
-    def __init__(self, stored: Size, target: Size) -> None:
+    OpenCV takes 15 MiB, so an image that is resized only `once`, to a small size, does not load it.
+    """
+
+    def __init__(self, stored: Size, target: Size, once: bool = False) -> None:
         self.needed, self._target = stored != target, target
         self._shrink = 2 ** halvings(stored, target)
         self._halved = (stored[0] // self._shrink, stored[1] // self._shrink)
+        is_light = once and self._shrink == 1 and target[0] * target[1] <= _MOST_WITHOUT_OPENCV
+        self.needs_opencv = self.needed and (not is_light or "cv2" in sys.modules)
 
     def window(
         self, read: Read, left: int, top: int, width: int, height: int, out: Pixels | None = None
@@ -38,7 +45,11 @@ class Resizer:
         across = _Axis(self._halved[0], self._target[0], left, width)
         down = _Axis(self._halved[1], self._target[1], top, height)
         rows, (x, columns) = self._strip_rows(width), across.span(0, width)
-        bilinear = None if self._halved == self._target else _Bilinear(across, down, rows)
+        bilinear: _Bilinear | _NumpyBilinear | None = None
+        if self._halved != self._target:
+            bilinear = (
+                _Bilinear(across, down, rows) if self.needs_opencv else _NumpyBilinear(across)
+            )
         for row in range(0, height, rows):
             y, lines = down.span(row, min(row + rows, height))
             strip = read(*(self._shrink * each for each in (x, y, columns, lines)))
@@ -65,21 +76,21 @@ class Resizer:
         return self.stored_size(width, self._strip_rows(width))
 
     def memory(self, width: int, height: int, channels: int) -> float:
-        """The window, one stored strip with a copy and its halves, and the strip's positions."""
+        """The window, one stored strip with a copy and its halves, and the strip's workspace."""
         if not self.needed:
             return 0
         columns, rows = self.strip_size(width)
-        positions = 6 * width * self._strip_rows(width)
-        return channels * (width * height + 2.5 * columns * rows) + positions
+        workspace = (6 if self.needs_opencv else 16 * channels) * width * self._strip_rows(width)
+        return channels * (width * height + 2.5 * columns * rows) + workspace
 
     def _strip_rows(self, width: int) -> int:
         halving = max(self._shrink // 2, 1)  # the first halving's result is the largest
         return max(_STRIP_PIXELS // (width * halving**2), _FEWEST_ROWS // halving, 1)
 
     def _halve(self, strip: Pixels, out: Pixels | None = None) -> Pixels:
-        import cv2  # slow to import, and most images are not resized
-
         for to_come in reversed(range(self._shrink.bit_length() - 1)):
+            import cv2  # slow to import, and most images are not halved
+
             half = (strip.shape[1] // 2, strip.shape[0] // 2)
             strip = cv2.resize(strip, half, None if to_come else out, interpolation=cv2.INTER_AREA)
         return strip
@@ -136,6 +147,29 @@ class _Bilinear:
                 where = np.s_[: len(y), start : start + _WIDEST]
                 pixels = self._pixels[..., None].view(np.int16)[where]
                 cv2.remap(piece, pixels, self._parts[where], cv2.INTER_LINEAR, part, edges)
+
+
+class _NumpyBilinear:
+    """The same pixels as `_Bilinear` gives, several times more slowly."""
+
+    def __init__(self, across: _Axis) -> None:
+        self._x = across.positions - int(across.positions[0])
+
+    def sample(self, strip: Pixels, y: np.ndarray, out: Pixels) -> None:
+        rows = _blend(strip, y, np.uint16)
+        sums = _blend(rows.swapaxes(0, 1), self._x, np.uint32).swapaxes(0, 1)
+        sums += _STEPS**2 // 2
+        sums //= _STEPS**2
+        out[:] = sums
+
+
+def _blend(lines: np.ndarray, positions: np.ndarray, kind: type) -> np.ndarray:
+    """The lines at these positions along the first axis, `_STEPS` times as bright."""
+    before, steps = np.divmod((positions * _STEPS).astype(int), _STEPS)
+    weights = steps.astype(kind)[:, None, None]
+    blended: np.ndarray = lines.take(before, axis=0) * (_STEPS - weights)
+    blended += lines.take(before + 1, axis=0, mode="clip") * weights
+    return blended
 
 
 def _fixed_point(positions: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:

@@ -48,10 +48,14 @@ class FileSource(Source):
         # The JPEG decoder does up to three of the halvings, at no cost.
         self._shrink = 2 ** min(halvings(stored, target), 3) if file.loader == "jpegload" else 1
         self._decoded = (stored[0] // self._shrink, stored[1] // self._shrink)
-        self._resizer = Resizer(self._decoded, target)
+        self._resizer = Resizer(self._decoded, target, once=True)
         self._decoder: Decoder | None = None
         self._region: pyvips.Region | None = None
         self._strict, self._remark = file.loader == "jpegload", ""
+
+    @property
+    def needs_opencv(self) -> bool:
+        return self._resizer.needs_opencv
 
     def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
         with decoding(self._file.path):

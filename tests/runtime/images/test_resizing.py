@@ -1,3 +1,5 @@
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -101,3 +103,15 @@ def test_planar_frames_show_the_same_picture(factor):
 @pytest.mark.parametrize("factor", [0.985, 1.0004, 1.02])
 def test_a_scale_near_one_leaves_the_pixels_alone(factor):
     np.testing.assert_array_equal(read_image(NOISE, Scaling(factor)), NOISE)
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("factor", [0.51, 2 / 3, 0.77, 1.3, 2])
+def test_a_small_file_gets_the_same_pixels_without_opencv(tmp_path, monkeypatch, factor, channels):
+    pixels = np.random.default_rng(0).integers(1, 256, (300, 400, channels), np.uint8)
+    path = save_image(tmp_path / "a.png", pixels)
+    monkeypatch.delitem(sys.modules, "cv2")
+    with open_image(path, Scaling(factor)) as opened:
+        resized = opened.source().whole()
+    assert "cv2" not in sys.modules
+    np.testing.assert_array_equal(resized, as_documented(pixels, *resized.shape[1::-1]))
