@@ -78,6 +78,7 @@ class Scene:
         ([260], 1 / 3),
         ([500] * 3, 1 / 9),
         ([13] * 20, 2),
+        ([16] * 15 + [22] * 5, 2),  # a far view, whose sizes a model overrates
         ([11, 11], 1),  # a few distant vehicles
         ([11] * 12 + [30] * 6, 1),  # a view along a road
         ([20] * 20 + [250] * 3, 1),  # roofs that look like cars from afar

@@ -16,7 +16,7 @@ from edgecount_runtime.objects import Objects
 
 # Sizes, as multiples of the median that the model learnt. Near the ends of its range a model takes
 # objects for more usual than they are, so these lie well within that range.
-_TINY, _SMALL, _LOST_IF_SHRUNK, _LARGE, _PLAINLY_LARGE = 0.4, 0.55, 1.2, 1.7, 2.2
+_SMALL, _LOST_IF_SHRUNK, _LARGE, _PLAINLY_LARGE = 0.55, 1.2, 1.7, 2.2
 _LEAST_PLAINLY_LARGE = 80  # pixels; at a third, that is still three cells
 _SHRINKS, _ENLARGED = (1 / 3, 1 / 9), 2.0
 _SHORTEST_SIDE = 64  # pixels that a shrunk image must keep
@@ -29,6 +29,7 @@ _ONE_OBJECT, _SEVERAL, _MANY = 0.35, 1.0, 3.0
 _LEAST_CLARITY = 0.13  # the weight for each one of the count
 _MARGIN = 1.3  # times as much weight, which a shrunk copy needs to win
 _FEWEST_TO_ENLARGE = 3  # of the count
+_SHARE_TO_ENLARGE = 0.7  # of the weight
 
 _BIN_EDGES = 2.0 ** np.arange(0, 14, 1 / 16)
 _FRAMES_REMEMBERED = 200
@@ -155,9 +156,9 @@ class ScaleFinder:
         return sizes.are_clear() and sizes.over(_LARGE * self._usual / factor) < sizes.total / 2
 
     def _are_small(self, sizes: Sizes) -> bool:
-        """Nearly all must be, since most views along a road have some distant vehicles."""
-        bound = (_TINY if sizes.are_clear() else _SMALL) * self._usual
-        return sizes.count >= _FEWEST_TO_ENLARGE and sizes.under(bound) > 0.8 * sizes.total
+        """Well over half must be, since most views along a road have some distant vehicles."""
+        small = sizes.under(_SMALL * self._usual)
+        return sizes.count >= _FEWEST_TO_ENLARGE and small > _SHARE_TO_ENLARGE * sizes.total
 
     def _is_plainly_close(self, coarse: Sizes) -> bool:
         """Many objects, and hardly any near the least size that the small copy can show."""
