@@ -13,7 +13,6 @@ from typing import NoReturn
 from edgecount.tables import Record, printable
 from edgecount_runtime import Counter
 from edgecount_runtime.system import WriteError, writing
-from edgecount_runtime.zones import spaces
 
 EXIT_FAILED, EXIT_CHECK_FAILED = 1, 3
 _PACKAGES = ("edgecount", "edgecount_runtime", "edgecount_calibration", "edgecount_export")
@@ -60,6 +59,8 @@ def print_count(record: Record, what: str) -> None:
 def _state(name: str, zone: Record) -> str:
     if "occupied" in zone:
         return {True: ": taken", False: ": free", None: ": unknown"}[zone["occupied"]]
+    from edgecount_runtime.zones import spaces  # slow to import, and most counts have no zones
+
     figures = spaces({name: zone})
     return f": {_free(figures)}" if figures else ""
 

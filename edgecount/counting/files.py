@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from edgecount_runtime import Counter, EdgecountError, FileJob, ImageError, count_each, count_record
-from edgecount_runtime.arguments import PathName, check_path
+from edgecount_runtime.arguments import PathName, as_paths, check_path
 from edgecount_runtime.images import is_geotiff, list_images
 from edgecount_runtime.outputs import PointsWriter
 from edgecount_runtime.system import make_folder
@@ -36,11 +36,7 @@ def count_files(
         raise EdgecountError(f"`counter` must come from load, and is {counter!r:.60}")
     check_path("heatmaps", heatmaps)
     check_path("points", points)
-    given = (
-        list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
-    )
-    for path in given:
-        check_path("inputs", path)
+    given = as_paths("inputs", [None] if inputs is None else inputs)
     writer = None
     if points:
         counter.check_finds_points()
@@ -48,7 +44,7 @@ def count_files(
     if heatmaps:
         make_folder(Path(heatmaps))
         counter.load_opencv()
-    images = _expand([Path(path) for path in given], counter)
+    images = _expand(given, counter)
     return _records(counter, images, Path(heatmaps) if heatmaps else None, writer)
 
 

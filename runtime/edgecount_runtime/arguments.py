@@ -57,6 +57,13 @@ def check_path(name: str, value: Any) -> None:
         raise _wrong(name, "a path", value)
 
 
+def check_file_name(name: str, value: Any) -> None:
+    """`Path` would drop a last slash, and a file would get the name that was meant for a folder."""
+    check_path(name, value)
+    if isinstance(value, str) and value.endswith(("/", os.sep)):
+        raise _wrong(name, "the name of a file to write", value)
+
+
 def check_text(name: str, value: Any) -> None:
     if not isinstance(value, str | None):
         raise _wrong(name, "text", value)

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, Union
 
 from edgecount_runtime.arguments import (
     PathName,
+    check_file_name,
     check_fraction,
     check_list,
-    check_path,
     check_positive,
     check_text,
 )
@@ -147,8 +147,8 @@ class Counter:
             ImageError: This image cannot be counted, though others may be.
             BudgetError: It does not fit in `max_memory`. The message says what would do.
         """
-        check_path("heatmap", heatmap)
-        check_path("density", density)
+        check_file_name("heatmap", heatmap)
+        check_file_name("density", density)
         check_fraction("min_score", min_score)
         check_text("name", name)
         check_list("collectors", collectors, Collector)

@@ -170,6 +170,12 @@ def test_ctrl_c_while_a_library_loads_is_status_130_and_silent(squares, photo, t
     assert (done.returncode, done.stderr) == (130, b"")
 
 
+@pytest.mark.parametrize("inputs", [None, [None], 3])
+def test_inputs_that_are_no_paths_are_refused(squares, inputs):
+    with pytest.raises(EdgecountError, match="`inputs` must be a path"):
+        count_files(load(squares), inputs)
+
+
 @pytest.mark.parametrize("scale", ["1", "0.7"])
 def test_counting_a_picture_on_a_cpu_imports_nothing_that_it_does_not_need(squares, photo, scale):
     script = """
@@ -181,6 +187,7 @@ import edgecount.__main__
     command += ["--scale", scale]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     unneeded = {"streams", "tracking", "telemetry", "mqtt", "geo", "tensor_rt", "diagnostics"}
+    unneeded |= {"zones", "annotation_tools"}
     ours = [name for name in modules if name.startswith("edgecount_runtime.")]
     assert ours and not [name for name in ours if unneeded & set(name.split("."))]
     assert not {"cv2", "paho", "rasterio", "tensorrt", "cuda", "torch", "onnx"} & set(modules)

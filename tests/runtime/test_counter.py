@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -133,6 +134,8 @@ def test_bad_options(bundle, options, message):
         ({"gsd": "0.1"}, "`gsd` must be a number"),
         ({"scale": float("nan")}, "`scale` must be a number"),
         ({"heatmap": True}, "`heatmap` must be a path"),
+        ({"heatmap": "out/"}, "`heatmap` must be the name of a file"),
+        ({"scale": 2, "gsd": 0.1}, "`scale` and `gsd`"),
         ({"collectors": [print]}, "`collectors` must be"),
         ({"zones": 3}, "zones"),
     ],
@@ -140,6 +143,12 @@ def test_bad_options(bundle, options, message):
 def test_bad_arguments_of_a_count(bundle, options, message):
     with pytest.raises(EdgecountError, match=message):
         load(bundle).count(car_park().image, **options)
+
+
+@pytest.mark.parametrize("paths", [["a.jpg", "b.jpg"], [Path("a.jpg")]])
+def test_a_list_of_paths_is_sent_to_count_each(bundle, paths):
+    with pytest.raises(EdgecountError, match=r"paths, not pixels.*count_each"):
+        load(bundle).count(paths)
 
 
 def test_what_is_no_model_is_refused():

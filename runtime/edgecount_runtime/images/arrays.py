@@ -1,5 +1,6 @@
 """Frames that are already in memory."""
 
+import os
 import re
 
 import numpy as np
@@ -47,6 +48,8 @@ def _as_array(frame: object) -> np.ndarray:
         raise ImageError(f"this is no array of pixels ({one_line(error, 80)}); {_GIVE}") from error
     if not pixels.ndim:
         raise ImageError(f"a {type(frame).__name__} is no image; {_GIVE}")
+    if pixels.size and isinstance(pixels.flat[0], str | os.PathLike):
+        raise ImageError("these are paths, not pixels; give one at a time, or call count_each")
     if pixels.dtype == np.uint8 and _is_undecoded(pixels):
         raise ImageError(f"shape {pixels.shape} is undecoded bytes, not pixels; {_DECODE}")
     if pixels.ndim == 2 and pixels.shape[0] > _LONGEST_LINE and pixels.shape[1] in (3, 4):

@@ -80,7 +80,7 @@ class Scaling:
         if self.gsd is None:
             return
         if self.factor is not None:
-            raise EdgecountError("a scale and a ground sample distance disagree; give only one")
+            raise EdgecountError("`scale` and `gsd` both set the scale; give only one")
         if not _is_positive(self.gsd):
             raise EdgecountError(
                 f"the ground sample distance must be a number above zero, not {self.gsd!r}; "
