@@ -146,7 +146,8 @@ def _twins(shots: list[Shot]) -> dict[str, str]:
 
 
 def _narrowness(shot: Shot) -> tuple[float, int, int]:
-    return round((shot.focal_length or 0) / max(shot.size), 1), -max(shot.size), len(shot.name)
+    zoom = round((shot.focal_length or 0) / max(shot.size), 1)
+    return zoom, -max(shot.size), len(shot.path.name)  # a copy's name is the longer
 
 
 def into_sites(shots: list[Shot]) -> list[list[Shot]]:

@@ -15,6 +15,7 @@ from edgecount.surveys.zoning import GroundZones
 from edgecount_runtime.pages import write_page
 
 _UNSEEN = (228, 231, 236)
+_DOT_METRES = 0.7
 
 
 class _Pictures:
@@ -89,7 +90,7 @@ def _drawing(site_map: SiteMap, zones: GroundZones | None) -> dict[str, Any]:
         "objects": (
             (item, *grid.pixels(merged.ground).round(1)) for item, merged in site_map.listed
         ),
-        "radius": round(max(0.7 / grid.cell, grid.width / 700), 1),
+        "radius": round(_DOT_METRES / grid.cell, 2),
         "bar": (bar, bar / grid.cell),
     }
 

@@ -36,12 +36,14 @@ def test_every_stray_file_is_named_and_none_changes_the_total(counter, flown, ba
         (photos / folder).mkdir()
     shutil.copy(first, photos / "backup")
     shutil.move(photos / "DJI_0005.JPG", photos / "101MEDIA")
+    shutil.copy(photos / "101MEDIA/DJI_0005.JPG", photos / "DJI_0005 (1).JPG")
 
     result = survey(counter, photos, photos / "out")
     reasons = {
         **{"take-off.jpg": "1.5 m up", "horizon.jpg": "oblique (60°", "indoors.jpg": "no GPS"},
         **{"DJI_0001_T.JPG": "thermal", "DJI_0001.DNG": "RAW twin", "clip.MP4": "a video"},
         **{"backup/DJI_0001.JPG": "same shot as DJI_0001.JPG", "cut.jpg": "", "empty.jpg": ""},
+        "DJI_0005 (1).JPG": "same shot as 101MEDIA/DJI_0005.JPG",
     }
     assert dict(result.left_out).keys() == reasons.keys()
     page = (photos / "out/report.html").read_text(encoding="utf-8")
