@@ -61,6 +61,7 @@ def fly(counter: Counter, flight: Flight, seed: int, folder: Path) -> dict[str, 
         "objects": len(reference),
         "count": whole.count,
         "metres": float(np.median(np.hypot(*(found[ours] - reference[theirs]).T))),
+        "in place": len(ours) / len(reference),
         "warned": len(result.warnings),
     }
 
@@ -81,12 +82,13 @@ def flights(counter: Counter, work: Path, seeds: range) -> None:
 
 
 def ground(counter: Counter, work: Path, seeds: range) -> None:
-    print("\n| ground | survey against the whole scene's objects | warnings |")
-    print("|---|---|---|")
+    print("\n| ground | survey against the whole scene's objects | within 2 m | warnings |")
+    print("|---|---|---|---|")
     level, _ = packed_car_park(counter, seeds[0])
     for number, (name, terrain) in enumerate(GROUNDS.items()):
         row = fly(counter, replace(level, terrain=terrain), seeds[0], work / f"ground-{number}")
-        print(f"| {name} | {row['survey'] / row['objects'] - 1:+.1%} | {row['warned']} |")
+        error = row["survey"] / row["objects"] - 1
+        print(f"| {name} | {error:+.1%} | {row['in place']:.0%} | {row['warned']} |")
 
 
 def size(counter: Counter, work: Path, seeds: range) -> None:
