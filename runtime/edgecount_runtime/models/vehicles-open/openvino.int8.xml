@@ -669,7 +669,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.0/fine.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/fine/fine.0/fine.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -687,7 +687,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/fine/fine.0/fine.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -742,7 +742,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="55" name="/fine/fine.0/fine.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="55" name="/network/fine/fine.0/fine.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -753,7 +753,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/fine/fine.0/fine.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/fine/fine.0/fine.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -780,10 +780,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="57" name="/fine/fine.0/fine.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="57" name="/network/fine/fine.0/fine.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/fine/fine.0/fine.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/fine/fine.0/fine.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="58" name="Convert_71" type="Convert" version="opset1">
@@ -815,13 +815,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="60" name="/fine/fine.0/fine.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="60" name="/network/fine/fine.0/fine.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="4116" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/fine/fine.0/fine.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="61" name="/fine/fine.0/fine.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="61" name="/network/fine/fine.0/fine.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -833,7 +833,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.0/fine.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -1304,7 +1304,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.1/fine.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/fine/fine.1/fine.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -1322,7 +1322,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/fine/fine.1/fine.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -1377,7 +1377,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="/fine/fine.1/fine.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="101" name="/network/fine/fine.1/fine.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1388,7 +1388,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/fine/fine.1/fine.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/fine/fine.1/fine.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -1415,10 +1415,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="103" name="/fine/fine.1/fine.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="103" name="/network/fine/fine.1/fine.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/fine/fine.1/fine.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/fine/fine.1/fine.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="104" name="Convert_124" type="Convert" version="opset1">
@@ -1450,13 +1450,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="106" name="/fine/fine.1/fine.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="106" name="/network/fine/fine.1/fine.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="13724" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/fine/fine.1/fine.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="107" name="/fine/fine.1/fine.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="107" name="/network/fine/fine.1/fine.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1468,7 +1468,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.1/fine.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -1939,7 +1939,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.0/middle.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/middle/middle.0/middle.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -1957,7 +1957,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -2012,7 +2012,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="147" name="/middle/middle.0/middle.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="147" name="/network/middle/middle.0/middle.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2023,7 +2023,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/middle/middle.0/middle.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/middle/middle.0/middle.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -2050,10 +2050,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="149" name="/middle/middle.0/middle.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="149" name="/network/middle/middle.0/middle.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/middle/middle.0/middle.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/middle/middle.0/middle.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="150" name="Convert_177" type="Convert" version="opset1">
@@ -2085,13 +2085,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="152" name="/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="152" name="/network/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="33292" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="153" name="/middle/middle.0/middle.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="153" name="/network/middle/middle.0/middle.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2103,7 +2103,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -2574,7 +2574,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.1/middle.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/middle/middle.1/middle.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -2592,7 +2592,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -2647,7 +2647,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="193" name="/middle/middle.1/middle.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="193" name="/network/middle/middle.1/middle.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2658,7 +2658,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/middle/middle.1/middle.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/middle/middle.1/middle.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -2685,10 +2685,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="195" name="/middle/middle.1/middle.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="195" name="/network/middle/middle.1/middle.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/middle/middle.1/middle.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/middle/middle.1/middle.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="196" name="Convert_230" type="Convert" version="opset1">
@@ -2720,13 +2720,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="198" name="/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="198" name="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="70932" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="199" name="/middle/middle.1/middle.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="199" name="/network/middle/middle.1/middle.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2738,7 +2738,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -3209,7 +3209,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.0/coarse.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.0/coarse.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3227,7 +3227,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3282,7 +3282,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="239" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="239" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3293,7 +3293,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3320,10 +3320,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="241" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="241" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="242" name="Convert_283" type="Convert" version="opset1">
@@ -3355,13 +3355,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="244" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="244" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="146756" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="245" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="245" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3373,7 +3373,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3844,7 +3844,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.1/coarse.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.1/coarse.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3862,7 +3862,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3917,7 +3917,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="285" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="285" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3928,7 +3928,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -3955,10 +3955,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="287" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="287" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="288" name="Convert_336" type="Convert" version="opset1">
@@ -3990,13 +3990,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="290" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="290" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="295756" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="291" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="291" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4008,7 +4008,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -4016,10 +4016,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="292" name="coarse.2.0/Conv/weight/q" type="Const" version="opset1">
+		<layer id="292" name="context.0.0/Conv/weight/q" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 128, 3, 3" offset="295760" size="147456" />
 			<output>
-				<port id="0" precision="I8" names="coarse.2.0/Conv/weight/q">
+				<port id="0" precision="I8" names="context.0.0/Conv/weight/q">
 					<dim>128</dim>
 					<dim>128</dim>
 					<dim>3</dim>
@@ -4046,10 +4046,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="294" name="coarse.2.0/Conv/weight/zero" type="Const" version="opset1">
+		<layer id="294" name="context.0.0/Conv/weight/zero" type="Const" version="opset1">
 			<data element_type="i8" shape="128" offset="3832" size="128" />
 			<output>
-				<port id="0" precision="I8" names="coarse.2.0/Conv/weight/zero">
+				<port id="0" precision="I8" names="context.0.0/Conv/weight/zero">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4119,10 +4119,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="299" name="coarse.2.0/Conv/weight/scale" type="Const" version="opset1">
+		<layer id="299" name="context.0.0/Conv/weight/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="128" offset="443216" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.2.0/Conv/weight/scale">
+				<port id="0" precision="FP32" names="context.0.0/Conv/weight/scale">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4154,7 +4154,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="302" name="coarse.2.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="302" name="context.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4171,7 +4171,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.2.0/Conv/weight/dq">
+				<port id="2" precision="FP32" names="context.0.0/Conv/weight/dq">
 					<dim>128</dim>
 					<dim>128</dim>
 					<dim>3</dim>
@@ -4179,8 +4179,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="303" name="coarse.2.0/Conv/WithoutBiases" type="Convolution" version="opset1">
-			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
+		<layer id="303" name="context.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+			<data strides="2, 2" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4204,10 +4204,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="304" name="coarse.2.0/Conv/bias/q" type="Const" version="opset1">
+		<layer id="304" name="context.0.0/Conv/bias/q" type="Const" version="opset1">
 			<data element_type="i32" shape="128" offset="443728" size="512" />
 			<output>
-				<port id="0" precision="I32" names="coarse.2.0/Conv/bias/q">
+				<port id="0" precision="I32" names="context.0.0/Conv/bias/q">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4225,10 +4225,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="306" name="coarse.2.0/Conv/bias/zero" type="Const" version="opset1">
+		<layer id="306" name="context.0.0/Conv/bias/zero" type="Const" version="opset1">
 			<data element_type="i32" shape="128" offset="145720" size="512" />
 			<output>
-				<port id="0" precision="I32" names="coarse.2.0/Conv/bias/zero">
+				<port id="0" precision="I32" names="context.0.0/Conv/bias/zero">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4286,10 +4286,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="311" name="coarse.2.0/Conv/bias/scale" type="Const" version="opset1">
+		<layer id="311" name="context.0.0/Conv/bias/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="128" offset="444240" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.2.0/Conv/bias/scale">
+				<port id="0" precision="FP32" names="context.0.0/Conv/bias/scale">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4318,7 +4318,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="314" name="coarse.2.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="314" name="context.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4329,7 +4329,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.2.0/Conv/bias/dq">
+				<port id="2" precision="FP32" names="context.0.0/Conv/bias/dq">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4462,7 +4462,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="324" name="coarse.2.0/Conv" type="Add" version="opset1">
+		<layer id="324" name="context.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4479,7 +4479,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.2/coarse.2.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.0/context.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -4487,7 +4487,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="325" name="coarse.2.2/Relu" type="ReLU" version="opset1">
+		<layer id="325" name="context.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4497,7 +4497,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -4552,7 +4552,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="331" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="331" name="/network/context/context.0/context.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4563,7 +4563,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.0/context.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -4590,10 +4590,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="333" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="333" name="/network/context/context.0/context.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.0/context.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="334" name="Convert_389" type="Convert" version="opset1">
@@ -4625,13 +4625,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="336" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="336" name="/network/context/context.0/context.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="444756" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="337" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="337" name="/network/context/context.0/context.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4643,7 +4643,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -4651,10 +4651,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="338" name="coarse.3.0/Conv/weight/q" type="Const" version="opset1">
+		<layer id="338" name="context.1.0/Conv/weight/q" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 128, 3, 3" offset="444760" size="147456" />
 			<output>
-				<port id="0" precision="I8" names="coarse.3.0/Conv/weight/q">
+				<port id="0" precision="I8" names="context.1.0/Conv/weight/q">
 					<dim>128</dim>
 					<dim>128</dim>
 					<dim>3</dim>
@@ -4681,10 +4681,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="340" name="coarse.3.0/Conv/weight/zero" type="Const" version="opset1">
+		<layer id="340" name="context.1.0/Conv/weight/zero" type="Const" version="opset1">
 			<data element_type="i8" shape="128" offset="3832" size="128" />
 			<output>
-				<port id="0" precision="I8" names="coarse.3.0/Conv/weight/zero">
+				<port id="0" precision="I8" names="context.1.0/Conv/weight/zero">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4754,10 +4754,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="345" name="coarse.3.0/Conv/weight/scale" type="Const" version="opset1">
+		<layer id="345" name="context.1.0/Conv/weight/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="128" offset="592216" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.3.0/Conv/weight/scale">
+				<port id="0" precision="FP32" names="context.1.0/Conv/weight/scale">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4789,7 +4789,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="348" name="coarse.3.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="348" name="context.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4806,7 +4806,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.3.0/Conv/weight/dq">
+				<port id="2" precision="FP32" names="context.1.0/Conv/weight/dq">
 					<dim>128</dim>
 					<dim>128</dim>
 					<dim>3</dim>
@@ -4814,7 +4814,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="349" name="coarse.3.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="349" name="context.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4839,10 +4839,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="350" name="coarse.3.0/Conv/bias/q" type="Const" version="opset1">
+		<layer id="350" name="context.1.0/Conv/bias/q" type="Const" version="opset1">
 			<data element_type="i32" shape="128" offset="592728" size="512" />
 			<output>
-				<port id="0" precision="I32" names="coarse.3.0/Conv/bias/q">
+				<port id="0" precision="I32" names="context.1.0/Conv/bias/q">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4860,10 +4860,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="352" name="coarse.3.0/Conv/bias/zero" type="Const" version="opset1">
+		<layer id="352" name="context.1.0/Conv/bias/zero" type="Const" version="opset1">
 			<data element_type="i32" shape="128" offset="145720" size="512" />
 			<output>
-				<port id="0" precision="I32" names="coarse.3.0/Conv/bias/zero">
+				<port id="0" precision="I32" names="context.1.0/Conv/bias/zero">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4921,10 +4921,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="357" name="coarse.3.0/Conv/bias/scale" type="Const" version="opset1">
+		<layer id="357" name="context.1.0/Conv/bias/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="128" offset="593240" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.3.0/Conv/bias/scale">
+				<port id="0" precision="FP32" names="context.1.0/Conv/bias/scale">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -4953,7 +4953,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="360" name="coarse.3.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="360" name="context.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4964,7 +4964,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.3.0/Conv/bias/dq">
+				<port id="2" precision="FP32" names="context.1.0/Conv/bias/dq">
 					<dim>128</dim>
 				</port>
 			</output>
@@ -5097,7 +5097,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="370" name="coarse.3.0/Conv" type="Add" version="opset1">
+		<layer id="370" name="context.1.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5114,7 +5114,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.3/coarse.3.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.1/context.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -5122,7 +5122,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="371" name="coarse.3.2/Relu" type="ReLU" version="opset1">
+		<layer id="371" name="context.1.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5132,7 +5132,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -5187,7 +5187,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="377" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="377" name="/network/context/context.1/context.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5198,7 +5198,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.1/context.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -5225,10 +5225,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="379" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="379" name="/network/context/context.1/context.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.1/context.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="380" name="Convert_442" type="Convert" version="opset1">
@@ -5260,13 +5260,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="382" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="382" name="/network/context/context.1/context.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="593756" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="383" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="383" name="/network/context/context.1/context.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5278,7 +5278,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>128</dim>
 					<dim>-1</dim>
@@ -5286,11 +5286,11 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="384" name="lift.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 128, 1, 1" offset="593760" size="8192" />
+		<layer id="384" name="context.2.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 128, 1, 1" offset="593760" size="16384" />
 			<output>
-				<port id="0" precision="I8" names="lift.0.0/Conv/weight/q">
-					<dim>64</dim>
+				<port id="0" precision="I8" names="context.2.0/Conv/weight/q">
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5301,7 +5301,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5309,18 +5309,18 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="386" name="lift.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="64" offset="32160" size="64" />
+		<layer id="386" name="context.2.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="128" offset="3832" size="128" />
 			<output>
-				<port id="0" precision="I8" names="lift.0.0/Conv/weight/zero">
-					<dim>64</dim>
+				<port id="0" precision="I8" names="context.2.0/Conv/weight/zero">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -5328,17 +5328,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="388" name="Constant_452" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="144664" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -5349,7 +5349,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -5357,7 +5357,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5368,13 +5368,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5382,23 +5382,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="391" name="lift.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="601952" size="256" />
+		<layer id="391" name="context.2.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="128" offset="610144" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="lift.0.0/Conv/weight/scale">
-					<dim>64</dim>
+				<port id="0" precision="FP32" names="context.2.0/Conv/weight/scale">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="392" name="Constant_450" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="144664" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -5409,7 +5409,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -5417,39 +5417,39 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="394" name="lift.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="394" name="context.2.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="lift.0.0/Conv/weight/dq">
-					<dim>64</dim>
+				<port id="2" precision="FP32" names="context.2.0/Conv/weight/dq">
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="395" name="lift.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="395" name="context.2.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5459,7 +5459,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5468,17 +5468,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="396" name="lift.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="602208" size="256" />
+		<layer id="396" name="context.2.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="128" offset="610656" size="512" />
 			<output>
-				<port id="0" precision="I32" names="lift.0.0/Conv/bias/q">
-					<dim>64</dim>
+				<port id="0" precision="I32" names="context.2.0/Conv/bias/q">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -5486,20 +5486,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="398" name="lift.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="32768" size="256" />
+		<layer id="398" name="context.2.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="128" offset="145720" size="512" />
 			<output>
-				<port id="0" precision="I32" names="lift.0.0/Conv/bias/zero">
-					<dim>64</dim>
+				<port id="0" precision="I32" names="context.2.0/Conv/bias/zero">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -5507,17 +5507,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="400" name="Constant_463" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="146232" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5528,7 +5528,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -5536,7 +5536,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -5544,28 +5544,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="403" name="lift.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="602464" size="256" />
+		<layer id="403" name="context.2.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="128" offset="611168" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="lift.0.0/Conv/bias/scale">
-					<dim>64</dim>
+				<port id="0" precision="FP32" names="context.2.0/Conv/bias/scale">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="404" name="Constant_461" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="146232" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5576,7 +5576,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -5584,23 +5584,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="406" name="lift.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="406" name="context.2.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="lift.0.0/Conv/bias/dq">
-					<dim>64</dim>
+				<port id="2" precision="FP32" names="context.2.0/Conv/bias/dq">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -5616,7 +5616,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
@@ -5630,7 +5630,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5717,7 +5717,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -5726,50 +5726,50 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="416" name="lift.0.0/Conv" type="Add" version="opset1">
+		<layer id="416" name="context.2.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.0/lift.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.2/context.2.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="417" name="lift.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="417" name="context.2.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5782,7 +5782,7 @@
 			</output>
 		</layer>
 		<layer id="419" name="Constant_492" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="602720" size="4" />
+			<data element_type="f32" shape="" offset="611680" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5804,7 +5804,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5816,26 +5816,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="423" name="/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="423" name="/network/context/context.2/context.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/lift/lift.0/lift.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.2/context.2.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5846,7 +5846,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5854,16 +5854,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="425" name="/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="425" name="/network/context/context.2/context.2.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/lift/lift.0/lift.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.2/context.2.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="426" name="Convert_495" type="Convert" version="opset1">
@@ -5880,7 +5880,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5889,52 +5889,52 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="428" name="/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="602724" size="4" />
+		<layer id="428" name="/network/context/context.2/context.2.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="611684" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="429" name="/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="429" name="/network/context/context.2/context.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="430" name="/lift/lift.1/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="4" offset="602728" size="16" />
+		<layer id="430" name="/network/lift/lift.1/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="4" offset="611688" size="16" />
 			<output>
-				<port id="0" precision="FP32" names="/lift/lift.1/Constant_output_0">
+				<port id="0" precision="FP32" names="/network/lift/lift.1/Constant_output_0">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="431" name="lift.1/Resize" type="Interpolate" version="opset11">
+		<layer id="431" name="context.3/Resize" type="Interpolate" version="opset11">
 			<data mode="nearest" shape_calculation_mode="scales" coordinate_transformation_mode="asymmetric" nearest_mode="floor" antialias="false" pads_begin="0, 0, 0, 0" pads_end="0, 0, 0, 0" cube_coeff="-0.75" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5943,9 +5943,9 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.1/Resize_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.3/Resize_output_0">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5958,7 +5958,7 @@
 			</output>
 		</layer>
 		<layer id="433" name="Constant_512" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="602720" size="4" />
+			<data element_type="f32" shape="" offset="611680" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5980,7 +5980,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5992,26 +5992,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="437" name="/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="437" name="/network/context/context.3/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/lift/lift.1/Resize_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.3/Resize_output_0/q">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6022,7 +6022,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6030,16 +6030,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="439" name="/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
+		<layer id="439" name="/network/context/context.3/Resize_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/lift/lift.1/Resize_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.3/Resize_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="440" name="Convert_515" type="Convert" version="opset1">
@@ -6056,7 +6056,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6065,33 +6065,33 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="442" name="/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="602724" size="4" />
+		<layer id="442" name="/network/context/context.3/Resize_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="611684" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/lift/lift.1/Resize_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.3/Resize_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="443" name="/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="443" name="/network/context/context.3/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.1/Resize_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.3/Resize_output_0/dq">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6102,21 +6102,21 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/Add_output_0">
+				<port id="2" precision="FP32" names="/network/Add_output_0">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6129,7 +6129,7 @@
 			</output>
 		</layer>
 		<layer id="446" name="Constant_530" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="602744" size="4" />
+			<data element_type="f32" shape="" offset="611704" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6151,7 +6151,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6163,26 +6163,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="450" name="/Add_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="450" name="/network/Add_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/Add_output_0/q">
+				<port id="1" precision="U8" names="/network/Add_output_0/q">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6193,7 +6193,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6201,16 +6201,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="452" name="/Add_output_0/zero" type="Const" version="opset1">
+		<layer id="452" name="/network/Add_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/Add_output_0/zero" />
+				<port id="0" precision="U8" names="/network/Add_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="453" name="Convert_533" type="Convert" version="opset1">
@@ -6227,7 +6227,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6236,44 +6236,44 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="455" name="/Add_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="602748" size="4" />
+		<layer id="455" name="/network/Add_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="611708" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/Add_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/Add_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="456" name="/Add_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="456" name="/network/Add_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/Add_output_0/dq">
+				<port id="2" precision="FP32" names="/network/Add_output_0/dq">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="457" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 3, 3" offset="602752" size="36864" />
+		<layer id="457" name="refine.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 128, 3, 3" offset="611712" size="147456" />
 			<output>
-				<port id="0" precision="I8" names="merge.0.0/Conv/weight/q">
-					<dim>64</dim>
-					<dim>64</dim>
+				<port id="0" precision="I8" names="refine.0/Conv/weight/q">
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -6283,26 +6283,26 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>64</dim>
-					<dim>64</dim>
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
-					<dim>64</dim>
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="459" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="64" offset="32160" size="64" />
+		<layer id="459" name="refine.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="128" offset="3832" size="128" />
 			<output>
-				<port id="0" precision="I8" names="merge.0.0/Conv/weight/zero">
-					<dim>64</dim>
+				<port id="0" precision="I8" names="refine.0/Conv/weight/zero">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -6310,17 +6310,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="461" name="Constant_543" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="144664" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6331,7 +6331,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6339,7 +6339,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6350,13 +6350,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
-					<dim>64</dim>
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6364,23 +6364,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
-					<dim>64</dim>
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="464" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="639616" size="256" />
+		<layer id="464" name="refine.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="128" offset="759168" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="merge.0.0/Conv/weight/scale">
-					<dim>64</dim>
+				<port id="0" precision="FP32" names="refine.0/Conv/weight/scale">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="465" name="Constant_541" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="144664" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6391,7 +6391,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6399,50 +6399,50 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="467" name="merge.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="467" name="refine.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
-					<dim>64</dim>
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.0.0/Conv/weight/dq">
-					<dim>64</dim>
-					<dim>64</dim>
+				<port id="2" precision="FP32" names="refine.0/Conv/weight/dq">
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="468" name="merge.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="468" name="refine.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
-					<dim>64</dim>
+					<dim>128</dim>
+					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -6450,17 +6450,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="469" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="639872" size="256" />
+		<layer id="469" name="refine.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="128" offset="759680" size="512" />
 			<output>
-				<port id="0" precision="I32" names="merge.0.0/Conv/bias/q">
-					<dim>64</dim>
+				<port id="0" precision="I32" names="refine.0/Conv/bias/q">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -6468,20 +6468,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="471" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="32768" size="256" />
+		<layer id="471" name="refine.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="128" offset="145720" size="512" />
 			<output>
-				<port id="0" precision="I32" names="merge.0.0/Conv/bias/zero">
-					<dim>64</dim>
+				<port id="0" precision="I32" names="refine.0/Conv/bias/zero">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -6489,17 +6489,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="473" name="Constant_554" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="146232" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6510,7 +6510,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -6518,7 +6518,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -6526,28 +6526,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="476" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="640128" size="256" />
+		<layer id="476" name="refine.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="128" offset="760192" size="512" />
 			<output>
-				<port id="0" precision="FP32" names="merge.0.0/Conv/bias/scale">
-					<dim>64</dim>
+				<port id="0" precision="FP32" names="refine.0/Conv/bias/scale">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="477" name="Constant_552" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="146232" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6558,7 +6558,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -6566,23 +6566,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="479" name="merge.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="479" name="refine.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.0.0/Conv/bias/dq">
-					<dim>64</dim>
+				<port id="2" precision="FP32" names="refine.0/Conv/bias/dq">
+					<dim>128</dim>
 				</port>
 			</output>
 		</layer>
@@ -6598,7 +6598,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 			</input>
 			<output>
@@ -6612,7 +6612,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6699,7 +6699,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>64</dim>
+					<dim>128</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6708,50 +6708,50 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="489" name="merge.0.0/Conv" type="Add" version="opset1">
+		<layer id="489" name="refine.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.0/merge.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/refine/refine.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="490" name="merge.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="490" name="refine.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/refine/refine.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6764,7 +6764,7 @@
 			</output>
 		</layer>
 		<layer id="492" name="Constant_583" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="640384" size="4" />
+			<data element_type="f32" shape="" offset="760704" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6786,7 +6786,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6798,26 +6798,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="496" name="/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="496" name="/network/refine/refine.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/merge/merge.0/merge.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/refine/refine.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6828,7 +6828,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6836,16 +6836,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="498" name="/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="498" name="/network/refine/refine.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/merge/merge.0/merge.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/refine/refine.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="499" name="Convert_586" type="Convert" version="opset1">
@@ -6862,7 +6862,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6871,44 +6871,44 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="501" name="/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="640388" size="4" />
+		<layer id="501" name="/network/refine/refine.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="760708" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/refine/refine.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="502" name="/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="502" name="/network/refine/refine.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/refine/refine.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="503" name="merge.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 64, 1, 1" offset="640392" size="2048" />
+		<layer id="503" name="lift.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 128, 1, 1" offset="760712" size="8192" />
 			<output>
-				<port id="0" precision="I8" names="merge.1.0/Conv/weight/q">
-					<dim>32</dim>
+				<port id="0" precision="I8" names="lift.0.0/Conv/weight/q">
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6918,26 +6918,26 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>32</dim>
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="505" name="merge.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="32" offset="3508" size="32" />
+		<layer id="505" name="lift.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="64" offset="32160" size="64" />
 			<output>
-				<port id="0" precision="I8" names="merge.1.0/Conv/weight/zero">
-					<dim>32</dim>
+				<port id="0" precision="I8" names="lift.0.0/Conv/weight/zero">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -6945,17 +6945,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="507" name="Constant_596" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="32224" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6966,7 +6966,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6974,7 +6974,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6985,13 +6985,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6999,23 +6999,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="510" name="merge.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="642440" size="128" />
+		<layer id="510" name="lift.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="768904" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="merge.1.0/Conv/weight/scale">
-					<dim>32</dim>
+				<port id="0" precision="FP32" names="lift.0.0/Conv/weight/scale">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="511" name="Constant_594" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="32224" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -7026,7 +7026,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -7034,50 +7034,50 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="513" name="merge.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="513" name="lift.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.1.0/Conv/weight/dq">
-					<dim>32</dim>
+				<port id="2" precision="FP32" names="lift.0.0/Conv/weight/dq">
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="514" name="merge.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="514" name="lift.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>64</dim>
+					<dim>128</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
 					<dim>64</dim>
+					<dim>128</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7085,17 +7085,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="515" name="merge.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="642568" size="128" />
+		<layer id="515" name="lift.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="769160" size="256" />
 			<output>
-				<port id="0" precision="I32" names="merge.1.0/Conv/bias/q">
-					<dim>32</dim>
+				<port id="0" precision="I32" names="lift.0.0/Conv/bias/q">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -7103,20 +7103,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="517" name="merge.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="3832" size="128" />
+		<layer id="517" name="lift.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="32768" size="256" />
 			<output>
-				<port id="0" precision="I32" names="merge.1.0/Conv/bias/zero">
-					<dim>32</dim>
+				<port id="0" precision="I32" names="lift.0.0/Conv/bias/zero">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -7124,17 +7124,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="519" name="Constant_607" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="33024" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -7145,7 +7145,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -7153,7 +7153,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -7161,28 +7161,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="522" name="merge.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="642696" size="128" />
+		<layer id="522" name="lift.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="769416" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="merge.1.0/Conv/bias/scale">
-					<dim>32</dim>
+				<port id="0" precision="FP32" names="lift.0.0/Conv/bias/scale">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="523" name="Constant_605" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="33024" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -7193,7 +7193,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -7201,23 +7201,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="525" name="merge.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="525" name="lift.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.1.0/Conv/bias/dq">
-					<dim>32</dim>
+				<port id="2" precision="FP32" names="lift.0.0/Conv/bias/dq">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -7233,7 +7233,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
@@ -7247,7 +7247,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -7334,7 +7334,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -7343,50 +7343,50 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="535" name="merge.1.0/Conv" type="Add" version="opset1">
+		<layer id="535" name="lift.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.1/merge.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="536" name="merge.1.2/Relu" type="ReLU" version="opset1">
+		<layer id="536" name="lift.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -7399,7 +7399,7 @@
 			</output>
 		</layer>
 		<layer id="538" name="Constant_636" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="642824" size="4" />
+			<data element_type="f32" shape="" offset="769672" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7417,6 +7417,1615 @@
 			</output>
 		</layer>
 		<layer id="541" name="FakeQuantize_637" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="542" name="/network/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="543" name="Convert_640" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="544" name="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="545" name="Convert_639" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="546" name="Subtract_641" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="547" name="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="769676" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="548" name="/network/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="549" name="lift.1/Resize" type="Interpolate" version="opset11">
+			<data mode="nearest" shape_calculation_mode="scales" coordinate_transformation_mode="asymmetric" nearest_mode="floor" antialias="false" pads_begin="0, 0, 0, 0" pads_end="0, 0, 0, 0" cube_coeff="-0.75" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="550" name="Constant_652" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="551" name="Constant_655" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="769672" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="552" name="Constant_647" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="553" name="Constant_648" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="554" name="FakeQuantize_656" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="555" name="/network/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/lift/lift.1/Resize_output_0/q">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="556" name="Convert_659" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="557" name="/network/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/lift/lift.1/Resize_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="558" name="Convert_658" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="559" name="Subtract_660" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="560" name="/network/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="769676" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/lift/lift.1/Resize_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="561" name="/network/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0/dq">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="562" name="Add_1" type="Add" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/Add_1_output_0">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="563" name="Constant_670" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="564" name="Constant_673" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="769680" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="565" name="Constant_665" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="566" name="Constant_666" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="567" name="FakeQuantize_674" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="568" name="/network/Add_1_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/Add_1_output_0/q">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="569" name="Convert_677" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="570" name="/network/Add_1_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/Add_1_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="571" name="Convert_676" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="572" name="Subtract_678" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="573" name="/network/Add_1_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="769684" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/Add_1_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="574" name="/network/Add_1_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/Add_1_output_0/dq">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="575" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 64, 3, 3" offset="769688" size="27648" />
+			<output>
+				<port id="0" precision="I8" names="merge.0.0/Conv/weight/q">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="576" name="Convert_688" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="577" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="48" offset="797336" size="48" />
+			<output>
+				<port id="0" precision="I8" names="merge.0.0/Conv/weight/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="578" name="Convert_683" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="579" name="Constant_686" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="797384" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="580" name="Reshape_687" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="581" name="Subtract_689" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="582" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="797416" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="merge.0.0/Conv/weight/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="583" name="Constant_684" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="797384" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="584" name="Reshape_685" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="585" name="merge.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.0.0/Conv/weight/dq">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="586" name="merge.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>64</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+					<dim>64</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="587" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="797608" size="192" />
+			<output>
+				<port id="0" precision="I32" names="merge.0.0/Conv/bias/q">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="588" name="Convert_699" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="589" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="797800" size="192" />
+			<output>
+				<port id="0" precision="I32" names="merge.0.0/Conv/bias/zero">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="590" name="Convert_694" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="591" name="Constant_697" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="797992" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="592" name="Reshape_698" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="593" name="Subtract_700" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="594" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="798000" size="192" />
+			<output>
+				<port id="0" precision="FP32" names="merge.0.0/Conv/bias/scale">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="595" name="Constant_695" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="797992" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="596" name="Reshape_696" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="597" name="merge.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.0.0/Conv/bias/dq">
+					<dim>48</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="598" name="Constant_705" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="599" name="ShapeOf_711" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="600" name="ShapeOf_703" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="601" name="ShapeOf_704" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="602" name="Constant_706" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="603" name="Subtract_707" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="604" name="Broadcast_708" type="Broadcast" version="opset3">
+			<data mode="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="605" name="Concat_712" type="Concat" version="opset1">
+			<data axis="0" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</input>
+			<output>
+				<port id="3" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="606" name="Reshape_713" type="Reshape" version="opset1">
+			<data special_zero="false" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>48</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="607" name="merge.0.0/Conv" type="Add" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.0/Conv_output_0">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="608" name="merge.0.2/Relu" type="ReLU" version="opset1">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="609" name="Constant_723" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="610" name="Constant_726" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="798192" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="611" name="Constant_718" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="612" name="Constant_719" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="613" name="FakeQuantize_727" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="614" name="/network/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="615" name="Convert_730" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="616" name="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="617" name="Convert_729" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="618" name="Subtract_731" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="619" name="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="798196" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="620" name="/network/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="621" name="merge.1.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 48, 1, 1" offset="798200" size="1536" />
+			<output>
+				<port id="0" precision="I8" names="merge.1.0/Conv/weight/q">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="622" name="Convert_741" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="623" name="merge.1.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="32" offset="3508" size="32" />
+			<output>
+				<port id="0" precision="I8" names="merge.1.0/Conv/weight/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="624" name="Convert_736" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="625" name="Constant_739" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="626" name="Reshape_740" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="627" name="Subtract_742" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="628" name="merge.1.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="799736" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.1.0/Conv/weight/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="629" name="Constant_737" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="630" name="Reshape_738" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="631" name="merge.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.1.0/Conv/weight/dq">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="632" name="merge.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>48</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>48</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="633" name="merge.1.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="799864" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.1.0/Conv/bias/q">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="634" name="Convert_752" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="635" name="merge.1.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="3832" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.1.0/Conv/bias/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="636" name="Convert_747" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="637" name="Constant_750" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="638" name="Reshape_751" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="639" name="Subtract_753" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="640" name="merge.1.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="799992" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.1.0/Conv/bias/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="641" name="Constant_748" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="642" name="Reshape_749" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="643" name="merge.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.1.0/Conv/bias/dq">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="644" name="Constant_758" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="645" name="ShapeOf_764" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="646" name="ShapeOf_756" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="647" name="ShapeOf_757" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="648" name="Constant_759" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="649" name="Subtract_760" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="650" name="Broadcast_761" type="Broadcast" version="opset3">
+			<data mode="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="651" name="Concat_765" type="Concat" version="opset1">
+			<data axis="0" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</input>
+			<output>
+				<port id="3" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="652" name="Reshape_766" type="Reshape" version="opset1">
+			<data special_zero="false" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="653" name="merge.1.0/Conv" type="Add" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/merge/merge.1/merge.1.0/Conv_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="654" name="merge.1.2/Relu" type="ReLU" version="opset1">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="655" name="Constant_776" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="656" name="Constant_779" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="800120" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="657" name="Constant_771" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="658" name="Constant_772" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="659" name="FakeQuantize_780" type="FakeQuantize" version="opset1">
 			<data levels="256" auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7439,7 +9048,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="542" name="/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="660" name="/network/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7450,7 +9059,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/merge/merge.1/merge.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7458,7 +9067,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="543" name="Convert_640" type="Convert" version="opset1">
+		<layer id="661" name="Convert_783" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8">
@@ -7477,13 +9086,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="544" name="/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="662" name="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/merge/merge.1/merge.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
-		<layer id="545" name="Convert_639" type="Convert" version="opset1">
+		<layer id="663" name="Convert_782" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="U8" />
@@ -7492,7 +9101,7 @@
 				<port id="1" precision="FP32" />
 			</output>
 		</layer>
-		<layer id="546" name="Subtract_641" type="Subtract" version="opset1">
+		<layer id="664" name="Subtract_784" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7512,13 +9121,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="547" name="/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="642828" size="4" />
+		<layer id="665" name="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="800124" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="548" name="/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="666" name="/network/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7530,7 +9139,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7538,18 +9147,18 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="549" name="head.density.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="642832" size="128" />
+		<layer id="667" name="maps/weight" type="Const" version="opset1">
+			<data element_type="f32" shape="9, 32, 1, 1" offset="800128" size="1152" />
 			<output>
-				<port id="0" precision="FP32" names="head.density.weight">
-					<dim>1</dim>
+				<port id="0" precision="FP32" names="maps/weight">
+					<dim>9</dim>
 					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="550" name="density/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="668" name="maps/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7559,7 +9168,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -7568,21 +9177,21 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="551" name="head.density.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="1" offset="642960" size="4" />
+		<layer id="669" name="maps/bias" type="Const" version="opset1">
+			<data element_type="f32" shape="9" offset="801280" size="36" />
 			<output>
-				<port id="0" precision="FP32" names="head.density.bias">
-					<dim>1</dim>
+				<port id="0" precision="FP32" names="maps/bias">
+					<dim>9</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="552" name="Constant_648" type="Const" version="opset1">
+		<layer id="670" name="Constant_791" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -7590,11 +9199,11 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="553" name="ShapeOf_654" type="ShapeOf" version="opset3">
+		<layer id="671" name="ShapeOf_797" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>1</dim>
+					<dim>9</dim>
 				</port>
 			</input>
 			<output>
@@ -7603,12 +9212,12 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="554" name="ShapeOf_646" type="ShapeOf" version="opset3">
+		<layer id="672" name="ShapeOf_789" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -7619,7 +9228,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="555" name="ShapeOf_647" type="ShapeOf" version="opset3">
+		<layer id="673" name="ShapeOf_790" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -7632,7 +9241,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="556" name="Constant_649" type="Const" version="opset1">
+		<layer id="674" name="Constant_792" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="4104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -7640,7 +9249,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="557" name="Subtract_650" type="Subtract" version="opset1">
+		<layer id="675" name="Subtract_793" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -7656,7 +9265,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="558" name="Broadcast_651" type="Broadcast" version="opset3">
+		<layer id="676" name="Broadcast_794" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -7672,7 +9281,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="559" name="Concat_655" type="Concat" version="opset1">
+		<layer id="677" name="Concat_798" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -7691,11 +9300,11 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="560" name="Reshape_656" type="Reshape" version="opset1">
+		<layer id="678" name="Reshape_799" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>1</dim>
+					<dim>9</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -7704,30 +9313,90 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="561" name="density/Conv" type="Add" version="opset1">
+		<layer id="679" name="maps/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/head/density/Conv_output_0">
+				<port id="2" precision="FP32" names="maps">
+					<dim>1</dim>
+					<dim>9</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="680" name="Constant_802" type="Const" version="opset1">
+			<data element_type="i64" shape="" offset="4096" size="8" />
+			<output>
+				<port id="0" precision="I64" />
+			</output>
+		</layer>
+		<layer id="681" name="maps/channels" type="Const" version="opset1">
+			<data element_type="i64" shape="5" offset="801320" size="40" />
+			<output>
+				<port id="0" precision="I64" names="maps/channels">
+					<dim>5</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="682" name="maps/Split" type="VariadicSplit" version="opset1">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>9</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="I64" />
+				<port id="2" precision="I64">
+					<dim>5</dim>
+				</port>
+			</input>
+			<output>
+				<port id="3" precision="FP32" names="/network/head/class_logits/Conv_output_0">
+					<dim>1</dim>
+					<dim>3</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="4" precision="FP32" names="/network/head/log_size/Conv_output_0">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="5" precision="FP32" names="/network/head/offset/Conv_output_0">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="6" precision="FP32" names="/network/head/score/Conv_output_0">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="7" precision="FP32" names="/network/head/density/Conv_output_0">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7735,7 +9404,64 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="562" name="head/Softplus" type="SoftPlus" version="opset4">
+		<layer id="683" name="class_logits" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>3</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="class_logits">
+					<dim>1</dim>
+					<dim>3</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="684" name="log_size" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="log_size">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="685" name="offset" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="offset">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="686" name="score" type="Sigmoid" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7745,7 +9471,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/head/Softplus_output_0">
+				<port id="1" precision="FP32" names="score">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7753,13 +9479,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="563" name="/head/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="642964" size="4" />
+		<layer id="687" name="head/Softplus" type="SoftPlus" version="opset4">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
 			<output>
-				<port id="0" precision="FP32" names="/head/Constant_output_0" />
+				<port id="1" precision="FP32" names="/network/head/Softplus_output_0">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
 			</output>
 		</layer>
-		<layer id="564" name="head/Sub" type="Subtract" version="opset1">
+		<layer id="688" name="/network/head/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="801360" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/head/Constant_output_0" />
+			</output>
+		</layer>
+		<layer id="689" name="head/Sub" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7771,7 +9515,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/head/Sub_output_0">
+				<port id="2" precision="FP32" names="/network/head/Sub_output_0">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7779,7 +9523,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="565" name="head/Relu" type="ReLU" version="opset1">
+		<layer id="690" name="head/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7789,7 +9533,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/head/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/head/Relu_output_0">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7797,13 +9541,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="566" name="head.gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="642968" size="4" />
+		<layer id="691" name="network.head.gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="801364" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="head.gain" />
+				<port id="0" precision="FP32" names="network.head.gain" />
 			</output>
 		</layer>
-		<layer id="567" name="head/Mul" type="Multiply" version="opset1">
+		<layer id="692" name="head/Mul" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7823,13 +9567,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="568" name="density/gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="642972" size="4" />
+		<layer id="693" name="density/gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="801368" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="density/gain" />
 			</output>
 		</layer>
-		<layer id="569" name="density" type="Multiply" version="opset1">
+		<layer id="694" name="density" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7849,11 +9593,51 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="570" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
+		<layer id="695" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
 					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="696" name="score/sink_port_0" type="Result" version="opset1" output_names="score">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="697" name="offset/sink_port_0" type="Result" version="opset1" output_names="offset">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="698" name="log_size/sink_port_0" type="Result" version="opset1" output_names="log_size">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="699" name="class_logits/sink_port_0" type="Result" version="opset1" output_names="class_logits">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>3</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -7949,8 +9733,8 @@
 		<edge from-layer="81" from-port="0" to-layer="83" to-port="0" />
 		<edge from-layer="82" from-port="0" to-layer="83" to-port="1" />
 		<edge from-layer="83" from-port="2" to-layer="84" to-port="1" />
-		<edge from-layer="84" from-port="2" to-layer="93" to-port="0" />
 		<edge from-layer="84" from-port="2" to-layer="86" to-port="0" />
+		<edge from-layer="84" from-port="2" to-layer="93" to-port="0" />
 		<edge from-layer="85" from-port="0" to-layer="91" to-port="0" />
 		<edge from-layer="85" from-port="0" to-layer="92" to-port="0" />
 		<edge from-layer="86" from-port="1" to-layer="92" to-port="1" />
@@ -7986,8 +9770,8 @@
 		<edge from-layer="116" from-port="0" to-layer="117" to-port="1" />
 		<edge from-layer="117" from-port="2" to-layer="118" to-port="1" />
 		<edge from-layer="118" from-port="2" to-layer="119" to-port="1" />
-		<edge from-layer="119" from-port="2" to-layer="133" to-port="0" />
 		<edge from-layer="119" from-port="2" to-layer="140" to-port="0" />
+		<edge from-layer="119" from-port="2" to-layer="133" to-port="0" />
 		<edge from-layer="120" from-port="0" to-layer="121" to-port="0" />
 		<edge from-layer="121" from-port="1" to-layer="126" to-port="0" />
 		<edge from-layer="122" from-port="0" to-layer="123" to-port="0" />
@@ -7998,8 +9782,8 @@
 		<edge from-layer="127" from-port="0" to-layer="129" to-port="0" />
 		<edge from-layer="128" from-port="0" to-layer="129" to-port="1" />
 		<edge from-layer="129" from-port="2" to-layer="130" to-port="1" />
-		<edge from-layer="130" from-port="2" to-layer="139" to-port="0" />
 		<edge from-layer="130" from-port="2" to-layer="132" to-port="0" />
+		<edge from-layer="130" from-port="2" to-layer="139" to-port="0" />
 		<edge from-layer="131" from-port="0" to-layer="137" to-port="0" />
 		<edge from-layer="131" from-port="0" to-layer="138" to-port="0" />
 		<edge from-layer="132" from-port="1" to-layer="138" to-port="1" />
@@ -8047,8 +9831,8 @@
 		<edge from-layer="173" from-port="0" to-layer="175" to-port="0" />
 		<edge from-layer="174" from-port="0" to-layer="175" to-port="1" />
 		<edge from-layer="175" from-port="2" to-layer="176" to-port="1" />
-		<edge from-layer="176" from-port="2" to-layer="185" to-port="0" />
 		<edge from-layer="176" from-port="2" to-layer="178" to-port="0" />
+		<edge from-layer="176" from-port="2" to-layer="185" to-port="0" />
 		<edge from-layer="177" from-port="0" to-layer="183" to-port="0" />
 		<edge from-layer="177" from-port="0" to-layer="184" to-port="0" />
 		<edge from-layer="178" from-port="1" to-layer="184" to-port="1" />
@@ -8072,7 +9856,7 @@
 		<edge from-layer="196" from-port="1" to-layer="197" to-port="1" />
 		<edge from-layer="197" from-port="2" to-layer="199" to-port="0" />
 		<edge from-layer="198" from-port="0" to-layer="199" to-port="1" />
-		<edge from-layer="199" from-port="2" to-layer="444" to-port="0" />
+		<edge from-layer="199" from-port="2" to-layer="562" to-port="0" />
 		<edge from-layer="199" from-port="2" to-layer="211" to-port="0" />
 		<edge from-layer="200" from-port="0" to-layer="201" to-port="0" />
 		<edge from-layer="201" from-port="1" to-layer="206" to-port="0" />
@@ -8134,8 +9918,8 @@
 		<edge from-layer="254" from-port="0" to-layer="255" to-port="1" />
 		<edge from-layer="255" from-port="2" to-layer="256" to-port="1" />
 		<edge from-layer="256" from-port="2" to-layer="257" to-port="1" />
-		<edge from-layer="257" from-port="2" to-layer="278" to-port="0" />
 		<edge from-layer="257" from-port="2" to-layer="271" to-port="0" />
+		<edge from-layer="257" from-port="2" to-layer="278" to-port="0" />
 		<edge from-layer="258" from-port="0" to-layer="259" to-port="0" />
 		<edge from-layer="259" from-port="1" to-layer="264" to-port="0" />
 		<edge from-layer="260" from-port="0" to-layer="261" to-port="0" />
@@ -8146,8 +9930,8 @@
 		<edge from-layer="265" from-port="0" to-layer="267" to-port="0" />
 		<edge from-layer="266" from-port="0" to-layer="267" to-port="1" />
 		<edge from-layer="267" from-port="2" to-layer="268" to-port="1" />
-		<edge from-layer="268" from-port="2" to-layer="277" to-port="0" />
 		<edge from-layer="268" from-port="2" to-layer="270" to-port="0" />
+		<edge from-layer="268" from-port="2" to-layer="277" to-port="0" />
 		<edge from-layer="269" from-port="0" to-layer="275" to-port="0" />
 		<edge from-layer="269" from-port="0" to-layer="276" to-port="0" />
 		<edge from-layer="270" from-port="1" to-layer="276" to-port="1" />
@@ -8172,6 +9956,7 @@
 		<edge from-layer="289" from-port="2" to-layer="291" to-port="0" />
 		<edge from-layer="290" from-port="0" to-layer="291" to-port="1" />
 		<edge from-layer="291" from-port="2" to-layer="303" to-port="0" />
+		<edge from-layer="291" from-port="2" to-layer="444" to-port="0" />
 		<edge from-layer="292" from-port="0" to-layer="293" to-port="0" />
 		<edge from-layer="293" from-port="1" to-layer="298" to-port="0" />
 		<edge from-layer="294" from-port="0" to-layer="295" to-port="0" />
@@ -8195,8 +9980,8 @@
 		<edge from-layer="311" from-port="0" to-layer="313" to-port="0" />
 		<edge from-layer="312" from-port="0" to-layer="313" to-port="1" />
 		<edge from-layer="313" from-port="2" to-layer="314" to-port="1" />
-		<edge from-layer="314" from-port="2" to-layer="316" to-port="0" />
 		<edge from-layer="314" from-port="2" to-layer="323" to-port="0" />
+		<edge from-layer="314" from-port="2" to-layer="316" to-port="0" />
 		<edge from-layer="315" from-port="0" to-layer="321" to-port="0" />
 		<edge from-layer="315" from-port="0" to-layer="322" to-port="0" />
 		<edge from-layer="316" from-port="1" to-layer="322" to-port="1" />
@@ -8293,8 +10078,8 @@
 		<edge from-layer="403" from-port="0" to-layer="405" to-port="0" />
 		<edge from-layer="404" from-port="0" to-layer="405" to-port="1" />
 		<edge from-layer="405" from-port="2" to-layer="406" to-port="1" />
-		<edge from-layer="406" from-port="2" to-layer="408" to-port="0" />
 		<edge from-layer="406" from-port="2" to-layer="415" to-port="0" />
+		<edge from-layer="406" from-port="2" to-layer="408" to-port="0" />
 		<edge from-layer="407" from-port="0" to-layer="413" to-port="0" />
 		<edge from-layer="407" from-port="0" to-layer="414" to-port="0" />
 		<edge from-layer="408" from-port="1" to-layer="414" to-port="1" />
@@ -8320,6 +10105,7 @@
 		<edge from-layer="428" from-port="0" to-layer="429" to-port="1" />
 		<edge from-layer="429" from-port="2" to-layer="431" to-port="0" />
 		<edge from-layer="430" from-port="0" to-layer="431" to-port="1" />
+		<edge from-layer="430" from-port="0" to-layer="549" to-port="1" />
 		<edge from-layer="431" from-port="2" to-layer="436" to-port="0" />
 		<edge from-layer="432" from-port="0" to-layer="436" to-port="1" />
 		<edge from-layer="433" from-port="0" to-layer="436" to-port="2" />
@@ -8357,8 +10143,8 @@
 		<edge from-layer="465" from-port="0" to-layer="466" to-port="1" />
 		<edge from-layer="466" from-port="2" to-layer="467" to-port="1" />
 		<edge from-layer="467" from-port="2" to-layer="468" to-port="1" />
-		<edge from-layer="468" from-port="2" to-layer="489" to-port="0" />
 		<edge from-layer="468" from-port="2" to-layer="482" to-port="0" />
+		<edge from-layer="468" from-port="2" to-layer="489" to-port="0" />
 		<edge from-layer="469" from-port="0" to-layer="470" to-port="0" />
 		<edge from-layer="470" from-port="1" to-layer="475" to-port="0" />
 		<edge from-layer="471" from-port="0" to-layer="472" to-port="0" />
@@ -8406,8 +10192,8 @@
 		<edge from-layer="511" from-port="0" to-layer="512" to-port="1" />
 		<edge from-layer="512" from-port="2" to-layer="513" to-port="1" />
 		<edge from-layer="513" from-port="2" to-layer="514" to-port="1" />
-		<edge from-layer="514" from-port="2" to-layer="528" to-port="0" />
 		<edge from-layer="514" from-port="2" to-layer="535" to-port="0" />
+		<edge from-layer="514" from-port="2" to-layer="528" to-port="0" />
 		<edge from-layer="515" from-port="0" to-layer="516" to-port="0" />
 		<edge from-layer="516" from-port="1" to-layer="521" to-port="0" />
 		<edge from-layer="517" from-port="0" to-layer="518" to-port="0" />
@@ -8418,8 +10204,8 @@
 		<edge from-layer="522" from-port="0" to-layer="524" to-port="0" />
 		<edge from-layer="523" from-port="0" to-layer="524" to-port="1" />
 		<edge from-layer="524" from-port="2" to-layer="525" to-port="1" />
-		<edge from-layer="525" from-port="2" to-layer="534" to-port="0" />
 		<edge from-layer="525" from-port="2" to-layer="527" to-port="0" />
+		<edge from-layer="525" from-port="2" to-layer="534" to-port="0" />
 		<edge from-layer="526" from-port="0" to-layer="532" to-port="0" />
 		<edge from-layer="526" from-port="0" to-layer="533" to-port="0" />
 		<edge from-layer="527" from-port="1" to-layer="533" to-port="1" />
@@ -8443,31 +10229,166 @@
 		<edge from-layer="545" from-port="1" to-layer="546" to-port="1" />
 		<edge from-layer="546" from-port="2" to-layer="548" to-port="0" />
 		<edge from-layer="547" from-port="0" to-layer="548" to-port="1" />
-		<edge from-layer="548" from-port="2" to-layer="550" to-port="0" />
-		<edge from-layer="549" from-port="0" to-layer="550" to-port="1" />
-		<edge from-layer="550" from-port="2" to-layer="554" to-port="0" />
-		<edge from-layer="550" from-port="2" to-layer="561" to-port="0" />
-		<edge from-layer="551" from-port="0" to-layer="553" to-port="0" />
-		<edge from-layer="551" from-port="0" to-layer="560" to-port="0" />
-		<edge from-layer="552" from-port="0" to-layer="559" to-port="0" />
-		<edge from-layer="552" from-port="0" to-layer="558" to-port="0" />
-		<edge from-layer="553" from-port="1" to-layer="559" to-port="1" />
-		<edge from-layer="554" from-port="1" to-layer="555" to-port="0" />
-		<edge from-layer="555" from-port="1" to-layer="557" to-port="0" />
-		<edge from-layer="556" from-port="0" to-layer="557" to-port="1" />
-		<edge from-layer="557" from-port="2" to-layer="558" to-port="1" />
-		<edge from-layer="558" from-port="2" to-layer="559" to-port="2" />
-		<edge from-layer="559" from-port="3" to-layer="560" to-port="1" />
-		<edge from-layer="560" from-port="2" to-layer="561" to-port="1" />
-		<edge from-layer="561" from-port="2" to-layer="562" to-port="0" />
-		<edge from-layer="562" from-port="1" to-layer="564" to-port="0" />
-		<edge from-layer="563" from-port="0" to-layer="564" to-port="1" />
-		<edge from-layer="564" from-port="2" to-layer="565" to-port="0" />
-		<edge from-layer="565" from-port="1" to-layer="567" to-port="0" />
-		<edge from-layer="566" from-port="0" to-layer="567" to-port="1" />
-		<edge from-layer="567" from-port="2" to-layer="569" to-port="0" />
-		<edge from-layer="568" from-port="0" to-layer="569" to-port="1" />
-		<edge from-layer="569" from-port="2" to-layer="570" to-port="0" />
+		<edge from-layer="548" from-port="2" to-layer="549" to-port="0" />
+		<edge from-layer="549" from-port="2" to-layer="554" to-port="0" />
+		<edge from-layer="550" from-port="0" to-layer="554" to-port="1" />
+		<edge from-layer="551" from-port="0" to-layer="554" to-port="2" />
+		<edge from-layer="552" from-port="0" to-layer="554" to-port="3" />
+		<edge from-layer="553" from-port="0" to-layer="554" to-port="4" />
+		<edge from-layer="554" from-port="5" to-layer="555" to-port="0" />
+		<edge from-layer="555" from-port="1" to-layer="556" to-port="0" />
+		<edge from-layer="556" from-port="1" to-layer="559" to-port="0" />
+		<edge from-layer="557" from-port="0" to-layer="558" to-port="0" />
+		<edge from-layer="558" from-port="1" to-layer="559" to-port="1" />
+		<edge from-layer="559" from-port="2" to-layer="561" to-port="0" />
+		<edge from-layer="560" from-port="0" to-layer="561" to-port="1" />
+		<edge from-layer="561" from-port="2" to-layer="562" to-port="1" />
+		<edge from-layer="562" from-port="2" to-layer="567" to-port="0" />
+		<edge from-layer="563" from-port="0" to-layer="567" to-port="1" />
+		<edge from-layer="564" from-port="0" to-layer="567" to-port="2" />
+		<edge from-layer="565" from-port="0" to-layer="567" to-port="3" />
+		<edge from-layer="566" from-port="0" to-layer="567" to-port="4" />
+		<edge from-layer="567" from-port="5" to-layer="568" to-port="0" />
+		<edge from-layer="568" from-port="1" to-layer="569" to-port="0" />
+		<edge from-layer="569" from-port="1" to-layer="572" to-port="0" />
+		<edge from-layer="570" from-port="0" to-layer="571" to-port="0" />
+		<edge from-layer="571" from-port="1" to-layer="572" to-port="1" />
+		<edge from-layer="572" from-port="2" to-layer="574" to-port="0" />
+		<edge from-layer="573" from-port="0" to-layer="574" to-port="1" />
+		<edge from-layer="574" from-port="2" to-layer="586" to-port="0" />
+		<edge from-layer="575" from-port="0" to-layer="576" to-port="0" />
+		<edge from-layer="576" from-port="1" to-layer="581" to-port="0" />
+		<edge from-layer="577" from-port="0" to-layer="578" to-port="0" />
+		<edge from-layer="578" from-port="1" to-layer="580" to-port="0" />
+		<edge from-layer="579" from-port="0" to-layer="580" to-port="1" />
+		<edge from-layer="580" from-port="2" to-layer="581" to-port="1" />
+		<edge from-layer="581" from-port="2" to-layer="585" to-port="0" />
+		<edge from-layer="582" from-port="0" to-layer="584" to-port="0" />
+		<edge from-layer="583" from-port="0" to-layer="584" to-port="1" />
+		<edge from-layer="584" from-port="2" to-layer="585" to-port="1" />
+		<edge from-layer="585" from-port="2" to-layer="586" to-port="1" />
+		<edge from-layer="586" from-port="2" to-layer="607" to-port="0" />
+		<edge from-layer="586" from-port="2" to-layer="600" to-port="0" />
+		<edge from-layer="587" from-port="0" to-layer="588" to-port="0" />
+		<edge from-layer="588" from-port="1" to-layer="593" to-port="0" />
+		<edge from-layer="589" from-port="0" to-layer="590" to-port="0" />
+		<edge from-layer="590" from-port="1" to-layer="592" to-port="0" />
+		<edge from-layer="591" from-port="0" to-layer="592" to-port="1" />
+		<edge from-layer="592" from-port="2" to-layer="593" to-port="1" />
+		<edge from-layer="593" from-port="2" to-layer="597" to-port="0" />
+		<edge from-layer="594" from-port="0" to-layer="596" to-port="0" />
+		<edge from-layer="595" from-port="0" to-layer="596" to-port="1" />
+		<edge from-layer="596" from-port="2" to-layer="597" to-port="1" />
+		<edge from-layer="597" from-port="2" to-layer="599" to-port="0" />
+		<edge from-layer="597" from-port="2" to-layer="606" to-port="0" />
+		<edge from-layer="598" from-port="0" to-layer="604" to-port="0" />
+		<edge from-layer="598" from-port="0" to-layer="605" to-port="0" />
+		<edge from-layer="599" from-port="1" to-layer="605" to-port="1" />
+		<edge from-layer="600" from-port="1" to-layer="601" to-port="0" />
+		<edge from-layer="601" from-port="1" to-layer="603" to-port="0" />
+		<edge from-layer="602" from-port="0" to-layer="603" to-port="1" />
+		<edge from-layer="603" from-port="2" to-layer="604" to-port="1" />
+		<edge from-layer="604" from-port="2" to-layer="605" to-port="2" />
+		<edge from-layer="605" from-port="3" to-layer="606" to-port="1" />
+		<edge from-layer="606" from-port="2" to-layer="607" to-port="1" />
+		<edge from-layer="607" from-port="2" to-layer="608" to-port="0" />
+		<edge from-layer="608" from-port="1" to-layer="613" to-port="0" />
+		<edge from-layer="609" from-port="0" to-layer="613" to-port="1" />
+		<edge from-layer="610" from-port="0" to-layer="613" to-port="2" />
+		<edge from-layer="611" from-port="0" to-layer="613" to-port="3" />
+		<edge from-layer="612" from-port="0" to-layer="613" to-port="4" />
+		<edge from-layer="613" from-port="5" to-layer="614" to-port="0" />
+		<edge from-layer="614" from-port="1" to-layer="615" to-port="0" />
+		<edge from-layer="615" from-port="1" to-layer="618" to-port="0" />
+		<edge from-layer="616" from-port="0" to-layer="617" to-port="0" />
+		<edge from-layer="617" from-port="1" to-layer="618" to-port="1" />
+		<edge from-layer="618" from-port="2" to-layer="620" to-port="0" />
+		<edge from-layer="619" from-port="0" to-layer="620" to-port="1" />
+		<edge from-layer="620" from-port="2" to-layer="632" to-port="0" />
+		<edge from-layer="621" from-port="0" to-layer="622" to-port="0" />
+		<edge from-layer="622" from-port="1" to-layer="627" to-port="0" />
+		<edge from-layer="623" from-port="0" to-layer="624" to-port="0" />
+		<edge from-layer="624" from-port="1" to-layer="626" to-port="0" />
+		<edge from-layer="625" from-port="0" to-layer="626" to-port="1" />
+		<edge from-layer="626" from-port="2" to-layer="627" to-port="1" />
+		<edge from-layer="627" from-port="2" to-layer="631" to-port="0" />
+		<edge from-layer="628" from-port="0" to-layer="630" to-port="0" />
+		<edge from-layer="629" from-port="0" to-layer="630" to-port="1" />
+		<edge from-layer="630" from-port="2" to-layer="631" to-port="1" />
+		<edge from-layer="631" from-port="2" to-layer="632" to-port="1" />
+		<edge from-layer="632" from-port="2" to-layer="646" to-port="0" />
+		<edge from-layer="632" from-port="2" to-layer="653" to-port="0" />
+		<edge from-layer="633" from-port="0" to-layer="634" to-port="0" />
+		<edge from-layer="634" from-port="1" to-layer="639" to-port="0" />
+		<edge from-layer="635" from-port="0" to-layer="636" to-port="0" />
+		<edge from-layer="636" from-port="1" to-layer="638" to-port="0" />
+		<edge from-layer="637" from-port="0" to-layer="638" to-port="1" />
+		<edge from-layer="638" from-port="2" to-layer="639" to-port="1" />
+		<edge from-layer="639" from-port="2" to-layer="643" to-port="0" />
+		<edge from-layer="640" from-port="0" to-layer="642" to-port="0" />
+		<edge from-layer="641" from-port="0" to-layer="642" to-port="1" />
+		<edge from-layer="642" from-port="2" to-layer="643" to-port="1" />
+		<edge from-layer="643" from-port="2" to-layer="652" to-port="0" />
+		<edge from-layer="643" from-port="2" to-layer="645" to-port="0" />
+		<edge from-layer="644" from-port="0" to-layer="650" to-port="0" />
+		<edge from-layer="644" from-port="0" to-layer="651" to-port="0" />
+		<edge from-layer="645" from-port="1" to-layer="651" to-port="1" />
+		<edge from-layer="646" from-port="1" to-layer="647" to-port="0" />
+		<edge from-layer="647" from-port="1" to-layer="649" to-port="0" />
+		<edge from-layer="648" from-port="0" to-layer="649" to-port="1" />
+		<edge from-layer="649" from-port="2" to-layer="650" to-port="1" />
+		<edge from-layer="650" from-port="2" to-layer="651" to-port="2" />
+		<edge from-layer="651" from-port="3" to-layer="652" to-port="1" />
+		<edge from-layer="652" from-port="2" to-layer="653" to-port="1" />
+		<edge from-layer="653" from-port="2" to-layer="654" to-port="0" />
+		<edge from-layer="654" from-port="1" to-layer="659" to-port="0" />
+		<edge from-layer="655" from-port="0" to-layer="659" to-port="1" />
+		<edge from-layer="656" from-port="0" to-layer="659" to-port="2" />
+		<edge from-layer="657" from-port="0" to-layer="659" to-port="3" />
+		<edge from-layer="658" from-port="0" to-layer="659" to-port="4" />
+		<edge from-layer="659" from-port="5" to-layer="660" to-port="0" />
+		<edge from-layer="660" from-port="1" to-layer="661" to-port="0" />
+		<edge from-layer="661" from-port="1" to-layer="664" to-port="0" />
+		<edge from-layer="662" from-port="0" to-layer="663" to-port="0" />
+		<edge from-layer="663" from-port="1" to-layer="664" to-port="1" />
+		<edge from-layer="664" from-port="2" to-layer="666" to-port="0" />
+		<edge from-layer="665" from-port="0" to-layer="666" to-port="1" />
+		<edge from-layer="666" from-port="2" to-layer="668" to-port="0" />
+		<edge from-layer="667" from-port="0" to-layer="668" to-port="1" />
+		<edge from-layer="668" from-port="2" to-layer="679" to-port="0" />
+		<edge from-layer="668" from-port="2" to-layer="672" to-port="0" />
+		<edge from-layer="669" from-port="0" to-layer="671" to-port="0" />
+		<edge from-layer="669" from-port="0" to-layer="678" to-port="0" />
+		<edge from-layer="670" from-port="0" to-layer="676" to-port="0" />
+		<edge from-layer="670" from-port="0" to-layer="677" to-port="0" />
+		<edge from-layer="671" from-port="1" to-layer="677" to-port="1" />
+		<edge from-layer="672" from-port="1" to-layer="673" to-port="0" />
+		<edge from-layer="673" from-port="1" to-layer="675" to-port="0" />
+		<edge from-layer="674" from-port="0" to-layer="675" to-port="1" />
+		<edge from-layer="675" from-port="2" to-layer="676" to-port="1" />
+		<edge from-layer="676" from-port="2" to-layer="677" to-port="2" />
+		<edge from-layer="677" from-port="3" to-layer="678" to-port="1" />
+		<edge from-layer="678" from-port="2" to-layer="679" to-port="1" />
+		<edge from-layer="679" from-port="2" to-layer="682" to-port="0" />
+		<edge from-layer="680" from-port="0" to-layer="682" to-port="1" />
+		<edge from-layer="681" from-port="0" to-layer="682" to-port="2" />
+		<edge from-layer="682" from-port="3" to-layer="683" to-port="0" />
+		<edge from-layer="682" from-port="7" to-layer="687" to-port="0" />
+		<edge from-layer="682" from-port="6" to-layer="686" to-port="0" />
+		<edge from-layer="682" from-port="5" to-layer="685" to-port="0" />
+		<edge from-layer="682" from-port="4" to-layer="684" to-port="0" />
+		<edge from-layer="683" from-port="1" to-layer="699" to-port="0" />
+		<edge from-layer="684" from-port="1" to-layer="698" to-port="0" />
+		<edge from-layer="685" from-port="1" to-layer="697" to-port="0" />
+		<edge from-layer="686" from-port="1" to-layer="696" to-port="0" />
+		<edge from-layer="687" from-port="1" to-layer="689" to-port="0" />
+		<edge from-layer="688" from-port="0" to-layer="689" to-port="1" />
+		<edge from-layer="689" from-port="2" to-layer="690" to-port="0" />
+		<edge from-layer="690" from-port="1" to-layer="692" to-port="0" />
+		<edge from-layer="691" from-port="0" to-layer="692" to-port="1" />
+		<edge from-layer="692" from-port="2" to-layer="694" to-port="0" />
+		<edge from-layer="693" from-port="0" to-layer="694" to-port="1" />
+		<edge from-layer="694" from-port="2" to-layer="695" to-port="0" />
 	</edges>
 	<rt_info>
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
