@@ -17,7 +17,7 @@ from edgecount.scenes.flights import Flight
 from edgecount_runtime import load
 
 with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-    folder, rng = Path(scratch), np.random.default_rng(2)
+    folder, rng = Path(scratch), np.random.default_rng(4)
     scene = draw_scene(rng, 1536, 896, 50, dense=1, oblique=0)
     Flight(scene.image, gsd=0.09).write(folder / "flight", rng)
     survey(load(*sys.argv[1:]), folder / "flight", folder)
