@@ -119,8 +119,10 @@ def combine(teacher: Maps, student: Maps | None = None) -> Labels:
     columns, rows = (placed.xy // STRIDE).astype(int).clip(0, np.array(backing.shape[::-1]) - 1).T
     support = backing[rows, columns]
     placed.score[:] = np.sqrt(placed.score * support)
-    sure = (placed.score > SURE) & (support > DOUBTFUL)
-    objects, doubts = placed[sure], placed[~sure & (placed.score > DOUBTFUL)]
+    sure = (placed.score > SURE) & (support > SURE)
+    # However sure the student is, what the teacher rejects must be taught as background, or the
+    # student would never unlearn its look-alikes.
+    objects, doubts = placed[sure], placed[~sure & (support > DOUBTFUL)]
     return Labels(objects, Objects.concatenate([doubts, own[~_within(own.xy, objects)]]))
 
 
