@@ -37,11 +37,11 @@ def score_map(*peaks):
 
 
 def test_the_student_places_objects_and_the_teacher_has_a_veto():
-    teachers = score_map((2, 3, 0.8), (10, 10, 0.05), (16, 4, 0.6))
+    teachers = score_map((2, 3, 0.8), (10, 10, 0.2), (16, 4, 0.6), (8, 16, 0.1))
     students = score_map((2, 2, 0.6), (2, 4, 0.5), (10, 10, 0.9), (8, 16, 0.9))
     labels = teacher.combine(teachers, students)
     assert labels.objects.xy.tolist() == [[20, 20], [36, 20]]
-    assert labels.doubts.xy.tolist() == [[84, 84], [36, 132]]
+    assert labels.doubts.xy.tolist() == [[84, 84], [84, 84], [36, 132]]
     region = labels.region((160, 160))
     assert region[20, 20] and region[68, 132] and not region[84, 84] and not region[132, 36]
 
