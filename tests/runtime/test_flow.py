@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from support import car_park
 
 SIZE = (192, 192)
 RED, GREEN = 0, 1
+ROAD_VIDEO = Path(__file__).parents[2] / "docs/pictures/road.mp4"
 
 
 def feature(kind, coordinates, **properties):
@@ -108,6 +110,11 @@ def test_warnings_of_a_low_rate_and_of_a_camera_that_moves(counter_for, caplog):
     view = car_park().image
     list(watch(counter_for(GATE), [view[:192, x : x + 192] for x in range(20)], source_fps=10))
     assert caplog.text.count("the camera has moved") == 1
+
+
+def test_traffic_that_fills_the_view_is_not_a_camera_that_moves(counter_for, caplog):
+    list(watch(counter_for(GATE), ROAD_VIDEO))
+    assert "moved" not in caplog.text
 
 
 def test_lines_need_a_model_that_finds_positions(bundle):

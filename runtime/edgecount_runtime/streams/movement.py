@@ -15,6 +15,7 @@ _EVERY = 0.5  # seconds
 _MOST_SHIFT = 0.015  # of the width; a pole sways by less
 _SURE = 0.15  # the least peak of a phase correlation that is a match
 _MAJORITY = 6  # of nine parts of the picture; a passing bus moves fewer
+_LASTING = 3  # checks in a row; traffic that fills the view soon stops matching, unlike scenery
 _SIZE = (256, 192)
 
 
@@ -22,7 +23,7 @@ class MovementCheck(Stage):
     """Compares nine overlapping parts of the view with how they first looked."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._next = name, 0.0
+        self._name, self._next, self._shifted_for = name, 0.0, 0
         self._first: list[np.ndarray] = []
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)
 
@@ -33,9 +34,11 @@ class MovementCheck(Stage):
         parts = self._parts(sampled_grey(seen.frame.pixels, seen.pixel_format))
         matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._first, parts, strict=False)]
         shifts = [math.hypot(*shift) / _SIZE[0] for shift, peak in matches if peak > _SURE]
+        shifted = sum(shift > _MOST_SHIFT for shift in shifts) >= _MAJORITY
+        self._shifted_for = self._shifted_for + 1 if shifted else 0
         if len(shifts) < _MAJORITY:  # the light has changed too much to compare
             self._first = parts
-        elif sum(shift > _MOST_SHIFT for shift in shifts) >= _MAJORITY:
+        elif self._shifted_for >= _LASTING:
             log.warning(
                 "%s: the camera has moved, and lines and bays stay where they were drawn; "
                 "keep it still, or draw them again",
