@@ -87,6 +87,7 @@ class History:
         self.gaps: dict[str, float] = defaultdict(float)  # seconds, by reason
         self.models: dict[str, str] = {}  # their licences
         self._frame: tuple[float, Record] | None = None  # the last count or gap, and its time
+        self._step = 0.0  # seconds from the one before it
         self._tracks: dict[int, list[Record]] = {}  # their crossings
 
     def add(self, record: Record) -> None:
@@ -99,6 +100,10 @@ class History:
             self._tracks.setdefault(record["track"], []).append(record)
 
     def finish(self) -> None:
+        if self.recorded and self._frame and self._step and self.last > self._frame[0]:
+            # The last frame of a recording lasts too, as it does in the last `flow` record.
+            start, record = self._frame
+            self._hold(record, start, min(self.last, start + self._step))
         self._end_tracks(before=np.inf)
 
     def _add_frame(self, record: Record) -> None:
@@ -113,6 +118,7 @@ class History:
                 self._end_tracks(before=np.inf)  # their numbers start again
             elif now > then:
                 self._hold(last, then, now)
+                self._step = now - then
         self._frame = (now, record)
 
     def _hold(self, record: Record, start: float, end: float) -> None:

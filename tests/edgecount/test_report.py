@@ -108,6 +108,10 @@ def test_from_a_recording_to_its_page_on_the_command_line(cli, squares, tmp_path
         *(("0.0", "forward", "1"), ("0.0", "backward", "0")),
         *(("2.0", "forward", "0"), ("2.0", "backward", "1")),
     ]
+    rows = csv.DictReader((tmp_path / "out" / "occupancy.csv").read_text("utf-8-sig").splitlines())
+    assert [row["coverage"] for row in rows] == ["1.0", "1.0"]  # its last frame included
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "not seen" not in page and "the rest" not in page
 
 
 @pytest.mark.parametrize(
