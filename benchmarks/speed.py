@@ -43,7 +43,9 @@ def one_frame(model: str, backend: str, stack: Path, pruned: str | None) -> dict
     counters = {"int8": loaded(model), "fp32": loaded(model, precision="fp32")}
     counters |= {"stack": loaded(stack)} | ({"pruned": loaded(pruned)} if pruned else {})
     calls = {name: streaming(counter, image) for name, counter in counters.items()}
-    ms = race(calls | {"bare": partial(counters["int8"].engine._infer, image[None])}, rounds=31)
+    alignment = counters["int8"].bundle.manifest.alignment
+    padded = np.pad(image, ((0, -len(image) % alignment), (0, 0), (0, 0)))
+    ms = race(calls | {"bare": partial(counters["int8"].engine._infer, padded[None])}, rounds=31)
     rates = {name: gmacs(counters[name]) / ms[name] for name in ("int8", "stack")}
     return {
         "1280×720, ms": ms["int8"],

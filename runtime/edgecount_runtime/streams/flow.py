@@ -75,7 +75,7 @@ class Flow(Stage):
         if manifest.object_locator is None:
             raise EdgecountError(
                 f"{counter.bundle.name} sums a density map and finds no positions, so it cannot "
-                "count lines; export it again from a checkpoint that has a score map"
+                "count lines; export it again, from its name or a checkpoint with a score map"
             )
         assert counter.zones
         self._zones, self._lines, self._size = counter.zones, counter.zones.lines, (0, 0)
