@@ -71,7 +71,9 @@ def soak(model: Path, frames: int, reconnects: int) -> dict[str, float]:
         if record["type"] in ("crossing", "flow"):
             continue
         if record["type"] == "count" and not connected:
-            samples.append((counted, process.memory_info().rss / 2**20, process.num_fds()))
+            # Without the pages of files, which the system may take back, and so hide a leak.
+            memory = process.memory_info()
+            samples.append((counted, (memory.rss - memory.shared) / 2**20, process.num_fds()))
             if len(samples) > warm_up + reconnects and counted - samples[warm_up][0] >= frames:
                 break
         connected = record["type"] == "count"
