@@ -1,9 +1,9 @@
 """Make the teacher and the shipped models. After a kill, the same command goes on.
 
-    python recipes/ship.py DOWNLOADS WORK teacher
-    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 3000 9000 --mine 600 --install
+    python recipes/ship.py DOWNLOADS WORK teacher --rounds 1.5
+    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 1 5 --mine --install
 
-Each round trains for so many steps, from the round before, and is scored on the held-out scenes.
+Each round trains for so many minutes, from the round before, and is scored on the held-out scenes.
 The first starts from the shipped checkpoint, or from --init. docs/models.md lists the downloads.
 """
 
@@ -12,13 +12,17 @@ import logging
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 import prepare
 import torch
 from mining import MINES, mine, write_mined
-from model_labels import stored
+from model_labels import digest, stored
 
 import edgecount
 from edgecount import teacher
@@ -26,38 +30,38 @@ from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
 from edgecount.data import Sample, read_dataset, training_split
 from edgecount.networks import build
 from edgecount.networks.base import ObjectHead
-from edgecount.networks.widths import gmacs
 from edgecount.scenes import CLASSES, Library, write_scenes
-from edgecount.teacher.head import VEHICLES
+from edgecount.teacher.head import VEHICLES, WholeTeacher
 from edgecount.training.crops import CropSampler
 from edgecount.training.devices import place
+from edgecount.training.loop import Schedule, fit
 from edgecount.training.mix import MixPart, read_training_data
 
 ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
-NANO_MACS = 0.25
 PEAK_THRESHOLD = 0.38  # where the F1 of positions is best over the held-out scenes
-TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
+CROP, TEACHER_CROP, TEACHER_WIDTH = 320, 256, 96
+SCENES_AT_ONCE = 125
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
 # name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
 MIX = {
-    "visdrone": (False, (0.55, 2.4), 0, 0, 62),
-    "overhead": (True, (0.5, 4.0), 15, 10, 3),
-    "car-parks": (False, (0.2, 1.7), 17, 17, 7),
-    "roads": (False, (0.25, 2.4), 17, 16, 7),
-    "thermal": (False, (0.35, 2.2), 9, 8, 1),
+    "visdrone": (False, (0.5, 2.6), 0, 0, 56),
+    "overhead": (True, (0.45, 4.0), 14, 8, 3),
+    "car-parks": (False, (0.2, 1.7), 19, 5, 1),
+    "roads": (False, (0.25, 2.6), 18, 16, 7),
+    "thermal": (False, (0.35, 2.4), 10, 9, 1.5),
     "lake-shore": (True, (0.25, 1.3), 5, 3, 1),
-    "empty-land": (True, (1.0, 4.0), 10, 6, 3),
-    "empty-photos": (True, (0.5, 2.5), 6, 4, 3),
-    "scenes": (False, (0.7, 2.0), 12, 9, 2),
-    "close-ups": (False, (0.6, 1.6), 6, 5, 2),
-    "clutter": (True, (0.6, 2.0), 5, 5, 2),
-    "mined-lots": (True, (0.7, 3.0), 0, 4, 2),
-    "mined-junctions": (True, (0.7, 3.0), 0, 5, 2),
-    "mined-roofs": (True, (0.7, 3.0), 0, 5, 3),
-    "mined-surveys": (True, (0.7, 2.5), 0, 2, 1),
-    "mined-streets": (False, (0.7, 2.0), 0, 5, 2),
+    "empty-land": (True, (0.9, 4.0), 7, 4, 2),
+    "empty-photos": (True, (0.3, 2.5), 5, 3, 2),
+    "scenes": (False, (0.6, 2.0), 12, 11, 3),
+    "close-ups": (False, (0.5, 1.6), 6, 5, 2),
+    "clutter": (True, (0.6, 2.0), 4, 5, 1.5),
+    "mined-lots": (True, (1.0, 6.0), 0, 3, 2),
+    "mined-junctions": (True, (1.0, 6.0), 0, 4, 2),
+    "mined-roofs": (True, (0.9, 6.0), 0, 7, 4),
+    "mined-surveys": (True, (0.3, 2.5), 0, 4, 3),
+    "mined-streets": (False, (0.25, 2.0), 0, 17, 9),
 }
 _COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
 
@@ -70,91 +74,97 @@ def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
         if share and (kind := folder.removeprefix("mined-")) in MINES:
             if not stored(kind):
                 continue
-            root = data / f"{folder}-{len(stored(kind))}"
-            write_mined(kind, downloads, root)
+            root = data / f"{folder}-{digest(kind)}"
+            write_mined(kind, data, root)
         if share:
-            parts.append(MixPart(root, share, overhead, zoom, hold_out=held))
+            parts.append(MixPart(root, share, overhead, zoom, hold_out=held, rough=True))
     return parts
 
 
-def generate_scenes(downloads: Path, data: Path) -> None:
+def generate_scenes(data: Path) -> None:
     """Scenes of drawn and pasted vehicles, and of clutter, on real ground from the open sets."""
     kinds = {
-        "scenes": {"count": 1500, "seed": 1},
-        "close-ups": {"count": 400, "seed": 2, "car_length": (60, 150)},
-        "clutter": {"count": 500, "seed": 3, "clutter": 1.0},
+        "scenes": (2500, {"oblique": 0.55}),
+        "close-ups": (750, {"oblique": 0.55, "car_length": (60, 150)}),
+        "clutter": (1000, {"clutter": 1.0}),
     }
-    missing = {name: kind for name, kind in kinds.items() if not (data / name).exists()}
-    if not missing:
+    if all((data / name).exists() for name in kinds):
         return
     library, overhead = Library(), read_dataset(data / "overhead")
     library.add_cars(overhead.split("all"), overhead.provenance)
     for dataset in (overhead, read_dataset(data / "roads"), read_dataset(data / "empty-photos")):
         library.add_ground(dataset.split("all"), dataset.provenance)
-    for name, kind in missing.items():
-        unfinished = data / f".{name}"
-        shutil.rmtree(unfinished, ignore_errors=True)
-        write_scenes(unfinished, dense=0.55, library=library, **kind)
-        unfinished.rename(data / name)
+    for number, (name, (count, kind)) in enumerate(kinds.items()):
+        if not (data / name).exists():
+            write = partial(write_scenes, count=SCENES_AT_ONCE, dense=0.55, library=library, **kind)
+            _write_in_parts(
+                data / name, write, [*range(100 * number, 100 * number + count // SCENES_AT_ONCE)]
+            )
 
 
-def train_teacher(downloads: Path, data: Path) -> None:
-    found = read_training_data(mix_for("teacher", downloads, data), None, CLASSES)
-    backbone = teacher.load_backbone()
-    sampler = CropSampler(found.samples, 192, 8, np.random.default_rng(0))
-    readings = teacher.read_crops(backbone, sampler, TEACHER_CROPS)
-    torch.manual_seed(0)
-    head = teacher.TeacherHead(backbone.channels, CLASSES)
+def _write_in_parts(root: Path, write: Callable[..., Path], seeds: list[int]) -> None:
+    unfinished = root.with_name(f".{root.name}")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(0,)) as pool:
+        jobs = [pool.submit(write, unfinished / str(seed), seed=seed) for seed in seeds]
+    for part in (job.result() for job in jobs):
+        for name in ("images", "labels"):
+            (unfinished / name).mkdir(exist_ok=True)
+            (part / name).rename(unfinished / name / part.name)
+        shutil.copytree(part, unfinished, dirs_exist_ok=True)
+        shutil.rmtree(part)
+    unfinished.rename(root)
+
+
+def train_teacher(options: argparse.Namespace, data: Path) -> None:
+    found = read_training_data(mix_for("teacher", options.downloads, data), None, CLASSES)
+    backbone, resume = teacher.load_backbone(options.backbone), options.work / "teacher.resume"
+    torch.manual_seed(options.seed)
+    head = teacher.TeacherHead(backbone.channels, CLASSES, width=TEACHER_WIDTH)
     head.provenance |= found.provenance
-    teacher.fit_head(head, readings, TEACHER_STEPS).save(VEHICLES)
+    minutes = sum(options.rounds)
+    schedule = Schedule(minutes, None, options.rate, options.seed, TEACHER_CROP, options.batch)
+    fit(WholeTeacher(backbone, head), found.samples, schedule, resume).top.save(VEHICLES)
+    resume.unlink(missing_ok=True)
 
 
-def new_network(path: Path) -> Path:
+def new_network(name: str, path: Path) -> Path:
     torch.manual_seed(0)
-    network = build("context")
+    arch = "context-nano" if name == "vehicles-nano" else "context"
+    network = build(arch)
     network.head = ObjectHead(32, CLASSES)
-    Checkpoint(network, Metadata(arch="context")).save(path)
+    Checkpoint(network, Metadata(arch=arch)).save(path)
     return path
 
 
 def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
     runs, model = options.work / "runs", options.init or name
     if model == "random":
-        model = new_network(runs / "random.safetensors")
+        model = new_network(name, runs / f"{name}-0.safetensors")
     if options.mine and not options.rounds:
         mine_mistakes(model, options, data)
-    for number, steps in enumerate(options.rounds, start=1):
+    for number, minutes in enumerate(options.rounds, start=1):
         output = runs / f"{name}-{number}.safetensors"
         if not output.exists():
-            if options.mine and not Path(f"{output}.resume").exists():
+            learnt = number > 1 or options.init != "random"
+            if options.mine and learnt and not Path(f"{output}.resume").exists():
                 mine_mistakes(model, options, data)
-            mix = mix_for(name, options.downloads, data)
-            train_round(name, model, mix, output, steps, options.seed + number, options.rate)
+            mix, seed = mix_for(name, options.downloads, data), options.seed + number
+            how = {key: getattr(options, key) for key in ("rate", "batch", "teacher")}
+            edgecount.train(
+                mix, output, init=model, minutes=minutes, seed=seed, crop=CROP, gsd=GSD, **how
+            )
             score = [sys.executable, ROOT / "benchmarks" / "vehicles.py", data, output]
             subprocess.run([*score, "--sheets", runs], check=True)
         model = output
     return Path(model)
 
 
-def train_round(
-    name: str, start: Path, mix: list[MixPart], output: Path, steps: int, seed: int, rate: float
-) -> None:
-    if name == "vehicles-nano" and _is_full(start):
-        edgecount.prune(start, mix, output, macs=NANO_MACS, steps=steps, seed=seed, rate=rate)
-    else:
-        edgecount.train(
-            mix, output, init=start, steps=steps, seed=seed, rate=rate, batch=16, gsd=GSD
-        )
-
-
-def _is_full(model: Path) -> bool:
-    return gmacs(load_checkpoint(model).network) > 2 * NANO_MACS * gmacs(build("context"))
-
-
 def mine_mistakes(model: Path, options: argparse.Namespace, data: Path) -> None:
-    student, judge = place(load_checkpoint(model).network), teacher.load_teacher()
+    student = place(load_checkpoint(model).network)
+    judge = teacher.load_teacher(backbone=options.backbone)
     for name in MINES:
-        mine(name, options.downloads, data, student, judge, options.mine // len(MINES))
+        mine(name, data, student, judge)
 
 
 def export(name: str, trained: Path, options: argparse.Namespace, data: Path) -> None:
@@ -212,24 +222,29 @@ def main() -> None:
     add("downloads", type=lambda text: Path(text).absolute())
     add("work", type=lambda text: Path(text).absolute())
     add("name", choices=_COLUMNS)
-    add("--rounds", type=int, nargs="*", default=[], metavar="STEPS", help="steps of 16 crops")
-    add("--init", help="a checkpoint, a shipped model or random; vehicles-nano prunes a full one")
-    add("--mine", type=int, default=0, metavar="CROPS", help="for the teacher, before each round")
-    add("--rate", type=float, default=0.006)
+    add("--rounds", type=float, nargs="*", default=[], metavar="MINUTES")
+    add("--init", help="a checkpoint, a shipped model or random")
+    add("--mine", action="store_true", help="label the unlabelled images again before each round")
+    add("--teacher", help="a checkpoint or shipped model to distil from")
+    add("--backbone", help="a file of DINOv2's weights, in place of a download")
+    add("--batch", type=int, default=96 if torch.cuda.is_available() else 12)
+    add("--rate", type=float, default=0.008)
     add("--seed", type=int, default=0)
     add("--no-export", action="store_true")
     add("--install", action="store_true", help="replace the shipped bundle")
     options = parser.parse_args()
     if options.mine and options.name != "vehicles-open":
         parser.error("all models share the mined labels, so only vehicles-open may propose them")
+    if options.name == "teacher" and not options.rounds:
+        parser.error("give the minutes to train the teacher for, with --rounds")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("edgecount").setLevel(logging.INFO)
     data = options.work / "data"
     (options.work / "runs").mkdir(parents=True, exist_ok=True)
     prepare.main(options.downloads, data)
-    generate_scenes(options.downloads, data)
+    generate_scenes(data)
     if options.name == "teacher":
-        train_teacher(options.downloads, data)
+        train_teacher(options, data)
         return
     trained = train_rounds(options.name, options, data)
     if not options.no_export:

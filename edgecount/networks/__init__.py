@@ -19,7 +19,10 @@ ARCHITECTURES: dict[str, Callable[[], CountingNetwork]] = {
     "small": partial(Pyramid, fine=(32, 32), middle=(64, 64), coarse=(128, 128, 128, 128)),
     "nano": partial(Pyramid, fine=(16, 16), middle=(32, 32), coarse=(64, 64, 64)),
     "context": partial(
-        ContextPyramid, (128, 128), 48, fine=(32, 32), middle=(64, 64), coarse=(128, 128)
+        ContextPyramid, (144, 144), 32, fine=(32, 32), middle=(48, 48), coarse=(112, 112)
+    ),
+    "context-nano": partial(
+        ContextPyramid, (64, 64), 16, fine=(16,), middle=(32,), coarse=(48, 48)
     ),
     "resnet18": ResNetTeacher,
     "mcnn": Mcnn,

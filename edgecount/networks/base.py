@@ -90,6 +90,7 @@ class ObjectHead(TwinHead):
 class CountingNetwork(nn.Module):
     stride = 8  # pixels per output cell
     alignment = 16  # input sides are multiples of this
+    fixed_graph = True  # whether each pass runs the same kernels, as a CUDA graph needs
     head: Head
 
     @property

@@ -36,43 +36,47 @@ class Backbone:
         self._depth = sum(name.endswith("norm1.weight") for name in weights)
         self._taps = [max(round(share * self._depth), 1) for share in _DEPTHS]
         self.channels = self._width * len(self._taps)
+        self._mean, self._std = (
+            torch.tensor(values, device=self.device).view(3, 1, 1)
+            for values in (IMAGENET_MEAN, IMAGENET_STD)
+        )
 
-    @torch.no_grad()
     def features(self, pixels: np.ndarray) -> torch.Tensor:
         """`channels` × H/8 × W/8 for one H×W×3 uint8 image whose sides are multiples of 8."""
-        grid = pixels.shape[0] // STRIDE, pixels.shape[1] // STRIDE
+        return self.read(as_input(np.array(pixels[None]), self.device))[0]
+
+    @torch.no_grad()
+    def read(self, images: torch.Tensor) -> torch.Tensor:
+        """The features of a batch, which is given as the networks take it."""
+        grid = images.shape[2] // STRIDE, images.shape[3] // STRIDE
         # The running sum stays in FP32, since its few huge values would swamp the rest.
-        tokens, taps = self._embed(pixels, grid).float(), []
+        tokens, taps = self._embed(images, grid).float(), []
         for index in range(self._depth):
             tokens = self._block(tokens, f"encoder.layer.{index}.")
-            taps += [tokens[1:]] * self._taps.count(index + 1)
-        joined = torch.cat([self._norm(tap, "layernorm") for tap in taps], dim=1)
-        return joined.unflatten(0, grid).permute(2, 0, 1)
+            taps += [tokens[:, 1:]] * self._taps.count(index + 1)
+        joined = torch.cat([self._norm(tap, "layernorm") for tap in taps], dim=2)
+        return joined.unflatten(1, grid).permute(0, 3, 1, 2)
 
-    def _embed(self, pixels: np.ndarray, grid: tuple[int, int]) -> torch.Tensor:
-        image = as_input(np.array(pixels[None]), self.device)
-        mean, std = (image.new_tensor(v).view(3, 1, 1) for v in (IMAGENET_MEAN, IMAGENET_STD))
+    def _embed(self, images: torch.Tensor, grid: tuple[int, int]) -> torch.Tensor:
         size = grid[0] * self._patch, grid[1] * self._patch
-        image = functional.interpolate((image - mean) / std, size, mode="bicubic").to(self._dtype)
-        patches = functional.conv2d(image, *self._pair(_PATCHES), stride=self._patch)
+        images = functional.interpolate((images - self._mean) / self._std, size, mode="bicubic")
+        patches = functional.conv2d(images.to(self._dtype), *self._pair(_PATCHES), self._patch)
         positions = self._weights["embeddings.position_embeddings"][0].float()
         side = round((len(positions) - 1) ** 0.5)
         learnt = positions[1:].T.reshape(1, -1, side, side)
         placed = patches + functional.interpolate(learnt, grid, mode="bicubic")
-        summary = self._weights["embeddings.cls_token"][0] + positions[:1]
-        return torch.cat([summary, placed[0].flatten(1).T])
+        summary = self._weights["embeddings.cls_token"] + positions[:1]
+        return torch.cat([summary.expand(len(images), -1, -1), placed.flatten(2).mT], dim=1)
 
     def _block(self, tokens: torch.Tensor, name: str) -> torch.Tensor:
         normed, heads = self._norm(tokens, name + "norm1"), max(self._width // _HEAD_WIDTH, 1)
         query, key, value = (
             self._linear(normed, f"{name}attention.attention.{kind}")
-            .view(len(tokens), heads, -1)
-            .transpose(0, 1)
+            .unflatten(2, (heads, -1))
+            .transpose(1, 2)
             for kind in ("query", "key", "value")
         )
-        # Head by head, the weights stay in a CPU's cache: twice as fast as PyTorch's fused kernel.
-        each = zip(query * query.shape[-1] ** -0.5, key, value, strict=True)
-        mixed = torch.cat([(q @ k.T).softmax(-1) @ v for q, k, v in each], dim=1)
+        mixed = _attend(query, key, value).transpose(1, 2).flatten(2)
         update = self._linear(mixed, name + "attention.output.dense")
         tokens = tokens + update * self._weights[name + "layer_scale1.lambda1"]
         hidden = functional.gelu(self._linear(self._norm(tokens, name + "norm2"), name + "mlp.fc1"))
@@ -87,6 +91,15 @@ class Backbone:
 
     def _pair(self, name: str) -> tuple[torch.Tensor, torch.Tensor]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
+
+def _attend(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
+    if query.is_cuda:
+        return functional.scaled_dot_product_attention(query, key, value)
+    # Head by head, the weights stay in a CPU's cache: twice as fast as PyTorch's fused kernel.
+    heads = (part.flatten(0, 1) for part in (query * query.shape[-1] ** -0.5, key, value))
+    mixed = [(q @ k.T).softmax(-1) @ v for q, k, v in zip(*heads, strict=True)]
+    return torch.stack(mixed).unflatten(0, query.shape[:2])
 
 
 def load_backbone(file: str | os.PathLike[str] | None = None) -> Backbone:

@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 from edgecount.checkpoint import read_tensors, write_tensors
-from edgecount.networks.base import CountingNetwork, ObjectHead, conv_block
+from edgecount.networks.base import CountingNetwork, Head, ObjectHead, conv_block
 from edgecount.progress import progress_bar
 from edgecount.teacher.backbone import PROVENANCE, STRIDE, Backbone
 from edgecount.training.crops import Batch, CropSampler
@@ -33,26 +33,29 @@ class _Description(msgspec.Struct):
     classes: tuple[str, ...]
     sizes: bool
     provenance: Provenance
+    width: int = _WIDTH
     format_version: int = FORMAT_VERSION
 
 
 class TeacherHead(CountingNetwork):
     """From the backbone's features to the same maps as a student gives."""
 
-    def __init__(self, channels: int, classes: Sequence[str] = (), sizes: bool = True) -> None:
+    def __init__(
+        self, channels: int, classes: Sequence[str] = (), sizes: bool = True, width: int = _WIDTH
+    ) -> None:
         super().__init__()
-        self.channels, self.provenance = channels, PROVENANCE
-        self.squeeze = nn.Sequential(conv_block(channels, _WIDTH, 1), nn.Dropout2d(0.1))
-        self.near = conv_block(_WIDTH, _WIDTH)
+        self.channels, self.width, self.provenance = channels, width, PROVENANCE
+        self.squeeze = nn.Sequential(conv_block(channels, width, 1), nn.Dropout2d(0.1))
+        self.near = conv_block(width, width)
         # A large object's centre can be found only from its far edges.
         self.far = nn.Sequential(
-            conv_block(_WIDTH, _WIDTH, stride=2),
-            conv_block(_WIDTH, _WIDTH),
-            conv_block(_WIDTH, _WIDTH),
+            conv_block(width, width, stride=2),
+            conv_block(width, width),
+            conv_block(width, width),
             nn.Upsample(scale_factor=2),
         )
-        self.merge = conv_block(_WIDTH, _WIDTH // 2)
-        self.head = ObjectHead(_WIDTH // 2, classes, sizes)
+        self.merge = conv_block(width, width // 2)
+        self.head = ObjectHead(width // 2, classes, sizes)
 
     def features(self, image: torch.Tensor) -> torch.Tensor:
         near = self.near(self.squeeze(image))
@@ -60,7 +63,9 @@ class TeacherHead(CountingNetwork):
 
     def save(self, path: Path) -> None:
         sizes = "log_size" in self.head.outputs
-        description = _Description(self.channels, self.head.classes, sizes, self.provenance)
+        description = _Description(
+            self.channels, self.head.classes, sizes, self.provenance, self.width
+        )
         write_tensors(path, self.state_dict(), msgspec.json.encode(description).decode())
 
 
@@ -71,10 +76,29 @@ def load_head(file: str | os.PathLike[str] = VEHICLES) -> TeacherHead:
         raise EdgecountError(f"{path}: no such file; give a teacher's head")
     tensors, text = read_tensors(path)
     description = decode_versioned(text, _Description, FORMAT_VERSION, path)
-    head = TeacherHead(description.channels, description.classes, description.sizes)
+    head = TeacherHead(
+        description.channels, description.classes, description.sizes, description.width
+    )
     head.load_state_dict(tensors)
     head.provenance = description.provenance
     return place(head).eval()  # type: ignore[return-value]
+
+
+class WholeTeacher(CountingNetwork):
+    """A head on its frozen backbone, to train like any network where every crop can be read."""
+
+    def __init__(self, backbone: Backbone, top: TeacherHead) -> None:
+        super().__init__()
+        self.backbone, self.top = backbone, top
+
+    @property
+    def head(self) -> Head:  # type: ignore[override]
+        return self.top.head
+
+    def features(self, image: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(image.device.type, enabled=False):  # it chooses its own formats
+            features = self.backbone.read(image)
+        return self.top.features(features)
 
 
 class Readings(NamedTuple):

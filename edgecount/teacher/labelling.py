@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -11,6 +12,7 @@ import torch
 from edgecount.networks import CountingNetwork
 from edgecount.teacher.backbone import STRIDE, Backbone, load_backbone
 from edgecount.teacher.head import VEHICLES, TeacherHead, load_head, run_head
+from edgecount.training.devices import as_input
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import Locator
@@ -20,6 +22,7 @@ Maps = dict[str, np.ndarray]
 
 # In cells. Attention costs the square of a window's area.
 _WINDOW, _MARGIN = 32, 2
+_GPU_BATCH = 48  # windows
 SURE, DOUBTFUL = 0.3, 0.13
 _DOT_SIZE = 24.0  # pixels that a doubt covers, where there are no sizes
 
@@ -78,14 +81,19 @@ class Teacher:
         padded = np.pad(image, ((0, -height % unit), (0, -width % unit), (0, 0)))
         shape = padded.shape[0] // STRIDE, padded.shape[1] // STRIDE
         maps: Maps = {}
-        for rows, kept_rows in _windows(shape[0]):
-            for columns, kept_columns in _windows(shape[1]):
-                features = self.backbone.features(padded[_pixels(rows), _pixels(columns)])
-                output = self.head.head.named(run_head(self.head, features[None]))
-                for name, cells in output.items():
-                    whole = maps.setdefault(name, np.zeros((cells.shape[1], *shape), np.float32))
-                    kept = cells[0, :, kept_rows, kept_columns].cpu().numpy()
-                    whole[:, rows, columns][:, kept_rows, kept_columns] = kept
+        windows = list(product(_windows(shape[0]), _windows(shape[1])))
+        at_once = _GPU_BATCH if self.backbone.device.type == "cuda" else 1
+        for start in range(0, len(windows), at_once):
+            batch = windows[start : start + at_once]
+            crops = np.stack(
+                [padded[_pixels(down[0]), _pixels(across[0])] for down, across in batch]
+            )
+            features = self.backbone.read(as_input(crops, self.backbone.device))
+            for name, output in self.head.head.named(run_head(self.head, features)).items():
+                whole = maps.setdefault(name, np.zeros((output.shape[1], *shape), np.float32))
+                for cells, (down, across) in zip(output.cpu().numpy(), batch, strict=True):
+                    kept = cells[:, down[1], across[1]]
+                    whole[:, down[0], across[0]][:, down[1], across[1]] = kept
         return {n: m[:, : -(-height // STRIDE), : -(-width // STRIDE)] for n, m in maps.items()}
 
 

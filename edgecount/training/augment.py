@@ -64,6 +64,43 @@ def degrade(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return pixels
 
 
+def roughen(pixels: np.ndarray, ground: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:
+    """What a few data sets lack and other places have. `ground` is a crop with no object in it."""
+    if rng.random() < 0.1:  # the shade of a tree
+        shade = np.multiply(pixels, np.float32(rng.uniform(0.25, 0.6))).astype(np.uint8)
+        pixels = _dappled(pixels, shade, rng.uniform(5, 40), rng.uniform(-0.6, 0.4), rng)
+    if rng.random() < 0.08 and ground is not None:  # leaves and branches in front
+        pixels = _dappled(pixels, ground, rng.uniform(3, 14), rng.uniform(0.5, 1.1), rng)
+    if rng.random() < 0.2:  # other paint, roofs and soil
+        turn = cv2.Rodrigues(np.full(3, rng.uniform(-np.pi, np.pi) / 3**0.5))[0]
+        pixels = cv2.transform(pixels, turn)
+    if rng.random() < 0.12:  # haze, or a harsh contrast
+        contrast, level = rng.uniform(0.45, 1.5), rng.uniform(90, 200)
+        pixels = cv2.addWeighted(pixels, contrast, pixels, 0, level * (1 - contrast))
+    return _softened(pixels, rng) if rng.random() < 0.12 else pixels
+
+
+def _dappled(
+    pixels: np.ndarray, cover: np.ndarray, grain: float, level: float, rng: np.random.Generator
+) -> np.ndarray:
+    """`cover` shows in patches of about `grain` pixels, the fewer the higher `level` is."""
+    side = len(pixels)
+    coarse, fine = (
+        cv2.resize(rng.standard_normal((int(side / size) + 2,) * 2, np.float32), (side, side))
+        for size in (grain, grain / 2.5)
+    )
+    share = ((1.3 * coarse + 0.7 * fine - level) * 3 + 0.5).clip(0, 1).astype(np.float32)
+    return cv2.blendLinear(cover, pixels, share, 1 - share)
+
+
+def _softened(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Enlarged from a small picture, or smeared along one axis."""
+    shrink = rng.uniform(1.4, 3.0)
+    across, down = [(shrink, shrink), (shrink, shrink), (shrink, 1), (1, shrink)][rng.integers(4)]
+    small = cv2.resize(pixels, None, fx=1 / across, fy=1 / down, interpolation=cv2.INTER_AREA)
+    return cv2.resize(small, pixels.shape[:2])
+
+
 def _noisy(pixels: np.ndarray, sigma: float, rng: np.random.Generator) -> np.ndarray:
     side = len(pixels)
     top, left = rng.integers(_NOISE_SIDE, size=2)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.data.targets import draw_attributes, draw_targets, usual_sigmas
-from edgecount.training.augment import blank, degrade, random_view, relight
+from edgecount.training.augment import blank, degrade, random_view, relight, roughen
 from edgecount.training.distributed import processes_here
 from edgecount.training.kernels import Kernel
 from edgecount.training.mix import Example
@@ -18,7 +19,8 @@ from edgecount_runtime import Objects
 from edgecount_runtime.system import available_memory
 
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
-_BLANK, _ON_OBJECT, _REPLAYED = 0.03, 0.35, 0.15
+_BLANK, _ON_OBJECT = 0.03, 0.35
+REPLAYED = 0.15
 # The composition loss's levels raise σ to these powers, and end in the bare dots.
 _SHARPENINGS = (1 / 2, 0.0)
 _CACHE_SHARE = 0.4  # of the memory that is free
@@ -77,6 +79,7 @@ class CropSampler:
         self._decoded: dict[int, tuple[np.ndarray, np.ndarray | None]] = {}
         self._cache_room = available_memory() * _CACHE_SHARE / processes_here()
         self._hard: deque[Spot] = deque(maxlen=1000)
+        self._ground: np.ndarray | None = None  # the latest crop known to hold no object
 
     def batch(self, size: int) -> Batch:
         spots = [self._choose() for _ in range(size)]
@@ -94,6 +97,17 @@ class CropSampler:
             spots,
         )
 
+    def decode_all(self) -> bool:
+        """Decode every image now, if all will fit in the cache, and say whether they did."""
+        if sum(3.3 * s.width * s.height * s.scale**2 for s in self._samples) < self._cache_room:
+            with ThreadPoolExecutor() as pool:
+                list(pool.map(self._decode, range(len(self._samples))))
+        return len(self._decoded) == len(self._samples)
+
+    def branch(self, number: int) -> None:
+        """Draw other crops than the copies of this sampler that were given other numbers."""
+        self._rng = np.random.default_rng([self._rng.integers(1 << 62), number])
+
     def replay_worst(self, batch: Batch, false_counts: np.ndarray) -> None:
         """Remember the crop with the most false objects, as a hard negative."""
         if spot := batch.spots[int(false_counts.argmax())]:
@@ -103,7 +117,7 @@ class CropSampler:
         rng, draw = self._rng, self._rng.random()
         if draw < _BLANK:
             return None
-        if draw > 1 - _REPLAYED and len(self._hard) > 50:
+        if draw > 1 - REPLAYED and len(self._hard) > 50:
             return self._hard[rng.integers(len(self._hard))]
         index = int(np.searchsorted(self._chances, rng.random() * self._chances[-1]))
         sample = self._samples[index]
@@ -126,6 +140,10 @@ class CropSampler:
         while zoom * sample.width / image.shape[1] < _LEAST_ZOOM and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         pixels = _warp(image, view * (size / image.shape[1::-1]), shift, side, cv2.INTER_LINEAR)
+        if sample.rough:
+            plain, pixels = pixels, roughen(pixels, self._ground, self._rng)
+            if region is None and not len(sample.points):
+                self._ground = plain
         pixels = degrade(relight(pixels, self._rng), self._rng)
         if region is None:
             region = np.ones((1, 1), np.uint8)

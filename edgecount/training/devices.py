@@ -14,9 +14,9 @@ def place(network: CountingNetwork) -> CountingNetwork:
     return network.to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
-def as_input(pixels: np.ndarray, device: torch.device) -> torch.Tensor:
+def as_input(pixels: np.ndarray | torch.Tensor, device: torch.device) -> torch.Tensor:
     """N×H×W×3 uint8 as what the networks take."""
-    return torch.from_numpy(pixels).to(device).float().div_(255).permute(0, 3, 1, 2)
+    return torch.as_tensor(pixels).to(device).float().div_(255).permute(0, 3, 1, 2)
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,10 +20,10 @@ from edgecount.progress import progress_bar
 from edgecount.training.crops import Batch, CropSampler
 from edgecount.training.devices import place
 from edgecount.training.distributed import data_parallel, from_main, is_main, main_seconds, rank
+from edgecount.training.gpu import GpuSteps, can_replay
 from edgecount.training.objective import Objective
 from edgecount.training.optimizer import set_learning_rate
-from edgecount.training.state import TrainingState
-from edgecount_runtime.errors import EdgecountError
+from edgecount.training.state import TrainingState, check_finite
 from edgecount_runtime.inference import round_up
 from edgecount_runtime.system import keep_freed_memory
 
@@ -93,15 +94,14 @@ def fit(
     if found := from_main(lambda: resume_file.exists() and read_tensors(resume_file)):
         state.restore(*found, resume_file)
         log.info("Resuming from step %d", state.position.step)
-    position, loss_of = state.position, data_parallel(_Loss(network, teacher))
+    position = state.position
     sampler = schedule.sampler(samples, network, position.step, rank())
-    started, saved, shown_loss = time.monotonic() - position.seconds, position.seconds, 0.0
-    with progress_bar("Training") as show:
+    with _steps(state, teacher, sampler, schedule) as step, progress_bar("Training") as show:
+        started, saved, shown_loss = time.monotonic() - position.seconds, position.seconds, 0.0
         while (done := schedule.done(position.step, position.seconds)) < 1:
             warm_up = min(1.0, (position.step + 1) / _WARM_UP_STEPS)
             set_learning_rate(state.optimizers, schedule.rate * warm_up * (1 - done))
-            objective = schedule.objective_at(done, network)
-            loss = _step(state, loss_of, objective, sampler, schedule.batch)
+            loss = step(schedule.objective_at(done, network))
             position.step += 1
             position.seconds = main_seconds(time.monotonic() - started)
             shown_loss += (loss - shown_loss) * (0.01 if shown_loss else 1)
@@ -114,13 +114,27 @@ def fit(
     return state.average.eval()
 
 
+@contextmanager
+def _steps(
+    state: TrainingState, teacher: CountingNetwork | None, sampler: CropSampler, schedule: Schedule
+) -> Iterator[Callable[[Objective], float]]:
+    """A call that takes one step, in the fastest way that the device and the objective allow."""
+    loss_of = _Loss(state.network, teacher)
+    if can_replay(state.network, schedule.objective):
+        with closing(GpuSteps(state, loss_of.teacher, sampler, schedule.batch)) as steps:
+            yield steps
+            log.info("Drew %d crops", steps.crops_drawn)
+    else:
+        shared = data_parallel(loss_of)
+        yield lambda objective: _step(state, shared, objective, sampler, schedule.batch)
+
+
 def _step(
     state: TrainingState, loss_of: nn.Module, objective: Objective, sampler: CropSampler, crops: int
 ) -> float:
     batch = sampler.batch(crops)
     loss, false_counts = loss_of(objective, batch)
-    if not loss.isfinite():
-        raise EdgecountError("the loss is no longer finite; train again with a lower `rate`")
+    check_finite(loss.item())
     state.descend(loss)
     sampler.replay_worst(batch, false_counts.cpu().numpy())
     return loss.item()

@@ -32,6 +32,8 @@ class MixPart:
         zoom: The least and greatest enlargement. By default crops stay near their own size.
         classes: The labels to learn from in this folder, in place of the run's own `classes`.
         hold_out: Whether a folder with no val split keeps some images back to validate on.
+        rough: Whether crops also get other hues, haze, foliage and soft focus. That helps a
+            model that is to count anywhere, in a long run.
     """
 
     folder: PathLike
@@ -40,6 +42,7 @@ class MixPart:
     zoom: tuple[float, float] | None = None
     classes: Sequence[str] | None = None
     hold_out: bool = True
+    rough: bool = False
 
 
 Data = PathLike | MixPart | Sequence[PathLike | MixPart]
@@ -53,6 +56,7 @@ class Example(Sample):
     weight: float = 1.0  # of each of its pixels, in the draw
     overhead: bool = False
     zoom: tuple[float, float] | None = None
+    rough: bool = False
 
     @classmethod
     def of(cls, sample: Sample, **changes: Any) -> "Example":
@@ -174,13 +178,12 @@ def _examples(
 ) -> list[Example]:
     area = sum(sample.width * sample.height for sample in samples)
     weight = 1.0 if part.share is None else part.share / max(area, 1)
+    drawing = {"overhead": part.overhead, "zoom": part.zoom, "rough": part.rough}
     examples = []
     for sample in samples:
         ids = sample.class_ids
         ids = None if ids is None else translate_classes(ids, dataset.classes, classes)
-        examples.append(
-            Example.of(sample, class_ids=ids, weight=weight, overhead=part.overhead, zoom=part.zoom)
-        )
+        examples.append(Example.of(sample, class_ids=ids, weight=weight, **drawing))
     return examples
 
 

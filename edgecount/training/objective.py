@@ -1,5 +1,6 @@
 """What a training step minimises."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,8 +35,16 @@ class Objective:
         if self.quantization_aware:
             assert teacher is not None
             return rounding_loss(network, teacher, image) / len(image), image.new_zeros(len(image))
-        truth = truth_of(batch, network.stride, device)
-        with fast_arithmetic(device):
+        return self.on_device(network, image, truth_of(batch, network.stride, device), teacher)
+
+    def on_device(
+        self,
+        network: CountingNetwork,
+        image: torch.Tensor,
+        truth: Truth,
+        teacher: CountingNetwork | None,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        with fast_arithmetic(image.device):
             with torch.no_grad():
                 taught = None if teacher is None else teacher(image)
             output = network(image)
@@ -66,15 +75,17 @@ def truth_of(batch: Batch, stride: int, device: torch.device) -> Truth:
     def tensor(values: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(values).to(device, torch.float32)
 
-    density = tensor(batch.density)
-    return Truth(
-        density,
-        tensor(batch.sharper),
-        [tensor(points) for points in batch.points],
-        stride,
-        tensor(batch.labelled),
-        # Unchecked, one packed car park would drown out the rest of its batch.
-        emphasis=(1 + density.sum(dim=(1, 2, 3), keepdim=True) / 3).rsqrt(),
-        score=tensor(batch.score),
-        attributes=tensor(batch.attributes),
-    )
+    return truth_from(tensor(stack_maps(batch)), [tensor(xy) for xy in batch.points], stride)
+
+
+def stack_maps(batch: Batch) -> np.ndarray:
+    maps = batch.density, batch.score, batch.labelled, batch.attributes, batch.sharper
+    return np.concatenate(maps, axis=1, dtype=np.float32)
+
+
+def truth_from(maps: torch.Tensor, points: Sequence[torch.Tensor], stride: int) -> Truth:
+    """`maps` are as `stack_maps` gives them."""
+    density, score, labelled, attributes, sharper = maps.tensor_split([1, 2, 3, 9], dim=1)
+    # Unchecked, one packed car park would drown out the rest of its batch.
+    emphasis = (1 + density.sum(dim=(1, 2, 3), keepdim=True) / 3).rsqrt()
+    return Truth(density, sharper, points, stride, labelled, emphasis, score, attributes)

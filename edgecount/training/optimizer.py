@@ -19,12 +19,22 @@ def make_optimizers(network: CountingNetwork) -> list[torch.optim.Optimizer]:
     matrices = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) > 1]
     hidden = [p for p in matrices if id(p) not in last]
     rest = [p for p in network.parameters() if not any(p is other for other in hidden)]
-    return [RelativeMuon(hidden), torch.optim.Adam(rest, betas=(0.9, 0.99), foreach=True)]
+    on_gpu = network.device.type == "cuda"
+    adam = torch.optim.Adam(rest, betas=(0.9, 0.99), foreach=True, capturable=on_gpu)
+    optimizers = [RelativeMuon(hidden), adam]
+    if on_gpu:  # a CUDA graph would keep a plain number as it was when it was recorded
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = torch.zeros((), device=network.device)
+    return optimizers
 
 
 def set_learning_rate(optimizers: list[torch.optim.Optimizer], rate: float) -> None:
     for optimizer, share in zip(optimizers, (1.0, _ADAM_SHARE), strict=True):
-        optimizer.param_groups[0]["lr"] = rate * share
+        (group,) = optimizer.param_groups
+        if isinstance(group["lr"], torch.Tensor):
+            group["lr"].fill_(rate * share)
+        else:
+            group["lr"] = rate * share
 
 
 class RelativeMuon(torch.optim.Optimizer):

@@ -45,6 +45,7 @@ from edgecount_runtime.system import check_writable_file
 log = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 10.0
+_CROPS = (64, 2048)
 _PRETRAINING = 0.4  # of the budget
 _CROWD_LOSS = "bayesian-background"  # the best in benchmarks/losses.py, on our own networks
 
@@ -68,6 +69,7 @@ def train(
     seed: int = 0,
     rate: float | None = None,
     batch: int = Schedule.batch,
+    crop: int = Schedule.crop,
     readout: str | None = None,
     gsd: float | None = None,
     classes: Sequence[str] | None = None,
@@ -92,6 +94,7 @@ def train(
         seed: For the weights and the crops.
         rate: The peak learning rate. The default suits `init`.
         batch: Crops in each step.
+        crop: The side of each crop, in pixels.
         readout: "sum" or "peaks": how the model will count.
         gsd: The images' metres per pixel. By default it comes from the images, or from `init`.
         classes: The labels to learn from, by name or number. By default, those that `init`
@@ -106,6 +109,7 @@ def train(
     """
     check_budget(minutes, steps, seed, rate)
     check_count("batch", batch)
+    _check_crop(crop)
     check_positive("gsd", gsd)
     check_path("imagenet_weights", imagenet_weights)
     unlabelled = as_paths("unlabelled", unlabelled)
@@ -133,7 +137,7 @@ def train(
     if loss is None and found.crowds and checkpoint.network.head.has_score:
         objective = replace(objective, loss=_CROWD_LOSS)
     rate = rate or usual_learning_rate(checkpoint.network, init, quantization_aware)
-    schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed, batch=batch)
+    schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed, crop, batch)
     schedule = replace(schedule, objective=objective, origin=origin)
     with process_group():
         if init == "random" and isinstance(checkpoint.network, Mcnn):
@@ -147,6 +151,12 @@ def check_budget(minutes: float | None, steps: int | None, seed: int, rate: floa
     check_whole("steps", steps)
     check_whole("seed", seed)
     check_not_negative("rate", rate)
+
+
+def _check_crop(crop: int) -> None:
+    check_count("crop", crop)
+    if not _CROPS[0] <= crop <= _CROPS[1]:
+        raise EdgecountError(f"`crop` must be from {_CROPS[0]} to {_CROPS[1]} pixels, not {crop}")
 
 
 def _check_teaching(

@@ -1,11 +1,11 @@
 """Everything that a killed run needs in order to go on."""
 
+import copy
+import math
 from pathlib import Path
-from typing import cast
 
 import msgspec
 import torch
-from torch.optim.swa_utils import AveragedModel
 
 from edgecount.checkpoint import with_prefix, write_tensors
 from edgecount.networks import CountingNetwork
@@ -14,8 +14,6 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import decode_versioned
 
 FORMAT_VERSION = 1
-
-Tensors = tuple[torch.Tensor, ...] | list[torch.Tensor]
 
 
 class Position(msgspec.Struct):
@@ -28,18 +26,26 @@ class Position(msgspec.Struct):
 class TrainingState:
     def __init__(self, network: CountingNetwork, job: str) -> None:
         self.network = network
-        self._averaged = AveragedModel(network, multi_avg_fn=_recent_mean, use_buffers=True)
-        self.average = cast(CountingNetwork, self._averaged.module).requires_grad_(False)
+        self.average, self._averaged = copy.deepcopy(network).requires_grad_(False), 0
+        self._means, self._values = _floats(self.average), _floats(network)
         self.optimizers = make_optimizers(network)
         self.position = Position(job)
 
     def descend(self, loss: torch.Tensor) -> None:
         """Take one step down the loss, and bring the averaged network up to date."""
+        self.optimize(loss)
+        self.update_average()
+
+    def optimize(self, loss: torch.Tensor) -> None:
         loss.backward()
         for optimizer in self.optimizers:
             optimizer.step()
             optimizer.zero_grad()
-        self._averaged.update_parameters(self.network)
+
+    def update_average(self) -> None:
+        """Average the weights over roughly the last thirtieth of the steps."""
+        self._averaged += 1
+        torch._foreach_lerp_(self._means, self._values, min(1.0, 30 / self._averaged))
 
     def save(self, path: Path) -> None:
         tensors = self.network.state_dict(prefix="network/")
@@ -58,7 +64,7 @@ class TrainingState:
                 "repeat that command to finish it, or delete the file to start afresh"
             )
         self.position = position
-        self._averaged.n_averaged.fill_(position.step)
+        self._averaged = position.step
         self.network.load_state_dict(with_prefix(tensors, "network/"))
         self.average.load_state_dict(with_prefix(tensors, "average/"))
         for number, optimizer in enumerate(self.optimizers):
@@ -69,9 +75,11 @@ class TrainingState:
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
 
 
-def _recent_mean(means: Tensors, values: Tensors, steps: torch.Tensor | int) -> None:
-    """Average the weights over roughly the last thirtieth of the steps."""
-    share = min(1.0, 30 / (int(steps) + 1))
-    for mean, value in zip(means, values, strict=True):
-        if mean.is_floating_point():
-            mean.lerp_(value, share)
+def _floats(network: CountingNetwork) -> list[torch.Tensor]:
+    return [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
+
+
+def check_finite(loss: float) -> float:
+    if not math.isfinite(loss):
+        raise EdgecountError("the loss is no longer finite; train again with a lower `rate`")
+    return loss
