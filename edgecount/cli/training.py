@@ -26,7 +26,8 @@ def train(
     arch: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="small (the default), context, nano, resnet18, or a published one."
+            metavar="NAME",
+            help="small (the default), context, nano, resnet18, mobilenetv4, or a published one.",
         ),
     ] = None,
     init: Annotated[

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import partial
 
 from edgecount.networks.base import CountingNetwork
+from edgecount.networks.mobilenet import MobileNetV4
+from edgecount.networks.published.cg_drcn import CgDrcn
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.published.vgg import CsrNet, Vgg19
 from edgecount.networks.pyramid import ContextPyramid, Pyramid
@@ -22,7 +24,9 @@ ARCHITECTURES: dict[str, Callable[[], CountingNetwork]] = {
         ContextPyramid, (128, 128), 48, fine=(32, 32), middle=(64, 64), coarse=(128, 128)
     ),
     "resnet18": ResNetTeacher,
+    "mobilenetv4": MobileNetV4,
     "mcnn": Mcnn,
+    "cg-drcn": CgDrcn,
     "csrnet": partial(CsrNet, (2, 2)),  # the paper's B
     "csrnet-a": partial(CsrNet, (1, 1)),
     "csrnet-c": partial(CsrNet, (2, 4)),

@@ -40,6 +40,10 @@ class Head(nn.Module):
     def named(self, maps: Maps) -> dict[str, torch.Tensor]:
         return dict(zip(self.outputs, maps, strict=False))
 
+    def own_loss(self, maps: Maps, target: torch.Tensor, labelled: torch.Tensor) -> torch.Tensor:
+        """For the further maps that some heads give in training, after their `outputs`."""
+        return target.new_zeros(())
+
 
 class TwinHead(Head):
     """Objects per cell, and how likely each cell is to hold an object's centre."""
@@ -111,5 +115,6 @@ class CountingNetwork(nn.Module):
 
     def load_imagenet(self, file: Path | None = None) -> None:
         raise EdgecountError(
-            "this architecture has no ImageNet weights; set `arch` to resnet18, csrnet or vgg19"
+            "this architecture has no ImageNet weights; "
+            "set `arch` to resnet18, mobilenetv4, cg-drcn, csrnet or vgg19"
         )

@@ -34,6 +34,12 @@ class DensityNetwork(CountingNetwork):
         self.register_buffer("mean", torch.zeros(3))
         self.register_buffer("variance", torch.ones(3))
         self.register_buffer("bgr", torch.tensor(False))
+        self._swaps = False
+        self.register_load_state_dict_post_hook(DensityNetwork._note_order)
+
+    def _note_order(self, _: object = None) -> None:
+        """Reading `bgr` in `forward` would wait for the GPU, which a CUDA graph forbids."""
+        self._swaps = bool(self.bgr)
 
     def set_convention(
         self, mean: Sequence[float], std: Sequence[float], channels: str, output_scale: float
@@ -43,9 +49,10 @@ class DensityNetwork(CountingNetwork):
         self.mean.copy_(torch.tensor(mean[order]))
         self.variance.copy_(torch.tensor(std[order]) ** 2)
         self.bgr.fill_(channels == "bgr")
+        self._note_order()
         self.head.output_scale.fill_(output_scale)
 
     def features(self, image: torch.Tensor) -> torch.Tensor:
         # One BatchNormalization node runs much faster in the engines than Sub and Div.
         image = nn.functional.batch_norm(image, self.mean, self.variance, eps=1e-12)
-        return self.body(image[:, [2, 1, 0]] if self.bgr else image)
+        return self.body(image[:, [2, 1, 0]] if self._swaps else image)

@@ -1,5 +1,6 @@
-"""A teacher on ResNet-18 up to `layer3`, named so that ImageNet weights load as they are."""
+"""ResNet-18, named so that ImageNet weights load as they are, and a teacher on it."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -9,36 +10,51 @@ from edgecount.networks.base import CountingNetwork, TwinHead, conv_block
 from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, load_trunk
 
 IMAGENET_WEIGHTS = "timm/resnet18.a1_in1k"
+_WIDTHS = (64, 64, 128, 256, 512)
 
 
-class ResNetTeacher(CountingNetwork):
+class ResNet18(CountingNetwork):
+    """The first `stages` of the classifier's four, for a subclass to decode."""
+
     mean: torch.Tensor
     variance: torch.Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, stages: int) -> None:
         super().__init__()
         self.register_buffer("mean", torch.tensor(IMAGENET_MEAN))
         self.register_buffer("variance", torch.tensor(IMAGENET_STD) ** 2)
         self.conv1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)
         self.maxpool = nn.MaxPool2d(3, 2, 1)
-        self.layer1 = nn.Sequential(_Residual(64, 64), _Residual(64, 64))
-        self.layer2 = nn.Sequential(_Residual(64, 128), _Residual(128, 128))
-        self.layer3 = nn.Sequential(_Residual(128, 256), _Residual(256, 256))
+        self._stages = [f"layer{number + 1}" for number in range(stages)]
+        for name, (inputs, width) in zip(self._stages, pairwise(_WIDTHS), strict=False):
+            self.add_module(name, nn.Sequential(_Residual(inputs, width), _Residual(width, width)))
+
+    def levels(self, image: torch.Tensor) -> list[torch.Tensor]:
+        """Each stage's features, from stride 4 down."""
+        # One BatchNormalization node runs much faster in the engines than Sub and Div.
+        image = nn.functional.batch_norm(image, self.mean, self.variance)
+        levels = [self.maxpool(self.bn1(self.conv1(image)).relu())]
+        for name in self._stages:
+            levels.append(getattr(self, name)(levels[-1]))
+        return levels[1:]
+
+    def load_imagenet(self, file: Path | None = None) -> None:
+        names = ("conv1", "bn1", *self._stages)
+        trunk = nn.ModuleDict({name: self.get_submodule(name) for name in names})
+        load_trunk(trunk, "", IMAGENET_WEIGHTS, file)
+
+
+class ResNetTeacher(ResNet18):
+    def __init__(self) -> None:
+        super().__init__(stages=3)
         self.lift = nn.Sequential(conv_block(256, 128, 1), nn.Upsample(scale_factor=2))
         self.merge = nn.Sequential(conv_block(128, 64), conv_block(64, 32, 1))
         self.head = TwinHead(32)
 
     def features(self, image: torch.Tensor) -> torch.Tensor:
-        # One BatchNormalization node runs much faster in the engines than Sub and Div.
-        image = nn.functional.batch_norm(image, self.mean, self.variance)
-        middle = self.layer2(self.layer1(self.maxpool(self.bn1(self.conv1(image)).relu())))
-        return self.merge(middle + self.lift(self.layer3(middle)))
-
-    def load_imagenet(self, file: Path | None = None) -> None:
-        names = ("conv1", "bn1", "layer1", "layer2", "layer3")
-        trunk = nn.ModuleDict({name: self.get_submodule(name) for name in names})
-        load_trunk(trunk, "", IMAGENET_WEIGHTS, file)
+        _, middle, coarse = self.levels(image)
+        return self.merge(middle + self.lift(coarse))
 
 
 class _Residual(nn.Module):

@@ -49,6 +49,7 @@ class Objective:
     def against_labels(self, output: Maps, head: Head, truth: Truth) -> torch.Tensor:
         maps, weight = head.named(output), truth.labelled * truth.emphasis
         loss = LOSSES[self.loss](maps["density"], truth)
+        loss = loss + head.own_loss(output, truth.density, truth.labelled)
         if "score" in maps:
             loss = loss + peak_loss(maps["score"], truth.score, weight)
         return loss + attribute_loss(maps, truth.attributes, weight)

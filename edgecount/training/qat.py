@@ -27,6 +27,7 @@ def rounding_loss(
         wanted = original(image)
     with frozen_statistics(network):
         exact, rounded = network(image), run_rounded(network, image)
+    exact, rounded = exact[: len(wanted)], rounded[: len(wanted)]  # the rest are not exported
     return disagreement(rounded, exact) + disagreement(exact, wanted)
 
 
