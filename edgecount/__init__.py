@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from edgecount.demo import run_demo
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
+    from edgecount.methods.scoring import baseline
     from edgecount.reports.writing import report
     from edgecount.studies.sweeping import sweep
     from edgecount.studio.server import open_studio
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "MixPart",
     "adapt",
+    "baseline",
     "calibrate",
     "count_files",
     "evaluate",
@@ -41,6 +43,7 @@ __all__ = [
 _HOMES = {
     "MixPart": ("training.mix", ()),
     "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
+    "baseline": ("methods.scoring", ()),
     "calibrate": ("exporting", ()),
     "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),

@@ -11,12 +11,13 @@ from edgecount.cli.options import (
     Csv,
     Json,
     MissingLabels,
+    PerImage,
     check_one_format,
     class_list,
     positive,
     with_counter_options,
 )
-from edgecount.cli.output import print_json
+from edgecount.cli.output import print_accuracy, print_json
 from edgecount.tables import Record, csv_printer, printable, write_csv
 from edgecount_runtime.system import check_writable_file
 
@@ -31,9 +32,7 @@ def evaluate(
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="By default test, or else val, or else all.")
     ] = None,
-    per_image: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each image's counts as CSV.")
-    ] = None,
+    per_image: PerImage = None,
     classes: Classes = None,
     match_distance: Annotated[
         float | None,
@@ -91,12 +90,7 @@ def _as_row(summary: Record) -> Record:
 def _print_errors(summary: Record) -> None:
     model = f"{printable(summary['model'])} ({summary['backend']} {summary['precision']})"
     print(f"{model} on {summary['images']} images of split {summary['split']}")
-    print(f"MAE         {summary['mae']:.2f}")
-    print(f"RMSE        {summary['rmse']:.2f}")
-    print(f"mean error  {summary['mean_error']:+.2f}")
-    if summary["nae"] is not None:
-        print(f"NAE         {summary['nae']:.3f}")
-    print("GAME 0-3    " + "  ".join(f"{value:.2f}" for value in summary["game"]))
+    print_accuracy(summary)
     if objects := summary["objects"]:
         precision, recall, f1 = (_cell(objects[key]) for key in ("precision", "recall", "f1"))
         print(f"positions   precision {precision}, recall {recall}, F1 {f1}")

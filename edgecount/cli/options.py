@@ -62,6 +62,9 @@ Readout = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+PerImage = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write each image's counts as CSV.")
+]
 Overwrite = Annotated[
     bool,
     typer.Option("--overwrite", help="Let --points replace files that a person may have made."),

@@ -111,6 +111,16 @@ def space_columns(counter: Counter) -> tuple[str, ...]:
     return (*totals, *(f"{z.name}.{'occupied' if z.capacity == 1 else 'taken'}" for z in zones))
 
 
+def print_accuracy(summary: Record) -> None:
+    print(f"MAE         {summary['mae']:.2f}")
+    print(f"RMSE        {summary['rmse']:.2f}")
+    print(f"mean error  {summary['mean_error']:+.2f}")
+    if summary["nae"] is not None:
+        print(f"NAE         {summary['nae']:.3f}")
+    if summary["game"]:
+        print("GAME 0-3    " + "  ".join(f"{value:.2f}" for value in summary["game"]))
+
+
 def print_written(path: Path) -> None:
     print(f"Wrote {printable(str(path))}")
 

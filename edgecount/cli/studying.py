@@ -1,4 +1,4 @@
-"""`sweep`."""
+"""`sweep` and `baseline`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +7,19 @@ import msgspec
 import typer
 
 import edgecount
-from edgecount.cli.options import Json, checked, positive
-from edgecount.cli.output import EXIT_FAILED, print_error, print_json, print_written
-from edgecount.tables import printable
-from edgecount_runtime.system import parse_size
+from edgecount.cli.options import (
+    Classes,
+    Json,
+    MissingLabels,
+    PerImage,
+    checked,
+    class_list,
+    positive,
+)
+from edgecount.cli.output import EXIT_FAILED, print_accuracy, print_error, print_json, print_written
+from edgecount.cli.training import Minutes, Seed, Steps, check_one_budget
+from edgecount.tables import Record, printable, write_csv
+from edgecount_runtime.system import check_writable_file, parse_size
 
 
 def sweep(
@@ -48,4 +57,59 @@ def sweep(
         raise typer.Exit(EXIT_FAILED)
 
 
-COMMANDS = (sweep,)
+def baseline(
+    method: Annotated[
+        str, typer.Argument(metavar="METHOD", help="mean, lempitsky, chan, idrees and more.")
+    ],
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="Labelled images to learn from.")],
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Score this: test, or else val or holdout.")
+    ] = None,
+    test: Annotated[
+        Path | None, typer.Option(metavar="DATA", help="Score these other labelled images.")
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(min=2, metavar="N", help="Cross-validate over all of DATA.")
+    ] = None,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="DATA", help="A few labelled images of what to count.")
+    ] = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    seed: Seed = 0,
+    classes: Classes = None,
+    missing_labels: MissingLabels = "error",
+    per_image: PerImage = None,
+    as_json: Json = False,
+) -> None:
+    """Fit a published method that is not one of the networks, and measure its errors."""
+    check_one_budget(minutes, steps)
+    if per_image:
+        check_writable_file(per_image)
+    result = edgecount.baseline(
+        *(method, data, split, class_list(classes)),
+        test=test,
+        folds=folds,
+        examples=examples,
+        minutes=minutes,
+        steps=steps,
+        seed=seed,
+        missing_labels=missing_labels,
+    )
+    if per_image:
+        write_csv(per_image, tuple(result.per_image[0]), result.per_image)
+    (print_json if as_json else _print_baseline)(result.summary)
+
+
+def _print_baseline(summary: Record) -> None:
+    print(f"{summary['method']} on {summary['images']} images ({summary['split']})")
+    print_accuracy(summary)
+    if stated := summary["uncertainty"]:
+        within = f"{stated['coverage']:.0%} of the labels lie in the 95% intervals"
+        print(f"deviation   {stated['deviation']:.2f}; {within}")
+    fitting, counting = summary["fit_seconds"], 1000 * summary["seconds_per_image"]
+    print(f"time        {fitting:.0f} s to fit, {counting:.0f} ms for each image")
+    print(f"Always answering the training mean has an MAE of {summary['mae_of_mean']:.2f}.")
+
+
+COMMANDS = (sweep, baseline)

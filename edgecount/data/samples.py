@@ -34,6 +34,8 @@ class Sample:
     scores: np.ndarray | None = None  # N confidences; None if the labels give none
     model_labelled: bool = False  # by a model, and not reviewed by a person since
     outside: int = 0  # those of `dropped` that lay outside the image
+    # K×4 of x, y, width, height: a few of the objects, shown to a class-agnostic counter.
+    exemplars: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))
 
     @property
     def objects(self) -> Objects:
