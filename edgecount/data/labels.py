@@ -86,6 +86,8 @@ class Labels:
     group: str = ""
     stated_size: tuple[int, int] | None = None  # the image's, according to the label file
     missing: str = ""  # if nobody labelled the image, what it lacks: "label file (a.txt)"
+    exemplars: Sequence[Sequence[float]] = ()  # left, top, width, height
+    perspective: Path | None = None
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ def place(labels: Labels, classes: Set[str] | None, numbers: Mapping[str, int]) 
         outside=int((wanted & ~near.all(axis=1)).sum()),
         class_ids=class_ids[keep] if numbers else None,
         scores=objects.score[keep] if (objects.score != 1).any() else None,
+        exemplars=np.array(labels.exemplars, float).reshape(-1, 4),
+        perspective=labels.perspective,
     )
 
 

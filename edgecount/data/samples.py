@@ -36,6 +36,7 @@ class Sample:
     outside: int = 0  # those of `dropped` that lay outside the image
     # K×4 of x, y, width, height: a few of the objects, shown to a class-agnostic counter.
     exemplars: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))
+    perspective: Path | None = None  # a benchmark's map; read it through read_perspective()
 
     @property
     def objects(self) -> Objects:

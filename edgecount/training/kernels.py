@@ -1,15 +1,14 @@
 """How widely each dot is spread in the density that a network is taught."""
 
-import functools
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from edgecount.data import Sample
+from edgecount.data.perspective import own_map_paths, read_perspective
 from edgecount.data.text import finite_number
-from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.errors import EdgecountError
 
 # Each kind's number, unless one is given: σ in pixels, β, metres, and the cap in pixels.
 _DEFAULTS = {"auto": 1.0, "fixed": 15.0, "adaptive": 0.3, "perspective": 0.2, "capped": 15.0}
@@ -50,26 +49,10 @@ class Kernel:
 
 
 def _pixels_per_metre(sample: Sample) -> np.ndarray:
-    """From the image's own map, or else its folder's, which is a fixed camera's."""
-    paths = [
-        sample.image.with_suffix(".perspective.npy"),
-        sample.image.with_name("perspective.npy"),
-    ]
-    path = next((path for path in paths if path.is_file()), None)
-    if path is None:
-        raise EdgecountError(f"{sample.image} has no perspective map; add {paths[0]} or {paths[1]}")
-    scale = _read_map(path, path.stat().st_mtime_ns)
+    scale = read_perspective(sample)
+    if scale is None:
+        own, shared = own_map_paths(sample)
+        raise EdgecountError(f"{sample.image} has no perspective map; add {own} or {shared}")
     # The map covers the image, at any resolution.
     columns, rows = (sample.points / (sample.width, sample.height) * scale.shape[::-1]).T
     return scale[rows.astype(int), columns.astype(int)]
-
-
-@functools.lru_cache(maxsize=1)
-def _read_map(path: Path, _changed: int) -> np.ndarray:
-    try:
-        scale = np.load(path).astype(float)
-    except (ValueError, EOFError, AttributeError) as error:
-        raise EdgecountError(f"{path} is unreadable ({one_line(error)}); use numpy.save") from error
-    if scale.ndim != 2 or not scale.size or not (np.isfinite(scale) & (scale >= 0)).all():
-        raise EdgecountError(f"{path} must hold rows × columns of pixels per metre; correct it")
-    return scale

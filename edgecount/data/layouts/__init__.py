@@ -9,16 +9,20 @@ from edgecount.data.labels import Contents
 from edgecount.data.layouts import (
     carpk,
     coco,
+    fsc147,
     images_labels,
     jhu,
+    mall,
     nwpu,
     shanghaitech,
     tools,
     trancos,
     ucf,
     ucsd,
+    urban_trees,
     visdrone,
     voc,
+    worldexpo,
 )
 from edgecount_runtime.bundle import Provenance
 
@@ -66,6 +70,10 @@ LAYOUTS = (
         HoldoutRule(val_is_for_reporting=True),
         crowds=True,
     ),
+    Layout("Mall", mall.read, mall.PROVENANCE, crowds=True),
+    Layout("WorldExpo'10", worldexpo.read, worldexpo.PROVENANCE, crowds=True),
+    Layout("FSC-147", fsc147.read, fsc147.PROVENANCE, HoldoutRule(val_is_for_reporting=True)),
+    Layout("Urban trees", urban_trees.read, urban_trees.PROVENANCE),
     Layout("images and labels", images_labels.read),
     Layout("COCO", coco.read),
     Layout("VOC", voc.read),

@@ -22,6 +22,8 @@ def read_cc_50(root: Path) -> Contents | None:
     """`FOLDER/fold-N`, which need not exist, tests on every fifth image from the Nth."""
     fold = {f"fold-{n + 1}": n for n in range(_FOLDS)}.get(root.name)
     folder = root if fold is None else root.parent
+    if (inner := child(folder, "UCF_CC_50")).is_dir():  # its archive has a read-me beside this
+        folder = inner
     if not child(folder, "1_ann.mat").is_file():
         return None
     images = _read_folder(folder)

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from edgecount.data.folders import images_in
 from edgecount.data.labels import Contents, Labels
-from edgecount.data.matlab import read_dots, read_variable
+from edgecount.data.matlab import read_frames
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 
@@ -38,16 +36,7 @@ def _find(root: Path, name: str) -> Path | None:
 
 def _read_clip(folder: Path, path: Path, mask: Path) -> list[Labels]:
     images = list(images_in(folder).values())
-    try:
-        # Each row is x, y and the frame's number.
-        frames = [np.atleast_2d(f["loc"][0, 0])[:, :2] for f in read_variable(path, "frame").flat]
-    except (IndexError, TypeError, ValueError) as error:
-        raise EdgecountError(f"{path}: its frames have no locations; copy it again") from error
-    if len(frames) != len(images):
-        raise EdgecountError(
-            f"{path} labels {len(frames)} frames, and {folder} holds {len(images)}; copy both again"
-        )
     return [
-        Labels(image, read_dots(path, points), mask, group=folder.name)
-        for image, points in zip(images, frames, strict=True)
+        Labels(image, dots, mask, group=folder.name)
+        for image, dots in zip(images, read_frames(path, folder, len(images)), strict=True)
     ]

@@ -1,10 +1,13 @@
 import io
+import json
 
+import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
 
 from edgecount.data import read_dataset, training_split
+from edgecount.data.perspective import read_perspective
 
 
 def matlab(**variables):
@@ -151,3 +154,88 @@ def test_ucsd(build, refusal):
     assert [sample.group[-3] for sample in train] == list("3456")
     assert (train[0].points.tolist(), train[0].dropped) == ([[20, 9]], 1)
     assert "labels 1 frames" in refusal(build({"ucsdpeds/vidf/vidf1_33_000.y/f002.png": None}))
+
+
+def test_ucf_cc_50_as_its_archive_unpacks(build):
+    root = build({"UCF_CC_50/1.jpg": None, "UCF_CC_50/1_ann.mat": matlab(annPoints=[[1, 5.0]])})
+    assert (
+        len(read_dataset(root).split("all"))
+        == len(read_dataset(root / "fold-1").split("test"))
+        == 1
+    )
+
+
+def test_mall(build, refusal):
+    frames = np.empty((1, 801), object)
+    frames[:] = {"loc": [[20.0, 9], [70, 9]]}
+    files = {f"frames/seq_{n:06}.jpg": None for n in range(1, 802)}
+    weights = matlab(pMapN=[[4.0], [1.0]])
+    root = build(files | {"mall_gt.mat": matlab(frame=frames), "perspective_roi.mat": weights})
+    (sample,) = read_dataset(root).split("test")
+    assert (sample.image.stem, sample.points.tolist()) == ("seq_000801", [[20, 9], [70, 9]])
+    far, near = read_perspective(sample)[:, 0]
+    assert near == 2 * far
+    assert "labels 801 frames" in refusal(build({"frames/seq_000802.jpg": None}))
+
+
+def matlab_7_3(values):
+    file = io.BytesIO()
+    with h5py.File(file, "w", userblock_size=512) as inner:
+        inner["point_position"] = np.transpose(values) if values else np.zeros(2, np.uint64)
+        inner["point_position"].attrs["MATLAB_empty"] = int(not values)
+    return b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + file.getvalue()[128:]
+
+
+def test_worldexpo(build, refusal):
+    frame, dots = np.zeros((576, 720), np.uint8), [[20.0, 500], [700, 9], [30, 40]]
+    outline = matlab(
+        maskVerticesXCoordinates=[[1.0], [360], [360], [1]],
+        maskVerticesYCoordinates=[[1.0], [1], [576], [576]],
+    )
+    files = {f"train_frame/100156{name}.jpg": frame for name in ("-a", "_b")}
+    files |= {
+        "train_label/100156/100156-a.mat": matlab_7_3(dots),
+        "train_label/100156/100156_b.mat": matlab_7_3([]),
+        "train_label/100156/roi.mat": outline,
+        "train_perspective/100156.mat": matlab(pMap=[[-1.0], [30.0]]),
+        "test_frame/104207/104207_c.jpg": frame,
+        "test_label/104207/104207_c.mat": matlab(point_position=dots),
+        "test_label/104207/roi.mat": outline,
+    }
+    root = build(files)
+    crowd, empty = read_dataset(root).split("train")
+    (scene,) = read_dataset(root / "test_frame" / "104207").split("test")
+    assert crowd.points.tolist() == scene.points.tolist() == [[20, 500], [30, 40]]
+    assert (len(empty.points), crowd.group, scene.group) == (0, "100156", "104207")
+    assert read_perspective(crowd).tolist() == [[0], [30]] and read_perspective(scene) is None
+    assert "has no label file" in refusal(build({"train_frame/100156_d.jpg": frame}))
+    line = matlab(maskVerticesXCoordinates=[1, 2], maskVerticesYCoordinates=[1, 2])
+    (root / "train_frame/100156_d.jpg").unlink()
+    assert "no outline" in refusal(build({"train_label/100156/roi.mat": line}))
+
+
+def test_fsc_147(build, refusal):
+    corners = [[10, 5], [10, 25], [40, 25], [40, 5]]
+    entry = {"H": 500, "W": 1000, "points": [[80, 9]], "box_examples_coordinates": [corners]}
+    lists = {"train": ["2.jpg"], "val": ["3.jpg"], "val_coco": ["3.jpg"], "test": []}
+    files = {
+        "images_384_VarV2/2.jpg": None,
+        "images_384_VarV2/3.jpg": None,
+        "annotation_FSC147_384.json": json.dumps({"2.jpg": entry, "3.jpg": entry}),
+        "Train_Test_Val_FSC_147.json": json.dumps(lists),
+        "ImageClasses_FSC147.txt": "2.jpg\tsea shells\n3.jpg\thot air balloons\n",
+    }
+    dataset = read_dataset(build(files))
+    (sample,) = dataset.split("train")
+    assert (list(dataset.splits), sample.group) == (["train", "val"], "sea shells")
+    assert (sample.points.tolist(), sample.exemplars.tolist()) == ([[80, 9]], [[10, 5, 30, 20]])
+    assert "no image 4.jpg" in refusal(build({"Train_Test_Val_FSC_147.json": '{"val":["4.jpg"]}'}))
+    assert "damaged" in refusal(build({"annotation_FSC147_384.json": '{"2.jpg": {}}'}))
+
+
+def test_urban_trees_have_no_file_for_an_empty_tile(build):
+    files = {f"images/long_beach_2020_{n}.tif": None for n in range(2)}
+    lists = {"train.txt": "long_beach_2020_0\nlong_beach_2020_1", "train_socal.txt": ""}
+    root = build(files | lists | {"csv/long_beach_2020_0.csv": "x,y\n80,9\n"})
+    trees, bare = read_dataset(root).split("train")
+    assert (trees.points.tolist(), len(bare.points), bare.group) == ([[80, 9]], 0, "long_beach")

@@ -15,6 +15,9 @@ from edgecount.data import read_dataset, summarize
         ("junkyard", "train", 50, 1566),
         ("samples/visdrone", "all", 5, 257),
         ("samples/shanghaitech-b", "train", 3, 414),
+        ("Mall", "test", 1200, 38680),
+        ("ShanghaiTech_A", "test", 182, 78862),
+        ("urban-trees", "val", 149, 8535),
     ],
 )
 def test_known_totals(folder, split, images, objects):
