@@ -31,6 +31,7 @@ class DensityNetwork(CountingNetwork):
         super().__init__()
         self.body, self.head = body, ScaledHead()
         self.stride, self.alignment = stride, alignment
+        self.fixed_graph = type(self) is not DensityNetwork  # nothing is known of any other body
         self.register_buffer("mean", torch.zeros(3))
         self.register_buffer("variance", torch.ones(3))
         self.register_buffer("bgr", torch.tensor(False))
