@@ -5,6 +5,7 @@ such places more often.
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -33,11 +34,16 @@ def mine(name: str, data: Path, student: CountingNetwork, teacher: Teacher) -> N
     """Label all of a mine's images afresh. The labels are in the pixels of the zoomed image."""
     folder, zoom, _ = MINES[name]
     paths, records = list_images(data / folder), []
-    with progress_bar(f"Mining {name}") as show:
-        for path in paths:
-            objects, doubts = teacher.label(read_image(path, Scaling(factor=zoom)), student)
-            records.append(Record.of(path.stem, objects, np.hstack([doubts.xy, doubts.size])))
-            show(len(records) / len(paths), path.name)
+
+    def label(path: Path) -> Record:
+        objects, doubts = teacher.label(read_image(path, Scaling(factor=zoom)), student)
+        return Record.of(path.stem, objects, np.hstack([doubts.xy, doubts.size]))
+
+    threads = 6 if student.device.type == "cuda" else 1  # so that a GPU need not wait for Python
+    with progress_bar(f"Mining {name}") as show, ThreadPoolExecutor(threads) as pool:
+        for record in pool.map(label, paths):
+            records.append(record)
+            show(len(records) / len(paths), record.image)
     replace_stored(name, records)
 
 

@@ -150,7 +150,9 @@ def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
             if options.mine and learnt and not Path(f"{output}.resume").exists():
                 mine_mistakes(model, options, data)
             mix, seed = mix_for(name, options.downloads, data), options.seed + number
-            how = {key: getattr(options, key) for key in ("rate", "batch", "teacher")}
+            how = {
+                key: getattr(options, key) for key in ("rate", "batch", "teacher", "consistency")
+            }
             edgecount.train(
                 mix, output, init=model, minutes=minutes, seed=seed, crop=CROP, gsd=GSD, **how
             )
@@ -229,6 +231,7 @@ def main() -> None:
     add("--backbone", help="a file of DINOv2's weights, in place of a download")
     add("--batch", type=int, default=96 if torch.cuda.is_available() else 12)
     add("--rate", type=float, default=0.008)
+    add("--consistency", type=float, default=0.0)
     add("--seed", type=int, default=0)
     add("--no-export", action="store_true")
     add("--install", action="store_true", help="replace the shipped bundle")

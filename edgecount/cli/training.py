@@ -38,6 +38,7 @@ def train(
     seed: Seed = 0,
     rate: Rate = None,
     batch: Annotated[int, typer.Option(min=1, metavar="N", help="Crops per step.")] = 8,
+    crop: Annotated[int, typer.Option(metavar="PX", help="The side of each crop.")] = 256,
     readout: Readout = None,
     gsd: Gsd = None,
     classes: Classes = None,
@@ -48,6 +49,9 @@ def train(
     unlabelled: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", help="Images that only the teacher labels.")
     ] = None,
+    consistency: Annotated[
+        float, typer.Option(min=0, metavar="WEIGHT", help="Learn to count alike after a shift.")
+    ] = 0.0,
     quantization_aware: Annotated[
         bool, typer.Option("--quantization-aware", help="Tune --init to drift less in INT8.")
     ] = False,
@@ -73,6 +77,7 @@ def train(
         seed=seed,
         rate=rate,
         batch=batch,
+        crop=crop,
         readout=readout,
         gsd=gsd,
         classes=class_list(classes),
@@ -81,6 +86,7 @@ def train(
         unlabelled=unlabelled or (),
         loss=loss,
         kernel=kernel,
+        consistency=consistency,
         quantization_aware=quantization_aware,
         imagenet_weights=imagenet_weights,
     )

@@ -8,6 +8,7 @@ import torch
 
 from edgecount.networks import CountingNetwork
 from edgecount.networks.base import Head, Maps
+from edgecount.training.consistency import consistency_loss, twins_of
 from edgecount.training.crops import Batch
 from edgecount.training.devices import as_input, fast_arithmetic
 from edgecount.training.kernels import Kernel
@@ -21,6 +22,7 @@ class Objective:
     loss: str = "poisson"
     kernel: Kernel = Kernel()  # noqa: RUF009
     quantization_aware: bool = False
+    consistency: float = 0.0  # the weight of `consistency_loss`
 
     def __post_init__(self) -> None:
         if self.loss not in LOSSES:
@@ -47,13 +49,27 @@ class Objective:
         with fast_arithmetic(image.device):
             with torch.no_grad():
                 taught = None if teacher is None else teacher(image)
-            output = network(image)
+            output, unsteadiness = self._run(network, image, truth)
         fit = self.against_labels(output, network.head, truth)
         if teacher is not None and taught is not None:
             shared = _shared_maps(network.head, teacher.head, taught)
             fit = (fit + distillation_loss(network.head.named(output), shared, truth.emphasis)) / 2
         background = truth.labelled * (truth.density == 0)
-        return fit / len(image), (output[0].detach() * background).sum(dim=(1, 2, 3))
+        return (fit + unsteadiness) / len(image), (output[0].detach() * background).sum(
+            dim=(1, 2, 3)
+        )
+
+    def _run(
+        self, network: CountingNetwork, image: torch.Tensor, truth: Truth
+    ) -> tuple[Maps, torch.Tensor | float]:
+        if not self.consistency:
+            return network(image), 0.0
+        twins, shift = twins_of(image, network.stride)
+        twins = twins.contiguous(memory_format=torch.channels_last)
+        both, count = network(torch.cat([image, twins])), len(image)
+        density, moved = both[0].split([count, len(twins)])
+        loss = consistency_loss(density, moved, shift / network.stride, truth.emphasis)
+        return tuple(maps[:count] for maps in both), self.consistency * loss
 
     def against_labels(self, output: Maps, head: Head, truth: Truth) -> torch.Tensor:
         maps, weight = head.named(output), truth.labelled * truth.emphasis

@@ -78,6 +78,7 @@ def train(
     unlabelled: Sequence[PathLike] = (),
     loss: str | None = None,
     kernel: str = Kernel.kind,
+    consistency: float = 0.0,
     quantization_aware: bool = False,
     imagenet_weights: PathLike | None = None,
 ) -> TrainingResult:
@@ -104,18 +105,23 @@ def train(
         unlabelled: Folders of images that only `teacher` labels.
         loss: The density's loss, such as "poisson", "bayesian" or "dm-count".
         kernel: How widely each dot is spread, as "KIND" or "KIND:NUMBER".
+        consistency: The weight of a loss for counting otherwise after a small shift, in less
+            light or through noise. It makes a step a quarter longer.
         quantization_aware: Tune `init` to drift less in INT8, leaving its counts as they are.
         imagenet_weights: A file for `init="imagenet"`, in place of a download.
     """
     check_budget(minutes, steps, seed, rate)
     check_count("batch", batch)
     _check_crop(crop)
+    check_not_negative("consistency", consistency)
     check_positive("gsd", gsd)
     check_path("imagenet_weights", imagenet_weights)
     unlabelled = as_paths("unlabelled", unlabelled)
     for name, value in {"arch": arch, "loss": loss, "kernel": kernel}.items():
         check_text(name, value)
-    objective = Objective(loss or Objective.loss, Kernel.parse(kernel), quantization_aware)
+    objective = Objective(
+        loss or Objective.loss, Kernel.parse(kernel), quantization_aware, consistency
+    )
     _check_teaching(init, teacher, unlabelled, quantization_aware)
     check_writable_file(as_path("output", output))
     torch.manual_seed(seed)
