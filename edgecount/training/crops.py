@@ -106,7 +106,7 @@ class CropSampler:
 
     def branch(self, number: int) -> None:
         """Draw other crops than the copies of this sampler that were given other numbers."""
-        self._rng = np.random.default_rng([self._rng.integers(1 << 62), number])
+        self._rng = np.random.default_rng([int(self._rng.integers(1 << 62)), number])
 
     def replay_worst(self, batch: Batch, false_counts: np.ndarray) -> None:
         """Remember the crop with the most false objects, as a hard negative."""
