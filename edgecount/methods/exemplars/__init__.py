@@ -1,0 +1,1 @@
+"""Counters for any kind of object, which match a few exemplars of it with the image."""
