@@ -13,13 +13,18 @@ import numpy as np
 
 import edgecount
 from edgecount.data import write_points
-from edgecount.studies.classical import GlobalRegression, PeakDetector, RidgeDensity
+from edgecount.studies.classical import GlobalRegression, MesaDensity, PeakDetector, RidgeDensity
 from edgecount_runtime import load
 
 SIDE, SIGMA = 128, 2.5
 COUNTS = (10, 25, 50, 100, 200, 400)
 OVERLAPS = {"additive": (np.sum, 5.0), "max": (np.max, 1.6)}  # with the level that becomes white
-BASELINES = {"detection": PeakDetector, "density": RidgeDensity, "global": GlobalRegression}
+BASELINES = {
+    "detection": PeakDetector,
+    "ridge": RidgeDensity,
+    "MESA": MesaDensity,
+    "global": GlobalRegression,
+}
 STEPS = 600
 
 Scene = tuple[np.ndarray, np.ndarray]  # a grey image, and its dots

@@ -23,6 +23,10 @@ class Method(NamedTuple):
 
 METHODS = {
     "mean": Method("mean:fit"),
+    "lempitsky": Method("lempitsky:fit", ("sklearn",)),
+    "ridge": Method("lempitsky:fit_ridge", ("sklearn",)),
+    "chan": Method("chan:fit", ("sklearn", "skimage")),
+    "idrees": Method("idrees:fit", ("sklearn", "skimage")),
 }
 
 

@@ -1,4 +1,4 @@
-"""Three counters from before neural networks, as baselines. They take grey images of floats.
+"""Four counters from before neural networks, as baselines. They take grey images of floats.
 
 Each is made from training images and their N×2 dots, and is then called on an image.
 """
@@ -8,6 +8,8 @@ from itertools import product
 
 import numpy as np
 from scipy import ndimage
+
+from edgecount.methods.mesa_regression import fit_mesa
 
 Arrays = Sequence[np.ndarray]
 
@@ -44,16 +46,23 @@ class RidgeDensity:
     def __init__(self, images: Arrays, dots: Arrays, dot_sigma: float = 2.0) -> None:
         moments, matches, pixels = np.zeros((7, 7)), np.zeros(7), 0
         for image, points in zip(images, dots, strict=True):
-            edges = [np.arange(side + 1) for side in image.shape]
-            marks = np.histogram2d(points[:, 1], points[:, 0], edges)[0]
-            target = ndimage.gaussian_filter(marks, dot_sigma, mode="constant")
-            rows = _features(image)
+            rows, target = _features(image), _target(image, points, dot_sigma)
             moments, matches = moments + rows @ rows.T, matches + rows @ target.ravel()
             pixels += image.size
         self._weights = _ridge(moments / pixels, matches / pixels)
 
     def __call__(self, image: np.ndarray) -> float:
         return float(self._weights @ _features(image).sum(axis=1))
+
+
+class MesaDensity(RidgeDensity):
+    """The same features and target, fitted to the count in every box instead of every pixel."""
+
+    def __init__(self, images: Arrays, dots: Arrays, dot_sigma: float = 2.0) -> None:
+        targets = [_target(*pair, dot_sigma) for pair in zip(images, dots, strict=True)]
+        # The fit gives no negative weights, so each feature comes with both signs.
+        signed = [np.vstack([rows, -rows]).T for rows in map(_features, images)]
+        self._weights = np.subtract(*fit_mesa(signed, targets).reshape(2, -1))
 
 
 class GlobalRegression:
@@ -69,6 +78,12 @@ class GlobalRegression:
 
 def _peak_heights(smooth: np.ndarray, reach: int) -> np.ndarray:
     return smooth[smooth == ndimage.maximum_filter(smooth, 2 * reach + 1)]
+
+
+def _target(image: np.ndarray, points: np.ndarray, sigma: float) -> np.ndarray:
+    edges = [np.arange(side + 1) for side in image.shape]
+    marks = np.histogram2d(points[:, 1], points[:, 0], edges)[0]
+    return ndimage.gaussian_filter(marks, sigma, mode="constant")
 
 
 def _features(image: np.ndarray) -> np.ndarray:

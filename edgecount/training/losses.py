@@ -8,6 +8,7 @@ import torch
 from torch.nn import functional
 
 from edgecount.data.classes import UNKNOWN_CLASS
+from edgecount.training.mesa import worst_box
 from edgecount.training.point_losses import bayesian_loss, dm_count_loss
 
 _TINY = 1e-7
@@ -105,6 +106,14 @@ def _composition(density: torch.Tensor, truth: Truth) -> torch.Tensor:
     return _SQUARES_WEIGHT * squares + count_errors.abs().sum()
 
 
+def _mesa(density: torch.Tensor, truth: Truth) -> torch.Tensor:
+    errors = ((density - truth.density) * truth.labelled)[:, 0]
+    boxes = map(worst_box, errors.detach().float().cpu().numpy())
+    return (
+        torch.stack([crop[box].sum() for crop, box in zip(errors, boxes, strict=True)]).abs().sum()
+    )
+
+
 def _by_crop(
     loss: Callable[[torch.Tensor, torch.Tensor, int], torch.Tensor],
     density: torch.Tensor,
@@ -124,4 +133,5 @@ LOSSES: dict[str, Callable[[torch.Tensor, Truth], torch.Tensor]] = {
     "bayesian-background": partial(_by_crop, partial(bayesian_loss, background=True)),
     "dm-count": partial(_by_crop, dm_count_loss),
     "composition": _composition,
+    "mesa": _mesa,
 }

@@ -34,6 +34,12 @@ def test_pixel_and_composition_losses_by_hand():
     assert found == pytest.approx(10 * squares + 0.3)
 
 
+def test_mesa_loss_is_the_error_of_the_worst_box():
+    assert loss_of("mesa", [0.5, 0.3], [0.8, 0.2]) == pytest.approx(0.3)
+    assert loss_of("mesa", [0.5, 0.1], [0.8, 0.2]) == pytest.approx(0.4)
+    assert loss_of("mesa", [0.8, 0.2], [0.8, 0.2]) == 0
+
+
 def test_bayesian_loss_by_hand():
     own = 1 / (1 + math.exp(-(8**2) / (2 * 8**2)))  # each cell's posterior for the dot in it
     density, both = torch.tensor([[2.0, 0.0]]), torch.tensor([LEFT, RIGHT])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from edgecount.studies.classical import GlobalRegression, PeakDetector, RidgeDensity
+from edgecount.studies.classical import GlobalRegression, MesaDensity, PeakDetector, RidgeDensity
 
 
 def blobs(count, rng):
@@ -14,7 +14,8 @@ def blobs(count, rng):
 
 
 @pytest.mark.parametrize(
-    ("counter", "error"), [(PeakDetector, 0), (RidgeDensity, 2), (GlobalRegression, 0.5)]
+    ("counter", "error"),
+    [(PeakDetector, 0), (RidgeDensity, 2), (MesaDensity, 0.5), (GlobalRegression, 0.5)],
 )
 def test_each_counts_separate_blobs(counter, error):
     rng = np.random.default_rng(0)
