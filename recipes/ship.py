@@ -14,8 +14,9 @@ import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -41,7 +42,7 @@ ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
 PEAK_THRESHOLD = 0.38  # where the F1 of positions is best over the held-out scenes
 CROP, TEACHER_CROP, TEACHER_WIDTH = 320, 256, 96
-SCENES_AT_ONCE = 125
+SCENES_AT_ONCE = 50
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
 # name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
@@ -88,18 +89,24 @@ def generate_scenes(data: Path) -> None:
         "close-ups": (750, {"oblique": 0.55, "car_length": (60, 150)}),
         "clutter": (1000, {"clutter": 1.0}),
     }
-    if all((data / name).exists() for name in kinds):
-        return
+    for number, (name, (count, kind)) in enumerate(kinds.items()):
+        if not (data / name).exists():
+            _library(data)  # read before the workers fork, so that they share it
+            seeds = [100 * number + part for part in range(count // SCENES_AT_ONCE)]
+            _write_in_parts(data / name, partial(_write_part, data, **kind), seeds)
+
+
+@cache
+def _library(data: Path) -> Library:
     library, overhead = Library(), read_dataset(data / "overhead")
     library.add_cars(overhead.split("all"), overhead.provenance)
     for dataset in (overhead, read_dataset(data / "roads"), read_dataset(data / "empty-photos")):
         library.add_ground(dataset.split("all"), dataset.provenance)
-    for number, (name, (count, kind)) in enumerate(kinds.items()):
-        if not (data / name).exists():
-            write = partial(write_scenes, count=SCENES_AT_ONCE, dense=0.55, library=library, **kind)
-            _write_in_parts(
-                data / name, write, [*range(100 * number, 100 * number + count // SCENES_AT_ONCE)]
-            )
+    return library
+
+
+def _write_part(data: Path, root: Path, **kind: Any) -> Path:
+    return write_scenes(root, count=SCENES_AT_ONCE, dense=0.55, library=_library(data), **kind)
 
 
 def _write_in_parts(root: Path, write: Callable[..., Path], seeds: list[int]) -> None:
