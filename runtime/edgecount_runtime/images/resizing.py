@@ -6,6 +6,7 @@ be made by itself, and the tiling cannot change it. docs/images.md has the arith
 
 import sys
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -117,7 +118,9 @@ class _Bilinear:
 
     def __init__(self, across: _Axis, down: _Axis, rows: int) -> None:
         self._across, width = across, len(across.positions)
-        self._steps = (across.step, down.step) if across.step and down.step else None
+        self._steps = None
+        if across.step and down.step and _warp_rounds_up():
+            self._steps = (across.step, down.step)
         self._starts = range(0, width, _WIDEST)
         if self._steps is None:
             # In fixed point, since with floats OpenCV 5 rounds a half to even, and not up.
@@ -140,13 +143,36 @@ class _Bilinear:
             piece = strip[:, first - origin :][:, :columns]
             if self._steps:  # the same arithmetic, with no table of positions to read
                 x, (across, down) = self._across.positions[start] - first, self._steps
-                matrix = np.array([[across, 0, x], [0, down, y[0]]])
-                flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-                cv2.warpAffine(piece, matrix, part.shape[1::-1], part, flags, edges)
+                _warp(piece, np.array([[across, 0, x], [0, down, y[0]]]), part)
             else:
                 where = np.s_[: len(y), start : start + _WIDEST]
                 pixels = self._pixels[..., None].view(np.int16)[where]
                 cv2.remap(piece, pixels, self._parts[where], cv2.INTER_LINEAR, part, edges)
+
+
+def _warp(pixels: Pixels, matrix: np.ndarray, out: Pixels) -> None:
+    import cv2
+
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, out.shape[1::-1]
+    if pixels.shape[2:] != (3,):
+        cv2.warpAffine(pixels, matrix, size, out, flags, cv2.BORDER_REPLICATE)
+        return
+    # Four channels fill a register's lanes, which saves more than the two conversions take.
+    wide = cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA)
+    warped = cv2.warpAffine(wide, matrix, size, None, flags, cv2.BORDER_REPLICATE)
+    cv2.cvtColor(warped, cv2.COLOR_RGBA2RGB, out)
+
+
+@cache
+def _warp_rounds_up() -> bool:
+    """Without Intel's IPP, as on Arm, OpenCV 5 rounds a half to even."""
+    for channels in (1, 4):
+        columns = np.zeros((64, 64, channels), np.uint8)
+        columns[:, ::2], halves = 1, np.empty((32, 32, channels), np.uint8)
+        _warp(columns, np.array([[1, 0, 0.5], [0, 1, 0]]), halves)
+        if not halves.all():
+            return False
+    return True
 
 
 class _NumpyBilinear:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgecount_runtime.images import Scaling, open_image, read_image
-from edgecount_runtime.images.resizing import Resizer
+from edgecount_runtime.images.resizing import Resizer, _warp_rounds_up
 from edgecount_runtime.tiling import Span, Tile
 from support import car_park, save_image
 
@@ -38,6 +38,17 @@ def test_the_filter_is_the_documented_one(factor):
     np.testing.assert_array_equal(resized, as_documented(pixels, *resized.shape[1::-1]))
 
 
+@pytest.fixture(params=[True, False], ids=["with IPP", "as on Arm"])
+def either_opencv(request):
+    before = cv2.ipp.useIPP()
+    cv2.ipp.setUseIPP(request.param and before)
+    _warp_rounds_up.cache_clear()
+    yield
+    cv2.ipp.setUseIPP(before)
+    _warp_rounds_up.cache_clear()
+
+
+@pytest.mark.usefixtures("either_opencv")
 @pytest.mark.parametrize("channels", [1, 3, 4])
 @pytest.mark.parametrize("target", [(320, 192), (384, 230), (336, 202), (178, 107), (624, 374)])
 def test_a_plane_and_a_picture_with_alpha_get_the_documented_filter(channels, target):
