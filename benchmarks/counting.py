@@ -18,7 +18,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from interleaved import frame, race
+from interleaved import frame, keep_to_one_core, race
 
 from edgecount import count_files
 from edgecount.scenes import draw_scene
@@ -77,37 +77,47 @@ def search(model: str) -> None:
     for name in ("empty", "close"):
         frames, found = [photos[name]] * 130, load(model, threads=1).count(photos[name]).scale
         counters = [load(model, threads=1, scale=scale) for scale in (None, found)]
-        _, (automatic, fixed) = in_step([watch(c, frames, count_blind=True) for c in counters])
+        _, seconds = in_step([watch(c, frames, count_blind=True) for c in counters])
+        automatic, fixed = seconds[2:].sum(axis=0)
         print(f"stream, {name}: {1 - fixed / automatic:.1%} of its time after the first two frames")
 
 
 def in_step(streams: Sequence[Iterator[dict]]) -> tuple[list[list[dict]], np.ndarray]:
-    """Each stream's records, and its CPU seconds once it has started. They take turns."""
-    records, seconds = [[] for _ in streams], np.zeros(len(streams))
+    """Each stream's records, and the CPU seconds of frames × streams. They take turns."""
+    records, seconds = [[] for _ in streams], []
     while True:
         for number, stream in enumerate(streams):
             started = time.process_time()
             if (record := next(stream, None)) is None:
-                return records, seconds
-            seconds[number] += (time.process_time() - started) * (len(records[number]) > 1)
+                return records, np.reshape(seconds, (-1, len(streams)))
+            seconds.append(time.process_time() - started)
             records[number].append(record)
 
 
-def reuse(model: str, frames: int = 120) -> None:
-    """A generated car park with sensor noise, through H.264. In the second half one car leaves."""
+def reuse(model: str, frames: int = 240) -> None:
+    """A generated car park with sensor noise and a clock, through H.264.
+
+    In the second half a car drives off from its middle, where a change reaches the most cells.
+    """
     scene = draw_scene(np.random.default_rng(0), *FULL_HD, 45, dense=1, oblique=0)
     zones = [_bay(number, box) for number, box in enumerate(scene.boxes[::5])]  # about a hundred
+    middle = np.hypot(*(scene.boxes[::5, :2] - np.divide(FULL_HD, 2)).T).argmin()
     with tempfile.TemporaryDirectory() as folder:
-        _write_camera(path := f"{folder}/camera.mp4", scene.image, scene.boxes[0], frames)
+        _write_camera(path := f"{folder}/camera.mp4", scene.image, scene.boxes[5 * middle], frames)
         loaded = partial(load, model, threads=1, scale=1, zones=zones)
         streams = [watch(loaded(), path, reuse=kept) for kept in (False, True)]
-        records, (whole, patched, decoding) = in_step([*streams, _decode(path)])
+        records, seconds = in_step([*streams, _decode(path)])
     bays = np.array(
         [[[zone["taken"] for zone in r["zones"].values()] for r in each] for each in records[:2]]
     )
-    apart = (whole - decoding) / (patched - decoding)
-    print(f"CPU time: {whole / patched:.1f} times less, and {apart:.1f} apart from decoding")
-    print(f"reused: {np.mean([record['reused'] for record in records[1]]):.1%}")
+    # The first second starts the engines.
+    for name, part in (("still", np.s_[12 : frames // 2]), ("a car moves", np.s_[frames // 2 :])):
+        whole, patched, decoding = 1000 * seconds[part].mean(axis=0)
+        reused = np.mean([record["reused"] for record in records[1][part]])
+        print(
+            f"{name}: {patched:.1f} ms against {whole:.1f} ms, {whole / patched:.1f} times less; "
+            f"decoding is {decoding:.1f} ms of each, and {reused:.1%} is reused"
+        )
     print(f"states of {len(zones)} bays that differ: {(bays[0] != bays[1]).mean():.2%}")
     flickers = np.count_nonzero(np.diff(bays, axis=1), axis=(1, 2))
     print("changes of state, without reuse and with it:", *flickers)
@@ -131,8 +141,10 @@ def _bay(number: int, box: np.ndarray) -> dict:
 def _write_camera(path: str, image: np.ndarray, box: np.ndarray, frames: int) -> None:
     left, top = np.maximum(box[:2] - box[2:] / 2, 0).astype(int)
     place = np.s_[top : top + int(box[3]), left : left + int(box[2])]
-    car, vacated = image[place].copy(), image.copy()
-    vacated[place] = np.median(image, axis=(0, 1))
+    car = image[place]
+    gone = np.zeros(image.shape[:2], np.uint8)
+    gone[place] = 1
+    vacated = cv2.inpaint(image, cv2.dilate(gone, np.ones((7, 7))), 5, cv2.INPAINT_TELEA)
     raw = f"-f rawvideo -pix_fmt rgb24 -s {FULL_HD[0]}x{FULL_HD[1]} -r 10 -i -"
     h264 = "-vf format=yuv420p,noise=alls=8:allf=t -c:v libx264 -preset ultrafast -b:v 4M -g 30"
     command = ["ffmpeg", "-v", "error", *raw.split(), *h264.split(), path]
@@ -141,6 +153,7 @@ def _write_camera(path: str, image: np.ndarray, box: np.ndarray, frames: int) ->
             picture, moved = vacated.copy(), 4 * max(number - frames // 2, 0)
             x = left + moved * (1 if left < FULL_HD[0] / 2 else -1)
             picture[place[0], x : x + car.shape[1]] = car
+            cv2.putText(picture, f"08:15:{number // 10:02}", (16, 40), 0, 1, (255, 255, 255), 2)
             encoder.stdin.write(picture.tobytes())
 
 
@@ -174,6 +187,8 @@ def main() -> None:
     parser.add_argument("images", nargs="*", type=Path)
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
+    if arguments.case != "threads":
+        keep_to_one_core()
     if arguments.case == "closer":
         closer(arguments.model, arguments.images)
     else:

@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 import pyvips
 import rasterio
-from interleaved import frame, streaming
+from interleaved import frame, keep_to_one_core, streaming
 
 from edgecount_runtime import BudgetError, load
 
@@ -101,7 +101,7 @@ CASES = {"frames": frames, "mosaic": mosaic, "blocks": large_blocks}
 
 def main(model: str, scratch: Path, cases: list[str]) -> None:
     logging.disable(logging.WARNING)
-    cv2.setNumThreads(1)
+    keep_to_one_core()
     scratch.mkdir(parents=True, exist_ok=True)
     for case in cases or CASES:
         CASES[case](model, scratch)

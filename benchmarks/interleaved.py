@@ -1,12 +1,20 @@
 """Timing several calls in turns, so that a change in the machine's speed hits them alike."""
 
+import os
 import time
 from collections.abc import Callable, Mapping
 
+import cv2
 import numpy as np
 
 from edgecount.scenes import draw_scene
 from edgecount_runtime import Counter
+
+
+def keep_to_one_core() -> None:
+    """Before anything is loaded, so that no library's threads wait busily on another core."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    cv2.setNumThreads(1)
 
 
 def frame(width: int = 1280, height: int = 720) -> np.ndarray:

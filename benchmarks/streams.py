@@ -18,6 +18,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from interleaved import keep_to_one_core
 
 from edgecount.scenes.traffic import Road
 from edgecount_runtime import load, watch
@@ -131,6 +132,8 @@ def main() -> None:
     parser.add_argument("-m", "--models", nargs="+", default=[DEFAULT_MODEL, "vehicles-nano"])
     parser.add_argument("--yolo", type=Path)
     given = parser.parse_args()
+    if given.measure != "cameras":
+        keep_to_one_core()
     if given.measure == "speed":
         speed(given.folder, given.models, given.yolo)
     else:

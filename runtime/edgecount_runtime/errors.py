@@ -39,4 +39,6 @@ def require(module: str, extra: str = "") -> ModuleType:
 def one_line(error: BaseException | str, limit: int = 300) -> str:
     """Flatten a library's message so that it fits inside one of ours."""
     text = " ".join(str(error).split())
+    if not isinstance(error, EdgecountError | str):  # in ours, backticks mark an argument
+        text = text.replace("`", "'")
     return text if len(text) <= limit else text[: limit - 3] + "..."

@@ -88,8 +88,14 @@ def test_one_that_fails_later_ends_alone_and_one_that_never_worked_ends_the_run(
 
 
 def test_the_advised_budget_serves_all_the_cameras(bundle):
-    cameras = [Camera(str(number), [np.tile(IMAGE, (3, 3, 1))]) for number in range(12)]
-    with pytest.raises(BudgetError) as error:
+    class LargeAndLate:
+        def __iter__(self):
+            time.sleep(0.3)
+            yield np.tile(IMAGE, (5, 4, 1))
+
+    cameras = [Camera(str(number), [np.tile(IMAGE, (3, 3, 1))]) for number in range(11)]
+    cameras.append(Camera("late", LargeAndLate()))
+    with pytest.raises(BudgetError, match="camera 'late'") as error:
         list(watch_cameras(load(bundle, "onnxruntime", max_memory="150M"), cameras))
     advice = re.search(r'max_memory="(\w+)"', str(error.value))[1]
     assert len(list(watch_cameras(load(bundle, "onnxruntime", max_memory=advice), cameras))) == 12
@@ -112,7 +118,7 @@ def test_a_file_of_cameras_on_the_command_line(cli, bundle, tmp_path):
     [
         ("", "camera"),
         ('[[camera]]\nname = "a"\nsource = rtsp://me:hunter2@cam', "line 3"),
-        ('[[camera]]\nname = "a"\nsource = "a"\nzone = "z"', "unknown field"),
+        ('[[camera]]\nname = "a"\nsource = "a"\nzone = "z"', "unknown field 'zone'.*any of: zones"),
         ('[[camera]]\nname = "a"\nsource = 0', "must be text"),
         ('[[camera]]\nname = "a"\nsource = "a"\n' * 2, "rename 'a'"),
         ("format_version = 2\ncamera = []", "upgrade"),

@@ -32,6 +32,29 @@ def test_patched_maps_equal_the_whole_frames(bundle, backend, tile):
     assert count_record(stream, "camera", patched)["reused"] == round(patched.reused, 3)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_changes_of_any_size_and_number_are_patched_exactly(bundle, seed):
+    counter, rng = load(bundle, precision="fp32"), np.random.default_rng(seed)
+    stream, frame = camera(counter), SCENE.copy()
+    stream.count(frame)
+    for changes, longest in ((1, 4), (2, 4), (1, 24)):
+        boxes = 8 * rng.integers(1, (148, 124, longest, 8), (changes, 4))
+        for left, top, width, height in boxes:
+            frame[top : top + height, left : left + width] = (255, 0, 80 * changes)
+        patched = stream.count(frame)
+        assert 0 < patched.reused < 1
+    np.testing.assert_allclose(patched.density, counter.count(frame).density, atol=1e-5)
+
+
+def test_a_clock_in_the_corner_costs_a_small_window(bundle):
+    counter, frame = load(bundle), SCENE.copy()
+    stream = camera(counter)
+    stream.count(frame)
+    frame[:16, :64] = (255, 0, 255)
+    reach = counter.bundle.manifest.halo + counter.bundle.manifest.alignment
+    assert 0 < 1 - stream.count(frame).reused <= (16 + reach) * (64 + reach) / frame[..., 0].size
+
+
 def test_noise_is_no_change_and_a_slow_dusk_is(bundle):
     counter, scene = load(bundle), car_park().image
     stream, rng = camera(counter, (400, 304)), np.random.default_rng(0)

@@ -126,4 +126,5 @@ def _windows(score: np.ndarray, rows: np.ndarray, columns: np.ndarray, radius: i
     padded = np.zeros((height + 2 * radius, width + 2 * radius), score.dtype)
     padded[radius : radius + height, radius : radius + width] = score
     down, right = np.divmod(np.arange((2 * radius + 1) ** 2), 2 * radius + 1)
-    return padded[rows[:, None] + down, columns[:, None] + right]
+    step = padded.shape[1]
+    return padded.take((rows * step + columns)[:, None] + (down * step + right))

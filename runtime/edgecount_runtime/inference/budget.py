@@ -1,5 +1,6 @@
 """The memory budget, and the tile shape that does the least work within it."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -88,6 +89,12 @@ def choose_tile(
         f"a memory budget of {format_size(budget.limit)} is too small{what}; "
         f'the smallest that would do is `max_memory="{needed}"`'
     )
+
+
+def advised_budget(error: BudgetError) -> int:
+    """The bytes that `choose_tile` asked for, in this error or one that quotes it. Otherwise 0."""
+    advice = re.search(r'max_memory="(\d+)M"', str(error))
+    return int(advice[1]) * MIB if advice else 0
 
 
 @lru_cache(maxsize=16)  # each camera asks the same of every frame

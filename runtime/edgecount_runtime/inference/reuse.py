@@ -12,7 +12,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from edgecount_runtime.backends.base import Engine, Fill, Outputs
+from edgecount_runtime.backends.base import Engine, Fill, Outputs, Shape
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.tiling import Grid, Span, Tile, round_up
@@ -46,6 +46,8 @@ class KeptTiles:
         self.memory = int(self._per_pixel * _MOST_OVERLAP * max(pixels, 512**2))
         self.tiles: list[_KeptTile] = []
         self.pixels = np.empty((0, 0, 3), np.uint8)  # the tile in hand
+        # It only grows until a tile is run whole, since a change of shape costs an engine much.
+        self.window: Shape = (0, 0)
 
     def before(self, engine: Engine) -> "ReusingEngine":
         return ReusingEngine(engine, self)
@@ -77,7 +79,7 @@ class ReusingEngine(Engine):
         return float(np.mean(self._shares)) if self._shares else 0.0
 
     def memory(self, width: int, height: int) -> float:
-        both = self._engine.memory_with_aside((width, height), self._window(width, height))
+        both = self._engine.memory_with_aside((width, height), self._largest(width, height))
         return both + 4.5 * width * height  # the tile in hand, and its halvings
 
     def close_spares(self) -> bool:
@@ -92,6 +94,7 @@ class ReusingEngine(Engine):
             if index < len(tiles) and self._patch(tiles[index], pixels, blocks):
                 yield tiles[index].maps
                 continue
+            self._kept.window = (0, 0)
             self._engine.expect(width, height, 1)
             (maps,) = self._engine.run(width, height, [partial(_copy, pixels)])
             if index < room:
@@ -100,8 +103,8 @@ class ReusingEngine(Engine):
             self._shares.append(0.0)
             yield maps
 
-    def _window(self, width: int, height: int) -> tuple[int, int]:
-        """A change reaches the cells within a halo of it, and those see one halo further."""
+    def _largest(self, width: int, height: int) -> Shape:
+        """Of a window. A change reaches the cells within a halo of it, and those see one halo further."""
         side = round_up(4 * self._grid.halo + _CHANGE_SIDE, self._grid.alignment)
         return min(side, width), min(side, height)
 
@@ -111,14 +114,12 @@ class ReusingEngine(Engine):
         if kept.age >= _REFRESH_FRAMES:
             return False
         height, width = pixels.shape[:2]
-        shape = self._window(width, height)
         changed = cv2.inRange(cv2.absdiff(blocks, kept.blocks), (0, 0, 0), _TOLERANCE) == 0
-        most = int(_MOST_PATCHED * width * height / (shape[0] * shape[1]))
-        windows = _cover(changed, self._grid, (width, height), shape, most)
+        windows = self._windows(changed, (width, height))
         if windows is None:
             return False
         fresh = np.zeros((height // self._stride, width // self._stride), bool)
-        for window, maps in zip(windows, self._run_windows(pixels, windows, shape), strict=True):
+        for window, maps in zip(windows, self._run_windows(pixels, windows), strict=True):
             within = (window.y.core(self._stride), window.x.core(self._stride))
             target = tuple(
                 slice(span.core_start // self._stride, span.core_stop // self._stride)
@@ -132,11 +133,26 @@ class ReusingEngine(Engine):
         self._shares.append(1 - np.count_nonzero(fresh) / fresh.size)
         return True
 
-    def _run_windows(
-        self, pixels: np.ndarray, windows: list[Tile], shape: tuple[int, int]
-    ) -> Iterator[Outputs]:
+    def _windows(self, changed: np.ndarray, size: Shape) -> list[Tile] | None:
+        """All of one shape, or None if they would be more work than they save."""
+        grid, shape, windows = self._grid, self._kept.window, []
+        for start, stop in _reaches(changed, grid, size, self._largest(*size)):
+            first = (start - grid.halo).clip(0) // grid.alignment * grid.alignment
+            needed = np.minimum(stop + grid.halo, size) - first
+            sides = np.maximum(shape, needed).tolist()
+            shape = (round_up(sides[0], grid.alignment), round_up(sides[1], grid.alignment))
+            windows.append(start)
+            if len(windows) * shape[0] * shape[1] > _MOST_PATCHED * size[0] * size[1]:
+                return None
+        self._kept.window = shape
+        return [
+            Tile(_span(x, grid, size[0], shape[0]), _span(y, grid, size[1], shape[1]))
+            for x, y in windows
+        ]
+
+    def _run_windows(self, pixels: np.ndarray, windows: list[Tile]) -> Iterator[Outputs]:
         if windows:
-            engine = self._engine.aside()
+            engine, shape = self._engine.aside(), self._kept.window
             engine.expect(*shape, len(windows))
             parts = (pixels[y.start : y.stop, x.start : x.stop] for x, y in windows)
             yield from engine.run(*shape, (partial(_copy, part) for part in parts))
@@ -154,27 +170,24 @@ def _block_means(pixels: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
 
 
-def _cover(
-    changed: np.ndarray, grid: Grid, size: tuple[int, int], shape: tuple[int, int], most: int
-) -> list[Tile] | None:
-    """Windows whose cores hold all cells within a halo of the changed blocks, or None if too many.
+def _reaches(
+    changed: np.ndarray, grid: Grid, size: Shape, shape: Shape
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The corners of boxes that hold all pixels within a halo of the changed blocks.
 
-    Each takes the highest change that is left, and the leftmost one that it can hold with that.
+    Each fits the core of a window of `shape`. It takes the highest change that is left, and the
+    leftmost one that it can hold with that.
     """
     top, left = np.divmod(np.flatnonzero(changed), changed.shape[1])
     starts = np.stack([left, top], axis=1) * _BLOCK - grid.halo
     starts, stops = starts.clip(0), np.minimum(starts + _BLOCK + 2 * grid.halo, size)
-    windows: list[Tile] = []
     while len(starts):
-        if len(windows) == most:
-            return None
         y = _span(starts[0, 1], grid, size[1], shape[1])
         level = stops[:, 1] <= y.core_stop
         x = _span(starts[level, 0].min(), grid, size[0], shape[0])
-        rest = ~(level & (stops[:, 0] <= x.core_stop))
-        starts, stops = starts[rest], stops[rest]
-        windows.append(Tile(x, y))
-    return windows
+        held = level & (stops[:, 0] <= x.core_stop)
+        yield starts[held].min(axis=0), stops[held].max(axis=0)
+        starts, stops = starts[~held], stops[~held]
 
 
 def _span(first: int, grid: Grid, length: int, side: int) -> Span:

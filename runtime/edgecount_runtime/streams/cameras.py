@@ -15,7 +15,8 @@ import msgspec
 
 from edgecount_runtime.arguments import PathName, check_event, check_list, check_positive
 from edgecount_runtime.counter import Counter
-from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.errors import BudgetError, EdgecountError, one_line
+from edgecount_runtime.inference.budget import advised_budget
 from edgecount_runtime.result import Record
 from edgecount_runtime.streams.addresses import is_url
 from edgecount_runtime.streams.sharing import CameraEngine, SharedEngine
@@ -32,6 +33,7 @@ _FOR_WATCH = ("raw", "fps", "source_fps", "smooth", "timeout", "interval", "hold
 _FOR_ONE_CAMERA = ("video", "heatmaps", "stages", "mavlink")
 
 Records = Generator[Record, None, None]
+Arrival = tuple[str, Record | Exception]  # from the camera of this name
 
 
 class Camera(msgspec.Struct, forbid_unknown_fields=True):
@@ -78,8 +80,8 @@ def read_cameras(path: PathName) -> list[Camera]:
         raise EdgecountError(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except msgspec.DecodeError as error:
         raise EdgecountError(
-            f"{path} is no list of cameras ({error}); "
-            "give each a [[camera]] table with a name and a source"
+            f"{path} is no list of cameras ({one_line(error)}); give each a [[camera]] table with "
+            f"a name and a source, and any of: {', '.join(Camera.__struct_fields__[2:])}"
         ) from error
     if found.format_version > _FORMAT_VERSION:
         raise EdgecountError(f"{path} has a newer format version; upgrade edgecount")
@@ -187,15 +189,30 @@ def _merged(
                 failure = failure or type(arrived)(f"camera '{name}': {arrived}")
                 yield _last_gap(last[name], str(arrived)) | {"camera": name}
             else:  # a mistake in the set-up
+                if isinstance(arrived, BudgetError):
+                    name, arrived = _neediest(name, arrived, arrivals, streams.keys() - last.keys())
                 with _naming(name):
                     raise arrived
     if failure:
         raise failure
 
 
+def _neediest(
+    name: str, error: BudgetError, arrivals: Iterator[Arrival], unheard: set[str]
+) -> tuple[str, BudgetError]:
+    """Each camera has its say first, so that the budget that is advised serves them all."""
+    refusals, unheard = {name: error}, unheard - {name}
+    while unheard and (arrival := next(arrivals, None)):
+        name, arrived = arrival
+        unheard.discard(name)
+        if isinstance(arrived, BudgetError):
+            refusals[name] = arrived
+    return max(refusals.items(), key=lambda refusal: advised_budget(refusal[1]))
+
+
 def _arrivals(
     streams: Mapping[str, Records], stop: threading.Event, ending: threading.Event
-) -> Generator[tuple[str, Record | Exception], None, None]:
+) -> Generator[Arrival, None, None]:
     """Each stream runs in a thread. However this ends, it waits for them to close."""
     arrived: queue.Queue[tuple[str, Record | Exception | None]] = queue.Queue(2 * len(streams))
 

@@ -23,11 +23,13 @@ from edgecount_runtime.streams.frames import (
 )
 from edgecount_runtime.streams.sight import starts_badly
 from edgecount_runtime.streams.v4l2 import Format, current_format
+from edgecount_runtime.system.hardware import usable_cores
 
 log = logging.getLogger(__name__)
 
-# Each decoder thread holds frames of its own, and delays the newest by one.
-_DECODER = (cv2.CAP_PROP_N_THREADS, 2)
+# Each decoder thread holds frames of its own, and delays the newest by one. On a single core, a
+# second one only adds a tenth to the work.
+_MOST_THREADS = 2
 _LEAST_TIME_TO_OPEN = 10.0  # seconds; a stream cannot start before its next key frame
 _LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
 _LONGEST_DAMAGE = 300  # frames; a stream that refreshes itself bit by bit has no next key frame
@@ -40,7 +42,7 @@ def network_frames(url: str, timeout: float) -> Iterator[Grabbed]:
         *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * max(timeout, _LEAST_TIME_TO_OPEN))),
         *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * timeout)),
     )
-    with _opened(url, cv2.CAP_FFMPEG, *settings, *_DECODER) as capture:
+    with _opened(url, cv2.CAP_FFMPEG, *settings, *_threads()) as capture:
         if not capture.isOpened():
             raise SourceLost("cannot connect; check the address, the login and the network")
         yield from _until_lost(capture, timeout)
@@ -134,6 +136,10 @@ class _Decoder:
         return (int(self._capture.get(name)) & 0xFFFFFFFF).to_bytes(4, "little")
 
 
+def _threads() -> tuple[int, int]:
+    return cv2.CAP_PROP_N_THREADS, min(usable_cores(), _MOST_THREADS)
+
+
 def _until_lost(capture: cv2.VideoCapture, timeout: float) -> Iterator[Grabbed]:
     decoder = _Decoder(capture)
     while True:
@@ -162,7 +168,7 @@ def _opened_file(path: Path) -> Iterator[cv2.VideoCapture]:
     name = str(path.absolute())
     if name != name.encode(errors="replace").decode():
         raise EdgecountError(f"{path}: OpenCV cannot open a name that is not UTF-8; rename it")
-    with _opened(name, cv2.CAP_FFMPEG, *_DECODER) as capture:
+    with _opened(name, cv2.CAP_FFMPEG, *_threads()) as capture:
         if not capture.isOpened():
             raise EdgecountError(
                 f"{path} is not a video that can be read; copy it again, "

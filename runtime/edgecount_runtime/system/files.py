@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
-from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.errors import EdgecountError, one_line
 
 Stored = TypeVar("Stored")
 
@@ -122,4 +122,4 @@ def decode_versioned(
             )
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as cause:
-        raise error(f"{path} is damaged ({cause}); copy or make it again") from cause
+        raise error(f"{path} is damaged ({one_line(cause)}); copy or make it again") from cause
