@@ -104,7 +104,7 @@ class ReusingEngine(Engine):
             yield maps
 
     def _largest(self, width: int, height: int) -> Shape:
-        """Of a window. A change reaches the cells within a halo of it, and those see one halo further."""
+        """The largest window. A change reaches cells within a halo, which see one halo further."""
         side = round_up(4 * self._grid.halo + _CHANGE_SIDE, self._grid.alignment)
         return min(side, width), min(side, height)
 
