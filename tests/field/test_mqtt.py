@@ -118,7 +118,7 @@ def test_changes_only_a_retained_state_and_home_assistant(broker, subscriber, sq
     line = {"type": "LineString", "coordinates": [[100, 96], [192, 96]]}
     zones = [
         {"type": "Feature", "geometry": bay, "properties": {"name": 'Süd "{{1}}"', "capacity": 1}},
-        {"type": "Feature", "geometry": line, "properties": {"name": "gate"}},
+        {"type": "Feature", "geometry": line, "properties": {"name": "gate", "forward": "in"}},
     ]
     frames = passing() + [picture((45, 95, 0))] * 10 + [picture() * 0] * 3
     counter = load(squares, "onnxruntime", scale=1, zones=zones)
@@ -132,7 +132,7 @@ def test_changes_only_a_retained_state_and_home_assistant(broker, subscriber, sq
     subscriber.until(OFFLINE.__eq__)
     sent = [json.loads(text)["type"] for topic, text in subscriber.seen if topic == "site/lot"]
     assert sorted(sent) == ["count", "count", "count", "crossing", "flow", "gap"]
-    totals = {"gate forward": "1", "gate backward": "0"}
+    totals = {"gate in": "1", "gate backward": "0"}
     spaces = {"Free spaces": "0", "Taken spaces": "1", 'Süd "{{1}}"': "ON"}
     assert before == spaces | totals
     assert sensors(retained(broker)) == dict.fromkeys(spaces, "None") | totals

@@ -59,7 +59,8 @@ def test_crossings_and_their_totals_for_each_interval(counter_for):
     gates = [flow["lines"]["gate"] for flow in flows]
     assert [(gate["forward"], gate["backward"]) for gate in gates] == [(1, 0), (0, 1), (1, 0)]
     assert gates[1]["classes"] == gates[1]["backward_classes"] == {"red": 0, "green": 1, "blue": 0}
-    assert of_type(records, "count")[-1]["totals"] == {"gate": {"forward": 2, "backward": 1}}
+    totals = {"forward": 2, "backward": 1, "forward_name": "in", "backward_name": "backward"}
+    assert of_type(records, "count")[-1]["totals"] == {"gate": totals}
 
 
 def test_zones_do_not_cut_tracks(counter_for):

@@ -89,9 +89,10 @@ def _sensors(state: State) -> Iterator[tuple[str, tuple[str, ...], State]]:
         else:
             key = "free" if "free" in zone else "count"
             yield f"{name} {key}", ("zones", name, key), level
-    for name, ways in state.get("totals", {}).items():
-        for way in ways:
-            yield f"{name} {way}", ("totals", name, way), {"state_class": "total_increasing"}
+    for name, line in state.get("totals", {}).items():
+        for way in ("forward", "backward"):
+            label = f"{name} {line.get(f'{way}_name', way)}"
+            yield label, ("totals", name, way), {"state_class": "total_increasing"}
 
 
 def _template(path: tuple[str, ...], is_binary: bool) -> str:

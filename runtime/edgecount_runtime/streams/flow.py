@@ -113,6 +113,7 @@ class Flow(Stage):
         seen.lines, seen.totals, seen.tracks = self._lines, self._counter.totals.tolist(), tracks
         seen.keys["totals"] = {
             line.name: {"forward": forward, "backward": backward}
+            | {"forward_name": line.forward, "backward_name": line.backward}
             for line, (forward, backward) in zip(self._lines, seen.totals, strict=True)
         }
         return self._settled()
