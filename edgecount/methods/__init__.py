@@ -21,12 +21,21 @@ class Method(NamedTuple):
         return getattr(importlib.import_module(f"{__name__}.{module}"), function)
 
 
+_BUDGET = ("minutes", "steps")
+_MATCHING = ("examples", *_BUDGET)
+
 METHODS = {
     "mean": Method("mean:fit"),
     "lempitsky": Method("lempitsky:fit", ("sklearn",)),
     "ridge": Method("lempitsky:fit_ridge", ("sklearn",)),
     "chan": Method("chan:fit", ("sklearn", "skimage")),
     "idrees": Method("idrees:fit", ("sklearn", "skimage")),
+    "zhang": Method("zhang:fit", ("torch",), _BUDGET),
+    "zhang-unadapted": Method("zhang:fit_unadapted", ("torch",), _BUDGET),
+    "famnet": Method("exemplars.famnet:fit", ("torch",), _MATCHING),
+    "famnet-unadapted": Method("exemplars.famnet:fit_unadapted", ("torch",), _MATCHING),
+    "gmn": Method("exemplars.gmn:fit", ("torch",), _MATCHING),
+    "gmn-unadapted": Method("exemplars.gmn:fit_unadapted", ("torch",), _MATCHING),
 }
 
 

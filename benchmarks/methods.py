@@ -1,0 +1,105 @@
+"""The published methods for a new scene or a new kind of object, beside our own.
+
+    python benchmarks/methods.py examples DOWNLOADS WORK [--split val]
+    python benchmarks/methods.py scene DOWNLOADS WORK [--split val]
+
+DOWNLOADS holds the data sets that docs/methods.md lists. The tasks are those of `adapting.py`: two
+dotted images are the examples, the other earlier frames are `val`, and the later ones are `test`.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from adapting import CASES, EARLIER, EXAMPLES
+
+import edgecount
+from edgecount.adapting.subject import TeacherFiles, choose_subject
+from edgecount.checkpoint import load_checkpoint
+from edgecount.data import Dataset, Sample, read_dataset, write_sample
+from edgecount.methods import Estimate, Estimator, Task
+from edgecount.methods.exemplars import matcher
+from edgecount.methods.exemplars.famnet import FamNet
+from edgecount.methods.exemplars.gmn import Gmn
+from edgecount.methods.exemplars.views import load_trunk
+from edgecount_runtime import Objects, load
+from edgecount_runtime.system.opencv import silence_opencv
+
+TASKS = ["trees", "mall", "rings-32"]
+
+
+def write_task(name: str, downloads: Path, folder: Path) -> Path:
+    if not folder.is_dir():
+        frames = list(CASES[name](downloads))
+        cut = round(EARLIER * len(frames))
+        for number, frame in enumerate(frames):
+            part = "examples" if number < EXAMPLES else "val" if number < cut else "test"
+            write_sample(folder / part, f"{number:04d}", frame.pixels, Objects.of(frame.points))
+    return folder
+
+
+def images_of(folder: Path) -> list[Sample]:
+    return [sample for split in read_dataset(folder).splits.values() for sample in split]
+
+
+def teacher(examples: Dataset) -> Estimator:
+    start = load_checkpoint("vehicles-open")
+    subject = choose_subject(start, TeacherFiles(), [], None, examples, None, None)
+    subject.teacher  # noqa: B018 (this fits it)
+    return lambda sample: Estimate(count=len(subject.label(subject.pixels(sample.image)).objects))
+
+
+def report(name: str, scored: list[Sample], fit: Callable[..., Estimator], *given: object) -> None:
+    started = time.process_time()
+    estimator, fitted = fit(*given), time.process_time()
+    counts = [e.count if e.density is None else e.density.sum() for e in map(estimator, scored)]
+    each = 1000 * (time.process_time() - fitted) / len(scored)
+    errors = np.subtract(counts, [len(sample.points) for sample in scored])
+    times = f"{fitted - started:.0f} CPU-s to fit, {each:.0f} ms for each image"
+    print(f"  {name}: MAE {np.abs(errors).mean():.2f}, bias {errors.mean():+.2f}; {times}")
+
+
+def mean_of(samples: list[Sample]) -> Estimator:
+    return lambda _: Estimate(count=np.mean([len(sample.points) for sample in samples]))
+
+
+def compare_on_examples(options: argparse.Namespace) -> None:
+    trunk, matchers = load_trunk(), {}
+    cars = Task(read_dataset(options.downloads / "aerial-cars").split("train"), [])
+    for name, kind in {"famnet": FamNet, "gmn": Gmn}.items():
+        started, matchers[name] = time.process_time(), matcher.trained(kind, trunk, cars)
+        print(f"{name}: trained in {time.process_time() - started:.0f} CPU-s")
+    for task in options.tasks:
+        folder = write_task(task, options.downloads, options.work / task)
+        examples, scored = images_of(folder / "examples"), images_of(folder / options.split)
+        print(f"{task}: {len(scored)} images of {np.mean([len(s.points) for s in scored]):.1f}")
+        report("the examples' mean", scored, mean_of, examples)
+        for name, trained in matchers.items():
+            report(f"{name}-unadapted", scored, matcher.counter, trained, trunk, examples, False)
+            report(name, scored, matcher.counter, trained, trunk, examples, True)
+        report("teacher", scored, teacher, read_dataset(folder / "examples"))
+
+
+def adapted(folder: Path, steps: int) -> Estimator:
+    frames, examples = folder / "val" / "images", folder / "examples"
+    result = edgecount.adapt(frames, folder / "bundle", examples=examples, steps=steps, frames=16)
+    counter = load(result.bundle, max_memory="2G")
+    return lambda sample: Estimate(count=counter.count(sample.image).count)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("what", choices=["examples", "scene"])
+    parser.add_argument("downloads", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--split", choices=["val", "test"], default="test")
+    parser.add_argument("--tasks", nargs="+", choices=CASES, default=TASKS)
+    options = parser.parse_args()
+    silence_opencv()  # it warns of each tag of a GeoTIFF
+    {"examples": compare_on_examples}[options.what](options)
+
+
+if __name__ == "__main__":
+    main()
