@@ -1,15 +1,18 @@
 """The published methods for a new scene or a new kind of object, beside our own.
 
     python benchmarks/methods.py examples DOWNLOADS WORK [--split val]
-    python benchmarks/methods.py scene DOWNLOADS WORK [--split val]
+    python benchmarks/methods.py scene DOWNLOADS WORK
 
 DOWNLOADS holds the data sets that docs/methods.md lists. The tasks are those of `adapting.py`: two
 dotted images are the examples, the other earlier frames are `val`, and the later ones are `test`.
 """
 
 import argparse
+import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +22,7 @@ import edgecount
 from edgecount.adapting.subject import TeacherFiles, choose_subject
 from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Dataset, Sample, read_dataset, write_sample
-from edgecount.methods import Estimate, Estimator, Task
+from edgecount.methods import Estimate, Estimator, Task, zhang
 from edgecount.methods.exemplars import matcher
 from edgecount.methods.exemplars.famnet import FamNet
 from edgecount.methods.exemplars.gmn import Gmn
@@ -28,6 +31,7 @@ from edgecount_runtime import Objects, load
 from edgecount_runtime.system.opencv import silence_opencv
 
 TASKS = ["trees", "mall", "rings-32"]
+ADAPT = {"steps": 400, "frames": 12, "targets": ["onnx"]}
 
 
 def write_task(name: str, downloads: Path, folder: Path) -> Path:
@@ -82,11 +86,26 @@ def compare_on_examples(options: argparse.Namespace) -> None:
         report("teacher", scored, teacher, read_dataset(folder / "examples"))
 
 
-def adapted(folder: Path, steps: int) -> Estimator:
+def adapted(folder: Path) -> Estimator:
     frames, examples = folder / "val" / "images", folder / "examples"
-    result = edgecount.adapt(frames, folder / "bundle", examples=examples, steps=steps, frames=16)
-    counter = load(result.bundle, max_memory="2G")
+    bundle = Path(tempfile.mkdtemp(dir=folder), "bundle")  # so that no earlier run is resumed
+    edgecount.adapt(frames, bundle, examples=examples, **ADAPT)
+    counter = load(bundle, max_memory="2G")
     return lambda sample: Estimate(count=counter.count(sample.image).count)
+
+
+def compare_on_scene(options: argparse.Namespace) -> None:
+    mall = read_dataset(options.downloads / "countnet" / "Mall").split("train")[0]
+    folder = write_task("mall", options.downloads, options.work / "mall")
+    scored = [replace(s, perspective=mall.perspective) for s in images_of(folder / options.split)]
+    streets = read_dataset(options.downloads / "countnet" / "ShanghaiTech_B").split("train")
+    task, started = Task(streets, [], unlabelled=scored), time.process_time()
+    network, patches = zhang.trained(task)
+    print(f"zhang: trained in {time.process_time() - started:.0f} CPU-s")
+    report("the training mean", scored, mean_of, streets)
+    report("zhang-unadapted", scored, lambda: partial(zhang.estimate, network))
+    report("zhang", scored, zhang.adapted, network, patches, task)
+    report("adapt", scored, adapted, folder)
 
 
 def main() -> None:
@@ -98,7 +117,7 @@ def main() -> None:
     parser.add_argument("--tasks", nargs="+", choices=CASES, default=TASKS)
     options = parser.parse_args()
     silence_opencv()  # it warns of each tag of a GeoTIFF
-    {"examples": compare_on_examples}[options.what](options)
+    {"examples": compare_on_examples, "scene": compare_on_scene}[options.what](options)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import torch
 from torch import nn
@@ -10,6 +10,7 @@ from torch import nn
 from edgecount.methods.task import Task
 from edgecount.progress import progress_bar
 from edgecount.training.loop import Schedule
+from edgecount.training.optimizer import RelativeMuon
 
 
 def schedule_of(task: Task, usual_steps: int, rate: float) -> Schedule:
@@ -18,16 +19,21 @@ def schedule_of(task: Task, usual_steps: int, rate: float) -> Schedule:
 
 
 def descend(
-    parameters: Iterable[nn.Parameter], loss_at: Callable[[int], torch.Tensor], schedule: Schedule
+    parameters: Iterable[nn.Parameter],
+    loss_at: Callable[[int], torch.Tensor],
+    schedule: Schedule,
+    hidden: Collection[nn.Parameter] = (),
 ) -> None:
-    """Adam, at a rate that falls to zero. `loss_at` is given the step's number."""
-    optimizer, started = torch.optim.Adam(parameters), time.monotonic()
+    """Adam, or Muon for `hidden`, at a rate that falls to zero. `loss_at` is given the step."""
+    adam = torch.optim.Adam(p for p in parameters if p not in set(hidden))
+    optimizers, started = [adam, *([RelativeMuon(hidden)] if hidden else [])], time.monotonic()
     with progress_bar("Training", log_lines=False) as show:
         for step in itertools.count():
             if (done := schedule.done(step, time.monotonic() - started)) >= 1:
                 return
             show(done, f"step {step}")
-            optimizer.param_groups[0]["lr"] = schedule.rate * (1 - done)
-            optimizer.zero_grad()
             loss_at(step).backward()
-            optimizer.step()
+            for optimizer in optimizers:
+                optimizer.param_groups[0]["lr"] = schedule.rate * (1 - done)
+                optimizer.step()
+                optimizer.zero_grad()

@@ -26,7 +26,7 @@ _BLURS = (1, 2, 4, 8)
 _BELOW = (0, 2, 5)  # cells. A dot is on the head, and the evidence for it is mostly the body.
 _TREES, _LEAVES, _FOREST_CELLS = 4, 64, 100_000
 _MOST_IMAGES = 100
-_MESA_PENALTIES, _RIDGE_PENALTIES = (0.1, 0.3, 1.0, 3.0), (0.1, 1.0, 10.0, 100.0)
+_MESA_PENALTIES, _RIDGE_PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0), (0.01, 0.1, 1.0, 10.0, 100.0)
 
 Solver = Callable[[Sequence[sparse.csr_array], Sequence[np.ndarray], float], np.ndarray]
 

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -25,12 +24,13 @@ from edgecount_runtime.images import read_image
 
 SIDE, STRIDE = 72, 4  # pixels of a patch as the network sees it, and of a cell
 _CELLS, _SIGMA = SIDE // STRIDE, 4.0
-_METRES, _USUAL_SIDE = 3.0, 144  # what a patch covers: with a perspective map, and without
-_STEPS, _RATE, _BATCH = 2000, 0.003, 32
+# What a patch covers, with a perspective map and without. Shrunk by exactly 2, it would be sharper
+# than the patches of mixed sizes that are learnt from, and be counted higher.
+_METRES, _USUAL_SIDE = 3.0, 150
+_STEPS, _RATE, _BATCH = 2000, 0.01, 32
 _PATCHES_PER_STEP, _MOST_PATCHES = 8, 20_000
 _ROUND, _DENSITY_STEPS = 100, 75  # in each round, the count is the objective of the other steps
-_DENSITY_WEIGHT = 30.0  # so that Adam meets gradients of one size from both objectives
-_TUNING, _TUNING_RATE = 0.15, 0.0005  # a share of the budget
+_TUNING, _TUNING_RATE = 0.15, 0.001  # a share of the budget
 _SCENE_FRAMES, _NEIGHBOURS = 10, 5
 _CPU = torch.device("cpu")
 
@@ -46,11 +46,11 @@ class Patches(NamedTuple):
 class PatchNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.features = nn.Sequential(
+        self.blocks = nn.Sequential(
             conv_block(3, 16, 6, stride=2, padding=2),
-            conv_block(16, 32, 5),
-            nn.MaxPool2d(2),
+            conv_block(16, 32, 4, stride=2, padding=1),
             conv_block(32, 32, 5),
+            conv_block(32, 32, 3),
             conv_block(32, 32, 3),
         )
         self.density = nn.Conv2d(32, 1, 1)
@@ -58,30 +58,39 @@ class PatchNetwork(nn.Module):
     def forward(self, pixels: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
         """Each patch's density, and its mean features."""
         with fast_arithmetic(_CPU):
-            features = self.features(as_input(pixels, _CPU) - 0.5).float()
+            features = self.blocks(as_input(pixels, _CPU) - 0.5).float()
         # Most cells are empty, so the density starts low.
         density = nn.functional.softplus(self.density(features) - 4)
         return density[:, 0], features.mean(dim=(2, 3))
 
 
-def fit(task: Task, adapts: bool = True) -> Estimator:
+def fit(task: Task) -> Estimator:
+    return adapted(*trained(task), task)
+
+
+def fit_unadapted(task: Task) -> Estimator:
+    return partial(estimate, trained(task)[0])
+
+
+def trained(task: Task) -> tuple[PatchNetwork, Patches]:
     torch.manual_seed(task.seed)
     rng, schedule = np.random.default_rng(task.seed), schedule_of(task, _STEPS, _RATE)
     count = min(_PATCHES_PER_STEP * (schedule.steps or _MOST_PATCHES), _MOST_PATCHES)
     network, patches = PatchNetwork(), draw_patches([*task.train, *task.val], count, rng)
     train(network.train(), patches, schedule, rng)
-    network.eval()
-    if not adapts:
-        return partial(estimate, network)
-    tuning, tuned = replace(schedule.part(_TUNING), rate=_TUNING_RATE), {}
-    for group in dict.fromkeys(sample.group for sample in task.unlabelled):
+    return network.eval(), patches
+
+
+def adapted(network: PatchNetwork, patches: Patches, task: Task) -> Estimator:
+    """Each scene among the unlabelled images gets a copy of its own."""
+    rng, schedule = np.random.default_rng(task.seed), schedule_of(task, _STEPS, _TUNING_RATE)
+    scenes, tuned = dict.fromkeys(sample.group for sample in task.unlabelled), {}
+    for group in scenes:
         scene = [sample for sample in task.unlabelled if sample.group == group]
         chosen, tuned[group] = retrieve(network, patches, scene), copy.deepcopy(network)
-        train(tuned[group], Patches(*(part[chosen] for part in patches)), tuning, rng)
+        retrieved = Patches(*(part[chosen] for part in patches))
+        train(tuned[group], retrieved, schedule.part(_TUNING), rng)
     return lambda sample: estimate(tuned[sample.group], sample)
-
-
-fit_unadapted = partial(fit, adapts=False)
 
 
 def train(
@@ -91,23 +100,33 @@ def train(
         chosen, mirror = rng.integers(len(patches.pixels), size=_BATCH), rng.choice([-1, 1])
         pixels, density, labelled = (part[chosen][:, :, ::mirror].copy() for part in patches)
         found, _ = network(np.stack([relight(patch, rng) for patch in pixels]))
-        return switching_loss((found - torch.tensor(density)) * torch.tensor(labelled), step)
+        return switching_loss(found, torch.tensor(density), torch.tensor(labelled), step)
 
-    descend(network.parameters(), loss_at, schedule)
+    hidden = [weight for weight in network.blocks.parameters() if weight.ndim == 4]
+    descend(network.parameters(), loss_at, schedule, hidden)
 
 
-def switching_loss(errors: torch.Tensor, step: int) -> torch.Tensor:
-    """The cells' errors and the count's take turns, and the density goes first."""
-    if step % _ROUND < _DENSITY_STEPS:
-        return _DENSITY_WEIGHT * errors.square().sum()
-    return errors.sum(dim=(1, 2)).square().sum()
+def switching_loss(
+    found: torch.Tensor, density: torch.Tensor, labelled: torch.Tensor, step: int
+) -> torch.Tensor:
+    """The cells' errors and the count's take turns, and the density goes first.
+
+    Both are Poisson losses. With the paper's squares, a few packed patches drown the others.
+    """
+    found, density = found * labelled, density * labelled
+    if step % _ROUND >= _DENSITY_STEPS:
+        found, density = found.sum(dim=(1, 2)), density.sum(dim=(1, 2))
+    return nn.functional.poisson_nll_loss(found, density, log_input=False, reduction="sum")
 
 
 @torch.no_grad()
 def retrieve(network: PatchNetwork, patches: Patches, scene: Sequence[Sample]) -> np.ndarray:
     """For each of the scene's patches, the training patches of most like density and looks."""
     shown = np.concatenate([_covering(sample)[1] for sample in spread(scene, _SCENE_FRAMES)])
-    (guessed, wanted), (_, offered) = _described(network, shown), _described(network, patches.pixels)
+    (guessed, wanted), (_, offered) = (
+        _described(network, shown),
+        _described(network, patches.pixels),
+    )
     known = torch.tensor(patches.density.sum(axis=(1, 2)))
     looks = torch.cdist(wanted, offered)
     distances = looks / (looks.mean() + 1e-9) + (guessed.log1p()[:, None] - known.log1p()).abs()

@@ -62,7 +62,9 @@ def adaptation_loss(density: torch.Tensor, exemplars: np.ndarray) -> torch.Tenso
     for x, y in exemplars / STRIDE:
         rows, columns = (
             torch.arange(max(first, 0), min(first + side, length))
-            for first, length in zip(np.round([y, x]).astype(int) - side // 2, density.shape, strict=True)
+            for first, length in zip(
+                np.round([y, x]).astype(int) - side // 2, density.shape, strict=True
+            )
         )
         squares = (rows[:, None] + 0.5 - y) ** 2 + (columns + 0.5 - x) ** 2
         bell, box = (-squares / (2 * (SIGMA / STRIDE) ** 2)).exp(), density[rows[:, None], columns]

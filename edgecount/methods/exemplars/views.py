@@ -83,7 +83,9 @@ def templates_of(views: Sequence[View]) -> Levels:
     """At each level, the mean of the exemplars' features: 1 × scales × channels × 3 × 3."""
     marked = [view for view in views if len(view.exemplars)]
     return [
-        torch.cat([_pooled(view.levels[n], stride, view.exemplars) for view in marked]).mean(0)[None]
+        torch.cat([_pooled(view.levels[n], stride, view.exemplars) for view in marked]).mean(0)[
+            None
+        ]
         for n, stride in enumerate(_LEVEL_STRIDES)
     ]
 
