@@ -59,7 +59,10 @@ def sweep(
 
 def baseline(
     method: Annotated[
-        str, typer.Argument(metavar="METHOD", help="mean, lempitsky, chan, idrees and more.")
+        str,
+        typer.Argument(
+            metavar="METHOD", help="mean, lempitsky, ridge, chan, idrees, zhang, famnet or gmn."
+        ),
     ],
     data: Annotated[Path, typer.Argument(metavar="DATA", help="Labelled images to learn from.")],
     split: Annotated[

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -78,6 +79,10 @@ def baseline(
     else:
         name, divisions = _one_division(dataset, read(test) if test else None, split)
     shown = _every_image(read(examples)) if examples else []
+    if any(_files(shown) & _files(scored) for *_, scored in divisions):
+        raise EdgecountError(
+            f"{examples} holds images that are to be scored; give other `examples`"
+        )
     scores, guesses = _Scores(), _Scores()
     for train, val, scored in divisions:
         task = Task(train, val, [_without_labels(s) for s in scored], shown, minutes, steps, seed)
@@ -105,9 +110,9 @@ def _one_division(
     usual = [name for name in ("test", "val") if name in source.splits]
     name = split or next(iter([*usual, *(other.splits if other else ["holdout"])]))
     scored = source.split(name)
-    if {s.image for s in scored} == {s.image for s in val}:  # so they must not steer the method
+    if _files(scored) == _files(val):  # so they must not steer the method
         train, val = hold_out(train, dataset.holdout_rule.share)
-    if {s.image for s in scored} & {s.image for s in (*train, *val)}:
+    if _files(scored) & _files([*train, *val]):
         raise EdgecountError(
             f"the method would learn from the images of split '{name}' of {source.root}; "
             "score others with `split` or `test`, or cross-validate with `folds`"
@@ -126,6 +131,10 @@ def _folds(dataset: Dataset, folds: int) -> list[Division]:
 
 def _every_image(dataset: Dataset) -> list[Sample]:
     return [sample for samples in dataset.splits.values() for sample in samples]
+
+
+def _files(samples: Sequence[Sample]) -> set[Path]:
+    return {sample.image.resolve() for sample in samples}
 
 
 def _without_labels(sample: Sample) -> Sample:

@@ -1,39 +1,17 @@
 """The methods from before neural networks, on discs that a simulated fixed camera sees."""
 
-import cv2
 import numpy as np
 import pytest
 
 import edgecount
-from edgecount.data import Sample, write_points
+from discs import write_discs
+from edgecount.data import Sample
 from edgecount.methods.chan import segment_features
 from edgecount.methods.fixed_camera import area_weights
 from edgecount.methods.patch_field import pooling, reconcile
 from edgecount_runtime import EdgecountError
 
 CLASSICAL = ["lempitsky", "ridge", "chan", "idrees"]
-
-
-def write_discs(folder, counts, seed=0, size=(128, 64)):
-    rng = np.random.default_rng(seed)
-    places = np.mgrid[8 : size[0] : 16, 8 : size[1] : 16].reshape(2, -1).T
-    (folder / "images").mkdir(parents=True)
-    for number, count in enumerate(counts):
-        pixels = rng.normal(60, 2, size[::-1]).astype(np.uint8)
-        dots = rng.permutation(places)[:count] + rng.integers(-2, 3, (count, 2))
-        for dot in dots:
-            cv2.circle(pixels, dot.tolist(), 4, 200, -1)
-        cv2.imwrite(str(folder / "images" / f"{number}.png"), pixels)
-        write_points(folder / "labels" / f"{number}.csv", dots)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def discs(tmp_path_factory):
-    root = tmp_path_factory.mktemp("discs")
-    write_discs(root / "train", np.arange(32) * 7 % 23)
-    write_discs(root / "test", [0, 3, 10, 17, 21], seed=1)
-    return root
 
 
 @pytest.mark.parametrize("method", CLASSICAL)
