@@ -16,6 +16,7 @@ from edgecount.data import read_dataset, summarize
         ("samples/visdrone", "all", 5, 257),
         ("samples/shanghaitech-b", "train", 3, 414),
         ("Mall", "test", 1200, 38680),
+        ("UCF_CC_50/fold-2", "test", 10, 10125),
         ("ShanghaiTech_A", "test", 182, 78862),
         ("urban-trees", "val", 149, 8535),
     ],
