@@ -23,7 +23,7 @@ from edgecount.data import read_dataset, summarize
 )
 def test_known_totals(folder, split, images, objects):
     data = os.environ.get("EDGECOUNT_DATA")
-    if not data or not Path(data, folder).is_dir():
+    if not data or not Path(data, folder.partition("/fold-")[0]).is_dir():
         pytest.skip(f"EDGECOUNT_DATA has no {folder}")
     summary = summarize(read_dataset(Path(data, folder)).split(split))
     assert (summary.images, summary.objects, summary.dropped) == (images, objects, 0)
