@@ -154,7 +154,6 @@ def run_case(name: str, options: argparse.Namespace) -> str:
     cut = round(EARLIER * len(frames))
     earlier, later = frames[:cut], frames[cut:]
     mean = float(np.mean([frame.count for frame in later]))
-    own = Path(options.model, "checkpoint.safetensors")
 
     def adapted(source: Path, label: str, **more: Path) -> str:
         shutil.rmtree(work / label, ignore_errors=True)
@@ -162,7 +161,7 @@ def run_case(name: str, options: argparse.Namespace) -> str:
         result = edgecount.adapt(
             source,
             work / label,
-            init=own if own.is_file() else options.model,
+            init=options.model,
             minutes=options.minutes,
             steps=options.steps,
             frames=options.frames,

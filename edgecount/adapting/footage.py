@@ -1,6 +1,7 @@
 """Folders, videos and orthomosaics as still frames, and choosing the varied ones among them."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ from edgecount_runtime.images import (
     read_image,
 )
 from edgecount_runtime.inference import Box, Grid
-from edgecount_runtime.streams import recorded_frames
+from edgecount_runtime.streams import Frame, recorded_frames
 from edgecount_runtime.system import write_file
 from edgecount_runtime.zones import Layout, Zones
 
@@ -28,6 +29,7 @@ Item = TypeVar("Item")
 
 VIDEO_SUFFIXES = (".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".ts", ".webm")
 MOST_CANDIDATES, DEFAULT_FRAMES, _FEWEST_FRAMES = 200, 60, 8
+_LIVE = re.compile(r"(rtsps?|rtmp|https?|udp):/|/dev/video", re.IGNORECASE)
 _VIDEO_RATE = 2.0  # frames a second; closer ones teach the same thing twice
 _MOST_WHOLE = 9e6  # pixels, which a 4K frame is just under
 _MOST_LABELLED = 2.1e6  # pixels of a frame as the teacher sees it, where its time is limited
@@ -69,6 +71,8 @@ def files_of(source: Path, outputs: Sequence[Path] = ()) -> dict[str, Path]:
     """
     if source.is_file():
         return {source.stem.lstrip("."): source}
+    if _LIVE.match(source.as_posix()) and not source.is_dir():
+        raise EdgecountError("a live camera cannot be learnt from; record a video, and give that")
     if not source.is_dir():
         raise EdgecountError(f"{source}: no such file or folder; give images or a video")
     folder = images if (images := child(source, "images")).is_dir() else source
@@ -138,7 +142,7 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
     """Evenly spaced frames, in one pass: the spacing doubles whenever there are too many."""
     kept: list[Path] = []
     spacing = 1
-    for index, frame in enumerate(recorded_frames(video, _VIDEO_RATE)):
+    for index, frame in enumerate(_frames_of(video)):
         if index % spacing:
             continue
         kept.append(save_jpeg(folder / f"{name}-{frame.number:06d}.jpg", frame.pixels))
@@ -147,6 +151,13 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
                 path.unlink()
             kept, spacing = kept[::2], 2 * spacing
     return {path.stem: path for path in kept}
+
+
+def _frames_of(video: Path) -> Iterator[Frame]:
+    try:
+        yield from recorded_frames(video, _VIDEO_RATE)
+    except EdgecountError as error:  # only `watch` takes raw frames
+        raise EdgecountError(str(error).partition(", or for raw frames")[0]) from error
 
 
 def _pieces(shot: Shot, factor: float, folder: Path) -> Iterator[Shot]:

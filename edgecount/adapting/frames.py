@@ -15,6 +15,7 @@ from edgecount_runtime.zones import Zones
 
 FEWEST_TO_JUDGE = 4  # with fewer frames from a person, all of them are needed for learning
 _HELD_OUT = 0.25
+TOO_FEW = "there are too few frames to learn from some and be judged on others; give more"
 
 
 def hold_out(frames: Sequence[Sample], examples: int) -> tuple[list[Sample], list[Sample]]:
@@ -29,9 +30,7 @@ def hold_out(frames: Sequence[Sample], examples: int) -> tuple[list[Sample], lis
     held = holdout.hold_out(judges, share)[1]
     training = [frame for frame in frames if frame not in held]
     if not held or not (training or examples):
-        raise EdgecountError(
-            "there are too few frames to learn from some and be judged on others; give more"
-        )
+        raise EdgecountError(TOO_FEW)
     return training, held
 
 

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from edgecount.adapting.footage import DEFAULT_FRAMES, Shot, files_of, shots_of, spread, varied
-from edgecount.adapting.persistence import is_fixed, reconcile
+from edgecount.adapting.persistence import distinct, is_fixed, reconcile
+from edgecount.adapting.start import DEFAULT_INIT, load_start
 from edgecount.adapting.subject import TEACHER, Subject, TeacherFiles, choose_subject, digest_of
-from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Dataset, mark_model_labelled, mark_reviewed, read_dataset, write_sample
 from edgecount.data.labelling import read_labelling
 from edgecount.data.reader import UnlabelledFolderError
@@ -29,9 +29,9 @@ from edgecount_runtime.zones import read_zones
 
 log = logging.getLogger(__name__)
 
-DEFAULT_INIT = "vehicles-open"
 _UNFINISHED = ".unfinished"  # holds each frame's labels until all frames can be compared
 _COMPARED_SIDE = 1280  # the longer side at which frames are compared with each other
+_HOW_TO_MARK = "dot the objects in edgecount studio, and give the folder that it saves them in"
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def label(
     """
     check_count("frames", frames)
     check_positive("scale", scale)
-    files, start = files_of(Path(source), [Path(output)]), load_checkpoint(init)
+    files, start = files_of(Path(source), [Path(output)]), load_start(init)
     marked = None if examples is None else read_examples(examples)
     make_folder(Path(output))
     with tempfile.TemporaryDirectory() as scratch:
@@ -86,13 +86,18 @@ def label(
 
 
 def read_examples(folder: PathLike, classes: Sequence[str] | None = None) -> Dataset:
-    return read_dataset(Path(folder), classes, missing_labels="skip")
+    if Path(folder).is_file():
+        raise EdgecountError(f"{folder} is a file, and `examples` is a folder; {_HOW_TO_MARK}")
+    try:
+        return read_dataset(Path(folder), classes, missing_labels="skip")
+    except UnlabelledFolderError:
+        raise EdgecountError(f"{folder} holds no labels; {_HOW_TO_MARK}") from None
 
 
 def read_given(folder: Path, classes: Sequence[str] | None = None) -> Dataset | None:
     """The images of a folder that have labels already, if any have."""
     try:
-        return read_examples(folder, classes) if folder.is_dir() else None
+        return read_dataset(folder, classes, missing_labels="skip") if folder.is_dir() else None
     except UnlabelledFolderError:
         return None
 
@@ -158,7 +163,8 @@ def _ask_teacher(shots: Sequence[Shot], subject: Subject, unfinished: Path) -> l
             greys.append(_grey(pixels))
             left = (len(shots) - done) * float(np.mean(seconds or [0]))
             show(done / len(shots), f"{done} of {len(shots)}, {left / 60:.1f} minutes left")
-    return _over_time(labels, greys, {image_size(shot.image) for shot in shots})
+    pooled = _over_time(labels, greys, {image_size(shot.image) for shot in shots})
+    return [Labels(distinct(own.objects), own.doubts) for own in pooled]
 
 
 def _label_window(

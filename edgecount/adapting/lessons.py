@@ -1,7 +1,9 @@
 """Training the student on the labelled frames, with what it must not forget mixed in."""
 
+import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -55,26 +57,49 @@ def learn(lessons: Lessons, subject: Subject, effort: Effort, work: Path) -> Pat
     run = work / f"training-{digest_of(subject.digest, labels, effort)}"
     for stale in set(work.glob("training-*")) - {run}:
         shutil.rmtree(stale)
-    start, tuned, pruned = (run / f"{name}.safetensors" for name in ("start", "tuned", "pruned"))
+    start = run / "start.safetensors"
     shutil.rmtree(run / "data", ignore_errors=True)
     mix = _write_mix(run / "data", lessons, subject, effort.seed)
     metadata = msgspec.structs.replace(
         subject.start.metadata, gsd=subject.scaling.model_gsd, chosen_classes=None
     )
     replace(subject.start, metadata=metadata).save(start)
+    with _no_word_of(run):
+        return _train(mix, start, metadata.gsd, bool(subject.examples), effort)
+
+
+def _train(
+    mix: list[MixPart], start: Path, gsd: float | None, is_new: bool, effort: Effort
+) -> Path:
+    tuned, pruned = start.with_stem("tuned"), start.with_stem("pruned")
     if not tuned.is_file():
         train(
             mix,
             tuned,
             init=start,
             readout=effort.readout,
-            gsd=metadata.gsd,
-            rate=_NEW_SUBJECT_RATE if subject.examples else None,
+            gsd=gsd,
+            rate=_NEW_SUBJECT_RATE if is_new else None,
             **effort.part(1 - _PRUNING_SHARE if effort.macs else 1),  # type: ignore[arg-type]
         )
     if effort.macs and not pruned.is_file():
         prune(tuned, mix, pruned, macs=effort.macs, **effort.part(_PRUNING_SHARE))  # type: ignore[arg-type]
     return pruned if effort.macs else tuned
+
+
+@contextmanager
+def _no_word_of(folder: Path) -> Iterator[None]:
+    """Training describes each folder that it reads, but these are ours and soon gone."""
+    log = logging.getLogger(MixPart.__module__)
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return record.levelno > logging.INFO or str(folder) not in record.getMessage()
+
+    log.addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_wanted)
 
 
 def _write_mix(folder: Path, lessons: Lessons, subject: Subject, seed: int) -> list[MixPart]:

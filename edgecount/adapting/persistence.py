@@ -11,6 +11,7 @@ from edgecount_runtime import Objects
 _FEWEST_FRAMES = 4
 _STILL = 0.5  # how well a usual frame's edges match the median frame's
 _ALIKE = 0.85  # the correlation of two views of a place in which nothing has moved
+_SAME = 0.25  # of the smaller box: centres as close as this belong to one object
 _DOT_SIZE, _PATCH = 24.0, 12  # pixels: of an object of unknown size, and of a compared view
 
 
@@ -54,6 +55,16 @@ def reconcile(labels: Sequence[Labels], frames: Sequence[np.ndarray]) -> list[La
         for other in votes:
             pooled[other].append(thing)
     return [_divided(Objects.concatenate(objects)) for objects in pooled]
+
+
+def distinct(objects: Objects) -> Objects:
+    """Of several boxes on one vehicle, the surest. Dots are left alone, as crowds are close."""
+    kept: list[int] = []
+    for row in np.argsort(-objects.score, kind="stable").tolist():
+        reach = _SAME * np.minimum(objects.size[kept], objects.size[row])
+        if not (np.abs(objects.xy[kept] - objects.xy[row]) < reach).all(axis=1).any():
+            kept.append(row)
+    return objects[np.sort(np.array(kept, int))]
 
 
 def _scores(labels: Labels) -> np.ndarray:

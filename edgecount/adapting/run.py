@@ -18,27 +18,27 @@ from edgecount.adapting.comparison import (
     write_comparison,
 )
 from edgecount.adapting.footage import affordable, files_of, shots_of, varied
-from edgecount.adapting.frames import fitted, hold_out
+from edgecount.adapting.frames import TOO_FEW, fitted, hold_out
 from edgecount.adapting.labelling import (
-    DEFAULT_INIT,
     label_shots,
     read_examples,
     read_given,
     usual_gsd,
 )
 from edgecount.adapting.lessons import Effort, Lessons, learn
+from edgecount.adapting.start import DEFAULT_INIT, load_start, work_folder
 from edgecount.adapting.subject import Subject, TeacherFiles, by_people, choose_subject, digest_of
-from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Dataset, Sample, read_dataset
 from edgecount.data.folders import child, natural_order
 from edgecount.exporting import export
 from edgecount.training.mix import PathLike
-from edgecount.training.pruning import check_reachable
+from edgecount.training.pruning import check_macs, check_reachable
+from edgecount.training.run import check_budget
 from edgecount_export import DriftError, Report
 from edgecount_export.bundle.publish import publish, staging
 from edgecount_export.targets import choose_targets
 from edgecount_runtime import BundleError, EdgecountError
-from edgecount_runtime.arguments import check_count, check_positive
+from edgecount_runtime.arguments import check_count, check_not_negative, check_positive
 from edgecount_runtime.bundle import (
     CHECKPOINT_NAME,
     FEWEST_OBJECTS,
@@ -116,7 +116,7 @@ def adapt(
         source: A folder of images or videos, one video, one image of any size, or a data set in
             which some or all images have labels. The teacher labels the others.
         output: The bundle to write.
-        init: The checkpoint or shipped model to start from.
+        init: The checkpoint or shipped model to start from, or a bundle that `adapt` made.
         examples: A few images in which every object is marked. Those objects are counted, in
             place of vehicles.
         zones: A zones file. Only its zones are labelled, learnt and scored.
@@ -133,16 +133,18 @@ def adapt(
         teacher: A file that holds another head for vehicles, in place of the shipped one.
         backbone: A file of DINOv2's weights. By default they are downloaded, once.
     """
-    _check(Path(output), minutes, frames, scale, macs, readout, targets)
+    check_positive("minutes", minutes)
     effort = Effort(minutes or DEFAULT_MINUTES, steps, macs, readout, seed)
-    work, start = work_folder(output), load_checkpoint(init)
+    _check(Path(output), effort, frames, scale, targets, max_drift)
+    work, start = work_folder(output), load_start(init)
     if macs:
         check_reachable(start.network, macs, 16)
     given = read_given(Path(source), classes)
     marked = None if examples is None else read_examples(examples, classes)
     areas = None if zones is None else read_zones(zones)
     files = _unlabelled(Path(source), [Path(output), work], given, marked)
-    make_folder(work)
+    if classes and not (given or marked):
+        raise EdgecountError(f"`classes` chooses among your labels, and {source} has none; drop it")
     with tempfile.TemporaryDirectory() as scratch:
         log.info("Step 1 of 4: labelling")
         model_gsd = None if marked else start.metadata.gsd
@@ -155,11 +157,14 @@ def adapt(
         if shots:
             budget = _PIXELS_A_MINUTE * effort.minutes, subject.factor_of, Path(scratch)
             shots = varied(shots, frames) if frames else affordable(shots, *budget)
+            if len(shots) < 2 and not (given or marked):
+                raise EdgecountError(TOO_FEW)
             name = digest_of(Path(source).resolve(), subject.digest, zones and sha256(Path(zones)))
             taught = read_dataset(label_shots(shots, subject, work / f"labels-{name}").folder)
         lessons = _lessons(subject, given, taught, marked)
 
         log.info("Step 2 of 4: training on %d frames", len(lessons.training))
+        make_folder(work)
         checkpoint = learn(lessons, subject, effort, work)
         with staging(Path(output)) as staged:
             log.info("Step 3 of 4: exporting")
@@ -176,27 +181,22 @@ def adapt(
     return AdaptationResult(bundle, kept, work / PAGE_NAME, labels, comparison, report, at_output)
 
 
-def work_folder(output: PathLike) -> Path:
-    path = Path(output) if Path(output).name not in ("", "..") else Path(output).resolve()
-    return path.with_name(f"{path.name}.work")
-
-
 def _check(
     output: Path,
-    minutes: float | None,
+    effort: Effort,
     frames: int | None,
     scale: float | None,
-    macs: float | None,
-    readout: str | None,
     targets: Sequence[str] | None,
+    max_drift: float | None,
 ) -> None:
     """All that would otherwise fail only after minutes of work."""
-    check_positive("minutes", minutes)
+    check_budget(effort.minutes, effort.steps, effort.seed, None)
     check_positive("scale", scale)
     check_count("frames", frames)
-    if macs is not None and not 0 < macs < 1:
-        raise EdgecountError(f"`macs` is a share between 0 and 1, such as 0.5, not {macs:g}")
-    if readout not in (None, *KINDS):
+    check_not_negative("max_drift", max_drift)
+    if effort.macs is not None:
+        check_macs(effort.macs)
+    if (readout := effort.readout) not in (None, *KINDS):
         raise EdgecountError(f"unknown read-out '{readout}'; choose from: {', '.join(KINDS)}")
     choose_targets(targets, False)
     with staging(output):

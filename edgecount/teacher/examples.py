@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from edgecount.data import Sample
 from edgecount.teacher.backbone import STRIDE, Backbone
 from edgecount.teacher.head import TeacherHead, fit_head, read_crops
-from edgecount.teacher.labelling import Teacher
+from edgecount.teacher.labelling import DOUBTFUL, SURE, Maps, Teacher
 from edgecount.training.crops import CropSampler
 from edgecount.training.mix import Example
 from edgecount_runtime.images import Scaling, read_image
@@ -21,6 +21,16 @@ _BOX_SIZE, _DOT_SIZE = 32.0, 24.0  # pixels that an object is brought to
 _LEAST_GAP = 20.0  # pixels between close neighbours, so that each has a peak of its own
 _FACTORS = (1 / 16, 4.0)
 _PROBES = 4  # windows that measure the size of dotted objects
+_DOUBTFUL, _SURE = 0.17, 0.22  # near the score at which misses and false objects balance
+
+
+class FittedTeacher(Teacher):
+    """A head that has seen so few objects gives low scores to new ones, so they are raised."""
+
+    def maps(self, image: np.ndarray) -> Maps:
+        maps = super().maps(image)
+        score = np.interp(maps["score"], (0, _DOUBTFUL, _SURE, 1), (0, DOUBTFUL, SURE, 1))
+        return maps | {"score": score.astype(np.float32)}
 
 
 def teacher_from_examples(
@@ -31,7 +41,9 @@ def teacher_from_examples(
     zoomed = [Example.of(example, zoom=_ZOOM) for example in examples]
     sampler = CropSampler(zoomed, _CROP_SIDE, STRIDE, np.random.default_rng(seed))
     head = TeacherHead(backbone.channels, classes, sizes=box_size(examples) is not None)
-    return Teacher(backbone, fit_head(head, read_crops(backbone, sampler, CROPS), STEPS, seed))
+    return FittedTeacher(
+        backbone, fit_head(head, read_crops(backbone, sampler, CROPS), STEPS, seed)
+    )
 
 
 def box_size(samples: Sequence[Sample]) -> float | None:

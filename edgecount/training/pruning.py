@@ -64,8 +64,7 @@ def prune(
     """
     check_budget(minutes, steps, seed, rate)
     check_count("round_to", round_to)
-    if not (isinstance(macs, Real) and 0 < macs < 1):
-        raise EdgecountError(f"macs is a share between 0 and 1, such as 0.5, not {macs!r}")
+    check_macs(macs)
     if is_one_of_many():
         raise EdgecountError("prune runs in one process; start it without torchrun")
     check_writable_file(as_path("output", output))
@@ -99,6 +98,11 @@ def cut_channels(network: CountingNetwork, sampler: CropSampler, share: float, b
             cuts = [_weakest(g, s, block, macs) for g, s in zip(groups, scores, strict=True)]
             _, group, channels = min(cuts, key=lambda cut: cut[0])
             group.prune(channels)
+
+
+def check_macs(macs: float) -> None:
+    if not (isinstance(macs, Real) and 0 < macs < 1):
+        raise EdgecountError(f"`macs` is a share between 0 and 1, such as 0.5, not {macs!r}")
 
 
 def check_reachable(network: CountingNetwork, share: float, block: int) -> None:

@@ -46,7 +46,11 @@ function showResult(result) {
   $("no-result").hidden = Boolean(result);
   if (!result) return;
   const zones = shapes.features().length ? " --zones zones.geojson" : "";
-  $("drift").textContent = result.passed ? result.drift : `${result.verdict} ${result.drift}`;
+  const isGood = result.passed && result.improved;
+  $("outcome").textContent = isGood ? "Put it on the device" : "Check it before you use it";
+  Object.assign($("verdict"), { textContent: result.verdict, className: isGood ? "good" : "doubtful" });
+  $("drift").textContent = result.drift;
+  $("download").classList.toggle("primary", isGood);
   $("command").textContent = `unzip bundle.zip\nedgecount verify bundle\nedgecount count photo.jpg -m bundle${zones}\nedgecount watch /dev/video0 -m bundle${zones}`;
   $("licence").textContent = `Licence: ${result.licence}`;
   if (shownResult !== JSON.stringify(result)) showPage("comparison");

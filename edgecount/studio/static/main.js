@@ -110,19 +110,22 @@ async function chooseTab(name) {
   chooseTool(Object.keys(editor().tools)[0]);
 }
 
+// The keys are shown as capitals, so they must work with Shift or Caps Lock too.
+const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
+
 function press(event) {
-  const { key } = event, isTyping = event.target.matches("input:not([type=checkbox], [type=range]), select");
+  const key = keyOf(event), isTyping = event.target.matches("input:not([type=checkbox], [type=range]), select");
   if (isTyping || state.tab === "adapt" || $("keys").open || event.altKey) return;
   const tool = Object.keys(editor().tools).find((name) => editor().tools[name][0] === key);
   if (event.ctrlKey || event.metaKey) {
-    if (key.toLowerCase() !== "z") return;
+    if (key !== "z") return;
     editor().step(event.shiftKey ? 1 : -1);
   } else if (tool) chooseTool(tool);
   else if (key === "n" || key === "p") openNext(key === "n" ? 1 : -1);
   else if (key === "f") fit();
   else if ("+=-".includes(key)) map.zoomIn(key === "-" ? -1 : 1);
   else if (key === "?") $("keys").showModal();
-  else if (!editor().press(event)) {
+  else if (!editor().press({ key, shiftKey: event.shiftKey })) {
     if (!(key in PAN)) return;
     map.panBy(PAN[key]);
   }

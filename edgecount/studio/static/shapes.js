@@ -112,8 +112,8 @@ function draw(feature, index) {
   if (kind === "line") drawArrow(places);
   if (feature.properties.capacity !== 1) {
     const content = element("span", {}, [feature.properties.name, text].filter(Boolean).join(": "));
-    const options = { permanent: true, direction: kind === "line" ? "top" : "center", className: "tag" };
-    L.tooltip(options).setLatLng(kind === "line" ? places[0] : shape.getCenter()).setContent(content).addTo(layer);
+    const options = { permanent: true, className: "tag", ...(kind === "line" ? { direction: "top", offset: [0, -22] } : { direction: "center" }) };
+    L.tooltip(options).setLatLng(shape.getCenter()).setContent(content).addTo(layer);
   }
   for (const point of isSelected ? pointsOf(feature.geometry.coordinates) : []) {
     L.circleMarker(at(onImage(point)), { radius: 5, color: COLOURS[kind], fillColor: "#fff", fillOpacity: 1, interactive: false }).addTo(layer);

@@ -8,6 +8,7 @@ import pytest
 
 import edgecount
 from edgecount.adapting.frames import fitted, hold_out
+from edgecount.adapting.start import load_start
 from edgecount.data import Sample, read_dataset
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.images import read_image
@@ -71,6 +72,7 @@ def test_a_worse_model_does_not_replace_a_good_one(parts, checkpoint, cli, tmp_p
     done = cli("adapt", data, "-o", good, *flags)
     record = json.loads(done.stdout)
     assert done.returncode == 3 and "was kept" in done.stderr
+    assert "training-" not in done.stderr
     assert (record["scored_against"], record["labels"], record["passed"]) == ("people", None, False)
     assert (good / "manifest.json").read_bytes() == (parts.bundle / "manifest.json").read_bytes()
     assert Path(record["bundle"], "manifest.json").is_file()
@@ -128,3 +130,32 @@ def test_what_would_fail_at_the_end_fails_at_the_start(lots, tmp_path):
     with pytest.raises(EdgecountError, match="no such file or folder"):
         edgecount.adapt(tmp_path / "absent", tmp_path / "new")
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"steps": -1}, "steps"),
+        ({"max_drift": -1}, "max_drift"),
+        ({"frames": 1}, "too few frames"),
+        ({"classes": ["car"]}, "chooses among your labels"),
+        ({"examples": "images"}, "holds no labels; dot the objects"),
+        ({"examples": "images/tray-0.png"}, "is a file, and `examples` is a folder"),
+        ({"source": "rtsp://camera/stream"}, "record a video"),
+        ({"source": "cut.mp4"}, "not a video that can be read; copy it again$"),
+    ],
+)
+def test_a_mistake_is_named_before_the_teacher_is_asked(
+    options, message, checkpoint, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write_trays(tmp_path / "images", range(2))
+    Path("cut.mp4").write_bytes(bytes(99))
+    usual = {"source": "images", "output": "new", "init": checkpoint, "backbone": "absent"}
+    with pytest.raises(EdgecountError, match=message):
+        edgecount.adapt(**usual | options)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.mp4", "images"]
+
+
+def test_an_adapted_bundle_can_be_started_from(parts):
+    assert load_start(parts.bundle).network.head.classes == ("part",)

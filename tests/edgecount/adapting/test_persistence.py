@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from edgecount.adapting.persistence import is_fixed, reconcile
+from edgecount.adapting.persistence import distinct, is_fixed, reconcile
 from edgecount.teacher import Labels
 from edgecount_runtime import Objects
 from support import car_park
@@ -37,3 +37,10 @@ def test_a_doubt_that_never_moves_stays_masked():
     doubt = Labels(Objects.of(), Objects.of([(40, 40)], score=[0.9]))
     labels = reconcile([doubt] * 4, [grey(0)] * 4)
     assert [(len(own.objects), len(own.doubts)) for own in labels] == [(0, 1)] * 4
+
+
+def test_one_vehicle_gets_one_box_and_close_dots_all_stay():
+    places, sizes = [(50, 50), (52, 58), (70, 50)], [(60, 80), (60, 80), (20, 20)]
+    boxes = Objects.of(places, sizes, score=[0.4, 0.6, 0.5])
+    assert distinct(boxes).xy.tolist() == [[52, 58], [70, 50]]
+    assert len(distinct(Objects.of(places))) == 3 and not len(distinct(Objects.of()))

@@ -121,7 +121,7 @@ def test_labels_are_corrected_and_outlive_a_restart(browser, squares, tmp_path):
         assert dataset.classes[sample.class_ids[-1]] == "<b>van"
         assert not sample.region()[280, 440] and sample.region()[200, 440]
         shoot(page, "labels")
-        page.keyboard.press("r")
+        page.keyboard.press("Shift+R")
         expect(page.locator("#image-name")).to_have_text("b")
         assert not labels()[1].model_labelled
 
@@ -160,6 +160,7 @@ def test_zones_bays_and_lines_are_drawn_and_counted(browser, squares, tmp_path):
         page.keyboard.press("l")
         click(page, (250, 290), (250, 120))
         expect(page.locator("#shapes output").last).to_have_text("backward 0 · forward 1")
+        assert page.locator("#shapes output").last.evaluate("e => e.scrollWidth <= e.clientWidth")
         shoot(page, "zones")
         page.get_by_role("button", name="Turn the arrow").click()
         expect(page.locator("#shapes output").last).to_have_text("backward 1 · forward 0")
@@ -192,6 +193,9 @@ def test_adapt_is_cancelled_run_compared_and_downloaded(browser, bundle, checkpo
         assert page.locator("#result").is_visible(), page.locator("#log").text_content()
         report = page.frame_locator("#page")
         expect(report.locator(".verdict")).to_contain_text("with a person's labels")
+        verdict = report.locator(".verdict").text_content()
+        expect(page.locator("#verdict")).to_have_text(verdict)
+        assert "no better" not in verdict or "Check it" in page.locator("#outcome").text_content()
         shoot(page, "adapted")
         page.get_by_role("button", name="Drift report").click()
         expect(report.locator("h1")).to_contain_text("drift report")
