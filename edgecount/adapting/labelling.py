@@ -163,8 +163,10 @@ def _ask_teacher(shots: Sequence[Shot], subject: Subject, unfinished: Path) -> l
             greys.append(_grey(pixels))
             left = (len(shots) - done) * float(np.mean(seconds or [0]))
             show(done / len(shots), f"{done} of {len(shots)}, {left / 60:.1f} minutes left")
-    pooled = _over_time(labels, greys, {image_size(shot.image) for shot in shots})
-    return [Labels(distinct(own.objects), own.doubts) for own in pooled]
+    # A dot has no size. Its place may be mostly ground, and then empty frames would outvote it.
+    if "log_size" in subject.teacher.head.head.outputs:
+        labels = _over_time(labels, greys, {image_size(shot.image) for shot in shots})
+    return [Labels(distinct(own.objects), own.doubts) for own in labels]
 
 
 def _label_window(

@@ -5,45 +5,104 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from scipy.spatial import KDTree
+from torch import nn
 
 from edgecount.data import Sample
 from edgecount.teacher.backbone import STRIDE, Backbone
-from edgecount.teacher.head import TeacherHead, fit_head, read_crops
-from edgecount.teacher.labelling import DOUBTFUL, SURE, Maps, Teacher
+from edgecount.teacher.head import Readings, TeacherHead, fit_head, read_crops
+from edgecount.teacher.labelling import DOUBTFUL, SURE, Teacher
 from edgecount.training.crops import CropSampler
 from edgecount.training.mix import Example
+from edgecount_runtime.bundle import Locator
 from edgecount_runtime.images import Scaling, read_image
 
-CROPS, STEPS = 64, 200
+CROPS, STEPS = 64, 140
 _CROP_SIDE, _SIDE = 192, 256  # of a crop to learn from, and of a window that measures size
 _ZOOM = (0.8, 1.3)
 _BOX_SIZE, _DOT_SIZE = 32.0, 24.0  # pixels that an object is brought to
 _LEAST_GAP = 20.0  # pixels between close neighbours, so that each has a peak of its own
 _FACTORS = (1 / 16, 4.0)
+_DROPPED = 0.5
+_TRIAL_SIDE = 1024
+_BARS = (0.15, 0.45)  # the least and greatest score that an object may need
+_DOUBTED = 0.75  # of that score: weaker peaks are background
 _PROBES = 4  # windows that measure the size of dotted objects
-_DOUBTFUL, _SURE = 0.17, 0.22  # near the score at which misses and false objects balance
 
 
-class FittedTeacher(Teacher):
-    """A head that has seen so few objects gives low scores to new ones, so they are raised."""
+class _Committee(TeacherHead):
+    """The mean of several heads, with scores rescaled so that `bar` is the usual threshold."""
 
-    def maps(self, image: np.ndarray) -> Maps:
-        maps = super().maps(image)
-        score = np.interp(maps["score"], (0, _DOUBTFUL, _SURE, 1), (0, DOUBTFUL, SURE, 1))
-        return maps | {"score": score.astype(np.float32)}
+    def __init__(self, heads: Sequence[TeacherHead], bar: float) -> None:
+        first = heads[0]
+        super().__init__(first.channels, first.head.classes, "log_size" in first.head.outputs)
+        self.members, self.bar = nn.ModuleList(heads), bar
+
+    def forward(self, image: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        outputs = zip(*(member(image) for member in self.members), strict=True)
+        maps = self.head.named(tuple(torch.stack(output).mean(0) for output in outputs))
+        steps = (0, _DOUBTED * self.bar, self.bar, 1), (0, DOUBTFUL, SURE, 1)
+        maps["score"] = torch.from_numpy(np.interp(maps["score"].float().cpu(), *steps))
+        return tuple(maps.values())
 
 
 def teacher_from_examples(
     backbone: Backbone, examples: Sequence[Example], classes: Sequence[str], seed: int = 0
 ) -> Teacher:
-    """Fit a new head to the examples, each at its own `scale`."""
+    """Fit new heads to the examples, each at its own `scale`.
+
+    A head is too sure of the objects that it was shown. So each of two is kept from one example,
+    which then tells the score at which its misses and its false objects balance.
+    """
     torch.manual_seed(seed)
     zoomed = [Example.of(example, zoom=_ZOOM) for example in examples]
     sampler = CropSampler(zoomed, _CROP_SIDE, STRIDE, np.random.default_rng(seed))
-    head = TeacherHead(backbone.channels, classes, sizes=box_size(examples) is not None)
-    return FittedTeacher(
-        backbone, fit_head(head, read_crops(backbone, sampler, CROPS), STEPS, seed)
-    )
+    readings, heads, trials = read_crops(backbone, sampler, CROPS), [], []
+    judges = sorted(range(len(examples)), key=lambda index: -len(examples[index].points))[:2]
+    judges = [index for index in judges if len(examples[index].points)]
+    for judge in judges:
+        head = TeacherHead(backbone.channels, classes, sizes=box_size(examples) is not None)
+        # Whole features are dropped, or a few dozen objects would be learnt by heart.
+        head.squeeze.insert(0, nn.Dropout2d(_DROPPED))
+        shown = _without(readings, judge) if len(judges) > 1 else readings
+        heads.append(fit_head(head, shown, STEPS, seed))
+        trials.append(_trial(Teacher(backbone, heads[-1]), examples[judge]))
+    scores, counts = zip(*trials, strict=True)
+    return Teacher(backbone, _Committee(heads, balance(np.concatenate(scores), sum(counts))))
+
+
+def _without(readings: Readings, example: int) -> Readings:
+    """All of them, if the other examples are too small to have given many crops."""
+    spots = [crop.spots[0] for crop in readings.crops]
+    kept = [index for index, spot in enumerate(spots) if not spot or spot.sample != example]
+    if len(kept) < len(spots) / 5:
+        return readings
+    return Readings([readings.features[n] for n in kept], [readings.crops[n] for n in kept])
+
+
+def _trial(teacher: Teacher, example: Example) -> tuple[np.ndarray, int]:
+    """The scores of its peaks, and the number of dots, in the labelled part of one window."""
+    image, points = example.pixels(), example.points * example.scale
+    corner = _corner(image, points[len(points) // 2], _TRIAL_SIDE)
+    window = image[corner[1] :, corner[0] :][:_TRIAL_SIDE, :_TRIAL_SIDE]
+    found = Locator(_BARS[0] / 2).objects(teacher.maps(window), STRIDE)
+    if (region := example.region()) is not None:
+        places = ((found.xy + corner) / example.scale).astype(int)
+        found = found[
+            region[tuple(places.clip(0, (example.width - 1, example.height - 1)).T[::-1])]
+        ]
+    return found.score, int(((points >= corner) & (points < corner + _TRIAL_SIDE)).all(1).sum())
+
+
+def balance(scores: np.ndarray, count: int) -> float:
+    """The threshold that leaves `count` of these scores, as far as that is a sane one."""
+    falling = np.pad(np.sort(scores)[::-1], (0, count + 1))
+    return float(np.clip(falling[count - 1 : count + 1].mean(), *_BARS))
+
+
+def _corner(image: np.ndarray, centre: np.ndarray, side: int) -> np.ndarray:
+    """The left and top of a window that is as nearly centred as the image allows."""
+    room = np.maximum(np.array(image.shape[1::-1]) - side, 0)
+    return np.asarray((centre - side / 2).clip(0, room), int)
 
 
 def box_size(samples: Sequence[Sample]) -> float | None:
@@ -94,8 +153,7 @@ def _probe(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's features in a window around one dot, and its distance from the nearest dot."""
     image = read_image(sample.image, Scaling(factor=factor))
-    room = np.maximum(np.array(image.shape[1::-1]) - _SIDE, 0)
-    left, top = (centre * factor - _SIDE / 2).clip(0, room).astype(int)
+    left, top = _corner(image, centre * factor, _SIDE)
     window = image[top : top + _SIDE, left : left + _SIDE]
     padding = [(0, -length % STRIDE) for length in window.shape[:2]]
     features = backbone.features(np.pad(window, [*padding, (0, 0)], "edge")).float().cpu().numpy()
