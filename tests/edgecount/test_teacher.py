@@ -5,11 +5,14 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors.torch import save_file
 
 from edgecount import teacher
-from edgecount.data import read_dataset
+from edgecount.data import read_dataset, write_sample
 from edgecount.teacher.backbone import REPOSITORY
-from edgecount_runtime import EdgecountError
+from edgecount.teacher.examples import balance, teacher_from_examples
+from edgecount.training.mix import Example
+from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import match_points
+from footage import tray
 from support import car_park
 
 
@@ -67,3 +70,21 @@ def test_the_real_teacher_finds_cars_and_nothing_on_a_blank_frame():
     real, scene = teacher.load_teacher(), car_park(256, 256, seed=5)
     assert f1(real.label(scene.image).objects, scene.boxes[:, :2]) > 0.85
     assert not len(real.label(np.full((256, 256, 3), 128, np.uint8)).objects)
+
+
+def test_the_threshold_leaves_as_many_peaks_as_there_are_dots():
+    scores = np.array([0.2, 0.9, 0.3, 0.36, 0.1])
+    assert balance(scores, 2) == pytest.approx(0.33)
+    assert balance(scores, 1) == 0.45 and balance(scores, 9) == balance(scores[:0], 3) == 0.15
+
+
+def test_one_partly_masked_example_is_enough(backbone, tmp_path, monkeypatch):
+    monkeypatch.setattr("edgecount.teacher.examples.CROPS", 24)
+    monkeypatch.setattr("edgecount.teacher.examples.STEPS", 70)
+    image, points = tray(0)
+    region = np.indices(image.shape[:2])[1] < 150
+    write_sample(tmp_path, "tray", image, Objects.of(points), region=region)
+    examples = [Example.of(sample) for sample in read_dataset(tmp_path).split("all")]
+    fitted = teacher_from_examples(teacher.load_backbone(backbone), examples, ["part"])
+    image, points = tray(1)
+    assert f1(fitted.label(image).objects, points) > 0.85
