@@ -89,7 +89,7 @@ def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
     (tmp_path / "zones.json").write_text(json.dumps(top))
     options = {"init": checkpoint, "teacher": head, "backbone": backbone, **QUICK}
     zones, output = tmp_path / "zones.json", tmp_path / "lot"
-    result = edgecount.adapt(data, output, zones=zones, macs=0.85, steps=40, **options)
+    result = edgecount.adapt(data, output, zones=zones, macs=0.85, steps=100, **options)
     assert len(list(result.labels.glob("labels/*"))) == 4
     assert result.comparison.images == ["000004.jpg", "000005.jpg"] and result.report.pruning
     scene = car_park()
