@@ -36,7 +36,6 @@ LONDON = {  # the clips of each camera, in order of time
     "london-03601": ["5_2019-06-28_13-02-35", "17_2019-07-02_09-01-45"],
     "london-07355": ["7_2019-06-28_13-02-51"],
     "london-06514": ["3_2019-06-28_13-03-07"],
-    "london-08926": ["4_2019-06-28_13-03-14"],
     "london-03604": ["11_2019-06-29_13-01-45"],
 }
 
@@ -154,7 +153,6 @@ def run_case(name: str, options: argparse.Namespace) -> str:
     cut = round(EARLIER * len(frames))
     earlier, later = frames[:cut], frames[cut:]
     mean = float(np.mean([frame.count for frame in later]))
-    own = Path(options.model, "checkpoint.safetensors")
 
     def adapted(source: Path, label: str, **more: Path) -> str:
         shutil.rmtree(work / label, ignore_errors=True)
@@ -162,7 +160,7 @@ def run_case(name: str, options: argparse.Namespace) -> str:
         result = edgecount.adapt(
             source,
             work / label,
-            init=own if own.is_file() else options.model,
+            init=options.model,
             minutes=options.minutes,
             steps=options.steps,
             frames=options.frames,
