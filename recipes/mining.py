@@ -1,86 +1,123 @@
-"""Labelling the open imagery that has no labels, by the teacher and a student together.
-
-What the student counts and the teacher rejects becomes background, and training comes back to
-such places more often.
-"""
+"""Finding where a student counts in unlabelled open imagery, for the teacher to judge."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
-from model_labels import Record, replace_stored, stored
-from prepare import Picture, as_labelled, credits_of, write_folder
+from model_labels import Record, label_once, stored
+from prepare import HELD_OUT_LOTS, PHOTO_SCALE, Picture, credits_of, write_folder
 
-from edgecount.data import mark_model_labelled, read_dataset
+from edgecount.data import mark_model_labelled
 from edgecount.networks import CountingNetwork
 from edgecount.progress import progress_bar
-from edgecount.scenes import CLASSES
-from edgecount.teacher import Labels, Teacher, load_head, region_without
+from edgecount.teacher import Labels, Teacher, load_head
+from edgecount.training.validation import predict
 from edgecount_runtime import Objects
 from edgecount_runtime.images import Scaling, list_images, read_image
 
-# name: (its images in DATA, the zoom that brings cars to a size that the teacher knows, credits)
+SIDE = 256
+_LEAST_COUNT = 0.4  # in a crop that is worth the teacher's time
+
+
+@dataclass(frozen=True)
+class Mine:
+    folders: tuple[str, ...]
+    scale: float  # brings cars to a size that the teacher knows well
+    credits: str
+    labelled: str = ""  # the prepared folder whose masks say what has labels already
+
+
+def _land(*kinds: str) -> Mine:
+    return Mine(tuple(f"uc-merced/{kind}" for kind in kinds), 2.0, "uc-merced")
+
+
 MINES = {
-    "lots": ("unlabelled/lots", 2.5, "uc-merced"),
-    "junctions": ("unlabelled/junctions", 2.5, "uc-merced"),
-    "roofs": ("unlabelled/roofs", 2.5, "uc-merced"),
-    "surveys": ("unlabelled/surveys", 1.0, "surveys"),
-    "streets": ("car-parks/images", 1.5, "acpds detr"),
+    "lots": _land("parkinglot"),
+    "junctions": _land("intersection", "freeway", "overpass"),
+    "roofs": _land(
+        *("buildings", "denseresidential", "mediumresidential", "sparseresidential"),
+        *("mobilehomepark", "storagetanks", "tenniscourt", "airplane"),
+    ),
+    "surveys": Mine(("caliterra/images", "lewis/images"), PHOTO_SCALE, "surveys"),
+    "streets": Mine(("acpds/train/images",), 1.0, "acpds", "car-parks"),
 }
 
 
-def mine(name: str, data: Path, student: CountingNetwork, teacher: Teacher) -> None:
-    """Label all of a mine's images afresh. The labels are in the pixels of the zoomed image."""
-    folder, zoom, _ = MINES[name]
-    paths, records = list_images(data / folder), []
+def mine(
+    name: str, downloads: Path, data: Path, student: CountingNetwork, teacher: Teacher, crops: int
+) -> None:
+    """Label so many more crops of this mine, where the student counts and no crop lies yet."""
+    source, rng = MINES[name], np.random.default_rng(len(stored(name)))
+    paths = [path for folder in source.folders for path in list_images(downloads / folder)]
+    paths = [path for path in paths if not path.name.startswith(HELD_OUT_LOTS)]
+    wanted, each = len(stored(name)) + crops, -(-crops // len(paths))
+    with progress_bar(f"Mining {name}") as show:
+        for index in rng.permutation(len(paths)):
+            image = paths[index].relative_to(downloads).as_posix()
+            pixels = read_image(paths[index], Scaling(factor=source.scale))
+            known = _known(name, image, pixels, data / source.labelled / "masks")
+            for left, top in _busiest(predict(student, pixels)[0], known, each):
+                labels = teacher.label(pixels[top : top + SIDE, left : left + SIDE], student)
+                record = _record(f"{image}#{left},{top}", labels)
+                label_once(name, [record.image], lambda _: record)  # noqa: B023
+            show(1 - (wanted - len(stored(name))) / crops, image)
+            if len(stored(name)) >= wanted:
+                break
 
-    def label(path: Path) -> Record:
-        objects, doubts = teacher.label(read_image(path, Scaling(factor=zoom)), student)
-        return Record.of(path.stem, objects, np.hstack([doubts.xy, doubts.size]))
 
-    threads = 6 if student.device.type == "cuda" else 1  # so that a GPU need not wait for Python
-    with progress_bar(f"Mining {name}") as show, ThreadPoolExecutor(threads) as pool:
-        for record in pool.map(label, paths):
-            records.append(record)
-            show(len(records) / len(paths), record.image)
-    replace_stored(name, records)
+def _record(key: str, labels: Labels) -> Record:
+    return Record.of(key, labels.objects, np.hstack([labels.doubts.xy, labels.doubts.size]))
 
 
-def write_mined(name: str, data: Path, root: Path) -> None:
+def _place(key: str) -> tuple[str, int, int]:
+    image, _, corner = key.partition("#")
+    left, top = map(int, corner.split(","))
+    return image, left, top
+
+
+def _known(name: str, image: str, pixels: np.ndarray, masks: Path) -> np.ndarray:
+    """Where the image has labels already: 1, or else 0."""
+    known, mask = np.zeros(pixels.shape[:2], np.float32), masks / f"{Path(image).stem}.png"
+    if mask.is_file():
+        known[read_image(mask)[..., 0] > 0] = 1
+    for _, left, top in (place for place in map(_place, stored(name)) if place[0] == image):
+        known[top : top + SIDE, left : left + SIDE] = 1
+    return known
+
+
+def _busiest(density: np.ndarray, known: np.ndarray, most: int) -> Iterator[tuple[int, int]]:
+    stride = round(len(known) / len(density))
+    cells, rest = SIDE // stride, density * (1 - cv2.resize(known, density.shape[::-1]))
+    rest = rest[: known.shape[0] // stride, : known.shape[1] // stride]
+    # The teacher judges the middle of a crop best.
+    window = np.outer(*[np.hanning(cells + 2)[1:-1] ** 0.5] * 2).astype(np.float32)
+    for _ in range(most):
+        counts = cv2.matchTemplate(rest, window, cv2.TM_CCORR)
+        row, column = np.unravel_index(counts.argmax(), counts.shape)
+        if counts[row, column] < _LEAST_COUNT:
+            return
+        rest[row : row + cells, column : column + cells] = 0
+        yield int(column) * stride, int(row) * stride
+
+
+def write_mined(name: str, downloads: Path, root: Path) -> None:
     """The stored labels of a mine as a data set."""
-    folder, zoom, sources = MINES[name]
-
-    def labels(stem: str) -> Labels:
-        record = stored(name)[stem]
-        doubts = np.array(record.doubts, float).reshape(-1, 4)
-        both = record.as_objects(), Objects.of(doubts[:, :2], doubts[:, 2:])
-        return Labels(*(objects.scaled(1 / zoom) for objects in both))
+    source = MINES[name]
 
     def pictures() -> Iterator[Picture]:
-        if folder.startswith("unlabelled"):
-            for path in list_images(data / folder):
-                found, shape = labels(path.stem), read_image(path).shape[:2]
-                yield Picture(path.stem, path, found.objects, found.region(shape))
-        else:
-            samples = read_dataset((data / folder).parent).split("all")
-            yield from (_completed(own, labels(own.name)) for own in as_labelled(samples, CLASSES))
+        current, pixels = "", np.zeros(0)
+        for key, record in sorted(stored(name).items()):
+            image, left, top = _place(key)
+            if image != current:
+                current, pixels = image, read_image(downloads / image, Scaling(factor=source.scale))
+            doubts = np.array(record.doubts, float).reshape(-1, 4)
+            labels = Labels(record.as_objects(), Objects.of(doubts[:, :2], doubts[:, 2:]))
+            crop = np.ascontiguousarray(pixels[top : top + SIDE, left : left + SIDE])
+            stem = f"{Path(image).stem}-{left}-{top}"
+            yield Picture(stem, crop, labels.objects, labels.region((SIDE, SIDE)))
 
-    if not root.exists():
-        provenance = credits_of(*sources.split()) | load_head().provenance
-        write_folder(root, pictures(), provenance)
-        mark_model_labelled(root, "the open teacher", provenance)
-
-
-def _completed(own: Picture, found: Labels) -> Picture:
-    """A picture's own labels, and the teacher's wherever those say nothing."""
-    assert own.region is not None
-    sized = own.objects[np.isfinite(own.objects.size).all(axis=1)]
-    free = ~own.region & region_without(own.region.shape, sized.xyxy)
-    columns, rows = found.objects.xy.astype(int).T
-    added, covered = found.objects[free[rows, columns]], found.objects[~free[rows, columns]]
-    # A vehicle at the edge of the own region may be one that the own labels left out.
-    trusted = found.region(free.shape) & region_without(free.shape, covered.xyxy)
-    trusted[tuple(added.xy.astype(int).T[::-1])] = True
-    objects = Objects.concatenate([own.objects, added])
-    return Picture(own.name, own.image, objects, own.region | trusted)
+    provenance = credits_of(source.credits) | load_head().provenance
+    write_folder(root, pictures(), provenance)
+    mark_model_labelled(root, "the open teacher", provenance)

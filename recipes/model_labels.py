@@ -1,7 +1,6 @@
 """Labels that a large model made. They are kept in recipes/labels, so that they are made once."""
 
 import functools
-import hashlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import msgspec
 import numpy as np
 
 from edgecount_runtime import Objects
-from edgecount_runtime.system import write_file
 
 FOLDER = Path(__file__).parent / "labels"
 
@@ -37,15 +35,6 @@ def stored(name: str) -> dict[str, Record]:
     path = FOLDER / f"{name}.jsonl"
     records = msgspec.json.Decoder(Record).decode_lines(path.read_bytes()) if path.exists() else []
     return {record.image: record for record in records}
-
-
-def replace_stored(name: str, records: list[Record]) -> None:
-    write_file(FOLDER / f"{name}.jsonl", msgspec.json.Encoder().encode_lines(records))
-    stored.cache_clear()
-
-
-def digest(name: str) -> str:
-    return hashlib.sha256(msgspec.json.encode(stored(name))).hexdigest()[:8]
 
 
 def label_once(

@@ -43,13 +43,6 @@ EMPTY_PHOTOS = {
 }
 HELD_OUT_PHOTOS = {"garfield/rgb": "_0003_ _0093_ _0182_"}
 PHOTO_SCALE = 0.4
-# UC Merced's kinds of land that the teacher labels.
-UNLABELLED_LAND = {
-    "lots": "parkinglot",
-    "junctions": "intersection freeway overpass",
-    "roofs": "buildings denseresidential mediumresidential sparseresidential mobilehomepark "
-    "storagetanks tenniscourt airplane",
-}
 
 
 @dataclass(frozen=True)
@@ -169,20 +162,6 @@ def prepare_training(downloads: Path, data: Path) -> None:
         write_folder(data / name, pictures, credits_of(*sources.split()))
 
 
-def prepare_unlabelled(downloads: Path, data: Path) -> None:
-    def save(paths: list[Path], folder: Path, scale: float) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in paths:
-            pixels = read_image(path, Scaling(factor=scale))
-            cv2.imwrite(str(folder / f"{path.stem}.jpg"), pixels[..., ::-1])
-
-    for name, kinds in UNLABELLED_LAND.items():
-        tiles = [p for kind in kinds.split() for p in list_images(downloads / "uc-merced" / kind)]
-        save(tiles, data / "unlabelled" / name, 1.0)
-    for folder in EMPTY_PHOTOS:  # neighbouring photos overlap, so every other one will do
-        save(list_images(downloads / folder)[::2], data / "unlabelled" / "surveys", PHOTO_SCALE)
-
-
 def prepare_held_out(downloads: Path, data: Path) -> None:
     def split(name: str, part: str) -> list[Sample]:
         return read_dataset(downloads / name).split(part)
@@ -207,11 +186,8 @@ def prepare_held_out(downloads: Path, data: Path) -> None:
 
 
 def main(downloads: Path, data: Path) -> None:
-    if not (finished := data / "prepared").exists():
-        prepare_training(downloads, data)
-        prepare_unlabelled(downloads, data)
-        prepare_held_out(downloads, data)
-        finished.touch()
+    prepare_training(downloads, data)
+    prepare_held_out(downloads, data)
 
 
 if __name__ == "__main__":

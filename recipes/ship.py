@@ -1,7 +1,7 @@
 """Make the teacher and the shipped models. After a kill, the same command goes on.
 
-    python recipes/ship.py DOWNLOADS WORK teacher --rounds 1.5
-    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 1 5 --mine --install
+    python recipes/ship.py DOWNLOADS WORK teacher
+    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 60 --mine 900 --install
 
 Each round trains for so many minutes, from the round before, and is scored on the held-out scenes.
 The first starts from the shipped checkpoint, or from --init. docs/models.md lists the downloads.
@@ -23,7 +23,7 @@ import numpy as np
 import prepare
 import torch
 from mining import MINES, mine, write_mined
-from model_labels import digest, stored
+from model_labels import stored
 
 import edgecount
 from edgecount import teacher
@@ -41,7 +41,8 @@ from edgecount.training.mix import MixPart, read_training_data
 ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
 PEAK_THRESHOLD = 0.38  # where the F1 of positions is best over the held-out scenes
-CROP, TEACHER_CROP, TEACHER_WIDTH = 320, 256, 96
+CROP, BATCH = (320, 96) if torch.cuda.is_available() else (256, 16)
+TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
 SCENES_AT_ONCE = 50
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
@@ -49,7 +50,7 @@ SCENES_AT_ONCE = 50
 MIX = {
     "visdrone": (False, (0.5, 2.6), 0, 0, 56),
     "overhead": (True, (0.45, 4.0), 14, 8, 3),
-    "car-parks": (False, (0.2, 1.7), 19, 5, 1),
+    "car-parks": (False, (0.2, 1.7), 19, 17, 8),
     "roads": (False, (0.25, 2.6), 18, 16, 7),
     "thermal": (False, (0.35, 2.4), 10, 9, 1.5),
     "lake-shore": (True, (0.25, 1.3), 5, 3, 1),
@@ -58,11 +59,11 @@ MIX = {
     "scenes": (False, (0.6, 2.0), 12, 11, 3),
     "close-ups": (False, (0.5, 1.6), 6, 5, 2),
     "clutter": (True, (0.6, 2.0), 4, 5, 1.5),
-    "mined-lots": (True, (1.0, 6.0), 0, 3, 2),
-    "mined-junctions": (True, (1.0, 6.0), 0, 4, 2),
-    "mined-roofs": (True, (0.9, 6.0), 0, 7, 4),
-    "mined-surveys": (True, (0.3, 2.5), 0, 4, 3),
-    "mined-streets": (False, (0.25, 2.0), 0, 17, 9),
+    "mined-lots": (True, (0.7, 3.0), 0, 4, 2),
+    "mined-junctions": (True, (0.7, 3.0), 0, 5, 2),
+    "mined-roofs": (True, (0.7, 3.0), 0, 5, 3),
+    "mined-surveys": (True, (0.7, 2.5), 0, 2, 2),
+    "mined-streets": (False, (0.7, 2.0), 0, 5, 2),
 }
 _COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
 
@@ -75,8 +76,8 @@ def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
         if share and (kind := folder.removeprefix("mined-")) in MINES:
             if not stored(kind):
                 continue
-            root = data / f"{folder}-{digest(kind)}"
-            write_mined(kind, data, root)
+            root = data / f"{folder}-{len(stored(kind))}"
+            write_mined(kind, downloads, root)
         if share:
             parts.append(MixPart(root, share, overhead, zoom, hold_out=held, rough=True))
     return parts
@@ -85,9 +86,9 @@ def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
 def generate_scenes(data: Path) -> None:
     """Scenes of drawn and pasted vehicles, and of clutter, on real ground from the open sets."""
     kinds = {
-        "scenes": (2500, {"oblique": 0.55}),
-        "close-ups": (750, {"oblique": 0.55, "car_length": (60, 150)}),
-        "clutter": (1000, {"clutter": 1.0}),
+        "scenes": (1500, {"oblique": 0.55}),
+        "close-ups": (400, {"oblique": 0.55, "car_length": (60, 150)}),
+        "clutter": (500, {"clutter": 1.0}),
     }
     for number, (name, (count, kind)) in enumerate(kinds.items()):
         if not (data / name).exists():
@@ -125,14 +126,19 @@ def _write_in_parts(root: Path, write: Callable[..., Path], seeds: list[int]) ->
 
 def train_teacher(options: argparse.Namespace, data: Path) -> None:
     found = read_training_data(mix_for("teacher", options.downloads, data), None, CLASSES)
-    backbone, resume = teacher.load_backbone(options.backbone), options.work / "teacher.resume"
+    backbone = teacher.load_backbone(options.backbone)
     torch.manual_seed(options.seed)
-    head = teacher.TeacherHead(backbone.channels, CLASSES, width=TEACHER_WIDTH)
+    head = teacher.TeacherHead(backbone.channels, CLASSES)
     head.provenance |= found.provenance
-    minutes = sum(options.rounds)
-    schedule = Schedule(minutes, None, options.rate, options.seed, TEACHER_CROP, options.batch)
-    fit(WholeTeacher(backbone, head), found.samples, schedule, resume).top.save(VEHICLES)
-    resume.unlink(missing_ok=True)
+    if options.rounds:  # a GPU can read new crops at every step
+        resume = options.work / "teacher.resume"
+        schedule = Schedule(sum(options.rounds), None, options.rate, options.seed, batch=48)
+        fit(WholeTeacher(backbone, head), found.samples, schedule, resume).top.save(VEHICLES)
+        resume.unlink(missing_ok=True)
+    else:
+        sampler = CropSampler(found.samples, 192, 8, np.random.default_rng(options.seed))
+        readings = teacher.read_crops(backbone, sampler, TEACHER_CROPS)
+        teacher.fit_head(head, readings, TEACHER_STEPS).save(VEHICLES)
 
 
 def new_network(name: str, path: Path) -> Path:
@@ -148,6 +154,11 @@ def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
     runs, model = options.work / "runs", options.init or name
     if model == "random":
         model = new_network(name, runs / f"{name}-0.safetensors")
+    if options.macs:
+        whole, model = model, runs / f"{name}-cut.safetensors"
+        if not model.exists():
+            mix = mix_for(name, options.downloads, data)
+            edgecount.prune(whole, mix, model, macs=options.macs, steps=0)
     if options.mine and not options.rounds:
         mine_mistakes(model, options, data)
     for number, minutes in enumerate(options.rounds, start=1):
@@ -173,7 +184,7 @@ def mine_mistakes(model: Path, options: argparse.Namespace, data: Path) -> None:
     student = place(load_checkpoint(model).network)
     judge = teacher.load_teacher(backbone=options.backbone)
     for name in MINES:
-        mine(name, data, student, judge)
+        mine(name, options.downloads, data, student, judge, options.mine // len(MINES))
 
 
 def export(name: str, trained: Path, options: argparse.Namespace, data: Path) -> None:
@@ -233,10 +244,11 @@ def main() -> None:
     add("name", choices=_COLUMNS)
     add("--rounds", type=float, nargs="*", default=[], metavar="MINUTES")
     add("--init", help="a checkpoint, a shipped model or random")
-    add("--mine", action="store_true", help="label the unlabelled images again before each round")
+    add("--macs", type=float, help="first prune to this share of the work")
+    add("--mine", type=int, default=0, metavar="CROPS", help="to label before each round")
     add("--teacher", help="a checkpoint or shipped model to distil from")
     add("--backbone", help="a file of DINOv2's weights, in place of a download")
-    add("--batch", type=int, default=96 if torch.cuda.is_available() else 12)
+    add("--batch", type=int, default=BATCH)
     add("--rate", type=float, default=0.008)
     add("--consistency", type=float, default=0.0)
     add("--seed", type=int, default=0)
@@ -245,8 +257,6 @@ def main() -> None:
     options = parser.parse_args()
     if options.mine and options.name != "vehicles-open":
         parser.error("all models share the mined labels, so only vehicles-open may propose them")
-    if options.name == "teacher" and not options.rounds:
-        parser.error("give the minutes to train the teacher for, with --rounds")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("edgecount").setLevel(logging.INFO)
     data = options.work / "data"
