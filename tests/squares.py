@@ -26,7 +26,7 @@ squares (uint8[1, H, W, 3] image) => (
     is_lit = Greater (brightest, lit)
     mask = Cast <to = 1> (is_lit)
     covered = Conv <strides = [8, 8]> (mask, cell)
-    nearby = Conv <strides = [8, 8], pads = [32, 32, 32, 32]> (mask, window)
+    nearby = Conv <pads = [4, 4, 4, 4]> (covered, window)
     area = Max (nearby, one)
     density = Div (covered, area)
     moments = Conv <strides = [8, 8], pads = [32, 32, 32, 32]> (mask, ramps)
@@ -61,7 +61,7 @@ def build_bundle(folder, surest_side=None, **changes):
         changes["object_size"] = (surest_side / 2, surest_side * 0.7, surest_side)
     model = onnx.parser.parse_model(graph)
     steps = np.broadcast_to((np.arange(72) - 35.5) / 8, (72, 72))
-    kernels = {"cell": [np.ones((8, 8))], "window": [np.ones((72, 72))], "ramps": [steps, steps.T]}
+    kernels = {"cell": [np.ones((8, 8))], "window": [np.ones((9, 9))], "ramps": [steps, steps.T]}
     for name, kernel in kernels.items():
         weights = np.array(kernel, np.float32)[:, None]
         model.graph.initializer.append(onnx.numpy_helper.from_array(weights, name))

@@ -49,8 +49,8 @@ class DensityNetwork(CountingNetwork):
         order = slice(None, None, -1 if channels == "bgr" else 1)
         self.mean.copy_(torch.tensor(mean[order]))
         self.variance.copy_(torch.tensor(std[order]) ** 2)
-        self.bgr.fill_(channels == "bgr")
-        self._note_order()
+        self._swaps = channels == "bgr"
+        self.bgr.fill_(self._swaps)
         self.head.output_scale.fill_(output_scale)
 
     def features(self, image: torch.Tensor) -> torch.Tensor:

@@ -85,7 +85,7 @@ def test_dots_have_no_classes(build, refusal):
         (ONE_IMAGE | {"data.yaml": "names: [car"}, "not valid YAML"),
         (ONE_IMAGE | {"data.yaml": "names: car"}, "expected a list of classes"),
         (ONE_IMAGE | {"data.yaml": "kpt_shape: [2, 2]"}, "key points"),
-        (ONE_IMAGE | {"credits.json": '{"licenses": ["MIT"]}'}, "unknown field `licenses`"),
+        (ONE_IMAGE | {"credits.json": '{"licenses": ["MIT"]}'}, "unknown field 'licenses'"),
         ({"val/images/a.png": None, "valid/images/a.png": None}, "both hold the split 'val'"),
         (
             {"train/images/a.png": None, "val/images/a.png": None, "val/labels/a.txt": ""},

@@ -148,7 +148,7 @@ def test_validation_chooses_and_the_gate_excludes():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('data = "d"\narchitecture = ["nano"]', "unknown field `architecture`"),
+        ('data = "d"\narchitecture = ["nano"]', "unknown field 'architecture'"),
         ('data = "d"\narchitectures = ["nano"]\nmacs = [50]', "macs"),
         ('\ufeffdata = "d"\r\n', "give some architectures"),
         ("data = d", "line 1"),
