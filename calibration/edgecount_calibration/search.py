@@ -164,7 +164,9 @@ class _Search:
         title = f"Trying each layer alone for {attempt.scheme.name}"
         step, sensitivity = Step(self._progress, title, len(attempt.layers)), {}
         for name in attempt.layers:
-            sensitivity[name] = estimate(self._run(attempt, [name], busiest)).drift
+            found = estimate(self._run(attempt, [name], busiest))
+            # A gain that is fitted to so few tiles would take in the layer's whole error.
+            sensitivity[name] = found.drift + (abs(found.gain - 1) if tiles <= _FEW_TILES else 0)
             step.advance()
         return sensitivity
 

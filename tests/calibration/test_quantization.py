@@ -109,3 +109,10 @@ def test_auto_tries_every_method_for_a_strict_gate_and_stops_early_for_a_loose_o
     assert first == [loose.method] and len(loose.options) == 1
     worst = search(method="entropy", max_drift=0.05)[0].options[0].drift
     assert strict.options[0].drift <= loose.options[0].drift < worst
+
+
+def test_a_layers_own_drift_shows_on_a_single_tile():
+    graph = load_calibration(FIXTURES / "model.calibration").graph
+    found = calibrate_graph(graph, SUM, [car_park(160, 128).image], schemes=[CPU], max_drift=0.05)
+    fit = found.record.fits[CPU.name]
+    assert fit.sensitivity_tiles == 1 and np.median(list(fit.sensitivity.values())) > 1e-5
