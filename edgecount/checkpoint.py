@@ -95,15 +95,27 @@ def readout_of(kind: str, peak_threshold: float) -> Readout:
     return Peaks(peak_threshold, radius=1) if kind == "peaks" else SUM
 
 
-def load_checkpoint(model: str | os.PathLike[str]) -> Checkpoint:
-    """Open a checkpoint file, or a shipped model by name."""
+def find_checkpoint(
+    model: str | os.PathLike[str], home: Path = Path(), also: tuple[str, ...] = ()
+) -> Path:
+    """A shipped model's file, or a path from `home`. `also` are the caller's own words for one."""
     if not isinstance(model, str | os.PathLike):
         raise EdgecountError(f"a model must be a checkpoint's path or a name, not {model!r:.60}")
     folder = shipped_folder(model)
-    path = folder / CHECKPOINT_NAME if folder else Path(model)
+    path = folder / CHECKPOINT_NAME if folder else home / model
     if not path.is_file():
-        names = "".join(f", or {name}" for name in shipped_names())
-        raise EdgecountError(f"{path} is not a checkpoint; give a file that train wrote{names}")
+        cause = "it is a folder" if path.is_dir() else "no such file"
+        names = ", ".join([*also, *shipped_names()])
+        raise EdgecountError(
+            f"{path} is not a checkpoint ({cause}); "
+            f"give a file that train wrote, or one of: {names}"
+        )
+    return path
+
+
+def load_checkpoint(model: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Checkpoint:
+    """Open a checkpoint file, or a shipped model by name."""
+    path = find_checkpoint(model, also=also)
     tensors, text = read_tensors(path)
     metadata = decode_versioned(text, Metadata, FORMAT_VERSION, path)
     source = {name: tensors.pop(name) for name in list(tensors) if name.startswith(_UNPRUNED)}

@@ -27,7 +27,8 @@ def train(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="small (the default), context, nano, resnet18, mobilenetv4, or a published one.",
+            help="small (the default), nano, context, context-nano, resnet18, mobilenetv4, "
+            "or a published one: mcnn, cg-drcn, csrnet or vgg19.",
         ),
     ] = None,
     init: Annotated[

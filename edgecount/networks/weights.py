@@ -46,7 +46,9 @@ def read_weights(path: Path) -> Weights:
             "whole model; save it again with torch.save(model.state_dict(), ...)"
         ) from error
     except Exception as error:  # a damaged file raises whatever the parser trips over
-        raise EdgecountError(f"{path} cannot be read ({one_line(error)}); copy it again") from error
+        # Given other bytes, the unpickler fails on a lookup, and its message is a bare number.
+        cause = "it is no file of weights" if isinstance(error, LookupError) else one_line(error)
+        raise EdgecountError(f"{path} cannot be read ({cause}); copy it again") from error
     if weights := _unwrap(saved):
         return weights
     raise EdgecountError(f"{path} holds no state dict under {', '.join(_WRAPPERS)}; save it so")
@@ -60,7 +62,9 @@ def _unwrap(saved: object) -> Weights | None:
     return next(filter(None, (_unwrap(saved.get(key)) for key in _WRAPPERS)), None)
 
 
-def load_matching(module: nn.Module, weights: Weights, source: Path) -> None:
+def load_matching(
+    module: nn.Module, weights: Weights, source: Path, remedy: str = "check `arch`"
+) -> None:
     """Load every one of the module's tensors, whatever prefix the saved names share."""
     own = module.state_dict()
     saved = {_bare(name): tensor for name, tensor in weights.items()}
@@ -82,7 +86,7 @@ def load_matching(module: nn.Module, weights: Weights, source: Path) -> None:
     if faults:
         raise EdgecountError(
             f"{source} does not fit the architecture ({len(faults)} differences, as: {faults[0]}); "
-            "check `arch`"
+            f"{remedy}"
         )
     module.load_state_dict(own | {names[name]: found[name] for name in names})
 
@@ -96,7 +100,7 @@ def load_trunk(layers: nn.Module, prefix: str, repository: str, file: Path | Non
     path = file or _download(repository)
     names = {prefix + name for name in layers.state_dict()}
     trunk = {name: tensor for name, tensor in read_weights(path).items() if name in names}
-    load_matching(layers, trunk, path)
+    load_matching(layers, trunk, path, f"give the weights of {repository}, or check `arch`")
 
 
 def _download(repository: str) -> Path:

@@ -15,13 +15,12 @@ import msgspec
 import numpy as np
 
 import edgecount
+from edgecount.checkpoint import find_checkpoint
 from edgecount.data import read_dataset
 from edgecount.studies.config import Config
 from edgecount.studies.jobs import Job, Runner, run_stages
 from edgecount.studies.records import Point, Setting, Study, read_record
 from edgecount.studies.stages import Scores, export_bundle, score_bundle, split_data
-from edgecount_runtime.bundle import CHECKPOINT_NAME, shipped_folder
-from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import sha256
 
 
@@ -66,10 +65,7 @@ class Plan:
             self._stages[0][output] = Job(output, call, trains=True)
             yield arch, output, digest
         for name in dict.fromkeys(config.checkpoints):
-            shipped = shipped_folder(name)
-            path = shipped / CHECKPOINT_NAME if shipped else self._home / name
-            if not path.is_file():
-                raise EdgecountError(f"{path} is not a checkpoint; correct the sweep's file")
+            path = find_checkpoint(name, self._home)
             yield name.removesuffix(".safetensors"), path, sha256(path)
 
     def _prune(self, name: str, source: Path, digest: str, macs: float) -> tuple[Path, str]:

@@ -38,7 +38,7 @@ def starting_point(
         if init == "imagenet":
             checkpoint.network.load_imagenet(Path(imagenet_weights) if imagenet_weights else None)
     else:
-        checkpoint = load_checkpoint(init)
+        checkpoint = load_checkpoint(init, also=("random", "imagenet"))
         # After more training, a difference from the unpruned source is no longer pruning's cost.
         checkpoint.unpruned = None
     metadata = checkpoint.metadata

@@ -2,6 +2,7 @@ import pytest
 import torch
 from torch.nn import functional
 
+import edgecount
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.base import Head
@@ -13,6 +14,7 @@ from edgecount.training.objective import Objective
 from edgecount.training.pruning import cut_channels
 from edgecount.training.qat import rounding_loss
 from edgecount_calibration.graph.geometry import analyse
+from edgecount_runtime import EdgecountError
 from networks import graph_of
 
 
@@ -31,6 +33,21 @@ def test_mobilenetv4_takes_the_classifiers_names(tmp_path):
     network.load_imagenet(tmp_path / "imagenet.pth")
     torch.testing.assert_close(network.blocks.state_dict(), source.blocks.state_dict())
     assert not torch.equal(network.lateral[0].weight, source.lateral[0].weight)
+
+
+def test_the_wrong_imagenet_file_is_told_which_weights_are_wanted(tmp_path):
+    network = build("mobilenetv4")
+    torch.save(build("nano").state_dict(), tmp_path / "other.pth")
+    with pytest.raises(EdgecountError, match="give the weights of timm/mobilenetv4_conv_small"):
+        network.load_imagenet(tmp_path / "other.pth")
+    (tmp_path / "text.pth").write_text("hello\n")
+    with pytest.raises(EdgecountError, match="it is no file of weights"):
+        network.load_imagenet(tmp_path / "text.pth")
+
+
+def test_a_misspelt_start_is_told_the_words(lots, tmp_path):
+    with pytest.raises(EdgecountError, match=r"no such file.*random, imagenet, vehicles"):
+        edgecount.train(lots, tmp_path / "out", arch="mobilenetv4", init="imagnet")
 
 
 def test_csrnets_front_end_computes_what_vgg16_does(tmp_path):

@@ -97,6 +97,13 @@ def test_a_device_times_a_copy_and_its_file_merges_back(study, tmp_path):
         edgecount.sweep(folder, machine="absent")
 
 
+@pytest.mark.parametrize(("name", "cause"), [("absent", "no such file"), (".", "it is a folder")])
+def test_a_misnamed_checkpoint_stops_a_study_before_any_work(lots, tmp_path, name, cause):
+    config = planning.Config(str(lots), checkpoints=["vehicles", name])
+    with pytest.raises(EdgecountError, match=f"{cause}.*one of: vehicles"):
+        planning.Plan(config, tmp_path, tmp_path)
+
+
 def test_stages_are_shared_and_named_by_what_made_them(lots, tmp_path):
     def outputs(**changes):
         settings = {"architectures": ["nano"], "macs": [1, 0.5], "scales": [1, 0.5]} | changes
