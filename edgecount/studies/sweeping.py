@@ -1,5 +1,6 @@
 """`sweep`: make every point of a study, time them, and choose."""
 
+import logging
 import math
 import os
 from contextlib import nullcontext
@@ -15,6 +16,8 @@ from edgecount.studies.timings import add_timings
 from edgecount_runtime.arguments import check_path, check_positive
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import MIB, parse_size
+
+log = logging.getLogger(__name__)
 
 
 class SweepResult(NamedTuple):
@@ -51,6 +54,9 @@ def sweep(
         raise EdgecountError(f"{folder} has no {STUDY_FILE}; give the sweep's TOML file first")
     study = read_record(folder / STUDY_FILE, Study)
     add_timings(study, folder, machine)  # only now, so that none of our own work runs beside them
+    for point in study.points:
+        if point.passed is False:
+            log.warning("%s failed its drift gate, so it is not drawn or chosen", point.label)
     mark_fronts(study.points)
     study.best = best(study.points, max_latency or math.inf, memory)
     answer = _answer(study, max_latency or math.inf, memory)

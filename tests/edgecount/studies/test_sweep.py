@@ -97,6 +97,18 @@ def test_a_device_times_a_copy_and_its_file_merges_back(study, tmp_path):
         edgecount.sweep(folder, machine="absent")
 
 
+def test_a_point_that_fails_its_gate_does_not_just_vanish(study, tmp_path, caplog):
+    folder, found, _ = study[1]
+    assert "not drawn" not in (folder / "results.html").read_text()
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    record = json.loads((copy / "study.json").read_text())
+    record["points"][1]["passed"] = False
+    (copy / "study.json").write_text(json.dumps(record))
+    edgecount.sweep(copy, machine=found.machine)
+    assert "int8 failed its drift gate" in caplog.text
+    assert "not drawn" in (copy / "results.html").read_text()
+
+
 @pytest.mark.parametrize(("name", "cause"), [("absent", "no such file"), (".", "it is a folder")])
 def test_a_misnamed_checkpoint_stops_a_study_before_any_work(lots, tmp_path, name, cause):
     config = planning.Config(str(lots), checkpoints=["vehicles", name])
