@@ -1,20 +1,18 @@
 """The parts of GPU training that run on any device. tests/hardware has the rest."""
 
-import contextlib
-import multiprocessing
-import types
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 from edgecount.data import read_dataset
-from edgecount.networks import build
-from edgecount.training import crops, loop
+from edgecount.training import crops
 from edgecount.training.augment import roughen
 from edgecount.training.crops import REPLAYED, CropSampler
-from edgecount.training.gpu import CropPool, GpuSteps
-from edgecount.training.objective import Objective
+from edgecount.training.gpu import CropPool
 
 
 def chunk(first):
@@ -67,34 +65,9 @@ def test_a_rough_crop_keeps_its_object_in_place():
     assert (rows.mean(), columns.mean()) == pytest.approx((19.5, 43.5), abs=0.3)
 
 
-@pytest.fixture
-def simulated_cuda(monkeypatch):
-    """Streams do nothing, and a replay takes the step again. It returns the replays' objectives."""
-    replays, prepare = [], GpuSteps._prepare
-
-    def record(steps, objective):
-        prepare(steps, objective)
-        steps._graph.replay = lambda: (replays.append(objective), steps._step(objective))
-
-    for name in ("stream", "graph", "Stream", "current_stream", "synchronize"):
-        monkeypatch.setattr(torch.cuda, name, lambda *_, **__: contextlib.nullcontext())
-    monkeypatch.setattr(torch.cuda, "CUDAGraph", types.SimpleNamespace)
-    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda: (50_000_000, 0))
-    monkeypatch.setattr(torch.Tensor, "record_stream", lambda *_: None)
-    monkeypatch.setattr(GpuSteps, "_prepare", record)
-    monkeypatch.setattr(loop, "can_replay", lambda *_: True)
-    return replays
-
-
 @pytest.mark.skipif(torch.cuda.is_available(), reason="tests/hardware trains on the real one")
-def test_workers_feed_replayed_steps_on_a_simulated_gpu_and_then_end(
-    lots, tmp_path, simulated_cuda
-):
-    network, others = build("nano"), set(multiprocessing.active_children())
-    before = network.merge[0][0].weight.detach().clone()
-    schedule = loop.Schedule(0, 40, 0.01, crop=64, batch=2, objective=Objective("pixel"))
-    trained = loop.fit(network, read_dataset(lots).split("train"), schedule, tmp_path / "resume")
-    # Each objective is recorded anew, after three ordinary steps.
-    assert [objective.loss for objective in simulated_cuda] == ["poisson"] + ["pixel"] * 33
-    assert not torch.allclose(before, trained.merge[0][0].weight, atol=1e-3)
-    assert set(multiprocessing.active_children()) <= others
+def test_training_on_a_simulated_gpu():
+    """Apart from the other tests, whose native libraries may not survive a fork."""
+    command = [sys.executable, "-m", "pytest", "-q", Path(__file__).with_name("simulated_gpu.py")]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and "1 passed" in done.stdout, done.stdout
