@@ -18,7 +18,7 @@ import msgspec
 import numpy as np
 from detr import Detr
 from model_labels import Record, label_once
-from street_labels import boxes_for_dots, classes_for_boxes
+from street_labels import boxes_for_dots, classes_for_boxes, clear_ground
 
 from edgecount.data import Sample, read_dataset, training_split, write_sample
 from edgecount.data.classes import translate_classes
@@ -43,6 +43,14 @@ EMPTY_PHOTOS = {
 }
 HELD_OUT_PHOTOS = {"garfield/rgb": "_0003_ _0093_ _0182_"}
 PHOTO_SCALE = 0.4
+# Varied photos of ShanghaiTech B's training part with no vehicle in them (model-labelled).
+SHOPPING_STREETS = """
+1 2 3 6 7 11 13 15 16 18 19 22 24 25 26 31 35 39 41 43 44 45 48 49 51 53 55 59 63 64 66 67 68 72 78
+81 82 83 85 88 91 94 95 103 105 106 107 108 110 111 113 116 119 126 132 133 135 136 137 139 141 142
+148 150 153 157 159 161 162 163 164 166 169 170 174 177 183 184 187 189 197 198 199 200 203 205 206
+208 213 214 215 221 227 232 233 248 256 259 260 266 268 269 273 284 286 288 300 301 303 305 306 308
+312 316 321 322 330 332 338 343 344 349 356 358 362 365 369 370 378 384 385 386 388 397 399
+"""
 
 
 @dataclass(frozen=True)
@@ -102,10 +110,14 @@ def detr_guesses(downloads: Path, sample: Sample, pixels: Callable[[], np.ndarra
 _detr = functools.cache(Detr)
 
 
-def car_parks(downloads: Path, samples: list[Sample]) -> Pictures:
+def car_parks(downloads: Path, samples: list[Sample], surroundings: bool = False) -> Pictures:
+    """`surroundings` teach what is no vehicle, but are not sure enough to score on."""
     for sample in samples:
         guesses = detr_guesses(downloads, sample, functools.partial(read_image, sample.image))
-        yield Picture(sample.image.stem, sample.image, *boxes_for_dots(sample, guesses))
+        objects, region = boxes_for_dots(sample, guesses)
+        if surroundings:
+            region |= clear_ground(objects, guesses, (sample.height, sample.width))
+        yield Picture(sample.image.stem, sample.image, objects, region)
 
 
 def roads(downloads: Path, samples: list[Sample]) -> Pictures:
@@ -144,6 +156,13 @@ def empty_photos(downloads: Path, surveys: dict[str, str]) -> Pictures:
                 yield Picture(path.stem, read_image(path, Scaling(factor=PHOTO_SCALE)))
 
 
+def shopping_streets(downloads: Path) -> Pictures:
+    """People, scooters, shop signs and windows, which no other open set has."""
+    folder = downloads / "countnet" / "ShanghaiTech_B" / "train_data" / "images"
+    for number in SHOPPING_STREETS.split():
+        yield Picture(number, folder / f"IMG_{number}.jpg")
+
+
 def prepare_training(downloads: Path, data: Path) -> None:
     def train(name: str) -> list[Sample]:
         return read_dataset(downloads / name).split("train")
@@ -151,12 +170,13 @@ def prepare_training(downloads: Path, data: Path) -> None:
     lots = [s for s in train("acpds") if not s.image.name.startswith(HELD_OUT_LOTS)]
     folders = {
         "overhead": (as_labelled(train("aerial-cars"), _AERIAL_CLASSES), "aerial-cars"),
-        "car-parks": (car_parks(downloads, lots), "acpds detr"),
+        "car-parks": (car_parks(downloads, lots, surroundings=True), "acpds detr"),
         "roads": (roads(downloads, train("topview-traffic")), "topview-traffic detr"),
         "thermal": (thermal(downloads), "hit-uav"),
         "lake-shore": (lake_shore(downloads), "maritime"),
         "empty-land": (empty_land(downloads, EMPTY_LAND), "uc-merced"),
         "empty-photos": (empty_photos(downloads, EMPTY_PHOTOS), "surveys"),
+        "shopping-streets": (shopping_streets(downloads), "shanghaitech"),
     }
     for name, (pictures, sources) in folders.items():
         write_folder(data / name, pictures, credits_of(*sources.split()))

@@ -49,21 +49,23 @@ SCENES_AT_ONCE = 50
 # name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
 MIX = {
     "visdrone": (False, (0.5, 2.6), 0, 0, 56),
-    "overhead": (True, (0.45, 4.0), 14, 8, 3),
+    "overhead": (True, (0.45, 4.0), 14, 7, 3),
     "car-parks": (False, (0.2, 1.7), 19, 17, 8),
     "roads": (False, (0.25, 2.6), 18, 16, 7),
-    "thermal": (False, (0.35, 2.4), 10, 9, 1.5),
-    "lake-shore": (True, (0.25, 1.3), 5, 3, 1),
-    "empty-land": (True, (0.9, 4.0), 7, 4, 2),
+    "thermal": (False, (0.35, 2.4), 10, 6, 1.5),
+    "lake-shore": (True, (0.25, 1.3), 5, 2, 1),
+    "empty-land": (True, (0.9, 4.0), 7, 2.5, 2),
     "empty-photos": (True, (0.3, 2.5), 5, 3, 2),
-    "scenes": (False, (0.6, 2.0), 12, 11, 3),
-    "close-ups": (False, (0.5, 1.6), 6, 5, 2),
-    "clutter": (True, (0.6, 2.0), 4, 5, 1.5),
+    "shopping-streets": (False, (0.25, 1.3), 0, 6, 1),
+    "scenes": (False, (0.6, 2.0), 12, 9, 3),
+    "roadsides": (False, (0.5, 1.8), 0, 9, 2),
+    "close-ups": (False, (0.5, 1.6), 6, 4, 2),
+    "clutter": (True, (0.6, 2.0), 4, 3, 1.5),
     "mined-lots": (True, (0.7, 3.0), 0, 4, 2),
     "mined-junctions": (True, (0.7, 3.0), 0, 5, 2),
     "mined-roofs": (True, (0.7, 3.0), 0, 5, 3),
     "mined-surveys": (True, (0.7, 2.5), 0, 2, 2),
-    "mined-streets": (False, (0.7, 2.0), 0, 5, 2),
+    "mined-streets": (False, (0.7, 2.0), 0, 3, 2),
 }
 _COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
 
@@ -89,6 +91,7 @@ def generate_scenes(data: Path) -> None:
         "scenes": (1500, {"oblique": 0.55}),
         "close-ups": (400, {"oblique": 0.55, "car_length": (60, 150)}),
         "clutter": (500, {"clutter": 1.0}),
+        "roadsides": (600, {"roadside": True, "car_length": (22, 120)}),
     }
     for number, (name, (count, kind)) in enumerate(kinds.items()):
         if not (data / name).exists():
@@ -101,7 +104,8 @@ def generate_scenes(data: Path) -> None:
 def _library(data: Path) -> Library:
     library, overhead = Library(), read_dataset(data / "overhead")
     library.add_cars(overhead.split("all"), overhead.provenance)
-    for dataset in (overhead, read_dataset(data / "roads"), read_dataset(data / "empty-photos")):
+    others = (read_dataset(data / name) for name in ("roads", "empty-photos", "shopping-streets"))
+    for dataset in (overhead, *others):
         library.add_ground(dataset.split("all"), dataset.provenance)
     return library
 

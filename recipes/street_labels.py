@@ -15,6 +15,7 @@ from edgecount_runtime import Objects
 
 _SURE = 0.9
 _SMALLEST = 16  # pixels; below this DETR doubles and misses vehicles
+_BERTH = np.array([100, 50])  # pixels
 _HEAVY = 1.45  # times the size of the cars at that distance. COCO calls vans trucks, and we do not.
 
 
@@ -35,6 +36,17 @@ def boxes_for_dots(sample: Sample, guesses: Objects) -> tuple[Objects, np.ndarra
     # The corners of a box may hold a neighbour that has no label.
     middles = Objects.of(boxed.xy, boxed.size * 0.75)
     return Objects.concatenate([boxed, bare]), bays | ~region_without(bays.shape, middles.xyxy)
+
+
+def clear_ground(objects: Objects, guesses: Objects, shape: tuple[int, int]) -> np.ndarray:
+    """Where a car park has no vehicle but its `objects`: far from every other guess of DETR's.
+
+    Distant vehicles that it misses stand beside small ones that it finds.
+    """
+    small = np.sqrt(guesses.size.prod(axis=1)) < 2 * _SMALLEST
+    labelled = np.nan_to_num(_overlaps(guesses, objects)).max(1, initial=0) > 0.6
+    doubted = guesses[small | ~labelled]
+    return region_without(shape, Objects.of(doubted.xy, doubted.size + _BERTH).xyxy)
 
 
 def classes_for_boxes(

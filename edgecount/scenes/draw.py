@@ -9,6 +9,7 @@ from edgecount.scenes import collage, painter
 from edgecount.scenes.camera import CAR_METRES, Camera
 from edgecount.scenes.layout import CarMaker, Layout, Mark
 from edgecount.scenes.library import Library
+from edgecount.scenes.night import lamplit
 from edgecount.scenes.photo import develop
 from edgecount.scenes.shapes import Thing
 from edgecount.scenes.textures import shaded, surface_colour, weathered
@@ -17,6 +18,7 @@ from edgecount_runtime.errors import EdgecountError
 
 CAR_LENGTHS = (15.0, 115.0)
 EASY_CAR_LENGTH = 28.0
+_LAMPLIT = 0.25  # of the roadside scenes
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ def draw_scene(
     dense: float = 0.45,
     oblique: float = 0.4,
     library: Library | None = None,
+    roadside: bool = False,
 ) -> Scene:
     """Draw car parks, roads and their surroundings, with cars about `car_length` pixels long.
 
@@ -45,6 +48,8 @@ def draw_scene(
     `dense` is the chance of mostly car parks, and `oblique` that of a slanted view. An `easy`
     scene is a clean car park from straight above, which a network learns within a minute.
     With a `library`, most scenes have real ground, and most from above have real cars.
+    A `roadside` scene looks along roads from low down, so that queues hide each other, and some
+    are by night.
     """
     if car_length is None:
         car_length = EASY_CAR_LENGTH if easy else pick_car_length(rng, CAR_LENGTHS)
@@ -56,12 +61,13 @@ def draw_scene(
     if easy:
         return _easy_scene(rng, width, height, car_length)
     library = library or Library()
-    slanted = rng.random() < oblique
-    camera = _pick_camera(rng, width, height, car_length, slanted)
+    slanted = roadside or rng.random() < oblique
+    camera = Camera(width, height, car_length, *_pick_pose(rng, slanted, roadside))
     # A cut-out is flat, so it only passes for a car from above.
     real_cars = rng.choice([0, 0.5, 0.85, 1]) if library.cars and not slanted else 0
     real_land = bool(library.ground) and rng.random() < 0.6
     layout = Layout(rng, camera, _car_maker(rng, camera, library, real_cars), rng.random() < dense)
+    layout.roads = roadside
     layout.fill(surroundings=not real_land)
     ground = _drawn_ground(rng, layout, 1)
     if library.paving and rng.random() < 0.5:
@@ -70,8 +76,10 @@ def draw_scene(
     if real_land:
         land = collage.real_ground(rng, library.ground, width, height)
         ground = _within(camera, layout.paving, ground, land) if rng.random() < 0.85 else land
-    scene = _paint(rng, layout, _marked(rng, layout, ground), painter.pick_light(rng))
-    return replace(scene, image=develop(rng, scene.image))
+    ground = _marked(rng, layout, ground)
+    night = roadside and rng.random() < _LAMPLIT
+    scene = _paint(rng, layout, ground, painter.pick_light(rng), night)
+    return replace(scene, image=develop(rng, scene.image, may_darken=not night))
 
 
 def pick_car_length(rng: np.random.Generator, lengths: tuple[float, float]) -> float:
@@ -95,11 +103,14 @@ def _pick_yaw(rng: np.random.Generator) -> float:
     return rng.uniform(0, 2 * np.pi)
 
 
-def _pick_camera(
-    rng: np.random.Generator, width: int, height: int, car_length: float, oblique: bool
-) -> Camera:
+def _pick_pose(
+    rng: np.random.Generator, oblique: bool, roadside: bool
+) -> tuple[float, float, float]:
+    """A camera's yaw, tilt and distance. From low down, a long lens keeps the horizon out."""
+    if roadside:
+        return np.pi / 2 + rng.normal(0, 0.27), rng.triangular(0.8, 1.25, 1.36), rng.uniform(4.5, 6)
     tilt = rng.uniform(0.5, 1.08) if oblique else rng.uniform(0, 0.3)
-    return Camera(width, height, car_length, _pick_yaw(rng), tilt, rng.uniform(2, 3.5))
+    return _pick_yaw(rng), tilt, rng.uniform(2, 3.5)
 
 
 def _drawn_car(rng: np.random.Generator, x: float, y: float, heading: float) -> Thing:
@@ -144,9 +155,15 @@ def _marked(rng: np.random.Generator, layout: Layout, ground: np.ndarray) -> np.
 
 
 def _paint(
-    rng: np.random.Generator, layout: Layout, ground: np.ndarray, light: painter.Light
+    rng: np.random.Generator,
+    layout: Layout,
+    ground: np.ndarray,
+    light: painter.Light,
+    night: bool = False,
 ) -> Scene:
     things, boxes = painter.arrange(layout.camera, layout.things)
     ground = painter.cast_shadows(ground, layout.camera, things, light)
     image = painter.paint_things(rng, ground, layout.camera, things, light)
+    if night:
+        image = lamplit(rng, image, layout.camera, things)
     return Scene(image, boxes[:, :4], boxes[:, 4].astype(int))

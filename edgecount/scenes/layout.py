@@ -32,13 +32,14 @@ class Mark(NamedTuple):
 
 @dataclass
 class Layout:
-    """`dense` gives mostly car parks; `plain` gives only those and their verges."""
+    """`dense` gives mostly car parks, `plain` only those and their verges, `roads` mostly roads."""
 
     rng: np.random.Generator
     camera: Camera
     make_car: CarMaker
     dense: bool = False
     plain: bool = False
+    roads: bool = False
     paving: list[Mark] = field(default_factory=list)  # under car parks and roads
     land: list[Mark] = field(default_factory=list)  # under everything else
     paint: list[Mark] = field(default_factory=list)
@@ -50,7 +51,7 @@ class Layout:
         low, high = self.camera.ground_bounds()
         y = low[1] - self.rng.uniform(3, 16)
         tarmac = surface_colour(self.rng, "asphalt", "asphalt", "asphalt", "concrete")
-        parking, road = (0.8, 0.06) if self.dense else (0.22, 0.28)
+        parking, road = (0.08, 0.5) if self.roads else (0.8, 0.06) if self.dense else (0.22, 0.28)
         while y < high[1] + 5:
             x0, x1 = low[0] - self.rng.uniform(4, 10), high[0] + 5
             choice = self.rng.random()

@@ -6,12 +6,12 @@ import numpy as np
 from edgecount.scenes.textures import noise, shaded
 
 
-def develop(rng: np.random.Generator, image: np.ndarray) -> np.ndarray:
+def develop(rng: np.random.Generator, image: np.ndarray, may_darken: bool = True) -> np.ndarray:
     height, width = image.shape[:2]
     gain = 1 + noise(rng, width, height, 0.8) * rng.uniform(0.015, 0.06)
     if rng.random() < 0.25:
         gain *= _shade(rng, width, height)
-    night = rng.random() < 0.08
+    night = may_darken and rng.random() < 0.08
     if night:
         gain *= np.clip(0.4 + 0.22 * noise(rng, width, height, 2.2), 0.18, 1.1)
     image = cv2.LUT(shaded(image, gain), _tone_curve(rng, night))

@@ -29,6 +29,7 @@ def write_scenes(
     oblique: float = 0.4,
     library: Library | None = None,
     clutter: float = 0.0,
+    roadside: bool = False,
 ) -> Path:
     """Write `images/`, YOLO `labels/`, `classes.txt` and `credits.json`, and return the folder.
 
@@ -56,7 +57,14 @@ def write_scenes(
         else:
             length = pick_car_length(rng, car_length) if car_length else None
             scene = draw_scene(
-                rng, *size, length, easy=easy, dense=dense, oblique=oblique, library=library
+                rng,
+                *size,
+                length,
+                easy=easy,
+                dense=dense,
+                oblique=oblique,
+                library=library,
+                roadside=roadside,
             )
         _write_scene(folder, f"{index:06d}", scene, 92 if easy else int(rng.integers(55, 96)))
     return folder

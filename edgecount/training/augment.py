@@ -80,6 +80,33 @@ def roughen(pixels: np.ndarray, ground: np.ndarray | None, rng: np.random.Genera
     return _softened(pixels, rng) if rng.random() < 0.12 else pixels
 
 
+def littered(
+    pixels: np.ndarray, ground: np.ndarray, boxes: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Busy patches of `ground` beside the objects' `boxes`, which are left as they are.
+
+    Where look-alikes and objects never share a picture, a network tells the pictures apart.
+    """
+    pixels, side = pixels.copy(), len(pixels)
+    for _ in range(rng.integers(2, 7)):
+        size = (side * rng.uniform(0.15, 0.5, 2)).astype(int)
+        target, *sources = rng.integers(side - size, size=(4, 2))
+        if ((boxes[:, :2] < target + size) & (boxes[:, 2:] > target)).all(axis=1).any():
+            continue
+        patches = (_window(ground, corner, size) for corner in sources)
+        patch = max(patches, key=lambda patch: cv2.meanStdDev(patch)[1].sum())
+        down, across = (np.linspace(-1, 1, n, dtype=np.float32) ** 2 for n in patch.shape[:2])
+        share = (3 * (1 - down[:, None] - across)).clip(0, 1)
+        window = _window(pixels, target, size)
+        window[:] = cv2.blendLinear(patch, window, share, 1 - share)
+    return pixels
+
+
+def _window(pixels: np.ndarray, corner: np.ndarray, size: np.ndarray) -> np.ndarray:
+    (left, top), (right, bottom) = corner, corner + size
+    return pixels[top:bottom, left:right]
+
+
 def _dappled(
     pixels: np.ndarray, cover: np.ndarray, grain: float, level: float, rng: np.random.Generator
 ) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.data.targets import draw_attributes, draw_targets, usual_sigmas
-from edgecount.training.augment import blank, degrade, random_view, relight, roughen
+from edgecount.training.augment import blank, degrade, littered, random_view, relight, roughen
 from edgecount.training.distributed import processes_here
 from edgecount.training.kernels import Kernel
 from edgecount.training.mix import Example
@@ -21,6 +21,8 @@ from edgecount_runtime.system import available_memory
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
 _BLANK, _ON_OBJECT = 0.03, 0.35
 REPLAYED = 0.15
+_LITTERED = 0.3  # of the rough crops
+_DOT_SIZE = 96  # pixels that are kept clear for an object of unknown size
 # The composition loss's levels raise σ to these powers, and end in the bare dots.
 _SHARPENINGS = (1 / 2, 0.0)
 _CACHE_SHARE = 0.4  # of the memory that is free
@@ -140,8 +142,9 @@ class CropSampler:
         while zoom * sample.width / image.shape[1] < _LEAST_ZOOM and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         pixels = _warp(image, view * (size / image.shape[1::-1]), shift, side, cv2.INTER_LINEAR)
+        objects = _viewed(sample, view, shift)
         if sample.rough:
-            plain, pixels = pixels, roughen(pixels, self._ground, self._rng)
+            plain, pixels = pixels, self._roughen(pixels, objects.xy, sample.sizes, zoom)
             if region is None and not len(sample.points):
                 self._ground = plain
         pixels = degrade(relight(pixels, self._rng), self._rng)
@@ -150,12 +153,21 @@ class CropSampler:
         cell_view = view * (size / region.shape[::-1]) / stride
         labelled = _warp(region, cell_view, shift / stride, side // stride, cv2.INTER_NEAREST)
 
-        objects = _viewed(sample, view, shift)
         inside = np.flatnonzero(((objects.xy >= 0) & (objects.xy < side - 1e-3)).all(axis=1))
         sizes = None if sample.sizes is None else sample.sizes * zoom
         chosen = self._sigmas[spot.sample]
         sigmas = usual_sigmas(len(objects), sizes, stride) if chosen is None else chosen * zoom
         return Crop(pixels, labelled.astype(np.float32), objects[inside], sigmas[inside])
+
+    def _roughen(
+        self, pixels: np.ndarray, points: np.ndarray, sizes: np.ndarray | None, zoom: float
+    ) -> np.ndarray:
+        if self._ground is not None and self._rng.random() < _LITTERED:
+            longest = np.nan if sizes is None else sizes.max(axis=1, keepdims=True)
+            reach = np.nan_to_num(longest, nan=_DOT_SIZE) * zoom / 2
+            boxes = np.hstack([points - reach, points + reach])
+            pixels = littered(pixels, self._ground, boxes, self._rng)
+        return roughen(pixels, self._ground, self._rng)
 
     def _blank(self) -> Crop:
         labelled = np.ones((self._side // self._stride,) * 2, np.float32)
