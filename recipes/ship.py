@@ -49,17 +49,17 @@ SCENES_AT_ONCE = 50
 # name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
 MIX = {
     "visdrone": (False, (0.5, 2.6), 0, 0, 56),
-    "overhead": (True, (0.45, 4.0), 14, 7, 3),
+    "overhead": (True, (0.45, 4.0), 14, 8, 3),
     "car-parks": (False, (0.2, 1.7), 19, 17, 8),
     "roads": (False, (0.25, 2.6), 18, 16, 7),
     "thermal": (False, (0.35, 2.4), 10, 6, 1.5),
     "lake-shore": (True, (0.25, 1.3), 5, 2, 1),
     "empty-land": (True, (0.9, 4.0), 7, 2.5, 2),
     "empty-photos": (True, (0.3, 2.5), 5, 3, 2),
-    "shopping-streets": (False, (0.25, 1.3), 0, 6, 1),
+    "shopping-streets": (False, (0.22, 1.0), 0, 5, 1),
     "scenes": (False, (0.6, 2.0), 12, 9, 3),
     "roadsides": (False, (0.5, 1.8), 0, 9, 2),
-    "close-ups": (False, (0.5, 1.6), 6, 4, 2),
+    "close-ups": (False, (0.6, 2.0), 6, 7, 3),
     "clutter": (True, (0.6, 2.0), 4, 3, 1.5),
     "mined-lots": (True, (0.7, 3.0), 0, 4, 2),
     "mined-junctions": (True, (0.7, 3.0), 0, 5, 2),
@@ -68,6 +68,7 @@ MIX = {
     "mined-streets": (False, (0.7, 2.0), 0, 3, 2),
 }
 _COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
+_PASSED_ON = ("rate", "batch", "teacher", "loss", "consistency")
 
 
 def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
@@ -172,9 +173,7 @@ def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
             if options.mine and learnt and not Path(f"{output}.resume").exists():
                 mine_mistakes(model, options, data)
             mix, seed = mix_for(name, options.downloads, data), options.seed + number
-            how = {
-                key: getattr(options, key) for key in ("rate", "batch", "teacher", "consistency")
-            }
+            how = {key: getattr(options, key) for key in _PASSED_ON}
             edgecount.train(
                 mix, output, init=model, minutes=minutes, seed=seed, crop=CROP, gsd=GSD, **how
             )
@@ -254,6 +253,7 @@ def main() -> None:
     add("--backbone", help="a file of DINOv2's weights, in place of a download")
     add("--batch", type=int, default=BATCH)
     add("--rate", type=float, default=0.008)
+    add("--loss", default="whole")
     add("--consistency", type=float, default=0.0)
     add("--seed", type=int, default=0)
     add("--no-export", action="store_true")

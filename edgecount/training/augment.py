@@ -66,10 +66,11 @@ def degrade(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def roughen(pixels: np.ndarray, ground: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:
     """What a few data sets lack and other places have. `ground` is a crop with no object in it."""
-    if rng.random() < 0.1:  # the shade of a tree
-        shade = np.multiply(pixels, np.float32(rng.uniform(0.25, 0.6))).astype(np.uint8)
+    draw = rng.random()  # both covers at once would leave labels on what cannot be seen
+    if draw < 0.07:  # the shade of a tree
+        shade = np.multiply(pixels, np.float32(rng.uniform(0.35, 0.65))).astype(np.uint8)
         pixels = _dappled(pixels, shade, rng.uniform(5, 40), rng.uniform(-0.6, 0.4), rng)
-    if rng.random() < 0.08 and ground is not None:  # leaves and branches in front
+    elif draw < 0.11 and ground is not None:  # leaves and branches in front
         pixels = _dappled(pixels, ground, rng.uniform(3, 14), rng.uniform(0.5, 1.1), rng)
     if rng.random() < 0.2:  # other paint, roofs and soil
         turn = cv2.Rodrigues(np.full(3, rng.uniform(-np.pi, np.pi) / 3**0.5))[0]

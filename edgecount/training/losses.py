@@ -9,12 +9,13 @@ from torch.nn import functional
 
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.training.mesa import worst_box
-from edgecount.training.point_losses import bayesian_loss, dm_count_loss
+from edgecount.training.point_losses import bayesian_loss, dm_count_loss, whole_objects_loss
 
 _TINY = 1e-7
 _BLOCK = 8  # cells
 # Squared errors of a density are tiny. This brings them level with the score's loss.
 _SQUARES_WEIGHT = 10.0
+_WHOLE_WEIGHT, _SHAPE_WEIGHT = 2.0, 0.25
 _ATTRIBUTE_WEIGHTS = {"offset": 0.3, "log_size": 1.0, "class_logits": 1.0}
 
 NamedMaps = Mapping[str, torch.Tensor]
@@ -94,6 +95,14 @@ def _poisson(density: torch.Tensor, truth: Truth) -> torch.Tensor:
     return density_loss(density, truth.density, truth.labelled * truth.emphasis)
 
 
+def _whole(density: torch.Tensor, truth: Truth) -> torch.Tensor:
+    """A little of the Poisson loss keeps the mass on the centres, and the gradients alive."""
+    crops = zip((density * truth.labelled)[:, 0], truth.density[:, 0], truth.points, strict=True)
+    losses = torch.stack([whole_objects_loss(*crop, truth.stride) for crop in crops])
+    whole = losses @ truth.emphasis.flatten()
+    return _WHOLE_WEIGHT * whole + _SHAPE_WEIGHT * _poisson(density, truth)
+
+
 def _pixel(density: torch.Tensor, truth: Truth) -> torch.Tensor:
     return _SQUARES_WEIGHT * ((density - truth.density) ** 2 * truth.labelled).sum()
 
@@ -128,6 +137,7 @@ def _by_crop(
 
 LOSSES: dict[str, Callable[[torch.Tensor, Truth], torch.Tensor]] = {
     "poisson": _poisson,
+    "whole": _whole,
     "pixel": _pixel,
     "bayesian": partial(_by_crop, partial(bayesian_loss, background=False)),
     "bayesian-background": partial(_by_crop, partial(bayesian_loss, background=True)),

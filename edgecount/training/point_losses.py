@@ -1,4 +1,4 @@
-"""Losses that compare one density map with its dots, and need no smoothed target.
+"""Losses that compare one density map with its dots.
 
 `density` is rows × columns, `points` N×2 of x, y, and lengths are in pixels.
 """
@@ -7,6 +7,7 @@ import torch
 
 _TINY = 1e-6
 _SIGMA = 8.0
+_STRAY_WEIGHT = 0.5  # so an object counts from a chance of a third, which evens out misses
 _BACKGROUND_MARGIN = 0.15  # of the shorter side
 _TRANSPORT_WEIGHT, _VARIATION_WEIGHT = 0.1, 0.01
 _REGULARISATION, _ITERATIONS = 10.0, 100
@@ -28,6 +29,22 @@ def bayesian_loss(
         squares, wanted = torch.cat([squares, beyond]), torch.cat([wanted, wanted[:1] * 0])
     posterior = (-squares / (2 * _SIGMA**2)).softmax(dim=0)
     return (posterior @ density.flatten() - wanted).abs().sum()
+
+
+def whole_objects_loss(
+    density: torch.Tensor, target: torch.Tensor, points: torch.Tensor, stride: int
+) -> torch.Tensor:
+    """Each object's cells should add up to its `target`'s, and all other cells to nothing.
+
+    An absolute error is least at the median. So a likely object counts 1 and an unlikely one 0,
+    where the Poisson loss gives each its chance, and a street's doubts add up.
+    """
+    stray = _STRAY_WEIGHT * (density * (target == 0)).abs().sum()
+    if not len(points):
+        return stray
+    errors = ((density - target) * (target > 0)).flatten()
+    posterior = (-_squared_distances(density, points, stride) / (2 * _SIGMA**2)).softmax(dim=0)
+    return stray + (posterior @ errors).abs().sum()
 
 
 def dm_count_loss(density: torch.Tensor, points: torch.Tensor, stride: int) -> torch.Tensor:
