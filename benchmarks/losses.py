@@ -35,7 +35,7 @@ def main() -> None:
     arguments = parser.parse_args()
     splits = split_data(arguments.data, None)
     print("| loss | validation MAE | test MAE | test RMSE |")
-    for loss in LOSSES:
+    for loss in (name for name in LOSSES if name != "whole"):  # which is not for crowds
         path = arguments.folder / f"loss-{loss}.safetensors"
         if not path.exists():
             options = {"arch": arguments.arch, "steps": arguments.steps, "loss": loss}

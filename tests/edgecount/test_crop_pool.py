@@ -10,7 +10,7 @@ import torch
 
 from edgecount.data import read_dataset
 from edgecount.training import crops
-from edgecount.training.augment import roughen
+from edgecount.training.augment import littered, roughen
 from edgecount.training.crops import REPLAYED, CropSampler
 from edgecount.training.gpu import CropPool
 
@@ -63,6 +63,14 @@ def test_a_rough_crop_keeps_its_object_in_place():
     assert changed.dtype == np.uint8 and 0.2 < (changed != pixels).any(axis=(1, 2, 3)).mean() < 0.7
     rows, columns = np.nonzero(changed.mean(axis=(0, 3)) > 128)
     assert (rows.mean(), columns.mean()) == pytest.approx((19.5, 43.5), abs=0.3)
+
+
+def test_litter_falls_beside_the_objects_and_never_on_them():
+    rng, pixels = np.random.default_rng(0), np.zeros((64, 64, 3), np.uint8)
+    box = np.array([[36, 12, 52, 28]])
+    most = np.max([littered(pixels, pixels + 200, box, rng) for _ in range(100)], axis=0)
+    assert not most[12:28, 36:52].any() and not pixels.any()
+    assert (most[36:56, 10:50] > 150).all()
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="tests/hardware trains on the real one")

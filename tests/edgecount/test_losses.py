@@ -11,7 +11,12 @@ from edgecount.training.kernels import Kernel
 from edgecount.training.loop import Schedule
 from edgecount.training.losses import LOSSES, Truth
 from edgecount.training.objective import Objective
-from edgecount.training.point_losses import bayesian_loss, dm_count_loss, transport_cost
+from edgecount.training.point_losses import (
+    bayesian_loss,
+    dm_count_loss,
+    transport_cost,
+    whole_objects_loss,
+)
 from edgecount_runtime import EdgecountError
 
 # Two cells of 8 px side by side, with their centres at x = 4 and 12.
@@ -49,6 +54,32 @@ def test_bayesian_loss_by_hand():
     person = 1 / (1 + math.exp((8**2 - 6.8**2) / 128))
     found = bayesian_loss(torch.tensor([[0.0, 1.0]]), both[:1], 8, True).item()
     assert found == pytest.approx(2 * (1 - person))
+
+
+def test_whole_objects_loss_by_hand():
+    def loss(density, target, points):
+        maps = torch.tensor([density]), torch.tensor([target])
+        return whole_objects_loss(*maps, torch.tensor(points).reshape(-1, 2), 8).item()
+
+    assert loss([0.2, 0.8, 0.0], [0.7, 0.3, 0.0], [LEFT]) == pytest.approx(0, abs=1e-6)
+    assert loss([0.2, 0.4, 0.4], [0.7, 0.3, 0.0], [LEFT]) == pytest.approx(0.4 + 0.5 * 0.4)
+    assert loss([0.2, 0.4], [0.0, 0.0], []) == pytest.approx(0.5 * 0.6)
+
+
+@pytest.mark.parametrize(
+    ("name", "chance", "count"), [("whole", 0.2, 0), ("whole", 0.6, 1), ("pixel", 0.6, 0.6)]
+)
+def test_the_whole_loss_counts_a_doubtful_object_as_one_or_none(name, chance, count):
+    ones, cell, dots = torch.ones(1, 1, 8, 8), torch.zeros(1, 1, 8, 8), torch.tensor([LEFT])
+    cell[..., 0, 0] = 1
+    there = Truth(cell, None, [dots], 8, ones, ones[..., :1, :1], None, None)
+    absent = there._replace(density=0 * cell, points=[dots[:0]])
+
+    def expected(mass):
+        loss, density = LOSSES[name], mass * cell
+        return chance * loss(density, there) + (1 - chance) * loss(density, absent)
+
+    assert min(np.linspace(0.01, 1.2, 120).tolist(), key=expected) == pytest.approx(count, abs=0.1)
 
 
 def test_dm_count_loss_by_hand():

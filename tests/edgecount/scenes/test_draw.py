@@ -3,6 +3,7 @@ import pytest
 
 from edgecount.scenes import draw_scene, painter, props
 from edgecount.scenes.camera import Camera
+from edgecount.scenes.night import lamplit
 from edgecount.scenes.vehicles import vehicle
 from edgecount_runtime.errors import EdgecountError
 
@@ -18,7 +19,9 @@ def test_the_seed_decides_the_scene():
     assert not np.array_equal(first.image, other.image)
 
 
-@pytest.mark.parametrize("options", [{"easy": True}, {"oblique": 0}, {"oblique": 1}])
+@pytest.mark.parametrize(
+    "options", [{"easy": True}, {"oblique": 0}, {"oblique": 1}, {"roadside": True}]
+)
 def test_centres_lie_in_the_image(options):
     scenes = [draw(seed, car_length=30, **options) for seed in range(4)]
     assert {(s.image.shape, s.image.dtype.name) for s in scenes} == {((96, 160, 3), "uint8")}
@@ -56,6 +59,16 @@ def test_only_a_visible_vehicle_is_labelled():
     things, boxes = painter.arrange(camera, [behind, house, before])
     assert [thing.vehicle for thing in things] == [False, True]
     assert len(boxes) == 1 and boxes[0, 1] > 128
+
+
+@pytest.mark.parametrize(("heading", "red"), [(-np.pi / 2, False), (np.pi / 2, True)])
+def test_by_night_a_car_comes_with_white_lamps_and_goes_with_red(heading, red):
+    camera = Camera(256, 256, 90, yaw=0, tilt=1.2, distance=5)
+    car, black = vehicle(np.random.default_rng(0)).placed(0, 0, heading), np.zeros((256, 256, 3))
+    nights = [lamplit(np.random.default_rng(seed), black, camera, [car]) for seed in range(9)]
+    x, y = camera.project(np.array([0.65, -2.1, 0.7])).astype(int)  # the end that faces the camera
+    colour = np.median([night[y, x] for night in nights], axis=0)
+    assert colour[0] > 100 and (colour[0] > 3 * colour[1]) == red
 
 
 def test_an_impossible_size_is_refused():
