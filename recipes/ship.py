@@ -29,7 +29,7 @@ import edgecount
 from edgecount import teacher
 from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
 from edgecount.data import Sample, read_dataset, training_split
-from edgecount.networks import build
+from edgecount.networks import CountingNetwork, build
 from edgecount.networks.base import ObjectHead
 from edgecount.scenes import CLASSES, Library, write_scenes
 from edgecount.teacher.head import VEHICLES, WholeTeacher
@@ -37,10 +37,14 @@ from edgecount.training.crops import CropSampler
 from edgecount.training.devices import place
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.mix import MixPart, read_training_data
+from edgecount.training.validation import predict_maps
+from edgecount_runtime.bundle import Locator
+from edgecount_runtime.images import read_image
+from edgecount_runtime.metrics import match_points
 
 ROOT = Path(__file__).resolve().parents[1]
 GSD = 0.09  # metres per pixel at which a car is about 50 px long
-PEAK_THRESHOLD = 0.38  # where the F1 of positions is best over the held-out scenes
+THRESHOLDS, MATCH = np.arange(0.26, 0.46, 0.02), 20  # for peaks; and pixels, for their F1
 CROP, BATCH = (320, 96) if torch.cuda.is_available() else (256, 16)
 TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
 SCENES_AT_ONCE = 50
@@ -204,16 +208,16 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
     checkpoint, final = load_checkpoint(trained), trained.with_name(f"{name}.safetensors")
     # A fitted gain makes up for vehicles that are too far to see, and overcounts plain scenes.
     checkpoint.network.head.gain.fill_(1.0)
-    checkpoint.metadata.peak_threshold = PEAK_THRESHOLD
+    scenes = [judged, held_out("junctions and markings", "road cameras")]
+    checkpoint.metadata.peak_threshold = best_threshold(checkpoint.network, scenes)
     checkpoint.metadata.object_size = sizes_as_trained(mix_for(name, options.downloads, data))
     checkpoint.save(final)
     calibration = _evenly([training_split(read_dataset(source))[0] for source in sources])
-    validation = _evenly([judged, held_out("junctions and markings", "road cameras")])
     report = edgecount.export(
         final,
         calibration,
         options.work / name,
-        validation=validation,
+        validation=_evenly(scenes),
         compact=True,
     )
     shutil.copyfile(final, report.folder / "checkpoint.safetensors")
@@ -221,6 +225,27 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
         shipped = ROOT / "runtime" / "edgecount_runtime" / "models" / name
         shutil.rmtree(shipped)
         shutil.copytree(report.folder, shipped)
+
+
+def best_threshold(network: CountingNetwork, scenes: list[list[Sample]]) -> float:
+    """The peaks' threshold at which the positions' F1, averaged over these sets, is best."""
+    scores = []
+    for samples in scenes:
+        matched, totals = sum(_matches(network, sample) for sample in samples)
+        scores.append(2 * matched / totals)
+    return round(float(THRESHOLDS[np.mean(scores, axis=0).argmax()]), 2)
+
+
+def _matches(network: CountingNetwork, sample: Sample) -> np.ndarray:
+    """At each threshold, how many finds match a label, and how many finds and labels there are."""
+    maps = predict_maps(network, read_image(sample.image))
+    found = Locator(THRESHOLDS[0]).objects(maps, network.stride)
+    if (region := sample.region()) is not None:
+        x, y = found.xy.clip(0, (sample.width - 1, sample.height - 1)).astype(int).T
+        found = found[region[y, x]]
+    kept = [found.xy[found.score > threshold] for threshold in THRESHOLDS]
+    matched = [len(match_points(xy, sample.points, MATCH)[0]) for xy in kept]
+    return np.array([matched, [len(xy) + len(sample.points) for xy in kept]])
 
 
 def sizes_as_trained(mix: list[MixPart]) -> tuple[float, ...]:
