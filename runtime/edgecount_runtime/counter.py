@@ -3,6 +3,7 @@
 import copy
 import importlib
 import math
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -29,6 +30,7 @@ from edgecount_runtime.inference.auto_scale import ScaleFinder, Sizes, can_find_
 from edgecount_runtime.inference.budget import Budget
 from edgecount_runtime.inference.collectors import Collector, Geometry
 from edgecount_runtime.inference.model import Model
+from edgecount_runtime.inference.tiled import check_fits
 from edgecount_runtime.result import Result
 from edgecount_runtime.scale_search import count_at_found_scale
 from edgecount_runtime.system.memory import release_freed_memory
@@ -42,6 +44,7 @@ Size = tuple[int, int]
 ZoneSource = Union[PathName, Mapping[str, Any], list[Any], "Zones"]
 
 _ROOMY = 128 << 20  # bytes of room, with which some can be spent on going faster
+_OPENCV = 16 << 20  # bytes, about
 
 
 class Counter:
@@ -182,6 +185,9 @@ class Counter:
 
         def look(factor: float, sizes: Sizes, held: int) -> Result:
             source, view = opened.source(scale.factor * factor), self.holding(held)._aside()
+            if source.needs_opencv and "cv2" not in sys.modules:
+                # It would stay loaded if the look were refused, and crowd out the count itself.
+                check_fits(view.model, source, view.budget.holding(_OPENCV), self.tile)
             return view.count_source(source, raster=opened.raster, within_zones=sizes)
 
         with self.model.lock:

@@ -1,10 +1,20 @@
 import re
+import subprocess
+import sys
+import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from edgecount_runtime import BudgetError, ImageError, load
+from edgecount_runtime import BudgetError, ImageError, Objects, load
+from edgecount_runtime.images.sources import open_source
+from edgecount_runtime.inference.budget import Budget
+from edgecount_runtime.inference.collectors import _BYTES_PER_OBJECT, Collector, ObjectList
+from edgecount_runtime.inference.tiled import _BYTES_PER_TILE, count_tiles
 from edgecount_runtime.system.memory import parse_size
+from edgecount_runtime.tiling import Grid
+from squares import build_bundle
 from support import car_park, save_image
 
 
@@ -31,3 +41,54 @@ def test_what_cannot_be_streamed_is_refused_by_its_header(bundle, tmp_path):
     load(bundle, "onnxruntime")  # so that the import is not charged to the small budget
     with pytest.raises(ImageError, match=r"progressive\.jpg.*max_memory.*tiled TIFF"):
         load(bundle, "onnxruntime", max_memory="80M").count(path)
+
+
+def test_a_plan_of_many_tiles_takes_no_more_than_it_is_charged(tmp_path):
+    class Nothing(Collector):
+        def accepts(self, tile):
+            return False
+
+    counter = load(build_bundle(tmp_path), "onnxruntime")
+    image = np.broadcast_to(np.uint8(0), (8000, 8000, 3))
+    source, side = open_source(image), 3 * counter.bundle.manifest.halo
+    tiles = Grid(8, side // 3).tiles_along(8000, side) ** 2
+    peak = traced_peak(
+        lambda: count_tiles(counter.model, source, Budget(1 << 30), [Nothing()], side)
+    )
+    assert tiles > 5000
+    assert peak < tiles * _BYTES_PER_TILE
+
+
+def test_objects_that_arrive_one_by_one_take_no_more_than_they_are_charged():
+    found, count = ObjectList(), 10_000
+    found.start(SimpleNamespace(source=None))
+    found.grant(count * _BYTES_PER_OBJECT)
+
+    def collect():
+        for number in range(count):
+            found.add(SimpleNamespace(objects=Objects.of([(number, 0)])))
+
+    assert traced_peak(collect) < count * _BYTES_PER_OBJECT
+    assert found.objects.xy[:, 0].tolist() == list(range(count))
+
+
+def test_a_look_at_another_scale_that_cannot_fit_loads_no_library(tmp_path):
+    script = """
+import sys, numpy as np, edgecount_runtime
+counter = edgecount_runtime.load(sys.argv[1], "onnxruntime", threads=1)
+counter.budget.limit = counter.budget.spent + (20 << 20)
+print(counter.count(np.zeros((600, 600, 3), np.uint8)).scale, "cv2" in sys.modules)
+"""
+    command = [sys.executable, "-c", script, build_bundle(tmp_path, surest_side=12)]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert run.stdout.split() == ["1.0", "False"]
+    assert "another scale could not be tried" in run.stderr
+
+
+def traced_peak(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -21,6 +21,7 @@ _DENSITY_SHARE, _OBJECTS_SHARE = 0.1, 0.25
 _BYTES_PER_OBJECT = 80  # 32 to hold it, and the rest while the objects are joined and sorted
 _PIXELS_PER_OBJECT = 512  # denser than a full car park
 _ALWAYS_KEPT = 4096  # objects, which fit in the margin of any estimate
+_PARTS_JOINED = 256  # at a time, since the arrays of one tile cost as much as twenty objects
 
 
 @dataclass(frozen=True)
@@ -158,13 +159,13 @@ class ObjectList(Collector):
     def __init__(self, min_score: float | None = None) -> None:
         check_fraction("min_score", min_score)
         self.min_score = min_score or 0.0
-        self.found = self._capacity = 0
+        self.found = self._capacity = self._joined = 0
         self._parts: list[Objects] = []
         self._sorted: Objects | None = None
 
     def start(self, geometry: Geometry) -> None:
         self._source, self._parts, self._sorted = geometry.source, [], None
-        self.found, self._capacity = 0, _ALWAYS_KEPT
+        self.found, self._capacity, self._joined = 0, _ALWAYS_KEPT, 0
 
     def optional_memory(self, room: int) -> float:
         expected = self._source.width * self._source.height / _PIXELS_PER_OBJECT
@@ -204,6 +205,9 @@ class ObjectList(Collector):
             self._parts.clear()
         elif len(objects):
             self._parts.append(objects)
+        if len(self._parts) >= self._joined + _PARTS_JOINED:
+            self._parts[self._joined :] = [Objects.concatenate(self._parts[self._joined :])]
+            self._joined += 1
 
 
 class AllObjects(ObjectList):

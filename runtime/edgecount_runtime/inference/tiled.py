@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -11,14 +12,17 @@ from edgecount_runtime.bundle.readout import Locator, Maps, Peaks, class_shares,
 from edgecount_runtime.errors import BudgetError, BundleError
 from edgecount_runtime.images.sources import Source
 from edgecount_runtime.inference.budget import Budget, Cost, choose_tile
-from edgecount_runtime.inference.collectors import Collector, Core, Geometry
+from edgecount_runtime.inference.collectors import Collector, Core, Geometry, Totals
 from edgecount_runtime.inference.coverage import cell_coverage
 from edgecount_runtime.inference.model import Model
 from edgecount_runtime.objects import Objects
 from edgecount_runtime.tiling import Box, Grid, Span, Tile
 
+# For its place in the plan. A gigapixel image under a small budget has tens of thousands.
+_BYTES_PER_TILE = 200
 
-@dataclass
+
+@dataclass(slots=True)
 class _Job:
     tile: Tile
     wanted: bool  # otherwise it is read only for its pixels, if at all
@@ -54,6 +58,11 @@ def count_tiles(
     return len(wanted)
 
 
+def check_fits(model: Model, source: Source, budget: Budget, tile: int | None = None) -> None:
+    """Raise the BudgetError that a bare count would, without reading a pixel."""
+    _plan(model.engine, Geometry(source, model.manifest), budget, [Totals()], tile)
+
+
 def _plan(
     engine: Engine,
     geometry: Geometry,
@@ -66,7 +75,7 @@ def _plan(
     grid = Grid(manifest.alignment, manifest.halo)
     area = _area(source, grid, collectors)
     size = (area.right - area.left, area.bottom - area.top)
-    cost = _tile_cost(engine, geometry, collectors)
+    cost = _tile_cost(engine, geometry, collectors, grid, size)
     wishes = [collector.optional_memory(budget.room) for collector in collectors]
     try:
         shape = choose_tile(grid, *size, cost, budget, side, spare=sum(wishes))
@@ -80,10 +89,9 @@ def _plan(
     for collector, wish in zip(collectors, wishes, strict=True):
         if wish > 0:
             collector.grant(wish * (free / sum(wishes)))
-    tiles = (
-        Tile(_shifted(x, area.left), _shifted(y, area.top)) for x, y in grid.tiles(*size, *shape)
-    )
-    return shape, source.in_order(tiles)
+    columns = (_shifted(x, area.left) for x in grid.spans(size[0], shape[0]))
+    rows = (_shifted(y, area.top) for y in grid.spans(size[1], shape[1]))
+    return shape, source.in_order(Tile(x, y) for y, x in product(rows, columns))
 
 
 def _area(source: Source, grid: Grid, collectors: Sequence[Collector]) -> Box:
@@ -94,7 +102,13 @@ def _area(source: Source, grid: Grid, collectors: Sequence[Collector]) -> Box:
     return extent.grown(grid.halo, grid.alignment).within(image) or image
 
 
-def _tile_cost(engine: Engine, geometry: Geometry, collectors: Sequence[Collector]) -> Cost:
+def _tile_cost(
+    engine: Engine,
+    geometry: Geometry,
+    collectors: Sequence[Collector],
+    grid: Grid,
+    size: tuple[int, int],
+) -> Cost:
     source, manifest = geometry.source, geometry.manifest
     # Each cell is worked on in a few float arrays, and each transparent pixel in masks.
     per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)
@@ -104,7 +118,10 @@ def _tile_cost(engine: Engine, geometry: Geometry, collectors: Sequence[Collecto
 
     def cost(width: int, height: int) -> float:
         tile = engine.memory(width, height) + per_pixel * width * height
-        return held + tile + source.memory(width, height)
+        plan = (
+            _BYTES_PER_TILE * grid.tiles_along(size[0], width) * grid.tiles_along(size[1], height)
+        )
+        return held + plan + tile + source.memory(width, height)
 
     return cost
 
