@@ -137,5 +137,6 @@ class OpenVinoEngine(CpuEngine):
 
     def _infer(self, image: np.ndarray) -> Outputs:
         self._request.set_input_tensor(self._openvino.Tensor(image, shared_memory=True))
-        outputs = self._request.infer(share_outputs=True)
-        return {name: outputs[name][0] for name in self.spec.manifest.channels}
+        self._request.infer(share_outputs=True)  # what it returns is slow to look up by name
+        tensor = self._request.get_tensor
+        return {name: tensor(name).data[0] for name in self.spec.manifest.channels}
