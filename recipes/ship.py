@@ -1,7 +1,7 @@
 """Make the teacher and the shipped models. After a kill, the same command goes on.
 
     python recipes/ship.py DOWNLOADS WORK teacher
-    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 60 --mine 900 --install
+    python recipes/ship.py DOWNLOADS WORK vehicles-open --rounds 60 --calm 10 --mine 900 --install
 
 Each round trains for so many minutes, from the round before, and is scored on the held-out scenes.
 The first starts from the shipped checkpoint, or from --init. docs/models.md lists the downloads.
@@ -14,6 +14,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ THRESHOLDS, MATCH = np.arange(0.26, 0.46, 0.02), 20  # for peaks; and pixels, fo
 CROP, BATCH = (320, 96) if torch.cuda.is_available() else (256, 16)
 TEACHER_CROPS, TEACHER_STEPS = 2000, 2000
 SCENES_AT_ONCE = 50
+CALM_RATE = 0.001
 
 # Each folder's zooms bring its vehicles to between 12 and 200 px.
 # name: (overhead, zooms, share for the teacher, for vehicles-open, for the other two)
@@ -72,7 +74,7 @@ MIX = {
     "mined-streets": (False, (0.7, 2.0), 0, 3, 2),
 }
 _COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
-_PASSED_ON = ("rate", "batch", "teacher", "loss", "consistency")
+_PASSED_ON = ("rate", "batch", "teacher", "loss", "consistency", "seed")
 
 
 def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
@@ -88,6 +90,13 @@ def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
         if share:
             parts.append(MixPart(root, share, overhead, zoom, hold_out=held, rough=True))
     return parts
+
+
+def calmed(part: MixPart) -> MixPart:
+    """With half the range of zooms and no rough changes, which teach a model to hedge its bets."""
+    least, most = part.zoom
+    usual = least * (most / least) ** 0.35  # the zoom that the sampler draws most often
+    return replace(part, rough=False, zoom=((least * usual) ** 0.5, (most * usual) ** 0.5))
 
 
 def generate_scenes(data: Path) -> None:
@@ -177,14 +186,21 @@ def train_rounds(name: str, options: argparse.Namespace, data: Path) -> Path:
             if options.mine and learnt and not Path(f"{output}.resume").exists():
                 mine_mistakes(model, options, data)
             mix, seed = mix_for(name, options.downloads, data), options.seed + number
-            how = {key: getattr(options, key) for key in _PASSED_ON}
-            edgecount.train(
-                mix, output, init=model, minutes=minutes, seed=seed, crop=CROP, gsd=GSD, **how
-            )
-            score = [sys.executable, ROOT / "benchmarks" / "vehicles.py", data, output]
-            subprocess.run([*score, "--sheets", runs], check=True)
+            train_round(mix, output, options, init=model, minutes=minutes, seed=seed)
         model = output
+    if options.calm:
+        rough, model = model, runs / f"{name}-{len(options.rounds)}-calm.safetensors"
+        if not model.exists():
+            mix = [calmed(part) for part in mix_for(name, options.downloads, data)]
+            train_round(mix, model, options, init=rough, minutes=options.calm, rate=CALM_RATE)
     return Path(model)
+
+
+def train_round(mix: list[MixPart], output: Path, options: argparse.Namespace, **own: Any) -> None:
+    how = {key: getattr(options, key) for key in _PASSED_ON} | own
+    edgecount.train(mix, output, crop=CROP, gsd=GSD, **how)
+    score = [sys.executable, ROOT / "benchmarks" / "vehicles.py", options.work / "data", output]
+    subprocess.run([*score, "--sheets", output.parent], check=True)
 
 
 def mine_mistakes(model: Path, options: argparse.Namespace, data: Path) -> None:
@@ -271,6 +287,7 @@ def main() -> None:
     add("work", type=lambda text: Path(text).absolute())
     add("name", choices=_COLUMNS)
     add("--rounds", type=float, nargs="*", default=[], metavar="MINUTES")
+    add("--calm", type=float, metavar="MINUTES", help="for a last, gentle round")
     add("--init", help="a checkpoint, a shipped model or random")
     add("--macs", type=float, help="first prune to this share of the work")
     add("--mine", type=int, default=0, metavar="CROPS", help="to label before each round")
