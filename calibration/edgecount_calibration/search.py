@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 
 _NEGLIGIBLE_DRIFT = 0.001
 _WELL_INSIDE = 0.5  # of the gate's limits
+_CLEARLY_LESS = 0.7  # of the drift with the usual method
 _MOST_FLOAT_MACS = 0.5  # with more, the variant would be INT8 in name only
 _FLOAT_SET_SIZES = (1, 2, 3, 4, 6, 9, 13)
 # A sensitivity that is only reported takes a few tiles, and of a large network just one.
@@ -83,6 +84,16 @@ def calibrate_graph(
     return Calibration(graph, record, layers)
 
 
+def best_method(options: Sequence[Option], max_drift: float | None) -> int:
+    """The first, which is the usual one, if it should pass and no other is clearly better.
+
+    The estimates are noisy, and a method that clips hard can win on the tiles by luck.
+    """
+    drifts = [option.drift for option in options]
+    should_pass = max_drift is not None and options[0].is_within(max_drift)
+    return 0 if should_pass and min(drifts) > _CLEARLY_LESS * drifts[0] else int(np.argmin(drifts))
+
+
 class _Attempt(NamedTuple):
     """Every layer in INT8, with one method's ranges."""
 
@@ -123,7 +134,7 @@ class _Search:
             attempts.append(self._attempt(scheme, method))
             if self._is_enough(attempts[-1].option):
                 break
-        best = min(attempts, key=lambda attempt: attempt.option.drift)
+        best = attempts[best_method([attempt.option for attempt in attempts], self._max_drift)]
         needs_floats = not self._should_pass(best.option)
         tiles = len(self.tiles.pixels) if needs_floats else self._few_tiles()
         sensitivity = self._sensitivity(best, tiles)

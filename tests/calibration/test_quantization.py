@@ -8,7 +8,7 @@ from edgecount_calibration.quantize.equalization import channel_factors, equaliz
 from edgecount_calibration.quantize.ranges import METHODS, choose_range
 from edgecount_calibration.quantize.rounding import Rounder
 from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT
-from edgecount_calibration.search import calibrate_graph
+from edgecount_calibration.search import best_method, calibrate_graph
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.bundle.readout import SUM
 from networks import EXACT, build, graph_of
@@ -109,6 +109,19 @@ def test_auto_tries_every_method_for_a_strict_gate_and_stops_early_for_a_loose_o
     assert first == [loose.method] and len(loose.options) == 1
     worst = search(method="entropy", max_drift=0.05)[0].options[0].drift
     assert strict.options[0].drift <= loose.options[0].drift < worst
+
+
+@pytest.mark.parametrize(
+    ("drifts", "limit", "chosen"),
+    [
+        ((0.0052, 0.0066, 0.0046), 0.01, 0),
+        ((0.0052, 0.0066, 0.0030), 0.01, 2),
+        ((0.0085, 0.0075, 0.0090), 0.01, 1),
+        ((0.0052, 0.0066, 0.0046), None, 2),
+    ],
+)
+def test_the_usual_method_stays_unless_it_may_fail_or_is_clearly_beaten(drifts, limit, chosen):
+    assert best_method([Option([], 1, drift) for drift in drifts], limit) == chosen
 
 
 def test_a_layers_own_drift_shows_on_a_single_tile():
