@@ -220,7 +220,7 @@ def export(name: str, trained: Path, options: argparse.Namespace, data: Path) ->
     sources = [data / folder for folder in ("overhead", "car-parks", "roads")]
     if name != "vehicles-open":
         judged += held_out("oblique streets", "night")
-        sources += [options.downloads / "visdrone"] * 2
+        sources += [options.downloads / "visdrone"] * 6  # as in training, it is most of the mix
     checkpoint, final = load_checkpoint(trained), trained.with_name(f"{name}.safetensors")
     # A fitted gain makes up for vehicles that are too far to see, and overcounts plain scenes.
     checkpoint.network.head.gain.fill_(1.0)
@@ -274,7 +274,7 @@ def sizes_as_trained(mix: list[MixPart]) -> tuple[float, ...]:
 
 
 def _evenly(sets: list[list[Sample]], most: int = 120) -> list[Path]:
-    """As many images from each set. A set that is named twice gives others the second time."""
+    """As many images from each set. A set that is named again gives others each time."""
     steps = (-(-len(samples) * len(sets) // most) for samples in sets)
     chosen = (s[n % step :: step] for n, (s, step) in enumerate(zip(sets, steps, strict=True)))
     return [sample.image for samples in chosen for sample in samples]

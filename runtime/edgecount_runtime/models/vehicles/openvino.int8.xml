@@ -207,10 +207,10 @@
 			</output>
 		</layer>
 		<layer id="16" name="fine.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 3, 6, 6" offset="52" size="3456" />
+			<data element_type="i8" shape="16, 3, 6, 6" offset="52" size="1728" />
 			<output>
 				<port id="0" precision="I8" names="fine.0.0/Conv/weight/q">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
@@ -221,7 +221,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
@@ -229,7 +229,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
@@ -237,10 +237,10 @@
 			</output>
 		</layer>
 		<layer id="18" name="fine.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="32" offset="3508" size="32" />
+			<data element_type="i8" shape="16" offset="1780" size="16" />
 			<output>
 				<port id="0" precision="I8" names="fine.0.0/Conv/weight/zero">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
@@ -248,17 +248,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="20" name="Constant_28" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="1800" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -269,7 +269,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -277,7 +277,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -288,13 +288,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -302,7 +302,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
@@ -310,15 +310,15 @@
 			</output>
 		</layer>
 		<layer id="23" name="fine.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="3576" size="128" />
+			<data element_type="f32" shape="16" offset="1832" size="64" />
 			<output>
 				<port id="0" precision="FP32" names="fine.0.0/Conv/weight/scale">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="24" name="Constant_26" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="1800" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -329,7 +329,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -337,7 +337,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -348,13 +348,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -362,7 +362,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="fine.0.0/Conv/weight/dq">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
@@ -379,7 +379,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>6</dim>
 					<dim>6</dim>
@@ -388,17 +388,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="28" name="fine.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="3704" size="128" />
+			<data element_type="i32" shape="16" offset="1896" size="64" />
 			<output>
 				<port id="0" precision="I32" names="fine.0.0/Conv/bias/q">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
@@ -406,20 +406,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="30" name="fine.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="3832" size="128" />
+			<data element_type="i32" shape="16" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I32" names="fine.0.0/Conv/bias/zero">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
@@ -427,17 +427,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="32" name="Constant_39" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="2024" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -448,7 +448,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -456,7 +456,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
@@ -464,28 +464,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="35" name="fine.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="3968" size="128" />
+			<data element_type="f32" shape="16" offset="2032" size="64" />
 			<output>
 				<port id="0" precision="FP32" names="fine.0.0/Conv/bias/scale">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="36" name="Constant_37" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="2024" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -496,7 +496,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -504,7 +504,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
@@ -512,20 +512,20 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="fine.0.0/Conv/bias/dq">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="39" name="Constant_47" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -536,7 +536,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 			</input>
 			<output>
@@ -550,7 +550,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -575,7 +575,7 @@
 			</output>
 		</layer>
 		<layer id="43" name="Constant_48" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -637,7 +637,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>16</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -646,7 +646,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -657,13 +657,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -671,7 +671,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/fine/fine.0/fine.0.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -681,7 +681,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -689,7 +689,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -702,7 +702,7 @@
 			</output>
 		</layer>
 		<layer id="51" name="Constant_68" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="4112" size="4" />
+			<data element_type="f32" shape="" offset="2112" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -724,7 +724,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -736,7 +736,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -747,7 +747,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -755,7 +755,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/fine/fine.0/fine.0.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -766,7 +766,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -774,7 +774,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -800,7 +800,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -809,14 +809,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="60" name="/network/fine/fine.0/fine.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="4116" size="4" />
+			<data element_type="f32" shape="" offset="2116" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0/scale" />
 			</output>
@@ -826,7 +826,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -835,18 +835,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="62" name="fine.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 32, 3, 3" offset="4120" size="9216" />
+			<data element_type="i8" shape="32, 16, 3, 3" offset="2120" size="4608" />
 			<output>
 				<port id="0" precision="I8" names="fine.1.0/Conv/weight/q">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -857,7 +857,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -865,14 +865,14 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="64" name="fine.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="32" offset="3508" size="32" />
+			<data element_type="i8" shape="32" offset="6728" size="32" />
 			<output>
 				<port id="0" precision="I8" names="fine.1.0/Conv/weight/zero">
 					<dim>32</dim>
@@ -893,7 +893,7 @@
 			</output>
 		</layer>
 		<layer id="66" name="Constant_81" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="6760" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -924,7 +924,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -938,14 +938,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="69" name="fine.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="13336" size="128" />
+			<data element_type="f32" shape="32" offset="6792" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="fine.1.0/Conv/weight/scale">
 					<dim>32</dim>
@@ -953,7 +953,7 @@
 			</output>
 		</layer>
 		<layer id="70" name="Constant_79" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="6760" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -984,7 +984,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -998,7 +998,7 @@
 			<output>
 				<port id="2" precision="FP32" names="fine.1.0/Conv/weight/dq">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -1009,13 +1009,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>32</dim>
-					<dim>32</dim>
+					<dim>16</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -1030,7 +1030,7 @@
 			</output>
 		</layer>
 		<layer id="74" name="fine.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="13464" size="128" />
+			<data element_type="i32" shape="32" offset="6920" size="128" />
 			<output>
 				<port id="0" precision="I32" names="fine.1.0/Conv/bias/q">
 					<dim>32</dim>
@@ -1051,7 +1051,7 @@
 			</output>
 		</layer>
 		<layer id="76" name="fine.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="3832" size="128" />
+			<data element_type="i32" shape="32" offset="7048" size="128" />
 			<output>
 				<port id="0" precision="I32" names="fine.1.0/Conv/bias/zero">
 					<dim>32</dim>
@@ -1072,7 +1072,7 @@
 			</output>
 		</layer>
 		<layer id="78" name="Constant_92" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="7176" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1112,7 +1112,7 @@
 			</output>
 		</layer>
 		<layer id="81" name="fine.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="13592" size="128" />
+			<data element_type="f32" shape="32" offset="7184" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="fine.1.0/Conv/bias/scale">
 					<dim>32</dim>
@@ -1120,7 +1120,7 @@
 			</output>
 		</layer>
 		<layer id="82" name="Constant_90" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="7176" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1160,7 +1160,7 @@
 			</output>
 		</layer>
 		<layer id="85" name="Constant_100" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1210,7 +1210,7 @@
 			</output>
 		</layer>
 		<layer id="89" name="Constant_101" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1337,7 +1337,7 @@
 			</output>
 		</layer>
 		<layer id="97" name="Constant_121" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="13720" size="4" />
+			<data element_type="f32" shape="" offset="7312" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -1451,7 +1451,7 @@
 			</output>
 		</layer>
 		<layer id="106" name="/network/fine/fine.1/fine.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="13724" size="4" />
+			<data element_type="f32" shape="" offset="7316" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0/scale" />
 			</output>
@@ -1477,7 +1477,7 @@
 			</output>
 		</layer>
 		<layer id="108" name="middle.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 32, 3, 3" offset="13728" size="18432" />
+			<data element_type="i8" shape="64, 32, 3, 3" offset="7320" size="18432" />
 			<output>
 				<port id="0" precision="I8" names="middle.0.0/Conv/weight/q">
 					<dim>64</dim>
@@ -1507,7 +1507,7 @@
 			</output>
 		</layer>
 		<layer id="110" name="middle.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="64" offset="32160" size="64" />
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I8" names="middle.0.0/Conv/weight/zero">
 					<dim>64</dim>
@@ -1528,7 +1528,7 @@
 			</output>
 		</layer>
 		<layer id="112" name="Constant_134" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -1580,7 +1580,7 @@
 			</output>
 		</layer>
 		<layer id="115" name="middle.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="32256" size="256" />
+			<data element_type="f32" shape="64" offset="25784" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="middle.0.0/Conv/weight/scale">
 					<dim>64</dim>
@@ -1588,7 +1588,7 @@
 			</output>
 		</layer>
 		<layer id="116" name="Constant_132" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -1665,7 +1665,7 @@
 			</output>
 		</layer>
 		<layer id="120" name="middle.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="32512" size="256" />
+			<data element_type="i32" shape="64" offset="26040" size="256" />
 			<output>
 				<port id="0" precision="I32" names="middle.0.0/Conv/bias/q">
 					<dim>64</dim>
@@ -1686,7 +1686,7 @@
 			</output>
 		</layer>
 		<layer id="122" name="middle.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="32768" size="256" />
+			<data element_type="i32" shape="64" offset="26296" size="256" />
 			<output>
 				<port id="0" precision="I32" names="middle.0.0/Conv/bias/zero">
 					<dim>64</dim>
@@ -1707,7 +1707,7 @@
 			</output>
 		</layer>
 		<layer id="124" name="Constant_145" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1747,7 +1747,7 @@
 			</output>
 		</layer>
 		<layer id="127" name="middle.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="33032" size="256" />
+			<data element_type="f32" shape="64" offset="26560" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="middle.0.0/Conv/bias/scale">
 					<dim>64</dim>
@@ -1755,7 +1755,7 @@
 			</output>
 		</layer>
 		<layer id="128" name="Constant_143" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1795,7 +1795,7 @@
 			</output>
 		</layer>
 		<layer id="131" name="Constant_153" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1845,7 +1845,7 @@
 			</output>
 		</layer>
 		<layer id="135" name="Constant_154" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -1972,7 +1972,7 @@
 			</output>
 		</layer>
 		<layer id="143" name="Constant_174" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="33288" size="4" />
+			<data element_type="f32" shape="" offset="26816" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2086,7 +2086,7 @@
 			</output>
 		</layer>
 		<layer id="152" name="/network/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="33292" size="4" />
+			<data element_type="f32" shape="" offset="26820" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0/scale" />
 			</output>
@@ -2112,7 +2112,7 @@
 			</output>
 		</layer>
 		<layer id="154" name="middle.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 3, 3" offset="33296" size="36864" />
+			<data element_type="i8" shape="64, 64, 3, 3" offset="26824" size="36864" />
 			<output>
 				<port id="0" precision="I8" names="middle.1.0/Conv/weight/q">
 					<dim>64</dim>
@@ -2142,7 +2142,7 @@
 			</output>
 		</layer>
 		<layer id="156" name="middle.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="64" offset="32160" size="64" />
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I8" names="middle.1.0/Conv/weight/zero">
 					<dim>64</dim>
@@ -2163,7 +2163,7 @@
 			</output>
 		</layer>
 		<layer id="158" name="Constant_187" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2215,7 +2215,7 @@
 			</output>
 		</layer>
 		<layer id="161" name="middle.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="70160" size="256" />
+			<data element_type="f32" shape="64" offset="63688" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="middle.1.0/Conv/weight/scale">
 					<dim>64</dim>
@@ -2223,7 +2223,7 @@
 			</output>
 		</layer>
 		<layer id="162" name="Constant_185" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2300,7 +2300,7 @@
 			</output>
 		</layer>
 		<layer id="166" name="middle.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="70416" size="256" />
+			<data element_type="i32" shape="64" offset="63944" size="256" />
 			<output>
 				<port id="0" precision="I32" names="middle.1.0/Conv/bias/q">
 					<dim>64</dim>
@@ -2321,7 +2321,7 @@
 			</output>
 		</layer>
 		<layer id="168" name="middle.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="32768" size="256" />
+			<data element_type="i32" shape="64" offset="26296" size="256" />
 			<output>
 				<port id="0" precision="I32" names="middle.1.0/Conv/bias/zero">
 					<dim>64</dim>
@@ -2342,7 +2342,7 @@
 			</output>
 		</layer>
 		<layer id="170" name="Constant_198" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2382,7 +2382,7 @@
 			</output>
 		</layer>
 		<layer id="173" name="middle.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="70672" size="256" />
+			<data element_type="f32" shape="64" offset="64200" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="middle.1.0/Conv/bias/scale">
 					<dim>64</dim>
@@ -2390,7 +2390,7 @@
 			</output>
 		</layer>
 		<layer id="174" name="Constant_196" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2430,7 +2430,7 @@
 			</output>
 		</layer>
 		<layer id="177" name="Constant_206" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2480,7 +2480,7 @@
 			</output>
 		</layer>
 		<layer id="181" name="Constant_207" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2607,7 +2607,7 @@
 			</output>
 		</layer>
 		<layer id="189" name="Constant_227" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="70928" size="4" />
+			<data element_type="f32" shape="" offset="64456" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2721,7 +2721,7 @@
 			</output>
 		</layer>
 		<layer id="198" name="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="70932" size="4" />
+			<data element_type="f32" shape="" offset="64460" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" />
 			</output>
@@ -2747,10 +2747,10 @@
 			</output>
 		</layer>
 		<layer id="200" name="coarse.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 64, 3, 3" offset="70936" size="73728" />
+			<data element_type="i8" shape="80, 64, 3, 3" offset="64464" size="46080" />
 			<output>
 				<port id="0" precision="I8" names="coarse.0.0/Conv/weight/q">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2761,7 +2761,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2769,7 +2769,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2777,10 +2777,10 @@
 			</output>
 		</layer>
 		<layer id="202" name="coarse.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="128" offset="3832" size="128" />
+			<data element_type="i8" shape="80" offset="110544" size="80" />
 			<output>
 				<port id="0" precision="I8" names="coarse.0.0/Conv/weight/zero">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
@@ -2788,17 +2788,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="204" name="Constant_240" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="110624" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2809,7 +2809,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -2817,7 +2817,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2828,13 +2828,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2842,7 +2842,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2850,15 +2850,15 @@
 			</output>
 		</layer>
 		<layer id="207" name="coarse.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="144696" size="512" />
+			<data element_type="f32" shape="80" offset="110656" size="320" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.0.0/Conv/weight/scale">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="208" name="Constant_238" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="110624" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2869,7 +2869,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -2877,7 +2877,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2888,13 +2888,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2902,7 +2902,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="coarse.0.0/Conv/weight/dq">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2919,7 +2919,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2928,17 +2928,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="212" name="coarse.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145208" size="512" />
+			<data element_type="i32" shape="80" offset="110976" size="320" />
 			<output>
 				<port id="0" precision="I32" names="coarse.0.0/Conv/bias/q">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
@@ -2946,20 +2946,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="214" name="coarse.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145720" size="512" />
+			<data element_type="i32" shape="80" offset="111296" size="320" />
 			<output>
 				<port id="0" precision="I32" names="coarse.0.0/Conv/bias/zero">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
@@ -2967,17 +2967,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="216" name="Constant_251" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="111616" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2988,7 +2988,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -2996,7 +2996,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
@@ -3004,28 +3004,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="219" name="coarse.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="146240" size="512" />
+			<data element_type="f32" shape="80" offset="111624" size="320" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.0.0/Conv/bias/scale">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="220" name="Constant_249" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="111616" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3036,7 +3036,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -3044,7 +3044,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
@@ -3052,20 +3052,20 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="coarse.0.0/Conv/bias/dq">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="223" name="Constant_259" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3076,7 +3076,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 			</input>
 			<output>
@@ -3090,7 +3090,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3115,7 +3115,7 @@
 			</output>
 		</layer>
 		<layer id="227" name="Constant_260" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3177,7 +3177,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>80</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -3186,7 +3186,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -3197,13 +3197,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -3211,7 +3211,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/coarse/coarse.0/coarse.0.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3221,7 +3221,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3229,7 +3229,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3242,7 +3242,7 @@
 			</output>
 		</layer>
 		<layer id="235" name="Constant_280" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="146752" size="4" />
+			<data element_type="f32" shape="" offset="111944" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3264,7 +3264,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3276,7 +3276,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3287,7 +3287,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3295,7 +3295,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3306,7 +3306,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3314,7 +3314,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3340,7 +3340,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3349,14 +3349,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="244" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="146756" size="4" />
+			<data element_type="f32" shape="" offset="111948" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
 			</output>
@@ -3366,7 +3366,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3375,18 +3375,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="246" name="coarse.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 128, 3, 3" offset="146760" size="147456" />
+			<data element_type="i8" shape="128, 80, 3, 3" offset="111952" size="92160" />
 			<output>
 				<port id="0" precision="I8" names="coarse.1.0/Conv/weight/q">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -3397,7 +3397,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -3405,14 +3405,14 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="248" name="coarse.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="128" offset="3832" size="128" />
+			<data element_type="i8" shape="128" offset="7048" size="128" />
 			<output>
 				<port id="0" precision="I8" names="coarse.1.0/Conv/weight/zero">
 					<dim>128</dim>
@@ -3433,7 +3433,7 @@
 			</output>
 		</layer>
 		<layer id="250" name="Constant_293" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="204112" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -3464,7 +3464,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -3478,14 +3478,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="253" name="coarse.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="294216" size="512" />
+			<data element_type="f32" shape="128" offset="204144" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.1.0/Conv/weight/scale">
 					<dim>128</dim>
@@ -3493,7 +3493,7 @@
 			</output>
 		</layer>
 		<layer id="254" name="Constant_291" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="204112" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -3524,7 +3524,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -3538,7 +3538,7 @@
 			<output>
 				<port id="2" precision="FP32" names="coarse.1.0/Conv/weight/dq">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -3549,13 +3549,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>80</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -3570,7 +3570,7 @@
 			</output>
 		</layer>
 		<layer id="258" name="coarse.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="294728" size="512" />
+			<data element_type="i32" shape="128" offset="204656" size="512" />
 			<output>
 				<port id="0" precision="I32" names="coarse.1.0/Conv/bias/q">
 					<dim>128</dim>
@@ -3591,7 +3591,7 @@
 			</output>
 		</layer>
 		<layer id="260" name="coarse.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145720" size="512" />
+			<data element_type="i32" shape="128" offset="205168" size="512" />
 			<output>
 				<port id="0" precision="I32" names="coarse.1.0/Conv/bias/zero">
 					<dim>128</dim>
@@ -3612,7 +3612,7 @@
 			</output>
 		</layer>
 		<layer id="262" name="Constant_304" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="205680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3652,7 +3652,7 @@
 			</output>
 		</layer>
 		<layer id="265" name="coarse.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="295240" size="512" />
+			<data element_type="f32" shape="128" offset="205688" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.1.0/Conv/bias/scale">
 					<dim>128</dim>
@@ -3660,7 +3660,7 @@
 			</output>
 		</layer>
 		<layer id="266" name="Constant_302" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="205680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3700,7 +3700,7 @@
 			</output>
 		</layer>
 		<layer id="269" name="Constant_312" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3750,7 +3750,7 @@
 			</output>
 		</layer>
 		<layer id="273" name="Constant_313" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3877,7 +3877,7 @@
 			</output>
 		</layer>
 		<layer id="281" name="Constant_333" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="295752" size="4" />
+			<data element_type="f32" shape="" offset="206200" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3991,7 +3991,7 @@
 			</output>
 		</layer>
 		<layer id="290" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="295756" size="4" />
+			<data element_type="f32" shape="" offset="206204" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
 			</output>
@@ -4017,10 +4017,10 @@
 			</output>
 		</layer>
 		<layer id="292" name="context.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 128, 3, 3" offset="295760" size="147456" />
+			<data element_type="i8" shape="96, 128, 3, 3" offset="206208" size="110592" />
 			<output>
 				<port id="0" precision="I8" names="context.0.0/Conv/weight/q">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -4031,7 +4031,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -4039,7 +4039,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -4047,10 +4047,10 @@
 			</output>
 		</layer>
 		<layer id="294" name="context.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="128" offset="3832" size="128" />
+			<data element_type="i8" shape="96" offset="316800" size="96" />
 			<output>
 				<port id="0" precision="I8" names="context.0.0/Conv/weight/zero">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
@@ -4058,17 +4058,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="296" name="Constant_346" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="316896" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4079,7 +4079,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -4087,7 +4087,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -4098,13 +4098,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -4112,7 +4112,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -4120,15 +4120,15 @@
 			</output>
 		</layer>
 		<layer id="299" name="context.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="443216" size="512" />
+			<data element_type="f32" shape="96" offset="316928" size="384" />
 			<output>
 				<port id="0" precision="FP32" names="context.0.0/Conv/weight/scale">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="300" name="Constant_344" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="316896" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4139,7 +4139,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -4147,7 +4147,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -4158,13 +4158,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -4172,7 +4172,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="context.0.0/Conv/weight/dq">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -4189,7 +4189,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -4198,17 +4198,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="304" name="context.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="443728" size="512" />
+			<data element_type="i32" shape="96" offset="317312" size="384" />
 			<output>
 				<port id="0" precision="I32" names="context.0.0/Conv/bias/q">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
@@ -4216,20 +4216,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="306" name="context.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145720" size="512" />
+			<data element_type="i32" shape="96" offset="317696" size="384" />
 			<output>
 				<port id="0" precision="I32" names="context.0.0/Conv/bias/zero">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
@@ -4237,17 +4237,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="308" name="Constant_357" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="318080" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4258,7 +4258,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -4266,7 +4266,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
@@ -4274,28 +4274,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="311" name="context.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="444240" size="512" />
+			<data element_type="f32" shape="96" offset="318088" size="384" />
 			<output>
 				<port id="0" precision="FP32" names="context.0.0/Conv/bias/scale">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="312" name="Constant_355" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="318080" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4306,7 +4306,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -4314,7 +4314,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
@@ -4322,20 +4322,20 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="context.0.0/Conv/bias/dq">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="315" name="Constant_365" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4346,7 +4346,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 			</input>
 			<output>
@@ -4360,7 +4360,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4385,7 +4385,7 @@
 			</output>
 		</layer>
 		<layer id="319" name="Constant_366" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4447,7 +4447,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>96</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -4456,7 +4456,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -4467,13 +4467,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -4481,7 +4481,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/context/context.0/context.0.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4491,7 +4491,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4499,7 +4499,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4512,7 +4512,7 @@
 			</output>
 		</layer>
 		<layer id="327" name="Constant_386" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="444752" size="4" />
+			<data element_type="f32" shape="" offset="318472" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4534,7 +4534,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4546,7 +4546,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4557,7 +4557,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4565,7 +4565,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/context/context.0/context.0.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4576,7 +4576,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4584,7 +4584,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4610,7 +4610,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4619,14 +4619,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="336" name="/network/context/context.0/context.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="444756" size="4" />
+			<data element_type="f32" shape="" offset="318476" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0/scale" />
 			</output>
@@ -4636,7 +4636,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4645,18 +4645,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="338" name="context.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 128, 3, 3" offset="444760" size="147456" />
+			<data element_type="i8" shape="128, 96, 3, 3" offset="318480" size="110592" />
 			<output>
 				<port id="0" precision="I8" names="context.1.0/Conv/weight/q">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4667,7 +4667,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4675,14 +4675,14 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="340" name="context.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="128" offset="3832" size="128" />
+			<data element_type="i8" shape="128" offset="7048" size="128" />
 			<output>
 				<port id="0" precision="I8" names="context.1.0/Conv/weight/zero">
 					<dim>128</dim>
@@ -4703,7 +4703,7 @@
 			</output>
 		</layer>
 		<layer id="342" name="Constant_399" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="204112" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4734,7 +4734,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4748,14 +4748,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="345" name="context.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="592216" size="512" />
+			<data element_type="f32" shape="128" offset="429072" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="context.1.0/Conv/weight/scale">
 					<dim>128</dim>
@@ -4763,7 +4763,7 @@
 			</output>
 		</layer>
 		<layer id="346" name="Constant_397" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="204112" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4794,7 +4794,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4808,7 +4808,7 @@
 			<output>
 				<port id="2" precision="FP32" names="context.1.0/Conv/weight/dq">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4819,13 +4819,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>128</dim>
-					<dim>128</dim>
+					<dim>96</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4840,7 +4840,7 @@
 			</output>
 		</layer>
 		<layer id="350" name="context.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="592728" size="512" />
+			<data element_type="i32" shape="128" offset="429584" size="512" />
 			<output>
 				<port id="0" precision="I32" names="context.1.0/Conv/bias/q">
 					<dim>128</dim>
@@ -4861,7 +4861,7 @@
 			</output>
 		</layer>
 		<layer id="352" name="context.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145720" size="512" />
+			<data element_type="i32" shape="128" offset="205168" size="512" />
 			<output>
 				<port id="0" precision="I32" names="context.1.0/Conv/bias/zero">
 					<dim>128</dim>
@@ -4882,7 +4882,7 @@
 			</output>
 		</layer>
 		<layer id="354" name="Constant_410" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="205680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4922,7 +4922,7 @@
 			</output>
 		</layer>
 		<layer id="357" name="context.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="593240" size="512" />
+			<data element_type="f32" shape="128" offset="430096" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="context.1.0/Conv/bias/scale">
 					<dim>128</dim>
@@ -4930,7 +4930,7 @@
 			</output>
 		</layer>
 		<layer id="358" name="Constant_408" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="205680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4970,7 +4970,7 @@
 			</output>
 		</layer>
 		<layer id="361" name="Constant_418" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5020,7 +5020,7 @@
 			</output>
 		</layer>
 		<layer id="365" name="Constant_419" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5147,7 +5147,7 @@
 			</output>
 		</layer>
 		<layer id="373" name="Constant_439" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="593752" size="4" />
+			<data element_type="f32" shape="" offset="430608" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5261,7 +5261,7 @@
 			</output>
 		</layer>
 		<layer id="382" name="/network/context/context.1/context.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="593756" size="4" />
+			<data element_type="f32" shape="" offset="430612" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0/scale" />
 			</output>
@@ -5287,7 +5287,7 @@
 			</output>
 		</layer>
 		<layer id="384" name="context.2.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 128, 1, 1" offset="593760" size="16384" />
+			<data element_type="i8" shape="128, 128, 1, 1" offset="430616" size="16384" />
 			<output>
 				<port id="0" precision="I8" names="context.2.0/Conv/weight/q">
 					<dim>128</dim>
@@ -5317,7 +5317,7 @@
 			</output>
 		</layer>
 		<layer id="386" name="context.2.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="128" offset="3832" size="128" />
+			<data element_type="i8" shape="128" offset="7048" size="128" />
 			<output>
 				<port id="0" precision="I8" names="context.2.0/Conv/weight/zero">
 					<dim>128</dim>
@@ -5338,7 +5338,7 @@
 			</output>
 		</layer>
 		<layer id="388" name="Constant_452" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="204112" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -5390,7 +5390,7 @@
 			</output>
 		</layer>
 		<layer id="391" name="context.2.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="610144" size="512" />
+			<data element_type="f32" shape="128" offset="447000" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="context.2.0/Conv/weight/scale">
 					<dim>128</dim>
@@ -5398,7 +5398,7 @@
 			</output>
 		</layer>
 		<layer id="392" name="Constant_450" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="204112" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -5475,7 +5475,7 @@
 			</output>
 		</layer>
 		<layer id="396" name="context.2.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="610656" size="512" />
+			<data element_type="i32" shape="128" offset="447512" size="512" />
 			<output>
 				<port id="0" precision="I32" names="context.2.0/Conv/bias/q">
 					<dim>128</dim>
@@ -5496,7 +5496,7 @@
 			</output>
 		</layer>
 		<layer id="398" name="context.2.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145720" size="512" />
+			<data element_type="i32" shape="128" offset="205168" size="512" />
 			<output>
 				<port id="0" precision="I32" names="context.2.0/Conv/bias/zero">
 					<dim>128</dim>
@@ -5517,7 +5517,7 @@
 			</output>
 		</layer>
 		<layer id="400" name="Constant_463" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="205680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5557,7 +5557,7 @@
 			</output>
 		</layer>
 		<layer id="403" name="context.2.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="611168" size="512" />
+			<data element_type="f32" shape="128" offset="448024" size="512" />
 			<output>
 				<port id="0" precision="FP32" names="context.2.0/Conv/bias/scale">
 					<dim>128</dim>
@@ -5565,7 +5565,7 @@
 			</output>
 		</layer>
 		<layer id="404" name="Constant_461" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="205680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5605,7 +5605,7 @@
 			</output>
 		</layer>
 		<layer id="407" name="Constant_471" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5655,7 +5655,7 @@
 			</output>
 		</layer>
 		<layer id="411" name="Constant_472" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5782,7 +5782,7 @@
 			</output>
 		</layer>
 		<layer id="419" name="Constant_492" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="611680" size="4" />
+			<data element_type="f32" shape="" offset="448536" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5896,7 +5896,7 @@
 			</output>
 		</layer>
 		<layer id="428" name="/network/context/context.2/context.2.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="611684" size="4" />
+			<data element_type="f32" shape="" offset="448540" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0/scale" />
 			</output>
@@ -5922,7 +5922,7 @@
 			</output>
 		</layer>
 		<layer id="430" name="/network/lift/lift.1/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="4" offset="611688" size="16" />
+			<data element_type="f32" shape="4" offset="448544" size="16" />
 			<output>
 				<port id="0" precision="FP32" names="/network/lift/lift.1/Constant_output_0">
 					<dim>4</dim>
@@ -5958,7 +5958,7 @@
 			</output>
 		</layer>
 		<layer id="433" name="Constant_512" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="611680" size="4" />
+			<data element_type="f32" shape="" offset="448536" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6072,7 +6072,7 @@
 			</output>
 		</layer>
 		<layer id="442" name="/network/context/context.3/Resize_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="611684" size="4" />
+			<data element_type="f32" shape="" offset="448540" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/context/context.3/Resize_output_0/scale" />
 			</output>
@@ -6129,7 +6129,7 @@
 			</output>
 		</layer>
 		<layer id="446" name="Constant_530" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="611704" size="4" />
+			<data element_type="f32" shape="" offset="448560" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6243,7 +6243,7 @@
 			</output>
 		</layer>
 		<layer id="455" name="/network/Add_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="611708" size="4" />
+			<data element_type="f32" shape="" offset="448564" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/Add_output_0/scale" />
 			</output>
@@ -6269,10 +6269,10 @@
 			</output>
 		</layer>
 		<layer id="457" name="refine.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 128, 3, 3" offset="611712" size="147456" />
+			<data element_type="i8" shape="64, 128, 3, 3" offset="448568" size="73728" />
 			<output>
 				<port id="0" precision="I8" names="refine.0/Conv/weight/q">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -6283,7 +6283,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -6291,7 +6291,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -6299,10 +6299,10 @@
 			</output>
 		</layer>
 		<layer id="459" name="refine.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="128" offset="3832" size="128" />
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I8" names="refine.0/Conv/weight/zero">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -6310,17 +6310,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="461" name="Constant_543" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6331,7 +6331,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6339,7 +6339,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6350,13 +6350,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6364,7 +6364,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -6372,15 +6372,15 @@
 			</output>
 		</layer>
 		<layer id="464" name="refine.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="759168" size="512" />
+			<data element_type="f32" shape="64" offset="522296" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="refine.0/Conv/weight/scale">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="465" name="Constant_541" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="144664" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6391,7 +6391,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6399,7 +6399,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6410,13 +6410,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6424,7 +6424,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="refine.0/Conv/weight/dq">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -6441,7 +6441,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>128</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -6450,17 +6450,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="469" name="refine.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="759680" size="512" />
+			<data element_type="i32" shape="64" offset="522552" size="256" />
 			<output>
 				<port id="0" precision="I32" names="refine.0/Conv/bias/q">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -6468,20 +6468,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="471" name="refine.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="128" offset="145720" size="512" />
+			<data element_type="i32" shape="64" offset="26296" size="256" />
 			<output>
 				<port id="0" precision="I32" names="refine.0/Conv/bias/zero">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -6489,17 +6489,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="473" name="Constant_554" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6510,7 +6510,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -6518,7 +6518,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -6526,28 +6526,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="476" name="refine.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="128" offset="760192" size="512" />
+			<data element_type="f32" shape="64" offset="522808" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="refine.0/Conv/bias/scale">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="477" name="Constant_552" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="146232" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6558,7 +6558,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -6566,7 +6566,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -6574,20 +6574,20 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="refine.0/Conv/bias/dq">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="480" name="Constant_562" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6598,7 +6598,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
@@ -6612,7 +6612,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6637,7 +6637,7 @@
 			</output>
 		</layer>
 		<layer id="484" name="Constant_563" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6699,7 +6699,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>128</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6708,7 +6708,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6719,13 +6719,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6733,7 +6733,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/refine/refine.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6743,7 +6743,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6751,7 +6751,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/refine/refine.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6764,7 +6764,7 @@
 			</output>
 		</layer>
 		<layer id="492" name="Constant_583" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="760704" size="4" />
+			<data element_type="f32" shape="" offset="523064" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6786,7 +6786,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6798,7 +6798,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6809,7 +6809,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6817,7 +6817,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/refine/refine.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6828,7 +6828,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6836,7 +6836,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6862,7 +6862,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6871,14 +6871,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="501" name="/network/refine/refine.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="760708" size="4" />
+			<data element_type="f32" shape="" offset="523068" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/refine/refine.2/Relu_output_0/scale" />
 			</output>
@@ -6888,7 +6888,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6897,18 +6897,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/refine/refine.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="503" name="lift.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 128, 1, 1" offset="760712" size="8192" />
+			<data element_type="i8" shape="64, 64, 1, 1" offset="523072" size="4096" />
 			<output>
 				<port id="0" precision="I8" names="lift.0.0/Conv/weight/q">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6919,7 +6919,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6927,14 +6927,14 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="505" name="lift.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="64" offset="32160" size="64" />
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I8" names="lift.0.0/Conv/weight/zero">
 					<dim>64</dim>
@@ -6955,7 +6955,7 @@
 			</output>
 		</layer>
 		<layer id="507" name="Constant_596" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6986,7 +6986,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7000,14 +7000,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="510" name="lift.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="768904" size="256" />
+			<data element_type="f32" shape="64" offset="527168" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="lift.0.0/Conv/weight/scale">
 					<dim>64</dim>
@@ -7015,7 +7015,7 @@
 			</output>
 		</layer>
 		<layer id="511" name="Constant_594" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="32224" size="32" />
+			<data element_type="i64" shape="4" offset="25752" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -7046,7 +7046,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7060,7 +7060,7 @@
 			<output>
 				<port id="2" precision="FP32" names="lift.0.0/Conv/weight/dq">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7071,13 +7071,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>64</dim>
-					<dim>128</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7092,7 +7092,7 @@
 			</output>
 		</layer>
 		<layer id="515" name="lift.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="769160" size="256" />
+			<data element_type="i32" shape="64" offset="527424" size="256" />
 			<output>
 				<port id="0" precision="I32" names="lift.0.0/Conv/bias/q">
 					<dim>64</dim>
@@ -7113,7 +7113,7 @@
 			</output>
 		</layer>
 		<layer id="517" name="lift.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="32768" size="256" />
+			<data element_type="i32" shape="64" offset="26296" size="256" />
 			<output>
 				<port id="0" precision="I32" names="lift.0.0/Conv/bias/zero">
 					<dim>64</dim>
@@ -7134,7 +7134,7 @@
 			</output>
 		</layer>
 		<layer id="519" name="Constant_607" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -7174,7 +7174,7 @@
 			</output>
 		</layer>
 		<layer id="522" name="lift.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="769416" size="256" />
+			<data element_type="f32" shape="64" offset="527680" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="lift.0.0/Conv/bias/scale">
 					<dim>64</dim>
@@ -7182,7 +7182,7 @@
 			</output>
 		</layer>
 		<layer id="523" name="Constant_605" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="33024" size="8" />
+			<data element_type="i64" shape="1" offset="26552" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -7222,7 +7222,7 @@
 			</output>
 		</layer>
 		<layer id="526" name="Constant_615" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -7272,7 +7272,7 @@
 			</output>
 		</layer>
 		<layer id="530" name="Constant_616" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -7399,7 +7399,7 @@
 			</output>
 		</layer>
 		<layer id="538" name="Constant_636" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="769672" size="4" />
+			<data element_type="f32" shape="" offset="527936" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7513,7 +7513,7 @@
 			</output>
 		</layer>
 		<layer id="547" name="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="769676" size="4" />
+			<data element_type="f32" shape="" offset="527940" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" />
 			</output>
@@ -7567,7 +7567,7 @@
 			</output>
 		</layer>
 		<layer id="551" name="Constant_655" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="769672" size="4" />
+			<data element_type="f32" shape="" offset="527936" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7681,7 +7681,7 @@
 			</output>
 		</layer>
 		<layer id="560" name="/network/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="769676" size="4" />
+			<data element_type="f32" shape="" offset="527940" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/lift/lift.1/Resize_output_0/scale" />
 			</output>
@@ -7738,7 +7738,7 @@
 			</output>
 		</layer>
 		<layer id="564" name="Constant_673" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="769680" size="4" />
+			<data element_type="f32" shape="" offset="527944" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7852,7 +7852,7 @@
 			</output>
 		</layer>
 		<layer id="573" name="/network/Add_1_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="769684" size="4" />
+			<data element_type="f32" shape="" offset="527948" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/Add_1_output_0/scale" />
 			</output>
@@ -7878,10 +7878,10 @@
 			</output>
 		</layer>
 		<layer id="575" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 64, 3, 3" offset="769688" size="27648" />
+			<data element_type="i8" shape="32, 64, 3, 3" offset="527952" size="18432" />
 			<output>
 				<port id="0" precision="I8" names="merge.0.0/Conv/weight/q">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -7892,7 +7892,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -7900,7 +7900,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -7908,10 +7908,10 @@
 			</output>
 		</layer>
 		<layer id="577" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="48" offset="797336" size="48" />
+			<data element_type="i8" shape="32" offset="6728" size="32" />
 			<output>
 				<port id="0" precision="I8" names="merge.0.0/Conv/weight/zero">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -7919,17 +7919,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="579" name="Constant_686" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="797384" size="32" />
+			<data element_type="i64" shape="4" offset="6760" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -7940,7 +7940,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -7948,7 +7948,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -7959,13 +7959,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -7973,7 +7973,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -7981,15 +7981,15 @@
 			</output>
 		</layer>
 		<layer id="582" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="797416" size="192" />
+			<data element_type="f32" shape="32" offset="546384" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="merge.0.0/Conv/weight/scale">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="583" name="Constant_684" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="797384" size="32" />
+			<data element_type="i64" shape="4" offset="6760" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -8000,7 +8000,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -8008,7 +8008,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -8019,13 +8019,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -8033,7 +8033,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="merge.0.0/Conv/weight/dq">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -8050,7 +8050,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -8059,17 +8059,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="587" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="797608" size="192" />
+			<data element_type="i32" shape="32" offset="546512" size="128" />
 			<output>
 				<port id="0" precision="I32" names="merge.0.0/Conv/bias/q">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -8077,20 +8077,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="589" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="797800" size="192" />
+			<data element_type="i32" shape="32" offset="7048" size="128" />
 			<output>
 				<port id="0" precision="I32" names="merge.0.0/Conv/bias/zero">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -8098,17 +8098,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="591" name="Constant_697" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="797992" size="8" />
+			<data element_type="i64" shape="1" offset="7176" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8119,7 +8119,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -8127,7 +8127,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -8135,28 +8135,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="594" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="798000" size="192" />
+			<data element_type="f32" shape="32" offset="546640" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="merge.0.0/Conv/bias/scale">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="595" name="Constant_695" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="797992" size="8" />
+			<data element_type="i64" shape="1" offset="7176" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8167,7 +8167,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -8175,7 +8175,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -8183,20 +8183,20 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="merge.0.0/Conv/bias/dq">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="598" name="Constant_705" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8207,7 +8207,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
@@ -8221,7 +8221,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8246,7 +8246,7 @@
 			</output>
 		</layer>
 		<layer id="602" name="Constant_706" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8308,7 +8308,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -8317,7 +8317,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8328,13 +8328,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8342,7 +8342,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8352,7 +8352,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8360,7 +8360,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8373,7 +8373,7 @@
 			</output>
 		</layer>
 		<layer id="610" name="Constant_726" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="798192" size="4" />
+			<data element_type="f32" shape="" offset="546768" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8395,7 +8395,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8407,7 +8407,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8418,7 +8418,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8426,7 +8426,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8437,7 +8437,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8445,7 +8445,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8471,7 +8471,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8480,14 +8480,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="619" name="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="798196" size="4" />
+			<data element_type="f32" shape="" offset="546772" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" />
 			</output>
@@ -8497,7 +8497,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -8506,18 +8506,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="621" name="merge.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 48, 1, 1" offset="798200" size="1536" />
+			<data element_type="i8" shape="32, 32, 1, 1" offset="546776" size="1024" />
 			<output>
 				<port id="0" precision="I8" names="merge.1.0/Conv/weight/q">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8528,7 +8528,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8536,14 +8536,14 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="623" name="merge.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="32" offset="3508" size="32" />
+			<data element_type="i8" shape="32" offset="6728" size="32" />
 			<output>
 				<port id="0" precision="I8" names="merge.1.0/Conv/weight/zero">
 					<dim>32</dim>
@@ -8564,7 +8564,7 @@
 			</output>
 		</layer>
 		<layer id="625" name="Constant_739" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="6760" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -8595,7 +8595,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8609,14 +8609,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="628" name="merge.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="799736" size="128" />
+			<data element_type="f32" shape="32" offset="547800" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="merge.1.0/Conv/weight/scale">
 					<dim>32</dim>
@@ -8624,7 +8624,7 @@
 			</output>
 		</layer>
 		<layer id="629" name="Constant_737" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="3544" size="32" />
+			<data element_type="i64" shape="4" offset="6760" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -8655,7 +8655,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8669,7 +8669,7 @@
 			<output>
 				<port id="2" precision="FP32" names="merge.1.0/Conv/weight/dq">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8680,13 +8680,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>32</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -8701,7 +8701,7 @@
 			</output>
 		</layer>
 		<layer id="633" name="merge.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="799864" size="128" />
+			<data element_type="i32" shape="32" offset="547928" size="128" />
 			<output>
 				<port id="0" precision="I32" names="merge.1.0/Conv/bias/q">
 					<dim>32</dim>
@@ -8722,7 +8722,7 @@
 			</output>
 		</layer>
 		<layer id="635" name="merge.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="3832" size="128" />
+			<data element_type="i32" shape="32" offset="7048" size="128" />
 			<output>
 				<port id="0" precision="I32" names="merge.1.0/Conv/bias/zero">
 					<dim>32</dim>
@@ -8743,7 +8743,7 @@
 			</output>
 		</layer>
 		<layer id="637" name="Constant_750" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="7176" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8783,7 +8783,7 @@
 			</output>
 		</layer>
 		<layer id="640" name="merge.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="799992" size="128" />
+			<data element_type="f32" shape="32" offset="548056" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="merge.1.0/Conv/bias/scale">
 					<dim>32</dim>
@@ -8791,7 +8791,7 @@
 			</output>
 		</layer>
 		<layer id="641" name="Constant_748" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="3960" size="8" />
+			<data element_type="i64" shape="1" offset="7176" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8831,7 +8831,7 @@
 			</output>
 		</layer>
 		<layer id="644" name="Constant_758" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -8881,7 +8881,7 @@
 			</output>
 		</layer>
 		<layer id="648" name="Constant_759" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -9008,7 +9008,7 @@
 			</output>
 		</layer>
 		<layer id="656" name="Constant_779" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="800120" size="4" />
+			<data element_type="f32" shape="" offset="548184" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9122,7 +9122,7 @@
 			</output>
 		</layer>
 		<layer id="665" name="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="800124" size="4" />
+			<data element_type="f32" shape="" offset="548188" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" />
 			</output>
@@ -9148,7 +9148,7 @@
 			</output>
 		</layer>
 		<layer id="667" name="maps/weight" type="Const" version="opset1">
-			<data element_type="f32" shape="9, 32, 1, 1" offset="800128" size="1152" />
+			<data element_type="f32" shape="9, 32, 1, 1" offset="548192" size="1152" />
 			<output>
 				<port id="0" precision="FP32" names="maps/weight">
 					<dim>9</dim>
@@ -9184,7 +9184,7 @@
 			</output>
 		</layer>
 		<layer id="669" name="maps/bias" type="Const" version="opset1">
-			<data element_type="f32" shape="9" offset="801280" size="36" />
+			<data element_type="f32" shape="9" offset="549344" size="36" />
 			<output>
 				<port id="0" precision="FP32" names="maps/bias">
 					<dim>9</dim>
@@ -9192,7 +9192,7 @@
 			</output>
 		</layer>
 		<layer id="670" name="Constant_791" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4096" size="8" />
+			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -9242,7 +9242,7 @@
 			</output>
 		</layer>
 		<layer id="674" name="Constant_792" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="4104" size="8" />
+			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -9345,13 +9345,13 @@
 			</output>
 		</layer>
 		<layer id="680" name="Constant_802" type="Const" version="opset1">
-			<data element_type="i64" shape="" offset="4096" size="8" />
+			<data element_type="i64" shape="" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64" />
 			</output>
 		</layer>
 		<layer id="681" name="maps/channels" type="Const" version="opset1">
-			<data element_type="i64" shape="5" offset="801320" size="40" />
+			<data element_type="i64" shape="5" offset="549384" size="40" />
 			<output>
 				<port id="0" precision="I64" names="maps/channels">
 					<dim>5</dim>
@@ -9498,7 +9498,7 @@
 			</output>
 		</layer>
 		<layer id="688" name="/network/head/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="801360" size="4" />
+			<data element_type="f32" shape="" offset="549424" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/head/Constant_output_0" />
 			</output>
@@ -9542,7 +9542,7 @@
 			</output>
 		</layer>
 		<layer id="691" name="network.head.gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="801364" size="4" />
+			<data element_type="f32" shape="" offset="549428" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="network.head.gain" />
 			</output>
@@ -9568,7 +9568,7 @@
 			</output>
 		</layer>
 		<layer id="693" name="density/gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="801368" size="4" />
+			<data element_type="f32" shape="" offset="549432" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="density/gain" />
 			</output>
