@@ -8,7 +8,7 @@ between runs on the held-out scenes. --report scores the sets that nothing may b
 
 import argparse
 import csv
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,9 +32,11 @@ TOP_DOWN = ("packed rows", "junctions and markings")
 CROP, CROPS_PER_KIND = 256, 6
 
 
-def open_model(model: str) -> Count:
+def open_model(model: str) -> tuple[Count, Sequence[str]]:
+    """A call that counts, and the names of the model's classes."""
     if not Path(model).is_file():
-        return load(model, max_memory="2G").count
+        counter = load(model, max_memory="2G")
+        return counter.count, counter.bundle.manifest.classes
     from edgecount.checkpoint import load_checkpoint
     from edgecount.training.devices import fast_arithmetic, place
     from edgecount.training.validation import predict_maps
@@ -53,7 +55,7 @@ def open_model(model: str) -> Count:
         cell = (network.stride / scale,) * 2
         return Result(density.sum(), *size, scale, 1, 0, cell, density, found.xy, objects=found)
 
-    return count
+    return count, network.head.classes
 
 
 @dataclass
@@ -105,13 +107,16 @@ def row(name: str, scored: list[Scored]) -> str:
     return line
 
 
-def class_recalls(scored: list[Scored], names: tuple[str, ...]) -> str:
-    """Among the vehicles that were found."""
-    confusion = np.zeros((len(CLASSES), len(CLASSES)))
+def class_recalls(scored: list[Scored], names: Sequence[str], known: Sequence[str]) -> str:
+    """Among the vehicles that were found. `names` are the data's classes, `known` the model's."""
+    if not known:
+        return "the model has none"
+    confusion = np.zeros((len(CLASSES), len(CLASSES) + 1))  # the last is for any other class
     for item in scored:
         found, labelled = item.matches()
         truth = translate_classes(item.sample.class_ids[labelled], names, CLASSES)
-        np.add.at(confusion, (truth, item.found.class_id[found]), 1)
+        given = translate_classes(item.found.class_id[found], known, CLASSES)
+        np.add.at(confusion, (truth, given), 1)
     recalls = confusion.diagonal() / confusion.sum(axis=1).clip(1)
     return ", ".join(f"{name} {recall:.0%}" for name, recall in zip(CLASSES, recalls, strict=True))
 
@@ -162,30 +167,31 @@ def _marked(error: float, centre: np.ndarray, item: Scored) -> np.ndarray:
     return cv2.putText(crop, f"{error:+.1f}", (4, 18), 0, 0.6, (0, 255, 255), 2)
 
 
-def held_out(count: Count, data: Path, sheet: Path | None) -> Iterable[str]:
+def held_out(count: Count, known: Sequence[str], data: Path, sheet: Path | None) -> Iterable[str]:
     datasets = {
         folder.name: read_dataset(folder) for folder in sorted(data.glob("held-out/[a-z]*"))
     }
     scored = {k: [Scored.of(count, s) for s in d.split("all")] for k, d in datasets.items()}
     yield from (row(kind, items) for kind, items in scored.items())
     streets = "oblique streets"
-    yield f"Recall of classes: {class_recalls(scored[streets], datasets[streets].classes)}"
+    yield f"Recall of classes: {class_recalls(scored[streets], datasets[streets].classes, known)}"
     images = [read_image(s.image) for kind in TOP_DOWN for s in datasets[kind].split("all")[1::3]]
     yield f"Change of the count from above: {steadiness(count, images)}"
     blanks = (np.full((720, 1280, 3), level, np.uint8) for level in (0, 128, 255))
     yield f"Most on a blank frame: {max(count(blank).count for blank in blanks):.3f}"
     if sheet:
+        sheet.parent.mkdir(parents=True, exist_ok=True)  # or OpenCV writes nothing, in silence
         cv2.imwrite(str(sheet), np.vstack([worst_crops(items) for items in scored.values()]))
 
 
-def reported(count: Count, downloads: Path) -> Iterable[str]:
+def reported(count: Count, known: Sequence[str], downloads: Path) -> Iterable[str]:
     visdrone = read_dataset(downloads / "visdrone")
     scored = [Scored.of(count, sample) for sample in visdrone.split("val")]
     yield row("VisDrone val", scored)
     yield row(
         "ACPDS val", [Scored.of(count, s) for s in read_dataset(downloads / "acpds").split("val")]
     )
-    yield f"Recall of classes on VisDrone val: {class_recalls(scored, visdrone.classes)}"
+    yield f"Recall of classes on VisDrone val: {class_recalls(scored, visdrone.classes, known)}"
     beach = sum(count(photo).count for photo in list_images(downloads / "brighton"))
     yield f"Brighton Beach, all photos: {beach:.1f}"
     yield f"CNRPark MAE, inside its mask: {_cnrpark_error(count, downloads / 'cnrpark'):.2f}"
@@ -210,11 +216,11 @@ def main() -> None:
     parser.add_argument("--report", type=Path, metavar="DOWNLOADS")
     options = parser.parse_args()
     for model in options.models:
-        count, name = open_model(model), Path(model).stem
+        (count, known), name = open_model(model), Path(model).stem
         print(f"\n{name:24} images vehicles    MAE  false/MP   error    bias     F1", flush=True)
         sheet = options.sheets and options.sheets / f"{name}-errors.png"
-        lines = reported(count, options.report) if options.report else None
-        for line in lines or held_out(count, options.data, sheet):
+        lines = reported(count, known, options.report) if options.report else None
+        for line in lines or held_out(count, known, options.data, sheet):
             print(line, flush=True)
 
 
