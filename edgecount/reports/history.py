@@ -163,7 +163,8 @@ class History:
             crossings = self._tracks.pop(next(iter(self._tracks)))
             first, last = (pick(crossings, key=lambda c: c["elapsed"]) for pick in (min, max))
             entered, left = ((each["line"], each["direction"]) for each in (first, last))
-            if entered != left:
+            # Back over the same line is too often a leaving vehicle's track, caught by a new one.
+            if first["line"] != last["line"]:
                 self.turns.append(Turn(self._time(first), entered, left, last["class"]))
 
     def _time(self, record: Record) -> float:

@@ -84,6 +84,11 @@ def test_turns_join_a_tracks_crossings_but_not_across_a_restart(table):
     ]
 
 
+def test_going_back_over_one_line_is_no_turn(table):
+    back = crossing(9, 1, "south") | {"direction": "backward"}
+    assert table([count(0, 1), crossing(5, 1, "south"), back, count(10, 1)], "turns.csv") == []
+
+
 def test_occupancy_is_weighted_by_time_and_unknown_in_gaps_and_between_runs(table):
     gap = {"type": "gap", **at(60), "count": None, "reason": "the picture is black"}
     records = [count(0, 2), count(45, 6), gap, count(150, 4), count(180, 4)]
