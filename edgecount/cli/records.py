@@ -19,7 +19,7 @@ _LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverag
 
 
 def stream_csv_printer(
-    counter: Counter, cameras: Sequence[Camera], aerial: bool
+    counter: Counter, cameras: Sequence[Camera], aerial: bool, reuse: bool = False
 ) -> Callable[[Record], None]:
     """A `flow` record takes a row for each line and direction."""
     columns = _COLUMNS if cameras else _columns(counter, aerial)
@@ -27,6 +27,8 @@ def stream_csv_printer(
         view = copy(counter)
         view.zones = read_zones(camera.zones) if camera.zones else counter.zones
         columns = ("camera", *columns, *_columns(view, aerial))
+    if reuse or any(camera.reuse for camera in cameras):
+        columns += ("reused",)
     write = csv_printer(tuple(dict.fromkeys(columns)))
 
     def show(record: Record) -> None:

@@ -180,7 +180,7 @@ def watch(
         show: Callable[[Record], None] = print_json if as_json else print_record
         if as_csv:
             aerial = bool(mavlink or (source and find_subtitles(Path(source))))
-            show = stream_csv_printer(counter, listed, aerial)
+            show = stream_csv_printer(counter, listed, aerial, reuse)
         _deliver(stack.enter_context(closing(records)), show, publishers, stop)
         unsent = sum(publisher.close() for publisher in publishers.values())
     problem = f"{unsent} records did not reach the MQTT broker"

@@ -91,7 +91,7 @@ def _recognise(root: Path) -> tuple[Layout, Contents]:
     if root.is_file():
         raise EdgecountError(f"{root} is a file; give the folder that holds labels and images")
     if not exists:
-        raise EdgecountError(f"{root}: no such folder; give a folder of labelled images")
+        raise EdgecountError(f"{root}: no such folder; check the name")
     names = ", ".join(layout.name for layout in LAYOUTS)
     raise UnlabelledFolderError(
         f"{root}: no labelled images recognised; expected images/ and labels/ (x,y CSV or YOLO "

@@ -56,3 +56,10 @@ def test_a_short_soak():
     assert done.returncode == 0, done.stdout + done.stderr
     result = json.loads(done.stdout)
     assert result["frames"] >= 600 and result["reconnects"] >= 6 and result["growth_mb"] < 5
+
+
+def test_a_csv_says_how_much_was_reused(cli, peaks_bundle, tmp_path):
+    video = write_video(tmp_path / "still.avi", [car_park().image] * 3)
+    done = cli("watch", video, "-m", peaks_bundle, "--reuse", "--csv")
+    shares = [float(row["reused"]) for row in csv.DictReader(done.stdout.splitlines())]
+    assert shares[0] == 0 and shares[-1] > 0.5

@@ -81,7 +81,8 @@ def read_cameras(path: PathName) -> list[Camera]:
     except msgspec.DecodeError as error:
         raise EdgecountError(
             f"{path} is no list of cameras ({one_line(error)}); give each a [[camera]] table with "
-            f"a name and a source, and any of: {', '.join(Camera.__struct_fields__[2:])}"
+            f"a name and a source, and any of: {', '.join(Camera.__struct_fields__[2:])}. "
+            "Text goes in quotes, and numbers do not"
         ) from error
     if found.format_version > _FORMAT_VERSION:
         raise EdgecountError(f"{path} has a newer format version; upgrade edgecount")
