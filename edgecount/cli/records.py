@@ -19,7 +19,7 @@ _LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverag
 
 
 def stream_csv_printer(
-    counter: Counter, cameras: Sequence[Camera], aerial: bool, reuse: bool = False
+    counter: Counter, cameras: Sequence[Camera], aerial: bool, reuse: bool
 ) -> Callable[[Record], None]:
     """A `flow` record takes a row for each line and direction."""
     columns = _COLUMNS if cameras else _columns(counter, aerial)

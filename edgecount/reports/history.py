@@ -162,9 +162,9 @@ class History:
         while self._tracks and next(iter(self._tracks.values()))[0]["elapsed"] < before:
             crossings = self._tracks.pop(next(iter(self._tracks)))
             first, last = (pick(crossings, key=lambda c: c["elapsed"]) for pick in (min, max))
-            entered, left = ((each["line"], each["direction"]) for each in (first, last))
             # Back over the same line is too often a leaving vehicle's track, caught by a new one.
             if first["line"] != last["line"]:
+                entered, left = ((each["line"], each["direction"]) for each in (first, last))
                 self.turns.append(Turn(self._time(first), entered, left, last["class"]))
 
     def _time(self, record: Record) -> float:
