@@ -73,7 +73,7 @@ def build_app(wanted: str | None = None) -> "typer.Typer":
     """With every command, or with as many as it takes to have the `wanted` one."""
     import typer
 
-    from edgecount.cli.options import common_options
+    from edgecount.cli.options import Command, common_options
 
     app = typer.Typer(
         help="Train, prune and quantize counting networks, and count with them on small devices.",
@@ -87,7 +87,7 @@ def build_app(wanted: str | None = None) -> "typer.Typer":
         commands = importlib.import_module(f"{__name__}.{module}").COMMANDS
         names = [command.__name__.rstrip("_") for command in commands]
         for name, command in zip(names, commands, strict=True):
-            app.command(name)(command)
+            app.command(name, cls=Command)(command)
         if wanted in names:
             break
     return app

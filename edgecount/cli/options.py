@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
+from typer.core import TyperCommand
 
 from edgecount.cli.output import with_flags
 from edgecount_runtime import EdgecountError, LoadOptions, load
@@ -188,6 +189,13 @@ class CounterOptions(EngineOptions, _ModelOption):
     def load(self) -> "Counter":
         check_one_scale(self.scale, self.gsd)
         return load(**asdict(self), whole_process=True)
+
+
+class Command(TyperCommand):
+    """Typer leaves a hidden argument in the usage line, as empty brackets."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [piece for piece in super().collect_usage_pieces(ctx) if piece != "[]..."]
 
 
 def with_counter_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -152,6 +152,8 @@ def watch(
     check_one_format(as_json, as_csv)
     if more or bool(source) == bool(cameras):
         raise typer.BadParameter("give watch one SOURCE, in quotes, or several with --cameras FILE")
+    if source and source.lower().endswith(".toml"):
+        raise typer.BadParameter("a TOML file is a list of cameras; give it as --cameras FILE")
     if cameras and (video or heatmap or points or mavlink):
         raise typer.BadParameter("--video, --heatmap, --points and --mavlink are for one SOURCE")
     if (mqtt_changes or home_assistant) and not mqtt:

@@ -113,6 +113,12 @@ def test_a_file_of_cameras_on_the_command_line(cli, bundle, tmp_path):
     assert (len(north), len(whole)) == (2, 4) and 0 < north[0] < whole[0]
 
 
+def test_a_file_of_cameras_is_not_taken_for_a_video(cli, tmp_path):
+    done = cli("watch", tmp_path / "site.toml")
+    assert done.returncode == 2 and "give it as --cameras FILE" in done.stderr
+    assert "Usage: edgecount watch [OPTIONS] [SOURCE]\n" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
