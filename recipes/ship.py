@@ -74,6 +74,7 @@ MIX = {
     "mined-streets": (False, (0.7, 2.0), 0, 3, 2),
 }
 _COLUMNS = {"teacher": 0, "vehicles-open": 1, "vehicles": 2, "vehicles-nano": 2}
+_MORE_OF = {("vehicles-nano", "scenes"): 4}  # or it loses dark cars in packed rows
 _PASSED_ON = ("rate", "batch", "teacher", "loss", "consistency", "seed")
 
 
@@ -81,6 +82,7 @@ def mix_for(name: str, downloads: Path, data: Path) -> list[MixPart]:
     parts = []
     for folder, (overhead, zoom, *shares) in MIX.items():
         share, held = shares[_COLUMNS[name]], folder == "visdrone"
+        share *= _MORE_OF.get((name, folder), 1)
         root = downloads / folder if held else data / folder
         if share and (kind := folder.removeprefix("mined-")) in MINES:
             if not stored(kind):

@@ -669,7 +669,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.0/fine.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/fine/fine.0/fine.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -687,7 +687,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/fine/fine.0/fine.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -742,7 +742,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="55" name="/fine/fine.0/fine.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="55" name="/network/fine/fine.0/fine.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -753,7 +753,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/fine/fine.0/fine.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/fine/fine.0/fine.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -780,10 +780,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="57" name="/fine/fine.0/fine.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="57" name="/network/fine/fine.0/fine.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/fine/fine.0/fine.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/fine/fine.0/fine.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="58" name="Convert_71" type="Convert" version="opset1">
@@ -815,13 +815,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="60" name="/fine/fine.0/fine.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="60" name="/network/fine/fine.0/fine.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="2116" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/fine/fine.0/fine.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="61" name="/fine/fine.0/fine.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="61" name="/network/fine/fine.0/fine.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -833,7 +833,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.0/fine.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/fine/fine.0/fine.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -1304,7 +1304,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.1/fine.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/fine/fine.1/fine.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -1322,7 +1322,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/fine/fine.1/fine.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -1377,7 +1377,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="/fine/fine.1/fine.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="101" name="/network/fine/fine.1/fine.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1388,7 +1388,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/fine/fine.1/fine.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/fine/fine.1/fine.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -1415,10 +1415,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="103" name="/fine/fine.1/fine.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="103" name="/network/fine/fine.1/fine.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/fine/fine.1/fine.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/fine/fine.1/fine.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="104" name="Convert_124" type="Convert" version="opset1">
@@ -1450,13 +1450,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="106" name="/fine/fine.1/fine.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="106" name="/network/fine/fine.1/fine.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="4620" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/fine/fine.1/fine.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="107" name="/fine/fine.1/fine.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="107" name="/network/fine/fine.1/fine.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -1468,7 +1468,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/fine/fine.1/fine.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/fine/fine.1/fine.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -1939,7 +1939,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.0/middle.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/middle/middle.0/middle.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -1957,7 +1957,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -2012,7 +2012,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="147" name="/middle/middle.0/middle.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="147" name="/network/middle/middle.0/middle.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2023,7 +2023,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/middle/middle.0/middle.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/middle/middle.0/middle.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -2050,10 +2050,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="149" name="/middle/middle.0/middle.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="149" name="/network/middle/middle.0/middle.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/middle/middle.0/middle.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/middle/middle.0/middle.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="150" name="Convert_177" type="Convert" version="opset1">
@@ -2085,13 +2085,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="152" name="/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="152" name="/network/middle/middle.0/middle.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="9820" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="153" name="/middle/middle.0/middle.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="153" name="/network/middle/middle.0/middle.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2103,7 +2103,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.0/middle.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/middle/middle.0/middle.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -2574,7 +2574,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.1/middle.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/middle/middle.1/middle.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -2592,7 +2592,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -2647,7 +2647,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="193" name="/middle/middle.1/middle.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="193" name="/network/middle/middle.1/middle.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2658,7 +2658,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/middle/middle.1/middle.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/middle/middle.1/middle.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -2685,10 +2685,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="195" name="/middle/middle.1/middle.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="195" name="/network/middle/middle.1/middle.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/middle/middle.1/middle.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/middle/middle.1/middle.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="196" name="Convert_230" type="Convert" version="opset1">
@@ -2720,13 +2720,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="198" name="/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="198" name="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="24508" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="199" name="/middle/middle.1/middle.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="199" name="/network/middle/middle.1/middle.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -2738,7 +2738,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/middle/middle.1/middle.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3209,7 +3209,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.0/coarse.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.0/coarse.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3227,7 +3227,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3282,7 +3282,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="239" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="239" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3293,7 +3293,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3320,10 +3320,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="241" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="241" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="242" name="Convert_283" type="Convert" version="opset1">
@@ -3355,13 +3355,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="244" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="244" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="45828" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="245" name="/coarse/coarse.0/coarse.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="245" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3373,7 +3373,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.0/coarse.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3844,7 +3844,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.1/coarse.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.1/coarse.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3862,7 +3862,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3917,7 +3917,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="285" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="285" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -3928,7 +3928,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -3955,10 +3955,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="287" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="287" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="288" name="Convert_336" type="Convert" version="opset1">
@@ -3990,13 +3990,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="290" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="290" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="67148" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="291" name="/coarse/coarse.1/coarse.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="291" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4008,7 +4008,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.1/coarse.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -4479,7 +4479,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.2/coarse.2.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.2/coarse.2.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -4497,7 +4497,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -4552,7 +4552,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="331" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="331" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4563,7 +4563,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -4590,10 +4590,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="333" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="333" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="334" name="Convert_389" type="Convert" version="opset1">
@@ -4625,13 +4625,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="336" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="336" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="81364" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="337" name="/coarse/coarse.2/coarse.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="337" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4643,7 +4643,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.2/coarse.2.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -5114,7 +5114,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.3/coarse.3.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.3/coarse.3.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5132,7 +5132,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5187,7 +5187,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="377" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="377" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5198,7 +5198,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5225,10 +5225,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="379" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="379" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="380" name="Convert_442" type="Convert" version="opset1">
@@ -5260,13 +5260,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="382" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="382" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="100868" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="383" name="/coarse/coarse.3/coarse.3.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="383" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5278,7 +5278,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/coarse/coarse.3/coarse.3.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5749,7 +5749,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.0/lift.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -5767,7 +5767,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -5822,7 +5822,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="423" name="/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="423" name="/network/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5833,7 +5833,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/lift/lift.0/lift.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -5860,10 +5860,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="425" name="/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="425" name="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/lift/lift.0/lift.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="426" name="Convert_495" type="Convert" version="opset1">
@@ -5895,13 +5895,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="428" name="/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="428" name="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="104524" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="429" name="/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="429" name="/network/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5913,7 +5913,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.0/lift.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -5921,10 +5921,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="430" name="/lift/lift.1/Constant_output_0" type="Const" version="opset1">
+		<layer id="430" name="/network/lift/lift.1/Constant_output_0" type="Const" version="opset1">
 			<data element_type="f32" shape="4" offset="104528" size="16" />
 			<output>
-				<port id="0" precision="FP32" names="/lift/lift.1/Constant_output_0">
+				<port id="0" precision="FP32" names="/network/lift/lift.1/Constant_output_0">
 					<dim>4</dim>
 				</port>
 			</output>
@@ -5943,7 +5943,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.1/Resize_output_0">
+				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -5998,7 +5998,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="437" name="/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="437" name="/network/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -6009,7 +6009,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/lift/lift.1/Resize_output_0/q">
+				<port id="1" precision="U8" names="/network/lift/lift.1/Resize_output_0/q">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -6036,10 +6036,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="439" name="/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
+		<layer id="439" name="/network/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/lift/lift.1/Resize_output_0/zero" />
+				<port id="0" precision="U8" names="/network/lift/lift.1/Resize_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="440" name="Convert_515" type="Convert" version="opset1">
@@ -6071,13 +6071,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="442" name="/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
+		<layer id="442" name="/network/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="104524" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/lift/lift.1/Resize_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/lift/lift.1/Resize_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="443" name="/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="443" name="/network/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -6089,7 +6089,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/lift/lift.1/Resize_output_0/dq">
+				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0/dq">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -6114,7 +6114,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/Add_output_0">
+				<port id="2" precision="FP32" names="/network/Add_output_0">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -6169,7 +6169,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="450" name="/Add_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="450" name="/network/Add_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -6180,7 +6180,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/Add_output_0/q">
+				<port id="1" precision="U8" names="/network/Add_output_0/q">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -6207,10 +6207,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="452" name="/Add_output_0/zero" type="Const" version="opset1">
+		<layer id="452" name="/network/Add_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/Add_output_0/zero" />
+				<port id="0" precision="U8" names="/network/Add_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="453" name="Convert_533" type="Convert" version="opset1">
@@ -6242,13 +6242,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="455" name="/Add_output_0/scale" type="Const" version="opset1">
+		<layer id="455" name="/network/Add_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="104548" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/Add_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/Add_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="456" name="/Add_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="456" name="/network/Add_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -6260,7 +6260,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/Add_output_0/dq">
+				<port id="2" precision="FP32" names="/network/Add_output_0/dq">
 					<dim>1</dim>
 					<dim>48</dim>
 					<dim>-1</dim>
@@ -6731,7 +6731,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.0/merge.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -6749,7 +6749,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -6804,7 +6804,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="496" name="/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="496" name="/network/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -6815,7 +6815,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/merge/merge.0/merge.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -6842,10 +6842,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="498" name="/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="498" name="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/merge/merge.0/merge.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="499" name="Convert_586" type="Convert" version="opset1">
@@ -6877,13 +6877,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="501" name="/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="501" name="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="111660" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="502" name="/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="502" name="/network/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -6895,7 +6895,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.0/merge.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>16</dim>
 					<dim>-1</dim>
@@ -7366,7 +7366,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.1/merge.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/merge/merge.1/merge.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7384,7 +7384,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7439,7 +7439,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="542" name="/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="542" name="/network/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7450,7 +7450,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/merge/merge.1/merge.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7477,10 +7477,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="544" name="/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="544" name="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/merge/merge.1/merge.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="545" name="Convert_639" type="Convert" version="opset1">
@@ -7512,13 +7512,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="547" name="/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
+		<layer id="547" name="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="112564" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="548" name="/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="548" name="/network/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7530,7 +7530,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/merge/merge.1/merge.1.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7538,18 +7538,18 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="549" name="head.density.weight" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="112568" size="128" />
+		<layer id="549" name="maps/weight" type="Const" version="opset1">
+			<data element_type="f32" shape="9, 32, 1, 1" offset="112568" size="1152" />
 			<output>
-				<port id="0" precision="FP32" names="head.density.weight">
-					<dim>1</dim>
+				<port id="0" precision="FP32" names="maps/weight">
+					<dim>9</dim>
 					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="550" name="density/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="550" name="maps/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7559,7 +7559,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -7568,17 +7568,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="551" name="head.density.bias" type="Const" version="opset1">
-			<data element_type="f32" shape="1" offset="112696" size="4" />
+		<layer id="551" name="maps/bias" type="Const" version="opset1">
+			<data element_type="f32" shape="9" offset="113720" size="36" />
 			<output>
-				<port id="0" precision="FP32" names="head.density.bias">
-					<dim>1</dim>
+				<port id="0" precision="FP32" names="maps/bias">
+					<dim>9</dim>
 				</port>
 			</output>
 		</layer>
@@ -7594,7 +7594,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>1</dim>
+					<dim>9</dim>
 				</port>
 			</input>
 			<output>
@@ -7608,7 +7608,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -7695,7 +7695,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>1</dim>
+					<dim>9</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -7704,30 +7704,90 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="561" name="density/Conv" type="Add" version="opset1">
+		<layer id="561" name="maps/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>1</dim>
+					<dim>9</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/head/density/Conv_output_0">
+				<port id="2" precision="FP32" names="maps">
+					<dim>1</dim>
+					<dim>9</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="562" name="Constant_659" type="Const" version="opset1">
+			<data element_type="i64" shape="" offset="2096" size="8" />
+			<output>
+				<port id="0" precision="I64" />
+			</output>
+		</layer>
+		<layer id="563" name="maps/channels" type="Const" version="opset1">
+			<data element_type="i64" shape="5" offset="113760" size="40" />
+			<output>
+				<port id="0" precision="I64" names="maps/channels">
+					<dim>5</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="564" name="maps/Split" type="VariadicSplit" version="opset1">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>9</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="I64" />
+				<port id="2" precision="I64">
+					<dim>5</dim>
+				</port>
+			</input>
+			<output>
+				<port id="3" precision="FP32" names="/network/head/class_logits/Conv_output_0">
+					<dim>1</dim>
+					<dim>3</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="4" precision="FP32" names="/network/head/log_size/Conv_output_0">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="5" precision="FP32" names="/network/head/offset/Conv_output_0">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="6" precision="FP32" names="/network/head/score/Conv_output_0">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="7" precision="FP32" names="/network/head/density/Conv_output_0">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7735,7 +7795,64 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="562" name="head/Softplus" type="SoftPlus" version="opset4">
+		<layer id="565" name="class_logits" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>3</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="class_logits">
+					<dim>1</dim>
+					<dim>3</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="566" name="log_size" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="log_size">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="567" name="offset" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="offset">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="568" name="score" type="Sigmoid" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7745,7 +7862,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/head/Softplus_output_0">
+				<port id="1" precision="FP32" names="score">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7753,13 +7870,31 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="563" name="/head/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="112700" size="4" />
+		<layer id="569" name="head/Softplus" type="SoftPlus" version="opset4">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
 			<output>
-				<port id="0" precision="FP32" names="/head/Constant_output_0" />
+				<port id="1" precision="FP32" names="/network/head/Softplus_output_0">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
 			</output>
 		</layer>
-		<layer id="564" name="head/Sub" type="Subtract" version="opset1">
+		<layer id="570" name="/network/head/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="113800" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/head/Constant_output_0" />
+			</output>
+		</layer>
+		<layer id="571" name="head/Sub" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7771,7 +7906,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/head/Sub_output_0">
+				<port id="2" precision="FP32" names="/network/head/Sub_output_0">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7779,7 +7914,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="565" name="head/Relu" type="ReLU" version="opset1">
+		<layer id="572" name="head/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7789,7 +7924,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/head/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/head/Relu_output_0">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7797,13 +7932,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="566" name="head.gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="112704" size="4" />
+		<layer id="573" name="network.head.gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="113804" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="head.gain" />
+				<port id="0" precision="FP32" names="network.head.gain" />
 			</output>
 		</layer>
-		<layer id="567" name="head/Mul" type="Multiply" version="opset1">
+		<layer id="574" name="head/Mul" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7823,13 +7958,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="568" name="density/gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="112708" size="4" />
+		<layer id="575" name="density/gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="113808" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="density/gain" />
 			</output>
 		</layer>
-		<layer id="569" name="density" type="Multiply" version="opset1">
+		<layer id="576" name="density" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7849,11 +7984,51 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="570" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
+		<layer id="577" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
 					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="578" name="score/sink_port_0" type="Result" version="opset1" output_names="score">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="579" name="offset/sink_port_0" type="Result" version="opset1" output_names="offset">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="580" name="log_size/sink_port_0" type="Result" version="opset1" output_names="log_size">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="581" name="class_logits/sink_port_0" type="Result" version="opset1" output_names="class_logits">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>3</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -7949,8 +8124,8 @@
 		<edge from-layer="81" from-port="0" to-layer="83" to-port="0" />
 		<edge from-layer="82" from-port="0" to-layer="83" to-port="1" />
 		<edge from-layer="83" from-port="2" to-layer="84" to-port="1" />
-		<edge from-layer="84" from-port="2" to-layer="93" to-port="0" />
 		<edge from-layer="84" from-port="2" to-layer="86" to-port="0" />
+		<edge from-layer="84" from-port="2" to-layer="93" to-port="0" />
 		<edge from-layer="85" from-port="0" to-layer="91" to-port="0" />
 		<edge from-layer="85" from-port="0" to-layer="92" to-port="0" />
 		<edge from-layer="86" from-port="1" to-layer="92" to-port="1" />
@@ -7998,10 +8173,10 @@
 		<edge from-layer="127" from-port="0" to-layer="129" to-port="0" />
 		<edge from-layer="128" from-port="0" to-layer="129" to-port="1" />
 		<edge from-layer="129" from-port="2" to-layer="130" to-port="1" />
-		<edge from-layer="130" from-port="2" to-layer="139" to-port="0" />
 		<edge from-layer="130" from-port="2" to-layer="132" to-port="0" />
-		<edge from-layer="131" from-port="0" to-layer="137" to-port="0" />
+		<edge from-layer="130" from-port="2" to-layer="139" to-port="0" />
 		<edge from-layer="131" from-port="0" to-layer="138" to-port="0" />
+		<edge from-layer="131" from-port="0" to-layer="137" to-port="0" />
 		<edge from-layer="132" from-port="1" to-layer="138" to-port="1" />
 		<edge from-layer="133" from-port="1" to-layer="134" to-port="0" />
 		<edge from-layer="134" from-port="1" to-layer="136" to-port="0" />
@@ -8047,8 +8222,8 @@
 		<edge from-layer="173" from-port="0" to-layer="175" to-port="0" />
 		<edge from-layer="174" from-port="0" to-layer="175" to-port="1" />
 		<edge from-layer="175" from-port="2" to-layer="176" to-port="1" />
-		<edge from-layer="176" from-port="2" to-layer="185" to-port="0" />
 		<edge from-layer="176" from-port="2" to-layer="178" to-port="0" />
+		<edge from-layer="176" from-port="2" to-layer="185" to-port="0" />
 		<edge from-layer="177" from-port="0" to-layer="183" to-port="0" />
 		<edge from-layer="177" from-port="0" to-layer="184" to-port="0" />
 		<edge from-layer="178" from-port="1" to-layer="184" to-port="1" />
@@ -8134,8 +8309,8 @@
 		<edge from-layer="254" from-port="0" to-layer="255" to-port="1" />
 		<edge from-layer="255" from-port="2" to-layer="256" to-port="1" />
 		<edge from-layer="256" from-port="2" to-layer="257" to-port="1" />
-		<edge from-layer="257" from-port="2" to-layer="278" to-port="0" />
 		<edge from-layer="257" from-port="2" to-layer="271" to-port="0" />
+		<edge from-layer="257" from-port="2" to-layer="278" to-port="0" />
 		<edge from-layer="258" from-port="0" to-layer="259" to-port="0" />
 		<edge from-layer="259" from-port="1" to-layer="264" to-port="0" />
 		<edge from-layer="260" from-port="0" to-layer="261" to-port="0" />
@@ -8357,8 +8532,8 @@
 		<edge from-layer="465" from-port="0" to-layer="466" to-port="1" />
 		<edge from-layer="466" from-port="2" to-layer="467" to-port="1" />
 		<edge from-layer="467" from-port="2" to-layer="468" to-port="1" />
-		<edge from-layer="468" from-port="2" to-layer="489" to-port="0" />
 		<edge from-layer="468" from-port="2" to-layer="482" to-port="0" />
+		<edge from-layer="468" from-port="2" to-layer="489" to-port="0" />
 		<edge from-layer="469" from-port="0" to-layer="470" to-port="0" />
 		<edge from-layer="470" from-port="1" to-layer="475" to-port="0" />
 		<edge from-layer="471" from-port="0" to-layer="472" to-port="0" />
@@ -8369,8 +8544,8 @@
 		<edge from-layer="476" from-port="0" to-layer="478" to-port="0" />
 		<edge from-layer="477" from-port="0" to-layer="478" to-port="1" />
 		<edge from-layer="478" from-port="2" to-layer="479" to-port="1" />
-		<edge from-layer="479" from-port="2" to-layer="481" to-port="0" />
 		<edge from-layer="479" from-port="2" to-layer="488" to-port="0" />
+		<edge from-layer="479" from-port="2" to-layer="481" to-port="0" />
 		<edge from-layer="480" from-port="0" to-layer="486" to-port="0" />
 		<edge from-layer="480" from-port="0" to-layer="487" to-port="0" />
 		<edge from-layer="481" from-port="1" to-layer="487" to-port="1" />
@@ -8406,8 +8581,8 @@
 		<edge from-layer="511" from-port="0" to-layer="512" to-port="1" />
 		<edge from-layer="512" from-port="2" to-layer="513" to-port="1" />
 		<edge from-layer="513" from-port="2" to-layer="514" to-port="1" />
-		<edge from-layer="514" from-port="2" to-layer="528" to-port="0" />
 		<edge from-layer="514" from-port="2" to-layer="535" to-port="0" />
+		<edge from-layer="514" from-port="2" to-layer="528" to-port="0" />
 		<edge from-layer="515" from-port="0" to-layer="516" to-port="0" />
 		<edge from-layer="516" from-port="1" to-layer="521" to-port="0" />
 		<edge from-layer="517" from-port="0" to-layer="518" to-port="0" />
@@ -8418,8 +8593,8 @@
 		<edge from-layer="522" from-port="0" to-layer="524" to-port="0" />
 		<edge from-layer="523" from-port="0" to-layer="524" to-port="1" />
 		<edge from-layer="524" from-port="2" to-layer="525" to-port="1" />
-		<edge from-layer="525" from-port="2" to-layer="534" to-port="0" />
 		<edge from-layer="525" from-port="2" to-layer="527" to-port="0" />
+		<edge from-layer="525" from-port="2" to-layer="534" to-port="0" />
 		<edge from-layer="526" from-port="0" to-layer="532" to-port="0" />
 		<edge from-layer="526" from-port="0" to-layer="533" to-port="0" />
 		<edge from-layer="527" from-port="1" to-layer="533" to-port="1" />
@@ -8449,8 +8624,8 @@
 		<edge from-layer="550" from-port="2" to-layer="561" to-port="0" />
 		<edge from-layer="551" from-port="0" to-layer="553" to-port="0" />
 		<edge from-layer="551" from-port="0" to-layer="560" to-port="0" />
-		<edge from-layer="552" from-port="0" to-layer="559" to-port="0" />
 		<edge from-layer="552" from-port="0" to-layer="558" to-port="0" />
+		<edge from-layer="552" from-port="0" to-layer="559" to-port="0" />
 		<edge from-layer="553" from-port="1" to-layer="559" to-port="1" />
 		<edge from-layer="554" from-port="1" to-layer="555" to-port="0" />
 		<edge from-layer="555" from-port="1" to-layer="557" to-port="0" />
@@ -8459,15 +8634,26 @@
 		<edge from-layer="558" from-port="2" to-layer="559" to-port="2" />
 		<edge from-layer="559" from-port="3" to-layer="560" to-port="1" />
 		<edge from-layer="560" from-port="2" to-layer="561" to-port="1" />
-		<edge from-layer="561" from-port="2" to-layer="562" to-port="0" />
-		<edge from-layer="562" from-port="1" to-layer="564" to-port="0" />
-		<edge from-layer="563" from-port="0" to-layer="564" to-port="1" />
-		<edge from-layer="564" from-port="2" to-layer="565" to-port="0" />
-		<edge from-layer="565" from-port="1" to-layer="567" to-port="0" />
-		<edge from-layer="566" from-port="0" to-layer="567" to-port="1" />
-		<edge from-layer="567" from-port="2" to-layer="569" to-port="0" />
-		<edge from-layer="568" from-port="0" to-layer="569" to-port="1" />
-		<edge from-layer="569" from-port="2" to-layer="570" to-port="0" />
+		<edge from-layer="561" from-port="2" to-layer="564" to-port="0" />
+		<edge from-layer="562" from-port="0" to-layer="564" to-port="1" />
+		<edge from-layer="563" from-port="0" to-layer="564" to-port="2" />
+		<edge from-layer="564" from-port="3" to-layer="565" to-port="0" />
+		<edge from-layer="564" from-port="4" to-layer="566" to-port="0" />
+		<edge from-layer="564" from-port="5" to-layer="567" to-port="0" />
+		<edge from-layer="564" from-port="6" to-layer="568" to-port="0" />
+		<edge from-layer="564" from-port="7" to-layer="569" to-port="0" />
+		<edge from-layer="565" from-port="1" to-layer="581" to-port="0" />
+		<edge from-layer="566" from-port="1" to-layer="580" to-port="0" />
+		<edge from-layer="567" from-port="1" to-layer="579" to-port="0" />
+		<edge from-layer="568" from-port="1" to-layer="578" to-port="0" />
+		<edge from-layer="569" from-port="1" to-layer="571" to-port="0" />
+		<edge from-layer="570" from-port="0" to-layer="571" to-port="1" />
+		<edge from-layer="571" from-port="2" to-layer="572" to-port="0" />
+		<edge from-layer="572" from-port="1" to-layer="574" to-port="0" />
+		<edge from-layer="573" from-port="0" to-layer="574" to-port="1" />
+		<edge from-layer="574" from-port="2" to-layer="576" to-port="0" />
+		<edge from-layer="575" from-port="0" to-layer="576" to-port="1" />
+		<edge from-layer="576" from-port="2" to-layer="577" to-port="0" />
 	</edges>
 	<rt_info>
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
