@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 
 # These caps keep memory and time flat, however many images there are.
 MOST_IMAGES = 120
-_MOST_TILES_PER_IMAGE = 4
+_USUAL_TILES_PER_IMAGE = 4
 _TILES_SURVEYED = 120
 MOST_TILES = 48
 _TILE_SIDE = 384
@@ -55,7 +55,9 @@ def choose_tiles(
         raise EdgecountError("there are no calibration images; give some from the real scene")
     run, grid = Runner(graph.model), Grid(alignment_of(graph), halo=0)
     surveyed = spread(range(len(images)), MOST_IMAGES)
-    per_image = min(-(-_TILES_SURVEYED // len(surveyed)), _MOST_TILES_PER_IMAGE)
+    per_image = min(-(-_TILES_SURVEYED // len(surveyed)), _USUAL_TILES_PER_IMAGE)
+    # A few large images give more tiles each, or most of their objects would go unseen.
+    per_image = max(per_image, MOST_TILES // len(surveyed))
     step = Step(progress, "Choosing calibration tiles", len(surveyed))
     pixels, records, counts = [], [], []
     for index in surveyed:

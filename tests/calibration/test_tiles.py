@@ -56,3 +56,8 @@ def test_the_tiles_kept_do_not_grow_with_the_images_and_still_span_them(choose):
     brightness = [record.brightness for record in chosen.records]
     assert max(brightness) > 6 * min(brightness)
     assert chosen.records[0].image.startswith("array ")
+
+
+def test_one_large_image_gives_all_of_its_tiles(choose):
+    records = choose([car_park(1152, 1152).image]).records
+    assert {(r.x, r.y) for r in records} == {(x, y) for x in (0, 384, 768) for y in (0, 384, 768)}
