@@ -11,7 +11,7 @@ import logging
 import subprocess
 import tempfile
 import time
-from collections import Counter as Tally
+from collections import Counter as ZoneCounter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -38,7 +38,7 @@ def enlarged(image: np.ndarray) -> np.ndarray:
 
 def closer(model: str, paths: Sequence[Path]) -> None:
     """How far real images' counts move when they are enlarged three times."""
-    counter, rows, scales = load(model, threads=1), [], (Tally(), Tally())
+    counter, rows, scales = load(model, threads=1), [], (ZoneCounter(), ZoneCounter())
     for image in map(read_image, paths):
         images = (image, enlarged(image))
         found = [counter.count(each) for each in images]

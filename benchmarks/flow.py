@@ -27,10 +27,10 @@ import numpy as np
 
 from edgecount.scenes.traffic import CLASSES, THRESHOLD, Road, SimulatedDetector
 from edgecount_runtime import AllObjects, Objects, Stage, load, watch
+from edgecount_runtime.analytics import LineCounter, Tracker
+from edgecount_runtime.analytics.flow import LONG_CLASSES, WEAK_SHARE
 from edgecount_runtime.bundle import DEFAULT_MODEL
 from edgecount_runtime.streams import Frame, FrameResult, Request
-from edgecount_runtime.streams.flow import LONG_CLASSES, WEAK_SHARE
-from edgecount_runtime.tracking import LineCounter, Tracker
 
 VIEWS = {"from above": {}, "oblique, across": {"yaw": 0.3, "tilt": 0.8}}
 VIEWS |= {"oblique, along": {"yaw": 1.3, "tilt": 0.9}}

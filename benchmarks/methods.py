@@ -22,11 +22,11 @@ import edgecount
 from edgecount.adapting.subject import TeacherFiles, choose_subject
 from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Dataset, Sample, read_dataset, write_sample
-from edgecount.methods import Estimate, Estimator, Task, zhang
-from edgecount.methods.exemplars import matcher
-from edgecount.methods.exemplars.famnet import FamNet
-from edgecount.methods.exemplars.gmn import Gmn
-from edgecount.methods.exemplars.views import load_trunk
+from edgecount.studies.methods import Estimate, Estimator, Task, zhang
+from edgecount.studies.methods.exemplars import matcher
+from edgecount.studies.methods.exemplars.famnet import FamNet
+from edgecount.studies.methods.exemplars.gmn import Gmn
+from edgecount.studies.methods.exemplars.views import load_trunk
 from edgecount_runtime import Objects, load
 from edgecount_runtime.system.opencv import silence_opencv
 

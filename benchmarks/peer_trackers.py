@@ -9,7 +9,7 @@ from ultralytics.engine.results import Boxes
 from ultralytics.trackers import BYTETracker
 
 from edgecount_runtime import Objects
-from edgecount_runtime.tracking import Tracks
+from edgecount_runtime.analytics import Tracks
 
 PATIENCE = 1.2  # seconds that a hidden track is kept, as ours is
 

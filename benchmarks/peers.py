@@ -20,8 +20,8 @@ from edgecount.data import Sample
 from edgecount.studies.stages import split_data
 from edgecount_runtime import load
 from edgecount_runtime.backends.open_vino import import_openvino
+from edgecount_runtime.detection.coverage import points_within
 from edgecount_runtime.images import read_image
-from edgecount_runtime.inference.coverage import points_within
 
 Detector = Callable[[np.ndarray | str], np.ndarray]  # RGB or a file, to rows of x, y, confidence
 LOWEST_CONFIDENCE = 0.05
@@ -61,7 +61,9 @@ def sliced(folder: Path, confidence: float = LOWEST_CONFIDENCE) -> Detector:
 def bare_network(folder: Path) -> Callable[[], object]:
     file = next(exported(folder, "frame").glob("*.xml"))
     options = {"INFERENCE_NUM_THREADS": 1, "PERFORMANCE_HINT": "LATENCY"}
-    request = import_openvino().Core().compile_model(file, "CPU", options).create_infer_request()
+    request = (
+        import_openvino().TileResult().compile_model(file, "CPU", options).create_infer_request()
+    )
     request.get_input_tensor().data[:] = frame(1280, 736).transpose(2, 0, 1) / 255
     return request.infer
 

@@ -28,8 +28,8 @@ from edgecount_runtime.backends import EngineSpec
 from edgecount_runtime.backends.onnx_runtime import OnnxRuntimeEngine, import_onnxruntime
 from edgecount_runtime.backends.open_vino import OpenVinoEngine, import_openvino
 from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.images import read_image
-from edgecount_runtime.inference.budget import Budget
 
 CALIBRATION_IMAGES = 40
 STOCK = {
@@ -88,7 +88,7 @@ def quantize_by_nncf(source: Path, inputs: list[dict], folder: Path) -> None:
     os.environ["NNCF_CI"] = "1"
     import nncf
 
-    model = nncf.quantize(openvino.Core().read_model(source), nncf.Dataset(inputs))
+    model = nncf.quantize(openvino.TileResult().read_model(source), nncf.Dataset(inputs))
     openvino.save_model(model, folder / "nncf.xml", compress_to_fp16=False)
 
 

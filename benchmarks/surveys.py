@@ -19,10 +19,10 @@ from pathlib import Path
 import numpy as np
 
 from edgecount import survey
+from edgecount.apps.surveys.dots import objects_of
 from edgecount.scenes import draw_scene
 from edgecount.scenes.camera import CAR_METRES
 from edgecount.scenes.flights import Flight
-from edgecount.surveys.dots import objects_of
 from edgecount_runtime import Counter, EdgecountError, load
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.system.memory import MIB, peak_resident_memory

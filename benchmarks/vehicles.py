@@ -19,9 +19,9 @@ from edgecount.data import Sample, read_dataset
 from edgecount.data.classes import translate_classes
 from edgecount.scenes import CLASSES
 from edgecount_runtime import Objects, Result, load
-from edgecount_runtime.bundle.readout import Locator
+from edgecount_runtime.bundle.readout import PeakDecoder
+from edgecount_runtime.detection.coverage import cell_coverage
 from edgecount_runtime.images import Scaling, list_images, open_image, read_image
-from edgecount_runtime.inference.coverage import cell_coverage
 from edgecount_runtime.metrics import match_points
 
 Count = Callable[[Path | np.ndarray], Result]
@@ -51,7 +51,7 @@ def open_model(model: str) -> tuple[Count, Sequence[str]]:
         with fast_arithmetic(network.device):
             maps = predict_maps(network, pixels)
         scale, density = pixels.shape[1] / size[0], maps["density"][0]
-        found = Locator(metadata.peak_threshold).objects(maps, network.stride).scaled(1 / scale)
+        found = PeakDecoder(metadata.peak_threshold).objects(maps, network.stride).scaled(1 / scale)
         cell = (network.stride / scale,) * 2
         return Result(density.sum(), *size, scale, 1, 0, cell, density, found.xy, objects=found)
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from edgecount.adapting.labelling import label
     from edgecount.adapting.run import adapt
+    from edgecount.apps.reports.writing import report
+    from edgecount.apps.studio.server import open_studio
+    from edgecount.apps.surveys.run import survey
     from edgecount.counting.evaluation import evaluate
     from edgecount.counting.files import count_files
     from edgecount.demo import run_demo
     from edgecount.exporting import calibrate, export
     from edgecount.importing import import_weights
-    from edgecount.methods.scoring import baseline
-    from edgecount.reports.writing import report
+    from edgecount.pruning import prune
+    from edgecount.studies.methods.scoring import baseline
     from edgecount.studies.sweeping import sweep
-    from edgecount.studio.server import open_studio
-    from edgecount.surveys.run import survey
     from edgecount.training.mix import MixPart
-    from edgecount.training.pruning import prune
     from edgecount.training.run import train
 
 __all__ = [
@@ -43,18 +43,18 @@ __all__ = [
 _HOMES = {
     "MixPart": ("training.mix", ()),
     "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
-    "baseline": ("methods.scoring", ()),
+    "baseline": ("studies.methods.scoring", ()),
     "calibrate": ("exporting", ()),
     "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
     "label": ("adapting.labelling", ("torch", "safetensors", "huggingface_hub")),
-    "open_studio": ("studio.server", ("flask", "waitress", "xstatic.pkg.leaflet")),
-    "prune": ("training.pruning", ("torch", "safetensors", "torch_pruning")),
-    "report": ("reports.writing", ()),
+    "open_studio": ("apps.studio.server", ("flask", "waitress", "xstatic.pkg.leaflet")),
+    "prune": ("pruning", ("torch", "safetensors", "torch_pruning")),
+    "report": ("apps.reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
-    "survey": ("surveys.run", ("scipy",)),
+    "survey": ("apps.surveys.run", ("scipy",)),
     "sweep": ("studies.sweeping", ()),
     "train": ("training.run", ("torch", "safetensors")),
 }

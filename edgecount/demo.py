@@ -7,14 +7,14 @@ from pathlib import Path
 
 from edgecount.data import read_dataset
 from edgecount.exporting import calibrate, export
+from edgecount.pruning import prune
 from edgecount.scenes import write_scenes
 from edgecount.training.mix import PathLike
-from edgecount.training.pruning import prune
 from edgecount.training.run import train
 from edgecount_export import Report
 from edgecount_runtime import load
-from edgecount_runtime.arguments import as_path, check_count
 from edgecount_runtime.system import make_folder, write_file
+from edgecount_runtime.system.arguments import as_path, check_count
 
 log = logging.getLogger(__name__)
 

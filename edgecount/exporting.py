@@ -15,11 +15,11 @@ from edgecount.data import Dataset, MissingLabels, read_dataset
 from edgecount.data.reader import UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
-from edgecount_export import Convention, Facts, Images, Locator, Network, Progress, Report
+from edgecount_export import Convention, Images, ModelInfo, Network, PeakDecoder, Progress, Report
 from edgecount_export.inputs import image_of, listed
-from edgecount_runtime.arguments import PathName, check_path, check_positive
 from edgecount_runtime.errors import EdgecountError, require
 from edgecount_runtime.images import Image
+from edgecount_runtime.system.arguments import PathName, check_path, check_positive
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8
 _SELF_TEST_SIZE = (320, 256)
@@ -176,11 +176,11 @@ def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
     network = Network(
         checkpoint.network,
         readout=readout_of(kind, metadata.peak_threshold),
-        facts=Facts(metadata.object_size, metadata.gsd, metadata.provenance),
+        facts=ModelInfo(metadata.object_size, metadata.gsd, metadata.provenance),
         unpruned=unpruned,
         outputs=head.outputs,
         classes=head.classes,
-        locator=Locator(metadata.peak_threshold) if "score" in head.outputs else None,
+        locator=PeakDecoder(metadata.peak_threshold) if "score" in head.outputs else None,
     )
     return _OpenedModel(network, metadata.chosen_classes)
 

@@ -25,9 +25,9 @@ from edgecount.networks.weights import (
 from edgecount_calibration import analyse
 from edgecount_export import Convention, Network
 from edgecount_export.network.trace import first_output, input_channels
-from edgecount_runtime.arguments import PathName, check_path
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.system import check_writable_file
+from edgecount_runtime.system.arguments import PathName, check_path
 
 _MCNN_PLACES = {"0": 0, "2": 3, "4": 6, "5": 8}  # of the shared release's convolutions, among ours
 

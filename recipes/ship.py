@@ -39,7 +39,7 @@ from edgecount.training.devices import place
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.mix import MixPart, read_training_data
 from edgecount.training.validation import predict_maps
-from edgecount_runtime.bundle import Locator
+from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import match_points
 
@@ -257,7 +257,7 @@ def best_threshold(network: CountingNetwork, scenes: list[list[Sample]]) -> floa
 def _matches(network: CountingNetwork, sample: Sample) -> np.ndarray:
     """At each threshold, how many finds match a label, and how many finds and labels there are."""
     maps = predict_maps(network, read_image(sample.image))
-    found = Locator(THRESHOLDS[0]).objects(maps, network.stride)
+    found = PeakDecoder(THRESHOLDS[0]).objects(maps, network.stride)
     if (region := sample.region()) is not None:
         x, y = found.xy.clip(0, (sample.width - 1, sample.height - 1)).astype(int).T
         found = found[region[y, x]]

@@ -9,7 +9,7 @@ import pytest
 
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle.manifest import Manifest, Variant
-from edgecount_runtime.bundle.readout import SUM, Locator
+from edgecount_runtime.bundle.readout import SUM, PeakDecoder
 from edgecount_runtime.system.files import sha256
 
 CLASSES = ["red", "green", "blue"]
@@ -70,7 +70,7 @@ def build_bundle(folder, surest_side=None, **changes):
     files = {"model.fp32.onnx": sha256(folder / "model.fp32.onnx")}
     fields = {
         **{"stride": 8, "alignment": 8, "halo": 40, "exact": True, "activations_per_pixel": 8},
-        **{"readout": SUM, "locator": Locator(0.3), "outputs": OUTPUTS, "classes": CLASSES},
+        **{"readout": SUM, "locator": PeakDecoder(0.3), "outputs": OUTPUTS, "classes": CLASSES},
         "variants": [
             Variant(backend=backend, precision="fp32", files=files, passed=True)
             for backend in ("onnxruntime", "openvino")

@@ -7,8 +7,8 @@ import numpy as np
 
 from edgecount_runtime.bundle import (
     MATCH_DISTANCE,
-    Locator,
     Maps,
+    PeakDecoder,
     Peaks,
     Readout,
     class_shares,
@@ -35,7 +35,7 @@ class DriftEstimator:
         self,
         reference: Sequence[Maps],
         readout: Readout,
-        locator: Locator | None,
+        locator: PeakDecoder | None,
         count_per_image: float,
     ) -> None:
         self._reference, self._readout, self._locator = reference, readout, locator

@@ -22,7 +22,7 @@ from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
 from edgecount_calibration.quantize.weights import LayerFitter
 from edgecount_calibration.reference import run_reference
 from edgecount_calibration.tiles import MOST_IMAGES, choose_tiles, image_digest, spread
-from edgecount_runtime.bundle import Locator, Maps, Readout
+from edgecount_runtime.bundle import Maps, PeakDecoder, Readout
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, Scaling
 
@@ -45,7 +45,7 @@ def calibrate_graph(
     method: str = "auto",
     schemes: Sequence[Scheme] = SCHEMES,
     *,
-    locator: Locator | None = None,
+    locator: PeakDecoder | None = None,
     max_drift: float | None = None,
     progress: Progress = silent,
 ) -> Calibration:
@@ -109,7 +109,7 @@ class _Search:
         self,
         graph: Graph,
         readout: Readout,
-        locator: Locator | None,
+        locator: PeakDecoder | None,
         images: Sequence[Image],
         scaling: Scaling,
         schemes: Sequence[Scheme],

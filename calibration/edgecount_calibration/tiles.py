@@ -12,9 +12,9 @@ from edgecount_calibration.graph.geometry import alignment_of
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_runtime.bundle import Readout
+from edgecount_runtime.detection import Grid, Tile
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, Scaling, open_image
-from edgecount_runtime.inference import Grid, Tile
 from edgecount_runtime.system import sha256
 
 Item = TypeVar("Item")

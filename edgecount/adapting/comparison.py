@@ -10,16 +10,16 @@ import msgspec
 import numpy as np
 
 from edgecount.adapting.footage import spread
-from edgecount.adapting.subject import Subject
+from edgecount.adapting.subject import LabelTask
 from edgecount.checkpoint import readout_of
 from edgecount.data import Sample
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import load
-from edgecount_runtime.bundle import Locator
+from edgecount_runtime.bundle import PeakDecoder
+from edgecount_runtime.detection import cell_coverage, points_within
 from edgecount_runtime.images import Scaling, read_image
-from edgecount_runtime.inference import cell_coverage, points_within
 from edgecount_runtime.metrics import counted_blocks
-from edgecount_runtime.pages import write_page
+from edgecount_runtime.outputs.pages import write_page
 
 _SHOWN, _PICTURE_WIDTH = 8, 900
 
@@ -83,7 +83,7 @@ def seen_by_bundle(bundle: str | Path, name: str, frames: Sequence[Sample]) -> S
         return _seen(name, frames, look)
 
 
-def seen_by_start(subject: Subject, name: str, frames: Sequence[Sample]) -> Seen:
+def seen_by_start(subject: LabelTask, name: str, frames: Sequence[Sample]) -> Seen:
     """For a starting checkpoint, which has no bundle."""
     network, metadata = subject.start.network, subject.start.metadata
     readout = readout_of(metadata.readout, metadata.peak_threshold)
@@ -96,7 +96,7 @@ def seen_by_start(subject: Subject, name: str, frames: Sequence[Sample]) -> Seen
             weights = readout.weights(cell_coverage(scaled, network.stride))
         points = np.zeros((0, 2))
         if "score" in maps:
-            points = Locator(metadata.peak_threshold).objects(maps, network.stride).xy
+            points = PeakDecoder(metadata.peak_threshold).objects(maps, network.stride).xy
         return (readout.cells(maps) * weights).sum(), points * frame.width / pixels.shape[1]
 
     return _seen(name, frames, look)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from edgecount.data.folders import child, images_in, natural_order
+from edgecount_runtime.detection import Box, Grid
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import (
     IMAGE_SUFFIXES,
@@ -20,10 +21,9 @@ from edgecount_runtime.images import (
     open_image,
     read_image,
 )
-from edgecount_runtime.inference import Box, Grid
 from edgecount_runtime.streams import Frame, recorded_frames
 from edgecount_runtime.system import write_file
-from edgecount_runtime.zones import Layout, Zones
+from edgecount_runtime.zones import ZoneRaster, Zones
 
 Item = TypeVar("Item")
 
@@ -44,7 +44,7 @@ class Shot:
 
     name: str
     image: Path
-    layout: Layout | None = None
+    layout: ZoneRaster | None = None
     window: Box | None = None
 
     def wanted(self) -> np.ndarray | None:
@@ -132,7 +132,7 @@ def _whole_shot(name: str, image: Path, zones: Zones | None) -> Shot:
         return Shot(name, image, _layout(opened, zones))
 
 
-def _layout(opened: OpenedImage, zones: Zones | None) -> Layout | None:
+def _layout(opened: OpenedImage, zones: Zones | None) -> ZoneRaster | None:
     if zones is None or not zones.zones:
         return None
     return zones.place(opened.source(1.0), opened.raster.ground if opened.raster else None)

@@ -9,7 +9,8 @@ import numpy as np
 
 from edgecount.adapting.footage import Shot, shots_of
 from edgecount.data import Sample
-from edgecount_runtime import EdgecountError, holdout
+from edgecount_runtime import EdgecountError
+from edgecount_runtime.images import holdout
 from edgecount_runtime.system import write_file
 from edgecount_runtime.zones import Zones
 

@@ -14,7 +14,7 @@ import numpy as np
 from edgecount.adapting.footage import DEFAULT_FRAMES, Shot, files_of, shots_of, spread, varied
 from edgecount.adapting.persistence import distinct, is_fixed, reconcile
 from edgecount.adapting.start import DEFAULT_INIT, load_start
-from edgecount.adapting.subject import TEACHER, Subject, TeacherFiles, choose_subject, digest_of
+from edgecount.adapting.subject import TEACHER, LabelTask, TeacherFiles, choose_subject, digest_of
 from edgecount.data import Dataset, mark_model_labelled, mark_reviewed, read_dataset, write_sample
 from edgecount.data.labelling import read_labelling
 from edgecount.data.reader import UnlabelledFolderError
@@ -22,9 +22,9 @@ from edgecount.progress import progress_bar
 from edgecount.teacher import Labels
 from edgecount.training.mix import PathLike
 from edgecount_runtime import EdgecountError, Objects
-from edgecount_runtime.arguments import check_count, check_positive
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_gsd, image_size
 from edgecount_runtime.system import make_folder, replacing, sha256
+from edgecount_runtime.system.arguments import check_count, check_positive
 from edgecount_runtime.zones import read_zones
 
 log = logging.getLogger(__name__)
@@ -108,7 +108,7 @@ def usual_gsd(files: Sequence[Path]) -> float | None:
     return float(np.median(known)) if known else None
 
 
-def label_shots(shots: Sequence[Shot], subject: Subject, folder: Path) -> LabellingResult:
+def label_shots(shots: Sequence[Shot], subject: LabelTask, folder: Path) -> LabellingResult:
     given = read_given(folder)
     _check_same_subject(folder, given, subject)
     new = [shot for shot in shots if not _is_labelled(shot, folder)]
@@ -124,7 +124,7 @@ def label_shots(shots: Sequence[Shot], subject: Subject, folder: Path) -> Labell
     return LabellingResult(folder, len(new), kept, objects, doubts, subject.scaling.default)
 
 
-def _check_same_subject(folder: Path, given: Dataset | None, subject: Subject) -> None:
+def _check_same_subject(folder: Path, given: Dataset | None, subject: LabelTask) -> None:
     if given and (list(given.splits) != ["all"] or not (folder / "labels").is_dir()):
         raise EdgecountError(f"{folder} is a data set in another layout; write to a new folder")
     if given and given.labelled_by.startswith(TEACHER) and given.labelled_by != subject.name:
@@ -139,7 +139,7 @@ def _is_labelled(shot: Shot, folder: Path) -> bool:
     return copy.is_file() and any(map(Path.is_file, labels))
 
 
-def _mark(folder: Path, given: Dataset | None, subject: Subject) -> None:
+def _mark(folder: Path, given: Dataset | None, subject: LabelTask) -> None:
     """Labels that were there before any model's are a person's."""
     earlier = given.split("all") if given and not read_labelling(folder) else []
     mark_model_labelled(folder, subject.name, subject.provenance)
@@ -147,7 +147,7 @@ def _mark(folder: Path, given: Dataset | None, subject: Subject) -> None:
         mark_reviewed(folder, sample.image)
 
 
-def _ask_teacher(shots: Sequence[Shot], subject: Subject, unfinished: Path) -> list[Labels]:
+def _ask_teacher(shots: Sequence[Shot], subject: LabelTask, unfinished: Path) -> list[Labels]:
     """Each frame's labels, in its own pixels."""
     log.info("Labelling %d frames at scale %.3g", len(shots), subject.scaling.default)
     subject.teacher  # noqa: B018 (fitting it has progress bars of its own)
@@ -170,7 +170,7 @@ def _ask_teacher(shots: Sequence[Shot], subject: Subject, unfinished: Path) -> l
 
 
 def _label_window(
-    pixels: np.ndarray, size: tuple[int, int], window: Sequence[int], subject: Subject
+    pixels: np.ndarray, size: tuple[int, int], window: Sequence[int], subject: LabelTask
 ) -> Labels:
     """`window` is left, top, width and height in the original, whose size is `size`."""
     across, down = np.divide(pixels.shape[1::-1], size)
@@ -211,7 +211,7 @@ def _load(path: Path) -> Labels:
         return Labels(*(Objects.of(t[:, :2], t[:, 2:4], *t[:, 4:].T) for t in tables.values()))
 
 
-def _write(folder: Path, shot: Shot, labels: Labels, subject: Subject) -> None:
+def _write(folder: Path, shot: Shot, labels: Labels, subject: LabelTask) -> None:
     size, factor = image_size(shot.image), subject.factor_of(shot.image)
     # Drawn at the teacher's scale, where a doubt about a dot has its usual size.
     drawn = _scaled(labels, factor).region((round(size[1] * factor), round(size[0] * factor)))

@@ -12,13 +12,13 @@ import msgspec
 import numpy as np
 
 from edgecount.adapting.frames import FEWEST_TO_JUDGE
-from edgecount.adapting.subject import Subject, digest_of, digest_of_labels
+from edgecount.adapting.subject import LabelTask, digest_of, digest_of_labels
 from edgecount.data import Sample, write_sample
 from edgecount.data.credits import add_credits
+from edgecount.pruning import prune
 from edgecount.scenes import write_scenes
 from edgecount.training.augment import blank
 from edgecount.training.mix import MixPart
-from edgecount.training.pruning import prune
 from edgecount.training.run import train
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import Provenance
@@ -32,14 +32,14 @@ _NEW_SUBJECT_RATE = 0.012  # the features were made for something else, and have
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSet:
     training: list[Sample]
     held_out: list[Sample]  # all by a person, or all by a model
     provenance: Provenance
 
 
 @dataclass(frozen=True)
-class Effort:
+class TrainOptions:
     minutes: float
     steps: int | None = None
     macs: float | None = None
@@ -51,7 +51,7 @@ class Effort:
         return {"minutes": self.minutes * share, "steps": steps, "seed": self.seed}
 
 
-def learn(lessons: Lessons, subject: Subject, effort: Effort, work: Path) -> Path:
+def learn(lessons: TrainingSet, subject: LabelTask, effort: TrainOptions, work: Path) -> Path:
     """Train, and return the checkpoint. A run with the same lessons goes on where it stopped."""
     labels = [(s.image.name, s.model_labelled, digest_of_labels(s)) for s in lessons.training]
     run = work / f"training-{digest_of(subject.digest, labels, effort)}"
@@ -69,7 +69,7 @@ def learn(lessons: Lessons, subject: Subject, effort: Effort, work: Path) -> Pat
 
 
 def _train(
-    mix: list[MixPart], start: Path, gsd: float | None, is_new: bool, effort: Effort
+    mix: list[MixPart], start: Path, gsd: float | None, is_new: bool, effort: TrainOptions
 ) -> Path:
     tuned, pruned = start.with_stem("tuned"), start.with_stem("pruned")
     if not tuned.is_file():
@@ -102,7 +102,7 @@ def _no_word_of(folder: Path) -> Iterator[None]:
         log.removeFilter(is_wanted)
 
 
-def _write_mix(folder: Path, lessons: Lessons, subject: Subject, seed: int) -> list[MixPart]:
+def _write_mix(folder: Path, lessons: TrainingSet, subject: LabelTask, seed: int) -> list[MixPart]:
     """The frames at the student's scale. The first part fits the read-outs, and is validated."""
     people = [sample for sample in lessons.training if not sample.model_labelled]
     taught = [sample for sample in lessons.training if sample.model_labelled]
@@ -132,7 +132,7 @@ def _write_blanks(folder: Path) -> Path:
     return folder
 
 
-def _write_scaled(folder: Path, samples: Sequence[Sample], subject: Subject) -> None:
+def _write_scaled(folder: Path, samples: Sequence[Sample], subject: LabelTask) -> None:
     for number, sample in enumerate(samples):
         pixels, region = subject.pixels(sample.image), sample.region()
         height, width = pixels.shape[:2]

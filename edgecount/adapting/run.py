@@ -25,20 +25,19 @@ from edgecount.adapting.labelling import (
     read_given,
     usual_gsd,
 )
-from edgecount.adapting.lessons import Effort, Lessons, learn
+from edgecount.adapting.lessons import TrainingSet, TrainOptions, learn
 from edgecount.adapting.start import DEFAULT_INIT, load_start, work_folder
-from edgecount.adapting.subject import Subject, TeacherFiles, by_people, choose_subject, digest_of
+from edgecount.adapting.subject import LabelTask, TeacherFiles, by_people, choose_subject, digest_of
 from edgecount.data import Dataset, Sample, read_dataset
 from edgecount.data.folders import child, natural_order
 from edgecount.exporting import export
+from edgecount.pruning import check_macs, check_reachable
 from edgecount.training.mix import PathLike
-from edgecount.training.pruning import check_macs, check_reachable
 from edgecount.training.run import check_budget
 from edgecount_export import DriftError, Report
 from edgecount_export.bundle.publish import publish, staging
 from edgecount_export.targets import choose_targets
 from edgecount_runtime import BundleError, EdgecountError
-from edgecount_runtime.arguments import check_count, check_not_negative, check_positive
 from edgecount_runtime.bundle import (
     CHECKPOINT_NAME,
     FEWEST_OBJECTS,
@@ -47,6 +46,7 @@ from edgecount_runtime.bundle import (
     shipped_folder,
 )
 from edgecount_runtime.system import make_folder, sha256
+from edgecount_runtime.system.arguments import check_count, check_not_negative, check_positive
 from edgecount_runtime.zones import Zones, read_zones
 
 log = logging.getLogger(__name__)
@@ -134,7 +134,7 @@ def adapt(
         backbone: A file of DINOv2's weights. By default they are downloaded, once.
     """
     check_positive("minutes", minutes)
-    effort = Effort(minutes or DEFAULT_MINUTES, steps, macs, readout, seed)
+    effort = TrainOptions(minutes or DEFAULT_MINUTES, steps, macs, readout, seed)
     _check(Path(output), effort, frames, scale, targets, max_drift)
     work, start = work_folder(output), load_start(init)
     if macs:
@@ -183,7 +183,7 @@ def adapt(
 
 def _check(
     output: Path,
-    effort: Effort,
+    effort: TrainOptions,
     frames: int | None,
     scale: float | None,
     targets: Sequence[str] | None,
@@ -227,8 +227,8 @@ def _unlabelled(
 
 
 def _lessons(
-    subject: Subject, given: Dataset | None, taught: Dataset | None, marked: Dataset | None
-) -> Lessons:
+    subject: LabelTask, given: Dataset | None, taught: Dataset | None, marked: Dataset | None
+) -> TrainingSet:
     """The examples made the teacher, so they are learnt from and never judged on."""
     examples = subject.adopt(by_people(marked), marked) if marked else []
     shown = {sample.image.resolve() for sample in examples}
@@ -248,7 +248,7 @@ def _lessons(
     provenance = Provenance()
     for dataset in filter(None, (given, taught, marked)):
         provenance |= dataset.provenance
-    return Lessons(examples + frames, held, provenance)
+    return TrainingSet(examples + frames, held, provenance)
 
 
 def _fitted(dataset: Dataset, zones: Zones | None, gsd: float | None, scratch: Path) -> Dataset:
@@ -261,8 +261,8 @@ def _fitted(dataset: Dataset, zones: Zones | None, gsd: float | None, scratch: P
 
 def _export(
     checkpoint: Path,
-    lessons: Lessons,
-    subject: Subject,
+    lessons: TrainingSet,
+    subject: LabelTask,
     folder: Path,
     targets: Sequence[str] | None,
     max_drift: float | None,
@@ -289,7 +289,7 @@ def _export(
 
 
 def _compare(
-    init: PathLike, subject: Subject, new: Path, output: Path, frames: list[Sample], work: Path
+    init: PathLike, subject: LabelTask, new: Path, output: Path, frames: list[Sample], work: Path
 ) -> Comparison:
     if shipped_folder(init):
         before = seen_by_bundle(str(init), str(init), frames)

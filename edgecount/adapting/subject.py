@@ -24,7 +24,7 @@ from edgecount.training.mix import Example, PathLike
 from edgecount.training.starting import origin_of
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import EdgecountError, Objects
-from edgecount_runtime.bundle import Locator, Provenance
+from edgecount_runtime.bundle import PeakDecoder, Provenance
 from edgecount_runtime.images import Scaling, image_gsd, image_size, read_image
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.system import sha256
@@ -36,7 +36,7 @@ _VEHICLE_SIZE = 32.0  # pixels, at which both the teacher and the student see we
 _GOOD_SIZES = (26.0, 48.0)  # resizing blurs, so these are left as they are
 _TRIED_FACTORS, _TRIED_FRAMES = (0.25, 0.5, 1.0, 2.0), 4
 _MOST_PIXELS = 12e6  # of a frame, once it is enlarged
-_CONFIDENT = Locator(0.35)
+_CONFIDENT = PeakDecoder(0.35)
 _MOST_EXAMPLES = 16  # images that the teacher's head is fitted to
 
 
@@ -53,7 +53,7 @@ class TeacherFiles:
 
 
 @dataclass(frozen=True)
-class Subject:
+class LabelTask:
     """Vehicles, or else whatever is marked in `examples`, whose class ids index `classes`."""
 
     start: Checkpoint
@@ -140,7 +140,7 @@ def choose_subject(
     examples: Dataset | None,
     scale: float | None,
     gsd: float | None,
-) -> Subject:
+) -> LabelTask:
     """Vehicles, unless there are examples, or the labels that were given show something else.
 
     `frames` are the images with no labels, and `gsd` their metres per pixel if a file says so.
@@ -156,7 +156,7 @@ def choose_subject(
     labelled = [s for split in given.splits.values() for s in split] if given else []
     factor = scale or _vehicle_scale(start, [*frames, *(s.image for s in labelled)], labelled, gsd)
     model_gsd = gsd / factor if gsd else start.metadata.gsd
-    vehicles = Subject(start, files, Scaling(model_gsd=model_gsd, exported=factor))
+    vehicles = LabelTask(start, files, Scaling(model_gsd=model_gsd, exported=factor))
     if given is not None and not _shows_vehicles(given, by_people(given) or labelled, vehicles):
         log.info("The labels mark something other than vehicles, so that is what will be counted")
         marked, backbone = by_people(given) or labelled, files.backbone if frames else None
@@ -179,7 +179,7 @@ def _other_things(
     scale: float | None,
     gsd: float | None,
     backbone: Backbone | None,
-) -> Subject:
+) -> LabelTask:
     names = _named(dataset.classes)
     classes = _used(marked, names) or _named(())
     chosen = [_translated(sample, names, classes) for sample in spread(marked, _MOST_EXAMPLES)]
@@ -187,7 +187,7 @@ def _other_things(
     factor = scale or _tidy(scale_for(filled, backbone), filled[0].image)
     gsd = image_gsd(filled[0].image) or gsd
     scaling = Scaling(model_gsd=gsd / factor if gsd else None, exported=factor)
-    return Subject(start, files, scaling, classes, chosen, dataset.provenance)
+    return LabelTask(start, files, scaling, classes, chosen, dataset.provenance)
 
 
 def _named(classes: Sequence[str]) -> tuple[str, ...]:
@@ -214,7 +214,7 @@ def _are_vehicles(names: Sequence[str]) -> bool:
     return bool((translate_classes(np.arange(len(words)), words, CLASSES) >= 0).all())
 
 
-def _shows_vehicles(dataset: Dataset, labelled: Sequence[Sample], vehicles: Subject) -> bool:
+def _shows_vehicles(dataset: Dataset, labelled: Sequence[Sample], vehicles: LabelTask) -> bool:
     """By the classes' names, or where there are none, by whether the student knows the objects."""
     names = _used(labelled, dataset.classes)
     filled = spread([sample for sample in labelled if len(sample.points)], _TRIED_FRAMES)

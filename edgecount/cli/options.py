@@ -14,9 +14,9 @@ from typer.core import TyperCommand
 
 from edgecount.cli.output import with_flags
 from edgecount_runtime import EdgecountError, LoadOptions, load
-from edgecount_runtime.arguments import check_fraction
 from edgecount_runtime.bundle import DEFAULT_MODEL
 from edgecount_runtime.system import parse_size
+from edgecount_runtime.system.arguments import check_fraction
 
 if TYPE_CHECKING:
     from edgecount_runtime import Counter

@@ -40,7 +40,7 @@ def survey(
     """Count each object once in a drone's overlapping photos, and map them."""
     # Imported before the counter is loaded, so that its memory budget allows for the libraries.
     from edgecount import survey as run_survey
-    from edgecount.surveys.run import summarise
+    from edgecount.apps.surveys.run import summarise
 
     result = run_survey(
         options.load(),

@@ -37,6 +37,7 @@ from edgecount.cli.output import (
 )
 from edgecount.cli.records import print_record, stream_csv_printer
 from edgecount.tables import Record
+from edgecount_runtime.ground.telemetry import check_address, find_subtitles
 from edgecount_runtime.outputs import MqttPublisher, parse_address
 from edgecount_runtime.streams import (
     DEFAULT_FROZEN_AFTER,
@@ -49,7 +50,6 @@ from edgecount_runtime.streams import (
     read_cameras,
     without_secrets,
 )
-from edgecount_runtime.telemetry import check_address, find_subtitles
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import numpy as np
 from edgecount.data import Sample
 from edgecount.data.targets import draw_targets, usual_sigmas
 from edgecount_runtime import Result
-from edgecount_runtime.inference import cell_coverage, points_within
+from edgecount_runtime.detection import cell_coverage, points_within
 from edgecount_runtime.metrics import match_points
 
 BANDS = {"0-50": (0, 50), "51-500": (51, 500), "501+": (501, np.inf)}  # as JHU-CROWD++ has them

@@ -14,8 +14,8 @@ from edgecount.data import Dataset, MissingLabels, Sample, read_dataset
 from edgecount.data.classes import UNKNOWN_CLASS, translate_classes
 from edgecount.progress import progress_bar
 from edgecount_runtime import Counter, EdgecountError, Result
-from edgecount_runtime.arguments import check_path, check_positive, check_text
 from edgecount_runtime.metrics import accuracy, counted_blocks, point_blocks
+from edgecount_runtime.system.arguments import check_path, check_positive, check_text
 
 if TYPE_CHECKING:
     from edgecount.counting.detailed_metrics import Details

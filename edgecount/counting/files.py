@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from edgecount_runtime import Counter, EdgecountError, FileJob, ImageError, count_each, count_record
-from edgecount_runtime.arguments import PathName, as_paths, check_path
 from edgecount_runtime.images import is_geotiff, list_images
 from edgecount_runtime.outputs import PointsWriter
 from edgecount_runtime.system import make_folder
+from edgecount_runtime.system.arguments import PathName, as_paths, check_path
 
 log = logging.getLogger(__name__)
 

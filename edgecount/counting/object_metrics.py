@@ -9,7 +9,7 @@ import numpy as np
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount_runtime import Collector, Objects, Result
-from edgecount_runtime.inference import Core, Geometry
+from edgecount_runtime.detection import Geometry, TileResult
 from edgecount_runtime.metrics import match_points
 
 MATCH_DISTANCE = 20.0  # pixels; half a car's length at the shipped models' scale
@@ -23,7 +23,7 @@ class ClassMaps(Collector):
         self._maps = np.zeros((len(geometry.manifest.class_names), *geometry.shape), np.float32)
         self.memory = self._maps.nbytes
 
-    def add(self, core: Core) -> None:
+    def add(self, core: TileResult) -> None:
         rows, columns = core.cells.shape
         shares = 1 if core.shares is None else core.shares
         self._maps[:, core.row :, core.column :][:, :rows, :columns] = core.cells * shares

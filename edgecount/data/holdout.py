@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.holdout import hold_out
+from edgecount_runtime.images.holdout import hold_out
 
 if TYPE_CHECKING:
     from edgecount.data.samples import Dataset, Sample

@@ -14,8 +14,8 @@ from edgecount.data.labels import NO_CLASS, Contents, used_keys
 from edgecount.data.layouts import LAYOUTS, Layout
 from edgecount.data.placement import place, without_repeats
 from edgecount.data.samples import Dataset, Sample
-from edgecount_runtime.arguments import as_path
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.system.arguments import as_path
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from edgecount.data.text import Row, read_table
-from edgecount_runtime.annotation_tools import Export, Figure, Page, naming, parse_export, rectangle
+from edgecount_runtime.zones.annotation_tools import (
+    Export,
+    Figure,
+    Page,
+    naming,
+    parse_export,
+    rectangle,
+)
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
 _Record = tuple[Row, dict[str, str]]

@@ -12,10 +12,10 @@ from edgecount.data.labelling import read_labelling
 from edgecount.data.point_files import objects_csv
 from edgecount.data.text import read_lines
 from edgecount_runtime import Objects
-from edgecount_runtime.arguments import as_path
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_size
 from edgecount_runtime.system import replacing, write_file
+from edgecount_runtime.system.arguments import as_path
 
 _JPEG_QUALITY = 95
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from edgecount.scenes import collage, painter
 from edgecount.scenes.camera import CAR_METRES, Camera
-from edgecount.scenes.layout import CarMaker, Layout, Mark
+from edgecount.scenes.layout import CarMaker, Mark, SceneLayout
 from edgecount.scenes.library import Library
 from edgecount.scenes.night import lamplit
 from edgecount.scenes.photo import develop
@@ -66,7 +66,9 @@ def draw_scene(
     # A cut-out is flat, so it only passes for a car from above.
     real_cars = rng.choice([0, 0.5, 0.85, 1]) if library.cars and not slanted else 0
     real_land = bool(library.ground) and rng.random() < 0.6
-    layout = Layout(rng, camera, _car_maker(rng, camera, library, real_cars), rng.random() < dense)
+    layout = SceneLayout(
+        rng, camera, _car_maker(rng, camera, library, real_cars), rng.random() < dense
+    )
     layout.roads = roadside
     layout.fill(surroundings=not real_land)
     ground = _drawn_ground(rng, layout, 1)
@@ -90,7 +92,7 @@ def pick_car_length(rng: np.random.Generator, lengths: tuple[float, float]) -> f
 
 def _easy_scene(rng: np.random.Generator, width: int, height: int, car_length: float) -> Scene:
     camera = Camera(width, height, car_length, _pick_yaw(rng), tilt=0, distance=20)
-    layout = Layout(rng, camera, lambda *at: _drawn_car(rng, *at), dense=True, plain=True)
+    layout = SceneLayout(rng, camera, lambda *at: _drawn_car(rng, *at), dense=True, plain=True)
     layout.fill()
     ground = painter.paint_marks(_drawn_ground(rng, layout, 0.4), camera, layout.paint)
     return _paint(rng, layout, ground, painter.Light(np.array([0.3, 0.3, 0.9]), 0.35, 1))
@@ -136,14 +138,14 @@ def _within(camera: Camera, marks: list[Mark], inner: np.ndarray, outer: np.ndar
     return cv2.blendLinear(inner, outer, mask, 1 - mask)
 
 
-def _drawn_ground(rng: np.random.Generator, layout: Layout, wear: float) -> np.ndarray:
+def _drawn_ground(rng: np.random.Generator, layout: SceneLayout, wear: float) -> np.ndarray:
     camera = layout.camera
     colour = np.clip(surface_colour(rng, "concrete", "dirt", "grass"), 0, 255).astype(np.uint8)
     ground = np.tile(colour, (camera.height, camera.width, 1))
     return weathered(rng, painter.paint_marks(ground, camera, layout.land + layout.paving), wear)
 
 
-def _marked(rng: np.random.Generator, layout: Layout, ground: np.ndarray) -> np.ndarray:
+def _marked(rng: np.random.Generator, layout: SceneLayout, ground: np.ndarray) -> np.ndarray:
     """The ground with its painted lines and oil stains."""
     camera = layout.camera
     ground = painter.paint_marks(ground, camera, layout.paint)
@@ -156,7 +158,7 @@ def _marked(rng: np.random.Generator, layout: Layout, ground: np.ndarray) -> np.
 
 def _paint(
     rng: np.random.Generator,
-    layout: Layout,
+    layout: SceneLayout,
     ground: np.ndarray,
     light: painter.Light,
     night: bool = False,

@@ -31,7 +31,7 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Layout:
+class SceneLayout:
     """`dense` gives mostly car parks, `plain` only those and their verges, `roads` mostly roads."""
 
     rng: np.random.Generator

@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 from scipy import ndimage
 
-from edgecount.methods.mesa_regression import fit_mesa
+from edgecount.studies.methods.mesa_regression import fit_mesa
 
 Arrays = Sequence[np.ndarray]
 

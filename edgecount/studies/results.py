@@ -9,7 +9,7 @@ import msgspec
 from edgecount.studies.choosing import front, usable
 from edgecount.studies.records import Point, Study, write_record
 from edgecount.tables import write_csv
-from edgecount_runtime.pages import COLOURS, Axis, Plot, write_page
+from edgecount_runtime.outputs.pages import COLOURS, Axis, Plot, write_page
 from edgecount_runtime.system import replacing
 
 _GREY, _FRONT = "#586374", "#9aa4b2"

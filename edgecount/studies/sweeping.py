@@ -13,9 +13,9 @@ from edgecount.studies.jobs import ray_runner, run_here
 from edgecount.studies.records import STUDY_FILE, Study, read_record, write_record
 from edgecount.studies.results import write_results
 from edgecount.studies.timings import add_timings
-from edgecount_runtime.arguments import check_path, check_positive
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import MIB, parse_size
+from edgecount_runtime.system.arguments import check_path, check_positive
 
 log = logging.getLogger(__name__)
 

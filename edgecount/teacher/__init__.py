@@ -5,13 +5,13 @@ of ours on top of it says which of those things to count.
 """
 
 from edgecount.teacher.backbone import Backbone, load_backbone
-from edgecount.teacher.head import Readings, TeacherHead, fit_head, load_head, read_crops
+from edgecount.teacher.head import CachedFeatures, TeacherHead, fit_head, load_head, read_crops
 from edgecount.teacher.labelling import Labels, Teacher, combine, load_teacher, region_without
 
 __all__ = [
     "Backbone",
+    "CachedFeatures",
     "Labels",
-    "Readings",
     "Teacher",
     "TeacherHead",
     "combine",

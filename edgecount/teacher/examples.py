@@ -9,11 +9,11 @@ from torch import nn
 
 from edgecount.data import Sample
 from edgecount.teacher.backbone import STRIDE, Backbone
-from edgecount.teacher.head import Readings, TeacherHead, fit_head, read_crops
+from edgecount.teacher.head import CachedFeatures, TeacherHead, fit_head, read_crops
 from edgecount.teacher.labelling import DOUBTFUL, SURE, Teacher
 from edgecount.training.crops import CropSampler
 from edgecount.training.mix import Example
-from edgecount_runtime.bundle import Locator
+from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.images import Scaling, read_image
 
 CROPS, STEPS = 64, 140
@@ -70,13 +70,13 @@ def teacher_from_examples(
     return Teacher(backbone, _Committee(heads, balance(np.concatenate(scores), sum(counts))))
 
 
-def _without(readings: Readings, example: int) -> Readings:
+def _without(readings: CachedFeatures, example: int) -> CachedFeatures:
     """All of them, if the other examples are too small to have given many crops."""
     spots = [crop.spots[0] for crop in readings.crops]
     kept = [index for index, spot in enumerate(spots) if not spot or spot.sample != example]
     if len(kept) < len(spots) / 5:
         return readings
-    return Readings([readings.features[n] for n in kept], [readings.crops[n] for n in kept])
+    return CachedFeatures([readings.features[n] for n in kept], [readings.crops[n] for n in kept])
 
 
 def _trial(teacher: Teacher, example: Example) -> tuple[np.ndarray, int]:
@@ -84,7 +84,7 @@ def _trial(teacher: Teacher, example: Example) -> tuple[np.ndarray, int]:
     image, points = example.pixels(), example.points * example.scale
     corner = _corner(image, points[len(points) // 2], _TRIAL_SIDE)
     window = image[corner[1] :, corner[0] :][:_TRIAL_SIDE, :_TRIAL_SIDE]
-    found = Locator(_BARS[0] / 2).objects(teacher.maps(window), STRIDE)
+    found = PeakDecoder(_BARS[0] / 2).objects(teacher.maps(window), STRIDE)
     if (region := example.region()) is not None:
         places = ((found.xy + corner) / example.scale).astype(int)
         found = found[

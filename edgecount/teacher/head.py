@@ -101,16 +101,16 @@ class WholeTeacher(CountingNetwork):
         return self.top.features(features)
 
 
-class Readings(NamedTuple):
+class CachedFeatures(NamedTuple):
     """What the backbone made of some crops, and what a head should make of that."""
 
     features: list[torch.Tensor]
     crops: list[Batch]  # of one crop each
 
 
-def read_crops(backbone: Backbone, sampler: CropSampler, count: int) -> Readings:
+def read_crops(backbone: Backbone, sampler: CropSampler, count: int) -> CachedFeatures:
     """The slow step. DINOv2's features of a 256 px crop take 2.4 MB."""
-    readings = Readings([], [])
+    readings = CachedFeatures([], [])
     with progress_bar("Reading crops") as show:
         for index in range(count):
             crop = sampler.batch(1)
@@ -120,7 +120,7 @@ def read_crops(backbone: Backbone, sampler: CropSampler, count: int) -> Readings
     return readings
 
 
-def fit_head(head: TeacherHead, readings: Readings, steps: int, seed: int = 0) -> TeacherHead:
+def fit_head(head: TeacherHead, readings: CachedFeatures, steps: int, seed: int = 0) -> TeacherHead:
     """Train on the readings for so many steps, and return the averaged head."""
     state, rng = TrainingState(place(head).train(), ""), np.random.default_rng(seed)
     with progress_bar("Fitting the teacher's head") as show:
@@ -134,7 +134,7 @@ def fit_head(head: TeacherHead, readings: Readings, steps: int, seed: int = 0) -
     return state.average.eval()
 
 
-def _loss(head: TeacherHead, readings: Readings, chosen: np.ndarray) -> torch.Tensor:
+def _loss(head: TeacherHead, readings: CachedFeatures, chosen: np.ndarray) -> torch.Tensor:
     cells = torch.stack([readings.features[index].permute(1, 2, 0) for index in chosen])
     batch = Batch.concatenate([readings.crops[index] for index in chosen])
     output = run_head(head, cells.permute(0, 3, 1, 2))

@@ -15,7 +15,7 @@ from edgecount.teacher.head import VEHICLES, TeacherHead, load_head, run_head
 from edgecount.training.devices import as_input
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import Objects
-from edgecount_runtime.bundle import Locator
+from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.errors import EdgecountError
 
 Maps = dict[str, np.ndarray]
@@ -118,12 +118,12 @@ def combine(teacher: Maps, student: Maps | None = None) -> Labels:
     The teacher knows what is no vehicle but merges close ones, and a student is the other way
     round. So the student places the objects, and the teacher has a veto.
     """
-    own = Locator(DOUBTFUL).objects(teacher, STRIDE)
+    own = PeakDecoder(DOUBTFUL).objects(teacher, STRIDE)
     if student is None:
         return Labels(own[own.score > SURE], own[own.score <= SURE])
     # Their peaks on one object may be a cell apart.
     backing = cv2.dilate(teacher["score"][0], np.ones((3, 3), np.uint8))
-    placed = Locator(DOUBTFUL).objects(teacher | student, STRIDE)
+    placed = PeakDecoder(DOUBTFUL).objects(teacher | student, STRIDE)
     columns, rows = (placed.xy // STRIDE).astype(int).clip(0, np.array(backing.shape[::-1]) - 1).T
     support = backing[rows, columns]
     placed.score[:] = np.sqrt(placed.score * support)

@@ -24,7 +24,7 @@ from edgecount.training.gpu import GpuSteps, can_replay
 from edgecount.training.objective import Objective
 from edgecount.training.optimizer import set_learning_rate
 from edgecount.training.state import TrainingState, check_finite
-from edgecount_runtime.inference import round_up
+from edgecount_runtime.detection import round_up
 from edgecount_runtime.system import keep_freed_memory
 
 log = logging.getLogger(__name__)

@@ -29,7 +29,9 @@ from edgecount.training.starting import (
     with_estimated_labels,
 )
 from edgecount.training.validation import fit_readouts, mean_errors
-from edgecount_runtime.arguments import (
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.system import check_writable_file
+from edgecount_runtime.system.arguments import (
     as_path,
     as_paths,
     check_count,
@@ -39,8 +41,6 @@ from edgecount_runtime.arguments import (
     check_text,
     check_whole,
 )
-from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system import check_writable_file
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from edgecount.networks.widths import layer_macs
 from edgecount.training.devices import as_input
 from edgecount.training.mix import Example
 from edgecount_runtime.bundle import find_peaks
-from edgecount_runtime.inference import cell_coverage
+from edgecount_runtime.detection import cell_coverage
 
 THRESHOLDS = np.arange(0.1, 0.7, 0.01).round(2)
 _MOST_MACS = 1.5e12  # per pass, so that it stays short beside the training

@@ -8,19 +8,19 @@ require("onnx", "export")
 from edgecount_calibration import Progress
 from edgecount_export.inputs import Images
 from edgecount_export.network.convention import Convention
-from edgecount_export.network.spec import Facts, Network
+from edgecount_export.network.spec import ModelInfo, Network
 from edgecount_export.pipeline import DriftError, calibrate, export
 from edgecount_export.report.schema import Report
 from edgecount_export.targets.deepstream import write_deepstream
-from edgecount_runtime.bundle import Locator, Peaks, Provenance, Readout, Sum
+from edgecount_runtime.bundle import PeakDecoder, Peaks, Provenance, Readout, Sum
 
 __all__ = [
     "Convention",
     "DriftError",
-    "Facts",
     "Images",
-    "Locator",
+    "ModelInfo",
     "Network",
+    "PeakDecoder",
     "Peaks",
     "Progress",
     "Provenance",

@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 
 from edgecount_calibration import image_digest, spread
-from edgecount_runtime.arguments import PathName
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.holdout import hold_out
 from edgecount_runtime.images import IMAGE_SUFFIXES, Image, list_images, open_image
+from edgecount_runtime.images.holdout import hold_out
 from edgecount_runtime.system import write_file
+from edgecount_runtime.system.arguments import PathName
 
 log = logging.getLogger(__name__)
 

@@ -39,9 +39,9 @@ from edgecount_export.report.html import write_report
 from edgecount_export.report.schema import Report
 from edgecount_export.targets import Target, choose_targets
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.arguments import PathName, check_path, check_positive
 from edgecount_runtime.images import Image, Scaling
 from edgecount_runtime.system import check_writable_file
+from edgecount_runtime.system.arguments import PathName, check_path, check_positive
 
 log = logging.getLogger(__name__)
 

@@ -6,25 +6,25 @@ Other packages use the names that this module and its subpackages list in `__all
 
 from typing import TYPE_CHECKING
 
-from edgecount_runtime.batches import FileJob, count_each
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.counting.batches import FileJob, count_each
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.loading import LoadOptions, load, load_variant
+from edgecount_runtime.counting.self_test import count_scenes
+from edgecount_runtime.detection.collectors import AllObjects, Collector
+from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
-from edgecount_runtime.inference.collectors import AllObjects, Collector
-from edgecount_runtime.lazy import lazy_names
-from edgecount_runtime.loading import LoadOptions, load, load_variant
-from edgecount_runtime.objects import Objects
-from edgecount_runtime.records import count_record
-from edgecount_runtime.result import Result
-from edgecount_runtime.self_test import count_scenes
+from edgecount_runtime.geometry.objects import Objects
+from edgecount_runtime.outputs.records import count_record
+from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from edgecount_runtime.analytics.stages import Stage
     from edgecount_runtime.diagnostics.benchmark import bench
     from edgecount_runtime.diagnostics.device_report import checkup
     from edgecount_runtime.diagnostics.doctor import diagnose
     from edgecount_runtime.diagnostics.verification import verify
     from edgecount_runtime.outputs.mqtt import MqttPublisher
     from edgecount_runtime.streams.cameras import Camera, watch_cameras
-    from edgecount_runtime.streams.stages import Stage
     from edgecount_runtime.streams.watching import watch
 
 __all__ = [
@@ -60,7 +60,7 @@ __getattr__ = lazy_names(
     {
         "Camera": "streams.cameras",
         "MqttPublisher": "outputs.mqtt",
-        "Stage": "streams.stages",
+        "Stage": "analytics.stages",
         "bench": "diagnostics.benchmark",
         "checkup": "diagnostics.device_report",
         "diagnose": "diagnostics.doctor",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from edgecount_calibration import load_calibration, tiles
-from edgecount_export import Facts, Network, calibrate
+from edgecount_export import ModelInfo, Network, calibrate
 from edgecount_runtime import load
 from edgecount_runtime.bundle.readout import SUM
 from edgecount_runtime.images import Scaling
@@ -39,7 +39,7 @@ def test_a_map_is_calibrated_at_the_scale_that_it_will_be_counted_at(bundle, tmp
     place = {"crs": "EPSG:32633", "transform": rasterio.Affine(0.05, 0, 5e5, 0, -0.05, 5e6)}
     with rasterio.open(path, "w", "GTiff", 400, 304, 3, dtype="uint8", **place) as file:
         file.write(scene.transpose(2, 0, 1))
-    network = Network(bundle / "model.fp32.onnx", facts=Facts(gsd=0.1))
+    network = Network(bundle / "model.fp32.onnx", facts=ModelInfo(gsd=0.1))
     calibrate(network, [path], tmp_path / "c", ranges="minmax")
     (tile,) = load_calibration(tmp_path / "c").record.tiles
     assert (tile.width, tile.height) == (208, 160)  # half, and padded to the alignment

@@ -9,9 +9,9 @@ from edgecount.networks.base import Head
 from edgecount.networks.published.cg_drcn import ConfidenceHead
 from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD
 from edgecount.networks.widths import gmacs
+from edgecount.pruning import cut_channels
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.objective import Objective
-from edgecount.training.pruning import cut_channels
 from edgecount.training.qat import rounding_loss
 from edgecount_calibration.graph.geometry import analyse
 from edgecount_runtime import EdgecountError

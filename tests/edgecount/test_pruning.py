@@ -7,8 +7,8 @@ from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.base import ObjectHead
 from edgecount.networks.widths import gmacs, widths_of
+from edgecount.pruning import cut_channels
 from edgecount.training.crops import CropSampler
-from edgecount.training.pruning import cut_channels
 from edgecount_runtime import EdgecountError
 
 

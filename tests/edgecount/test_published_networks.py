@@ -7,10 +7,10 @@ from edgecount.checkpoint import load_checkpoint
 from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
+from edgecount.pruning import cut_channels
 from edgecount.training import devices
 from edgecount.training import run as job
 from edgecount.training.loop import Schedule, fit
-from edgecount.training.pruning import cut_channels
 from edgecount_calibration.graph.geometry import analyse
 from edgecount_runtime import EdgecountError
 from networks import graph_of

@@ -22,7 +22,7 @@ from edgecount.training.optimizer import make_optimizers
 from edgecount.training.qat import run_rounded
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import EdgecountError, Objects
-from edgecount_runtime.bundle.readout import Locator, objects_at
+from edgecount_runtime.bundle.readout import PeakDecoder, objects_at
 from edgecount_runtime.metrics import match_points
 
 COLOURS = {"red": (250, 20, 20), "blue": (20, 60, 250)}
@@ -70,7 +70,7 @@ def test_a_network_learns_positions_sizes_and_classes(tmp_path):
     schedule = loop.Schedule(0, 200, rate=0.02, crop=64, batch=8)
     image, truth = tiles(99)
     maps = predict_maps(loop.fit(network, samples, schedule, tmp_path / "resume"), image)
-    found = Locator(0.2).objects(maps, 8)
+    found = PeakDecoder(0.2).objects(maps, 8)
     ours, theirs = match_points(found.xy, truth.xy, 4)
     assert len(ours) >= 14 and len(found) <= 18
     assert (found.class_id[ours] == truth.class_id[theirs]).all()

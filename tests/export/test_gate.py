@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from edgecount_calibration import image_digest
-from edgecount_export import Locator, Network, export
+from edgecount_export import Network, PeakDecoder, export
 from edgecount_export.inputs import distinct, kept_apart, not_calibrated_on
 from edgecount_export.report.checks import label_warnings, limit_warnings
 from edgecount_export.report.gate import Gate
 from edgecount_runtime import Objects, load
-from edgecount_runtime.agreement import Findings, compare
-from edgecount_runtime.self_test import run_self_test
+from edgecount_runtime.counting.self_test import run_self_test
+from edgecount_runtime.metrics.agreement import Prediction, compare
 from squares import CLASSES, OUTPUTS, assert_same_objects, draw_squares
 from support import save_image
 
@@ -22,7 +22,7 @@ GRID = np.mgrid[:20, :20].reshape(2, -1).T * 50.0
 
 def findings(cars=200, buses=200, xy=GRID, size=30):
     objects = Objects.of(xy, np.full((len(xy), 2), size))
-    return [Findings(cars + buses, {"car": cars, "bus": buses}, objects, cell=8)]
+    return [Prediction(cars + buses, {"car": cars, "bus": buses}, objects, cell=8)]
 
 
 def gate(found, reference=None, labelled=None, calibrated_on=0):
@@ -97,7 +97,7 @@ def test_classes_and_sizes_reach_the_bundle_its_report_and_its_self_test(squares
     network = Network(squares / "model.fp32.onnx", outputs=[*OUTPUTS], classes=CLASSES)
     images = [draw_squares(320, 240, seed)[0] for seed in range(4)]
     report = export(
-        replace(network, locator=Locator(0.3)),
+        replace(network, locator=PeakDecoder(0.3)),
         images,
         tmp_path / "b",
         targets=["onnx"],

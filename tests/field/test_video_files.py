@@ -12,7 +12,7 @@ import cv2
 import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
-from edgecount_runtime.streams import capture, v4l2
+from edgecount_runtime.video import capture, v4l2
 from support import car_park, save_image
 
 IMAGE = car_park().image

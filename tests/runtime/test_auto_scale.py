@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import AllObjects, Objects, count_record, load
-from edgecount_runtime.inference.auto_scale import ScaleFinder, Sizes
+from edgecount_runtime.detection.auto_scale import ScaleFinder, Sizes
 from squares import build_bundle, draw_squares
 from support import CPU_BACKENDS, save_image
 

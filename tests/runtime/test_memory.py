@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import BudgetError, ImageError, Objects, load
+from edgecount_runtime.detection.budget import Budget
+from edgecount_runtime.detection.collectors import _BYTES_PER_OBJECT, Collector, ObjectList
+from edgecount_runtime.detection.tiled import _BYTES_PER_TILE, count_tiles
+from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.images.sources import open_source
-from edgecount_runtime.inference.budget import Budget
-from edgecount_runtime.inference.collectors import _BYTES_PER_OBJECT, Collector, ObjectList
-from edgecount_runtime.inference.tiled import _BYTES_PER_TILE, count_tiles
 from edgecount_runtime.system.memory import parse_size
-from edgecount_runtime.tiling import Grid
 from squares import build_bundle
 from support import car_park, save_image
 

@@ -10,7 +10,7 @@ import pytest
 from edgecount_runtime import AllObjects, BundleError, Collector, EdgecountError, Objects, load
 from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.images import read_image
-from edgecount_runtime.records import count_record
+from edgecount_runtime.outputs.records import count_record
 from scenery import box, write_zones
 from squares import CLASSES, OUTPUTS, assert_same_objects, build_bundle, draw_squares
 from support import CPU_BACKENDS, car_park

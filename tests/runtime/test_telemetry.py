@@ -13,7 +13,14 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
-from edgecount_runtime.telemetry import Attitude, Autopilot, FlightLog, LocalFrame, NoPose, Pose
+from edgecount_runtime.ground.telemetry import (
+    Attitude,
+    Autopilot,
+    FlightLog,
+    LocalFrame,
+    NoPose,
+    Pose,
+)
 from scenery import trained_at, write_subtitles, write_video
 from squares import draw_squares
 

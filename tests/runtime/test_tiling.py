@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgecount_runtime import BudgetError
-from edgecount_runtime.inference.budget import Budget, choose_tile
+from edgecount_runtime.detection.budget import Budget, choose_tile
+from edgecount_runtime.geometry.tiling import Grid, Span
 from edgecount_runtime.system.memory import MIB
-from edgecount_runtime.tiling import Grid, Span
 
 GRID = Grid(alignment=16, halo=48)
 

@@ -3,7 +3,7 @@ import pytest
 
 from edgecount.scenes.traffic import THRESHOLD, Road, SimulatedDetector
 from edgecount_runtime import Objects
-from edgecount_runtime.tracking import LineCounter, Tracker
+from edgecount_runtime.analytics import LineCounter, Tracker
 
 ACROSS = [[0, 100], [200, 100]]  # drawn from left to right, so forward is downwards
 RATE = 10

@@ -7,11 +7,11 @@ import pytest
 
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.bundle.manifest import SelfTestInput, open_bundle
+from edgecount_runtime.counting.loading import LoadOptions
+from edgecount_runtime.counting.self_test import count_scenes, run_self_test
 from edgecount_runtime.diagnostics import variants as here
 from edgecount_runtime.diagnostics import verification as checks
-from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.metrics import drift
-from edgecount_runtime.self_test import count_scenes, run_self_test
 from edgecount_runtime.system.files import sha256
 from edgecount_runtime.system.processes import CrashError
 from squares import build_bundle, draw_squares

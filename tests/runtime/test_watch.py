@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, ImageError, Stage, load, watch
-from edgecount_runtime.streams.addresses import without_secrets
+from edgecount_runtime.video.addresses import without_secrets
 from scenery import box, trained_at, write_video, write_zones
 from support import car_park
 

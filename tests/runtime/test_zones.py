@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, ImageError, load
+from edgecount_runtime.detection.coverage import cell_coverage
 from edgecount_runtime.images import read_image
-from edgecount_runtime.inference.coverage import cell_coverage
 from edgecount_runtime.zones import read_zones
 from scenery import box, write_zones
 from support import car_park, save_image

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from edgecount_runtime import Objects, load
-from edgecount_runtime.bundle.readout import Locator
+from edgecount_runtime.analytics import LineCounter, Tracker
+from edgecount_runtime.bundle.readout import PeakDecoder
+from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.images.sources import open_source
-from edgecount_runtime.tiling import Grid
-from edgecount_runtime.tracking import LineCounter, Tracker
 from edgecount_runtime.zones import Bays, Zones
 
 FOLDER = Path(__file__).parent
@@ -28,7 +28,7 @@ def pixels(format, width, height, scale, bytes):
 
 def peaks(columns, rows, classes, threshold, radius, maps):
     maps = {name: np.float32(values).reshape(-1, rows, columns) for name, values in maps.items()}
-    return {"objects": _rows(Locator(threshold, radius).objects(maps, stride=1))}
+    return {"objects": _rows(PeakDecoder(threshold, radius).objects(maps, stride=1))}
 
 
 def zones(width, height, geojson):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from edgecount_runtime import load
 from edgecount_runtime.bundle.manifest import SelfTestInput, open_bundle
 from edgecount_runtime.bundle.readout import Peaks
-from edgecount_runtime.self_test import count_scenes
+from edgecount_runtime.counting.self_test import count_scenes
 from edgecount_runtime.system.files import sha256
 from squares import build_bundle, draw_squares
 from support import save_image

@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 
 from edgecount_calibration.graph.graph import Graph, Runner, attribute
+from edgecount_runtime.detection import round_up
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.inference import round_up
 
 _WINDOWED = ("Conv", "MaxPool", "AveragePool", "LpPool")
 _INTERPOLATION_REACH = {"nearest": 0, "linear": 1, "cubic": 2}

@@ -24,9 +24,9 @@ from edgecount.data.folders import (
 from edgecount.data.image_index import ImageIndex
 from edgecount.data.labels import NO_CLASS, Annotation, Annotations, Contents, Ignored, Labels
 from edgecount.data.text import finite_number, read_text
-from edgecount_runtime.annotation_tools import stated_size
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.images import list_images
+from edgecount_runtime.zones.annotation_tools import stated_size
 
 log = logging.getLogger(__name__)
 

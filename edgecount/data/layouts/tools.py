@@ -11,7 +11,9 @@ from edgecount.data.folders import child, entries, natural_order, split_folders,
 from edgecount.data.image_index import ImageIndex, split_of
 from edgecount.data.labels import Annotation, Annotations, Contents, Labels
 from edgecount.data.table_files import read_table_export
-from edgecount_runtime.annotation_tools import (
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.images import list_images
+from edgecount_runtime.zones.annotation_tools import (
     Export,
     Figure,
     Page,
@@ -19,8 +21,6 @@ from edgecount_runtime.annotation_tools import (
     read_json,
     read_xml,
 )
-from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import list_images
 
 # Only a file that holds one of these is parsed, so that a stray one cannot be an error.
 _MARKS = {

@@ -7,8 +7,8 @@ from edgecount.data.folders import Companions, child, images_in, labels_images, 
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotation, Annotations, Contents, Labels
 from edgecount.data.text import finite_number
-from edgecount_runtime.annotation_tools import read_xml
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.zones.annotation_tools import read_xml
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
 

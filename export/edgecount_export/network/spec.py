@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 from edgecount_calibration import Graph
 from edgecount_export.network.convention import Convention
 from edgecount_export.network.wrap import standalone
-from edgecount_runtime.bundle import SUM, Locator, Peaks, Provenance, Readout
+from edgecount_runtime.bundle import SUM, PeakDecoder, Peaks, Provenance, Readout
 from edgecount_runtime.errors import EdgecountError, one_line
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _OUTPUTS = ("density", "score", "offset", "log_size", "class_logits")
 
 
 @dataclass(frozen=True)
-class Facts:
+class ModelInfo:
     """What a graph cannot say of itself, and a bundle's manifest states.
 
     Args:
@@ -57,11 +57,11 @@ class Network:
     model: Model
     convention: Convention = field(default_factory=Convention)
     readout: Readout = SUM
-    facts: Facts = field(default_factory=Facts)
+    facts: ModelInfo = field(default_factory=ModelInfo)
     unpruned: "Network | None" = None
     outputs: Sequence[str] = ("density",)
     classes: Sequence[str] = ()
-    locator: Locator | None = None
+    locator: PeakDecoder | None = None
 
     def __post_init__(self) -> None:
         names = list(self.outputs)
@@ -73,10 +73,10 @@ class Network:
             raise EdgecountError("`classes` has one name twice; give each class its own")
 
     @property
-    def object_locator(self) -> Locator | None:
+    def object_locator(self) -> PeakDecoder | None:
         """Where peaks are counted, the objects are those very peaks."""
         if isinstance(self.readout, Peaks):
-            return Locator(self.readout.threshold, max(self.readout.radius, 1))
+            return PeakDecoder(self.readout.threshold, max(self.readout.radius, 1))
         return self.locator
 
     def graph(self) -> Graph:

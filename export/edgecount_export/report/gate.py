@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from edgecount_runtime.agreement import Agreement
 from edgecount_runtime.bundle import FEWEST_OBJECTS
+from edgecount_runtime.metrics.agreement import Agreement
 
 _NEXT_TO_NOTHING = 0.1  # of the labels' count
 

@@ -12,7 +12,7 @@ import numpy as np
 from edgecount_export.report.measure import Difference
 from edgecount_export.report.schema import Report
 from edgecount_runtime.bundle import FEWEST_OBJECTS
-from edgecount_runtime.pages import COLOURS, Axis, Plot, write_page
+from edgecount_runtime.outputs.pages import COLOURS, Axis, Plot, write_page
 
 _GATE_COLOUR = "#1a7f3722"
 

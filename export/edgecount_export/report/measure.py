@@ -13,11 +13,11 @@ from edgecount_calibration import Progress, Step, silent, spread
 from edgecount_export.inputs import Item, Labelled, image_of
 from edgecount_export.report.schema import Row
 from edgecount_runtime import Counter, LoadOptions, Result, load_variant
-from edgecount_runtime.agreement import Agreement, Findings, compare
 from edgecount_runtime.bundle import Bundle, Variant
+from edgecount_runtime.detection import Grid
 from edgecount_runtime.images import Image, Scaling, open_image
-from edgecount_runtime.inference import Grid
 from edgecount_runtime.metrics import Drift, accuracy, counted_blocks, drift, point_blocks
+from edgecount_runtime.metrics.agreement import Agreement, Prediction, compare
 
 REFERENCE = "reference"
 # Enough that every variant gets the same tiles, which matters where tiling is not exact.
@@ -46,7 +46,7 @@ class Difference:
 class Measurements:
     """By each counter's label, and then by image."""
 
-    findings: dict[str, list[Findings]]
+    findings: dict[str, list[Prediction]]
     blocks: dict[str, list[np.ndarray]]
     labelled: list[np.ndarray] = field(default_factory=list)
     worst: list[Difference] = field(default_factory=list)
@@ -109,7 +109,7 @@ def measure(
         results = {label: by_counter[counter] for label, counter in counters.items()}
         reference = results[REFERENCE]
         for label, result in results.items():
-            found.findings[label].append(Findings.of(result))
+            found.findings[label].append(Prediction.of(result))
         if has_labels and isinstance(item, Labelled):
             region = item.region()
             found.labelled.append(point_blocks(item.points, reference.width, reference.height))

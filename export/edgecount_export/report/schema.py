@@ -5,9 +5,9 @@ from pathlib import Path
 import msgspec
 
 from edgecount_calibration import TileRecord
-from edgecount_runtime.agreement import ClassDrift, ObjectDrift
 from edgecount_runtime.bundle import Readout
 from edgecount_runtime.metrics import Drift
+from edgecount_runtime.metrics.agreement import ClassDrift, ObjectDrift
 
 FORMAT_VERSION = 1
 

@@ -14,12 +14,12 @@ from edgecount_export.inputs import Images, image_of, listed
 from edgecount_export.targets.base import FP32_FILE, UnsupportedError
 from edgecount_export.targets.rewrites.half import body
 from edgecount_export.targets.tensor_rt_rules import broken_rules
-from edgecount_runtime.arguments import PathName
 from edgecount_runtime.bundle import Bundle, open_bundle
+from edgecount_runtime.detection import round_up
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Scaling
-from edgecount_runtime.inference import round_up
 from edgecount_runtime.system import sha256, write_file
+from edgecount_runtime.system.arguments import PathName
 
 log = logging.getLogger(__name__)
 

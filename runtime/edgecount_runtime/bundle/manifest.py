@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 
-from edgecount_runtime.bundle.readout import KINDS, Locator, Peaks, Readout
+from edgecount_runtime.bundle.readout import KINDS, PeakDecoder, Peaks, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
 from edgecount_runtime.system.files import decode_versioned, sha256
@@ -72,7 +72,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     halo: Annotated[int, msgspec.Meta(ge=0)]
     exact: bool
     readout: Readout  # how to count
-    locator: Locator | None = None  # how to locate; None without a score map
+    locator: PeakDecoder | None = None  # how to locate; None without a score map
     outputs: dict[str, Count] = {}  # name → channels; format 1 does not declare them
     classes: list[str] = []
     activations_per_pixel: Positive  # most values alive at once, per input pixel
@@ -96,10 +96,10 @@ class Manifest(msgspec.Struct, kw_only=True):
         return self.classes or ["object"]
 
     @property
-    def object_locator(self) -> Locator | None:
+    def object_locator(self) -> PeakDecoder | None:
         """Where peaks are counted, the objects are those very peaks."""
         if isinstance(self.readout, Peaks):
-            return Locator(self.readout.threshold, self.readout.radius)
+            return PeakDecoder(self.readout.threshold, self.readout.radius)
         return self.locator
 
     def write(self, folder: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import msgspec
 import numpy as np
 
-from edgecount_runtime.objects import Objects
+from edgecount_runtime.geometry.objects import Objects
 
 Maps = Mapping[str, np.ndarray]  # output name → channels × rows × columns
 # In cells. An object stays near its peak, so that a tile knows which zones its objects can reach.
@@ -56,7 +56,7 @@ KINDS = (Sum.kind, Peaks.kind)
 SUM = Sum()
 
 
-class Locator(msgspec.Struct, frozen=True):
+class PeakDecoder(msgspec.Struct, frozen=True):
     """An object is a cell of `score` that is above `threshold` and beats its neighbours."""
 
     threshold: float

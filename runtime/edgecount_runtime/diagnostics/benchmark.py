@@ -7,13 +7,9 @@ import msgspec
 import numpy as np
 import pyvips
 
-from edgecount_runtime.arguments import (
-    PathName,
-    check_count,
-    check_positive,
-)
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
+from edgecount_runtime.counting.loading import LoadOptions
 from edgecount_runtime.diagnostics.timing import (
     FRAME,
     Timing,
@@ -25,7 +21,11 @@ from edgecount_runtime.diagnostics.timing import (
 )
 from edgecount_runtime.diagnostics.variants import VariantRunner, load_as_count_does
 from edgecount_runtime.errors import BudgetError, EdgecountError
-from edgecount_runtime.loading import LoadOptions
+from edgecount_runtime.system.arguments import (
+    PathName,
+    check_count,
+    check_positive,
+)
 from edgecount_runtime.system.memory import physical_memory
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 

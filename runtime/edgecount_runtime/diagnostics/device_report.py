@@ -5,16 +5,16 @@ from pathlib import Path
 
 import msgspec
 
-from edgecount_runtime.arguments import PathName, check_path
 from edgecount_runtime.bundle.manifest import open_bundle
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
+from edgecount_runtime.counting.loading import LoadOptions
 from edgecount_runtime.diagnostics.doctor import Diagnosis, diagnose
 from edgecount_runtime.diagnostics.timing import FRAME
 from edgecount_runtime.diagnostics.verification import FileCheck, VariantCheck, verify
 from edgecount_runtime.errors import EdgecountError, ImageError
-from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.outputs.text import printable
 from edgecount_runtime.system import hardware
+from edgecount_runtime.system.arguments import PathName, check_path
 from edgecount_runtime.system.files import check_writable_file, write_file
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 

@@ -7,10 +7,10 @@ from importlib import import_module, metadata
 
 import msgspec
 
-from edgecount_runtime.arguments import check_positive
 from edgecount_runtime.backends import BACKENDS
 from edgecount_runtime.backends.selection import preferred_backends
 from edgecount_runtime.errors import EdgecountError, require
+from edgecount_runtime.system.arguments import check_positive
 from edgecount_runtime.system.hardware import describe_hardware, has_nvidia_driver, usable_cores
 from edgecount_runtime.system.memory import MIB, physical_memory
 from edgecount_runtime.system.processes import (

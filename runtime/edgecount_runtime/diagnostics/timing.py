@@ -11,10 +11,10 @@ import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.bundle.manifest import Bundle, Variant
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.loading import LoadOptions, load_variant
 from edgecount_runtime.images import read_image
 from edgecount_runtime.images.sources import open_source
-from edgecount_runtime.loading import LoadOptions, load_variant
 from edgecount_runtime.metrics import FRAME
 from edgecount_runtime.system.hardware import describe_hardware
 from edgecount_runtime.system.memory import MIB, peak_resident_memory

@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from edgecount_runtime.arguments import check_positive
 from edgecount_runtime.backends import BACKENDS, candidates
 from edgecount_runtime.bundle.manifest import Bundle, Variant
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.loading import LoadOptions, load_variant
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.loading import LoadOptions, load_variant
+from edgecount_runtime.system.arguments import check_positive
 from edgecount_runtime.system.processes import CrashError, run_in_subprocess
 
 log = logging.getLogger(__name__)

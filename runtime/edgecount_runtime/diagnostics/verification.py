@@ -8,16 +8,12 @@ from pathlib import Path
 
 import msgspec
 
-from edgecount_runtime.agreement import ClassDrift, Findings, ObjectDrift, compare
-from edgecount_runtime.arguments import (
-    PathName,
-    check_not_negative,
-    check_path,
-)
 from edgecount_runtime.backends import BACKENDS
 from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
+from edgecount_runtime.counting.loading import LoadOptions
+from edgecount_runtime.counting.self_test import SelfTest, run_self_test
 from edgecount_runtime.diagnostics.timing import (
     FRAME,
     hardware_of,
@@ -28,9 +24,13 @@ from edgecount_runtime.diagnostics.timing import (
 from edgecount_runtime.diagnostics.variants import VariantRunner, load_as_count_does
 from edgecount_runtime.errors import BundleError, EdgecountError, ImageError
 from edgecount_runtime.images import image_size, list_images
-from edgecount_runtime.loading import LoadOptions
 from edgecount_runtime.metrics import Drift, drift
-from edgecount_runtime.self_test import SelfTest, run_self_test
+from edgecount_runtime.metrics.agreement import ClassDrift, ObjectDrift, Prediction, compare
+from edgecount_runtime.system.arguments import (
+    PathName,
+    check_not_negative,
+    check_path,
+)
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 log = logging.getLogger(__name__)
@@ -158,7 +158,7 @@ def _read_report(bundle: Bundle) -> _Report:
 
 def _reference(
     runner: VariantRunner, paths: Sequence[Path], steps: float
-) -> tuple[str, list[Findings]]:
+) -> tuple[str, list[Prediction]]:
     """From the first back end that can run the FP32 file: on a CPU, if there is one that works."""
     bundle, errors = runner.bundle, []
     floats = {v.backend: v for v in bundle.manifest.variants if v.precision == "fp32"}
@@ -178,9 +178,9 @@ def _reference(
 
 def _count(
     bundle: Bundle, variant: Variant, options: LoadOptions, paths: Sequence[Path]
-) -> list[Findings]:
+) -> list[Prediction]:
     counter = load_as_count_does(bundle, variant, options)
-    return [Findings.of(counter.count(path)) for path in paths]
+    return [Prediction.of(counter.count(path)) for path in paths]
 
 
 def _check_variant(
@@ -188,7 +188,7 @@ def _check_variant(
     variant: Variant,
     options: LoadOptions,
     paths: Sequence[Path],
-    expected: list[Findings],
+    expected: list[Prediction],
     limit: float,
 ) -> VariantCheck:
     counter = load_as_count_does(bundle, variant, options)
@@ -209,7 +209,7 @@ def _check_variant(
         hardware=hardware_of(counter),
     )
     if paths:
-        found = compare([Findings.of(counter.count(path)) for path in paths], expected)
+        found = compare([Prediction.of(counter.count(path)) for path in paths], expected)
         check.drift, check.classes, check.objects = found.drift, found.classes, found.objects
         if check.passed and (faults := found.faults(limit)):
             check.passed, check.error = False, f"it {faults[0]}"

@@ -1,7 +1,7 @@
 """Still images: finding them, opening them at the right scale, and pulling their pixels."""
 
 from edgecount_runtime.images.base import Image, Source
-from edgecount_runtime.images.exif import Pose
+from edgecount_runtime.images.exif import PhotoPose
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.formats import IMAGE_SUFFIXES, list_images
 from edgecount_runtime.images.opening import (
@@ -20,7 +20,7 @@ __all__ = [
     "Image",
     "ImageFile",
     "OpenedImage",
-    "Pose",
+    "PhotoPose",
     "Scale",
     "Scaling",
     "Source",

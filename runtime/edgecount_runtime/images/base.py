@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from edgecount_runtime.errors import ImageError
+from edgecount_runtime.geometry.tiling import Tile
 from edgecount_runtime.images.arrays import (
     PLANAR_FORMATS,
     as_rgb,
@@ -22,7 +23,6 @@ from edgecount_runtime.images.checks import PixelCheck
 from edgecount_runtime.images.files import MAX_PIXELS
 from edgecount_runtime.images.resizing import Resizer
 from edgecount_runtime.images.scale import check_scale, snapped
-from edgecount_runtime.tiling import Tile
 
 log = logging.getLogger(__name__)
 

@@ -43,7 +43,7 @@ _NAME = r"[A-Za-z][\w-]{0,40}:\w{1,60}"
 _SKYDIO_CAMERA = "drone-skydio:CameraOrientationNED"
 
 
-class Pose(NamedTuple):
+class PhotoPose(NamedTuple):
     """Where a camera was and where it pointed. What the photo does not say is None."""
 
     latitude: float | None = None
@@ -73,11 +73,11 @@ class Photo:
         return cls({tag: text for tag, text in tags.items() if text}, header.width, header.height)
 
     @cached_property
-    def pose(self) -> Pose:
+    def pose(self) -> PhotoPose:
         altitude = self._number("GPSAltitude")
         if altitude and self.tags.get("GPSAltitudeRef", "").startswith(("1", "Sea level ref")):
             altitude = -altitude  # libexif's words for "below the sea"
-        return Pose(
+        return PhotoPose(
             *self._position(),
             self._number(*_HEIGHT_TAGS),
             altitude,

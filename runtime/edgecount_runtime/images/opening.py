@@ -14,7 +14,7 @@ import numpy as np
 from edgecount_runtime.errors import EdgecountError, ImageError, require
 from edgecount_runtime.images.arrays import frame_size
 from edgecount_runtime.images.base import ArraySource, Image, Source
-from edgecount_runtime.images.exif import Pose
+from edgecount_runtime.images.exif import PhotoPose
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.scale import Scale, Scaling, StatedGsd
 from edgecount_runtime.images.sidecars import Sidecar, read_sidecar
@@ -22,7 +22,7 @@ from edgecount_runtime.images.sources import file_source
 from edgecount_runtime.images.tiff import TiffPage, main_page
 
 if TYPE_CHECKING:
-    from edgecount_runtime.geo.placement import Placement
+    from edgecount_runtime.ground.placement import Placement
 
 AS_STORED = Scaling()
 
@@ -38,7 +38,7 @@ class OpenedImage:
     make_source: Callable[[float], Source]
     measured: StatedGsd = field(default_factory=StatedGsd)
     photo: dict[str, float | str] = field(default_factory=dict)  # keys of the JSON record
-    pose: Pose = field(default_factory=Pose)
+    pose: PhotoPose = field(default_factory=PhotoPose)
     tags: Mapping[str, str] = field(default_factory=dict)
     raster: "Placement | None" = None  # where it lies on a map
 
@@ -117,7 +117,7 @@ def _open_file(file: ImageFile, scaling: Scaling) -> OpenedImage:
     name, size, photo = str(file.path), (file.width, file.height), file.photo
     measured, placement, sidecar = photo.measure(scaling.nadir), None, read_sidecar(file.path)
     if sidecar and _places(sidecar):
-        from edgecount_runtime.geo.placement import Placement
+        from edgecount_runtime.ground.placement import Placement
 
         placement = Placement.beside(name, size, sidecar, file.orientation)
         measured = placement.measure("sidecar")
@@ -136,8 +136,8 @@ def _open_geotiff(path: Path, page: TiffPage, scaling: Scaling) -> Iterator[Open
         require("rasterio", "geo")
     except EdgecountError as error:
         raise ImageError(f"{path} is a GeoTIFF, and {error}") from error
-    from edgecount_runtime.geo.rasters import open_raster
-    from edgecount_runtime.geo.source import RasterSource
+    from edgecount_runtime.images.raster_source import RasterSource
+    from edgecount_runtime.images.rasters import open_raster
 
     with open_raster(path, page) as raster:
         placement = raster.placement()

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyvips
 
+from edgecount_runtime.geometry.tiling import Tile
 from edgecount_runtime.images.base import ArraySource, Image, Source
 from edgecount_runtime.images.decoding import (
     Decoder,
@@ -19,7 +20,6 @@ from edgecount_runtime.images.decoding import (
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.resizing import Resizer, halvings
 from edgecount_runtime.images.scale import check_scale  # noqa: F401
-from edgecount_runtime.tiling import Tile
 
 log = logging.getLogger(__name__)
 

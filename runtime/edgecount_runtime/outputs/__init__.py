@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from edgecount_runtime.lazy import lazy_names
+from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
     from edgecount_runtime.outputs.mqtt import MqttPublisher, parse_address

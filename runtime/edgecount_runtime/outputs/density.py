@@ -14,9 +14,9 @@ from rasterio.errors import RasterioError
 from rasterio.transform import Affine
 from rasterio.windows import Window
 
+from edgecount_runtime.detection.collectors import Collector, TileResult
 from edgecount_runtime.errors import one_line
-from edgecount_runtime.geo.placement import Placement
-from edgecount_runtime.inference.collectors import Collector, Core
+from edgecount_runtime.ground.placement import Placement
 from edgecount_runtime.system.files import WriteError, replacing
 
 _BLOCK = 256
@@ -28,7 +28,7 @@ class DensityFile(Collector):
     def __init__(self, dataset: Any) -> None:
         self._dataset, self.total = dataset, 0.0
 
-    def add(self, core: Core) -> None:
+    def add(self, core: TileResult) -> None:
         rows, columns = core.cells.shape
         self._dataset.write(core.cells, 1, window=Window(core.column, core.row, columns, rows))
         self.total += float(core.cells.sum(dtype=float))

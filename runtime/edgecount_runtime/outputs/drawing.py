@@ -6,10 +6,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from edgecount_runtime.objects import Objects
+from edgecount_runtime.detection.result import Result
+from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.outputs.text import printable
-from edgecount_runtime.result import Result
-from edgecount_runtime.zones import Layout, Line, spaces
+from edgecount_runtime.zones import Line, ZoneRaster, spaces
 
 Colour = tuple[int, int, int]
 Outlines = dict[str, list[np.ndarray]]
@@ -91,7 +91,7 @@ def draw_objects(
                 cv2.circle(picture, centre, 1 if side else 4, colour, -1, cv2.LINE_AA)
 
 
-def trace_zones(layout: Layout, width: int, height: int) -> Outlines:
+def trace_zones(layout: ZoneRaster, width: int, height: int) -> Outlines:
     """Traced from the pixels that are counted, for a picture of this size."""
     zoom = np.array([width / layout.image.right, height / layout.image.bottom])
     outlines = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from edgecount_runtime.objects import Objects
+from edgecount_runtime.geometry.objects import Objects
 
 
 def geojson_lines(

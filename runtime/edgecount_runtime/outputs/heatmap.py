@@ -5,7 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount_runtime.inference.collectors import Collector, Core, Geometry
+from edgecount_runtime.detection.collectors import Collector, Geometry, TileResult
+from edgecount_runtime.detection.result import Result
+from edgecount_runtime.geometry.tiling import Span, Tile
 from edgecount_runtime.outputs.drawing import (
     draw_figures,
     draw_lines,
@@ -13,9 +15,7 @@ from edgecount_runtime.outputs.drawing import (
     draw_zones,
     trace_zones,
 )
-from edgecount_runtime.result import Result
 from edgecount_runtime.system.files import write_file
-from edgecount_runtime.tiling import Span, Tile
 from edgecount_runtime.zones import Zones
 
 _LONGEST_SIDE = 2048
@@ -48,7 +48,7 @@ class HeatMap(Collector):
             core = pixels[tile.y.core(), tile.x.core()]
             target[:] = cv2.resize(core, target.shape[1::-1], interpolation=cv2.INTER_AREA)
 
-    def add(self, core: Core) -> None:
+    def add(self, core: TileResult) -> None:
         rows, columns = np.nonzero(core.cells)
         bins = ((rows + core.row) // self._merged, (columns + core.column) // self._merged)
         np.add.at(self._heat, bins, core.cells[rows, columns])

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import ImageError
-from edgecount_runtime.objects import Objects
+from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.outputs.geojson import geojson_lines
 from edgecount_runtime.outputs.text import spreadsheet_text
-from edgecount_runtime.result import Result
 from edgecount_runtime.system.files import make_folder, replacing
 
 _MILLISECOND, _TICK = 1_000_000, 100  # in nanoseconds; Windows keeps times in ticks

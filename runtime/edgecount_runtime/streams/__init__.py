@@ -1,15 +1,15 @@
 """Counting frame after frame: from video files, cameras, pipes, or any iterable of arrays."""
 
-from edgecount_runtime.streams.addresses import without_secrets
-from edgecount_runtime.streams.bays import DEFAULT_HOLD
+from edgecount_runtime.analytics.bays import DEFAULT_HOLD
+from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL, flow_rows
+from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
+from edgecount_runtime.outputs.positions import PointFiles
 from edgecount_runtime.streams.cameras import Camera, read_cameras, watch_cameras
-from edgecount_runtime.streams.feeds import recorded_frames
-from edgecount_runtime.streams.frames import Frame, Gap
-from edgecount_runtime.streams.intervals import DEFAULT_INTERVAL, flow_rows
-from edgecount_runtime.streams.positions import PointFiles
-from edgecount_runtime.streams.raw import parse_raw
-from edgecount_runtime.streams.stages import FrameResult, Request, Stage
 from edgecount_runtime.streams.watching import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT
+from edgecount_runtime.video.addresses import without_secrets
+from edgecount_runtime.video.feeds import recorded_frames
+from edgecount_runtime.video.frames import Frame, Gap
+from edgecount_runtime.video.raw import parse_raw
 
 __all__ = [
     "DEFAULT_FROZEN_AFTER",

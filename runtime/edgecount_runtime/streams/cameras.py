@@ -13,15 +13,15 @@ from typing import Any
 
 import msgspec
 
-from edgecount_runtime.arguments import PathName, check_event, check_list, check_positive
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.detection.budget import advised_budget
+from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import BudgetError, EdgecountError, one_line
-from edgecount_runtime.inference.budget import advised_budget
-from edgecount_runtime.result import Record
-from edgecount_runtime.streams.addresses import is_url
+from edgecount_runtime.outputs.times import time_keys
 from edgecount_runtime.streams.sharing import CameraEngine, SharedEngine
-from edgecount_runtime.streams.times import time_keys
 from edgecount_runtime.streams.watching import watch
+from edgecount_runtime.system.arguments import PathName, check_event, check_list, check_positive
+from edgecount_runtime.video.addresses import is_url
 from edgecount_runtime.zones import read_zones
 
 log = logging.getLogger(__name__)

@@ -6,18 +6,18 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.analytics.stages import Event, FrameResult, Request, Stage
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
 from edgecount_runtime.images.arrays import frame_size
-from edgecount_runtime.records import count_record
-from edgecount_runtime.result import Record
-from edgecount_runtime.streams.frames import Feed, Frame, Gap
-from edgecount_runtime.streams.stages import Event, FrameResult, Request, Stage
-from edgecount_runtime.streams.times import time_keys
+from edgecount_runtime.outputs.records import count_record
+from edgecount_runtime.outputs.times import time_keys
 from edgecount_runtime.system.memory import MIB, release_freed_memory
+from edgecount_runtime.video.frames import Frame, Gap, VideoSource
 
 if TYPE_CHECKING:
-    from edgecount_runtime.streams.sight import Sight
+    from edgecount_runtime.analytics.health import CameraHealth
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +30,9 @@ class Session:
     def __init__(
         self,
         counter: Counter,
-        feed: Feed,
+        feed: VideoSource,
         stages: Sequence[Stage],
-        sight: "Sight | None",
+        sight: "CameraHealth | None",
         heatmaps: Path | None,
         reuse: bool,
     ) -> None:

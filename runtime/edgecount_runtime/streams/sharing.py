@@ -10,10 +10,10 @@ from functools import partial
 import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
-from edgecount_runtime.counter import Counter
-from edgecount_runtime.inference.budget import Budget
-from edgecount_runtime.streams.decoders import DECODER_CODE
-from edgecount_runtime.tiling import Grid
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.detection.budget import Budget
+from edgecount_runtime.geometry.tiling import Grid
+from edgecount_runtime.video.decoders import DECODER_CODE
 
 _ENGINE_SHARE = 0.25  # of the memory that is left after loading
 

@@ -8,20 +8,20 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from edgecount_runtime.arguments import check_event, check_path, check_positive, check_text
-from edgecount_runtime.counter import Counter
+from edgecount_runtime.analytics.aerial import aerial_stage
+from edgecount_runtime.analytics.bays import DEFAULT_HOLD, BayDebouncer
+from edgecount_runtime.analytics.flow import Flow
+from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
+from edgecount_runtime.analytics.smoothing import Smoother
+from edgecount_runtime.analytics.stages import Stage
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.result import Record
-from edgecount_runtime.streams.aerial import aerial_stage
-from edgecount_runtime.streams.bays import DEFAULT_HOLD, SteadySpaces
-from edgecount_runtime.streams.feeds import FrameSource, open_feed, read_feed
-from edgecount_runtime.streams.flow import Flow
-from edgecount_runtime.streams.frames import ASSUMED_RATE, Feed, warn_of_assumed_rate
-from edgecount_runtime.streams.intervals import DEFAULT_INTERVAL
-from edgecount_runtime.streams.positions import PointKey
+from edgecount_runtime.outputs.positions import PointKey
 from edgecount_runtime.streams.session import Session
-from edgecount_runtime.streams.smoothing import Smoother
-from edgecount_runtime.streams.stages import Stage
+from edgecount_runtime.system.arguments import check_event, check_path, check_positive, check_text
+from edgecount_runtime.video.feeds import FrameSource, open_feed, read_feed
+from edgecount_runtime.video.frames import ASSUMED_RATE, VideoSource, warn_of_assumed_rate
 
 log = logging.getLogger(__name__)
 
@@ -110,16 +110,22 @@ def watch(
     last = [_start_video(Path(video), feed, fps)] if video else []
     aerial = aerial_stage(counter, feed, mavlink, focal_length)
     steps += [*filter(None, [aerial]), *stages, *last]
-    from edgecount_runtime.streams.sight import Sight
+    from edgecount_runtime.analytics.health import CameraHealth
 
     may_freeze = live or feed.reconnects
-    sight = None if count_blind else Sight(feed.pixel_format, frozen_after if may_freeze else None)
+    sight = (
+        None
+        if count_blind
+        else CameraHealth(feed.pixel_format, frozen_after if may_freeze else None)
+    )
     pictures = None if heatmaps is None else Path(heatmaps)
     session = Session(counter, feed, steps, sight, pictures, reuse)
     return session.records(read_feed(feed, live, fps, timeout, stop or threading.Event()))
 
 
-def _checked_times(feed: Feed, live: bool, fps: float | None, has_lines: bool) -> Feed:
+def _checked_times(
+    feed: VideoSource, live: bool, fps: float | None, has_lines: bool
+) -> VideoSource:
     if live and feed.recorded:
         raise EdgecountError(f"{feed.name} is a file and cannot be live; give `fps` to skip frames")
     if live or feed.has_own_time:
@@ -137,9 +143,14 @@ def _checked_times(feed: Feed, live: bool, fps: float | None, has_lines: bool) -
 
 
 def _built_in_stages(
-    counter: Counter, feed: Feed, smooth: float | None, points: bool, interval: float, hold: float
+    counter: Counter,
+    feed: VideoSource,
+    smooth: float | None,
+    points: bool,
+    interval: float,
+    hold: float,
 ) -> list[Stage]:
-    from edgecount_runtime.streams.movement import MovementCheck
+    from edgecount_runtime.analytics.movement import MovementCheck
 
     zones = counter.zones
     has_lines = bool(zones and zones.lines)
@@ -148,7 +159,7 @@ def _built_in_stages(
     if has_lines:
         stages.append(Flow(counter, feed, interval))
     if has_spaces:
-        stages.append(SteadySpaces(hold, feed.has_own_time))
+        stages.append(BayDebouncer(hold, feed.has_own_time))
     if has_lines or has_spaces:
         stages.append(MovementCheck(feed.name))
     if smooth:
@@ -159,8 +170,8 @@ def _built_in_stages(
     return stages
 
 
-def _start_video(path: Path, feed: Feed, fps: float | None) -> Stage:
-    from edgecount_runtime.streams.video import AnnotatedVideo
+def _start_video(path: Path, feed: VideoSource, fps: float | None) -> Stage:
+    from edgecount_runtime.outputs.video import AnnotatedVideo
 
     if path.exists() and Path(feed.name).exists() and path.samefile(feed.name):
         raise EdgecountError(f"{path} is the source itself; write the video to another file")

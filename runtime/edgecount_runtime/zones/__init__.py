@@ -2,17 +2,17 @@
 
 from edgecount_runtime.zones.bays import Bays
 from edgecount_runtime.zones.files import read_zones
-from edgecount_runtime.zones.layout import Layout
 from edgecount_runtime.zones.placed import Zones
+from edgecount_runtime.zones.raster import ZoneRaster
 from edgecount_runtime.zones.reports import occupancy, report_zone, report_zones, spaces
 from edgecount_runtime.zones.shapes import Line, Polygons, Zone
 
 __all__ = [
     "Bays",
-    "Layout",
     "Line",
     "Polygons",
     "Zone",
+    "ZoneRaster",
     "Zones",
     "occupancy",
     "read_zones",

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgecount_runtime.objects import Objects
-from edgecount_runtime.tiling import Box
+from edgecount_runtime.geometry.objects import Objects
+from edgecount_runtime.geometry.tiling import Box
 from edgecount_runtime.zones.runs import ranges
 from edgecount_runtime.zones.shapes import Polygons, Zone
 

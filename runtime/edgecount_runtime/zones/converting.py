@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from edgecount_runtime.annotation_tools import Figure, Page
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.zones.annotation_tools import Figure, Page
 from edgecount_runtime.zones.geojson import lower_keys
 
 _BAY = "bay"  # a shape with this label holds one vehicle

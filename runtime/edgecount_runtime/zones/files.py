@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from edgecount_runtime.annotation_tools.files import parse_export, read_json, read_xml
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES
+from edgecount_runtime.zones.annotation_tools.files import parse_export, read_json, read_xml
 from edgecount_runtime.zones.converting import from_corner_lists, from_pages
 from edgecount_runtime.zones.geojson import check_names, lower_keys, named_zone, parse_geojson
 from edgecount_runtime.zones.masks import read_painted

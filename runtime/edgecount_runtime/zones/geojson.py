@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from edgecount_runtime.annotation_tools.figures import FARTHEST
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.zones.annotation_tools.figures import FARTHEST
 from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
 
 _SEQUENCES = (list, tuple, np.ndarray)

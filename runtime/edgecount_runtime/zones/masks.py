@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.geometry.tiling import Grid, Tile
 from edgecount_runtime.images import image_size
 from edgecount_runtime.images.sources import open_source
-from edgecount_runtime.tiling import Grid, Tile
 from edgecount_runtime.zones.shapes import Painted, Size
 
 # One bit for each channel that is bright, so JPEG noise and soft edges make no zones of their own.

@@ -11,11 +11,11 @@ import numpy as np
 from edgecount_runtime.errors import EdgecountError, ImageError
 from edgecount_runtime.images.sources import Source
 from edgecount_runtime.zones.geojson import Drawing, format_geojson, parse_geojson
-from edgecount_runtime.zones.layout import Layout
+from edgecount_runtime.zones.raster import ZoneRaster
 from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
 
 if TYPE_CHECKING:
-    from edgecount_runtime.geo.ground import Ground
+    from edgecount_runtime.ground.ground import Ground
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,9 @@ class Zones:
     size: Size | None = None
     crs: str | None = None
     lines: list[Line] = field(default_factory=list)
-    _last: dict[tuple[int, ...], Layout] = field(default_factory=dict, init=False, compare=False)
+    _last: dict[tuple[int, ...], ZoneRaster] = field(
+        default_factory=dict, init=False, compare=False
+    )
 
     @classmethod
     def from_geojson(cls, document: Any) -> "Zones":
@@ -59,7 +61,7 @@ class Zones:
         """These zones, taken to be drawn on an image of this size unless they name one."""
         return self if self.size else replace(self, size=size)
 
-    def place(self, source: Source, ground: "Ground | None" = None) -> Layout:
+    def place(self, source: Source, ground: "Ground | None" = None) -> ZoneRaster:
         original = (source.original_width, source.original_height)
         if ground and self._on_the_ground():
             return self._laid_out(self._projected(ground), original, source, on_map=True)
@@ -128,11 +130,11 @@ class Zones:
 
     def _laid_out(
         self, zones: list[Zone], size: Size, source: Source, on_map: bool = False
-    ) -> Layout:
+    ) -> ZoneRaster:
         across, down = source.width / size[0], source.height / size[1]
         down *= -1 if not on_map and self._y_is_up else 1
         zones = [Zone(z.name, z.shape.stretched(across, down), z.capacity) for z in zones]
-        layout = Layout(zones, source.width, source.height)
+        layout = ZoneRaster(zones, source.width, source.height)
         if not layout.boxes:
             raise ImageError(
                 f"{source.name}: no zone of {self._origin} lies in the image; "

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from edgecount_runtime.objects import Objects
+from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.zones.bays import Bays
 from edgecount_runtime.zones.shapes import Zone
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgecount_runtime.tiling import Box
+from edgecount_runtime.geometry.tiling import Box
 
 
 class Runs(NamedTuple):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import edgecount
-from edgecount.adapting.subject import Subject
+from edgecount.adapting.subject import LabelTask
 from edgecount.data import read_dataset, write_sample
 from edgecount.teacher.examples import scale_for
 from edgecount_runtime import EdgecountError, Objects
@@ -32,7 +32,7 @@ def test_vehicles_are_labelled_and_marked_as_a_models_work(lots, options, tmp_pa
 def test_it_resumes_and_keeps_what_a_person_did(lots, options, tmp_path, monkeypatch):
     first = read_dataset(lots).split("train")[0].image
     write_sample(tmp_path, first.stem, first, Objects.of([(5, 5)]))
-    asked, ask = [], Subject.label
+    asked, ask = [], LabelTask.label
 
     def interrupted(subject, pixels):
         asked.append(pixels)
@@ -40,7 +40,7 @@ def test_it_resumes_and_keeps_what_a_person_did(lots, options, tmp_path, monkeyp
             raise KeyboardInterrupt
         return ask(subject, pixels)
 
-    monkeypatch.setattr(Subject, "label", interrupted)
+    monkeypatch.setattr(LabelTask, "label", interrupted)
     with pytest.raises(KeyboardInterrupt):
         edgecount.label(lots / "train", tmp_path, **options)
     assert edgecount.label(lots / "train", tmp_path, **options).kept == 1

@@ -11,7 +11,7 @@ from damage import damaged
 from edgecount.data import read_dataset, summarize
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.bundle import open_bundle
-from edgecount_runtime.zones import Layout, read_zones, report_zones
+from edgecount_runtime.zones import ZoneRaster, read_zones, report_zones
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -93,7 +93,7 @@ def test_labels(build, name, text):
 def test_zones(tmp_path, name, text):
     def read():
         zones = read_zones(tmp_path / name)
-        layout = Layout(zones.zones, 100, 50)
+        layout = ZoneRaster(zones.zones, 100, 50)
         return zones, layout.runs(layout.image)
 
     for zones, runs in survivors(tmp_path / name, text, read):

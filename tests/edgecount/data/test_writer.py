@@ -4,7 +4,7 @@ import pytest
 from edgecount.data import mark_model_labelled, mark_reviewed, read_dataset, summarize, write_sample
 from edgecount_runtime.bundle.provenance import Provenance
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.objects import Objects
+from edgecount_runtime.geometry.objects import Objects
 from support import save_image
 
 PIXELS = np.zeros((50, 100, 3), np.uint8)

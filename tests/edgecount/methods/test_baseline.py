@@ -9,7 +9,7 @@ import pytest
 
 import edgecount
 from edgecount.data import read_dataset
-from edgecount.methods import METHODS, Estimate, Method
+from edgecount.studies.methods import METHODS, Estimate, Method
 from edgecount_runtime import EdgecountError, load
 
 
@@ -81,4 +81,4 @@ def test_the_command_scores_the_mean_on_another_folder(cli, lots, tmp_path):
 def test_a_methods_libraries_load_only_when_it_is_asked_for():
     code = "import sys, edgecount; edgecount.baseline; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"torch", "sklearn", "skimage", "edgecount.methods.chan"} & set(loaded)
+    assert not {"torch", "sklearn", "skimage", "edgecount.studies.methods.chan"} & set(loaded)

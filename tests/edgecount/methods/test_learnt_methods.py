@@ -9,10 +9,10 @@ import torch
 import edgecount
 from discs import write_discs
 from edgecount.data import Sample, read_dataset
-from edgecount.methods import Task, find_method, zhang
-from edgecount.methods.descent import descend
-from edgecount.methods.exemplars import famnet, matcher, views
 from edgecount.networks.resnet import ResNet18
+from edgecount.studies.methods import Task, find_method, zhang
+from edgecount.studies.methods.descent import descend
+from edgecount.studies.methods.exemplars import famnet, matcher, views
 from edgecount.training.loop import Schedule
 from edgecount_runtime import EdgecountError
 

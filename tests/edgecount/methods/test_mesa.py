@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from edgecount.methods.mesa_regression import fit_mesa
+from edgecount.studies.methods.mesa_regression import fit_mesa
 from edgecount.training.mesa import worst_box
 
 

@@ -4,12 +4,12 @@ import shutil
 import numpy as np
 import pytest
 
+from edgecount.apps.studio.drawing import row_of_bays
+from edgecount.apps.studio.routes import Session
+from edgecount.apps.studio.server import create_app
+from edgecount.apps.studio.tiles import TILE, Pyramids
+from edgecount.apps.studio.workspace import Workspace
 from edgecount.data import read_dataset
-from edgecount.studio.drawing import row_of_bays
-from edgecount.studio.routes import Session
-from edgecount.studio.server import create_app
-from edgecount.studio.tiles import TILE, Pyramids
-from edgecount.studio.workspace import Workspace
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.images import read_image
 from footage import write_dotted_trays, write_trays

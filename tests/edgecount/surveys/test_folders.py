@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from edgecount import survey
+from edgecount.apps.surveys.positions import read_positions
+from edgecount.apps.surveys.shots import read_shot
 from edgecount.scenes.flights import write_photo
-from edgecount.surveys.positions import read_positions
-from edgecount.surveys.shots import read_shot
 from edgecount_runtime import Counter, EdgecountError
+from edgecount_runtime.ground.telemetry import LocalFrame
 from edgecount_runtime.images import read_image
-from edgecount_runtime.telemetry import LocalFrame
 from support import save_image
 
 

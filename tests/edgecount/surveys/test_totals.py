@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from edgecount import survey
+from edgecount.apps.surveys import merging
+from edgecount.apps.surveys.cameras import Cameras
+from edgecount.apps.surveys.dots import dots_of
+from edgecount.apps.surveys.workspace import Workspace
 from edgecount.scenes import draw_scene
-from edgecount.surveys import merging
-from edgecount.surveys.cameras import Cameras
-from edgecount.surveys.dots import dots_of
-from edgecount.surveys.workspace import Workspace
 from edgecount_runtime import Objects
+from edgecount_runtime.ground.telemetry import focal_pixels
 from edgecount_runtime.metrics import match_points
-from edgecount_runtime.telemetry import focal_pixels
 
 
 def cameras(poses, size=(400, 304)):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edgecount_runtime.geometry.tiling import Span, Tile
 from edgecount_runtime.images import Scaling, open_image, read_image
 from edgecount_runtime.images.resizing import Resizer, _warp_rounds_up
-from edgecount_runtime.tiling import Span, Tile
 from support import car_park, save_image
 
 NOISE = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8)

@@ -13,10 +13,10 @@ from edgecount_runtime.backends.tensor_rt.cuda import Gpu
 from edgecount_runtime.backends.tensor_rt.profiles import choose_profiles
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.bundle.readout import SUM
-from edgecount_runtime.inference.budget import Budget, choose_tile
+from edgecount_runtime.detection.budget import Budget, choose_tile
+from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.system.hardware import has_nvidia_driver
 from edgecount_runtime.system.memory import MIB
-from edgecount_runtime.tiling import Grid
 from squares import assert_same_objects, draw_squares
 from support import car_park
 

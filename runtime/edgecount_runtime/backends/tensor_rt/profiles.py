@@ -7,7 +7,7 @@ to the shapes that it covers.
 from typing import NamedTuple
 
 from edgecount_runtime.bundle.manifest import Manifest
-from edgecount_runtime.tiling import Grid, round_up
+from edgecount_runtime.geometry.tiling import Grid, round_up
 
 _BATCH = 4
 # A frame's width and height, and the side of batched tiles that hold about as many pixels.

@@ -1,0 +1,129 @@
+"""A file of the photos' positions, as OpenDroneMap's geo.txt.
+
+The first line names the projection. Each other line is `name x y [z [yaw pitch roll ...]]`.
+"""
+
+import math
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from edgecount.apps.surveys.shots import Shot
+from edgecount_runtime.errors import EdgecountError, one_line, require
+from edgecount_runtime.ground.telemetry import Attitude
+
+_NUMBER = r"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan)"
+_ROW = re.compile(rf"(.+?\.[a-z]\w*)((?:\s+{_NUMBER}(?!\S)){{2,}})(?:\s.*)?", re.IGNORECASE)
+_IN_DEGREES = re.compile(r"(.*(EPSG:+4326|CRS84)|WGS ?84|\+proj=(longlat|latlong).*WGS84.*)", re.I)
+
+
+class Position(NamedTuple):
+    longitude: float
+    latitude: float
+    altitude: float | None
+    attitude: Attitude | None
+
+
+def read_positions(path: Path) -> dict[str, Position]:
+    """By the photos' names, in lower case."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if len(lines) < 2:
+        raise EdgecountError(
+            f"{path} holds no positions; write a projection such as EPSG:4326 on the first line, "
+            "and then a line like 'DJI_0001.JPG -91.9942 46.8425 198.6' for each photo"
+        )
+    rows: dict[str, list[float]] = {}
+    for number, line in lines[1:]:
+        found = _ROW.fullmatch(line[:1000])
+        if not found:
+            raise EdgecountError(
+                f"{path}, line {number}: not a photo's name, x and y; write it like "
+                "'DJI_0001.JPG -91.9942 46.8425 198.6', with spaces between and decimal points"
+            )
+        name = found[1].replace("\\", "/").casefold()
+        if name in rows:
+            raise EdgecountError(
+                f"{path}, line {number}: {found[1]} comes twice; put its folder before its name"
+            )
+        rows[name] = [*map(float, found[2].split()), *[math.nan] * 4]
+    places = to_degrees(np.array([row[:2] for row in rows.values()]), lines[0][1], path).tolist()
+    return {
+        name: Position(x, y, row[2] if math.isfinite(row[2]) else None, _attitude(*row[3:6]))
+        for (name, row), (x, y) in zip(rows.items(), places, strict=True)
+    }
+
+
+def with_positions(shots: list[Shot], path: Path) -> list[Shot]:
+    """What the file states takes the place of a photo's own tags."""
+    positions = read_positions(path)
+    namesakes = Counter(shot.path.name.casefold() for shot in shots)
+
+    def moved(shot: Shot) -> Shot:
+        bare = shot.path.name.casefold()
+        found = positions.get(shot.name.casefold())
+        if not found and bare in positions and namesakes[bare] > 1:
+            raise EdgecountError(
+                f"{path}: several photos are named {shot.path.name}; write it like {shot.name}"
+            )
+        found = found or positions.get(bare)
+        if not found:
+            return shot
+        shot = replace(shot, longitude=found.longitude, latitude=found.latitude)
+        if found.altitude is not None:
+            shot = replace(shot, altitude=found.altitude)
+        if found.attitude:
+            shot = replace(shot, heading=found.attitude.heading, pitch_roll=found.attitude[1:])
+        return shot
+
+    placed = [moved(shot) for shot in shots]
+    if shots and all(new is old for new, old in zip(placed, shots, strict=True)):
+        raise EdgecountError(f"{path} names none of the photos; name them like {shots[0].name}")
+    return placed
+
+
+def to_degrees(points: np.ndarray, projection: str, path: Path) -> np.ndarray:
+    """N×2 of longitude and latitude, from coordinates that the file at `path` holds."""
+    if not _IN_DEGREES.fullmatch(projection):
+        points = _reprojected(points, projection, path)
+    if not (np.abs(points) <= (180, 90)).all():
+        raise EdgecountError(
+            f"{path}: a position is not on the Earth; give longitude and then latitude, "
+            "or name the right projection"
+        )
+    return points
+
+
+def _reprojected(points: np.ndarray, projection: str, path: Path) -> np.ndarray:
+    rasterio, warp = require("rasterio", "geo"), require("rasterio.warp", "geo")
+    utm = re.fullmatch(r"WGS ?84 UTM (\d\d?) ?([NS])", projection.upper())
+    code = re.search(r"EPSG:[\d.]*?:?(\d+)$", projection.upper())
+    try:
+        with rasterio.Env():  # or GDAL would print its errors too
+            # Never from any text: GDAL would take that as a file or URL to open.
+            if utm:
+                crs = rasterio.CRS.from_epsg((32600 if utm[2] == "N" else 32700) + int(utm[1]))
+            elif projection.startswith("+proj"):
+                crs = rasterio.CRS.from_proj4(projection)
+            elif code:
+                crs = rasterio.CRS.from_epsg(int(code[1]))
+            else:
+                raise ValueError("not a projection")
+            return np.column_stack(warp.transform(crs, "EPSG:4326", *points.T))
+    except Exception as error:  # GDAL's errors share no public base class
+        raise EdgecountError(
+            f"{path}: cannot convert from {one_line(projection, 60)!r} ({one_line(error, 100)}); "
+            "name the projection like EPSG:4326 or WGS84 UTM 16N"
+        ) from error
+
+
+def _attitude(yaw: float, pitch: float, roll: float) -> Attitude | None:
+    """Three zeros stand for unknown. Straight down is 0, though logs of DJI's gimbals have -90."""
+    if not math.isfinite(yaw + pitch + roll) or yaw == pitch == roll == 0:
+        return None
+    return Attitude.of_gimbal(yaw, pitch, roll) if pitch < -45 else Attitude(yaw, pitch, roll)

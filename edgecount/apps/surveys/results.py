@@ -1,0 +1,121 @@
+"""What a survey returns, and the same as GeoJSON and CSV."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from edgecount.apps.surveys.shots import LeftOut
+from edgecount.tables import write_csv
+from edgecount_runtime.system import replacing
+from edgecount_runtime.zones import spaces
+
+_COLUMNS = ("id", "longitude", "latitude", "class", "score", "seen", "views", "photos", "zone")
+
+
+@dataclass(frozen=True)
+class SurveyObject:
+    """One object on the ground.
+
+    Attributes:
+        id: Its number in the files and the report.
+        score: The model's, from 0 to 1, averaged over the photos that show it.
+        photos: Those that show it, the one from most nearly above first.
+        views: How many photos show its place, with the object or without.
+        zones: The names of those that hold it.
+        doubt: Why it is not counted, or nothing.
+    """
+
+    id: int
+    longitude: float
+    latitude: float
+    class_name: str
+    score: float
+    photos: list[str]
+    views: int
+    zones: list[str]
+    doubt: str = ""
+
+    def properties(self) -> dict[str, Any]:
+        properties = {"id": self.id, "class": self.class_name, "score": round(self.score, 3)}
+        properties |= {"seen": len(self.photos), "views": self.views, "photos": self.photos}
+        properties |= {"zones": self.zones} if self.zones else {}
+        return properties | ({"doubt": self.doubt} if self.doubt else {})
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A survey's result.
+
+    Attributes:
+        objects: Those that are counted. With zones, only those in a zone.
+        doubtful: Those that some photo shows, but that are not counted.
+        classes: The count of each class.
+        zones: Each zone's record, as `count` gives it, with `coverage`: the share that was seen.
+        photos: The names of those that were used.
+        left_out: Each file that was not, with the reason.
+        sites: The number of photos and the count of each separate place.
+        warnings: What may make the total wrong.
+        model: What counted, under the keys of the JSON output.
+        seconds: The time of each stage.
+    """
+
+    objects: list[SurveyObject]
+    doubtful: list[SurveyObject]
+    classes: dict[str, int]
+    zones: dict[str, dict[str, Any]]
+    photos: list[str]
+    left_out: list[LeftOut]
+    sites: list[dict[str, Any]]
+    warnings: list[str]
+    model: dict[str, str]
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def count(self) -> int:
+        return len(self.objects)
+
+    @property
+    def spaces(self) -> dict[str, int] | None:
+        """The capacity of all zones, and how much of it is taken, free and unknown."""
+        return spaces(self.zones)
+
+    def to_record(self) -> dict[str, Any]:
+        """As `--json` prints it."""
+        return {
+            "type": "survey",
+            "count": self.count,
+            "classes": self.classes,
+            "photos": len(self.photos),
+            "zones": self.zones,
+            **({"spaces": self.spaces} if self.spaces else {}),
+            "doubtful": len(self.doubtful),
+            "left_out": len(self.left_out),
+            "sites": self.sites,
+            "warnings": self.warnings,
+            **self.model,
+            "seconds": round(sum(self.seconds.values()), 2),
+        }
+
+
+def write_objects(folder: Path, survey: Survey) -> None:
+    _write_geojson(folder / "objects.geojson", survey.objects)
+    _write_geojson(folder / "doubtful.geojson", survey.doubtful)
+    write_csv(folder / "objects.csv", _COLUMNS, map(_row, survey.objects))
+
+
+def _row(item: SurveyObject) -> dict[str, Any]:
+    row = {key: value for key, value in item.properties().items() if key != "zones"}
+    row |= {"longitude": item.longitude, "latitude": item.latitude}
+    return row | {"photos": "; ".join(item.photos), "zone": "; ".join(item.zones)}
+
+
+def _write_geojson(path: Path, objects: Iterable[SurveyObject]) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+        file.write('{"type": "FeatureCollection", "features": [')
+        for index, item in enumerate(objects):
+            point = {"type": "Point", "coordinates": [item.longitude, item.latitude]}
+            feature = {"type": "Feature", "geometry": point, "properties": item.properties()}
+            file.write(("," if index else "") + "\n" + json.dumps(feature))
+        file.write("\n]}\n")

@@ -1,0 +1,115 @@
+"""The slow steps for each photo, kept in the output folder so that a survey can resume."""
+
+import functools
+import hashlib
+import io
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from edgecount.apps.surveys import matching
+from edgecount.apps.surveys.dots import objects_of
+from edgecount.apps.surveys.shots import Shot
+from edgecount_runtime import Counter, EdgecountError, Objects
+from edgecount_runtime.images import Scaling, read_image
+from edgecount_runtime.system import make_folder
+
+FEATURES_HELD = 200  # photos; about 40 kB each
+_VERSION = 1  # of what is stored, and of the methods that make it
+_GSD_STEP = 1.02  # so that a photo placed a little differently need not be counted again
+
+
+class Workspace:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self._folder, self._database = folder, database
+        self._committed = time.monotonic()
+        self.counted = 0  # photos that were counted in this run, and not in an earlier one
+        self.features = functools.lru_cache(FEATURES_HELD)(self._features)
+
+    def match(self, first: Shot, second: Shot) -> np.ndarray | None:
+        def find() -> dict[str, Any]:
+            points = matching.match(self.features(first), self.features(second), max(second.size))
+            return {} if points is None else {"points": points}
+
+        key = f"tie {file_key(first.path)} {file_key(second.path)}"
+        return self.recall(key, find).get("points")
+
+    def count(self, counter: Counter, path: Path, gsd: float | None) -> Objects:
+        """At this ground sample distance, unless the counter was given a scale or can use none."""
+        scaling = counter.scaling
+        if gsd is None or scaling.factor or scaling.gsd or not counter.bundle.manifest.gsd:
+            gsd = None
+        else:
+            gsd = _GSD_STEP ** round(math.log(gsd, _GSD_STEP))
+
+        def count() -> dict[str, Any]:
+            objects = objects_of(counter, counter.count(path, gsd=gsd))
+            self.counted += 1
+            return asdict(objects)
+
+        how = (counter.variant.sha256, counter.bundle.manifest, scaling, counter.min_score, gsd)
+        return Objects(**self.recall(f"objects {file_key(path)} {how}", count))
+
+    def folder_for(self, key: str) -> Path:
+        return self._folder / _digest(key)[:16]
+
+    def recall(self, key: str, make: Callable[[], Mapping[str, Any]]) -> dict[str, np.ndarray]:
+        """Named arrays that an earlier run stored under this key, or else new ones."""
+        query = "SELECT arrays FROM steps WHERE key = ?"
+        if row := self._database.execute(query, (_digest(key),)).fetchone():
+            return dict(np.load(io.BytesIO(row[0])))
+        arrays: dict[str, Any] = {name: np.asarray(value) for name, value in make().items()}
+        np.savez(packed := io.BytesIO(), **arrays)
+        self._database.execute(
+            "REPLACE INTO steps VALUES (?, ?)", (_digest(key), packed.getvalue())
+        )
+        if time.monotonic() - self._committed > 1:
+            self._database.commit()
+            self._committed = time.monotonic()
+        return arrays
+
+    def _features(self, shot: Shot) -> matching.Features:
+        def find() -> dict[str, Any]:
+            picture = reduced(shot, matching.SIDE / max(shot.size))
+            return matching.find_features(picture, shot.size)._asdict()
+
+        return matching.Features(**self.recall(f"features {file_key(shot.path)}", find))
+
+
+@contextmanager
+def open_workspace(output: Path) -> Iterator[Workspace]:
+    folder = output / ".progress"
+    make_folder(folder)
+    try:
+        with closing(sqlite3.connect(folder / "steps.sqlite")) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS steps (key TEXT PRIMARY KEY, arrays BLOB)")
+            try:
+                yield Workspace(folder, database)
+            finally:
+                database.commit()
+    except sqlite3.Error as error:
+        raise EdgecountError(
+            f"{folder}: {error}; check that the disk has room and that no other survey writes "
+            "there, or delete that folder to start afresh"
+        ) from error
+
+
+def reduced(shot: Shot, factor: float) -> np.ndarray:
+    """The upright photo in RGB, never enlarged."""
+    return read_image(shot.path, Scaling(factor=min(factor, 1.0)))
+
+
+def file_key(path: Path) -> str:
+    status = path.stat()
+    return f"{path.resolve()} {status.st_size} {status.st_mtime_ns}"
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(f"{_VERSION} {key}".encode(errors="backslashreplace")).hexdigest()

@@ -1,0 +1,109 @@
+"""A survey's zones: which objects each holds, and how much of it the photos show."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from edgecount.apps.surveys.positions import to_degrees
+from edgecount.apps.surveys.sites import Site
+from edgecount_runtime import Objects
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.ground.telemetry import LocalFrame
+from edgecount_runtime.zones import Bays, Polygons, Zone, Zones, report_zone
+
+_SAMPLES = 48  # along each side of a part of a zone, to find how much of it was seen
+
+
+class GroundZones:
+    """Zones in longitude and latitude."""
+
+    def __init__(self, zones: Zones) -> None:
+        self._name = zones.path or Path("zones")
+        self.shapes: dict[str, Polygons] = {}
+        for zone in zones.zones:
+            if zones.size or not isinstance(zone.shape, Polygons):
+                raise EdgecountError(
+                    f"{self._name} is in pixels; a survey's zones are in longitude and latitude"
+                )
+            self.shapes[zone.name] = zone.shape.moved(
+                lambda ring: to_degrees(ring, zones.crs or "EPSG:4326", self._name)
+            )
+        self._zones = zones.zones
+
+    def check_near(self, degrees: np.ndarray) -> None:
+        """Refuse zones that are nowhere near these places, before the slow work."""
+        for shape in self.shapes.values():
+            west, south, east, north = shape.bounds()
+            gaps = np.abs(degrees - degrees.clip((west, south), (east, north)))
+            if gaps.max(axis=1).min() < 0.05:
+                return
+        raise self._elsewhere()
+
+    def holding(self, degrees: np.ndarray) -> list[list[str]]:
+        """The names of the zones that hold each of N×2 places."""
+        names: list[list[str]] = [[] for _ in degrees]
+        for name, shape in self.shapes.items():
+            bounds = shape.bounds()
+            near = ((degrees >= bounds[:2]) & (degrees <= bounds[2:])).all(axis=1)
+            for index in np.flatnonzero(near):
+                if shape.holds(degrees[index, :1], degrees[index, 1:]).item():
+                    names[index].append(name)
+        return names
+
+    def coverage(self, site: Site, views: np.ndarray) -> np.ndarray:
+        """The share of each zone that this site's photos show."""
+        shares = []
+        for shape in self.shapes.values():
+            samples, areas = map(np.concatenate, zip(*map(_samples, shape.parts), strict=True))
+            pixels = np.floor(site.grid.pixels(site.frame.metres(samples))).astype(int)
+            seen = ((pixels >= 0) & (pixels < views.shape[::-1])).all(axis=1)
+            seen[seen] = views[pixels[seen, 1], pixels[seen, 0]] > 0
+            shares.append(areas[seen].sum() / (areas.sum() or 1))
+        return np.array(shares)
+
+    def report(
+        self, objects: Objects, classes: list[str], coverage: np.ndarray
+    ) -> dict[str, dict[str, Any]]:
+        """The zones' records, from objects in longitude and latitude."""
+        if not coverage.any():
+            raise self._elsewhere()
+        shares = dict(zip(self.shapes, coverage.clip(0, 1).round(3).tolist(), strict=True))
+        inside: dict[str, Counter[str]] = {name: Counter() for name in self.shapes}
+        for names, class_id in zip(self.holding(objects.xy), objects.class_id, strict=True):
+            for name in names:
+                inside[name][classes[class_id]] += 1
+        frame = LocalFrame(*next(iter(self.shapes.values())).bounds()[:2])
+        bays = Bays([self._in_metres(zone, frame) for zone in self._zones])
+        occupied = bays.assign([bays.claims(replace(objects, xy=frame.metres(objects.xy)))])
+        records = {}
+        for number, zone in enumerate(self._zones):
+            found, share = inside[zone.name], shares[zone.name]
+            record = report_zone(zone.capacity, found.total(), 1 - share, occupied.get(number))
+            if "free" in record:  # nobody knows that of a space that no photo shows
+                record["free"] = max(record["free"] - record.get("unknown", 0), 0)
+            records[zone.name] = record | {
+                "count": found.total(),
+                "classes": {name: found[name] for name in classes},
+                "coverage": share,
+            }
+        return records
+
+    def _in_metres(self, zone: Zone, frame: LocalFrame) -> Zone:
+        return replace(zone, shape=self.shapes[zone.name].moved(frame.metres))
+
+    def _elsewhere(self) -> EdgecountError:
+        return EdgecountError(
+            f"no zone of {self._name} lies in the surveyed ground; "
+            "give its corners as longitude and then latitude"
+        )
+
+
+def _samples(part: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Points spread evenly over one polygon, and the area that each stands for."""
+    low, high = part[0].min(axis=0), part[0].max(axis=0)
+    xs, ys = (low + (np.arange(_SAMPLES)[:, None] + 0.5) / _SAMPLES * (high - low)).T
+    rows, columns = np.nonzero(Polygons([part]).holds(xs, ys))
+    return np.column_stack([xs[columns], ys[rows]]), np.full(len(rows), np.prod(high - low))

@@ -1,0 +1,107 @@
+"""Adding up crossings for each interval, with the share of it that was seen."""
+
+import math
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from edgecount_runtime.analytics import Crossing
+from edgecount_runtime.detection.result import Record
+from edgecount_runtime.outputs.times import iso_time
+from edgecount_runtime.zones import Line
+
+DEFAULT_INTERVAL = 60.0
+
+
+@dataclass
+class Interval:
+    """Its ends are seconds of a recording, or since the epoch."""
+
+    number: int
+    start: float
+    end: float
+    seen: float = 0.0  # seconds
+    counts: Counter[tuple[int, int, int]] = field(default_factory=Counter)  # line, way, class
+
+    def describe(self, lines: Sequence[Line], classes: Sequence[str], own_time: bool) -> Record:
+        start, end = (round(at, 6) if own_time else iso_time(at) for at in (self.start, self.end))
+        coverage = round(min(self.seen / max(self.end - self.start, 1e-9), 1), 4)
+        figures = {
+            line.name: self._figures(number, classes, known=bool(coverage or self.counts))
+            | {"forward_name": line.forward, "backward_name": line.backward}
+            for number, line in enumerate(lines)
+        }
+        return {"start": start, "end": end, "coverage": coverage, "lines": figures}
+
+    def _figures(self, line: int, classes: Sequence[str], known: bool) -> Record:
+        forward, backward = (
+            {name: self.counts[line, way, class_id] for class_id, name in enumerate(classes)}
+            for way in (1, -1)
+        )
+        figures = {
+            "forward": sum(forward.values()),
+            "backward": sum(backward.values()),
+            "classes": {name: forward[name] + backward[name] for name in classes},
+            "forward_classes": forward,
+            "backward_classes": backward,
+        }
+        return figures if known else dict.fromkeys(figures)
+
+
+class Intervals:
+    """Those that are still open. Times are given as elapsed seconds.
+
+    Args:
+        seconds: The length of each.
+        offset: From elapsed seconds to the time at whose multiples of `seconds` they begin.
+    """
+
+    def __init__(self, seconds: float, offset: float) -> None:
+        self._seconds, self.offset = seconds, offset
+        self._open: deque[Interval] = deque()
+
+    def reach(self, elapsed: float, seen_since: float | None) -> None:
+        """Time has come this far, and all of it after `seen_since` was seen."""
+        now = elapsed + self.offset
+        last = math.floor(now / self._seconds + 1e-9)
+        for number in range(self._open[-1].number + 1 if self._open else last, last + 1):
+            self._open.append(
+                Interval(number, number * self._seconds, (number + 1) * self._seconds)
+            )
+        if seen_since is not None:
+            for interval in self._open:
+                start = max(interval.start, seen_since + self.offset)
+                interval.seen += max(min(interval.end, now) - start, 0)
+
+    def add(self, crossing: Crossing) -> None:
+        at = crossing.time + self.offset + 1e-9
+        interval = next((each for each in self._open if at < each.end), self._open[-1])
+        interval.counts[crossing.line, crossing.direction, crossing.class_id] += 1
+
+    def close(self, before: float) -> list[Interval]:
+        """Hand over those that have ended by this time."""
+        closed = []
+        while len(self._open) > 1 and self._open[0].end <= before + self.offset + 1e-9:
+            closed.append(self._open.popleft())
+        return closed
+
+    def close_all(self) -> list[Interval]:
+        closed, self._open = list(self._open), deque()
+        return closed
+
+    def cut(self, elapsed: float, step: float, seen: bool) -> None:
+        """End the last one with a recording, whose last frame lasted as long as the one before."""
+        if self._open:
+            last = self._open[-1]
+            last.end = min(last.end, elapsed + step)
+            last.seen += seen * (last.end - elapsed)
+
+
+def flow_rows(record: Mapping[str, Any]) -> Iterator[Record]:
+    """A `flow` record as a row for each line and direction, with `crossings` and `classes`."""
+    shared = {key: value for key, value in record.items() if key != "lines"}
+    for name, line in record["lines"].items():
+        for way in ("forward", "backward"):
+            figures = {"crossings": line[way], "classes": line.get(f"{way}_classes") or {}}
+            yield shared | {"line": name, "direction": line.get(f"{way}_name", way)} | figures

@@ -1,0 +1,75 @@
+"""What passes through a stream: each frame's result goes through a list of stages, in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from edgecount_runtime.analytics import Tracks
+from edgecount_runtime.detection.collectors import Collector
+from edgecount_runtime.detection.result import Record, Result
+from edgecount_runtime.video.frames import Frame, Gap
+from edgecount_runtime.zones import Line
+
+
+@dataclass
+class Request:
+    """How a frame is to be counted: these are arguments of `Counter.count`."""
+
+    gsd: float | None = None
+    scale: float | None = None
+    collectors: list[Collector] = field(default_factory=list)
+
+
+@dataclass
+class FrameResult:
+    """One counted frame. A stage may replace its `result`, and add to its `keys`.
+
+    Attributes:
+        frame: The pixels, and their number and times.
+        pixel_format: That of the pixels.
+        result: The count, as the earlier stages have left it.
+        keys: Added to the frame's record.
+        lines: The counting lines, in this frame's pixels.
+        totals: Each line's crossings so far, forward and backward.
+        tracks: What the tracker holds, if there are lines. Valid until the next frame.
+    """
+
+    frame: Frame
+    pixel_format: str
+    result: Result
+    keys: Record = field(default_factory=dict)
+    lines: Sequence[Line] = ()
+    totals: Sequence[Sequence[int]] = ()
+    tracks: Tracks | None = None
+
+
+class Event(Protocol):
+    """Something that a stage reports in a record of its own, after the frame's."""
+
+    def to_record(self) -> Record: ...
+
+
+class Stage:
+    """One step of `watch`. Override what you need; those that return events may return None."""
+
+    def memory(self, width: int, height: int) -> int:
+        """The bytes that it holds for frames of this size, which come out of the budget."""
+        return 0
+
+    def prepare(self, frame: Frame, request: Request) -> None:
+        """A frame is about to be counted."""
+
+    def update(self, seen: FrameResult) -> Sequence[Event] | None:
+        """A frame has been counted."""
+        return None
+
+    def reset(self, gap: Gap) -> Sequence[Event] | None:
+        """The camera is lost or cannot see. This repeats for as long as that lasts."""
+        return None
+
+    def finish(self) -> Sequence[Event] | None:
+        """The source has ended, or the run was told to stop."""
+        return None
+
+    def close(self) -> None:
+        """Let go of files. This is called however the run ends."""

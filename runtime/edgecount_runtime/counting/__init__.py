@@ -1,0 +1,1 @@
+"""The counter that `load` returns: a thin front over detection, zones and outputs."""

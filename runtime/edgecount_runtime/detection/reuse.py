@@ -1,0 +1,197 @@
+"""Recomputing only what changed, for a camera that does not move.
+
+A cell's outputs depend on no pixel beyond its halo. So a tile's maps are kept from frame to frame,
+and where pixels changed, small windows are run and patched in. What is patched is exact. The rest
+is as it was for pixels that differed by less than `_TOLERANCE`.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+
+from edgecount_runtime.backends.base import Engine, Fill, Outputs, Shape
+from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.geometry.tiling import Grid, Span, Tile, round_up
+
+_BLOCK = 8  # pixels a side whose mean is compared, which takes the noise down eight times
+# Levels of 255 in Y, Cr and Cb. Video stores colour coarsely, so a block's is the noisier.
+_TOLERANCE = (10, 15, 15)
+_REFRESH_FRAMES = 60  # so that what creeps below the tolerance cannot leave a stale count
+_CHANGE_SIDE = 128  # pixels: a change of this size needs one window
+_MOST_PATCHED = 0.7  # of a tile's pixels; beyond it, the whole tile is less work
+_MOST_OVERLAP = 2  # pixels in tiles for each one in the frame, up to which all tiles are kept
+
+
+@dataclass
+class _KeptTile:
+    blocks: np.ndarray  # each block's mean, when the cells around it were last computed
+    maps: Outputs
+    age: int = 0
+
+
+class KeptTiles:
+    """One camera's last maps. They take at most `memory` bytes, for frames of this many pixels."""
+
+    def __init__(self, manifest: Manifest, pixels: float) -> None:
+        if not manifest.exact:
+            raise EdgecountError(
+                "tiling is not exact for this model, so no part of a frame can be kept; "
+                "drop `reuse`"
+            )
+        self._per_pixel = 3 / _BLOCK**2 + 4 * sum(manifest.channels.values()) / manifest.stride**2
+        self.memory = int(self._per_pixel * _MOST_OVERLAP * max(pixels, 512**2))
+        self.tiles: list[_KeptTile] = []
+        self.pixels = np.empty((0, 0, 3), np.uint8)  # the tile in hand
+        # It only grows until a tile is run whole, since a change of shape costs an engine much.
+        self.window: Shape = (0, 0)
+
+    def before(self, engine: Engine) -> "ReusingEngine":
+        return ReusingEngine(engine, self)
+
+    def fit(self, width: int, height: int) -> int:
+        """Get ready for tiles of this shape, and return how many can be kept."""
+        if self.pixels.shape[:2] != (height, width):
+            self.tiles, self.pixels = [], np.empty((height, width, 3), np.uint8)
+        return int(self.memory / (self._per_pixel * width * height))
+
+
+class ReusingEngine(Engine):
+    """Stands before an engine for one frame, and runs it only where the pixels have changed."""
+
+    def __init__(self, engine: Engine, kept: KeptTiles) -> None:
+        super().__init__(engine.spec)
+        manifest = engine.spec.manifest
+        self._engine, self._kept = engine, kept
+        self._grid, self._stride = Grid(manifest.alignment, manifest.halo), manifest.stride
+        self._shares: list[float] = []
+
+    @staticmethod
+    def check_usable() -> None:
+        """The engine that it wraps is running already."""
+
+    @property
+    def reused(self) -> float:
+        """The share of the cells that were not computed again."""
+        return float(np.mean(self._shares)) if self._shares else 0.0
+
+    def memory(self, width: int, height: int) -> float:
+        both = self._engine.memory_with_aside((width, height), self._largest(width, height))
+        return both + 4.5 * width * height  # the tile in hand, and its halvings
+
+    def close_spares(self) -> bool:
+        return self._engine.close_spares()
+
+    def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
+        room = self._kept.fit(width, height)
+        tiles, pixels = self._kept.tiles, self._kept.pixels
+        for index, fill in enumerate(fills):
+            fill(pixels)
+            blocks = _block_means(pixels)
+            if index < len(tiles) and self._patch(tiles[index], pixels, blocks):
+                yield tiles[index].maps
+                continue
+            self._kept.window = (0, 0)
+            self._engine.expect(width, height, 1)
+            (maps,) = self._engine.run(width, height, [partial(_copy, pixels)])
+            if index < room:
+                copies = {name: values.copy() for name, values in maps.items()}
+                tiles[index : index + 1] = [_KeptTile(blocks, copies)]
+            self._shares.append(0.0)
+            yield maps
+
+    def _largest(self, width: int, height: int) -> Shape:
+        """The largest window. A change reaches cells within a halo, which see one halo further."""
+        side = round_up(4 * self._grid.halo + _CHANGE_SIDE, self._grid.alignment)
+        return min(side, width), min(side, height)
+
+    def _patch(self, kept: _KeptTile, pixels: np.ndarray, blocks: np.ndarray) -> bool:
+        """Bring a tile's maps up to date, unless it is time or less work to run all of it."""
+        kept.age += 1
+        if kept.age >= _REFRESH_FRAMES:
+            return False
+        height, width = pixels.shape[:2]
+        changed = cv2.inRange(cv2.absdiff(blocks, kept.blocks), (0, 0, 0), _TOLERANCE) == 0
+        windows = self._windows(changed, (width, height))
+        if windows is None:
+            return False
+        fresh = np.zeros((height // self._stride, width // self._stride), bool)
+        for window, maps in zip(windows, self._run_windows(pixels, windows), strict=True):
+            within = (window.y.core(self._stride), window.x.core(self._stride))
+            target = tuple(
+                slice(span.core_start // self._stride, span.core_stop // self._stride)
+                for span in (window.y, window.x)
+            )
+            fresh[target] = True
+            for name, values in maps.items():
+                kept.maps[name][:, target[0], target[1]] = values[:, within[0], within[1]]
+        if windows:
+            kept.blocks[changed] = blocks[changed]
+        self._shares.append(1 - np.count_nonzero(fresh) / fresh.size)
+        return True
+
+    def _windows(self, changed: np.ndarray, size: Shape) -> list[Tile] | None:
+        """All of one shape, or None if they would be more work than they save."""
+        grid, shape, windows = self._grid, self._kept.window, []
+        for start, stop in _reaches(changed, grid, size, self._largest(*size)):
+            first = (start - grid.halo).clip(0) // grid.alignment * grid.alignment
+            needed = np.minimum(stop + grid.halo, size) - first
+            sides = np.maximum(shape, needed).tolist()
+            shape = (round_up(sides[0], grid.alignment), round_up(sides[1], grid.alignment))
+            windows.append(start)
+            if len(windows) * shape[0] * shape[1] > _MOST_PATCHED * size[0] * size[1]:
+                return None
+        self._kept.window = shape
+        return [
+            Tile(_span(x, grid, size[0], shape[0]), _span(y, grid, size[1], shape[1]))
+            for x, y in windows
+        ]
+
+    def _run_windows(self, pixels: np.ndarray, windows: list[Tile]) -> Iterator[Outputs]:
+        if windows:
+            engine, shape = self._engine.aside(), self._kept.window
+            engine.expect(*shape, len(windows))
+            parts = (pixels[y.start : y.stop, x.start : x.stop] for x, y in windows)
+            yield from engine.run(*shape, (partial(_copy, part) for part in parts))
+
+
+def _copy(pixels: np.ndarray, buffer: np.ndarray) -> None:
+    buffer[:] = pixels
+
+
+def _block_means(pixels: np.ndarray) -> np.ndarray:
+    """By halving, for which OpenCV has a path that is several times as fast."""
+    for _ in range(_BLOCK.bit_length() - 1):
+        half = (-(-pixels.shape[1] // 2), -(-pixels.shape[0] // 2))
+        pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_AREA)
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
+
+
+def _reaches(
+    changed: np.ndarray, grid: Grid, size: Shape, shape: Shape
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The corners of boxes that hold all pixels within a halo of the changed blocks.
+
+    Each fits the core of a window of `shape`. It takes the highest change that is left, and the
+    leftmost one that it can hold with that.
+    """
+    top, left = np.divmod(np.flatnonzero(changed), changed.shape[1])
+    starts = np.stack([left, top], axis=1) * _BLOCK - grid.halo
+    starts, stops = starts.clip(0), np.minimum(starts + _BLOCK + 2 * grid.halo, size)
+    while len(starts):
+        y = _span(starts[0, 1], grid, size[1], shape[1])
+        level = stops[:, 1] <= y.core_stop
+        x = _span(starts[level, 0].min(), grid, size[0], shape[0])
+        held = level & (stops[:, 0] <= x.core_stop)
+        yield starts[held].min(axis=0), stops[held].max(axis=0)
+        starts, stops = starts[~held], stops[~held]
+
+
+def _span(first: int, grid: Grid, length: int, side: int) -> Span:
+    """A window whose core begins at `first` or just before. At the tile's edge it needs no halo."""
+    start = int(np.clip((first - grid.halo) // grid.alignment * grid.alignment, 0, length - side))
+    stop = start + side
+    return Span(start, stop, start + grid.halo * (start > 0), stop - grid.halo * (stop < length))

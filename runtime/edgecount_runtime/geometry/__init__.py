@@ -1,0 +1,1 @@
+"""Objects, boxes and tiles: arrays and arithmetic that every other part shares."""

@@ -1,0 +1,25 @@
+"""Count error against labels, and drift against FP32."""
+
+from edgecount_runtime.metrics.counts import (
+    FRAME,
+    GAME_LEVELS,
+    Accuracy,
+    Drift,
+    accuracy,
+    counted_blocks,
+    drift,
+    match_points,
+    point_blocks,
+)
+
+__all__ = [
+    "FRAME",
+    "GAME_LEVELS",
+    "Accuracy",
+    "Drift",
+    "accuracy",
+    "counted_blocks",
+    "drift",
+    "match_points",
+    "point_blocks",
+]

@@ -1,0 +1,1 @@
+"""Sources of frames: video files, cameras, pipes, or any iterable of arrays."""

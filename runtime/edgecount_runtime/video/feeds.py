@@ -1,0 +1,148 @@
+"""Telling what kind of source was given, and reading it."""
+
+import os
+import stat
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.video.addresses import is_url, without_secrets
+from edgecount_runtime.video.frames import Frame, Gap, Sampler, SourceLost, VideoSource
+from edgecount_runtime.video.live import Receiver
+from edgecount_runtime.video.raw import RawFormat, parse_raw, raw_frames
+
+Frames = Iterable[np.ndarray]
+FrameSource = str | os.PathLike[str] | Frames | Callable[[], Frames]
+
+_SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "http", "https", "udp", "tcp")
+
+
+def open_feed(
+    source: FrameSource,
+    pixel_format: str,
+    raw: str | None,
+    timeout: float,
+    source_fps: float | None = None,
+) -> VideoSource:
+    if isinstance(source, str | os.PathLike):
+        text = os.fspath(source)
+        feed = _raw_feed(text, parse_raw(raw)) if raw else _video_feed(text, timeout, source_fps)
+    elif callable(source):
+        feed = VideoSource(
+            "frames", pixel_format, lambda: _copies(source()), live=True, reconnects=True
+        )
+    elif hasattr(source, "__iter__") or hasattr(source, "__getitem__"):
+        feed = VideoSource("frames", pixel_format, partial(_copies, source))
+    else:
+        raise EdgecountError(
+            f"the source cannot be {type(source).__name__}; give a path such as /dev/video0, "
+            "an address, an iterable of arrays, or a function that returns one"
+        )
+    if source_fps and feed.reconnects:
+        raise EdgecountError(f"{feed.name} is a camera, timed by the clock; drop `source_fps`")
+    return replace(feed, rate=source_fps or feed.rate)
+
+
+def read_feed(
+    feed: VideoSource, live: bool, rate: float | None, timeout: float, stop: threading.Event
+) -> Generator[Frame | Gap, None, None]:
+    if live:
+        yield from Receiver(feed, timeout, drop=True).items(stop, rate)
+        return
+    items: Iterable[Frame | Gap]
+    if feed.live:
+        items = Receiver(feed, timeout, drop=False).items(stop, None)
+    else:
+        items = feed.recorded(rate) if feed.recorded else _numbered(feed)
+    sampler = Sampler(None if feed.recorded else rate)
+    for item in items:
+        if stop.is_set():
+            return
+        if isinstance(item, Gap) or sampler.takes(item.elapsed):
+            yield item
+
+
+def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
+    """A video file's frames in BGR: all, or the first of each 1 / `rate` seconds."""
+    from edgecount_runtime.system.opencv import silence_opencv
+    from edgecount_runtime.video import capture
+
+    silence_opencv()
+    return capture.file_frames(path, rate)
+
+
+def _raw_feed(source: str, raw: RawFormat) -> VideoSource:
+    file = 0 if source == "-" else _existing(source)
+    if file == 0 and os.isatty(0):
+        raise EdgecountError("nothing is piped in; pipe raw frames into this command")
+    is_pipe = not stat.S_ISREG(os.stat(file).st_mode)  # noqa: PTH116 - it may be a descriptor
+    return VideoSource(source, raw.pixel_format, partial(raw_frames, file, raw), live=is_pipe)
+
+
+def _video_feed(source: str, timeout: float, source_fps: float | None) -> VideoSource:
+    from edgecount_runtime.system.opencv import silence_opencv
+    from edgecount_runtime.video import capture
+
+    silence_opencv()
+    if source == "-":
+        raise EdgecountError("frames on stdin need their format; add, say, `raw=nv12:1920x1080`")
+    if is_url(source):
+        name, (scheme, rest) = without_secrets(source), source.split("://", 1)
+        if scheme.lower() == "srt":
+            raise EdgecountError(
+                f"{name}: OpenCV's FFmpeg is built without SRT; let your own ffmpeg receive it, "
+                "and pipe its raw frames in with `raw`"
+            )
+        if scheme.lower() not in _SCHEMES:
+            raise EdgecountError(f"{name}: unknown kind of address; use {', '.join(_SCHEMES)}")
+        connect = partial(capture.network_frames, f"{scheme.lower()}://{rest}", timeout)
+    elif source.startswith(("/dev/video", "/dev/v4l/")) or Path(source).is_char_device():
+        name, connect = source, partial(capture.device_frames, source, timeout)
+    else:
+        path = Path(_existing(source))
+        if not path.is_file():
+            raise EdgecountError(f"{path} is not a video file; for a pipe, give `raw`")
+        read = partial(capture.file_frames, path, source_fps=source_fps)
+        return VideoSource(source, "bgr", recorded=read, rate=capture.file_rate(path))
+    return VideoSource(name, "bgr", connect, live=True, reconnects=True)
+
+
+def _existing(source: str) -> str:
+    if not Path(source).exists():
+        # It may be a camera's address with a slip in it.
+        raise EdgecountError(
+            f"{without_secrets(source)}: no such file; "
+            "give a video, a device such as /dev/video0, an rtsp:// address, or - for stdin"
+        )
+    if Path(source).is_dir():
+        raise EdgecountError(f"{source} is a folder; `edgecount count` takes folders of images")
+    return source
+
+
+def _copies(frames: Frames) -> Iterator[np.ndarray]:
+    """A camera's library may write the next frame into the same buffer."""
+    # One picture is iterable too, and each of its rows would pass for a grey frame.
+    shape: tuple[int, ...] = getattr(frames, "shape", ())
+    if len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4)):
+        raise EdgecountError(
+            f"shape {tuple(shape)} is one picture, and the source must give a series of them; "
+            "give a list or a generator of frames, or call count()"
+        )
+    for frame in frames:
+        if frame is None:  # what OpenCV's read gives when it fails
+            raise SourceLost("the source gave None for a frame")
+        yield np.array(frame)
+
+
+def _numbered(feed: VideoSource) -> Iterator[Frame]:
+    assert feed.connect
+    started = time.monotonic()
+    for number, pixels in enumerate(feed.connect()):
+        elapsed = number / feed.rate if feed.rate else time.monotonic() - started
+        yield Frame(np.asarray(pixels), number, elapsed, time.time())

@@ -1,0 +1,78 @@
+"""What a source yields."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from edgecount_runtime.errors import EdgecountError
+
+log = logging.getLogger(__name__)
+
+ASSUMED_RATE = 25.0  # frames a second, of a recording that does not say
+
+
+class Frame(NamedTuple):
+    pixels: np.ndarray
+    number: int  # among all that the source gave, counted or not
+    elapsed: float
+    time: float  # since the epoch, when it arrived
+    dropped: int = 0  # newer frames replaced this many since the last one that was counted
+    damaged: bool = False  # it was decoded from a key frame that did not arrive whole
+    decoder_memory: int = 0  # bytes that its decoder holds in this process
+
+
+class Gap(NamedTuple):
+    reason: str
+    elapsed: float
+    time: float
+    frame: int | None = None  # the number of a frame that arrived, but showed nothing
+
+
+class Grabbed(Protocol):
+    """A frame that is decoded, but whose colours are converted only if it is wanted."""
+
+    def retrieve(self, number: int, elapsed: float, time: float) -> Frame | None: ...
+
+
+class SourceLost(EdgecountError):
+    """A camera cannot be opened, or has stopped. The message never holds its address."""
+
+
+@dataclass(frozen=True)
+class VideoSource:
+    """A source of frames that has not been opened yet."""
+
+    name: str  # safe to print
+    pixel_format: str
+    connect: Callable[[], Iterable[np.ndarray | Grabbed]] | None = None
+    recorded: Callable[[float | None], Iterable[Frame]] | None = None  # takes the chosen rate
+    live: bool = False
+    reconnects: bool = False
+    rate: float | None = None  # frames per second, where it is known
+
+    @property
+    def has_own_time(self) -> bool:
+        """Whether `elapsed` is a recording's time, and not the clock's."""
+        return bool(self.recorded or self.rate)
+
+
+class Sampler:
+    """Picks the first frame of each 1 / `rate` seconds, or with no rate every frame."""
+
+    def __init__(self, rate: float | None) -> None:
+        self._rate, self._slot = rate, -1
+
+    def takes(self, elapsed: float) -> bool:
+        slot = int(elapsed * self._rate + 1e-6) if self._rate else self._slot + 1
+        taken, self._slot = slot > self._slot, slot
+        return taken
+
+
+def warn_of_assumed_rate(name: str, rate: float) -> None:
+    log.warning(
+        "%s has no time stamps, so it is taken to have %g frames a second; give `source_fps`",
+        *(name, rate),
+    )

@@ -1,0 +1,210 @@
+"""Each zone's count, reduced tile by tile."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.bundle.readout import MAX_OFFSET, Peaks
+from edgecount_runtime.detection.collectors import Collector, Geometry, TileResult
+from edgecount_runtime.geometry.objects import Objects
+from edgecount_runtime.geometry.tiling import Box, Tile
+from edgecount_runtime.system.memory import MIB
+from edgecount_runtime.zones.bays import FAINT_SCORE, Bays, Claims
+from edgecount_runtime.zones.raster import ZoneRaster
+from edgecount_runtime.zones.reports import Report, report_zone
+from edgecount_runtime.zones.runs import Runs, ranges
+
+_MOST_REMEMBERED = 8 * MIB
+# While a tile's zones are drawn: for each row that an edge crosses, and each cell of a zone's box.
+_BYTES_PER_CROSSING, _BYTES_PER_CELL = 100, 80
+
+
+class _Pixels:
+    """Which pixels of a window the zones hold, as ranges of pixels numbered along the rows."""
+
+    def __init__(self, runs: Runs, window: Box) -> None:
+        self._window, self._width = window, window.right - window.left
+        self._zone = runs.zone.astype(np.int32)
+        self._ranges = (runs.row * self._width + np.stack([runs.start, runs.stop])).T.ravel()
+        self.nbytes = self._zone.nbytes + self._ranges.nbytes
+
+    def holds(self, xy: np.ndarray) -> np.ndarray:
+        """For the runs of a single zone, whose ends rise."""
+        return np.searchsorted(self._ranges, self._numbered(xy), "right") % 2 == 1
+
+    def pairs(self, xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each zone and point that it holds."""
+        numbers = self._numbered(xy)
+        order = np.argsort(numbers)
+        run, rank = ranges(*np.searchsorted(numbers[order], self._ranges).reshape(-1, 2).T)
+        return self._zone[run], order[rank]
+
+    def _numbered(self, xy: np.ndarray) -> np.ndarray:
+        left, top, right, bottom = self._window
+        x, y = xy.astype(int).clip((left, top), (right - 1, bottom - 1)).T
+        return (y - top) * self._width + x - left
+
+
+class _Cells:
+    """How much of each cell of a core the zones hold."""
+
+    def __init__(self, runs: Runs, window: Box, stride: int) -> None:
+        widths, heights = (
+            np.diff(np.arange(start, stop, stride), append=stop)
+            for start, stop in (window[::2], window[1::2])
+        )
+        zone, rows, columns, pixels = runs.cell_pixels(stride)
+        self._firsts = np.flatnonzero(np.diff(zone, prepend=-1))
+        self.zones = zone[self._firsts]  # those that hold any
+        self._cells = rows * len(widths) + columns
+        self._weights = (pixels / (heights[rows] * widths[columns])).astype(np.float32)
+        self._shape = (len(heights), len(widths))
+        self.area = np.add.reduceat(self._weights, self._firsts, dtype=np.float64)
+        self.nbytes = self._cells.nbytes + self._weights.nbytes + 3 * self._firsts.nbytes
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """A map's sum within each of `zones`."""
+        weighted = values.ravel()[self._cells] * self._weights
+        return np.add.reduceat(weighted, self._firsts, dtype=np.float64)
+
+    def as_map(self) -> np.ndarray:
+        """For the runs of a single zone."""
+        weights = np.zeros(self._shape, np.float32)
+        weights.ravel()[self._cells] = self._weights
+        return weights
+
+
+class _Cover:
+    """What the zones hold of one tile: of its core's cells, and of where its objects can lie."""
+
+    def __init__(
+        self, layout: ZoneRaster, core: Box, reach: Box, stride: int, by_peaks: bool
+    ) -> None:
+        runs = layout.runs(reach)
+        union = runs.union()
+        inner = Box(*np.subtract(core, (reach.left, reach.top) * 2))
+        self.cells = _Cells(runs.cut_to(inner), core, stride)
+        alone = len(self.cells.zones) == 1
+        self.weights = (self.cells if alone else _Cells(union.cut_to(inner), core, stride)).as_map()
+        self.union = _Pixels(union, reach)
+        self.pixels = _Pixels(runs, reach) if by_peaks else None
+        parts = (self.cells, self.weights, self.union, self.pixels)
+        self.nbytes = sum(part.nbytes for part in parts if part is not None)
+
+
+class ZoneCounter(Collector):
+    """Counts each zone, and hands on only what lies in one.
+
+    It serves every image that shares a layout, so a camera's zones are drawn only once.
+    """
+
+    def __init__(self, layout: ZoneRaster, manifest: Manifest) -> None:
+        self.layout, self._stride, self._names = layout, manifest.stride, manifest.classes
+        self._by_peaks = isinstance(manifest.readout, Peaks)
+        self._locator = manifest.object_locator
+        self._bays = Bays(layout.zones if self._locator else [])
+        # An offset may carry an object out of its tile's core, and into a zone beside it.
+        self._margin = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
+        self._covers: dict[Box, _Cover] = {}
+        self._remembered, self._outside = 0, np.array(layout.outside)
+        self._extent = self._find_extent()
+        area, crossings = _area(layout.extent()), layout.edges.rows_crossed(layout.image.bottom)
+        cells = (area + sum(map(_area, layout.boxes.values()))) / manifest.stride**2
+        self.memory = min(20 * crossings + 12 * cells, _MOST_REMEMBERED)
+        # A mask's zones are drawn pixel by pixel first.
+        drawing = _BYTES_PER_CROSSING * crossings + _BYTES_PER_CELL * cells
+        self.bytes_per_pixel = 4 if not crossings else min(drawing / area, 64)
+
+    def start(self, geometry: Geometry) -> None:
+        self._pixel_size, zones = geometry.pixel_size, len(self.layout.zones)
+        self._counts = np.zeros((max(len(self._names), 1), zones))  # of each class
+        self._area, self._transparent = np.zeros((2, zones))  # in cells
+        self._claims: list[Claims] = []
+
+    def extent(self) -> Box:
+        return self._extent
+
+    def accepts(self, tile: Tile) -> bool:
+        reach = self._reach(tile.core_box)
+        return tile.core_box in self._covers or self._bays.near(reach) or self.layout.touches(reach)
+
+    def add(self, core: TileResult) -> TileResult:
+        cover = self._cover(core.tile.core_box)
+        self._area[cover.cells.zones] += cover.cells.area
+        if core.visible is not None:
+            self._transparent[cover.cells.zones] += cover.cells.sums(1 - core.visible)
+        by_class = core.cells[None] if core.shares is None else core.cells * core.shares
+        if cover.pixels is None:
+            self._counts[:, cover.cells.zones] += [cover.cells.sums(cells) for cells in by_class]
+            core = replace(core, cells=core.cells * cover.weights)
+        if core.objects is None or core.object_cells is None:
+            return core
+        objects = core.objects.scaled(tuple(1 / self._pixel_size))
+        if self._bays.numbers:
+            self._claims.append(self._claims_of(core, objects))
+        kept, cells = cover.union.holds(objects.xy), core.cells
+        if cover.pixels is not None:  # a peak belongs wholly to the zones that its object lies in
+            zones, held = cover.pixels.pairs(objects.xy)
+            rows, columns = core.object_cells[held].T
+            np.add.at(self._counts.T, zones, by_class[:, rows, columns].T)
+            cells = cells.copy()
+            cells[tuple(core.object_cells[~kept].T)] = 0
+        return replace(
+            core, cells=cells, objects=core.objects[kept], object_cells=core.object_cells[kept]
+        )
+
+    def report(self) -> dict[str, Report]:
+        """Each zone's figures. Only a model that names its classes gives `classes`."""
+        counts = self._counts.sum(axis=0).clip(0)
+        if self._by_peaks:  # the classes' shares add up to 1 only roughly
+            counts = counts.round()
+        outside = self._outside
+        blank = self._transparent / np.maximum(self._area, 1e-9)
+        hidden = np.maximum(outside, (outside + (1 - outside) * blank).clip(max=0.999))
+        states = self._bays.assign(self._claims, counts)
+        figures = zip(self.layout.zones, counts.tolist(), hidden.tolist(), strict=True)
+        zones = {
+            zone.name: report_zone(zone.capacity, count, share, states.get(number))
+            for number, (zone, count, share) in enumerate(figures)
+        }
+        if self._names:
+            parts = self._counts.clip(0)
+            parts *= counts / np.maximum(parts.sum(axis=0), 1e-300)
+            # Filled class by class, which is faster than zone by zone.
+            shares: list[dict[str, float]] = [{} for _ in zones]
+            for name, column in zip(self._names, parts.tolist(), strict=True):
+                for classes, count in zip(shares, column, strict=True):
+                    classes[name] = count
+            for zone, classes in zip(zones.values(), shares, strict=True):
+                zone["classes"] = classes
+        return zones
+
+    def _claims_of(self, core: TileResult, objects: Objects) -> Claims:
+        if self._by_peaks or self._locator is None:  # no density bears a faint peak out
+            return self._bays.claims(objects)
+        threshold = self._locator.threshold
+        candidates = core.locate(FAINT_SCORE * threshold).scaled(tuple(1 / self._pixel_size))
+        return self._bays.claims(candidates, threshold)
+
+    def _find_extent(self) -> Box:
+        boxes = [self.layout.extent(), *([self._bays.extent()] if self._bays.numbers else [])]
+        left, top, right, bottom = zip(*boxes, strict=True)
+        return self._reach(Box(min(left), min(top), max(right), max(bottom)))
+
+    def _reach(self, window: Box) -> Box:
+        """Where the objects of a core can lie."""
+        return window.grown(self._margin, 1).within(self.layout.image) or window
+
+    def _cover(self, window: Box) -> _Cover:
+        if window in self._covers:
+            return self._covers[window]
+        cover = _Cover(self.layout, window, self._reach(window), self._stride, self._by_peaks)
+        if self._remembered + cover.nbytes <= _MOST_REMEMBERED:
+            self._covers[window] = cover
+            self._remembered += cover.nbytes
+        return cover
+
+
+def _area(box: Box) -> int:
+    return (box.right - box.left) * (box.bottom - box.top)
