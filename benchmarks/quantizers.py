@@ -88,7 +88,7 @@ def quantize_by_nncf(source: Path, inputs: list[dict], folder: Path) -> None:
     os.environ["NNCF_CI"] = "1"
     import nncf
 
-    model = nncf.quantize(openvino.TileResult().read_model(source), nncf.Dataset(inputs))
+    model = nncf.quantize(openvino.Core().read_model(source), nncf.Dataset(inputs))
     openvino.save_model(model, folder / "nncf.xml", compress_to_fp16=False)
 
 

@@ -27,7 +27,7 @@ class OpenVinoTarget(Target):
         return [*floats, _write_ir(folder, "int8", int8)]
 
     def int8_layers(self, file: Path, fp32: Graph) -> set[str]:
-        core = import_openvino().TileResult()
+        core = import_openvino().Core()
         model = core.read_model(file)
         model.reshape([1, 256, 256, 3])
         compiled = core.compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
@@ -44,7 +44,7 @@ class OpenVinoTarget(Target):
 def _write_ir(folder: Path, precision: str, model: onnx.ModelProto) -> Written:
     openvino = import_openvino()
     files = [f"openvino.{precision}.{suffix}" for suffix in ("xml", "bin")]
-    converted = openvino.TileResult().read_model(model.SerializeToString())
+    converted = openvino.Core().read_model(model.SerializeToString())
     with tempfile.TemporaryDirectory() as scratch:
         # OpenVINO does not say why a write failed, so Python makes the copy that counts.
         try:

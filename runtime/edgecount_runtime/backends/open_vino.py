@@ -56,7 +56,7 @@ class OpenVinoEngine(CpuEngine):
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         self._openvino = import_openvino()
-        self._core = self._openvino.TileResult()
+        self._core = self._openvino.Core()
         self._device = (spec.device or "CPU").upper()
         if self._device != "CPU" and self._device not in self._core.available_devices:
             raise EdgecountError(
