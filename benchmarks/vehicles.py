@@ -36,7 +36,7 @@ def open_model(model: str) -> tuple[Count, Sequence[str]]:
     """A call that counts, and the names of the model's classes."""
     if not Path(model).is_file():
         counter = load(model, max_memory="2G")
-        return counter.count, counter.bundle.manifest.classes
+        return counter.count, [row.name for row in counter.bundle.manifest.classes]
     from edgecount.checkpoint import load_checkpoint
     from edgecount.training.devices import fast_arithmetic, place
     from edgecount.training.validation import predict_maps

@@ -1,4 +1,4 @@
-"""A format 2 bundle that is built by hand, so that the right answer is known exactly.
+"""A bundle that is built by hand, so that the right answer is known exactly.
 
 It finds red, green and blue squares on black. They must be at most 32 px wide, and 72 px apart.
 A square's colour is its class, and its brightness is about its score.
@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import Objects
+from edgecount_runtime.bundle import class_table
 from edgecount_runtime.bundle.manifest import Manifest, Variant
 from edgecount_runtime.bundle.readout import SUM, PeakDecoder
 from edgecount_runtime.system.files import sha256
@@ -53,7 +54,10 @@ _DOUBT = """
 
 
 def build_bundle(folder, surest_side=None, **changes):
-    """`changes` are fields of the manifest. Squares over `surest_side` px get lower scores."""
+    """`changes` are fields of the manifest, with `classes` as names.
+
+    Squares over `surest_side` px get lower scores.
+    """
     onnx = pytest.importorskip("onnx")
     graph = _GRAPH
     if surest_side:
@@ -76,7 +80,8 @@ def build_bundle(folder, surest_side=None, **changes):
             for backend in ("onnxruntime", "openvino")
         ],
     }
-    Manifest(**fields | changes).write(folder)
+    fields |= changes
+    Manifest(**fields | {"classes": class_table(fields["classes"])}).write(folder)
     return folder
 
 

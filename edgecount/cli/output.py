@@ -92,7 +92,7 @@ def class_columns(counter: Counter) -> tuple[str, ...]:
     """For a model that names its classes. They come last, so that no other column moves."""
     zones = counter.zones.zones if counter.zones else []
     prefixes = ["", *(f"{zone.name}." for zone in zones)]
-    names = counter.bundle.manifest.classes
+    names = [row.name for row in counter.bundle.manifest.classes]
     return tuple(f"{prefix}classes.{name}" for prefix in prefixes for name in names)
 
 

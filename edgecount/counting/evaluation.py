@@ -66,7 +66,7 @@ def evaluate(
     check_path("data", data)
     check_text("split", split)
     check_positive("match_distance", match_distance)
-    model = counter.bundle.manifest.classes
+    model = [row.name for row in counter.bundle.manifest.classes]
     dataset = read_dataset(data, classes, missing_labels=missing_labels, default_classes=model)
     name = split or next(n for n in ("test", "val", *dataset.splits) if n in dataset.splits)
     samples = [_in_model_terms(sample, dataset, model) for sample in dataset.split(name)]

@@ -63,7 +63,7 @@ def test_a_budget_too_small_names_one_that_works(cli, bundle, photo):
 
 def test_a_newer_bundle_is_one_line(cli, bundle, photo, tmp_path):
     newer = shutil.copytree(bundle, tmp_path / "newer")
-    (newer / "manifest.json").write_text('{"format_version": 3}')
+    (newer / "manifest.json").write_text('{"format_version": 4}')
     done = cli("count", photo, "-m", newer)
     assert done.returncode == 1 and re.fullmatch(r"error: .*version 3.*upgrade.*\n", done.stderr)
 

@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from edgecount_runtime import BundleError, EdgecountError, load
+from edgecount_runtime.bundle import ObjectClass, Variant, class_table, open_bundle
+from squares import build_bundle
 from support import CPU_BACKENDS, car_park
 
 
@@ -46,6 +48,10 @@ def test_version_1_bundles_give_the_counts_they_were_stored_with(request, name, 
         (lambda m: m.update(readout={"kind": "boxes"}), "unknown read-out 'boxes'"),
         (lambda m: m.update(stride=0), "damaged"),
         (lambda m: m.update(halo=7), "damaged"),
+        (lambda m: m.update(halo=2**30), "damaged.*halo"),
+        (lambda m: m.update(format_version=0), "damaged.*format_version"),
+        (lambda m: m.update(classes=[3]), "damaged.*classes"),
+        (lambda m: m.update(exact=False, tile=8), "all halo"),
         (lambda m: m.pop("alignment"), "damaged"),
         (lambda m: m["variants"][0].update(files={"../outside.onnx": "0"}), "damaged"),
     ],
@@ -54,6 +60,47 @@ def test_a_bad_manifest_is_refused(copy, change, message):
     edit(copy, change)
     with pytest.raises(BundleError, match=message):
         load(copy)
+
+
+def test_a_manifest_may_start_with_a_byte_order_mark(bundle, copy):
+    (copy / "manifest.json").write_bytes(b"\xef\xbb\xbf" + (copy / "manifest.json").read_bytes())
+    assert open_bundle(copy).manifest == open_bundle(bundle).manifest
+
+
+def test_well_known_classes_are_known_by_their_synonyms():
+    assert class_table(["Lorry", "pedestrian", "ring"]) == [
+        ObjectClass("Lorry", long=True, parks=True),
+        ObjectClass("pedestrian", long=False, parks=False),
+        ObjectClass("ring", long=False, parks=True),
+    ]
+    assert class_table(["person"]) == [ObjectClass("person", parks=True)]
+
+
+def test_format_2_gets_a_table_in_which_the_same_classes_are_long(tmp_path):
+    folder = build_bundle(tmp_path)
+    edit(folder, lambda m: m.update(format_version=2, classes=["bus", "lorry", "person"]))
+    manifest = open_bundle(folder).manifest
+    rows = [(row.name, row.long, row.parks) for row in manifest.classes]
+    assert rows == [("bus", True, True), ("lorry", False, True), ("person", False, False)]
+    manifest.write(folder)
+    assert open_bundle(folder).manifest == manifest
+
+
+@pytest.mark.parametrize(("activations", "tile"), [(2, 2048), (128, 440), (1e6, 88)])
+def test_an_inexact_network_always_has_a_tile(tmp_path, activations, tile):
+    folder = build_bundle(tmp_path, activations_per_pixel=activations)
+    assert open_bundle(folder).manifest.tile is None
+    edit(folder, lambda m: m.update(exact=False))
+    assert open_bundle(folder).manifest.tile == tile
+
+
+def test_only_fp32_loads_by_default_without_a_verdict():
+    def loads(precision, passed):
+        files = {"model.onnx": "0"}
+        return Variant(backend="", precision=precision, files=files, passed=passed).loads_by_default
+
+    assert loads("int8", True) and loads("fp32", None)
+    assert not (loads("int8", None) or loads("fp16", None) or loads("fp32", False))
 
 
 def test_unknown_keys_and_back_ends_are_ignored(bundle, copy):

@@ -13,7 +13,7 @@ from edgecount_calibration import Graph, analyse
 from edgecount_export.network.spec import Network
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
-from edgecount_runtime.bundle import Bundle, Manifest, SelfTestInput, Variant
+from edgecount_runtime.bundle import Bundle, Manifest, SelfTestInput, Variant, class_table
 from edgecount_runtime.images import Image, read_image
 from edgecount_runtime.system import sha256
 
@@ -24,7 +24,7 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
     """Write the FP32 file. The bundle that is returned has it as its only variant."""
     folder.mkdir(exist_ok=True)
     onnx.save(graph.model, folder / FP32_FILE)
-    facts, classes = network.facts, list(network.classes)
+    facts, classes = network.facts, class_table(network.classes)
     # A calibration file may hold a graph that gives only the map which is counted.
     locator = network.object_locator if "score" in graph.outputs else None
     manifest = Manifest(

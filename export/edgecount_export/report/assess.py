@@ -127,7 +127,7 @@ def assess(
         layers=_layers(staged.calibration),
         hardware=describe_hardware(),
         versions=_versions(),
-        classes=manifest.classes,
+        classes=[row.name for row in manifest.classes],
         max_class_drift=class_limit(staged.max_drift),
         max_unmatched=unmatched_limit(staged.max_drift),
         max_size_change=size_limit(staged.max_drift),

@@ -1,5 +1,6 @@
 """Bundles: their manifest, how their maps are read out, their licences, and those that ship."""
 
+from edgecount_runtime.bundle.classes import ObjectClass, class_table, usual_name
 from edgecount_runtime.bundle.gate import (
     FEWEST_OBJECTS,
     MATCH_DISTANCE,
@@ -47,6 +48,7 @@ __all__ = [
     "Bundle",
     "Manifest",
     "Maps",
+    "ObjectClass",
     "PeakDecoder",
     "Peaks",
     "Provenance",
@@ -57,6 +59,7 @@ __all__ = [
     "Variant",
     "class_limit",
     "class_shares",
+    "class_table",
     "find_peaks",
     "is_non_commercial",
     "objects_at",
@@ -65,4 +68,5 @@ __all__ = [
     "shipped_names",
     "size_limit",
     "unmatched_limit",
+    "usual_name",
 ]

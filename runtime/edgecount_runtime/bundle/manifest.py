@@ -1,22 +1,31 @@
 """A bundle: its manifest, and opening it with every file checked."""
 
 import hashlib
+import math
 import os
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from edgecount_runtime.bundle.classes import ObjectClass, class_table, usual_name
 from edgecount_runtime.bundle.readout import KINDS, PeakDecoder, Peaks, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
+from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.system.files import decode_versioned, sha256
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST_NAME = "manifest.json"
 
-Count = Annotated[int, msgspec.Meta(ge=1)]
+# An inexact network's tile holds a 1080p frame, if its activations then leave room in any budget.
+_LARGEST_FIXED_TILE, _FIXED_TILE_VALUES = 2048, 24 * 2**20
+_MOST_PIXELS = 16384
+
+Pixels = Annotated[int, msgspec.Meta(ge=1, le=_MOST_PIXELS)]
+Channels = Annotated[int, msgspec.Meta(ge=1, le=4096)]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]  # never outside the folder
 
@@ -40,6 +49,11 @@ class Variant(msgspec.Struct, kw_only=True):
     passed: bool | None = None  # None: the gate had too few objects to decide
     self_test_counts: list[float] = []  # this variant's own, when it was exported
     self_test_results: list[SceneResult] = []  # likewise, with classes and positions
+
+    @property
+    def loads_by_default(self) -> bool:
+        """FP32 is what the gate compares with, so it needs no verdict, only not to have failed."""
+        return self.precision == "fp32" if self.passed is None else self.passed
 
     @property
     def label(self) -> str:
@@ -67,17 +81,19 @@ class Manifest(msgspec.Struct, kw_only=True):
     """
 
     format_version: int = FORMAT_VERSION
-    stride: Count
-    alignment: Count
-    halo: Annotated[int, msgspec.Meta(ge=0)]
-    exact: bool
+    stride: Pixels
+    alignment: Pixels
+    halo: Annotated[int, msgspec.Meta(ge=0, le=_MOST_PIXELS)]
+    exact: bool  # whether tiling leaves the maps as they are
+    tile: Annotated[int, msgspec.Meta(ge=1)] | None = None  # if not, the side that tiles keep to
     readout: Readout  # how to count
     locator: PeakDecoder | None = None  # how to locate; None without a score map
-    outputs: dict[str, Count] = {}  # name → channels; format 1 does not declare them
-    classes: list[str] = []
+    outputs: dict[str, Channels] = {}  # name → channels; format 1 does not declare them
+    classes: list[ObjectClass] = []  # by class id
     activations_per_pixel: Positive  # most values alive at once, per input pixel
     scale: Positive = 1.0
     fixed_scale: bool = False  # it was given at export, so the runtime looks for no other
+    found_scale: Positive | None = None  # by export, for a runtime that cannot look for one
     object_size: tuple[float, float, float] | None = None  # 5th, 50th, 95th percentile, pixels
     gsd: Positive | None = None  # metres per pixel
     licence: str = "unspecified"
@@ -86,14 +102,30 @@ class Manifest(msgspec.Struct, kw_only=True):
     variants: list[Variant] = []
     self_test: list[SelfTestInput] = []
 
+    def __post_init__(self) -> None:
+        if not self.exact and self.tile is None:
+            side = min(
+                math.sqrt(_FIXED_TILE_VALUES / self.activations_per_pixel), _LARGEST_FIXED_TILE
+            )
+            self.tile = max(int(side) // self.alignment * self.alignment, self.grid.smallest_tile)
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.alignment, self.halo)
+
     @property
     def channels(self) -> dict[str, int]:
         """The graph's outputs, in either format."""
         return self.outputs or dict.fromkeys(["density", self.readout.output], 1)
 
     @property
+    def class_table(self) -> list[ObjectClass]:
+        """By class id. A model that names no classes has the one class "object"."""
+        return self.classes or [ObjectClass("object")]
+
+    @property
     def class_names(self) -> list[str]:
-        return self.classes or ["object"]
+        return [row.name for row in self.class_table]
 
     @property
     def object_locator(self) -> PeakDecoder | None:
@@ -127,7 +159,16 @@ class Bundle:
 
 
 class _Outline(msgspec.Struct):
+    """What decides how the rest is read."""
+
+    format_version: int
     readout: dict[str, object]
+
+
+class _ClassNames(msgspec.Struct):
+    """The classes of formats 1 and 2."""
+
+    classes: list[str] = []
 
 
 def open_bundle(model: str | os.PathLike[str]) -> Bundle:
@@ -142,19 +183,38 @@ def open_bundle(model: str | os.PathLike[str]) -> Bundle:
         raise BundleError(
             f"{folder} is not a bundle (no {MANIFEST_NAME}); give a folder that export wrote{names}"
         )
-    text = path.read_bytes()
-    kind = decode_versioned(text, _Outline, FORMAT_VERSION, path, BundleError).readout.get("kind")
-    if kind not in KINDS:
-        raise BundleError(f"{path} has an unknown read-out '{kind}'; upgrade edgecount")
-    manifest = decode_versioned(text, Manifest, FORMAT_VERSION, path, BundleError)
+    manifest = _read_manifest(path)
     if fault := _fault(manifest):
         raise BundleError(f"{path} is damaged ({fault}); copy it again")
     return Bundle(folder.resolve().name, folder, manifest)
 
 
+def _read_manifest(path: Path) -> Manifest:
+    decode = partial(decode_versioned, newest=FORMAT_VERSION, path=path, error=BundleError)
+    text = path.read_bytes()
+    outline = decode(text, _Outline)
+    if (kind := outline.readout.get("kind")) not in KINDS:
+        raise BundleError(f"{path} has an unknown read-out '{kind}'; upgrade edgecount")
+    if outline.format_version < 3:
+        table = _migrated_classes(decode(text, _ClassNames).classes)
+        stored = decode(text, dict[str, msgspec.Raw])
+        text = msgspec.json.encode(stored | {"format_version": 3, "classes": table})
+    return decode(text, Manifest)
+
+
+def _migrated_classes(names: list[str]) -> list[ObjectClass]:
+    """A synonym was not long before format 3, and a bundle's crossings must stay what they were."""
+    return [
+        ObjectClass(row.name, row.long and row.name == usual_name(row.name), row.parks)
+        for row in class_table(names)
+    ]
+
+
 def _fault(manifest: Manifest) -> str | None:
     if manifest.alignment % manifest.stride or manifest.halo % manifest.alignment:
         return "stride, alignment and halo disagree"
+    if manifest.tile is not None and manifest.tile < manifest.grid.smallest_tile:
+        return "its tile is all halo"
     channels, classes = manifest.channels, len(manifest.class_names)
     needed = ["density", manifest.readout.output]
     if manifest.locator:

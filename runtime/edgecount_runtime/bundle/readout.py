@@ -36,7 +36,7 @@ class Peaks(msgspec.Struct, frozen=True, omit_defaults=True, tag="peaks", tag_fi
     """Counts the local maxima of `score` above `threshold`."""
 
     threshold: float = 0.0
-    radius: Annotated[int, msgspec.Meta(ge=0)] = 0  # cells on each side that a peak must beat
+    radius: Annotated[int, msgspec.Meta(ge=0, le=64)] = 0  # cells on each side to beat
 
     kind: ClassVar[str] = "peaks"
     output: ClassVar[str] = "score"
@@ -60,7 +60,7 @@ class PeakDecoder(msgspec.Struct, frozen=True):
     """An object is a cell of `score` that is above `threshold` and beats its neighbours."""
 
     threshold: float
-    radius: Annotated[int, msgspec.Meta(ge=1)] = 1  # cells on each side that it must beat
+    radius: Annotated[int, msgspec.Meta(ge=1, le=64)] = 1  # cells on each side to beat
 
     def peaks(self, maps: Maps) -> np.ndarray:
         """Booleans that mark the objects' cells."""

@@ -19,7 +19,7 @@ def shipped_folder(model: str | os.PathLike[str]) -> Path | None:
 def _default_model() -> str:
     """An installation may hold only some of the models."""
     names = shipped_names()
-    return names[0] if names and "vehicles" not in names else "vehicles"
+    return names[0] if names and "vehicles-open" not in names else "vehicles-open"
 
 
 DEFAULT_MODEL = _default_model()

@@ -1,5 +1,6 @@
 """Writing files so that a kill never leaves half of one, and checking format versions."""
 
+import codecs
 import errno
 import hashlib
 import os
@@ -7,7 +8,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -102,7 +103,7 @@ def sha256(path: Path) -> str:
 
 
 class _Versioned(msgspec.Struct):
-    format_version: int
+    format_version: Annotated[int, msgspec.Meta(ge=1)]
 
 
 def decode_versioned(
@@ -113,6 +114,8 @@ def decode_versioned(
     error: type[EdgecountError] = EdgecountError,
 ) -> Stored:
     """Decode stored JSON. The version is read first, since a newer one may change any key."""
+    if isinstance(text, bytes):
+        text = text.removeprefix(codecs.BOM_UTF8)  # which Windows' editors add
     try:
         version = msgspec.json.decode(text, type=_Versioned).format_version
         if version > newest:

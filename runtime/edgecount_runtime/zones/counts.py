@@ -100,7 +100,8 @@ class ZoneCounter(Collector):
     """
 
     def __init__(self, layout: ZoneRaster, manifest: Manifest) -> None:
-        self.layout, self._stride, self._names = layout, manifest.stride, manifest.classes
+        self.layout, self._stride = layout, manifest.stride
+        self._names = [row.name for row in manifest.classes]
         self._by_peaks = isinstance(manifest.readout, Peaks)
         self._locator = manifest.object_locator
         self._bays = Bays(layout.zones if self._locator else [])
