@@ -13,22 +13,17 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
-from edgecount_runtime.ground.telemetry import (
-    Attitude,
-    Autopilot,
-    FlightLog,
-    LocalFrame,
-    NoPose,
-    Pose,
-)
+from edgecount_runtime.ground import LocalFrame
+from edgecount_runtime.ground.telemetry import Autopilot, FlightLog, NoPose
 from scenery import trained_at, write_subtitles, write_video
-from squares import draw_squares
+from squares import build_bundle, draw_squares
 
 mavlink = pytest.importorskip("pymavlink.dialects.v20.common")
 
 HOME = LocalFrame(8.55, 47.37)
 IMAGE, TRUTH = draw_squares()
 HEIGHT = 0.1 * 480 * 24 / 34.6  # from which a 24 mm lens gives IMAGE 0.1 m a pixel
+DOWN, LEVEL = [math.sqrt(0.5), 0, -math.sqrt(0.5), 0], [1, 0, 0, 0]  # a gimbal's quaternions
 
 
 class Aircraft:
@@ -39,7 +34,8 @@ class Aircraft:
         self.socket.bind(("127.0.0.1", 0))
         self.socket.settimeout(0.02)
         self.address = f"udpout:127.0.0.1:{self.socket.getsockname()[1]}"
-        self.height, self.fix, self.gimbal, self.silent = HEIGHT, 3, None, False
+        self.height, self.fix, self.silent, self.pitch = HEIGHT, 3, False, 0.0
+        self.gimbals = {}  # flags and a quaternion, by device id
         self.heard, self._peer, self._running = [], None, True
         self._link = mavlink.MAVLink(self, 7, 1)
         self._thread = threading.Thread(target=self._fly)
@@ -66,11 +62,11 @@ class Aircraft:
                 now += 20
                 link.heartbeat_send(mavlink.MAV_TYPE_QUADROTOR, mavlink.MAV_AUTOPILOT_PX4, 0, 0, 4)
                 link.gps_raw_int_send(now, self.fix, *[0] * 8)
-                if self.gimbal:
-                    link.gimbal_device_attitude_status_send(0, 0, now, *self.gimbal, 0, 0, 0, 0)
+                for number, gimbal in self.gimbals.items():
+                    link.gimbal_device_attitude_status_send(0, 0, now, *gimbal, *[0] * 6, number)
                 place = (473_700_000, 85_500_000, 450_000, round(self.height * 1000))
                 link.global_position_int_send(now, *place, 0, 0, 0, 9000)
-                link.attitude_send(now, 0, 0, math.pi / 2, 0, 0, 0)
+                link.attitude_send(now, 0, self.pitch, math.pi / 2, 0, 0, 0)
 
 
 @pytest.fixture
@@ -115,19 +111,6 @@ def test_fields_have_the_units_of_the_mavlink_definitions():
     assert {attitude[name] for name in ("roll", "pitch", "yaw")} == {"rad"}
 
 
-@pytest.mark.parametrize(
-    ("attitude", "east_north"),
-    [
-        (Attitude(0, 45, 0), (0, 50)),  # nose up, so the belly looks ahead
-        (Attitude(0, 0, 45), (-50, 0)),  # right wing down, so it looks left
-        (Attitude.of_gimbal(90, -45, 0), (50, 0)),
-    ],
-)
-def test_the_middle_of_the_picture_follows_the_attitude(attitude, east_north):
-    place = Pose(*HOME, 50, attitude).locate(np.array([[200, 150]]), (400, 300), 300)
-    assert HOME.metres(place)[0] == pytest.approx(east_north, abs=1e-3)
-
-
 def test_frames_get_a_scale_and_a_place_and_the_count_goes_back(model, aircraft):
     frames = itertools.repeat(IMAGE)
     counter = load(model, threads=1)
@@ -156,15 +139,71 @@ def test_frames_get_a_scale_and_a_place_and_the_count_goes_back(model, aircraft)
 
 
 def test_a_gimbal_and_a_lost_fix_are_heeded(aircraft):
-    down = [math.sqrt(0.5), 0, -math.sqrt(0.5), 0]
-    aircraft.gimbal = (mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_EARTH_FRAME, down)
+    aircraft.gimbals = {0: (mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_EARTH_FRAME, DOWN)}
     with Autopilot(aircraft.address, max_age=20) as autopilot:
         until(lambda: status_of(autopilot) == "ok")
         assert autopilot.pose_at(time.time()).attitude == pytest.approx((0, 0, 0), abs=0.01)
-        aircraft.gimbal = (mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_VEHICLE_FRAME, down)
+        aircraft.gimbals = {0: (mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_VEHICLE_FRAME, DOWN)}
         until(lambda: round(autopilot.pose_at(time.time()).attitude.heading) == 90)
         aircraft.fix = mavlink.GPS_FIX_TYPE_NO_FIX
         until(lambda: status_of(autopilot) == "no fix")
+
+
+@pytest.mark.parametrize(
+    ("flags", "frame", "expected"),
+    [
+        (30, None, (90, 10, 0)),  # older PX4 claims every lock for a servo gimbal's own angles
+        (28, None, (0, 0, 0)),
+        (28, "aircraft", (90, 10, 0)),
+        (30, "heading", (90, 0, 0)),
+    ],
+)
+def test_a_gimbals_angles_are_taken_from_the_right_frame(aircraft, flags, frame, expected):
+    aircraft.gimbals, aircraft.pitch = {0: (flags, DOWN)}, math.radians(10)
+    with Autopilot(aircraft.address, max_age=20, gimbal_frame=frame) as autopilot:
+        until(lambda: status_of(autopilot) == "ok")
+        assert autopilot.pose_at(time.time()).attitude == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("second", "chosen", "status", "tilt"),
+    [
+        (LEVEL, None, "two gimbals", None),
+        (DOWN, None, "ok", 0),
+        (LEVEL, 1, "ok", 0),
+        (LEVEL, 2, "ok", 90),
+        (LEVEL, 3, "missing", None),
+    ],
+)
+def test_two_gimbals_are_never_mixed(aircraft, second, chosen, status, tilt):
+    aircraft.gimbals = {1: (0, DOWN), 2: (0, second)}
+    with Autopilot(aircraft.address, max_age=20, gimbal=chosen) as autopilot:
+        autopilot.wait_for_pose(30)
+        assert status_of(autopilot) == status
+        if tilt is not None:
+            assert autopilot.pose_at(time.time()).attitude.tilt == pytest.approx(tilt, abs=0.01)
+
+
+def test_the_lens_is_never_assumed(model, aircraft, tmp_path):
+    counter, video = load(model, threads=1), write_video(tmp_path / "a.avi", [IMAGE])
+    with pytest.raises(EdgecountError, match="give `focal_length`"):
+        watch(counter, video, mavlink=aircraft.address)
+    log = video.with_suffix(".SRT")
+    write_subtitles(log, [(*HOME, HEIGHT, 90)])
+    log.write_text(log.read_text().replace("[focal_len: 24.00]", ""))
+    record = next(watch(counter, video, count_blind=True))
+    assert record["telemetry"] == "no lens" and not {"gsd", "map_points"} & record.keys()
+    assert next(watch(counter, video, count_blind=True, focal_length=24))["telemetry"] == "ok"
+
+
+def test_a_height_that_the_objects_contradict_gives_no_scale_or_place(tmp_path):
+    counter = load(build_bundle(tmp_path / "model", gsd=0.1, object_size=(12, 20, 28)), threads=1)
+    video = write_video(tmp_path / "a.avi", [IMAGE] * 3)
+    heights = (HEIGHT * 3, HEIGHT * 3, HEIGHT)
+    write_subtitles(video.with_suffix(".SRT"), [(*HOME, height, 90) for height in heights])
+    records = list(watch(counter, video, count_blind=True))
+    assert [record["telemetry"] for record in records] == ["wrong height", "wrong height", "ok"]
+    assert records[1]["scale"] == 1 and "map_points" not in records[1]
 
 
 def test_messages_are_asked_for_and_counts_do_not_flood_the_radio(aircraft):
@@ -172,7 +211,11 @@ def test_messages_are_asked_for_and_counts_do_not_flood_the_radio(aircraft):
         asked = until(lambda: aircraft.received("COMMAND_LONG"))
         assert (asked[0].command, asked[0].target_system) == (511, 7)
         wanted = (mavlink.MAVLINK_MSG_ID_GIMBAL_DEVICE_ATTITUDE_STATUS, 100_000)
-        until(lambda: wanted in [(m.param1, m.param2) for m in aircraft.received("COMMAND_LONG")])
+
+        def times_asked():
+            return [(m.param1, m.param2) for m in aircraft.received("COMMAND_LONG")].count(wanted)
+
+        until(lambda: times_asked() >= 2)  # since a radio may lose the first
         for count in range(1000):
             autopilot.send_count(count)
     until(lambda: 999 in [value.value for value in aircraft.received("NAMED_VALUE_FLOAT")])
@@ -200,11 +243,10 @@ def test_a_wrong_address_is_refused(address):
 
 def test_the_command_takes_an_autopilot(cli, model, aircraft, tmp_path):
     video = write_video(tmp_path / "down.avi", [IMAGE] * 3)
-    flags = ("--mavlink", aircraft.address, "--count-blind", "--csv")
+    flags = ("--mavlink", aircraft.address, "--focal-length", 24, "--count-blind", "--csv")
     done = cli("watch", video, "-m", model, *flags, "--points", tmp_path)
     row = list(csv.DictReader(done.stdout.splitlines()))[-1]
     assert (row["telemetry"], row["latitude"]) == ("ok", "47.37")
-    assert "24 mm; give --focal-length" in done.stderr
     assert json.loads((tmp_path / "000002.geojson").read_text())["features"]
 
 
@@ -228,6 +270,10 @@ def test_a_recording_takes_its_pose_from_the_subtitles(model, tmp_path):
     ("text", "height", "lens"),
     [
         ("[focal_len : 240] [latitude: 47.37] [longtitude: 8.55] [rel_alt: 60.1]", 60.1, 24),
+        ("[focal_len : 240] [dzoom_ratio: 10000, delta:0] GPS (8.55, 47.37, 19) H 9m", 9, 24),
+        ("[focal_len : 240] [dzoom_ratio: 20000, delta:0] GPS (8.55, 47.37, 19) H 9m", 9, None),
+        ("[focal_len: 24.00] [dzoom_ratio: 1.00] GPS (8.55, 47.37, 19) H 9m", 9, 24),
+        ("[focal_len: 24.00] [dzoom_ratio: 1.50] GPS (8.55, 47.37, 19) H 9m", 9, None),
         ("HOME(8.1,47.1) 2017.08.05 14:11:51\nGPS(8.55,47.37,16) BAROMETER:31.9", 31.9, None),
         ("F/2.8, SS 320, GPS (8.55, 47.37, 19), D 24.26m, H 42.00m, H.S 2.10m/s", 42, None),
         ("HOME(8.1,47.1) 2017.8.5 14:11:51\nGPS(8.55,47.37,16) Hb:12.5 Hs:12.5", 12.5, None),

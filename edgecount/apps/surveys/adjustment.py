@@ -120,8 +120,8 @@ class _Problem:
 
     def transfer_errors(self, cameras: Cameras, seconds: Cameras | None = None) -> np.ndarray:
         """How far each spot lands from itself, on its way over the ground to the second photo."""
-        ground = cameras.to_ground(self.first[:, None], self.here)
-        pixels = (seconds or cameras).to_pixels(self.second[:, None], ground)
+        ground = cameras.plane(self.first[:, None]).to_ground(self.here)
+        pixels = (seconds or cameras).plane(self.second[:, None]).to_pixels(ground)
         return (pixels - self.there) / cameras.focal_lengths[self.second, None, None]
 
     def excess_errors(self, unknowns: np.ndarray) -> np.ndarray:
@@ -215,8 +215,8 @@ def _as_similarities(problem: _Problem) -> np.ndarray:
         np.broadcast_to(side[:, None], problem.here.shape[:2]).ravel()
         for side in (problem.first, problem.second)
     )
-    here = level.to_ground(first, problem.here.reshape(-1, 2)) @ (1, 1j)
-    there = level.to_ground(second, problem.there.reshape(-1, 2)) @ (1, 1j)
+    here = level.plane(first).to_ground(problem.here.reshape(-1, 2)) @ (1, 1j)
+    there = level.plane(second).to_ground(problem.there.reshape(-1, 2)) @ (1, 1j)
     values = np.column_stack([here, -there, np.ones(len(here)), -np.ones(len(here))])
     columns = np.column_stack([first, second, count + first, count + second])
     places = np.repeat(np.arange(len(here)), 4), columns.ravel()

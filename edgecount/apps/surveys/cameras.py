@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from edgecount_runtime.ground.telemetry import rays, rotations
+from edgecount_runtime.ground import CameraPlane, rotations
 
 Index = int | np.ndarray  # one camera for all points, or one for each
 _FLATTEST = 0.05  # a ray that dips less than this is taken to meet the ground there
@@ -41,39 +41,21 @@ class Cameras:
         """Metres per pixel, in the middle of each picture."""
         return self.poses[:, 2] / self.turns[:, 2, 2].clip(_FLATTEST) / self.focal_lengths
 
-    def to_ground(self, index: Index, pixels: np.ndarray) -> np.ndarray:
-        points = (pixels - self.sizes[index] / 2) / self.focal_lengths[index, None]
-        points = points / (1 + self.distortions[index] * _squares(points)).clip(0.1)[..., None]
-        ray = rays(self.turns[index], points)
-        dip = (ray[..., 2] + ray[..., :2] @ self.slope).clip(_FLATTEST)
-        return self.poses[index, :2] + ray[..., :2] * (self.poses[index, 2] / dip)[..., None]
-
-    def to_pixels(self, index: Index, ground: np.ndarray) -> np.ndarray:
-        offset, turn = ground - self.poses[index, :2], self.turns[index]
-        down = self.poses[index, 2] - offset @ self.slope
-        body = (
-            turn[..., 0, :] * offset[..., 1:]
-            + turn[..., 1, :] * offset[..., :1]
-            + turn[..., 2, :] * down[..., None]
+    def plane(self, index: Index) -> CameraPlane:
+        return CameraPlane(
+            *(self.poses[index, :3], self.turns[index], self.focal_lengths[index]),
+            *(self.sizes[index], self.distortions[index], self.slope, _FLATTEST),
         )
-        points = body[..., [1, 0]] * (1, -1) / body[..., 2:].clip(1e-3)
-        root = np.sqrt((1 - 4 * self.distortions[index] * _squares(points)).clip(0))
-        factor = 2 / (1 + root) * self.focal_lengths[index]
-        return points * factor[..., None] + self.sizes[index] / 2
 
     def footprints(self) -> np.ndarray:
         """N×8×2: the corners of each picture and the middles of its sides, on the ground."""
-        everyone = np.arange(len(self))
-        return np.stack([self.to_ground(everyone, self.sizes * at) for at in _OUTLINE], axis=1)
+        planes = self.plane(np.arange(len(self)))
+        return np.stack([planes.to_ground(self.sizes * at) for at in _OUTLINE], axis=1)
 
     def centres(self) -> np.ndarray:
-        return self.to_ground(np.arange(len(self)), self.sizes / 2)
+        return self.plane(np.arange(len(self))).to_ground(self.sizes / 2)
 
     def inside(self, index: Index, ground: np.ndarray) -> np.ndarray:
         """About how many metres each point lies within the picture's edge; negative outside."""
-        pixels = self.to_pixels(index, ground)
+        pixels = self.plane(index).to_pixels(ground)
         return np.minimum(pixels, self.sizes[index] - pixels).min(axis=-1) * self.gsds[index]
-
-
-def _squares(points: np.ndarray) -> np.ndarray:
-    return points[..., 0] ** 2 + points[..., 1] ** 2

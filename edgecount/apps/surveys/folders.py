@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 
 from edgecount.apps.surveys.shots import LeftOut, Shot, too_low, too_oblique
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground.telemetry import LOWEST, MOST_TILT, Attitude
+from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude
 from edgecount_runtime.images import IMAGE_SUFFIXES, is_geotiff
 from edgecount_runtime.system import sha256
 

@@ -45,7 +45,7 @@ def merge(
     if not len(photos):
         return []
     objects = Objects.concatenate(found)
-    ground = cameras.to_ground(photos, objects.xy)
+    ground = cameras.plane(photos).to_ground(objects.xy)
     lengths = objects.size.max(axis=1) * cameras.gsds[photos]
     reaches = np.fmax(_REACH, 0.3 * lengths)
     labels = _cluster(ground, photos, blocks[photos], reaches)

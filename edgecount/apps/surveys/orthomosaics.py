@@ -11,7 +11,6 @@ from edgecount.apps.surveys.merging import Merged, Sighting
 from edgecount.apps.surveys.sites import CROP, Site, crop_metres, cut
 from edgecount_runtime import Objects
 from edgecount_runtime.errors import ImageError
-from edgecount_runtime.ground.telemetry import LocalFrame
 from edgecount_runtime.images import open_image
 
 _ROWS = 32  # of the map, read at once
@@ -22,16 +21,16 @@ class Orthomosaic(Site):
         with open_image(path) as opened:
             ground, gsd = opened.raster and opened.raster.ground, opened.measured.gsd
             self._size = np.array([opened.width, opened.height], float)
-        if not (ground and gsd):
+        if not (ground and gsd and ground.frame):
             raise ImageError(f"{path} has no place on the Earth; export it with its projection")
         self._path, self._ground, self._gsd = path, ground, gsd
-        self.frame = LocalFrame(*ground.degrees(self._size[None] / 2)[0].tolist())
+        self.frame = ground.frame
         self._corners = self._size * [(0, 0), (1, 0), (1, 1), (0, 1)]
-        self.footprints = self.frame.metres(ground.degrees(self._corners))[None]
+        self.footprints = ground.to_ground(self._corners)[None]
         self.names, self.loose, self.objects = [name], [False], []
 
     def add(self, found: Objects) -> None:
-        places = self.frame.metres(self._ground.degrees(found.xy))
+        places = self._ground.to_ground(found.xy)
         lengths = found.size.max(axis=1) * self._gsd
         columns = (lengths, found.class_id, found.score, found.xy)
         rows = zip(places, *(column.tolist() for column in columns), strict=True)

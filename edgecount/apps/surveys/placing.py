@@ -13,10 +13,9 @@ from edgecount.apps.surveys.adjustment import GPS_ERROR, Solution, Tags, adjust
 from edgecount.apps.surveys.cameras import Cameras
 from edgecount.apps.surveys.matching import Tie
 from edgecount.apps.surveys.shots import LeftOut, Shot, too_low, too_oblique
-from edgecount_runtime.ground.telemetry import (
+from edgecount_runtime.ground import (
     LOWEST,
     MOST_TILT,
-    USUAL_LENS,
     LocalFrame,
     focal_pixels,
 )
@@ -24,6 +23,7 @@ from edgecount_runtime.ground.telemetry import (
 Pair = tuple[int, int]
 Matcher = Callable[[Shot, Shot], np.ndarray | None]  # gives a tie's points
 
+_USUAL_LENS = 24.0  # mm, 35 mm equivalent: that of most drones
 _SECOND_TRIES = 8  # neighbours of a photo whose first matches left it loose
 
 
@@ -57,7 +57,7 @@ def place(
 
 
 def _lenses(shots: list[Shot]) -> Cameras:
-    focal_lengths = [shot.focal_length or focal_pixels(USUAL_LENS, shot.size) for shot in shots]
+    focal_lengths = [shot.focal_length or focal_pixels(_USUAL_LENS, shot.size) for shot in shots]
     sizes, count = np.array([shot.size for shot in shots], float), len(shots)
     return Cameras(
         np.zeros((count, 6)), np.array(focal_lengths), sizes, np.zeros(count), np.zeros(2)

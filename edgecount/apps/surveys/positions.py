@@ -14,7 +14,7 @@ import numpy as np
 
 from edgecount.apps.surveys.shots import Shot
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.ground.telemetry import Attitude
+from edgecount_runtime.ground import Attitude
 
 _NUMBER = r"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan)"
 _ROW = re.compile(rf"(.+?\.[a-z]\w*)((?:\s+{_NUMBER}(?!\S)){{2,}})(?:\s.*)?", re.IGNORECASE)
@@ -100,24 +100,14 @@ def to_degrees(points: np.ndarray, projection: str, path: Path) -> np.ndarray:
 
 
 def _reprojected(points: np.ndarray, projection: str, path: Path) -> np.ndarray:
-    rasterio, warp = require("rasterio", "geo"), require("rasterio.warp", "geo")
-    utm = re.fullmatch(r"WGS ?84 UTM (\d\d?) ?([NS])", projection.upper())
-    code = re.search(r"EPSG:[\d.]*?:?(\d+)$", projection.upper())
+    require("rasterio", "geo")
+    from edgecount_runtime.ground import reproject
+
     try:
-        with rasterio.Env():  # or GDAL would print its errors too
-            # Never from any text: GDAL would take that as a file or URL to open.
-            if utm:
-                crs = rasterio.CRS.from_epsg((32600 if utm[2] == "N" else 32700) + int(utm[1]))
-            elif projection.startswith("+proj"):
-                crs = rasterio.CRS.from_proj4(projection)
-            elif code:
-                crs = rasterio.CRS.from_epsg(int(code[1]))
-            else:
-                raise ValueError("not a projection")
-            return np.column_stack(warp.transform(crs, "EPSG:4326", *points.T))
-    except Exception as error:  # GDAL's errors share no public base class
+        return reproject(points, projection)
+    except ValueError as error:
         raise EdgecountError(
-            f"{path}: cannot convert from {one_line(projection, 60)!r} ({one_line(error, 100)}); "
+            f"{path}: cannot convert from {one_line(projection, 60)!r} ({error}); "
             "name the projection like EPSG:4326 or WGS84 UTM 16N"
         ) from error
 

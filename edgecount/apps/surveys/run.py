@@ -25,7 +25,7 @@ from edgecount.apps.surveys.workspace import Workspace, open_workspace
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount.progress import progress_bar
 from edgecount_runtime import BudgetError, Counter, EdgecountError, ImageError, Objects
-from edgecount_runtime.ground.telemetry import focal_pixels
+from edgecount_runtime.ground import focal_pixels
 from edgecount_runtime.images import Scaling
 from edgecount_runtime.system import MIB, WriteError, check_writable_file, release_freed_memory
 from edgecount_runtime.system.arguments import PathName, check_path, check_positive

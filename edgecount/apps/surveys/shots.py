@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from edgecount_runtime.ground.telemetry import Attitude
+from edgecount_runtime.ground import Attitude
 from edgecount_runtime.images import PhotoPose, open_image
 
 # DJI ends a thermal photo's name with _T, and a band's with _MS_G; Parrot's end like _NIR.

@@ -13,7 +13,7 @@ import numpy as np
 from edgecount.apps.surveys.merging import Merged
 from edgecount.apps.surveys.placing import Placed
 from edgecount.apps.surveys.workspace import reduced
-from edgecount_runtime.ground.telemetry import LocalFrame
+from edgecount_runtime.ground import LocalFrame
 
 CROP = 96  # pixels on a side
 _CROP_METRES = 8.0
@@ -136,7 +136,7 @@ class PhotoSite(Site):
         # The lens bends the outline a little, so rays are traced on a coarse lattice.
         steps = (np.arange(32) + 0.5) / 32
         lattice = np.meshgrid(columns[0] + steps * len(columns), rows[0] + steps * len(rows))
-        pixels = cameras.to_pixels(photo, self.grid.ground(np.stack(lattice, axis=-1)))
+        pixels = cameras.plane(photo).to_pixels(self.grid.ground(np.stack(lattice, axis=-1)))
         pixels = pixels * picture.shape[1::-1] / cameras.sizes[photo] - 0.5
         places = cv2.resize(pixels.astype(np.float32), (len(columns), len(rows)))
         warped = cv2.remap(picture, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

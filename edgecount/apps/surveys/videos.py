@@ -10,14 +10,8 @@ import cv2
 from edgecount.apps.surveys.shots import LeftOut, Shot
 from edgecount.apps.surveys.workspace import Workspace, file_key
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground.telemetry import (
-    LOWEST,
-    Cue,
-    FlightLog,
-    LocalFrame,
-    find_subtitles,
-    focal_pixels,
-)
+from edgecount_runtime.ground import LOWEST, LocalFrame, focal_pixels
+from edgecount_runtime.ground.telemetry import Cue, FlightLog, find_subtitles
 from edgecount_runtime.streams import recorded_frames
 from edgecount_runtime.system import write_file
 

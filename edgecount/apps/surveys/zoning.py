@@ -11,7 +11,7 @@ from edgecount.apps.surveys.positions import to_degrees
 from edgecount.apps.surveys.sites import Site
 from edgecount_runtime import Objects
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground.telemetry import LocalFrame
+from edgecount_runtime.ground import LocalFrame
 from edgecount_runtime.zones import Bays, Polygons, Zone, Zones, report_zone
 
 _SAMPLES = 48  # along each side of a part of a zone, to find how much of it was seen

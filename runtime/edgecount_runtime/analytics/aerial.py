@@ -3,25 +3,23 @@
 import logging
 import math
 from abc import ABC, abstractmethod
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
 from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude, Pose, focal_pixels, size_error
 from edgecount_runtime.ground.telemetry import (
-    LOWEST,
-    MOST_TILT,
-    USUAL_LENS,
-    Attitude,
     Autopilot,
     FlightLog,
+    GimbalFrame,
     NoPose,
-    Pose,
     find_subtitles,
-    focal_pixels,
 )
 from edgecount_runtime.images.arrays import frame_size
+from edgecount_runtime.system.arguments import check_positive
 from edgecount_runtime.video.frames import Frame, Gap, VideoSource
 
 log = logging.getLogger(__name__)
@@ -32,73 +30,108 @@ _FIRST_WAIT = 3.0  # seconds; an autopilot announces itself once a second
 
 
 def aerial_stage(
-    counter: Counter, feed: VideoSource, mavlink: str | None, focal_length: float | None
+    counter: Counter,
+    feed: VideoSource,
+    mavlink: str | None,
+    focal_length: float | None,
+    height: float | None = None,
+    gimbal: int | None = None,
+    gimbal_frame: GimbalFrame | None = None,
 ) -> Stage | None:
     """For an autopilot if one is named, or else for the flight log beside a recording."""
+    check_positive("height", height)
     if mavlink:
-        return _InFlight(counter, feed, focal_length, mavlink)
+        if not focal_length:
+            raise EdgecountError("an autopilot does not tell the lens; give `focal_length` too")
+        with counter.charging("mavlink"):
+            autopilot = Autopilot(mavlink, gimbal=gimbal, gimbal_frame=gimbal_frame)
+        autopilot.wait_for_pose(_FIRST_WAIT)
+        return _InFlight(counter, feed, focal_length, height, autopilot)
+    if gimbal is not None or gimbal_frame:
+        raise EdgecountError("`gimbal` and `gimbal_frame` are for an autopilot; give `mavlink`")
     subtitles = find_subtitles(Path(feed.name)) if feed.recorded else None
     try:
         if subtitles:
-            return _Recorded(counter, feed, focal_length, FlightLog(subtitles))
+            return _Recorded(counter, feed, focal_length, height, FlightLog(subtitles))
     except EdgecountError as error:  # they may be ordinary subtitles
         log.info("%s", error)
-    if focal_length:
+    if focal_length or height:
         raise EdgecountError(
-            "`focal_length` needs the camera's height; give `mavlink`, "
+            "`focal_length` and `height` need the camera's pose; give `mavlink`, "
             "or put a drone's .SRT file beside its video"
         )
     return None
 
 
+@dataclass
 class _Aerial(Stage, ABC):
     """A frame with no sound pose says why in `telemetry`, and is counted as if none were known."""
 
-    def __init__(self, counter: Counter, feed: VideoSource, focal_length: float | None) -> None:
-        self._feed, self._lens, self._warned_of_lens = feed, focal_length, False
-        scaling = counter.scaling
-        self._model_gsd = None if scaling.factor or scaling.gsd else scaling.model_gsd
-        self._pose: Pose | None = None
-        self._status, self._scale, self._focal_length = "ok", math.inf, math.nan
+    counter: Counter
+    feed: VideoSource
+    lens: float | None  # the user's word, like `height`
+    height: float | None
+
+    def __post_init__(self) -> None:
+        self._view: tuple[Pose, float] | NoPose  # the pose and the focal length in pixels
+        self._status, self._scale, self._size_error = "ok", math.inf, 1.0
 
     @abstractmethod
     def _pose_of(self, frame: Frame) -> tuple[Pose, float | None]:
         """With the lens, if that is stated. Raises `NoPose`."""
 
     def prepare(self, frame: Frame, request: Request) -> None:
-        self._pose = None
         try:
-            pose, lens = self._pose_of(frame)
-            size = frame_size(frame.pixels, self._feed.pixel_format)
-            self._focal_length = focal_pixels(self._lens or lens or self._usual_lens(), size)
-            _check_view(pose)
-            if self._model_gsd:
-                request.scale = self._steady(pose.gsd(self._focal_length) / self._model_gsd)
+            self._view = pose, focal_length = self._view_of(frame)
+            scaling = self.counter.scaling
+            if scaling.model_gsd and not (scaling.factor or scaling.gsd) and self._size_error == 1:
+                request.scale = self._steady(pose.gsd(focal_length) / scaling.model_gsd)
         except NoPose as fault:
-            if fault.status != self._status:
-                log.warning("%s: %s, so frames get no scale or place", self._feed.name, fault)
-            self._status = fault.status
-            return
-        if self._status != "ok":
-            log.info("%s: frames get their scale and place again", self._feed.name)
-        self._pose, self._status = pose, "ok"
+            self._view = fault
 
     def update(self, seen: FrameResult) -> None:
-        seen.keys["telemetry"] = self._status
-        pose, result = self._pose, seen.result
-        if pose is None:
-            return
-        seen.keys |= {"latitude": round(pose.latitude, 8), "longitude": round(pose.longitude, 8)}
-        seen.keys["camera_height"] = round(pose.height, 2)
-        if has_heading := math.isfinite(pose.attitude.heading):
-            seen.keys["heading"] = round(pose.attitude.heading % 360, 1)
-        if result.gsd is None:
-            result = replace(result, gsd=pose.gsd(self._focal_length), gsd_source="telemetry")
-        if has_heading and result.points is not None:
-            places = pose.locate(result.points, (result.width, result.height), self._focal_length)
-            result = replace(result, map_points=places)
-            seen.keys["map_points"] = places.round(8).tolist()
-        seen.result = result
+        if isinstance(self._view, NoPose):
+            self._report(seen, self._view)
+        elif fault := self._contradiction(seen.result, *self._view):
+            self._report(seen, fault)
+        else:
+            self._report(seen, None)
+            _place(seen, *self._view)
+
+    def _view_of(self, frame: Frame) -> tuple[Pose, float]:
+        pose, stated_lens = self._pose_of(frame)
+        pose = pose._replace(height=self.height or pose.height)
+        if math.isnan(pose.height):
+            raise NoPose("missing", "no height above the ground is stated; give `height`")
+        if pose.height < LOWEST:
+            raise NoPose("too low", f"the camera is {pose.height:.1f} m above the take-off point")
+        if (tilt := pose.attitude.tilt) > MOST_TILT:
+            raise NoPose("oblique", f"the view is oblique ({tilt:.0f}° from straight down)")
+        if not (lens := self.lens or stated_lens):
+            raise NoPose("no lens", "the lens is not stated, or is zoomed; give `focal_length`")
+        return pose, focal_pixels(lens, frame_size(frame.pixels, self.feed.pixel_format))
+
+    def _contradiction(self, result: Result, pose: Pose, focal_length: float) -> NoPose | None:
+        """The last frame that showed enough objects decides."""
+        if result.objects is not None:
+            manifest, gsd = self.counter.bundle.manifest, pose.gsd(focal_length)
+            error = size_error(result.objects.size, gsd, manifest.object_size, manifest.gsd)
+            self._size_error = error or self._size_error
+        if self._size_error == 1:
+            return None
+        return NoPose(
+            "wrong height",
+            f"by the objects' sizes the camera is about {pose.height / self._size_error:.0f} m up, "
+            f"not {pose.height:.0f} m; give `height`, or check `focal_length`",
+        )
+
+    def _report(self, seen: FrameResult, fault: NoPose | None) -> None:
+        status = seen.keys["telemetry"] = fault.status if fault else "ok"
+        if fault and status != self._status:
+            log.warning("%s: frames get no scale or place, since %s", self.feed.name, fault)
+        elif status != self._status:
+            log.info("%s: frames get their scale and place again", self.feed.name)
+        self._status = status
 
     def _steady(self, scale: float) -> float:
         if scale > _MOST_ENLARGED:
@@ -107,57 +140,52 @@ class _Aerial(Stage, ABC):
             self._scale = scale
         return self._scale
 
-    def _usual_lens(self) -> float:
-        if not self._warned_of_lens:
-            log.warning("the lens is taken to be %g mm; give `focal_length`", USUAL_LENS)
-        self._warned_of_lens = True
-        return USUAL_LENS
 
-
+@dataclass
 class _InFlight(_Aerial):
-    def __init__(
-        self, counter: Counter, feed: VideoSource, focal_length: float | None, address: str
-    ) -> None:
-        super().__init__(counter, feed, focal_length)
-        with counter.charging("mavlink"):
-            self._autopilot = Autopilot(address)
-        self._autopilot.wait_for_pose(_FIRST_WAIT)
+    autopilot: Autopilot
 
     def _pose_of(self, frame: Frame) -> tuple[Pose, None]:
-        return self._autopilot.pose_at(frame.time), None
+        return self.autopilot.pose_at(frame.time), None
 
     def update(self, seen: FrameResult) -> None:
         super().update(seen)
-        self._autopilot.send_count(seen.result.count)
+        self.autopilot.send_count(seen.result.count)
 
     def reset(self, gap: Gap) -> None:
-        self._autopilot.send_count(math.nan)  # or a ground station would go on showing the last
+        self.autopilot.send_count(math.nan)  # or a ground station would go on showing the last
 
     def close(self) -> None:
-        self._autopilot.close()
+        self.autopilot.close()
 
 
+@dataclass
 class _Recorded(_Aerial):
-    def __init__(
-        self, counter: Counter, feed: VideoSource, focal_length: float | None, flight: FlightLog
-    ) -> None:
-        super().__init__(counter, feed, focal_length)
-        self._flight = flight
-        self._assumed = Attitude(heading=math.nan) if counter.scaling.nadir else None
+    flight: FlightLog
 
     def _pose_of(self, frame: Frame) -> tuple[Pose, float | None]:
-        cue = self._flight.at(frame.elapsed)
+        cue = self.flight.at(frame.elapsed)
         if cue is None:
             raise NoPose("stale", "the .SRT file gives no position for this part")
-        if cue.height is None:
-            raise NoPose("missing", "the .SRT file gives no height")
-        if not (attitude := cue.attitude or self._assumed):
+        if not (cue.attitude or self.counter.scaling.nadir):
             raise NoPose("missing", "the .SRT file gives no camera angles, and `nadir` is not set")
-        return Pose(cue.longitude, cue.latitude, cue.height, attitude), cue.focal_length
+        height = math.nan if cue.height is None else cue.height
+        attitude = cue.attitude or Attitude(heading=math.nan)
+        return Pose(cue.longitude, cue.latitude, height, attitude), cue.focal_length
 
 
-def _check_view(pose: Pose) -> None:
-    if pose.height < LOWEST:
-        raise NoPose("too low", f"the camera is only {pose.height:.1f} m above the take-off point")
-    if (tilt := pose.attitude.tilt) > MOST_TILT:
-        raise NoPose("oblique", f"the view is oblique ({tilt:.0f}° from straight down)")
+def _place(seen: FrameResult, pose: Pose, focal_length: float) -> None:
+    """Give a frame its scale, and if the heading is known, its objects their coordinates."""
+    result = seen.result
+    plane = pose.plane((result.width, result.height), focal_length)
+    seen.keys |= {"latitude": round(pose.latitude, 8), "longitude": round(pose.longitude, 8)}
+    seen.keys["camera_height"] = round(pose.height, 2)
+    if result.gsd is None:
+        result = replace(result, gsd=pose.gsd(focal_length), gsd_source="telemetry")
+    if plane.frame:
+        seen.keys["heading"] = round(pose.attitude.heading % 360, 1)
+    if plane.frame and result.points is not None:
+        places = plane.degrees(result.points)
+        result = replace(result, map_points=places)
+        seen.keys["map_points"] = places.round(8).tolist()
+    seen.result = result

@@ -8,7 +8,7 @@ from rasterio.errors import CRSError
 from rasterio.transform import Affine
 
 from edgecount_runtime.errors import ImageError
-from edgecount_runtime.ground.ground import Ground
+from edgecount_runtime.ground.maps import MapPlane
 from edgecount_runtime.images.orientation import Orientation
 from edgecount_runtime.images.scale import StatedGsd
 from edgecount_runtime.images.sidecars import Sidecar
@@ -22,7 +22,7 @@ class Placement:
     def __init__(self, name: str, size: tuple[int, int], crs: Any, transform: Any) -> None:
         self.crs, self.transform, self._size = crs, transform, size
         placed = crs and (crs.is_geographic or crs.is_projected) and not transform.is_identity
-        self.ground = Ground(name, crs, transform) if placed else None
+        self.ground = MapPlane(name, crs, transform, size) if placed else None
 
     @classmethod
     def beside(

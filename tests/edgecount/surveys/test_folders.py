@@ -11,7 +11,7 @@ from edgecount.apps.surveys.positions import read_positions
 from edgecount.apps.surveys.shots import read_shot
 from edgecount.scenes.flights import write_photo
 from edgecount_runtime import Counter, EdgecountError
-from edgecount_runtime.ground.telemetry import LocalFrame
+from edgecount_runtime.ground import LocalFrame
 from edgecount_runtime.images import read_image
 from support import save_image
 

@@ -11,7 +11,7 @@ from edgecount import survey
 from edgecount.apps.surveys.adjustment import GPS_ERROR
 from edgecount.scenes.flights import Exposure
 from edgecount_runtime import BudgetError, EdgecountError, load
-from edgecount_runtime.ground.telemetry import Attitude
+from edgecount_runtime.ground import Attitude
 from edgecount_runtime.metrics import match_points
 from scenery import box, write_subtitles, write_video, write_zones
 from squares import draw_squares

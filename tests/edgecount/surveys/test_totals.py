@@ -10,7 +10,7 @@ from edgecount.apps.surveys.dots import dots_of
 from edgecount.apps.surveys.workspace import Workspace
 from edgecount.scenes import draw_scene
 from edgecount_runtime import Objects
-from edgecount_runtime.ground.telemetry import focal_pixels
+from edgecount_runtime.ground import focal_pixels
 from edgecount_runtime.metrics import match_points
 
 
@@ -24,7 +24,7 @@ def cameras(poses, size=(400, 304)):
 
 def sightings(views, photo, ground):
     ground = np.reshape(ground, (-1, 2))
-    return views.to_pixels(photo, ground[views.inside(photo, ground) > 0])
+    return views.plane(photo).to_pixels(ground[views.inside(photo, ground) > 0])
 
 
 @pytest.mark.parametrize("slope", [0, 0.05])

@@ -1,31 +1,21 @@
-"""Where the camera is: from an autopilot in flight, or from the log of a recording."""
+"""Where the camera is: from an autopilot in flight, or from the log of a recording.
 
-from edgecount_runtime.ground.telemetry.autopilot import Autopilot, check_address
-from edgecount_runtime.ground.telemetry.pose import (
-    LOWEST,
-    MOST_TILT,
-    USUAL_LENS,
-    Attitude,
-    LocalFrame,
-    NoPose,
-    Pose,
-    focal_pixels,
-    rays,
-    rotations,
-)
+pymavlink is imported only when an `Autopilot` is made.
+"""
+
+from edgecount_runtime.ground import Attitude, LocalFrame, focal_pixels, rays, rotations
+from edgecount_runtime.ground.telemetry.autopilot import Autopilot, NoPose, check_address
+from edgecount_runtime.ground.telemetry.gimbals import GimbalFrame
 from edgecount_runtime.ground.telemetry.subtitles import Cue, FlightLog, find_subtitles
 
 __all__ = [
-    "LOWEST",
-    "MOST_TILT",
-    "USUAL_LENS",
     "Attitude",
     "Autopilot",
     "Cue",
     "FlightLog",
+    "GimbalFrame",
     "LocalFrame",
     "NoPose",
-    "Pose",
     "check_address",
     "find_subtitles",
     "focal_pixels",

@@ -3,6 +3,7 @@
 pymavlink is under the LGPL. It is an optional dependency that is only imported, never copied.
 """
 
+import itertools
 import math
 import re
 import threading
@@ -11,13 +12,19 @@ from collections import defaultdict, deque
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.ground.telemetry.pose import Attitude, NoPose, Pose, rotations
-from edgecount_runtime.system.arguments import check_positive
+from edgecount_runtime.ground.camera import Attitude, Pose
+from edgecount_runtime.ground.telemetry.gimbals import (
+    GimbalFrame,
+    gimbal_attitude,
+    look_alike,
+    stated_frame,
+)
+from edgecount_runtime.system.arguments import check_count, check_positive
 
 DEFAULT_MAX_AGE = 1.0
 # pymavlink would also take the name of a log to replay, or of a program to run.
@@ -29,6 +36,17 @@ _HISTORY = 256  # messages of each kind, for a frame that waited to be counted
 _FIX_AGE = 5.0  # seconds; the GPS's own state comes seldom
 _NAME = b"count"
 _BETWEEN_COUNTS = 0.2  # seconds; one for each frame would take a sixth of a telemetry radio
+_NOBODY = (-1, -1)
+
+History = deque[tuple[float, Any]]  # messages, and when each came
+
+
+class NoPose(EdgecountError):
+    """The camera's pose at some moment is not known. `status` says why in a word or two."""
+
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Autopilot:
@@ -41,19 +59,32 @@ class Autopilot:
         address: udpin:HOST:PORT to listen, udpout:HOST:PORT, tcp:HOST:PORT, or a serial port
             such as /dev/ttyTHS1,921600.
         max_age: Seconds between a frame and the nearest message, beyond which that is stale.
+        gimbal: The device id of the gimbal that carries the camera, if there are several.
+        gimbal_frame: What its angles are measured from, in place of what its messages say.
     """
 
-    def __init__(self, address: str, max_age: float = DEFAULT_MAX_AGE) -> None:
+    def __init__(
+        self,
+        address: str,
+        max_age: float = DEFAULT_MAX_AGE,
+        gimbal: int | None = None,
+        gimbal_frame: GimbalFrame | None = None,
+    ) -> None:
         check_address(address)
         check_positive("max_age", max_age)
+        check_count("gimbal", gimbal)
+        if gimbal_frame not in (None, *get_args(GimbalFrame)):
+            raise EdgecountError("`gimbal_frame` must be earth, heading or aircraft")
         self.address, self._max_age = address, max_age
+        self._gimbal, self._gimbal_frame = gimbal, gimbal_frame
+        self._gimbal_expected = bool(gimbal or gimbal_frame)
+        # Most aircraft have no gimbal, so only every third greeting asks for one.
+        self._gimbal_turns = itertools.cycle((True, False, False))
         self._mavutil = require("pymavlink.mavutil", "mavlink")
         self._mavlink = require("pymavlink.dialects.v20.common", "mavlink")
-        self._history: defaultdict[str, deque[tuple[float, Any]]] = defaultdict(
-            lambda: deque(maxlen=_HISTORY)
-        )
-        self._vehicle: tuple[int, int] | None = None  # its system and component
-        self._asked = False
+        self._history: dict[str, History] = defaultdict(lambda: deque(maxlen=_HISTORY))
+        self._gimbals: dict[int, History] = defaultdict(lambda: deque(maxlen=_HISTORY))
+        self._vehicle, self._is_px4 = _NOBODY, False  # its system and component
         self._lock, self._started = threading.Lock(), time.monotonic()
         self._stop, self._heard = threading.Event(), threading.Event()
         self._link: Any = None
@@ -83,16 +114,15 @@ class Autopilot:
     def pose_at(self, moment: float) -> Pose:
         """The camera's pose at a `time.time()`. Raises `NoPose` if no message is that recent."""
         with self._lock:
-            position, body = self._near(_POSITION, moment), self._near(_ATTITUDE, moment)
-            gimbal = self._near(_GIMBAL, moment) if self._history[_GIMBAL] else None
+            position = self._near(_POSITION, self._history[_POSITION], moment)
+            body = self._near(_ATTITUDE, self._history[_ATTITUDE], moment)
+            attitude = Attitude(*np.degrees([body.yaw, body.pitch, body.roll]).tolist())
+            attitude = self._gimbal_attitude(moment, attitude) or attitude
             fixes = [fix for at, fix in self._history[_FIX] if -_FIX_AGE < at - moment <= 0]
         no_fix = fixes and fixes[-1].fix_type < self._mavlink.GPS_FIX_TYPE_2D_FIX
         on_earth = abs(position.lat) < 90e7 and abs(position.lon) <= 180e7
         if no_fix or not on_earth or not (position.lat or position.lon):
             raise NoPose("no fix", "the autopilot has no GPS fix")
-        attitude = Attitude(*np.degrees([body.yaw, body.pitch, body.roll]).tolist())
-        if gimbal:
-            attitude = self._gimbal_attitude(gimbal, body.yaw)
         if not np.isfinite(attitude).all():
             raise NoPose("missing", "the attitude that is sent is not a number")
         return Pose(position.lon / 1e7, position.lat / 1e7, position.relative_alt / 1000, attitude)
@@ -116,33 +146,29 @@ class Autopilot:
             uptime = int((time.monotonic() - self._started) * 1000) % 2**32
             self._send(self._mavlink.MAVLink_named_value_float_message(uptime, _NAME, count))
 
-    def _near(self, kind: str, moment: float) -> Any:
-        if not self._history[kind]:
+    def _near(self, kind: str, history: History, moment: float) -> Any:
+        if not history:
             raise NoPose("missing", f"no {kind} has come from the autopilot")
-        at, message = min(self._history[kind], key=lambda entry: abs(entry[0] - moment))
+        at, message = min(history, key=lambda entry: abs(entry[0] - moment))
         if abs(at - moment) > self._max_age:
             raise NoPose("stale", f"the nearest {kind} is {abs(at - moment):.1f} s from the frame")
         return message
 
-    def _gimbal_attitude(self, gimbal: Any, vehicle_yaw: float) -> Attitude:
-        mavlink, (w, x, y, z) = self._mavlink, gimbal.q
-        turn = np.array(
-            [
-                [w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)],
-                [2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)],
-                [2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z],
-            ]
-        )
-        # Older gimbals name no frame, and then a locked yaw is from north.
-        north = (
-            mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_EARTH_FRAME | mavlink.GIMBAL_DEVICE_FLAGS_YAW_LOCK
-        )
-        if (
-            gimbal.flags & mavlink.GIMBAL_DEVICE_FLAGS_YAW_IN_VEHICLE_FRAME
-            or not gimbal.flags & north
-        ):
-            turn = rotations([vehicle_yaw, 0, 0]) @ turn
-        return Attitude.of_gimbal_rotation(turn)
+    def _gimbal_attitude(self, moment: float, aircraft: Attitude) -> Attitude | None:
+        """None if the camera is fixed to the aircraft."""
+        if not self._gimbals and self._gimbal_expected:
+            raise NoPose("missing", f"no {_GIMBAL} has come from the camera's gimbal")
+        attitudes = []
+        for history in self._gimbals.values():
+            message = self._near(_GIMBAL, history, moment)
+            from_px4 = self._is_px4 and message.get_srcComponent() == self._vehicle[1]
+            frame = self._gimbal_frame or stated_frame(message.flags, from_px4)
+            attitudes.append(gimbal_attitude(message.q, frame, aircraft))
+        # One gimbal may be reported twice, by itself and by the autopilot.
+        if not all(look_alike(attitudes[0], other) for other in attitudes[1:]):
+            ids = " or ".join(map(str, sorted(self._gimbals)))
+            raise NoPose("two gimbals", f"two gimbals point different ways; give `gimbal`: {ids}")
+        return attitudes[0] if attitudes else None
 
     def _open(self) -> None:
         """Only pymavlink's transport is used: its own parser would change the process's dialect."""
@@ -191,42 +217,62 @@ class Autopilot:
 
     def _keep(self, message: Any) -> None:
         kind, sender = message.get_type(), (message.get_srcSystem(), message.get_srcComponent())
-        if kind == "HEARTBEAT" and message.autopilot != self._mavlink.MAV_AUTOPILOT_INVALID:
-            # A network may carry other aircraft. The first is ours, and we speak as part of it.
-            self._vehicle = self._vehicle or sender
-            self._protocol.srcSystem = self._vehicle[0]
-        if not self._vehicle or sender[0] != self._vehicle[0]:
+        if kind == "HEARTBEAT":
+            self._meet(message, sender)
+        if sender[0] != self._vehicle[0] or self._vehicle == _NOBODY:
             return
-        if kind == _GIMBAL or (kind in (_POSITION, _ATTITUDE, _FIX) and sender == self._vehicle):
-            history = self._history[kind]
-            # A router may repeat the last message of an autopilot that has stopped.
-            if kind == _FIX or not history or message.to_dict() != history[-1][1].to_dict():
-                history.append((time.time(), message))
+        if kind == _GIMBAL:
+            # An autopilot numbers its mounts, and a gimbal that speaks for itself gives no number.
+            gimbal = message.gimbal_device_id or sender[1]
+            if self._gimbal in (None, gimbal):
+                _remember(self._gimbals[gimbal], message)
+        elif kind == _FIX and sender == self._vehicle:
+            self._history[kind].append((time.time(), message))
+        elif kind in (_POSITION, _ATTITUDE) and sender == self._vehicle:
+            _remember(self._history[kind], message)
         if self._history[_POSITION] and self._history[_ATTITUDE]:
             self._heard.set()
 
+    def _meet(self, heartbeat: Any, sender: tuple[int, int]) -> None:
+        """A network may carry other aircraft. The first is ours, and we speak as part of it."""
+        mavlink = self._mavlink
+        if self._vehicle == _NOBODY and heartbeat.autopilot != mavlink.MAV_AUTOPILOT_INVALID:
+            self._vehicle, self._protocol.srcSystem = sender, sender[0]
+            self._is_px4 = heartbeat.autopilot == mavlink.MAV_AUTOPILOT_PX4
+        if heartbeat.type == mavlink.MAV_TYPE_GIMBAL and sender[0] == self._vehicle[0]:
+            self._gimbal_expected = True
+
     def _greet(self) -> None:
-        """A heartbeat, and a request for whatever is coming too seldom."""
+        """A heartbeat, and a request for whatever is coming too seldom.
+
+        A port may send nothing unasked, and a radio may lose the request.
+        """
         mavlink = self._mavlink
         kind = (mavlink.MAV_TYPE_ONBOARD_CONTROLLER, mavlink.MAV_AUTOPILOT_INVALID)
         self._send(self._protocol.heartbeat_encode(*kind, 0, 0, mavlink.MAV_STATE_ACTIVE))
-        if not self._vehicle:
+        if self._vehicle == _NOBODY:
             return
-        # A port may send nothing unasked. An aircraft with no gimbal is asked for one only once.
-        names = [name for name in _INTERVALS if name != _GIMBAL or self._history[name]]
-        for name in names if self._asked else _INTERVALS:
-            recent = sum(at > time.time() - 2 for at, _ in self._history[name])
-            if recent < 0.8 / _INTERVALS[name]:
+        for name, interval in _INTERVALS.items():
+            if name == _GIMBAL and not self._gimbals and not next(self._gimbal_turns):
+                continue
+            histories = self._gimbals.values() if name == _GIMBAL else [self._history[name]]
+            recent = sum(at > time.time() - 2 for history in histories for at, _ in history)
+            if recent < 0.8 / interval:
                 number = getattr(mavlink, f"MAVLINK_MSG_ID_{name}")
                 command = (*self._vehicle, mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, 0)
-                request = (number, _INTERVALS[name] * 1e6, 0, 0, 0, 0, 0)
+                request = (number, interval * 1e6, 0, 0, 0, 0, 0)
                 self._send(self._protocol.command_long_encode(*command, *request))
-        self._asked = True
 
     def _send(self, message: Any) -> None:
         with self._lock, suppress(OSError):
             if self._link:
                 self._protocol.send(message)
+
+
+def _remember(history: History, message: Any) -> None:
+    """A router may repeat the last message of an autopilot that has stopped."""
+    if not history or message.to_dict() != history[-1][1].to_dict():
+        history.append((time.time(), message))
 
 
 def check_address(address: str) -> None:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground.telemetry.pose import Attitude, LocalFrame
+from edgecount_runtime.ground.camera import Attitude
+from edgecount_runtime.ground.earth import LocalFrame
 
 _NUMBER = r"([-+]?\d{1,9}(?:\.\d+)?)"
 _CLOCK = r"(\d\d):(\d\d):(\d\d)[,.](\d{1,3})"
@@ -81,10 +82,18 @@ def _cue(text: str) -> Cue | None:
     start, end = _seconds(*times.groups()[:4]), _seconds(*times.groups()[4:])
     height = _field(text, "rel_alt|BAROMETER|Hb|H")
     altitude = _field(text, "abs_alt|altitude")
+    return Cue(start, end, *place, height, altitude, _attitude(text), _lens(text), _time(text))
+
+
+def _lens(text: str) -> float | None:
+    """None under digital zoom, since drones differ on whether the focal length includes that."""
+    zoom = _field(text, "dzoom_ratio|DZOOM") or 1
+    if (zoom / 10_000 if zoom > 1000 else zoom) > 1:  # some write 10000 for none
+        return None
     focal_length = _field(text, "focal_len")
     if focal_length and not re.search(r"focal_len ?: ?\d+\.", text):
-        focal_length /= 10  # older drones write 240 for 24 mm
-    return Cue(start, end, *place, height, altitude, _attitude(text), focal_length, _time(text))
+        return focal_length / 10  # older drones write 240 for 24 mm
+    return focal_length
 
 
 def _place(text: str) -> tuple[float, float] | None:

@@ -5,32 +5,24 @@ towards the nose. Unlike a gimbal's own angles, they have no singularity in a do
 """
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.ground.earth import LocalFrame
+from edgecount_runtime.ground.plane import GroundPlane
 
 MOST_TILT = 25.0  # degrees from straight down; beyond it the far side is at quite another scale
 LOWEST = 5.0  # metres; a lower height says more about the take-off point than about the ground
-USUAL_LENS = 24.0  # mm, 35 mm equivalent: that of most drones
-_EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 0.00669437999014  # WGS 84
 _FILM_WIDTH = 34.6  # mm: that of a 4:3 sensor with the diagonal of 35 mm film
-
-
-class NoPose(EdgecountError):
-    """The camera's pose at some moment is not known. `status` says why in a word or two."""
-
-    def __init__(self, status: str, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class Attitude(NamedTuple):
     """In degrees."""
 
-    heading: float  # of the top of the picture, clockwise from north
+    heading: float  # of the top of the picture, clockwise from north; NaN if unknown
     pitch: float = 0.0  # towards the top of the picture
     roll: float = 0.0  # towards its left
 
@@ -54,28 +46,44 @@ class Attitude(NamedTuple):
         return math.degrees(math.acos(math.cos(pitch) * math.cos(roll)))
 
 
-class LocalFrame(NamedTuple):
-    """Metres east and north of a place, for the few kilometres around it."""
+@dataclass(frozen=True, eq=False)
+class CameraPlane(GroundPlane):
+    """Flat ground under a camera. Arrays with leading axes hold a camera for each point."""
 
-    longitude: float
-    latitude: float
+    position: np.ndarray  # …×3: metres east, north, and above the ground
+    turn: np.ndarray  # …×3×3, from `rotations`
+    focal_length: np.ndarray  # …, in pixels
+    size: np.ndarray  # …×2: the picture's width and height
+    distortion: np.ndarray | float = 0.0  # k of the division model; below zero for a barrel
+    slope: np.ndarray | tuple[float, float] = (0.0, 0.0)  # the rise for each metre east and north
+    least_dip: float = 0.0  # if set, a ray that dips less is taken to meet the ground even so
+    frame: LocalFrame | None = None
 
-    def metres(self, degrees: ArrayLike) -> np.ndarray:
-        """From …×2 of longitude and latitude."""
-        return _wrapped(np.asarray(degrees, float) - self) * self._metres_per_degree()
+    def to_ground(self, pixels: np.ndarray) -> np.ndarray:
+        points = (pixels - self.size / 2) / self.focal_length[..., None]
+        points = points / (1 + self.distortion * _squares(points)).clip(0.1)[..., None]
+        ray = rays(self.turn, points)
+        dip = ray[..., 2] + ray[..., :2] @ self.slope
+        dip = np.where(dip > self.least_dip, dip, self.least_dip or np.nan)
+        return self.position[..., :2] + ray[..., :2] * (self.position[..., 2] / dip)[..., None]
 
-    def degrees(self, metres: ArrayLike) -> np.ndarray:
-        return _wrapped(np.asarray(metres, float) / self._metres_per_degree() + self)
-
-    def _metres_per_degree(self) -> np.ndarray:
-        latitude = math.radians(self.latitude)
-        bend = 1 - _ECCENTRICITY_SQUARED * math.sin(latitude) ** 2
-        east = _EQUATOR_RADIUS / bend**0.5 * math.cos(latitude)
-        north = _EQUATOR_RADIUS * (1 - _ECCENTRICITY_SQUARED) / bend**1.5
-        return np.radians([east, north])
+    def to_pixels(self, ground: np.ndarray) -> np.ndarray:
+        offset = ground - self.position[..., :2]
+        down = self.position[..., 2] - offset @ self.slope
+        body = (
+            self.turn[..., 0, :] * offset[..., 1:]
+            + self.turn[..., 1, :] * offset[..., :1]
+            + self.turn[..., 2, :] * down[..., None]
+        )
+        points = body[..., [1, 0]] * (1, -1) / body[..., 2:].clip(1e-3)
+        root = np.sqrt((1 - 4 * self.distortion * _squares(points)).clip(0))
+        factor = 2 / (1 + root) * self.focal_length
+        return points * factor[..., None] + self.size / 2
 
 
 class Pose(NamedTuple):
+    """Where a camera is, and which way it looks."""
+
     longitude: float
     latitude: float
     height: float  # metres above the ground
@@ -85,13 +93,17 @@ class Pose(NamedTuple):
         """Metres per pixel in the middle of the picture. The focal length is in pixels."""
         return self.height / math.cos(math.radians(self.attitude.tilt)) / focal_length
 
-    def locate(self, xy: np.ndarray, size: tuple[int, int], focal_length: float) -> np.ndarray:
-        """The longitude and latitude of N×2 pixels on level ground; NaN above the horizon."""
-        turn = rotations(np.radians(self.attitude))
-        east, north, down = rays(turn, (xy - np.divide(size, 2)) / focal_length).T
-        reach = self.height / np.where(down > 0, down, np.nan)
-        offsets = np.column_stack([east * reach, north * reach])
-        return LocalFrame(self.longitude, self.latitude).degrees(offsets)
+    def plane(self, size: tuple[int, int], focal_length: float) -> CameraPlane:
+        """Level ground, as a picture of this size shows it. It needs a heading to be on a map."""
+        heading, pitch, roll = self.attitude
+        placed = math.isfinite(heading)
+        return CameraPlane(
+            np.array([0, 0, self.height]),
+            rotations(np.radians([heading if placed else 0, pitch, roll])),
+            np.array(focal_length),
+            np.array(size),
+            frame=LocalFrame(self.longitude, self.latitude) if placed else None,
+        )
 
 
 def rotations(angles: ArrayLike) -> np.ndarray:
@@ -117,5 +129,5 @@ def focal_pixels(equivalent: float, size: tuple[int, int]) -> float:
     return max(size) * equivalent / _FILM_WIDTH
 
 
-def _wrapped(degrees: np.ndarray) -> np.ndarray:
-    return (degrees + 180) % 360 - 180
+def _squares(points: np.ndarray) -> np.ndarray:
+    return points[..., 0] ** 2 + points[..., 1] ** 2
