@@ -28,8 +28,8 @@ import numpy as np
 from edgecount.scenes.traffic import CLASSES, THRESHOLD, Road, SimulatedDetector
 from edgecount_runtime import AllObjects, Objects, Stage, load, watch
 from edgecount_runtime.analytics import LineCounter, Tracker
-from edgecount_runtime.analytics.flow import LONG_CLASSES, WEAK_SHARE
-from edgecount_runtime.bundle import DEFAULT_MODEL
+from edgecount_runtime.analytics.flow import WEAK_SHARE
+from edgecount_runtime.bundle import DEFAULT_MODEL, class_table
 from edgecount_runtime.streams import Frame, FrameResult, Request
 
 VIEWS = {"from above": {}, "oblique, across": {"yaw": 0.3, "tilt": 0.8}}
@@ -93,7 +93,7 @@ class Table:
 
 
 def follow(tracker: Any, frames: Detections, lines: list[Any], classes: Any) -> Totals:
-    counter = LineCounter(lines, [n for n, name in enumerate(classes) if name in LONG_CLASSES])
+    counter = LineCounter(lines, [n for n, row in enumerate(class_table(classes)) if row.long])
     for number, (elapsed, objects) in enumerate(frames):
         counter.update(tracker.update(objects, elapsed), number, elapsed)
     counter.finish()
@@ -153,7 +153,7 @@ def simulated(table: Table, seconds: float) -> None:
     for seed, (case, road, moments) in enumerate(roads(seconds, RATES, DROPPED)):
         detector = SimulatedDetector(seed, road.size)
         frames = [(moment.time, detector.detect(moment)) for moment in moments]
-        ours = follow(Tracker(THRESHOLD, len(CLASSES)), frames, case.lines, CLASSES)
+        ours = follow(Tracker(THRESHOLD, len(CLASSES), road.size), frames, case.lines, CLASSES)
         table.add(case, ours, frames, THRESHOLD, CLASSES)
 
 
@@ -164,8 +164,8 @@ def drawn(table: Table, model: str, seconds: float) -> None:
 
 def tracker_times(table: Table) -> None:
     """CPU time for a frame of 100 objects that move and wobble, the trackers taking turns."""
-    rng, makers = np.random.default_rng(0), {"edgecount": lambda *given: Tracker(*given[:2])}
-    trackers = {name: make(0.5, 3, 25) for name, make in (makers | table.trackers).items()}
+    rng, trackers = np.random.default_rng(0), {"edgecount": Tracker(0.5, 3, (1000, 1400))}
+    trackers |= {name: make(0.5, 3, 25) for name, make in table.trackers.items()}
     places, counter = np.argwhere(np.ones((10, 10))) * 100.0, LineCounter([[[0, 480], [999, 480]]])
     times: dict[str, list[float]] = {name: [] for name in (*trackers, "edgecount's line counter")}
     for frame in range(150):

@@ -52,7 +52,8 @@ class _Peer:
         for name in ("xy", "velocity", "size", "origin"):
             columns[name] = columns[name].reshape(-1, 2)
         ids = np.array(list(self._tracks), int)
-        return Tracks(id=ids, variance=np.zeros((len(ids), 3)), **columns)
+        unused = {"variance": np.zeros((len(ids), 3)), "arriving": np.zeros(len(ids), bool)}
+        return Tracks(id=ids, course=columns["velocity"], **unused, **columns)
 
 
 class ByteTrack(_Peer):

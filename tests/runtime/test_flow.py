@@ -69,6 +69,11 @@ def test_zones_do_not_cut_tracks(counter_for):
     assert max(record["count"] for record in of_type(records, "count")) == 0
 
 
+def test_min_score_changes_no_crossing(squares):
+    counter = load(squares, "onnxruntime", scale=1, zones=[GATE], min_score=1.0)
+    assert len(of_type(watch(counter, passing(), source_fps=10), "crossing")) == 1
+
+
 def test_a_gap_lowers_coverage_and_is_never_a_flow_of_zero(counter_for):
     frames = passing() + [BLACK] * 30 + passing()[:10]
     flows = of_type(watch(counter_for(GATE), frames, source_fps=10, interval=2), "flow")

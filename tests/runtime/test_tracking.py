@@ -4,9 +4,11 @@ import pytest
 from edgecount.scenes.traffic import THRESHOLD, Road, SimulatedDetector
 from edgecount_runtime import Objects
 from edgecount_runtime.analytics import LineCounter, Tracker
+from edgecount_runtime.analytics.overlaps import boxes_around, overlapping
 
 ACROSS = [[0, 100], [200, 100]]  # drawn from left to right, so forward is downwards
 RATE = 10
+SIZE = (400, 400)
 
 
 def car(y, x=100, score=0.9, class_id=0, size=(20, 40)):
@@ -14,7 +16,7 @@ def car(y, x=100, score=0.9, class_id=0, size=(20, 40)):
 
 
 def follow(frames, line=ACROSS, times=None):
-    tracker, counter = Tracker(0.5, classes=2), LineCounter([line], long_classes=[1])
+    tracker, counter = Tracker(0.5, 2, SIZE), LineCounter([line], long_classes=[1])
     crossings = []
     for number, objects in enumerate(frames):
         time = times[number] if times else number / RATE
@@ -89,19 +91,79 @@ def test_uneven_times():
     assert directions([car(90 * time - 50) for time in times], times=times) == [1]
 
 
-def test_memory_is_bounded_whatever_is_detected():
-    rng, tracker = np.random.default_rng(0), Tracker(0.5)
-    for frame in range(4):
+def test_a_crowd_elsewhere_changes_no_crossing():
+    places = np.argwhere(np.ones((60, 50))) * 12.0 + (500, 0)
+    crowd = Objects.of(places, np.full(places.shape, 10))
+    alone = [car(y, score=0.6) for y in range(45, 160, 10)]
+    (crossing,) = follow(Objects.concatenate([crowd, each]) for each in alone)
+    assert (crossing.direction, crossing.frame) == (1, follow(alone)[0].frame)
+
+
+def test_false_detections_are_soon_forgotten():
+    rng, tracker = np.random.default_rng(0), Tracker(0.5, 1, (9000, 9000))
+    for frame in range(10):
         clutter = Objects.of(rng.uniform(0, 9000, (1500, 2)), np.full((1500, 2), 10))
-        assert len(tracker.update(clutter, frame / 30)) <= 1000
-    assert len(tracker.update(Objects.of(), 1.5)) == 0
+        assert len(tracker.update(clutter, frame / RATE)) <= 4 * len(clutter)
+    assert len(tracker.update(Objects.of(), 2.5)) == 0
+
+
+def test_overlapping_finds_every_pair():
+    rng = np.random.default_rng(0)
+    a, b = (
+        boxes_around(rng.uniform(0, 500, (n, 2)), rng.uniform(0, 20, (n, 2))) for n in (600, 90)
+    )
+    meet = ((a[:, None, :2] <= b[:, 2:]) & (a[:, None, 2:] >= b[:, :2])).all(axis=2)
+    assert sorted(np.transpose(overlapping(a, b)).tolist()) == np.argwhere(meet).tolist()
+
+
+NOTHING = [Objects.of()]
+
+
+@pytest.mark.parametrize("inset", [0, 3, 15, 40])
+@pytest.mark.parametrize("pixels_a_frame", [3, 25])
+def test_a_line_at_the_edge_counts_what_comes_and_goes(inset, pixels_a_frame):
+    """The vehicle is found only while its centre is 18 pixels or more inside the picture."""
+    drive = NOTHING + [car(y) for y in range(18, 383, pixels_a_frame)] + 5 * NOTHING
+    for y in (inset, 400 - inset):
+        line = [[0, y], [400, y]]
+        assert directions(drive, line=line) == [1]
+        assert directions(drive[::-1], line=line) == [-1]
+
+
+def test_nothing_is_assumed_of_what_starts_or_stops_at_the_edge():
+    line, drive = [[0, 5], [400, 5]], [car(y) for y in range(18, 200, 6)]
+    assert directions(drive, line=line) == []  # it was past the line when the stream began
+    assert directions(drive[::-1], line=line) == []  # and here the stream ends first
+    assert directions(NOTHING + [car(18)] * 30 + NOTHING * 20, line=line) == []
+    assert directions(NOTHING + drive[10:], line=line) == []  # it pulled out of a bay
+
+
+@pytest.mark.parametrize("end", [382, 250], ids=["over the edge", "into a tunnel"])
+@pytest.mark.parametrize(("lane", "pixels_a_frame"), [(100, 4), (100, 10), (126, 2), (126, 10)])
+@pytest.mark.parametrize("pause", [0, 3, 9])
+def test_a_leaving_vehicle_s_track_never_passes_to_an_arriving_one(
+    end, lane, pixels_a_frame, pause
+):
+    way = range(end, end - 130, -pixels_a_frame)
+    frames = [car(y) for y in way[::-1]] + pause * NOTHING + [car(y, lane, class_id=1) for y in way]
+    leaving, arriving = follow(frames, line=[[0, end - 80], [400, end - 80]])
+    assert (leaving.direction, leaving.class_id) == (1, 0)
+    assert (arriving.direction, arriving.class_id) == (-1, 1)
+    assert leaving.track != arriving.track
+
+
+def test_a_vehicle_keeps_its_track_round_a_corner():
+    angles = np.linspace(0, np.pi, 40)
+    frames = [car(70 + 80 * np.sin(a), 200 - 80 * np.cos(a), size=(30, 30)) for a in angles]
+    down, up = follow(frames, line=[[0, 100], [400, 100]])
+    assert (down.direction, up.direction, down.track) == (1, -1, up.track)
 
 
 @pytest.mark.parametrize(("rate", "view"), [(5, {}), (15, {"yaw": 1.3, "tilt": 0.9})])
 def test_generated_traffic_with_queues_occlusion_and_dropped_frames(rate, view):
     road = Road(7, **view)
     moments = list(road.moments(60, rate, dropped=0.1))
-    detector, tracker = SimulatedDetector(7, road.size), Tracker(THRESHOLD, classes=3)
+    detector, tracker = SimulatedDetector(7, road.size), Tracker(THRESHOLD, 3, road.size)
     counter = LineCounter([road.line], long_classes=[1, 2])
     for frame, moment in enumerate(moments):
         counter.update(tracker.update(detector.detect(moment), moment.time), frame, moment.time)

@@ -10,15 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edgecount_runtime.analytics.tracker import CONFIRMING_HITS, Tracks
+from edgecount_runtime.analytics.overlaps import overlapping
+from edgecount_runtime.analytics.tracker import MOVING, Tracks
 
 LONGEST_WAIT = 3.0  # seconds from a crossing's time until it is reported
 
 # Distances are in the object's own sizes.
 _CLEARANCE = 0.3  # beyond the line
 _SURELY_PAST = 0.1  # more than a standing track wobbles
-_LEAST_TRAVEL = 0.6  # from where it was first seen: standing traffic has not come this far
-_MOVING = 0.3  # a second
 _SAME_LANE = 0.35  # sideways, between two parts of one vehicle
 _SHORTEST_HEADWAY = 0.5  # seconds; no driver follows more closely
 _LONG_OVERLAP = 0.85  # between the centres of two parts of a long vehicle
@@ -63,7 +62,8 @@ class LineCounter:
     def __init__(self, lines: Sequence[np.ndarray], long_classes: Collection[int] = ()) -> None:
         self.totals = np.zeros((len(lines), 2), int)
         self._long_classes = long_classes
-        self._ids, self._xy = np.zeros(0, int), np.zeros((0, 2))  # where each was last detected
+        self._ids = np.zeros(0, int)
+        self._paths = np.zeros((0, 2, 2))  # each track's origin, and where it was last detected
         self._passages: dict[tuple[int, int], _Passage] = {}  # by track and line
         self._waiting: list[Crossing] = []
         self.move_lines(lines)
@@ -73,6 +73,7 @@ class LineCounter:
         self._lines = [np.asarray(line, float) for line in lines]
         self._starts = np.concatenate([line[:-1] for line in self._lines])
         self._ends = np.concatenate([line[1:] for line in self._lines])
+        self._boxes = _bounds(self._starts, self._ends)
         self._owners = np.repeat(np.arange(len(lines)), [len(line) - 1 for line in lines])
 
     @property
@@ -85,6 +86,7 @@ class LineCounter:
         """Take the tracks of one frame, and return the crossings that are now settled."""
         rows = {track: row for row, track in enumerate(tracks.id.tolist())}
         self._add_steps(tracks, frame, time)
+        under_way = tracks.under_way
         for (track, line), passage in sorted(self._passages.items()):
             if track not in rows:
                 self._end(track, line)
@@ -92,7 +94,9 @@ class LineCounter:
                 if time - passage.time > LONGEST_WAIT:  # it stands on the line
                     passage.frame, passage.time = frame, time
                 if tracks.seen[rows[track]] == time:
-                    self._judge(tracks, rows, track, line)
+                    passage.leaving = False
+                    if under_way[rows[track]]:
+                        self._judge(tracks, rows, track, line)
         settled: list[Crossing] = []
         waiting: list[Crossing] = []
         for crossing in self._waiting:
@@ -106,38 +110,41 @@ class LineCounter:
         """End every track, as at a gap or the end of the stream, and return what was left."""
         for track, line in sorted(self._passages):
             self._end(track, line)
-        self._ids, self._xy = self._ids[:0], self._xy[:0]
+        self._ids, self._paths = self._ids[:0], self._paths[:0]
         settled, self._waiting = self._waiting, []
         return settled
 
     def _add_steps(self, tracks: Tracks, frame: int, time: float) -> None:
-        """A hidden track stays where it was last detected, and makes one long step later."""
-        before = tracks.xy.copy()
+        """A hidden track stays where it was last detected, and makes one long step later.
+
+        A track whose origin has moved beyond the edge steps from there to its old origin too.
+        """
+        origin, last = tracks.origin.copy(), tracks.xy.copy()
         _, old, new = np.intersect1d(self._ids, tracks.id, True, return_indices=True)
-        before[new] = self._xy[old]
-        after = np.where((tracks.seen == time)[:, None], tracks.xy, before)
-        self._ids, self._xy = tracks.id.copy(), after
-        before, after = before[:, None], after[:, None]
-        was_past = _is_past(self._starts, self._ends, before)
-        is_past = _is_past(self._starts, self._ends, after)
-        between = _is_past(before, after, self._starts) != _is_past(before, after, self._ends)
-        for row, segment in np.argwhere((was_past != is_past) & between).tolist():
-            key = (int(tracks.id[row]), int(self._owners[segment]))
-            passage = self._passages.setdefault(key, _Passage())
-            passage.steps += 1 if is_past[row, segment] else -1
+        origin[new], last[new] = self._paths[old, 0], self._paths[old, 1]
+        now = np.where((tracks.seen == time)[:, None], tracks.xy, last)
+        self._ids, self._paths = tracks.id.copy(), np.stack([tracks.origin, now], axis=1)
+        before, after = np.concatenate([tracks.origin, last]), np.concatenate([origin, now])
+        rows, segments = overlapping(_bounds(before, after), self._boxes)
+        before, after = before[rows], after[rows]
+        starts, ends = self._starts[segments], self._ends[segments]
+        is_past = _is_past(starts, ends, after)
+        cuts = _is_past(starts, ends, before) != is_past
+        cuts &= _is_past(before, after, starts) != _is_past(before, after, ends)
+        ids, lines = tracks.id[rows[cuts] % max(len(tracks), 1)], self._owners[segments[cuts]]
+        for track, line, forward in zip(ids.tolist(), lines.tolist(), is_past[cuts], strict=True):
+            passage = self._passages.setdefault((track, line), _Passage())
+            passage.steps += 1 if forward else -1
             passage.frame, passage.time = frame, time
 
     def _judge(self, tracks: Tracks, rows: dict[int, int], track: int, line: int) -> None:
         passage, row = self._passages[track, line], rows[track]
         xy, size = tracks.xy[row], tracks.size[row]
-        passage.leaving, passage.class_id = False, int(tracks.votes[row].argmax())
-        travel = np.hypot(*((xy - tracks.origin[row]) / size))
-        if tracks.hits[row] < CONFIRMING_HITS or travel < _LEAST_TRAVEL:
-            return
+        passage.class_id = int(tracks.votes[row].argmax())
         away = _from_line((self._lines[line] - xy) / size)
         clearance = np.hypot(*away)
         clear = clearance >= _CLEARANCE
-        if clearance < _SURELY_PAST and away @ (tracks.velocity[row] / size) <= _MOVING * clearance:
+        if clearance < _SURELY_PAST and away @ (tracks.velocity[row] / size) <= MOVING * clearance:
             return
         if self._has_counted_twin(tracks, rows, track, line):
             if clear:
@@ -152,11 +159,11 @@ class LineCounter:
     ) -> bool:
         """Whether another part of the same vehicle has been counted."""
         passage, row = self._passages[track, line], rows[track]
-        for (other_track, other_line), other in self._passages.items():
-            same_way = other_line == line and other.counted * passage.steps > 0
-            if not same_way or other_track == track or other_track not in rows:
+        for other_track, other_row in rows.items():
+            other = self._passages.get((other_track, line))
+            if not other or other.counted * passage.steps <= 0 or other_track == track:
                 continue
-            pair = [row, rows[other_track]]
+            pair = [row, other_row]
             size = tracks.size[pair].mean(axis=0)
             x, y = (tracks.xy[pair[1]] - tracks.xy[row]) / size
             across, down = tracks.velocity[row] / size
@@ -184,6 +191,10 @@ class LineCounter:
         if passage.steps and passage.leaving:
             self._count(track, line)
         del self._passages[track, line]
+
+
+def _bounds(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    return np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)])
 
 
 def _is_past(start: np.ndarray, end: np.ndarray, point: np.ndarray) -> np.ndarray:

@@ -24,7 +24,6 @@ from edgecount_runtime.zones import Line
 log = logging.getLogger(__name__)
 
 WEAK_SHARE = 0.4  # of the model's threshold: the score from which a detection may carry a track on
-LONG_CLASSES = ("truck", "bus")
 _USUAL_SIZE = 32.0  # of the network's pixels, for a model that states no sizes at all
 _LONGEST_BLINK = 0.5  # seconds of gap that tracks outlive
 _CLOCK_STEP = 1.0  # seconds; more is the clock being set
@@ -80,11 +79,11 @@ class Flow(Stage):
         assert counter.zones
         self._zones, self._lines, self._size = counter.zones, counter.zones.lines, (0, 0)
         self._feed, self._classes = feed, counter.classes
-        threshold = max(manifest.object_locator.threshold, counter.min_score or 0)
+        threshold = manifest.object_locator.threshold
         self._found = AllObjects(WEAK_SHARE * threshold)
         self._usual_size = manifest.object_size[1] if manifest.object_size else _USUAL_SIZE
-        self._tracker = Tracker(threshold, len(self._classes))
-        long = [index for index, name in enumerate(self._classes) if name in LONG_CLASSES]
+        self._tracker = Tracker(threshold, len(self._classes), self._size)
+        long = [index for index, row in enumerate(manifest.class_table) if row.long]
         self._counter = LineCounter([line.points for line in self._lines], long)
         self._intervals, self._pace = Intervals(interval, 0), _Pace(feed.name)
         self._time = self._elapsed = self._step = 0.0  # of the last frame or gap
@@ -98,6 +97,7 @@ class Flow(Stage):
         if size != self._size:
             self._zones = self._zones.drawn_on(size)
             self._lines, self._size = self._zones.lines_on(size, self._feed.name), size
+            self._tracker.frame_size = size
             self._end_tracks()
             self._counter.move_lines([line.points for line in self._lines])
 

@@ -3,16 +3,19 @@
 Each track is a constant-velocity Kalman filter. Distances are measured in the object's own width
 and height, so one set of constants serves near and far objects, at any resolution. Detections are
 matched in two rounds, as ByteTrack does: a weak one may carry a track on, and never starts one.
+
+A track is affected only by what is near it, so a crowd elsewhere costs time and no crossings.
 """
 
 from dataclasses import dataclass, fields
 
 import numpy as np
 
+from edgecount_runtime.analytics.overlaps import boxes_around, overlapping
 from edgecount_runtime.geometry.objects import Objects
 
 LONGEST_STEP = 2.0  # seconds between frames; after more, nothing can be recognised again
-CONFIRMING_HITS = 3  # frames in which a track must be found before it is believed
+MOVING = 0.3  # sizes a second; a standing track wobbles more slowly
 
 # Variances, in the object's sizes and seconds.
 _POSITION_NOISE = 0.12**2  # of a detection's centre
@@ -23,10 +26,18 @@ _SIZE_NOISE = 0.35**2  # of the logarithm of a detection's size
 _GATE = 12.0  # the most that a match's squared errors may be, over their variances
 _FARTHEST = 2.5  # sizes from where a track was expected, however uncertain that is
 _FARTHEST_WEAK = 0.6
+_LANE = 0.75  # sizes that a confirmed track may be off its course
+_SWERVE = 0.5  # and more, for each size that it has gone since it was found
 _SIZE_GAIN = 0.3  # the share of a detection's size that a track takes on
 _SAME_OBJECT = 0.4  # boxes whose intersection over union is greater show one object
 _PATIENCE, _TENTATIVE_PATIENCE = 1.2, 0.25  # seconds that a track outlives its last detection
-_MOST_TRACKS = 1000
+_CONFIRMING_HITS = 3  # frames in which a track must be found before it is believed
+_LEAST_TRAVEL = 0.6  # sizes from where it was first seen: standing traffic has not come this far
+_EDGE = 0.6  # sizes from the picture's edge, within which a vehicle is only partly in view
+_LONGEST_EXIT = 0.5  # sizes that a hidden track may go before it reaches the edge
+_COURSE_SECONDS = 1.0  # over which a track's velocity is averaged
+_COURSE_GAIN = 0.3  # the most that one frame counts in that average
+_TURNED_BACK = -0.1  # velocity times course, in sizes a second: no vehicle turns so sharply
 
 
 @dataclass(eq=False)
@@ -36,9 +47,11 @@ class Tracks:
     id: np.ndarray  # from 1, never used twice
     xy: np.ndarray  # N×2: where it is, or is expected while it is hidden
     velocity: np.ndarray  # N×2, in pixels a second
+    course: np.ndarray  # N×2: its velocity of late
     size: np.ndarray  # N×2 widths and heights
     variance: np.ndarray  # N×3: of the position, of position with speed, and of the speed
-    origin: np.ndarray  # N×2: where it was first seen
+    origin: np.ndarray  # N×2: where it was first seen, or the place beyond the edge it came from
+    arriving: np.ndarray  # whether it may yet turn out to have come in over the edge
     seen: np.ndarray  # when it was last detected
     hits: np.ndarray  # how often it has been detected
     votes: np.ndarray  # N×classes: the sum of its detections' scores
@@ -55,7 +68,17 @@ class Tracks:
 
     @property
     def confirmed(self) -> np.ndarray:
-        return self.hits >= CONFIRMING_HITS
+        return self.hits >= _CONFIRMING_HITS
+
+    @property
+    def under_way(self) -> np.ndarray:
+        """Whether it is confirmed, and has come farther than standing traffic wobbles."""
+        return self.confirmed & (_length((self.xy - self.origin) / self.size) >= _LEAST_TRAVEL)
+
+    @property
+    def turned_back(self) -> np.ndarray:
+        against = (self.velocity * self.course / self.size**2).sum(axis=1) < _TURNED_BACK
+        return self.confirmed & against
 
     @property
     def class_id(self) -> np.ndarray:
@@ -64,7 +87,7 @@ class Tracks:
     @property
     def speed(self) -> np.ndarray:
         """In the object's own sizes a second."""
-        return np.hypot(*(self.velocity / self.size).T)
+        return _length(self.velocity / self.size)
 
 
 _COLUMNS = tuple(column.name for column in fields(Tracks))
@@ -76,40 +99,45 @@ class Tracker:
     Args:
         threshold: The score from which a detection is strong, and may start a track.
         classes: How many classes the model has.
+
+    Attributes:
+        frame_size: The picture's width and height, over whose edges vehicles come and go.
     """
 
-    def __init__(self, threshold: float, classes: int = 1) -> None:
-        self._threshold, self._classes = threshold, classes
-        self._time, self._next_id = 0.0, 1
-        self._tracks = self._started(Objects.of())
+    def __init__(self, threshold: float, classes: int, frame_size: tuple[int, int]) -> None:
+        self._threshold, self._classes, self.frame_size = threshold, classes, frame_size
+        self._next_id = 1
+        self.reset()
 
     def reset(self) -> None:
         """Forget every track, as after a gap."""
+        self._time = -np.inf
         self._tracks = self._started(Objects.of())
 
     def update(self, objects: Objects, time: float) -> Tracks:
         """Take one frame's objects, which need sizes, and its time in seconds.
 
-        Returns the tracks that are alive. The next call may change them in place.
+        Returns the tracks that are alive, and for a last time those that have just left the
+        picture, as if they were found beyond its edge. The next call may change them in place.
         """
-        step, self._time = time - self._time, time
-        if not 0 <= step <= LONGEST_STEP:
+        step = time - self._time
+        if not (continues := 0 <= step <= LONGEST_STEP):
             self.reset()
-        if len(objects) > _MOST_TRACKS:
-            objects = objects[np.sort(np.argsort(-objects.score, kind="stable")[:_MOST_TRACKS])]
+            step = 0.0
+        self._time = time
         self._predict(step)
         rows, columns = self._match(objects)
         self._correct(rows, objects[columns])
-        tracks = self._tracks
+        self._trace_arrivals(step)
+        departed, tracks = self._see_off(step), self._tracks
+        # Such a track has passed to an oncoming vehicle, which gets one of its own.
+        turned_back = tracks.turned_back
         patience = np.where(tracks.confirmed, _PATIENCE, _TENTATIVE_PATIENCE)
-        if (lost := time - tracks.seen > patience).any():
-            self._tracks = tracks[~lost]
-        spare = objects.score >= self._threshold
-        spare[columns] = False
-        if spare.any():
-            new = _distinct(objects[spare], objects[columns])
-            self._tracks += self._started(new[: _MOST_TRACKS - len(self._tracks)])
-        return self._tracks
+        alive = ~turned_back & (time - tracks.seen <= patience)
+        self._tracks = tracks[alive & ~departed]
+        new = self._newcomers(objects, columns[~turned_back[rows]], may_arrive=continues)
+        self._tracks += new
+        return tracks[alive] + new if departed.any() else self._tracks
 
     def _predict(self, step: float) -> None:
         tracks, added = self._tracks, _ACCELERATION * step
@@ -122,17 +150,19 @@ class Tracker:
     def _match(self, objects: Objects) -> tuple[np.ndarray, np.ndarray]:
         """Rows of tracks and of objects: strong objects first, and the likeliest pair first."""
         tracks = self._tracks
-        across = (objects.xy[:, 0] - tracks.xy[:, :1]) / tracks.size[:, :1]
-        down = (objects.xy[:, 1] - tracks.xy[:, 1:]) / tracks.size[:, 1:]
-        squares = across * across + down * down
-        weak = objects.score < self._threshold
-        rows, columns = np.nonzero(squares <= np.where(weak, _FARTHEST_WEAK, _FARTHEST) ** 2)
+        reach = _LANE + _SWERVE * tracks.speed * (self._time - tracks.seen)
+        reach = np.where(tracks.confirmed, np.minimum(reach, _FARTHEST), _FARTHEST)
+        around = boxes_around(tracks.xy, reach[:, None] * tracks.size)
+        rows, columns = overlapping(around, boxes_around(objects.xy, 0))
+        distance = _length((objects.xy[columns] - tracks.xy[rows]) / tracks.size[rows])
+        weak = objects.score[columns] < self._threshold
         spread = tracks.variance[rows, 0] + _POSITION_NOISE
         growth = np.log(objects.size[columns].prod(axis=1) / tracks.size[rows].prod(axis=1)) / 2
-        error = squares[rows, columns] / spread + growth**2 / _SIZE_NOISE
+        error = distance**2 / spread + growth**2 / _SIZE_NOISE
         # Twice the negative log-likelihood, so a vague track does not take a sure one's object.
-        order = np.lexsort((error + 2 * np.log(spread), weak[columns]))
-        order = order[error[order] <= _GATE]
+        order = np.lexsort((columns, rows, error + 2 * np.log(spread), weak))
+        possible = (error <= _GATE) & (distance <= np.where(weak, _FARTHEST_WEAK, reach[rows]))
+        order = order[possible[order]]
         matched: dict[int, int] = {}
         taken = set()
         for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
@@ -148,12 +178,50 @@ class Tracker:
         error = found.xy - tracks.xy[rows]
         tracks.xy[rows] += gain[:, None] * error
         tracks.velocity[rows] += speed_gain[:, None] * error
+        share = np.minimum((self._time - tracks.seen[rows]) / _COURSE_SECONDS, _COURSE_GAIN)
+        tracks.course[rows] += share[:, None] * (tracks.velocity[rows] - tracks.course[rows])
         variance = (position * (1 - gain), both * (1 - gain), speed - speed_gain * both)
         tracks.variance[rows] = np.transpose(variance)
         tracks.size[rows] += _SIZE_GAIN * (found.size - tracks.size[rows])
         tracks.seen[rows] = self._time
         tracks.hits[rows] += 1
         tracks.votes[rows, found.class_id] += found.score
+
+    def _trace_arrivals(self, step: float) -> None:
+        """Once a track's heading is clear, follow it back from where it was first seen."""
+        tracks = self._tracks
+        rows = np.flatnonzero(tracks.arriving & tracks.under_way & (tracks.seen == self._time))
+        tracks.arriving[rows] = False
+        origin, reach = tracks.origin[rows], _EDGE + tracks.speed[rows] * step
+        before = _ahead(origin, origin - tracks.xy[rows], tracks.size[rows], reach)
+        outside = self._is_outside(before)
+        tracks.origin[rows[outside]] = before[outside]
+
+    def _see_off(self, step: float) -> np.ndarray:
+        """Which tracks were lost as they drove over the edge. They are put beyond it."""
+        tracks, hidden_for = self._tracks, self._time - self._tracks.seen
+        speed = tracks.speed
+        just_lost = (hidden_for > 0) & (speed * (hidden_for - step) <= _LONGEST_EXIT)
+        rows = np.flatnonzero(just_lost & (speed > MOVING) & tracks.under_way)
+        beyond = _ahead(tracks.xy[rows], tracks.velocity[rows], tracks.size[rows], _EDGE)
+        outside = self._is_outside(beyond)
+        tracks.xy[rows[outside]], tracks.seen[rows[outside]] = beyond[outside], self._time
+        return np.isin(np.arange(len(tracks)), rows[outside])
+
+    def _is_outside(self, xy: np.ndarray) -> np.ndarray:
+        return ((xy < 0) | (xy > self.frame_size)).any(axis=1)
+
+    def _newcomers(self, objects: Objects, taken: np.ndarray, may_arrive: bool) -> Tracks:
+        spare = objects.score >= self._threshold
+        spare[taken] = False
+        if not spare.any():
+            return self._started(objects[spare])
+        new = self._started(_distinct(objects[spare], objects[taken]))
+        new.arriving[:] = may_arrive
+        # One that covers a known track is a second look at something that was in view already.
+        known = boxes_around(self._tracks.xy[self._tracks.confirmed], 0)
+        new.arriving[overlapping(boxes_around(new.xy, new.size / 2), known)[0]] = False
+        return new
 
     def _started(self, objects: Objects) -> Tracks:
         count, first = len(objects), self._next_id
@@ -164,21 +232,35 @@ class Tracker:
             id=np.arange(first, first + count),
             xy=objects.xy.astype(float),
             velocity=np.zeros((count, 2)),
+            course=np.zeros((count, 2)),
             size=objects.size.astype(float),
             variance=np.tile([_POSITION_NOISE, 0.0, _FIRST_SPEED], (count, 1)),
             origin=objects.xy.astype(float),
+            arriving=np.zeros(count, bool),
             seen=np.full(count, self._time),
             hits=np.ones(count, int),
             votes=votes,
         )
 
 
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.hypot(vectors[:, 0], vectors[:, 1])
+
+
+def _ahead(
+    xy: np.ndarray, heading: np.ndarray, size: np.ndarray, sizes: np.ndarray | float
+) -> np.ndarray:
+    """The points that lie so many sizes along each heading."""
+    return xy + heading * (sizes / _length(heading / size))[:, None]
+
+
 def _distinct(spare: Objects, matched: Objects) -> Objects:
     """The spare objects, best first, less those that repeat a matched or a better one."""
     spare = spare[np.argsort(-spare.score, kind="stable")]
-    boxes, others = spare.xyxy[:, None], np.concatenate([matched.xyxy, spare.xyxy])
-    sides = np.minimum(boxes[..., 2:], others[:, 2:]) - np.maximum(boxes[..., :2], others[:, :2])
-    shared = np.maximum(sides[..., 0], 0) * np.maximum(sides[..., 1], 0)
-    areas = (others[:, 2] - others[:, 0]) * (others[:, 3] - others[:, 1])
-    repeats = shared > _SAME_OBJECT * (areas[len(matched) :, None] + areas - shared)
-    return spare[~np.tril(repeats, len(matched) - 1).any(axis=1)]
+    boxes, others = spare.xyxy, np.concatenate([matched.xyxy, spare.xyxy])
+    rows, columns = overlapping(boxes, others)
+    pairs = np.array([boxes[rows], others[columns]])
+    shared = (pairs[..., 2:].min(axis=0) - pairs[..., :2].max(axis=0)).prod(axis=1)
+    union = (pairs[..., 2:] - pairs[..., :2]).prod(axis=2).sum(axis=0) - shared
+    repeats = (shared > _SAME_OBJECT * union) & (columns < len(matched) + rows)
+    return spare[~np.isin(np.arange(len(spare)), rows[repeats])]
