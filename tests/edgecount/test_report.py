@@ -2,7 +2,10 @@
 
 import csv
 import json
+import random
+from collections import Counter
 from datetime import datetime, timedelta, timezone
+from itertools import pairwise
 
 import pytest
 
@@ -15,8 +18,8 @@ START = datetime(2026, 7, 1, 7, tzinfo=timezone.utc)
 LINE = "=<b>Straße"
 
 
-def at(seconds, began=0):
-    time = (START + timedelta(seconds=seconds)).isoformat(timespec="milliseconds")
+def at(seconds, began=0, start=START):
+    time = (start + timedelta(seconds=seconds)).isoformat(timespec="milliseconds")
     return {"source": "rtsp://cam", "time": time, "elapsed": seconds - began}
 
 
@@ -47,9 +50,11 @@ def crossing(seconds, track, line, began=0):
 
 @pytest.fixture
 def table(tmp_path):
-    def make(records, name, **options):
-        (tmp_path / "r.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
-        edgecount.report(tmp_path / "r.jsonl", tmp_path, time_zone="Europe/London", **options)
+    def make(records, name, time_zone="Europe/London", **options):
+        """Text among the records is written as it is."""
+        lines = (each if isinstance(each, str) else json.dumps(each) + "\n" for each in records)
+        (tmp_path / "r.jsonl").write_text("".join(lines))
+        edgecount.report(tmp_path / "r.jsonl", tmp_path, time_zone=time_zone, **options)
         return list(csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines()))
 
     return make
@@ -98,6 +103,143 @@ def test_occupancy_is_weighted_by_time_and_unknown_in_gaps_and_between_runs(tabl
     ]
 
 
+def seen(seconds, began=0, lines=(LINE,)):
+    totals = {name: {"forward": 0, "backward": 0, "forward_name": "north"} for name in lines}
+    return count(seconds, 1, began) | {"totals": totals, "classes": {"car": 1, "bus": 0}}
+
+
+def north(seconds, track, began=0):
+    return crossing(seconds, track, LINE, began) | {"direction": "north"}
+
+
+def cells(rows, *keys):
+    return [tuple(row[key] for key in keys) for row in rows if row.get("direction") != "backward"]
+
+
+def test_a_killed_runs_crossings_and_time_join_those_of_the_next(table):
+    killed = [*(seen(second) for second in range(16)), north(3, 1), north(9, 2), '{"type": "cro']
+    again = [north(40, 1, began=30), flow(0, 1, 0.5) | at(60, began=30)]  # its bus has no record
+    rows = table(killed + again, "flow.csv")
+    assert cells(rows, "coverage", "classes.car", "classes.bus") == [("0.75", "3", "1")]
+    assert rows[0]["licence"] == "MIT"
+
+
+def test_a_crossing_that_the_clock_puts_beside_its_interval_counts_once(table):
+    rows = table([north(60.4, 1), flow(0, 1), flow(1, 0)], "flow.csv")
+    assert sum(int(cars) for (cars,) in cells(rows, "classes.car")) == 1
+
+
+def test_a_line_or_a_class_that_nobody_counted_is_empty(table):
+    cars_only = {"forward_classes": {"car": 2}, "backward_classes": {"car": 0}}
+    rows = table([flow(0, 3), flow(1, 0) | {"lines": {"new": cars_only}}], "flow.csv")
+    assert cells(rows, "direction", "coverage", "crossings", "classes.bus") == [
+        *(("north", "1.0", "4", "1"), ("forward", "0.0", "", "")),
+        *(("north", "0.0", "", ""), ("forward", "1.0", "2", "")),
+    ]
+
+
+def quarter_hours(first, hours):
+    start = datetime.fromisoformat(f"{first}+00:00")
+    ends = [at(900 * number, start=start) for number in range(4 * hours + 1)]
+    return [
+        flow(0, 0) | end | {"start": begin["time"], "end": end["time"]}
+        for begin, end in pairwise(ends)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("zone", "midnight", "hours"),
+    [
+        ("Europe/London", "2026-03-28T00:00", 23),
+        ("Europe/London", "2026-10-23T23:00", 25),
+        ("America/Havana", "2026-10-31T04:00", 25),  # midnight comes twice
+        ("America/Santiago", "2026-09-05T04:00", 23),  # and here not at all
+        ("Australia/Lord_Howe", "2026-04-03T13:00", 24.5),
+    ],
+)
+def test_days_run_from_midnight_through_a_change_of_summer_time(table, zone, midnight, hours):
+    records = quarter_hours(midnight, 73)[: int(4 * (48 + hours))]
+    days = cells(table(records, "flow.csv", zone, interval=86400), "crossings", "coverage", "end")
+    assert [day[:2] for day in days] == [("96", "1.0"), (f"{4 * hours:g}", "1.0"), ("96", "1.0")]
+    assert days[-1][2].endswith(" 00:00:00")
+    spans = cells(table(records, "flow.csv", zone, interval=3600), "start", "end")
+    assert len(dict(spans)) == len(spans) and all(start != end for start, end in spans)
+
+
+def test_the_hour_that_comes_twice_states_its_offset(table):
+    rows = table(quarter_hours("2026-10-24T23:00", 4), "flow.csv", interval=3600)
+    assert [(start[11:], count) for start, count in cells(rows, "start", "crossings")] == [
+        (start, "4") for start in ("00:00:00", "01:00:00+01:00", "01:00:00+00:00", "02:00:00")
+    ]
+
+
+def test_the_years_before_a_clock_was_set_are_one_empty_row(table):
+    rows = table([quarter_hours("1970-01-02T00:00", 1)[0], flow(0, 1)], "flow.csv")
+    assert cells(rows, "coverage", "crossings") == [("1.0", "1"), ("0.0", ""), ("0.0667", "2")]
+
+
+def test_unknown_spaces_are_not_free(table, tmp_path):
+    def hidden(seconds, taken, unknown):
+        zone = {"count": taken, "capacity": 10, "taken": taken, "unknown": unknown}
+        return count(seconds, taken) | {"spaces": zone, "zones": {"lot": zone}}
+
+    rows = table([hidden(0, 5, 5), hidden(60, 0, 10), hidden(120, 0, 10)], "occupancy.csv")
+    assert cells(rows, "coverage", "mean", "capacity", "free", "unknown") == 2 * [
+        *(("1.0", "5.0", "10", "0.0", "5.0"), ("0.0", "", "", "", ""))
+    ]
+    assert "unknown spaces" in (tmp_path / "report.html").read_text()
+
+
+def test_time_that_two_runs_saw_is_covered_once(table, caplog):
+    runs = [count(0, 2), count(0, 4, began=-500), count(60, 2), count(60, 4, began=-500)]
+    assert cells(table(runs, "occupancy.csv"), "coverage", "mean") == [("1.0", "3.0")]
+    assert "the same time" in caplog.text
+
+
+def test_a_recording_that_was_counted_twice_is_not_added_to_itself(table):
+    def run(began):
+        frames = [seen(began + second, began) | {"recorded": True} for second in range(5)]
+        return [*frames, north(began + 2, 1, began)]
+
+    assert cells(table(run(0) + run(100), "flow.csv"), "camera", "coverage", "crossings") == [
+        *(("rtsp://cam", "1.0", "1"), ("rtsp://cam (run 2)", "1.0", "1"))
+    ]
+
+
+def test_a_password_in_old_records_is_masked(table, tmp_path):
+    rows = table([flow(0, 1) | {"source": "rtsp://me:hunter2@cam"}], "flow.csv")
+    assert "hunter2" not in str(rows) + (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_mix_of_kills_repeats_and_clock_changes_keeps_the_total(table, seed):
+    rng, log, total, now = random.Random(seed), [], 0, 0
+    for _ in range(5):
+        now += rng.choice([0, 7, 500, -90, 10**8])
+        began, cars, records = now, Counter(), []
+        for track in range(rng.randrange(150)):
+            now += 1
+            records.append(seen(now, began))
+            if rng.random() < 0.2:
+                records.append(north(now - 0.5, track, began))
+                cars[(now - 0.5) // 60] += 1
+            if now % 60 == 0:
+                record = flow(now // 60 - 1, cars[now // 60 - 1]) | at(now, began)
+                record["lines"][LINE]["forward_classes"]["bus"] = 0
+                records.append(record)
+        total += cars.total()
+        log += [*records, *records[-rng.randrange(1, 9) :], '{"type": "crossing", "so\0\0']
+    rows = table(log, "flow.csv")
+    assert sum(int(row["crossings"] or 0) for row in rows) == total > 0
+    assert all(0 <= float(row["coverage"]) <= 1 for row in rows + table(log, "occupancy.csv"))
+
+
+@pytest.mark.parametrize("interval", [1e12, 1e-300])
+def test_an_interval_of_no_use_is_refused(table, interval):
+    with pytest.raises(EdgecountError, match="to a year"):
+        table([count(0, 1)], "flow.csv", interval=interval)
+
+
 def test_from_a_recording_to_its_page_on_the_command_line(cli, squares, tmp_path):
     video = write_video(tmp_path / "road.avi", passing() + passing(-1, 1))
     (tmp_path / "line.json").write_text(
@@ -125,6 +267,10 @@ def test_from_a_recording_to_its_page_on_the_command_line(cli, squares, tmp_path
         (b"type,source\ncount,a\n", "watch --json"),
         (json.dumps(count(0, 1)).encode("utf-16"), "UTF-8"),
         (b'{"type": "flow", "source": "a", "elapsed": 1}', "line 1"),
+        (json.dumps(crossing(0, 1, "a")).replace('"line"', '"lane"').encode(), "line 1.*'line'"),
+        (json.dumps(count(0, 1) | {"elapsed": float("nan")}).encode(), "line 1"),
+        (json.dumps(count(0, 1) | {"time": "9999-12-31T23:00:00-05:00"}).encode(), "line 1"),
+        (json.dumps(flow(0, 1) | {"end": at(-60)["time"]}).encode(), "ends before"),
     ],
 )
 def test_other_files_are_refused(tmp_path, content, cause):

@@ -1,225 +1,283 @@
-"""What one camera's records say over time: flow, turning movements and occupancy."""
+"""What each camera's records say over time, whatever kills, restarts and repeats are among them."""
 
-import json
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import Path
+from itertools import chain, groupby
+from sys import intern
+from typing import NamedTuple
 
-import numpy as np
+from edgecount.apps.reports.occupancy import Occupancy
+from edgecount.apps.reports.records import Count, Crossing, Flow, Gap, StreamRecord, Way, seconds
+from edgecount_runtime.streams import without_secrets
 
-from edgecount.tables import Record
-from edgecount_runtime import EdgecountError
-from edgecount_runtime.streams import flow_rows
-
-LONGEST_TURN = 300.0  # seconds from a track's first line to its last, red lights included
-TAKEN, IN_VIEW = "taken spaces", "in view"
+_LONGEST_TURN = 300.0  # seconds from a track's first line to its last, red lights included
+_LONGEST_STEP = 2.0  # seconds between frames; no track is followed over more
 _CLOCK_SLIP = 2.0  # seconds; when the clock and `elapsed` part by more, it is another run
-_SHORTEST_STEP = 0.2  # seconds; shorter ones are averaged, so that a week of frames fits in memory
-_LONGEST_LINE = 64 << 20
+_RUNS_AT_ONCE = 8  # that may write to one file in turns
 
 
 @dataclass
 class Period:
-    """The crossings of one `flow` record."""
+    """A stretch of time in which lines were watched."""
 
     start: float
     end: float
-    seen: float  # seconds
-    counts: Counter[tuple[str, str, str]]  # by line, direction and class
+    coverage: dict[Way, float]
+    classes: list[str]
 
 
-@dataclass(frozen=True)
-class Turn:
-    """One track, from the first line that it crossed to the last. Each end is a line and a way."""
+class Passage(NamedTuple):
+    """Vehicles of one class that crossed one line."""
 
     time: float
-    entered: tuple[str, str]
-    left: tuple[str, str]
+    way: Way
+    class_name: str
+    vehicles: int = 1
+
+
+class Turn(NamedTuple):
+    """One track, from the first line that it crossed to the last."""
+
+    time: float
+    entered: Way
+    left: Way
     class_name: str
 
 
 @dataclass
-class Level:
-    """A number that holds from each start to its end, and is unknown in between."""
-
-    capacity: float | None = None
-    _steps: "array[float]" = field(default_factory=lambda: array("d"))  # start, end, value
-
-    def add(self, start: float, end: float, value: float) -> None:
-        steps = self._steps
-        follows = bool(steps) and steps[-2] == start
-        if follows and (steps[-1] == value or start - steps[-3] < _SHORTEST_STEP):
-            steps[-1] += (value - steps[-1]) * (end - start) / (end - steps[-3])
-            steps[-2] = end
-        else:
-            steps.extend((start, end, value))
-
-    def between(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The seconds seen between each two edges, and the mean then, which is NaN if none were."""
-        starts, ends, values = np.array(self._steps).reshape(-1, 3).T
-        times = np.concatenate([starts, ends])
-        order = np.argsort(times, kind="stable")
-
-        def integral(heights: np.ndarray) -> np.ndarray:
-            slopes = np.concatenate([heights, -heights])[order].cumsum()[:-1]
-            sums = np.append(0, (slopes * np.diff(times[order])).cumsum())
-            return np.diff(np.interp(edges, times[order], sums))
-
-        seen = integral(np.ones(len(values)))
-        return seen, integral(values) / np.where(seen > 1e-6, seen, np.nan)
-
-
 class History:
-    """One camera's. Times are seconds since the epoch, or a recording's own if it is `recorded`."""
+    """One camera's. Times are seconds since the epoch, or a recording's own if it is `recorded`.
 
-    def __init__(self, name: str) -> None:
-        self.name, self.recorded = name, False
-        self.first, self.last = np.inf, -np.inf
-        self.periods: dict[tuple[float, str], Period] = {}  # MQTT may deliver a record twice
-        self.ways: dict[tuple[str, str], None] = {}  # each line and direction, in order
-        self.classes: dict[str, None] = {}
-        self.turns: list[Turn] = []
-        self.levels: dict[str, Level] = defaultdict(Level)
-        self.bays: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])  # seconds: taken, seen
-        self.gaps: dict[str, float] = defaultdict(float)  # seconds, by reason
-        self.models: dict[str, str] = {}  # their licences
-        self._frame: tuple[float, Record] | None = None  # the last count or gap, and its time
-        self._step = 0.0  # seconds from the one before it
-        self._tracks: dict[int, list[Record]] = {}  # their crossings
+    Attributes:
+        spans: The starts and ends of the times that there are records of.
+        flows: The periods that `flow` records cover.
+        unseen: The lengths of those in which nothing was seen.
+        tails: Those after a run's last `flow` record, as a kill leaves them.
+    """
 
-    def add(self, record: Record) -> None:
-        if record["type"] in ("count", "gap"):
-            self._add_frame(record)
-        elif record["type"] == "flow":
-            self._add_flow(record)
-        elif record["type"] == "crossing":
-            self._end_tracks(before=record["elapsed"] - LONGEST_TURN)
-            self._tracks.setdefault(record["track"], []).append(record)
+    name: str
+    recorded: bool | None = None
+    spans: list[list[float]] = field(default_factory=list)
+    flows: list[Period] = field(default_factory=list)
+    unseen: set[float] = field(default_factory=set)
+    tails: list[Period] = field(default_factory=list)
+    ways: dict[Way, None] = field(default_factory=dict)  # in order
+    passages: list[Passage] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    occupancy: Occupancy = field(default_factory=Occupancy)
+    gaps: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # seconds by reason
+    models: dict[str, str] = field(default_factory=dict)  # their licences
+
+    def reach(self, start: float, end: float) -> None:
+        if self.spans and self.spans[-1][0] <= start <= self.spans[-1][1] + _LONGEST_STEP:
+            self.spans[-1][1] = max(self.spans[-1][1], end)
+        else:
+            self.spans.append([start, end])
+
+
+class _Crossed(NamedTuple):
+    track: int
+    elapsed: float
+    time: float
+    line: str
+    direction: str
+    class_name: str
+
+
+class _Run:
+    """The records of one `watch`, for as long as its clock is not set."""
+
+    def __init__(self, history: History, first: StreamRecord) -> None:
+        self.history, self.crossings = history, list[_Crossed]()
+        self._time, self._elapsed = first.time.timestamp(), first.elapsed  # the latest
+        self._frame: Count | Gap | None = None
+        self._step = 0.0  # seconds from the frame before that one
+        self._tail: list[Period] = []
+        self._flows_end = float("-inf")
+
+    def slip(self, record: StreamRecord) -> float:
+        """How far a record's clock is from this run's. It is endless if `elapsed` began again."""
+        clock, own = record.time.timestamp() - self._time, record.elapsed - self._elapsed
+        if own < 0 < clock:
+            return float("inf")
+        return 0 if self.history.recorded else abs(clock - own)
+
+    def advance(self, record: StreamRecord) -> None:
+        if record.elapsed >= self._elapsed:
+            self._time, self._elapsed = record.time.timestamp(), record.elapsed
+
+    def add_frame(self, record: Count | Gap) -> None:
+        """A record holds until the next of its run, since `watch` reports every gap."""
+        last, history = self._frame, self.history
+        if last and record.elapsed < last.elapsed:  # MQTT may deliver a record twice
+            return
+        self._frame, now = record, record.seconds(history.recorded)
+        then = last.seconds(history.recorded) if last else now
+        history.reach(then if isinstance(last, Count) and then < now else now, now)
+        if isinstance(record, Count):
+            history.models[record.model] = record.licence
+        if last and now > then:
+            self._step = now - then
+            self._hold(last, then, now)
+            if isinstance(last, Count) and isinstance(record, Count) and record.totals:
+                self._watch(record, then, now)
+
+    def add_flow(self, period: Period) -> None:
+        self._flows_end = max(self._flows_end, period.end)
+        self._tail = [each for each in self._tail if each.end > self._flows_end]
 
     def finish(self) -> None:
-        if self.recorded and self._frame and self._step and self.last > self._frame[0]:
+        history, frame = self.history, self._frame
+        if history.recorded and frame and self._step and self._flows_end > frame.elapsed:
             # The last frame of a recording lasts too, as it does in the last `flow` record.
-            start, record = self._frame
-            self._hold(record, start, min(self.last, start + self._step))
-        self._end_tracks(before=np.inf)
+            self._hold(frame, frame.elapsed, min(self._flows_end, frame.elapsed + self._step))
+        for period in self._tail:
+            period.start = max(period.start, self._flows_end)
+        history.tails += [period for period in self._tail if period.end > period.start]
+        history.turns += self._turns()
 
-    def _add_frame(self, record: Record) -> None:
-        """A record holds until the next of its run, since `watch` reports every gap."""
-        self.recorded = self.recorded or bool(record.get("recorded"))
-        now = self._time(record)
-        self._reach(now, now)
-        if self._frame:
-            then, last = self._frame
-            step = record["elapsed"] - last["elapsed"]
-            if step < 0 or abs(now - then - step) > _CLOCK_SLIP:
-                self._end_tracks(before=np.inf)  # their numbers start again
-            elif now > then:
-                self._hold(last, then, now)
-                self._step = now - then
-        self._frame = (now, record)
+    def passage(self, crossed: _Crossed) -> Passage:
+        time = crossed.elapsed if self.history.recorded else crossed.time
+        return Passage(time, (crossed.line, crossed.direction), crossed.class_name)
 
-    def _hold(self, record: Record, start: float, end: float) -> None:
-        if record["type"] == "gap":
-            self.gaps[record["reason"]] += end - start
-            return
-        self.models[record["model"]] = record["licence"]
-        if spaces := record.get("spaces"):
-            self._level(TAKEN, spaces["capacity"]).add(start, end, spaces["taken"])
+    def _hold(self, record: Count | Gap, start: float, end: float) -> None:
+        if isinstance(record, Gap):
+            self.history.gaps[record.reason] += end - start
         else:
-            self._level(IN_VIEW, None).add(start, end, record["count"])
-        for name, zone in record.get("zones", {}).items():
-            if "occupied" not in zone:
-                if "capacity" in zone or "taken" not in zone:  # or else it is out of view
-                    level = self._level(f"zone {name}", zone.get("capacity"))
-                    level.add(start, end, zone.get("taken", zone["count"]))
-            elif zone["occupied"] is not None:
-                self.bays[name][0] += zone["occupied"] * (end - start)
-                self.bays[name][1] += end - start
+            self.history.occupancy.add(record, start, end)
 
-    def _level(self, name: str, capacity: float | None) -> Level:
-        self.levels[name].capacity = capacity
-        return self.levels[name]
+    def _watch(self, record: Count, start: float, end: float) -> None:
+        ways = [(name, way) for name, line in record.totals.items() for way in line.directions()]
+        self.history.ways |= dict.fromkeys(ways)
+        if end - start > _LONGEST_STEP:
+            return
+        if self._tail and self._tail[-1].end == start:
+            self._tail[-1].end = end
+        else:
+            self._tail.append(Period(start, end, dict.fromkeys(ways, 1.0), list(record.classes)))
 
-    def _add_flow(self, record: Record) -> None:
-        self.recorded = not isinstance(record["start"], str)
-        start, end = _seconds(record["start"]), _seconds(record["end"])
-        counts: Counter[tuple[str, str, str]] = Counter()
-        for row in flow_rows(record):
-            self.ways[row["line"], row["direction"]] = None
-            self.classes |= dict.fromkeys(row["classes"])
-            counts.update(
-                {(row["line"], row["direction"], c): n for c, n in row["classes"].items()}
-            )
-        self.periods[start, record["time"]] = Period(
-            start, end, record["coverage"] * (end - start), counts
-        )
-        self._reach(start, end)
-
-    def _end_tracks(self, before: float) -> None:
-        while self._tracks and next(iter(self._tracks.values()))[0]["elapsed"] < before:
-            crossings = self._tracks.pop(next(iter(self._tracks)))
-            first, last = (pick(crossings, key=lambda c: c["elapsed"]) for pick in (min, max))
+    def _turns(self) -> Iterator[Turn]:
+        for _, track in groupby(sorted(self.crossings), lambda crossed: crossed.track):
+            first, *later = track
+            later = [each for each in later if each.elapsed <= first.elapsed + _LONGEST_TURN]
             # Back over the same line is too often a leaving vehicle's track, caught by a new one.
-            if first["line"] != last["line"]:
-                entered, left = ((each["line"], each["direction"]) for each in (first, last))
-                self.turns.append(Turn(self._time(first), entered, left, last["class"]))
-
-    def _time(self, record: Record) -> float:
-        return _seconds(record["elapsed" if self.recorded else "time"])
-
-    def _reach(self, start: float, end: float) -> None:
-        self.first, self.last = min(self.first, start), max(self.last, end)
+            if later and later[-1].line != first.line:
+                entered, left = self.passage(first), self.passage(later[-1])
+                yield Turn(entered.time, entered.way, left.way, left.class_name)
 
 
-def read_histories(path: Path, warnings: list[str]) -> list[History]:
-    """One for each camera of a JSON Lines file. Lines that hold no record add a warning."""
-    histories: dict[str, History] = {}
-    for number, record in _records(path, warnings):
-        try:
-            name = str(record.get("camera") or record["source"])
-            if "elapsed" in record:  # a photo's record has no place in time
-                (histories.get(name) or histories.setdefault(name, History(name))).add(record)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise EdgecountError(
-                f"{path}, line {number}: not a record as edgecount watch writes it "
-                f"({type(error).__name__}: {error}); mend or remove the line"
-            ) from error
-    for history in histories.values():
-        history.finish()
-    if not (found := [history for history in histories.values() if history.last >= history.first]):
-        raise EdgecountError(f"{path} holds no records of a stream; save edgecount watch --json")
-    return found
+class _Camera:
+    """Sorts one camera's records into runs.
 
+    Live runs share a history. A recording's time starts again with each run, so each has its own.
+    """
 
-def _records(path: Path, warnings: list[str]) -> Iterator[tuple[int, Record]]:
-    skipped, first = 0, 0
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
-                if record := _record(line):
-                    yield number, record
-                elif line.strip():
-                    skipped, first = skipped + 1, first or number
-    except UnicodeDecodeError as error:
-        raise EdgecountError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except OSError as error:
-        raise EdgecountError(f"{path} cannot be read ({error.strerror}); check it") from error
-    if skipped:
-        warnings.append(
-            f"lines that hold no whole record were left out: {skipped}, from line {first}"
+    def __init__(self, name: str) -> None:
+        self._name = without_secrets(name) if "://" in name else name
+        self._histories: list[History] = []
+        self._runs: list[_Run] = []
+        self._known: set[tuple[object, ...]] = set()  # MQTT may deliver a record twice
+        self._totals: list[tuple[History, Period, Passage]] = []  # what `flow` records say
+
+    def add(self, record: StreamRecord) -> None:
+        if isinstance(record, Crossing):
+            names = map(intern, (record.line, record.direction, record.class_name))
+            crossed = _Crossed(record.track, record.elapsed, record.time.timestamp(), *names)
+            if self._is_new(crossed):
+                self._run_of(record).crossings.append(crossed)
+        elif isinstance(record, Flow):
+            if self._is_new((record.start, record.end, record.time, record.elapsed)):
+                self._add_flow(record)
+        # The gap with which a camera fails for good is timed by the clock, even for a recording.
+        elif record.recorded is not None or not (self._runs and self._runs[-1].history.recorded):
+            self._run_of(record).add_frame(record)
+
+    def finish(self) -> list[History]:
+        for run in self._runs:
+            run.finish()
+            run.history.passages += map(run.passage, run.crossings)
+        for history, passage in list(self._without_records()):
+            history.passages.append(passage)
+        for history in self._histories:
+            for passage in history.passages:
+                history.ways[passage.way] = None
+                history.reach(passage.time, passage.time + 1e-5)
+        return self._histories
+
+    def _is_new(self, identity: tuple[object, ...]) -> bool:
+        is_new = identity not in self._known
+        self._known.add(identity)
+        return is_new
+
+    def _run_of(self, record: StreamRecord) -> _Run:
+        history = self._histories[-1] if self._histories else None
+        if history and {history.recorded, record.recorded} == {True, False}:
+            history = None
+        if history and history.recorded is None:
+            history.recorded = record.recorded
+        recent = [run for run in self._runs[-_RUNS_AT_ONCE:] if run.history is history]
+        run = min(reversed(recent), key=lambda run: run.slip(record), default=None)
+        if run is None or run.slip(record) > _CLOCK_SLIP:
+            if history is None or history.recorded:
+                suffix = f" (run {len(self._histories) + 1})" if self._histories else ""
+                history = History(self._name + suffix, record.recorded)
+                self._histories.append(history)
+            self._runs.append(run := _Run(history, record))
+        run.advance(record)
+        return run
+
+    def _add_flow(self, record: Flow) -> None:
+        run, period = (
+            self._run_of(record),
+            Period(*map(seconds, (record.start, record.end)), {}, []),
         )
+        history, classes = run.history, dict[str, int]()
+        for name, line in record.lines.items():
+            for direction, counts in line.directions().items():
+                history.ways[name, direction] = None
+                if counts is None:
+                    continue
+                coverage = record.coverage if line.coverage is None else line.coverage
+                period.coverage[name, direction] = coverage
+                classes |= counts
+                self._totals += [
+                    (history, period, Passage(period.start, (name, direction), kind, vehicles))
+                    for kind, vehicles in counts.items()
+                    if vehicles
+                ]
+        period.classes = list(classes)
+        run.add_flow(period)
+        if period.coverage:
+            history.flows.append(period)
+            history.reach(period.start, period.end)
+        else:  # nobody looked, perhaps for years
+            history.unseen.add(round(period.end - period.start, 6))
+            history.reach(period.start, period.start)
+            history.reach(period.end, period.end)
+
+    def _without_records(self) -> Iterator[tuple[History, Passage]]:
+        """The crossings that only a `flow` record tells of.
+
+        Each total claims the earliest crossing records of its time that are left. Taking the
+        totals in the order in which they end pairs as many as can be paired.
+        """
+        times: dict[tuple[Way, str], list[float]] = defaultdict(list)
+        for passage in sorted(chain(*(each.passages for each in self._histories))):
+            times[passage.way, passage.class_name].append(passage.time)
+        for history, period, total in sorted(self._totals, key=lambda each: each[1].end):
+            left = times[total.way, total.class_name]
+            first = bisect_left(left, period.start - _CLOCK_SLIP)
+            last = min(bisect_right(left, period.end + _CLOCK_SLIP), first + total.vehicles)
+            del left[first:last]
+            if missing := total.vehicles - (last - first):
+                yield history, total._replace(vehicles=missing)
 
 
-def _record(line: str) -> Record | None:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):  # a warning from stderr, or cut off by a power cut
-        return None
-    return record if isinstance(record, dict) and "type" in record else None
-
-
-def _seconds(time: str | float) -> float:
-    return datetime.fromisoformat(time).timestamp() if isinstance(time, str) else float(time)
+def make_histories(records: Iterable[StreamRecord]) -> list[History]:
+    cameras: dict[str, _Camera] = {}
+    for record in records:
+        name = record.camera or record.source
+        (cameras.get(name) or cameras.setdefault(name, _Camera(name))).add(record)
+    return [history for camera in cameras.values() for history in camera.finish()]

@@ -7,7 +7,9 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from edgecount.apps.reports import charts
-from edgecount.apps.reports.history import read_histories
+from edgecount.apps.reports.history import make_histories
+from edgecount.apps.reports.intervals import LONGEST_INTERVAL, SHORTEST_INTERVAL
+from edgecount.apps.reports.records import read_records
 from edgecount.apps.reports.summary import FLOW_COLUMNS, LEVEL_COLUMNS, TURN_COLUMNS, Summary
 from edgecount.tables import write_csv
 from edgecount_runtime import EdgecountError
@@ -39,13 +41,22 @@ def report(
     check_path("records", records)
     check_path("output", output)
     check_positive("interval", interval)
+    if interval and not SHORTEST_INTERVAL <= interval <= LONGEST_INTERVAL:
+        raise EdgecountError(
+            f"`interval` must be from {SHORTEST_INTERVAL} s to a year, not {interval:g}"
+        )
     zone, folder = _time_zone(time_zone), Path(output)
     warnings: list[str] = []
-    summaries = [Summary(each, interval, zone) for each in read_histories(Path(records), warnings)]
+    if not (histories := make_histories(read_records(Path(records), warnings))):
+        raise EdgecountError(
+            f"{records} holds no records of a stream; save edgecount watch --json, as UTF-8"
+        )
+    summaries = [Summary(history, interval, zone) for history in histories]
     warnings += [
-        f"{summary.history.name} has records of two runs for the same time, which are added up"
+        f"{summary.history.name} has two records of the same time, as when its clock goes back; "
+        "crossings are added up, and occupancy is averaged"
         for summary in summaries
-        if summary.coverage.max() > 1.02
+        if summary.overlaps
     ]
     for warning in warnings:
         log.warning("%s: %s", records, warning)
@@ -58,8 +69,9 @@ def report(
     values = {"name": Path(records).name, "summaries": summaries, "warnings": warnings}
     write_page(folder / "report.html", _TEMPLATE, charts=charts, **values)
     for name, (columns, rows) in tables.items():
+        every_row = chain.from_iterable(map(rows, summaries))
         # Without the mark at its start, Excel takes UTF-8 for the system's own encoding.
-        write_csv(folder / name, columns, chain.from_iterable(map(rows, summaries)), "utf-8-sig")
+        write_csv(folder / name, (*columns, "licence"), every_row, "utf-8-sig")
     return [folder / name for name in ("report.html", *tables)]
 
 

@@ -1,0 +1,165 @@
+"""What a report needs of `watch`'s records, from a file that kills and restarts have marked."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from edgecount_runtime import EdgecountError
+
+Way = tuple[str, str]  # a line, and the name of one of its directions
+
+_LATEST = 1e11  # seconds since the epoch: the year 5138
+_Seconds = Annotated[float, msgspec.Meta(ge=-1e9, le=_LATEST)]
+_Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+_Classes = dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**9)]]
+_EPOCH = datetime.fromtimestamp(0, timezone.utc)
+_LONGEST_LINE = 64 << 20
+_RECORD_START = re.compile(r'(?=\{"type": ?")')
+_DECODER = json.JSONDecoder()
+
+
+class Line(msgspec.Struct):
+    """Its classes are None where its crossings are unknown."""
+
+    forward_name: str = "forward"
+    backward_name: str = "backward"
+    forward_classes: _Classes | None = None
+    backward_classes: _Classes | None = None
+    coverage: _Share | None = None
+
+    def directions(self) -> dict[str, dict[str, int] | None]:
+        return {self.forward_name: self.forward_classes, self.backward_name: self.backward_classes}
+
+
+class Zone(msgspec.Struct):
+    """A zone's figures, or those of all spaces."""
+
+    count: _Amount | None = None
+    capacity: _Amount | None = None
+    taken: _Amount | None = None
+    unknown: _Amount = 0
+    occupied: bool | msgspec.UnsetType | None = msgspec.UNSET  # only a bay has it
+
+
+class Timed(msgspec.Struct, kw_only=True):
+    source: str
+    time: datetime
+    elapsed: _Seconds
+    camera: str | None = None
+
+    def __post_init__(self) -> None:
+        seconds(self.time)
+
+    def seconds(self, recorded: bool | None) -> float:
+        """A recording's own time, or the seconds since the epoch."""
+        return self.elapsed if recorded else self.time.timestamp()
+
+
+class Count(Timed, tag="count", kw_only=True):
+    count: _Amount | None
+    model: str
+    licence: str
+    recorded: bool = False
+    classes: dict[str, Any] = {}
+    spaces: Zone | None = None
+    zones: dict[str, Zone] = {}
+    totals: dict[str, Line] = {}
+
+
+class Gap(Timed, tag="gap", kw_only=True):
+    reason: str
+    recorded: bool | None = None
+
+
+class Crossing(Timed, tag="crossing", kw_only=True):
+    line: str
+    direction: str
+    track: int
+    class_name: str = msgspec.field(name="class")
+
+    @property
+    def recorded(self) -> None:
+        """A crossing does not say."""
+
+
+class Flow(Timed, tag="flow", kw_only=True):
+    start: datetime | _Seconds
+    end: datetime | _Seconds
+    coverage: _Share
+    lines: dict[str, Line]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= seconds(self.end) - seconds(self.start) < _LATEST:
+            raise ValueError("it ends before it starts")
+
+    @property
+    def recorded(self) -> bool:
+        return not isinstance(self.start, datetime)
+
+
+StreamRecord = Count | Gap | Crossing | Flow
+_KINDS = {"count": Count, "gap": Gap, "crossing": Crossing, "flow": Flow}
+
+
+def seconds(time: datetime | float) -> float:
+    if not isinstance(time, datetime):
+        return time
+    if time.tzinfo is None or not -1e9 < (time - _EPOCH).total_seconds() < _LATEST:
+        raise ValueError(f"{time} is out of range, or has no offset from UTC")
+    return time.timestamp()
+
+
+def read_records(path: Path, warnings: list[str]) -> Iterator[StreamRecord]:
+    """Those of streams in a JSON Lines file. Lines with anything but records add a warning."""
+    damaged, first = 0, 0
+    for number, line in enumerate(_lines(path), 1):
+        found, whole = _objects(line)
+        if not whole:
+            damaged, first = damaged + 1, first or number
+        for each in found:
+            kind = _KINDS.get(str(each["type"]))
+            if kind is None or (kind is Count and "elapsed" not in each):  # a photo's
+                continue
+            try:
+                yield msgspec.convert(each, kind)  # type: ignore[misc]
+            except msgspec.ValidationError as error:
+                cause = str(error).replace("`", "'")
+                raise EdgecountError(
+                    f"{path}, line {number}: not a record as edgecount watch writes it "
+                    f"({cause:.200}); mend or remove the line"
+                ) from error
+    if damaged:
+        warnings.append(
+            f"lines that are cut off or no record were left out: {damaged}, from line {first}"
+        )
+
+
+def _lines(path: Path) -> Iterator[str]:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            yield from iter(lambda: file.readline(_LONGEST_LINE), "")
+    except OSError as error:
+        raise EdgecountError(f"{path} cannot be read ({error.strerror}); check it") from error
+
+
+def _objects(line: str) -> tuple[list[dict[str, Any]], bool]:
+    """A line's records, and whether it holds nothing else.
+
+    After a kill, the next run goes on in the line that was cut off.
+    """
+    with suppress(ValueError, RecursionError):
+        record = json.loads(line)
+        return ([record], True) if isinstance(record, dict) and "type" in record else ([], False)
+    found = []
+    for part in _RECORD_START.split(line)[1:]:
+        with suppress(ValueError, RecursionError):
+            found.append(_DECODER.raw_decode(part)[0])
+    return found, not line.strip()
