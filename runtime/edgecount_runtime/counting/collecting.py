@@ -22,7 +22,7 @@ from edgecount_runtime.errors import ImageError
 from edgecount_runtime.system.arguments import PathName
 
 if TYPE_CHECKING:
-    from edgecount_runtime.ground.placement import Placement
+    from edgecount_runtime.images.placement import Placement
     from edgecount_runtime.outputs.heatmap import HeatMap
     from edgecount_runtime.zones import Zones
     from edgecount_runtime.zones.counts import ZoneCounter

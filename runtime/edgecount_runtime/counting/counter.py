@@ -42,7 +42,7 @@ from edgecount_runtime.system.memory import release_freed_memory
 
 if TYPE_CHECKING:
     from edgecount_runtime.detection.reuse import KeptTiles
-    from edgecount_runtime.ground.placement import Placement
+    from edgecount_runtime.images.placement import Placement
     from edgecount_runtime.zones import Zones
 
 Size = tuple[int, int]

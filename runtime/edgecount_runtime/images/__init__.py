@@ -1,9 +1,10 @@
 """Still images: finding them, opening them at the right scale, and pulling their pixels."""
 
+from edgecount_runtime.images.arrays import PIXEL_FORMATS, as_bgr, frame_size
 from edgecount_runtime.images.base import Image, Source
 from edgecount_runtime.images.exif import PhotoPose
-from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.formats import IMAGE_SUFFIXES, list_images
+from edgecount_runtime.images.holdout import hold_out
 from edgecount_runtime.images.opening import (
     OpenedImage,
     image_gsd,
@@ -17,14 +18,17 @@ from edgecount_runtime.images.sources import open_source
 
 __all__ = [
     "IMAGE_SUFFIXES",
+    "PIXEL_FORMATS",
     "Image",
-    "ImageFile",
     "OpenedImage",
     "PhotoPose",
     "Scale",
     "Scaling",
     "Source",
+    "as_bgr",
     "check_scale",
+    "frame_size",
+    "hold_out",
     "image_gsd",
     "image_size",
     "is_geotiff",

@@ -1,6 +1,5 @@
 """Pixels on demand: what every kind of image offers, and frames that are in memory."""
 
-import logging
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ import numpy as np
 
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.geometry.tiling import Tile
+from edgecount_runtime.images.alpha import AlphaCheck
 from edgecount_runtime.images.arrays import (
     PLANAR_FORMATS,
     as_rgb,
@@ -19,12 +19,9 @@ from edgecount_runtime.images.arrays import (
     planes,
     planes_to_rgb,
 )
-from edgecount_runtime.images.checks import PixelCheck
 from edgecount_runtime.images.files import MAX_PIXELS
 from edgecount_runtime.images.resizing import Resizer
 from edgecount_runtime.images.scale import check_scale, snapped
-
-log = logging.getLogger(__name__)
 
 Image = str | os.PathLike[str] | np.ndarray
 
@@ -35,7 +32,6 @@ class Source(ABC):
     name = "array"
     advice = ""  # how to make the image need less memory
     has_alpha = False
-    deep = False  # whether it is stored with 16 bits
 
     def __init__(self, width: int, height: int, scale: float, aspect: float = 1.0) -> None:
         """`aspect` stretches the height further, for pixels that are not square."""
@@ -46,7 +42,7 @@ class Source(ABC):
         self.original_width, self.original_height, self.scale = width, height, scale
         self.width = max(round(width * scale), 1)
         self.height = max(round(height * scale * aspect), 1)
-        self._check = PixelCheck(self.deep, self.has_alpha)
+        self._alpha = AlphaCheck()
 
     @property
     def is_resized(self) -> bool:
@@ -72,14 +68,15 @@ class Source(ABC):
     def whole(self) -> np.ndarray:
         """All the pixels as one window, checked as `finish` checks them."""
         pixels = self.window(0, 0, self.width, self.height)
-        self._check.see(pixels)
+        if self.has_alpha:
+            self._alpha.see(pixels)
         self.finish()
         return pixels
 
     def finish(self) -> None:
-        """After the last tile: raise if the file was damaged, and warn of doubtful pixels."""
-        for doubt in self._check.doubts():
-            log.warning("%s: %s", self.name, doubt)
+        """After the last tile: raise if the pixels cannot be those that the camera saw."""
+        if self.has_alpha and (fault := self._alpha.fault()):
+            raise ImageError(f"{self.name}: {fault}; if the fourth channel is not alpha, drop it")
 
     def tile_pixels(self, tile: Tile) -> np.ndarray:
         """The tile's window, without the padding beyond the image's edge."""
@@ -92,10 +89,12 @@ class Source(ABC):
         """
         left, top, width, height = self._box(tile)
         pixels = self._write_window(left, top, buffer[:height, :width])
-        self._check.see(pixels)
         buffer[height:] = 0
         buffer[:, width:] = 0
-        if not self.has_alpha or pixels[..., 3].all():
+        if not self.has_alpha:
+            return None
+        self._alpha.see(pixels)
+        if pixels[..., 3].all():
             return None
         opaque = pixels[..., 3] > 0
         buffer[:height, :width] *= opaque[..., None]

@@ -29,6 +29,11 @@ _HEIGHT_TAGS = (
     "drone-skydio:RelativeAltitude",
     "Camera:AboveGroundAltitude",
 )
+_SIGNED_TAGS = {
+    "Latitude": ("drone-dji:GpsLatitude", "drone-dji:Latitude"),
+    # Some of DJI's firmware misspells it.
+    "Longitude": ("drone-dji:GpsLongitude", "drone-dji:GpsLongtitude", "drone-dji:Longitude"),
+}
 _ANGLE_TAGS = (  # each has a pitch of -90 when it looks straight down
     "drone-dji:Gimbal{}Degree",
     "drone:Gimbal{}Degree",
@@ -107,20 +112,20 @@ class Photo:
         if pose.height is None:
             from_drone = any(tag.startswith(_DRONE_PREFIXES) for tag in self.tags)
             if from_drone or pose.latitude is not None:
-                return StatedGsd(doubt="it does not give its height above the ground")
+                return StatedGsd(warning="it does not give its height above the ground")
             return StatedGsd()
         tilt = 0.0 if pose.pitch is None else abs(pose.pitch + 90)
-        if doubt := self._doubt(pose.height, tilt):
-            return StatedGsd(doubt=doubt)
+        if warning := self._warning(pose.height, tilt):
+            return StatedGsd(warning=warning)
         if pose.focal_length is None:
-            return StatedGsd(doubt="it does not give the lens and the sensor's size")
+            return StatedGsd(warning="it does not give the lens and the sensor's size")
         gsd = pose.height / math.cos(math.radians(tilt)) / pose.focal_length
         if pose.pitch is None and not nadir:
             downwards = f"straight down would be {gsd:.3g} m per pixel"
-            return StatedGsd(doubt=f"it does not say where the camera pointed ({downwards})")
+            return StatedGsd(warning=f"it does not say where the camera pointed ({downwards})")
         return StatedGsd(gsd, "photo")
 
-    def _doubt(self, height: float, tilt: float) -> str:
+    def _warning(self, height: float, tilt: float) -> str:
         if tilt > _MOST_TILT:
             return f"the view is oblique ({tilt:.0f}° from straight down)"
         if not _HEIGHTS[0] <= height <= _HEIGHTS[1]:
@@ -134,7 +139,7 @@ class Photo:
         return ""
 
     def _position(self) -> tuple[float | None, float | None]:
-        latitude, longitude = self._degrees("Latitude", "S"), self._degrees("Longitude", "W")
+        latitude, longitude = self._degrees("Latitude", "NS"), self._degrees("Longitude", "EW")
         if latitude is None or longitude is None or abs(latitude) > 90 or abs(longitude) > 180:
             return None, None
         # A camera with no fix writes zeros.
@@ -199,12 +204,16 @@ class Photo:
         short, long = sorted(sides if min(sides) >= 1 else self._size)
         return short, long
 
-    def _degrees(self, axis: str, negative: str) -> float | None:
+    def _degrees(self, axis: str, hemispheres: str) -> float | None:
+        """None without a hemisphere, since a guess may put the photo on another continent."""
         parts = self._numbers(f"GPS{axis}")[:3]
-        if not parts:
-            return None
-        sign = -1 if self.tags.get(f"GPS{axis}Ref") == negative else 1
-        return sign * sum(part / 60**place for place, part in enumerate(parts))
+        degrees = sum(abs(part) / 60**place for place, part in enumerate(parts))
+        hemisphere = self.tags.get(f"GPS{axis}Ref", "")[:1].upper()
+        if parts and (hemisphere == hemispheres[1] or min(parts) < 0):
+            return -degrees
+        if parts and hemisphere == hemispheres[0]:
+            return degrees
+        return self._number(*_SIGNED_TAGS[axis])
 
     def _number(self, *tags: str) -> float | None:
         """From the first of these tags that holds one."""

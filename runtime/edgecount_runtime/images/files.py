@@ -1,23 +1,27 @@
 """Image files, opened through libvips as 8-bit sRGB without decoding them yet."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyvips
 
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images.bitmaps import read_bitmap_header
-from edgecount_runtime.images.decoding import Decoder, decoding, start_decoder
+from edgecount_runtime.images.decoding import Decoder, damaged, decoding, start_decoder
 from edgecount_runtime.images.exif import Photo
 from edgecount_runtime.images.formats import RAW, other_kind, refusal
+from edgecount_runtime.images.levels import LEVELS, Patch, eight_bit_table
 from edgecount_runtime.images.orientation import BY_EXIF_TAG, Orientation
 from edgecount_runtime.images.tiff import main_page
+from edgecount_runtime.images.webp import has_surplus
 
 MAX_PIXELS = 20_000_000_000
 _OPENCV = 20 << 20  # bytes that importing it takes
-_HOLE = 2048  # bytes; a card or a download loses whole sectors
 _WHOLE_COPIES = {"pngload": 1.25, "webpload": 3}  # of the pixels, as measured
 _FIELDS = ("orientation", "vips-loader", "interlaced", "tile-width", "tile-height")
 _GUESSED = {
@@ -64,8 +68,10 @@ class ImageFile:
         self.loader: str = fields.get("vips-loader", "bmp").removesuffix("_source")
         self.interlaced = bool(fields.get("interlaced"))
         self.tile_size = (fields.get("tile-width", 0), fields.get("tile-height", 0))
-        self.deep = header.format == "ushort"
-        self.bytes_per_pixel = header.bands * (2 if self.deep else 1)
+        deep = header.format == "ushort"
+        self.bytes_per_pixel = header.bands * (2 if deep else 1)
+        self._needs_table = deep and header.interpretation in ("rgb16", "grey16", "multiband")
+        self._colours = 3 if header.bands >= 3 else 1
 
     @property
     def is_baseline_jpeg(self) -> bool:
@@ -78,29 +84,17 @@ class ImageFile:
         """
         if self._bitmap:
             return Decoder(self._bitmap.decode(), None)
+        if self.loader == "webpload" and self._has_surplus:
+            raise damaged(self.path, "its data goes on after the last row")
+        # First, so that the file is never open in two decoders at once.
+        table = self._table if self._needs_table else None
         options: dict[str, Any] = {"shrink": shrink} if shrink > 1 else {}
-        if strict:
-            options |= {"fail_on": "warning", "checked_jpeg": self.is_baseline_jpeg}
-        elif all(self.tile_size):  # libvips would fill a block that it cannot decode with black
+        if strict or all(self.tile_size):  # libvips would fill a bad block with black
             options["fail_on"] = "warning"
-        image, file = self._start(access=access, **options)
+        image, file = self._start(access=access, checked_jpeg=self.is_baseline_jpeg, **options)
+        if table is not None:
+            image = image[: table.bands].maplut(table).copy(interpretation="multiband")
         return Decoder(_as_srgb(image, self.has_alpha), file)
-
-    def pixels(self, access: str = "sequential", shrink: int = 1) -> pyvips.Image:
-        """The pipeline of `decoder` alone."""
-        return self.decoder(access, shrink).image
-
-    def decoding(self) -> AbstractContextManager[None]:
-        """Report a decoder's failure as this file's."""
-        return decoding(self.path)
-
-    def doubt(self) -> str:
-        """Why it may not be the picture that was taken, though it decodes without complaint."""
-        if self._page and self._page.is_thumbnail:
-            return "it is marked as a thumbnail, and the file holds no other picture"
-        if self.loader == "webpload" and _has_hole(self.path.read_bytes()):
-            return "its data has a long run of zeros, and may be damaged"
-        return ""
 
     def unstreamed_memory(self) -> int:
         """The bytes that the decoder takes if this file can only be decoded whole."""
@@ -118,6 +112,37 @@ class ImageFile:
         copies = _WHOLE_COPIES.get(self.loader, 4.5)
         return int(copies * max(self.bytes_per_pixel, 4) * pixels) + size
 
+    @cached_property
+    def _has_surplus(self) -> bool:
+        return has_surplus(self.path.read_bytes())
+
+    @cached_property
+    def _table(self) -> pyvips.Image:
+        """Each band's 8-bit levels."""
+        size = self.orientation.swap(self.width, self.height)
+        bands = [eight_bit_table(*size, self._samples)] * self._colours
+        if self.has_alpha:  # GDAL writes 255 for opaque, even among 16 bits
+            levels = np.arange(LEVELS)
+            bands.append(np.maximum(levels >> 8, levels > 0).astype(np.uint8))
+        return pyvips.Image.new_from_array(np.dstack(bands))
+
+    def _samples(self, patches: list[Patch]) -> Iterator[np.ndarray]:
+        """libvips would keep whole rows of blocks, so each block gets a decoder of its own."""
+        across, down = self.tile_size
+
+        def block(patch: Patch) -> tuple[int, int]:
+            return (patch[1] // down, patch[0] // across) if across and down else (0, 0)
+
+        for _, group in groupby(sorted(patches, key=block), block):
+            decoder = self._start(access="random" if across else "sequential")
+            region = pyvips.Region.new(decoder.image)
+            for patch in group:
+                pixels = np.frombuffer(region.fetch(*patch), np.uint16)
+                pixels = pixels.reshape(-1, decoder.image.bands)
+                shown = pixels[pixels[:, self._colours] > 0] if self.has_alpha else pixels
+                yield shown[:, : self._colours]
+            del decoder, region
+
     def _header(self) -> pyvips.Image:
         if self._bitmap:
             _, width, height, bands = self._bitmap
@@ -128,6 +153,11 @@ class ImageFile:
             kind = "DNG" if page.is_dng else RAW
         if page and kind in ("DNG", RAW):  # libvips would take its preview for the picture
             raise ImageError(refusal(self.path, kind))
+        if page and page.is_thumbnail:
+            raise ImageError(
+                f"{self.path}: it is marked as a thumbnail, and the file holds no other picture; "
+                "give the full-size image"
+            )
         if page and page.bits > 8 and page.bits % 8:
             raise ImageError(
                 f"{self.path}: packed {page.bits}-bit samples cannot be read; "
@@ -155,13 +185,6 @@ def check_size(path: Path, width: int, height: int) -> None:
             f"{path}: {width}×{height} is past the limit of "
             f"{MAX_PIXELS // 10**9} gigapixels; cut it into parts"
         )
-
-
-def _has_hole(webp: bytes) -> bool:
-    """A lossy WebP has no checksum, and any bytes decode to some picture."""
-    start = webp.find(b"VP8 ") + 8
-    stop = start + int.from_bytes(webp[start - 4 : start], "little")
-    return start > 8 and webp.find(bytes(_HOLE), start, stop) >= 0
 
 
 def _as_srgb(image: pyvips.Image, has_alpha: bool) -> pyvips.Image:

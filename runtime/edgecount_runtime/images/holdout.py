@@ -12,13 +12,11 @@ _WANTED_GROUPS = 10
 
 
 def hold_out(items: Sequence[Item], share: float) -> tuple[list[Item], list[Item]]:
-    """The items to fit on, and about `share` of them to measure on. A single item is in both.
+    """The items to fit on, and about `share` of them to measure on. None is in both.
 
     Neighbouring frames are alike, so whole scenes are held out where items name theirs in a
     `group` attribute, and otherwise one block from the end.
     """
-    if len(items) == 1:
-        return list(items), list(items)
     target = max(1, round(share * len(items)))
     # A Path has a `group` too, which is a method.
     groups = [name if isinstance(name := getattr(item, "group", ""), str) else "" for item in items]

@@ -22,7 +22,7 @@ from edgecount_runtime.images.sources import file_source
 from edgecount_runtime.images.tiff import TiffPage, main_page
 
 if TYPE_CHECKING:
-    from edgecount_runtime.ground.placement import Placement
+    from edgecount_runtime.images.placement import Placement
 
 AS_STORED = Scaling()
 
@@ -117,12 +117,12 @@ def _open_file(file: ImageFile, scaling: Scaling) -> OpenedImage:
     name, size, photo = str(file.path), (file.width, file.height), file.photo
     measured, placement, sidecar = photo.measure(scaling.nadir), None, read_sidecar(file.path)
     if sidecar and _places(sidecar):
-        from edgecount_runtime.ground.placement import Placement
+        from edgecount_runtime.images.placement import Placement
 
         placement = Placement.beside(name, size, sidecar, file.orientation)
         measured = placement.measure("sidecar")
     elif sidecar and measured.gsd is None:
-        measured = StatedGsd(doubt=sidecar.doubt())
+        measured = StatedGsd(warning=sidecar.warning())
     scale = scaling.choose(name, measured)
     source = partial(file_source, file, aspect=scale.aspect)
     return OpenedImage(

@@ -19,7 +19,7 @@ _READ_AHEAD = 1 << 19  # pixels; each call of GDAL costs as much as 20,000 of th
 
 class RasterSource(Source):
     def __init__(self, raster: Raster, scale: float, aspect: float) -> None:
-        self.name, self.has_alpha, self.deep = str(raster.path), raster.has_alpha, raster.deep
+        self.name, self.has_alpha = str(raster.path), raster.has_alpha
         super().__init__(raster.dataset.width, raster.dataset.height, scale, aspect)
         self._raster = raster = raster.overview(self.width, self.height)
         self._stored = (raster.dataset.width, raster.dataset.height)

@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,10 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.windows import Window
 
 from edgecount_runtime.errors import ImageError, one_line
-from edgecount_runtime.ground.placement import Placement, parse_projection
 from edgecount_runtime.images.decoding import means_damage
 from edgecount_runtime.images.files import check_size
+from edgecount_runtime.images.levels import Patch, eight_bit_table
+from edgecount_runtime.images.placement import Placement, parse_projection
 from edgecount_runtime.images.sidecars import read_projection
 from edgecount_runtime.images.tiff import TiffPage
 
@@ -51,12 +53,11 @@ class Raster:
         sample = np.dtype(dataset.dtypes[0]).itemsize
         self.bytes_per_pixel = dataset.count * sample + 1  # and one of mask
         self._bits = int(dataset.tags(1, "IMAGE_STRUCTURE").get("NBITS", 8 * sample))
-        self.deep = self._bits > 8
+        self._original = self  # of an overview, the full-size raster
         roles = [role.name for role in dataset.colorinterp]
         self._bands = _colour_bands(roles)
         self._palette = _palette(dataset) if roles[0] == "palette" else None
         self._white_is_zero = "MINISWHITE" in dataset.tags(ns="IMAGE_STRUCTURE")
-        self.deep &= self._palette is None
         self._alpha = roles.index("alpha") + 1 if "alpha" in roles else None
         flags = {flag.name for flag in dataset.mask_flag_enums[0]}
         self._has_mask = "per_dataset" in flags and "alpha" not in flags
@@ -80,7 +81,9 @@ class Raster:
         if not usable:
             return self
         dataset = self._open(overview_level=factors.index(max(usable)))
-        return Raster(self.path, self._page, dataset, self._open)
+        overview = Raster(self.path, self._page, dataset, self._open)
+        overview._original = self
+        return overview
 
     def strip_memory(self) -> int:
         """GDAL shows one large strip as many rows, and yet holds all of it as it is stored."""
@@ -94,29 +97,45 @@ class Raster:
             with _reading(self.path):
                 self.dataset.read(self._bands, pixels.transpose(2, 0, 1), window=window)
             return pixels
+        colours, alpha = self._stored(window)
+        if self._palette is not None:
+            pixels[..., :3] = self._palette[colours[0]]
+        else:
+            convert = self._original._table.__getitem__ if self._bits > 8 else self._eight_bits
+            for channel in range(3):
+                pixels[..., channel] = convert(colours[channel % len(colours)])
+            if self._white_is_zero:
+                np.invert(pixels, pixels)
+        if self.has_alpha:
+            pixels[..., 3] = alpha
+        return pixels
+
+    def _stored(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        """The colour bands as they are stored, and 8-bit alpha."""
         with _reading(self.path):
             bands = self.dataset.read(
                 self._bands + [self._alpha] * bool(self._alpha), window=window
             )
             mask = self.dataset.read_masks(1, window=window) if self._has_mask else None
         colours = bands[: len(self._bands)]
-        if self._palette is not None:
-            pixels[..., :3] = self._palette[colours[0]]
-        else:
-            for channel in range(3):
-                pixels[..., channel] = self._eight_bits(colours[channel % len(colours)])
-            if self._white_is_zero:
-                np.invert(pixels, pixels)
-        if self.has_alpha:
-            opaque = np.ones((height, width), bool) if mask is None else mask > 0
-            if self._alpha:
-                opaque &= bands[-1] > 0
-            if self.dataset.nodata is not None:  # a red car has no blue, and is still there
-                opaque &= (colours != int(self.dataset.nodata)).any(axis=0)
-            # GDAL marks any fourth band as alpha by default, so the check must see its levels.
-            levels = np.maximum(self._eight_bits(bands[-1]), 1) if self._alpha else np.uint8(255)
-            pixels[..., 3] = opaque * levels
-        return pixels
+        opaque = np.ones(bands.shape[1:], bool) if mask is None else mask > 0
+        if self._alpha:
+            opaque &= bands[-1] > 0
+        if self.dataset.nodata is not None:  # a red car has no blue, and is still there
+            opaque &= (colours != int(self.dataset.nodata)).any(axis=0)
+        # GDAL marks any fourth band as alpha by default, so the check must see its levels.
+        levels = np.maximum(self._eight_bits(bands[-1]), 1) if self._alpha else np.uint8(255)
+        return colours, opaque * levels
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        def samples(patches: list[Patch]) -> Iterator[np.ndarray]:
+            down, across = self.dataset.block_shapes[0]
+            for patch in sorted(patches, key=lambda at: (at[1] // down, at[0] // across)):
+                colours, alpha = self._stored(Window(*patch))
+                yield colours[:, alpha > 0]
+
+        return eight_bit_table(self.dataset.width, self.dataset.height, samples)
 
     def _eight_bits(self, band: np.ndarray) -> np.ndarray:
         if self._bits >= 8:

@@ -25,7 +25,7 @@ class StatedGsd(NamedTuple):
     gsd: float | None = None  # metres per pixel, from left to right
     origin: str | None = None
     aspect: float = 1.0  # a pixel's height on the ground over its width
-    doubt: str = ""  # why there is no distance, where one would be expected
+    warning: str = ""  # why there is no distance, where one would be expected
 
 
 class Scale(NamedTuple):
@@ -143,12 +143,12 @@ class Scaling:
                 "of %g is used; give `scale`, or train it with `gsd`",
                 *(name, measured.gsd, self.model, self.default),
             )
-        if not (measured.doubt and self.model_gsd):
+        if not (measured.warning and self.model_gsd):
             return
         used = "is guessed from the objects' sizes" if guessed else f"{self.default:g} is used"
         log.warning(
             "%s: %s, so its scale is unknown and %s; give `gsd` or `scale`",
-            *(name, measured.doubt, used),
+            *(name, measured.warning, used),
         )
 
     def _too_coarse(self, gsd: float) -> str:

@@ -14,7 +14,7 @@ class Sidecar(NamedTuple):
     transform: Transform | None  # x = a·column + b·row + c, y = d·column + e·row + f
     projection: str  # as WKT; empty if no file gives it
 
-    def doubt(self) -> str:
+    def warning(self) -> str:
         """Why it gives no scale by itself."""
         if self.transform is None:
             return f"the georeferencing in {self.path.name} is not understood"

@@ -1,6 +1,5 @@
 """A file's pixels on demand: from one that decodes in order, or from one stored in blocks."""
 
-import logging
 import os
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -19,9 +18,6 @@ from edgecount_runtime.images.decoding import (
 )
 from edgecount_runtime.images.files import ImageFile
 from edgecount_runtime.images.resizing import Resizer, halvings
-from edgecount_runtime.images.scale import check_scale  # noqa: F401
-
-log = logging.getLogger(__name__)
 
 _STRIP_ROWS = 16  # each stage of a libvips pipeline holds a copy of what is asked for
 _CODEC = 8 << 20  # bytes of code and tables, paged in on first use
@@ -30,7 +26,8 @@ _CODEC = 8 << 20  # bytes of code and tables, paged in on first use
 _CACHE_GROWTH, _CACHE_START = 4.2, 300
 _CACHED_ROWS = {"jpegload": 2400, "pngload": 2300, "tiffload": 1200}
 _INK_ROWS = 1500  # and for turning CMYK into RGB
-_MOST_STRAY_BYTES = 2048  # some webcams leave a few before the end marker
+_MOST_STRAY_BYTES = 99  # some webcams leave a few before the end marker
+_FILLER, _FILLER_PIXELS = 128, 32  # the grey with which libjpeg goes on when data runs out
 
 
 class FileSource(Source):
@@ -40,7 +37,7 @@ class FileSource(Source):
 
     def __init__(self, file: ImageFile, scale: float, aspect: float) -> None:
         self.name, self._file, self._turn = str(file.path), file, file.orientation
-        self.has_alpha, self.deep = file.has_alpha, file.deep
+        self.has_alpha = file.has_alpha
         super().__init__(file.width, file.height, scale, aspect)
         self._columns, self._rows = target = self._turn.swap(self.width, self.height)
         self._bands = 4 if file.has_alpha else 3
@@ -51,7 +48,7 @@ class FileSource(Source):
         self._resizer = Resizer(self._decoded, target, once=True)
         self._decoder: Decoder | None = None
         self._region: pyvips.Region | None = None
-        self._strict, self._remark = file.loader == "jpegload", ""
+        self._strict = file.loader == "jpegload"
 
     @property
     def needs_opencv(self) -> bool:
@@ -64,9 +61,6 @@ class FileSource(Source):
 
     def finish(self) -> None:
         self._region = self._decoder = None
-        remark = f"the decoder remarks '{self._remark}', and then cannot tell of damage"
-        if doubt := remark if self._remark else self._file.doubt():
-            log.warning("%s: %s; look at the picture before you trust the count", self.name, doubt)
         super().finish()
 
     def _stored_box(self, left: int, top: int, width: int, height: int) -> tuple[int, ...]:
@@ -86,17 +80,22 @@ class FileSource(Source):
         return window
 
     def _fetch(self, left: int, top: int, width: int, height: int) -> np.ndarray:
-        """Strictly at first, since libjpeg only remarks on a hole, and goes on with grey."""
+        """Strictly at first, since libjpeg only remarks on a hole, and goes on with grey.
+
+        It makes only one remark. After a harmless one, a baseline JPEG's end still shows a hole,
+        and a progressive one's does not.
+        """
         try:
             if self._region is None:
                 self._decoder = self._file.decoder(self._access, self._shrink, self._strict)
                 self._region = pyvips.Region.new(self._decoder.image)
             pixels = self._region.fetch(left, top, width, height)
         except pyvips.Error as error:
-            if not self._strict or means_damage(complaint(error)):
+            remark = complaint(error)
+            can_go_on = self._file.is_baseline_jpeg or "before marker 0xd9" in remark
+            if not (self._strict and can_go_on) or means_damage(remark):
                 raise
-            self._strict, self._remark = False, complaint(error)
-            self._region = self._decoder = None
+            self._strict, self._region, self._decoder = False, None, None
             return self._fetch(left, top, width, height)
         return np.frombuffer(pixels, np.uint8).reshape(height, width, -1)
 
@@ -146,19 +145,16 @@ class BandSource(FileSource):
     def _check_jpeg_to_its_end(self) -> None:
         """A hole shifts all that follows it, and often shows only when the data runs out."""
         path, rows = self._file.path, self._turn.swap(self._file.width, self._file.height)[1]
-        self._fetch(0, self._decoded[1] - 1, 1, 1)
+        width = min(_FILLER_PIXELS, self._decoded[0])
+        last = self._fetch(self._decoded[0] - width, self._decoded[1] - 1, width, 1)
+        if not self._strict and (last == _FILLER).all():
+            raise damaged(path, "its data ends before the last row")
         assert self._decoder
         surplus = self._decoder.surplus()
         if 0 < rows % 8 < self._shrink:  # shrinking drops these rows, and their blocks stay unread
             surplus -= 3 * path.stat().st_size * 16 // rows
         if surplus > _MOST_STRAY_BYTES:
             raise damaged(path, "its data goes on after the last row")
-        if surplus > 0:
-            log.warning(
-                "%s has data left after its last row, and may be damaged; "
-                "look at the picture before you trust the count",
-                path,
-            )
 
     def _stored_window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
         if height > len(self._band):

@@ -16,7 +16,7 @@ _UNCOMPRESSED, _YCBCR, _SEPARATE_PLANES, _UNSPECIFIED = 1, 6, 2, 0
 _WHOLE_NUMBERS = {1: "B", 3: "H", 4: "I", 16: "Q"}  # by TIFF's type
 # By version: where the first directory's offset is, and the formats of an offset,
 # of the number of entries, and of one entry.
-_LAYOUTS = {42: (4, "I", "H", "HHI4s"), 43: (8, "Q", "Q", "HHQ8s")}
+_VERSIONS = {42: (4, "I", "H", "HHI4s"), 43: (8, "Q", "Q", "HHQ8s")}
 _MOST_PAGES, _MOST_TAGS = 16, 1000
 
 
@@ -101,7 +101,7 @@ def _directories(file: BinaryIO) -> Iterator[dict[int, int]]:
         file.seek(struct.unpack(order + offset, field)[0])  # too many to fit, so it points to them
         return read(code)[0]
 
-    start, offset, length, entry = _LAYOUTS[read("H")[0]]
+    start, offset, length, entry = _VERSIONS[read("H")[0]]
     file.seek(start)
     position = read(offset)[0]
     while position:

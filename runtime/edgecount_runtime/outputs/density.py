@@ -16,7 +16,7 @@ from rasterio.windows import Window
 
 from edgecount_runtime.detection.collectors import Collector, TileResult
 from edgecount_runtime.errors import one_line
-from edgecount_runtime.ground.placement import Placement
+from edgecount_runtime.images.placement import Placement
 from edgecount_runtime.system.files import WriteError, replacing
 
 _BLOCK = 256

@@ -161,15 +161,24 @@ def test_overviews_stand_in_for_the_full_resolution(model, tmp_path):
     assert result.count == pytest.approx(expected.count, rel=0.02) and result.width == 1800
 
 
-def test_twelve_bits_in_sixteen_get_a_warning(model, tmp_path, caplog):
-    load(model, "onnxruntime").count(write_geotiff(tmp_path / "a.tif", IMAGE * np.uint16(16)))
-    assert "16-bit" in caplog.text
+@pytest.mark.parametrize("profile", [TILED, {"nbits": 12}, {"nodata": 4095}])
+def test_twelve_bits_in_sixteen_are_the_same_picture(tmp_path, profile):
+    path = write_geotiff(tmp_path / "a.tif", IMAGE * np.uint16(16), **profile)
+    np.testing.assert_array_equal(read_image(path), IMAGE)
 
 
-def test_infrared_that_gdal_marked_as_alpha_gets_a_warning(model, tmp_path, caplog):
+def test_a_thermal_map_is_stretched_as_any_image_is_whatever_its_no_data(tmp_path):
+    heat = 29_000 + 8 * IMAGE[..., :1].astype(np.uint16)
+    cv2.imwrite(str(tmp_path / "a.png"), heat[:, :320])
+    heat[:, 320:] = 9999
+    stretched = read_image(write_geotiff(tmp_path / "a.tif", heat, nodata=9999, **TILED))
+    np.testing.assert_array_equal(stretched[:, :320], read_image(tmp_path / "a.png"))
+
+
+def test_infrared_that_gdal_marked_as_alpha_is_refused(model, tmp_path):
     pixels = np.dstack([IMAGE, IMAGE[..., 0] // 2 * (IMAGE[..., 0] > np.median(IMAGE[..., 0]))])
-    load(model, "onnxruntime").count(write_geotiff(tmp_path / "a.tif", pixels))
-    assert "alpha looks like a picture" in caplog.text
+    with pytest.raises(ImageError, match="alpha looks like a picture"):
+        load(model, "onnxruntime").count(write_geotiff(tmp_path / "a.tif", pixels))
 
 
 def test_grey_whose_zero_is_white(tmp_path):

@@ -25,6 +25,7 @@ CASES = {  # the size, the options for saving it, and count's own
     "wide.png": (WIDE, {"compression": 0}, []),
     "one-strip.tif": ((4400, 4000), {"compression": "packbits", "tile_height": 4000}, []),
     "blocks.tif": (SQUARE, BLOCKS, []),
+    "deep.png": (SQUARE, {}, ["--scale", "0.25"]),
     "a.webp": (SQUARE, {"effort": 0}, ["--scale", "0.25"]),
     "a.bmp": (SQUARE, {}, ["--scale", "0.25"]),
     "one-strip-geo.tif": ((4400, 4000), {"compress": "packbits", "blockysize": 4000}, []),
@@ -38,7 +39,9 @@ MEASURED = (
 def write(path, size, options):
     width, height = size
     pixels = np.tile(car_park().image, (-(-height // 304), width // 400, 1))[:height]
-    if path.suffix == ".bmp":
+    if "deep" in path.name:
+        cv2.imwrite(str(path), pixels * np.uint16(16), [cv2.IMWRITE_PNG_COMPRESSION, 0])
+    elif path.suffix == ".bmp":
         cv2.imwrite(str(path), pixels)
     elif "geo" in path.name:
         rasterio = pytest.importorskip("rasterio")

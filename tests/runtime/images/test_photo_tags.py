@@ -37,7 +37,7 @@ def test_each_makers_way_of_saying_straight_down_from_100_m(xmp):
         ('Camera:AboveGroundAltitude="1.000" Camera:Pitch="0"', {}, "1 m above"),
         ('Camera:AboveGroundAltitude="100" Camera:Pitch="60"', {}, "60° from"),
         ('Camera:Pitch="0"', {}, "height"),
-        ("", PLACE, "height"),
+        ("", PLACE | {"GPSLatitudeRef": "S", "GPSLongitudeRef": "E"}, "height"),
         (DOWN + ' crs:HasCrop="True"', {}, "cropped"),
         (DOWN, {"PixelXDimension": "5472", "PixelYDimension": "3648"}, "cropped"),
         (DOWN, {"DigitalZoomRatio": "2/1"}, "zoom"),
@@ -45,18 +45,18 @@ def test_each_makers_way_of_saying_straight_down_from_100_m(xmp):
 )
 def test_a_hint_that_cannot_be_used_is_named(xmp, exif, cause):
     measured = photo(xmp, **exif).measure()
-    assert measured.gsd is None and cause in measured.doubt
+    assert measured.gsd is None and cause in measured.warning
 
 
-def test_a_plain_photo_raises_no_doubt():
-    assert not photo("").measure().doubt
+def test_a_plain_photo_needs_no_warning():
+    assert not photo("").measure().warning
 
 
 def test_a_gimbal_of_three_zeros_is_unknown_and_not_level():
     zeros = " ".join(f'drone-dji:Gimbal{axis}Degree="+0.00"' for axis in ("Roll", "Yaw", "Pitch"))
     mini = photo(f'drone-dji:RelativeAltitude="+100" drone-dji:FlightYawDegree="-40" {zeros}')
     assert (mini.pose.pitch, mini.pose.heading) == (None, -40)
-    assert "straight down would be 0.036 m" in mini.measure().doubt
+    assert "straight down would be 0.036 m" in mini.measure().warning
     assert mini.measure(nadir=True) == photo(DOWN).measure()
 
 
@@ -80,3 +80,21 @@ def test_the_sensors_pixel_pitch_follows_a_resize():
     exif = {"FocalLengthIn35mmFilm": "0", "FocalLength": "5/1", "FocalPlaneResolutionUnit": "4"}
     exif |= {"FocalPlaneXResolution": "600/1", "PixelXDimension": "4000", "PixelYDimension": "3000"}
     assert photo(DOWN, (2000, 1500), **exif).pose.focal_length == pytest.approx(1500)
+
+
+@pytest.mark.parametrize(
+    ("xmp", "exif", "position"),
+    [
+        ("", {"GPSLatitudeRef": "S", "GPSLongitudeRef": "E"}, (-33.5, 151.26)),
+        ("", {"GPSLatitudeRef": "north", "GPSLongitudeRef": "w"}, (33.5, -151.26)),
+        ("", {"GPSLatitude": "-33/1 30/1 0/1", "GPSLongitudeRef": "E"}, (-33.5, 151.26)),
+        ('drone-dji:GpsLatitude="-33.5" drone-dji:GpsLongtitude="+151.26"', {}, (-33.5, 151.26)),
+        ("", {}, (None, None)),
+        ("", {"GPSLatitudeRef": "S"}, (None, None)),
+        ("", {"GPSLatitudeRef": "E", "GPSLongitudeRef": "S"}, (None, None)),
+    ],
+)
+def test_a_hemisphere_is_never_guessed(xmp, exif, position):
+    taken = photo(xmp, **PLACE | exif)
+    assert taken.pose[:2] == pytest.approx(position)
+    assert ("latitude" in taken.facts()) == (position[0] is not None)

@@ -1,6 +1,5 @@
 """Damaged or unusual pixels give the right count, or a message that names the cause."""
 
-import contextlib
 import signal
 import threading
 
@@ -24,6 +23,7 @@ DAMAGED = {
     "a lost part": JPEG[:THIRD] + JPEG[THIRD + HOLE :],
     "a repeat": JPEG[: THIRD + HOLE] + JPEG[THIRD:],
     "half, and an end marker": JPEG[: len(JPEG) // 2] + b"\xff\xd9",
+    "a short repeat": JPEG[: THIRD + 1024] + JPEG[THIRD:],
     "half": JPEG[: len(JPEG) // 2],
 }
 
@@ -50,20 +50,22 @@ def with_a_hole(path):
     return written(path, data)
 
 
+def with_stray_bytes(jpeg):
+    """In its header. libjpeg remarks on them, and then on nothing else."""
+    at = jpeg.index(b"\xff\xdb")
+    return jpeg[:at] + bytes(3) + jpeg[at:]
+
+
+@pytest.mark.parametrize("header", [bytes, with_stray_bytes])
 @pytest.mark.parametrize("kind", DAMAGED)
-def test_a_damaged_jpeg_is_refused_however_it_is_read(counter, tmp_path, kind):
-    path = written(tmp_path / "a.jpg", DAMAGED[kind])
+def test_a_damaged_jpeg_is_refused_however_it_is_read(counter, tmp_path, kind, header):
+    path = written(tmp_path / "a.jpg", header(DAMAGED[kind]))
     top = write_zones(tmp_path, {"top": box(0, 0, 100, 60)})
     for options in ({}, {"scale": 0.5}, {"zones": top}):
         with pytest.raises(ImageError, match=r"a\.jpg: damaged"):
             counter.count(path, **options)
     with pytest.raises(ImageError, match="damaged"):
         read_image(path)
-
-
-def test_a_jpeg_that_ends_a_little_early_gets_a_warning(tmp_path, caplog):
-    read_image(written(tmp_path / "a.jpg", JPEG[: THIRD + 1024] + JPEG[THIRD:]))
-    assert "may be damaged" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -83,11 +85,12 @@ def test_rows_that_shrinking_drops_are_not_taken_for_damage(tmp_path, height):
     assert len(read_image(path, Scaling(0.11))) == round(0.11 * height)
 
 
-def test_a_jpeg_with_stray_bytes_in_its_header_is_counted_with_a_warning(tmp_path, caplog):
-    at = JPEG.index(b"\xff\xc0")
-    stray = read_image(written(tmp_path / "a.jpg", JPEG[:at] + bytes(3) + JPEG[at:]))
+def test_stray_bytes_in_a_jpegs_header_are_harmless_where_its_end_can_be_checked(tmp_path):
+    stray = read_image(written(tmp_path / "a.jpg", with_stray_bytes(JPEG)))
     np.testing.assert_array_equal(stray, read_image(written(tmp_path / "clean.jpg", JPEG)))
-    assert "extraneous bytes" in caplog.text
+    progressive = pyvips.Image.new_from_array(IMAGE).jpegsave_buffer(interlace=True)
+    with pytest.raises(ImageError, match="extraneous bytes"):
+        read_image(written(tmp_path / "a.jpg", with_stray_bytes(progressive)))
 
 
 @pytest.mark.parametrize(("tiled", "hole"), [(False, 600), (True, 4096)])
@@ -107,13 +110,21 @@ def test_a_hole_in_a_lossless_tiff(counter, tmp_path, compression, tiled):
         counter.count(with_a_hole(path))
 
 
-def test_a_hole_in_a_lossy_webp(tmp_path, caplog):
-    read_image(path := save_image(tmp_path / "a.webp", IMAGE, Q=95, effort=0))
-    read_image(save_image(tmp_path / "flat.webp", np.zeros((2000, 2000, 3), np.uint8), effort=0))
-    assert not caplog.text
-    with contextlib.suppress(ImageError):  # the decoder notices some holes
-        read_image(with_a_hole(path))
-        assert "may be damaged" in caplog.text
+@pytest.mark.parametrize("lossless", [False, True])
+@pytest.mark.parametrize("filling", [bytes(512), b"\xff" * 4096, JPEG[THIRD:][:4096]], ids=len)
+def test_a_hole_in_a_webp_is_refused(tmp_path, lossless, filling):
+    path = save_image(tmp_path / "a.webp", IMAGE[:300], Q=95, effort=0, lossless=lossless)
+    data = path.read_bytes()
+    for start in range(len(data) // 5, len(data) * 4 // 5, len(data) // 7):
+        with pytest.raises(ImageError, match="damaged"):
+            read_image(written(path, data[:start] + filling + data[start + len(filling) :]))
+
+
+@pytest.mark.parametrize("options", [{"effort": 3}, {"lossless": True, "effort": 0}])
+def test_a_sound_webp_may_hold_long_runs_of_zeros(tmp_path, options):
+    pixels = np.pad(IMAGE[:64, :64], ((0, 1500), (0, 1500), (0, 0)))
+    path = save_image(tmp_path / "a.webp", pixels, **options)
+    assert bytes(100) in path.read_bytes() and read_image(path).shape == pixels.shape
 
 
 @pytest.mark.parametrize("tiles", [{}, {322: 16, 323: 16, 324: 8, 325: 768}])
@@ -134,9 +145,9 @@ def test_a_thumbnail_is_passed_over(counter, expected, tmp_path, mark):
     assert counter.count(write_tiff(tmp_path / "a.tif", *pages)).count == expected
 
 
-def test_a_thumbnail_by_itself_gets_a_warning(counter, tmp_path, caplog):
-    counter.count(write_tiff(tmp_path / "a.tif", (IMAGE[::4, ::4], {254: 1})))
-    assert "marked as a thumbnail" in caplog.text
+def test_a_thumbnail_by_itself_is_refused(counter, tmp_path):
+    with pytest.raises(ImageError, match="marked as a thumbnail"):
+        counter.count(write_tiff(tmp_path / "a.tif", (IMAGE[::4, ::4], {254: 1})))
 
 
 @pytest.mark.parametrize(
@@ -164,24 +175,6 @@ def test_a_folder_names_what_it_passes_over(tmp_path, caplog):
     assert "HEIC file" in heic and "1 more" in heic and "d.dng is a DNG file" in dng
 
 
-@pytest.mark.parametrize(
-    ("pixels", "warns"),
-    [
-        (IMAGE.astype(np.uint16) * 257, False),
-        (IMAGE.astype(np.uint16) * 128, True),
-        (IMAGE.astype(np.uint16) * 100 + 20_000, True),
-        (IMAGE.astype(np.uint16) * 64, True),
-        (IMAGE.astype(np.uint16), True),
-        (29_000 + 8 * GREY.astype(np.uint16), True),
-        (np.pad(29_000 + 8 * GREY.astype(np.uint16), ((40, 0), (0, 0), (0, 0))), True),
-    ],
-    ids=["full", "15 bits", "the middle", "14 bits", "8 bits", "thermal", "thermal with a border"],
-)
-def test_sixteen_bits_that_fill_little_of_their_range(counter, tmp_path, caplog, pixels, warns):
-    counter.count(write_tiff(tmp_path / "a.tif", (pixels, {})))
-    assert ("16-bit" in caplog.text) == warns
-
-
 @pytest.mark.parametrize("extra", [1, 3])
 def test_bands_that_are_not_alpha_hide_nothing(counter, expected, tmp_path, extra):
     pixels = np.dstack([IMAGE, *[np.where(GREY > 100, GREY, 0)] * extra])
@@ -191,16 +184,23 @@ def test_bands_that_are_not_alpha_hide_nothing(counter, expected, tmp_path, extr
 
 
 @pytest.mark.parametrize(
-    ("band", "said"),
-    [
-        (0 * GREY, "all of it is transparent"),
-        (np.where(GREY > 100, GREY, 0), "looks like a picture"),
-        (np.where(GREY > 100, 255, 0).astype(np.uint8), None),
-    ],
+    ("band", "cause"),
+    [(0 * GREY, "all of it is transparent"), (np.where(GREY > 100, GREY, 0), "like a picture")],
 )
-def test_a_doubtful_alpha_gets_a_warning(counter, caplog, band, said):
-    counter.count(np.dstack([IMAGE, band]))
-    assert said in caplog.text if said else not caplog.text
+def test_false_alpha_is_refused(counter, tmp_path, band, cause):
+    pixels = np.dstack([IMAGE, band])
+    for image in (pixels, save_image(tmp_path / "a.png", pixels)):
+        with pytest.raises(ImageError, match=cause):
+            counter.count(image)
+
+
+@pytest.mark.parametrize(
+    ("level", "beneath"), [(255, IMAGE), (128, IMAGE), (GREY | 1, 0), (GREY | 1, 255)]
+)
+def test_alpha_that_is_a_mask_or_hides_no_picture_is_obeyed(level, beneath):
+    shown = np.broadcast_to(np.arange(656)[:, None] < 400, GREY.shape)
+    pixels = np.dstack([np.where(shown, IMAGE, beneath), shown * level]).astype(np.uint8)
+    np.testing.assert_array_equal(read_image(pixels), IMAGE * shown)
 
 
 @pytest.mark.parametrize(

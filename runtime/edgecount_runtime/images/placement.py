@@ -42,13 +42,13 @@ class Placement:
 
     def measure(self, origin: str) -> StatedGsd:
         if self.ground is None:
-            return StatedGsd(doubt="its projection is missing or local")
+            return StatedGsd(warning="its projection is missing or local")
         try:
             width, height = self.ground.pixel_size(self._size[0] / 2, self._size[1] / 2)
         except ImageError:
-            return StatedGsd(doubt="its coordinates lie outside its projection")
+            return StatedGsd(warning="its coordinates lie outside its projection")
         if not (width > 0 and height > 0):
-            return StatedGsd(doubt="its pixels have no size on the map")
+            return StatedGsd(warning="its pixels have no size on the map")
         # Pixels that are square in degrees are narrow on the ground.
         aspect = height / width
         return StatedGsd(width, origin, 1.0 if abs(aspect - 1) < _SQUARE_ENOUGH else aspect)
