@@ -5,21 +5,24 @@ from pathlib import Path
 
 import numpy as np
 
+from edgecount_runtime.bundle import usual_name
 from edgecount_runtime.errors import EdgecountError
 
 UNKNOWN_CLASS = -1
-# What data sets call the shipped models' classes.
-_SYNONYMS = {"van": "car", "minibus": "car", "taxi": "car", "lorry": "truck"}
 
 
 def translate_classes(ids: np.ndarray, known: Sequence[str], model: Sequence[str]) -> np.ndarray:
     """A data set's class ids as a model numbers them; UNKNOWN_CLASS where it has no such class."""
+    return np.array([*_numbers(known, model), UNKNOWN_CLASS])[ids]
+
+
+def _numbers(known: Iterable[str], model: Sequence[str]) -> list[int]:
+    """By name, or else by usual name. A model of vans takes no cars from labels that have both."""
+    names = [name.casefold() for name in known]
     numbers = {name.casefold(): number for number, name in enumerate(model)}
-    table = [
-        numbers.get(name, numbers.get(_SYNONYMS.get(name, name), UNKNOWN_CLASS))
-        for name in map(str.casefold, known)
-    ]
-    return np.array([*table, UNKNOWN_CLASS])[ids]
+    usual = {usual_name(name): number for name, number in numbers.items() if name not in names}
+    table = usual | numbers
+    return [table.get(name, table.get(usual_name(name), UNKNOWN_CLASS)) for name in names]
 
 
 def class_words(given: object) -> tuple[str, ...]:
@@ -45,12 +48,8 @@ def choose_classes(root: Path, known: Mapping[str, str], asked: Sequence[str]) -
 
 def known_classes(known: Mapping[str, str], wanted: Sequence[str]) -> list[str]:
     """The keys of a data set's classes that are among these, by name, number or usual synonym."""
-    words = {word.casefold() for word in wanted}
-    return [
-        key
-        for key, name in known.items()
-        if words & {key, name.casefold(), _SYNONYMS.get(name.casefold())}
-    ]
+    numbers = zip(known, _numbers(known.values(), wanted), strict=True)
+    return [key for key, number in numbers if number != UNKNOWN_CLASS or key in wanted]
 
 
 def _choices(known: Mapping[str, str]) -> str:

@@ -1,37 +1,52 @@
 """`credits.json`, in which any data set can say whose it is and on what terms."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import msgspec
-
-from edgecount.data.folders import child, set_folders
-from edgecount.data.text import read_text
+from edgecount.data.folders import child, notes_about
+from edgecount.data.layouts import LAYOUTS
+from edgecount.data.text import read_json, write_json
 from edgecount_runtime.bundle import Provenance
-from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system import write_file
+
+_NAME, _EXPECTED = "credits.json", 'expected {"licences": [...], "credits": [...]}'
+# A licence like any other, so that no union with known ones can pass for open.
+_UNSPECIFIED = Provenance(("unspecified",))
 
 
 class _Credits(Provenance, frozen=True, forbid_unknown_fields=True):
     """Strict, since a misspelt key would silently lose a licence."""
 
 
-def read_credits(root: Path) -> Provenance:
-    provenance = Provenance()
-    for folder in set_folders(root):
-        if (path := child(folder, "credits.json")).is_file():
-            provenance |= _decode(path)
-    return provenance
+def terms_of(root: Path, images: Sequence[Path], known: Provenance | None = None) -> Provenance:
+    """The licences and credits of these images in and below `root`, beside any that are `known`.
+
+    The licence is "unspecified" if nothing gives one for some image.
+    """
+    terms = known or Provenance()
+    licensed = {}
+    for folder in dict.fromkeys(image.parent for image in images):
+        stated = _stated(notes_about(root, folder, _NAME))
+        licensed[folder] = bool(stated.licences or (known and known.licences))
+        terms |= stated
+    for image in images:
+        by_name = benchmark_terms(image)
+        if by_name or not licensed[image.parent]:
+            terms |= by_name or _UNSPECIFIED
+    return terms
+
+
+def benchmark_terms(image: Path) -> Provenance | None:
+    """A benchmark that was converted to another layout is still known by its images' names."""
+    named = (row for row in LAYOUTS if row.image_names and row.image_names.search(image.stem))
+    return next((row.provenance for row in named), None)
 
 
 def add_credits(root: Path, provenance: Provenance) -> None:
-    text = msgspec.json.encode(read_credits(root) | provenance)
-    write_file(child(root, "credits.json"), msgspec.json.format(text) + b"\n")
+    write_json(child(root, _NAME), _stated(notes_about(root, root, _NAME)) | provenance)
 
 
-def _decode(path: Path) -> Provenance:
-    try:
-        return msgspec.json.decode(read_text(path), type=_Credits)
-    except msgspec.DecodeError as error:
-        raise EdgecountError(
-            f'{path}: {one_line(error)}; expected {{"licences": [...], "credits": [...]}}'
-        ) from error
+def _stated(paths: Iterable[Path]) -> Provenance:
+    terms = Provenance()
+    for path in paths:
+        terms |= read_json(path, _Credits, "not valid", _EXPECTED)
+    return terms

@@ -1,5 +1,6 @@
 """Finding splits and label files, whatever the case of their names."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -22,6 +23,11 @@ def split_name(name: str) -> str | None:
 def split_in_name(name: str) -> str | None:
     """The split that a name such as `instances_val2017` or `autosplit_train` mentions."""
     return next(filter(None, map(split_name, re.split(r"[_. -]", name))), None)
+
+
+def absolute(path: Path) -> Path:
+    """Splits are known by name, so "." needs its own, and a link must not take its target's."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def entries(folder: Path) -> list[Path]:
@@ -80,6 +86,23 @@ def set_folders(root: Path) -> list[Path]:
     return [root, root.parents[1] if root.parent.name.lower() == "images" else root.parent]
 
 
+def notes_about(root: Path, folder: Path, name: str) -> list[Path]:
+    """The files of this name that speak of a folder's images, the nearest first.
+
+    They lie in it or above it, or likewise among its labels, where `count --points` writes them.
+    """
+    images = labels = top = set_folders(absolute(root))[-1]
+    folders, folder = [top], absolute(folder)
+    for part in folder.relative_to(top).parts if folder.is_relative_to(top) else ():
+        images /= part
+        labels = child(labels, "labels") if part.lower() == "images" else labels / part
+        folders += [images, labels]
+    # Not by listing each folder, which a set of many flights would do very often.
+    spellings = name, name.capitalize(), name.upper()
+    paths = (each / spelt for each in dict.fromkeys(reversed(folders)) for spelt in spellings)
+    return list(filter(os.path.isfile, paths))
+
+
 def natural_order(path: Path) -> list[str | int]:
     """Sorts frame 9 before frame 10, so that neighbouring frames stay neighbours."""
     parts = re.split(r"(\d+)", path.as_posix())
@@ -119,6 +142,12 @@ class Companions:
 
     def expected(self, stem: str) -> str:
         return f"{self._kind} ({self._folder / stem}{' or '.join(self._suffixes)})"
+
+
+def paired(images: Path, labels: Path, suffix: str, name: str = "{}") -> list[tuple[Path, Path]]:
+    """Each image with the label file that it must have. `name` makes that of the image's."""
+    files = Companions(labels, {suffix})
+    return [(path, files.find(name.format(stem), path)) for stem, path in images_in(images).items()]
 
 
 def _stem(path: Path, folder: Path) -> str:

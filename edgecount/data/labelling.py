@@ -1,19 +1,19 @@
 """`labelling.json`, which says that a model made a set's labels, and which a person reviewed."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from edgecount.data.credits import add_credits
-from edgecount.data.folders import child, set_folders
-from edgecount.data.text import read_text
+from edgecount.data.folders import notes_about
+from edgecount.data.text import read_json, write_json
 from edgecount_runtime.bundle import Provenance
-from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system import write_file
+from edgecount_runtime.errors import EdgecountError
 
-_NAME = "labelling.json"
+_NAME, _EXPECTED = "labelling.json", 'expected {"labelled_by": "...", "reviewed": [...]}'
 
 
 class _Stored(msgspec.Struct):
@@ -35,17 +35,20 @@ class Labelling:
         return self.name_of(image) not in self.reviewed
 
 
-def read_labelling(root: Path) -> Labelling | None:
-    path = next(filter(Path.is_file, (child(folder, _NAME) for folder in set_folders(root))), None)
-    if path is None:
+def read_labelling(root: Path, folder: Path | None = None) -> Labelling | None:
+    """The nearest that speaks of a folder of images, which by default is the set's `images`."""
+    paths = notes_about(root, folder or root / "images", _NAME)
+    if not paths:
         return None
-    try:
-        stored = msgspec.json.decode(read_text(path), type=_Stored)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise EdgecountError(
-            f'{path}: {one_line(error)}; expected {{"labelled_by": "...", "reviewed": [...]}}'
-        ) from error
-    return Labelling(path, stored.labelled_by, frozenset(stored.reviewed))
+    stored = read_json(paths[0], _Stored, "not valid", _EXPECTED)
+    return Labelling(paths[0], stored.labelled_by, frozenset(stored.reviewed))
+
+
+def model_labelled(root: Path, images: Sequence[Path]) -> tuple[set[Path], str]:
+    """The images whose labels are a model's word alone, and the names of the models."""
+    found = {folder: read_labelling(root, folder) for folder in {image.parent for image in images}}
+    covered = {image for image in images if (own := found[image.parent]) and own.covers(image)}
+    return covered, ", ".join(sorted({own.labelled_by for own in found.values() if own}))
 
 
 def mark_model_labelled(
@@ -60,9 +63,9 @@ def mark_model_labelled(
     """
     if not labelled_by:
         raise EdgecountError("`labelled_by` is empty; give the name of the model")
-    earlier = read_labelling(Path(root))
+    earlier = read_labelling(Path(root), Path(root))
     path = earlier.path if earlier else Path(root, _NAME)
-    _write(path, labelled_by, earlier.reviewed if earlier else frozenset())
+    write_json(path, _Stored(labelled_by, sorted(earlier.reviewed if earlier else ())))
     if provenance is not None:
         add_credits(Path(root), provenance)
 
@@ -79,12 +82,7 @@ def mark_reviewed(
     """
     if not Path(image).is_file():
         raise EdgecountError(f"{image}: no such file; give `image` as the path of an image")
-    if labelling := read_labelling(Path(root)):
+    if labelling := read_labelling(Path(root), Path(image).parent):
         name = {labelling.name_of(image)}
         names = labelling.reviewed | name if reviewed else labelling.reviewed - name
-        _write(labelling.path, labelling.labelled_by, names)
-
-
-def _write(path: Path, labelled_by: str, reviewed: frozenset[str]) -> None:
-    text = msgspec.json.encode(_Stored(labelled_by, sorted(reviewed)))
-    write_file(path, msgspec.json.format(text) + b"\n")
+        write_json(labelling.path, _Stored(labelling.labelled_by, sorted(names)))

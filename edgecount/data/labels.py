@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from edgecount_runtime import Objects
 
 NO_CLASS = ""
+PERSON = "person"
 
 
 class Annotation(NamedTuple):
@@ -62,7 +63,7 @@ class Annotations:
         return cls(objects, [key] * len(objects))
 
     @classmethod
-    def boxes(cls, boxes: Sequence[Sequence[float]], keys: Sequence[str]) -> "Annotations":
+    def boxes(cls, boxes: ArrayLike, keys: Sequence[str]) -> "Annotations":
         """From rows of left, top, width, height."""
         rows = np.array(boxes, float).reshape(-1, 4)
         return cls(Objects.of(rows[:, :2] + rows[:, 2:] / 2, rows[:, 2:]), keys, sized=True)
@@ -104,6 +105,11 @@ class Contents:
         """For a format that knows classes by name: those that it lists, then any others."""
         others = sorted(used_keys(splits) - {NO_CLASS})
         return cls(splits, {name: name for name in (*listed, *others)}, tool)
+
+    @classmethod
+    def crowd(cls, splits: dict[str, list[Labels]]) -> "Contents | None":
+        """A benchmark's people; None if none of its splits was found."""
+        return cls(splits, {PERSON: PERSON}) if splits else None
 
 
 def used_keys(splits: dict[str, list[Labels]]) -> set[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount.data.labels import Annotations
+from edgecount.data.labels import PERSON, Annotations
 from edgecount_runtime.errors import EdgecountError, one_line, require
 
 _WORLDEXPO_FRAME = (576, 720)
@@ -36,13 +36,17 @@ def _read_hdf5(path: Path, name: str) -> dict[str, np.ndarray]:
         return {name: np.zeros((0, 0)) if is_empty else file[name][()].T}
 
 
-def read_dots(path: Path, locations: np.ndarray) -> Annotations:
+def read_dots(path: Path, name: str) -> Annotations:
+    return as_dots(path, read_variable(path, name))
+
+
+def as_dots(path: Path, locations: np.ndarray) -> Annotations:
     """People, from a variable of that file with rows of x, y."""
     if locations.dtype.kind not in "fiu" or (locations.size and locations.shape[1:] != (2,)):
         raise EdgecountError(f"{path}: the locations are not rows of x, y; copy it again")
     if len(bad := np.argwhere(~np.isfinite(locations))):
         raise EdgecountError(f"{path}, location {bad[0, 0] + 1}: not a number; correct it")
-    return Annotations.dots(locations, "person")
+    return Annotations.dots(locations, PERSON)
 
 
 def read_frames(path: Path, folder: Path, images: int) -> list[Annotations]:
@@ -56,7 +60,7 @@ def read_frames(path: Path, folder: Path, images: int) -> list[Annotations]:
         raise EdgecountError(
             f"{path} labels {len(frames)} frames, and {folder} holds {images}; copy both again"
         )
-    return [read_dots(path, points) for points in frames]
+    return [as_dots(path, points) for points in frames]
 
 
 def read_region(path: Path) -> np.ndarray:

@@ -12,7 +12,7 @@ from edgecount.data.labels import NO_CLASS, Annotation, Annotations
 from edgecount.data.text import Row, finite_number, read_table
 from edgecount_runtime import Objects
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.outputs import object_lines, point_lines
+from edgecount_runtime.outputs import object_lines
 from edgecount_runtime.system import write_file
 
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # what keeps a spreadsheet from running a name as a formula
@@ -23,7 +23,7 @@ def write_points(path: str | Path, points: ArrayLike) -> None:
     rows = np.asarray(points, float)
     if rows.size and (rows.shape[1:] != (2,) or not np.isfinite(rows).all()):
         raise ValueError(f"points must be N×2 finite numbers; these have shape {rows.shape}")
-    write_file(Path(path), "".join(point_lines(rows)))
+    write_file(Path(path), "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in rows.reshape(-1, 2)))
 
 
 def objects_csv(objects: Objects, classes: Sequence[str]) -> str:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, get_args
 
+from edgecount.data.bounds import place, without_repeats
 from edgecount.data.classes import choose_classes, class_words, known_classes
-from edgecount.data.credits import read_credits
-from edgecount.data.labelling import read_labelling
+from edgecount.data.credits import terms_of
+from edgecount.data.folders import absolute
+from edgecount.data.labelling import model_labelled
 from edgecount.data.labels import NO_CLASS, Contents, used_keys
 from edgecount.data.layouts import LAYOUTS, Layout
-from edgecount.data.placement import place, without_repeats
 from edgecount.data.samples import Dataset, Sample
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system.arguments import as_path
@@ -44,8 +45,7 @@ def read_dataset(
         default_classes: The classes that a model was trained on. Those that the labels have are
             read if `classes` is not given.
     """
-    # Splits are known by name, so "." needs its own, and a link must not take its target's.
-    root = Path(os.path.abspath(as_path("data", root)))  # noqa: PTH100
+    root = absolute(as_path("data", root))
     layout, contents = _recognise(root)
     contents = _labelled(contents, missing_labels)
     asked = class_words(classes)
@@ -63,18 +63,19 @@ def read_dataset(
     if not layout.is_benchmark:  # whose published counts include any repeats
         splits = {name: _drop_repeats(samples) for name, samples in splits.items()}
         _warn_of_outside([sample for samples in splits.values() for sample in samples])
-    if labelling := read_labelling(root):
-        for samples in splits.values():
-            samples[:] = [replace(s, model_labelled=labelling.covers(s.image)) for s in samples]
+    images = [sample.image for samples in splits.values() for sample in samples]
+    unreviewed, labelled_by = model_labelled(root, images)
+    for samples in splits.values():
+        samples[:] = [replace(s, model_labelled=s.image in unreviewed) for s in samples]
     return Dataset(
         root,
         contents.tool or layout.name,
         splits,
-        layout.provenance | read_credits(root),
+        terms_of(root, images, layout.provenance),
         layout.holdout_rule,
         layout.crowds,
         names,
-        labelling.labelled_by if labelling else "",
+        labelled_by,
     )
 
 

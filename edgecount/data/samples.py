@@ -1,15 +1,16 @@
-"""Labelled images, whatever layout they were read from."""
+"""Labelled images, whatever layout they were read from, and which of them train a model."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from edgecount.data.holdout import HoldoutRule, training_split
 from edgecount.data.masks import read_mask
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.images import hold_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,12 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class HoldoutRule:
+    share: float = 0.125  # of the training images, where they must supply the validation
+    val_is_for_reporting: bool = False  # a benchmark's score must not steer training
+
+
+@dataclass(frozen=True)
 class Dataset:
     """A folder of labelled images. Its splits are among train, val and test, or just `all`."""
 
@@ -75,3 +82,41 @@ class Dataset:
             choices = ", ".join([*self.splits, "holdout"])
             raise EdgecountError(f"{self.root} has no split '{name}'; choose from: {choices}")
         return self.splits[name]
+
+
+def training_split(dataset: Dataset) -> tuple[list[Sample], list[Sample]]:
+    """The images of `dataset` to train on, and others to validate on. `test` is in neither."""
+    rule, splits = dataset.holdout_rule, dataset.splits
+    train, val = splits.get("train") or splits.get("all") or [], splits.get("val", [])
+    if rule.val_is_for_reporting:
+        reported = {sample.group for sample in val} - {""}
+        train, val = [sample for sample in train if sample.group not in reported], []
+    elif not (train := _without_copies(train, val)):
+        train, val = val, []
+    if not train:
+        raise EdgecountError(
+            f"{dataset.root} has only images that are kept for reporting; "
+            "give the folder that holds the train split"
+        )
+    if not val:
+        train, val = hold_out(train, rule.share)
+        train = _without_copies(train, val)
+    if not train:
+        raise EdgecountError(
+            f"{dataset.root} has only one image to learn from, and no other to validate on; "
+            "label at least two that differ"
+        )
+    return train, list(val)
+
+
+def _without_copies(samples: list[Sample], others: list[Sample]) -> list[Sample]:
+    """Files are read only where their sizes agree, which is seldom."""
+    sizes = {sample: sample.image.stat().st_size for sample in (*samples, *others)}
+    shared = {sizes[sample] for sample in samples} & {sizes[other] for other in others}
+    digests = {
+        sample: hashlib.sha1(sample.image.read_bytes()).digest()
+        for sample, size in sizes.items()
+        if size in shared
+    }
+    taken = {digests[other] for other in others if other in digests}
+    return [sample for sample in samples if digests.get(sample) not in taken]

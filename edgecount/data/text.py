@@ -2,11 +2,18 @@
 
 import csv
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
+
+import msgspec
+import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.system import write_file
+
+Value = TypeVar("Value")
+Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]  # a quoted one may spell "nan"
 
 
 class Line(NamedTuple):
@@ -44,6 +51,20 @@ def read_text(path: Path) -> str:
         raise EdgecountError(f"{path}: cannot be read ({error.strerror}); check it") from error
 
 
+def read_json(
+    path: Path, kind: type[Value], fault: str = "damaged", remedy: str = "copy it again"
+) -> Value:
+    """Numbers may be quoted, as some tools write them."""
+    try:
+        return msgspec.json.decode(read_text(path), type=kind, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise EdgecountError(f"{path}: {fault} ({one_line(error)}); {remedy}") from error
+
+
+def write_json(path: Path, value: object) -> None:
+    write_file(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
 def read_lines(path: Path) -> list[Line]:
     """The lines that are not blank. `#` starts no comment: a spreadsheet's #N/A must be seen."""
     return [
@@ -51,6 +72,18 @@ def read_lines(path: Path) -> list[Line]:
         for number, text in enumerate(read_text(path).split("\n"), 1)
         if text.strip()
     ]
+
+
+def read_numbers(
+    path: Path, columns: int, expected: str, is_sound: Callable[[list[float]], bool]
+) -> np.ndarray:
+    """A benchmark's rows, parted by spaces or commas."""
+    rows = []
+    for line in read_lines(path):
+        rows.append(line.numbers(line.text.replace(",", " ").split(), expected))
+        if len(rows[-1]) != columns or not is_sound(rows[-1]):
+            raise line.unexpected(expected)
+    return np.array(rows).reshape(-1, columns)
 
 
 class Row(NamedTuple):

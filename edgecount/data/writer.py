@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from edgecount.data.credits import add_credits, benchmark_terms
 from edgecount.data.folders import images_in
 from edgecount.data.labelling import read_labelling
 from edgecount.data.point_files import objects_csv
@@ -54,9 +55,11 @@ def write_sample(
     labels, text = root / "labels" / f"{name}.csv", objects_csv(objects, classes)
     suffix = ".jpg" if isinstance(image, np.ndarray) else Path(image).suffix
     picture = root / "images" / f"{name}{suffix}"
-    _check_free(root, name, picture, overwrite)
+    _check_free(root, name, picture, text, overwrite)
 
     # The image comes last: readers pass over labels that have none, so a kill spoils nothing.
+    if not isinstance(image, np.ndarray) and (terms := benchmark_terms(Path(image))):
+        add_credits(root, terms)  # a new name would hide them
     _list_classes(root, classes)
     _write_mask(root, name, region, size)
     write_file(labels, text)
@@ -84,17 +87,18 @@ def write_labels(
     write_file(root / "labels" / f"{name}.csv", text)
 
 
-def _check_free(root: Path, name: str, picture: Path, overwrite: bool) -> None:
+def _check_free(root: Path, name: str, picture: Path, text: str, overwrite: bool) -> None:
     rivals = [root / "images" / f"{name}{suffix}" for suffix in IMAGE_SUFFIXES]
     for rival in (*rivals, root / "labels" / f"{name}.txt"):
         if rival.exists() and rival.suffix != picture.suffix.lower():
             raise EdgecountError(f"{rival} has this name already; remove it, or give another")
     labels = root / "labels" / f"{name}.csv"
-    if not (labels.exists() and picture.exists()):
+    # Labels without their image may be corrected ones, or just what a killed run left.
+    if not labels.exists() or (not picture.exists() and labels.read_bytes() == text.encode()):
         return
     if not overwrite:
         raise EdgecountError(f"{labels} exists; write somewhere else, or give `overwrite=True`")
-    if (labelling := read_labelling(root)) and not labelling.covers(picture):
+    if (labelling := read_labelling(root, picture.parent)) and not labelling.covers(picture):
         raise EdgecountError(f"{labels} was reviewed by a person; remove it to label it again")
 
 

@@ -20,31 +20,31 @@ class Description:
     """What `data.yaml`, or a plain list of class names, says."""
 
     names: dict[str, str] = field(default_factory=dict)  # by class number
-    key_point_values: int = 0  # how many numbers follow each box
+    key_point_values: int | None = None  # how many numbers follow each box, if it says
     splits: dict[str, list[str]] = field(default_factory=dict)  # folders, or lists of images
 
 
-def read_yolo(path: Path, key_point_values: int = 0) -> Annotations:
-    lines = read_lines(path)
-    rows = [line.numbers(line.text.split(), _ROW) for line in lines]
+def read_rows(path: Path) -> list[tuple[Line, list[float]]]:
+    rows = [(line, line.numbers(line.text.split(), _ROW)) for line in read_lines(path)]
     # A tracker ends each row with a confidence and a track's number, which would make a triangle.
-    tracked = all(len(row) == 7 and row[6] >= 1 and row[6].is_integer() for row in rows)
-    annotations = [
-        _annotation(line, row[:6] if tracked else _without_key_points(line, row, key_point_values))
-        for line, row in zip(lines, rows, strict=True)
-    ]
+    tracked = all(len(row) == 7 and row[6] >= 1 and row[6].is_integer() for _, row in rows)
+    return [(line, row[:6]) for line, row in rows] if tracked else rows
+
+
+def read_yolo(path: Path, key_point_values: int) -> Annotations:
+    annotations = []
+    for line, row in read_rows(path):
+        if key_point_values and len(row[5:]) - key_point_values not in (0, 1):
+            raise line.unexpected(f"a box and {key_point_values} numbers for key points")
+        is_pose = key_point_values or has_visibility_flags(row)
+        annotations.append(_annotation(line, row[:5] if is_pose else row))
     return Annotations.of(annotations, relative=True)
 
 
-def _without_key_points(line: Line, row: list[float], stated: int) -> list[float]:
-    extra = row[5:]
-    if stated and len(extra) - stated not in (0, 1):
-        raise line.unexpected(f"a box and {stated} numbers for key points, as kpt_shape says")
-    # Each key point ends in 0, 1 or 2 for how visible it is, and no polygon's corner lies at 2.
-    flags = set(extra[2::3])
-    if stated or (len(extra) % 3 == 0 and 2 in flags and flags <= {0, 1, 2}):
-        return row[:5]
-    return row
+def has_visibility_flags(row: list[float]) -> bool:
+    """Each key point may end in 0, 1 or 2 for how visible it is. No polygon's corner lies at 2."""
+    flags = set(row[7::3])
+    return len(row) % 3 == 2 and 2 in flags and flags <= {0, 1, 2}
 
 
 def _annotation(line: Line, row: list[float]) -> Annotation:
@@ -99,7 +99,7 @@ def _read_yaml(path: Path) -> Description:
     pairs = names.items() if isinstance(names, dict) else enumerate(names)
     return Description(
         {str(number): str(name) for number, name in pairs},
-        _key_point_values(path, document.get("kpt_shape", ["0", "0"])),
+        _key_point_values(path, document["kpt_shape"]) if "kpt_shape" in document else None,
         {
             split: [str(place) for place in (given if isinstance(given, list) else [given])]
             for key, given in document.items()

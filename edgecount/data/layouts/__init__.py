@@ -1,10 +1,10 @@
 """The layouts that are recognised. To add one, write its module and give it a row here."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from edgecount.data.holdout import HoldoutRule
 from edgecount.data.labels import Contents
 from edgecount.data.layouts import (
     carpk,
@@ -24,6 +24,7 @@ from edgecount.data.layouts import (
     voc,
     worldexpo,
 )
+from edgecount.data.samples import HoldoutRule
 from edgecount_runtime.bundle import Provenance
 
 
@@ -35,6 +36,7 @@ class Layout(NamedTuple):
     default_classes: tuple[str, ...] = ()  # empty for all
     has_folds: bool = False  # named as subfolders that do not exist
     crowds: bool = False
+    image_names: re.Pattern[str] | None = None  # if they are like no other set's
 
     @property
     def is_benchmark(self) -> bool:
@@ -44,14 +46,15 @@ class Layout(NamedTuple):
 # The first match wins. Benchmarks lead, because people convert them to YOLO labels in place,
 # and only the original files have the ignored regions and imply the licence.
 LAYOUTS = (
-    Layout("CARPK or PUCPR+", carpk.read, carpk.PROVENANCE),
-    Layout("TRANCOS", trancos.read, trancos.PROVENANCE),
+    Layout("CARPK or PUCPR+", carpk.read, carpk.PROVENANCE, image_names=carpk.IMAGE_NAMES),
+    Layout("TRANCOS", trancos.read, trancos.PROVENANCE, image_names=trancos.IMAGE_NAMES),
     Layout(
         "VisDrone",
         visdrone.read,
         visdrone.PROVENANCE,
         HoldoutRule(share=0.08, val_is_for_reporting=True),
         visdrone.VEHICLES,
+        image_names=visdrone.IMAGE_NAMES,
     ),
     Layout(
         "ShanghaiTech",
@@ -80,5 +83,5 @@ LAYOUTS = (
     Layout("Darknet", images_labels.read_side_by_side),
     Layout("CVAT, Label Studio, LabelMe, VIA, Roboflow CSV", tools.read),
     # Last, since it searches subfolders.
-    Layout("UCSD", ucsd.read, ucsd.PROVENANCE, crowds=True),
+    Layout("UCSD", ucsd.read, ucsd.PROVENANCE, crowds=True, image_names=ucsd.IMAGE_NAMES),
 )

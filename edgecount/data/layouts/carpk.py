@@ -6,10 +6,11 @@ from pathlib import Path
 from edgecount.data.folders import Companions, child, images_in, labels_images
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotations, Contents, Labels
-from edgecount.data.text import read_lines
+from edgecount.data.text import read_numbers
 from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(("LicenseRef-CARPK",), ("CARPK and PUCPR+: Hsieh et al., ICCV 2017",))
+IMAGE_NAMES = re.compile(r"201[67]\d{4}_(NTU|GF[12]|TPZ)_\d{5}")
 
 _ROW = "'left top right bottom class'"
 # CARPK's names give the day and the car park. PUCPR+ has one fixed camera, and so no groups.
@@ -36,13 +37,7 @@ def _holds_data(folder: Path) -> bool:
 
 
 def _read_labels(image: Path, path: Path) -> Labels:
-    boxes = []
-    for line in read_lines(path):
-        row = line.numbers(line.text.split(), _ROW)
-        if len(row) != 5 or row[2] < row[0] or row[3] < row[1]:
-            raise line.unexpected(_ROW)
-        boxes.append([row[0], row[1], row[2] - row[0], row[3] - row[1]])
-    flight = _FLIGHT.match(image.stem)
-    return Labels(
-        image, Annotations.boxes(boxes, ["1"] * len(boxes)), group=flight[0] if flight else ""
-    )
+    rows = read_numbers(path, 5, _ROW, lambda row: row[0] <= row[2] and row[1] <= row[3])
+    rows[:, 2:4] -= rows[:, :2]
+    cars, flight = Annotations.boxes(rows[:, :4], ["1"] * len(rows)), _FLIGHT.match(image.stem)
+    return Labels(image, cars, group=flight[0] if flight else "")

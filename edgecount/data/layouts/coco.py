@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -23,8 +23,8 @@ from edgecount.data.folders import (
 )
 from edgecount.data.image_index import ImageIndex
 from edgecount.data.labels import NO_CLASS, Annotation, Annotations, Contents, Ignored, Labels
-from edgecount.data.text import finite_number, read_text
-from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount.data.text import Coordinate, finite_number, read_json
+from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import list_images
 from edgecount_runtime.zones.annotation_tools import stated_size
 
@@ -32,24 +32,23 @@ log = logging.getLogger(__name__)
 
 # COCO's own download keeps these beside the boxes.
 _OTHER_TASKS = ("captions_", "person_keypoints_", "image_info_", "panoptic_", "stuff_")
-_Number = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]  # a quoted one may spell "nan"
 _Id = int | float | str
 
 
 class _Image(msgspec.Struct):
     id: _Id
     file_name: str
-    width: _Number | None = None
-    height: _Number | None = None
+    width: Coordinate | None = None
+    height: Coordinate | None = None
 
 
 class _Annotation(msgspec.Struct):
     image_id: _Id
     category_id: _Id | None = None  # VIA leaves it out where nobody chose a class
-    bbox: list[_Number] | None = None
+    bbox: list[Coordinate] | None = None
     segmentation: msgspec.Raw = msgspec.Raw(b"null")  # large, and needed only without a box
     iscrowd: int | bool | None = 0
-    score: _Number | None = None
+    score: Coordinate | None = None
     attributes: Any = None
 
     @property
@@ -87,7 +86,7 @@ class _Document(msgspec.Struct):
 def read(root: Path) -> Contents | None:
     splits, classes, parents, used = {}, dict[str, str](), set(), set()
     for split, path in _find(root).items():
-        document = _decode(path)
+        document = read_json(path, _Document, "not valid COCO", "correct it")
         for category in document.categories:
             if classes.setdefault(key := _key(category.id), category.name) != category.name:
                 raise EdgecountError(
@@ -131,13 +130,6 @@ def _documents(folder: Path) -> list[Path]:
     ]
 
 
-def _decode(path: Path) -> _Document:
-    try:
-        return msgspec.json.decode(read_text(path), type=_Document, strict=False)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise EdgecountError(f"{path}: not valid COCO ({one_line(error)}); correct it") from error
-
-
 def _read_split(path: Path, document: _Document, split: str) -> list[Labels]:
     by_image: dict[str, list[tuple[Annotation, bool]]] = {_key(i.id): [] for i in document.images}
     if len(by_image) < len(document.images):
@@ -167,7 +159,7 @@ def _annotation(item: _Annotation, place: str) -> Annotation:
     score = 1.0 if item.score is None else item.score
     if item.bbox is None or not any(item.bbox):  # some write four zeros for no box
         try:
-            outlines = msgspec.json.decode(item.segmentation, type=list[list[_Number]])
+            outlines = msgspec.json.decode(item.segmentation, type=list[list[Coordinate]])
             return Annotation.around(item.key, np.concatenate(outlines), score)
         except (msgspec.DecodeError, ValueError):
             raise EdgecountError(f"{place} has no bbox and no outline; add one") from None

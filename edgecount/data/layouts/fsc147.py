@@ -1,21 +1,20 @@
 """FSC-147: one kind of object in each image, with a dot on each and a box around three."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 import numpy as np
 
 from edgecount.data.folders import child, images_in
 from edgecount.data.labels import NO_CLASS, Annotations, Contents, Labels
-from edgecount.data.text import read_lines, read_text
+from edgecount.data.text import Coordinate, read_json, read_lines
 from edgecount_runtime.bundle import Provenance
-from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.errors import EdgecountError
 
 PROVENANCE = Provenance(("LicenseRef-FSC-147",), ("FSC-147: Ranjan et al., CVPR 2021",))
 
-Value = TypeVar("Value")
-Point = tuple[float, float]
+Point = tuple[Coordinate, Coordinate]
 
 
 class _Entry(msgspec.Struct):
@@ -27,8 +26,8 @@ def read(root: Path) -> Contents | None:
     truth = child(root, "annotation_FSC147_384.json")
     if not truth.is_file():
         return None
-    entries = _decode(truth, dict[str, _Entry])
-    listed = _decode(child(root, "Train_Test_Val_FSC_147.json"), dict[str, list[str]])
+    entries = read_json(truth, dict[str, _Entry])
+    listed = read_json(child(root, "Train_Test_Val_FSC_147.json"), dict[str, list[str]])
     folder = child(root, "images_384_VarV2")
     images = images_in(folder) if folder.is_dir() else {}
     kinds = _kinds(child(root, "ImageClasses_FSC147.txt"))
@@ -46,13 +45,6 @@ def read(root: Path) -> Contents | None:
 
     splits = [split for split in ("train", "val", "test") if split in listed]
     return Contents({split: [labels(name) for name in listed[split]] for split in splits})
-
-
-def _decode(path: Path, shape: type[Value]) -> Value:
-    try:
-        return msgspec.json.decode(read_text(path), type=shape)
-    except msgspec.DecodeError as error:
-        raise EdgecountError(f"{path}: damaged ({one_line(error)}); copy it again") from error
 
 
 def _kinds(path: Path) -> dict[str, str]:

@@ -16,6 +16,7 @@ from edgecount.data.folders import (
     split_folders,
     split_name,
 )
+from edgecount.data.key_points import key_point_values
 from edgecount.data.labels import NO_CLASS, Annotations, Contents, Labels, used_keys
 from edgecount.data.point_files import read_points
 from edgecount.data.yolo_files import Description, describe, read_yolo
@@ -105,7 +106,10 @@ def _inside(folder: Path, split: str = "") -> _Folders:
 
 def _read_split(folders: _Folders, description: Description) -> list[Labels]:
     files = Companions(folders.labels, _SUFFIXES)
-    masks = None
+    images, masks = images_in(folders.images), None
+    if description.key_point_values is None:
+        found = (path for path in map(files.get, images) if path and path.suffix.lower() != ".csv")
+        description = replace(description, key_point_values=key_point_values(found))
     if folders.masks and entries(folders.masks):
         masks = Companions(folders.masks, IMAGE_SUFFIXES, "mask")
 
@@ -122,11 +126,11 @@ def _read_split(folders: _Folders, description: Description) -> list[Labels]:
             missing="" if path else files.expected(stem),
         )
 
-    return [labels(stem, image) for stem, image in images_in(folders.images).items()]
+    return [labels(stem, image) for stem, image in images.items()]
 
 
 def _read_annotations(path: Path, description: Description) -> Annotations:
     if path.suffix.lower() != ".csv":
-        return read_yolo(path, description.key_point_values)
+        return read_yolo(path, description.key_point_values or 0)
     given, numbers = read_points(path), {name: key for key, name in description.names.items()}
     return replace(given, keys=[numbers.get(name, name) for name in given.keys])

@@ -24,4 +24,4 @@ def read(root: Path) -> Contents | None:
         for image, dots in zip(images, read_frames(truth, folder, len(images)), strict=True)
     ]
     splits = {"train": labels[:_TRAINING_FRAMES], "test": labels[_TRAINING_FRAMES:]}
-    return Contents(splits, {"person": "person"})
+    return Contents.crowd(splits)

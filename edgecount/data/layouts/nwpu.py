@@ -4,7 +4,7 @@ from pathlib import Path
 
 from edgecount.data.folders import Companions, child, entries, has_file, images_in
 from edgecount.data.labels import Contents, Labels
-from edgecount.data.matlab import read_dots, read_variable
+from edgecount.data.matlab import read_dots
 from edgecount.data.text import Line, read_lines
 from edgecount_runtime.bundle import Provenance
 
@@ -25,7 +25,7 @@ def read(root: Path) -> Contents | None:
         if stem not in images:
             raise line.error(f"there is no image named {stem!r}; add it, or remove the line")
         path = files.find(stem, images[stem])
-        return Labels(images[stem], read_dots(path, read_variable(path, "annPoints")))
+        return Labels(images[stem], read_dots(path, "annPoints"))
 
     splits = {n: list(map(labels, read_lines(path))) for n, path in lists.items() if path.is_file()}
-    return Contents(splits, {"person": "person"})
+    return Contents.crowd(splits)

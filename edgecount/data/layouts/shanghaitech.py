@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount.data.folders import Companions, child, has_file, images_in, split_folders
+from edgecount.data.folders import child, has_file, paired, split_folders
 from edgecount.data.labels import Annotations, Contents, Labels
-from edgecount.data.matlab import read_dots, read_variable
+from edgecount.data.matlab import as_dots, read_variable
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 
@@ -15,10 +15,7 @@ PROVENANCE = Provenance(("LicenseRef-ShanghaiTech",), ("ShanghaiTech: Zhang et a
 
 def read(root: Path) -> Contents | None:
     folders = split_folders(root, lambda folder: has_file(_truth(folder), ".mat"))
-    if not folders:
-        return None
-    splits = {name: _read_split(folder) for name, folder in folders.items()}
-    return Contents(splits, {"person": "person"})
+    return Contents.crowd({name: _read_split(folder) for name, folder in folders.items()})
 
 
 def _truth(folder: Path) -> Path:
@@ -26,11 +23,8 @@ def _truth(folder: Path) -> Path:
 
 
 def _read_split(folder: Path) -> list[Labels]:
-    files = Companions(_truth(folder), {".mat"})
-    return [
-        Labels(image, _read_heads(files.find(f"GT_{stem}", image)))
-        for stem, image in images_in(child(folder, "images")).items()
-    ]
+    pairs = paired(child(folder, "images"), _truth(folder), ".mat", "GT_{}")
+    return [Labels(image, _read_heads(path)) for image, path in pairs]
 
 
 def _read_heads(path: Path) -> Annotations:
@@ -38,4 +32,4 @@ def _read_heads(path: Path) -> Annotations:
         points = np.asarray(read_variable(path, "image_info")[0, 0][0, 0][0], float)
     except (IndexError, TypeError, ValueError) as error:
         raise EdgecountError(f"{path}: image_info has no locations; copy it again") from error
-    return read_dots(path, points)
+    return as_dots(path, points)

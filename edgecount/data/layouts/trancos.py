@@ -1,5 +1,6 @@
 """TRANCOS: beside each image, a picture of its dots and a mask of the road."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from edgecount_runtime.images import read_image
 PROVENANCE = Provenance(
     ("LicenseRef-TRANCOS",), ("TRANCOS: Guerrero-Gómez-Olmedo et al., University of Alcalá, 2015",)
 )
+IMAGE_NAMES = re.compile(r"image-[123]-\d{6}(?!\d)")
 
 
 def read(root: Path) -> Contents | None:

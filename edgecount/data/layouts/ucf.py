@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from edgecount.data.folders import Companions, child, images_in, split_folders
+from edgecount.data.folders import child, paired, split_folders
 from edgecount.data.labels import Contents, Labels
-from edgecount.data.matlab import read_dots, read_variable
+from edgecount.data.matlab import read_dots
 from edgecount_runtime.bundle import Provenance
 
 CC_50 = Provenance(("LicenseRef-UCF-CC-50",), ("UCF_CC_50: Idrees et al., CVPR 2013",))
@@ -14,8 +14,7 @@ _FOLDS = 5
 
 def read_qnrf(root: Path) -> Contents | None:
     folders = split_folders(root, lambda folder: any(folder.glob("img_*_ann.mat")))
-    splits = {name: _read_folder(folder) for name, folder in folders.items()}
-    return Contents(splits, {"person": "person"}) if splits else None
+    return Contents.crowd({name: _read_folder(folder) for name, folder in folders.items()})
 
 
 def read_cc_50(root: Path) -> Contents | None:
@@ -28,14 +27,11 @@ def read_cc_50(root: Path) -> Contents | None:
         return None
     images = _read_folder(folder)
     if fold is None:
-        return Contents({"all": images}, {"person": "person"})
+        return Contents.crowd({"all": images})
     train = [labels for index, labels in enumerate(images) if index % _FOLDS != fold]
-    return Contents({"train": train, "test": images[fold::_FOLDS]}, {"person": "person"})
+    return Contents.crowd({"train": train, "test": images[fold::_FOLDS]})
 
 
 def _read_folder(folder: Path) -> list[Labels]:
-    files = Companions(folder, {".mat"})
-    found = ((image, files.find(f"{stem}_ann", image)) for stem, image in images_in(folder).items())
-    return [
-        Labels(image, read_dots(path, read_variable(path, "annPoints"))) for image, path in found
-    ]
+    pairs = paired(folder, folder, ".mat", "{}_ann")
+    return [Labels(image, read_dots(path, "annPoints")) for image, path in pairs]

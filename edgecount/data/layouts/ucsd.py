@@ -1,5 +1,6 @@
 """UCSD pedestrians: ten clips of 200 frames, with dots and a walkway mask in MATLAB files."""
 
+import re
 from pathlib import Path
 
 from edgecount.data.folders import images_in
@@ -11,6 +12,7 @@ from edgecount_runtime.errors import EdgecountError
 PROVENANCE = Provenance(
     ("LicenseRef-UCSD",), ("UCSD pedestrians: Chan, Liang and Vasconcelos, CVPR 2008",)
 )
+IMAGE_NAMES = re.compile(r"vidf1_33_\d{3}_f\d{3}")
 _TRAINING_CLIPS = range(3, 7)  # frames 601 to 1400
 
 
@@ -27,7 +29,7 @@ def read(root: Path) -> Contents | None:
             raise EdgecountError(f"{root} has no folder {name}.y; unpack UCSD's frames into it")
         labels = _read_clip(folder, mask.with_name(f"{name}_frame_full.mat"), mask)
         splits["train" if clip in _TRAINING_CLIPS else "test"] += labels
-    return Contents(splits, {"person": "person"})
+    return Contents.crowd(splits)
 
 
 def _find(root: Path, name: str) -> Path | None:

@@ -1,15 +1,18 @@
 """VisDrone-DET: `images/` and `annotations/`, with regions to ignore."""
 
+import re
 from pathlib import Path
 
-from edgecount.data.folders import Companions, child, images_in, labels_images, split_folders
+from edgecount.data.folders import child, labels_images, paired, split_folders
 from edgecount.data.labels import Annotations, Contents, Ignored, Labels
-from edgecount.data.text import read_lines
+from edgecount.data.text import read_numbers
 from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(
     ("CC-BY-NC-SA-3.0",), ("VisDrone2019-DET: AISKYEYE team, Tianjin University",)
 )
+# Its photos, and the frames of its videos.
+IMAGE_NAMES = re.compile(r"\d{7}_\d{5}_d_\d{7}|uav\d{7}_\d{5}_[vs]")
 VEHICLES = ("car", "van", "truck", "bus")
 
 _CLASSES = {
@@ -41,22 +44,16 @@ def _holds_data(folder: Path) -> bool:
 
 
 def _read_split(folder: Path) -> list[Labels]:
-    files = Companions(child(folder, "annotations"), {".txt"})
-    images = images_in(child(folder, "images"))
-    return [_read_labels(image, files.find(stem, image)) for stem, image in images.items()]
+    pairs = paired(child(folder, "images"), child(folder, "annotations"), ".txt")
+    return [_read_labels(image, path) for image, path in pairs]
 
 
 def _read_labels(image: Path, path: Path) -> Labels:
-    boxes, classes, ignored = [], [], []
-    for line in read_lines(path):
-        # Some rows of the training set end in a comma.
-        row = line.numbers(line.text.strip().rstrip(",").split(","), _ROW)
-        if len(row) != 8 or min(row[2:4]) < 0 or row[5] not in range(12):
-            raise line.unexpected(_ROW)
-        if row[5] == _IGNORED_REGION:
-            ignored.append(Ignored(row[:4]))
-        else:
-            boxes.append(row[:4])
-            classes.append(str(int(row[5])))
-    flight = image.stem.partition("_")[0]
-    return Labels(image, Annotations.boxes(boxes, classes), ignored=ignored, group=flight)
+    rows = read_numbers(path, 8, _ROW, lambda row: min(row[2:4]) >= 0 and row[5] in range(12))
+    objects = rows[rows[:, 5] != _IGNORED_REGION]
+    return Labels(
+        image,
+        Annotations.boxes(objects[:, :4], [str(int(key)) for key in objects[:, 5]]),
+        ignored=[Ignored(row[:4]) for row in rows if row[5] == _IGNORED_REGION],
+        group=image.stem.partition("_")[0],  # the flight
+    )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from edgecount.data.folders import Companions, child, images_in
 from edgecount.data.labels import Contents, Labels
-from edgecount.data.matlab import read_dots, read_variable
+from edgecount.data.matlab import read_dots
 from edgecount_runtime.bundle import Provenance
 
 PROVENANCE = Provenance(("LicenseRef-WorldExpo10",), ("WorldExpo'10: Zhang et al., CVPR 2015",))
@@ -21,7 +21,7 @@ def read(root: Path) -> Contents | None:
         for name, folder in frames.items()
         if folder.is_dir() and child(root, f"{name}_label").is_dir()
     }
-    return Contents(splits, {"person": "person"}) if splits else None
+    return Contents.crowd(splits)
 
 
 def _read_split(root: Path, name: str, frames: Path) -> list[Labels]:
@@ -32,7 +32,7 @@ def _read_split(root: Path, name: str, frames: Path) -> list[Labels]:
         scene = image.stem[:_SCENE_DIGITS]
         if (path := files.get(f"{scene}/{image.stem}")) is None:
             return Labels(image, group=scene, missing=files.expected(f"{scene}/{image.stem}"))
-        dots = read_dots(path, read_variable(path, "point_position"))
+        dots = read_dots(path, "point_position")
         outline = files.find(f"{scene}/roi", image, "copy the labels again")
         return Labels(image, dots, outline, group=scene, perspective=maps.get(scene))
 

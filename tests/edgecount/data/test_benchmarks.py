@@ -48,7 +48,10 @@ def test_visdrone_trains_and_validates_without_the_flights_of_val(build):
     files = visdrone("val", "1_9")
     for flight in "123":
         files |= visdrone("train", f"{flight}_0")
-    train, val = training_split(read_dataset(build(files)))
+    root = build(files)
+    for image in root.rglob("images/*"):
+        image.write_bytes(image.read_bytes() + image.name.encode())  # or they would be copies
+    train, val = training_split(read_dataset(root))
     assert sorted(sample.group for sample in train + val) == ["2", "3"]
 
 

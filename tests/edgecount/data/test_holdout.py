@@ -1,17 +1,27 @@
+import itertools
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from edgecount.data import Dataset, Sample, training_split
-from edgecount.data.holdout import HoldoutRule
+from edgecount.data.samples import HoldoutRule
 from edgecount_runtime.errors import EdgecountError
 
+NUMBERS = itertools.count()
 BENCHMARK = HoldoutRule(share=0.08, val_is_for_reporting=True)
 
 
-def frames(count, group=""):
-    return [Sample(Path(f"{group}{n}"), 8, 8, np.zeros((0, 2)), group=group) for n in range(count)]
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def frames(count, group="", content=None):
+    paths = [Path(str(next(NUMBERS))) for _ in range(count)]
+    for path in paths:
+        path.write_text(content or path.name)
+    return [Sample(path, 8, 8, np.zeros((0, 2)), group=group) for path in paths]
 
 
 def dataset(rule=None, **splits):
@@ -35,9 +45,16 @@ def test_without_groups_the_last_block_is_held_out(count, held):
     assert data.split("holdout") == train[-held:]
 
 
-def test_one_image_is_on_both_sides():
-    only = frames(1)
-    assert training_split(dataset(all=only)) == (only, only)
+@pytest.mark.parametrize("sizes", [{"all": 1}, {"val": 1}, {"all": 3}, {"train": 1, "val": 1}])
+def test_one_image_never_validates_on_itself(sizes):
+    splits = {name: frames(size, content="the same") for name, size in sizes.items()}
+    with pytest.raises(EdgecountError, match="only one image"):
+        training_split(dataset(**splits))
+
+
+def test_a_copy_of_a_validation_image_is_not_trained_on():
+    train, (copy, val) = frames(3), frames(2, content="the same")
+    assert training_split(dataset(train=[copy, *train], val=[val])) == (train, [val])
 
 
 def test_a_benchmark_holds_out_many_whole_flights():
@@ -64,7 +81,7 @@ def test_a_lone_val_folder_can_be_trained_on():
     assert training_split(dataset(val=val)) == (val[:7], val[7:])
 
 
-@pytest.mark.parametrize("data", [dataset(test=frames(9)), dataset(BENCHMARK, val=frames(9))])
-def test_reporting_images_are_never_trained_on(data):
+@pytest.mark.parametrize(("rule", "split"), [(None, "test"), (BENCHMARK, "val")])
+def test_reporting_images_are_never_trained_on(rule, split):
     with pytest.raises(EdgecountError, match="kept for reporting"):
-        training_split(data)
+        training_split(dataset(rule, **{split: frames(9)}))

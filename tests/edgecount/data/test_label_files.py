@@ -50,6 +50,42 @@ def test_boxes_and_polygons_in_one_file(build):
     np.testing.assert_allclose(sample.points, [[10, 10], [60, 35]])
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "0 .7 .6 .2 .1 .65 .6 .75 .62",
+        "0 .7 .6 .2 .1 .65 .6 1 .75 .62 1",
+        "0 .7 .6 .2 .1 .65 .6 .93 .75 .62 .41",
+        "0 .7 .6 .2 .1 0 0 0 0 0 0",
+        "0 .5 .5 .6 .6 .3 .3 .7 .3 .3 .7 .7 .7",
+    ],
+    ids=["pairs", "flags of one", "confidences", "hidden", "large and central"],
+)
+def test_key_points_never_pass_for_a_polygon(build, refusal, row):
+    root = build({"images/a.png": None, "labels/a.txt": row})
+    assert "a.txt, line 1: this looks like a box with key points" in refusal(root)
+    build({"data.yaml": f"kpt_shape: [1, {len(row.split()) - 5}]"})
+    box = np.array(row.split()[1:5], float) * (100, 50, 100, 50)
+    (sample,) = read_dataset(root).split("all")
+    np.testing.assert_allclose([*sample.points[0], *sample.sizes[0]], box)
+    build({"data.yaml": "kpt_shape: [0, 0]"})
+    assert read_dataset(root).split("all")[0].sizes[0].tolist() != box[2:].tolist()
+
+
+def test_one_visible_key_point_shows_what_the_other_rows_are(build):
+    rows = "0 .7 .6 .2 .1 0 0 0 0 0 0\n0 .2 .2 .2 .1 .2 .2 2 0 0 0"
+    np.testing.assert_allclose(only_sample(build, "a.txt", rows).points, [[70, 30], [20, 10]])
+
+
+def test_oriented_boxes_are_not_taken_for_key_points(build):
+    rng, rows = np.random.default_rng(0), []
+    for _ in range(50):
+        corners = np.array([-2 - 1j, 2 - 1j, 2 + 1j, -2 + 1j]) * np.exp(1j * rng.uniform(0, 7))
+        corners = corners * rng.uniform(0.005, 0.04) + complex(*rng.uniform(0.1, 0.9, 2))
+        rows.append("0 " + " ".join(f"{at.real:.5f} {at.imag:.5f}" for at in corners))
+    assert len(only_sample(build, "a.txt", "\n".join(rows)).points) == 50
+
+
 @pytest.mark.parametrize(("name", "text"), [("a.csv", ""), ("a.csv", "x,y\n"), ("a.txt", "\n")])
 def test_empty_means_no_objects(build, name, text):
     assert only_sample(build, name, text).points.shape == (0, 2)

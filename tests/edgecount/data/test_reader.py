@@ -1,10 +1,11 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from edgecount.data import read_dataset
-from edgecount_runtime.bundle.provenance import Provenance
+from edgecount.data.classes import translate_classes
 from edgecount_runtime.errors import EdgecountError
 
 ROWS = "0 .1 .5 .1 .1\n1 .2 .5 .1 .1\n1 .3 .5 .1 .1\n"
@@ -67,6 +68,19 @@ def test_classes_by_name_or_number(build, refusal, names):
     assert "no class 'van'; choose from: 0 (car), 1 (no)" in refusal(root, ["van"])
 
 
+@pytest.mark.parametrize(
+    ("known", "model", "numbers"),
+    [
+        (["Lorry", "van", "tree"], ["car", "truck"], [1, 0, -1]),
+        (["truck", "motor"], ["Lorry", "motorbike"], [0, 1]),
+        (["car", "van"], ["van"], [-1, 0]),
+        (["taxi", "van"], ["van", "car"], [1, 0]),
+    ],
+)
+def test_classes_meet_a_models_by_their_usual_names(known, model, numbers):
+    assert translate_classes(np.arange(len(known)), known, model).tolist() == numbers
+
+
 def test_dots_have_no_classes(build, refusal):
     root = build({"images/a.png": None, "labels/a.csv": "1,2", "classes.txt": "car"})
     assert "no classes" in refusal(root, ["car"])
@@ -100,13 +114,6 @@ def test_refusals(build, refusal, files, cause):
 def test_unknown_split(build):
     with pytest.raises(EdgecountError, match="choose from: all, holdout"):
         read_dataset(build(ONE_IMAGE)).split("val")
-
-
-def test_credits_apply_to_the_set_and_to_each_split(build):
-    credits = '{"licences": ["MIT"], "credits": ["A. Pilot"]}'
-    root = build({"val/images/a.png": None, "val/labels/a.txt": "", "credits.json": credits})
-    for folder in (root, root / "val"):
-        assert read_dataset(folder).provenance == Provenance(("MIT",), ("A. Pilot",))
 
 
 def test_imports_nothing_that_a_device_lacks():

@@ -53,6 +53,17 @@ def test_model_labels_are_marked_until_a_person_reviews_them(tmp_path):
     assert [len(sample.points) for sample in read_dataset(tmp_path).split("train")] == [0, 2]
 
 
+def test_labels_without_their_image_are_kept_unless_a_killed_run_left_them(tmp_path):
+    labels = write_sample(tmp_path, "a", PIXELS, OBJECTS)
+    (tmp_path / "images/a.jpg").unlink()
+    write_sample(tmp_path, "a", PIXELS, OBJECTS)
+    (tmp_path / "images/a.jpg").unlink()
+    labels.write_text("x,y\n1,2\n")
+    with pytest.raises(EdgecountError, match="exists"):
+        write_sample(tmp_path, "a", PIXELS, OBJECTS)
+    assert labels.read_text() == "x,y\n1,2\n"
+
+
 @pytest.mark.parametrize(
     "wrong",
     [
