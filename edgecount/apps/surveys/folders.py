@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from edgecount.apps.surveys.shots import LeftOut, Shot, too_low, too_oblique
+from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude
 from edgecount_runtime.images import IMAGE_SUFFIXES, is_geotiff
@@ -97,62 +97,64 @@ def _set_aside(files: dict[str, Path], what: str, left_out: list[LeftOut]) -> No
     files.clear()
 
 
-def sort_out(shots: list[Shot], height: float | None) -> tuple[list[Shot], list[LeftOut]]:
+def sort_out(
+    photos: list[SurveyPhoto], height: float | None
+) -> tuple[list[SurveyPhoto], list[LeftOut]]:
     """The photos that can be placed, and the others. `height` serves those that state none."""
     # A camera that is always on the ground does not know its height.
-    if all(shot.height is None or shot.height < LOWEST for shot in shots) and len(shots) > 3:
-        shots = [replace(shot, height=None) for shot in shots]
-    any_colour = any(shot.in_colour for shot in shots)
+    if all(photo.height is None or photo.height < LOWEST for photo in photos) and len(photos) > 3:
+        photos = [replace(photo, height=None) for photo in photos]
+    any_colour = any(photo.in_colour for photo in photos)
     usable, left_out = [], []
-    for shot in shots:
-        if reason := _unusable(shot, any_colour):
-            left_out.append(LeftOut(shot.name, reason))
+    for photo in photos:
+        if reason := _unusable(photo, any_colour):
+            left_out.append(LeftOut(photo.name, reason))
         else:
-            usable.append(replace(shot, height=height) if shot.height is None else shot)
+            usable.append(replace(photo, height=height) if photo.height is None else photo)
     twins = _twins(usable)
     left_out += [LeftOut(name, f"it is the same shot as {kept}") for name, kept in twins.items()]
-    return [shot for shot in usable if shot.name not in twins], left_out
+    return [photo for photo in usable if photo.name not in twins], left_out
 
 
-def _unusable(shot: Shot, any_colour: bool) -> str:
-    if any_colour and not shot.in_colour:
+def _unusable(photo: SurveyPhoto, any_colour: bool) -> str:
+    if any_colour and not photo.in_colour:
         return "it is thermal or a single band, and there are colour photos"
-    if shot.longitude is None:
+    if photo.longitude is None:
         return "it has no GPS position; give one in a `positions` file"
-    if shot.height is not None and shot.height < LOWEST:
-        return too_low(shot.height)
-    tilt = Attitude(0, *shot.pitch_roll).tilt if shot.pitch_roll else 0
+    if photo.height is not None and photo.height < LOWEST:
+        return too_low(photo.height)
+    tilt = Attitude(0, *photo.pitch_roll).tilt if photo.pitch_roll else 0
     return too_oblique(tilt) if tilt > MOST_TILT else ""
 
 
-def _twins(shots: list[Shot]) -> dict[str, str]:
+def _twins(photos: list[SurveyPhoto]) -> dict[str, str]:
     """Copies, and other lenses' or formats' takes of one moment, which would each get a vote.
 
     For each, the name of the one that is kept: the widest view, and then the largest.
     """
     alike = defaultdict(list)
-    for shot in shots:
-        alike[shot.longitude, shot.latitude, shot.heading, shot.time].append(shot)
+    for photo in photos:
+        alike[photo.longitude, photo.latitude, photo.heading, photo.time].append(photo)
     takes = defaultdict(list)
     for key, group in alike.items():
-        for shot in group if len(group) > 1 else []:
+        for photo in group if len(group) > 1 else []:
             # With no clock or no compass, only the bytes tell a copy from the next photo.
-            takes[key, sha256(shot.path) if None in key else ""].append(shot)
+            takes[key, sha256(photo.path) if None in key else ""].append(photo)
     twins: dict[str, str] = {}
     for group in takes.values():
         kept = min(group, key=_narrowness)
-        twins |= {shot.name: kept.name for shot in group if shot is not kept}
+        twins |= {photo.name: kept.name for photo in group if photo is not kept}
     return twins
 
 
-def _narrowness(shot: Shot) -> tuple[float, int, int]:
-    zoom = round((shot.focal_length or 0) / max(shot.size), 1)
-    return zoom, -max(shot.size), len(shot.path.name)  # a copy's name is the longer
+def _narrowness(photo: SurveyPhoto) -> tuple[float, int, int]:
+    zoom = round((photo.focal_length or 0) / max(photo.size), 1)
+    return zoom, -max(photo.size), len(photo.path.name)  # a copy's name is the longer
 
 
-def into_sites(shots: list[Shot]) -> list[list[Shot]]:
+def into_sites(photos: list[SurveyPhoto]) -> list[list[SurveyPhoto]]:
     """The photos of each place, numbered by flight and in the order in which they were taken."""
-    longitudes, latitudes = np.radians([(shot.longitude, shot.latitude) for shot in shots]).T  # type: ignore[arg-type]
+    longitudes, latitudes = np.radians([(photo.longitude, photo.latitude) for photo in photos]).T  # type: ignore[arg-type]
     ring = np.cos(latitudes)
     sphere = np.column_stack(
         [ring * np.cos(longitudes), ring * np.sin(longitudes), np.sin(latitudes)]
@@ -162,18 +164,18 @@ def into_sites(shots: list[Shot]) -> list[list[Shot]]:
     graph = sparse.coo_matrix((np.ones(len(near)), tuple(near.T)), (len(cells), len(cells)))
     labels = connected_components(graph, directed=False)[1][homes.ravel()]
     sites = defaultdict(list)
-    for label, shot in zip(labels, shots, strict=True):
-        sites[label].append(shot)
+    for label, photo in zip(labels, photos, strict=True):
+        sites[label].append(photo)
     return [list(_numbered_by_flight(site)) for site in sites.values()]
 
 
-def _numbered_by_flight(shots: list[Shot]) -> Iterable[Shot]:
+def _numbered_by_flight(photos: list[SurveyPhoto]) -> Iterable[SurveyPhoto]:
     """A pause starts a new flight, and so does a new folder where there is no clock."""
     flight, last = 0, None
-    for shot in sorted(shots, key=lambda shot: (shot.time or datetime.min, shot.path)):
-        if last and last.time and shot.time:
-            flight += shot.time - last.time > _BETWEEN_FLIGHTS
+    for photo in sorted(photos, key=lambda photo: (photo.time or datetime.min, photo.path)):
+        if last and last.time and photo.time:
+            flight += photo.time - last.time > _BETWEEN_FLIGHTS
         elif last:
-            flight += shot.path.parent != last.path.parent
-        last = shot
-        yield replace(shot, flight=flight)
+            flight += photo.path.parent != last.path.parent
+        last = photo
+        yield replace(photo, flight=flight)

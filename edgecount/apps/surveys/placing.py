@@ -12,7 +12,7 @@ from scipy.spatial import Delaunay, KDTree
 from edgecount.apps.surveys.adjustment import GPS_ERROR, Solution, Tags, adjust
 from edgecount.apps.surveys.cameras import Cameras
 from edgecount.apps.surveys.matching import Tie
-from edgecount.apps.surveys.shots import LeftOut, Shot, too_low, too_oblique
+from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
 from edgecount_runtime.ground import (
     LOWEST,
     MOST_TILT,
@@ -21,7 +21,7 @@ from edgecount_runtime.ground import (
 )
 
 Pair = tuple[int, int]
-Matcher = Callable[[Shot, Shot], np.ndarray | None]  # gives a tie's points
+Matcher = Callable[[SurveyPhoto, SurveyPhoto], np.ndarray | None]  # gives a tie's points
 
 _USUAL_LENS = 24.0  # mm, 35 mm equivalent: that of most drones
 _SECOND_TRIES = 8  # neighbours of a photo whose first matches left it loose
@@ -29,59 +29,61 @@ _SECOND_TRIES = 8  # neighbours of a photo whose first matches left it loose
 
 class Placed(NamedTuple):
     frame: LocalFrame
-    shots: list[Shot]
+    photos: list[SurveyPhoto]
     cameras: Cameras
     blocks: np.ndarray  # photos with the same number are tied together, directly or not
 
     def take(self, index: np.ndarray) -> "Placed":
-        shots = [self.shots[row] for row in index]
-        return Placed(self.frame, shots, self.cameras.take(index), self.blocks[index])
+        photos = [self.photos[row] for row in index]
+        return Placed(self.frame, photos, self.cameras.take(index), self.blocks[index])
 
 
 def place(
-    shots: list[Shot], match: Matcher, advance: Callable[[float], None]
+    photos: list[SurveyPhoto], match: Matcher, advance: Callable[[float], None]
 ) -> tuple[Placed, list[LeftOut]]:
-    """`shots` are in the order of their flights and times. `advance` takes the share done."""
-    degrees = np.array([(shot.longitude, shot.latitude) for shot in shots])
+    """`photos` are in the order of their flights and times. `advance` takes the share done."""
+    degrees = np.array([(photo.longitude, photo.latitude) for photo in photos])
     frame = LocalFrame(*degrees[0])
     frame = LocalFrame(*frame.degrees(np.median(frame.metres(degrees), axis=0)).tolist())
-    tags = _tags(shots, frame.metres(degrees))
-    cameras = _lenses(shots)
-    ties = _find_ties(shots, tags.values[:, :2], match, advance)
+    tags = _tags(photos, frame.metres(degrees))
+    cameras = _lenses(photos)
+    ties = _find_ties(photos, tags.values[:, :2], match, advance)
     solution = adjust(cameras, tags, ties)
-    blocks = _blocks(len(shots), solution.ties)
-    reasons = _doubts(shots, tags, solution, blocks)
+    blocks = _blocks(len(photos), solution.ties)
+    reasons = _doubts(photos, tags, solution, blocks)
     kept = np.flatnonzero([not reason for reason in reasons])
-    placed = Placed(frame, shots, solution.cameras, blocks).take(kept)
-    return placed, [LeftOut(s.name, why) for s, why in zip(shots, reasons, strict=True) if why]
+    placed = Placed(frame, photos, solution.cameras, blocks).take(kept)
+    return placed, [LeftOut(s.name, why) for s, why in zip(photos, reasons, strict=True) if why]
 
 
-def _lenses(shots: list[Shot]) -> Cameras:
-    focal_lengths = [shot.focal_length or focal_pixels(_USUAL_LENS, shot.size) for shot in shots]
-    sizes, count = np.array([shot.size for shot in shots], float), len(shots)
+def _lenses(photos: list[SurveyPhoto]) -> Cameras:
+    focal_lengths = [
+        photo.focal_length or focal_pixels(_USUAL_LENS, photo.size) for photo in photos
+    ]
+    sizes, count = np.array([photo.size for photo in photos], float), len(photos)
     return Cameras(
         np.zeros((count, 6)), np.array(focal_lengths), sizes, np.zeros(count), np.zeros(2)
     )
 
 
-def _tags(shots: list[Shot], positions: np.ndarray) -> Tags:
-    values, errors = np.zeros((len(shots), 6)), np.full((len(shots), 6), np.inf)
+def _tags(photos: list[SurveyPhoto], positions: np.ndarray) -> Tags:
+    values, errors = np.zeros((len(photos), 6)), np.full((len(photos), 6), np.inf)
     values[:, :2], errors[:, :2] = positions, GPS_ERROR
-    for row, shot in enumerate(shots):
-        if shot.height is not None:
-            values[row, 2], errors[row, 2] = shot.height, 0.5 + 0.02 * shot.height
-        elif shot.altitude is not None:
-            values[row, 2], errors[row, 2] = shot.altitude, 2 * GPS_ERROR
-        if shot.heading is not None:
-            values[row, 3], errors[row, 3] = np.radians([shot.heading, 5])
-        values[row, 4:] = np.radians(shot.pitch_roll or (0, 0))
-        errors[row, 4:] = np.radians(3 if shot.pitch_roll else 15)
-    levels = _numbered((shot.flight, shot.height is None) for shot in shots)
+    for row, photo in enumerate(photos):
+        if photo.height is not None:
+            values[row, 2], errors[row, 2] = photo.height, 0.5 + 0.02 * photo.height
+        elif photo.altitude is not None:
+            values[row, 2], errors[row, 2] = photo.altitude, 2 * GPS_ERROR
+        if photo.heading is not None:
+            values[row, 3], errors[row, 3] = np.radians([photo.heading, 5])
+        values[row, 4:] = np.radians(photo.pitch_roll or (0, 0))
+        errors[row, 4:] = np.radians(3 if photo.pitch_roll else 15)
+    levels = _numbered((photo.flight, photo.height is None) for photo in photos)
     level_errors = np.full(levels.max() + 1, np.inf)
-    for level, shot in zip(levels, shots, strict=True):
-        if shot.height is not None:  # the ground's distance also takes up an error of the lens
-            level_errors[level] = shot.height * (0.1 if shot.focal_length else 0.5)
-    lenses = _numbered((shot.size, round(shot.focal_length or 0)) for shot in shots)
+    for level, photo in zip(levels, photos, strict=True):
+        if photo.height is not None:  # the ground's distance also takes up an error of the lens
+            level_errors[level] = photo.height * (0.1 if photo.focal_length else 0.5)
+    lenses = _numbered((photo.size, round(photo.focal_length or 0)) for photo in photos)
     return Tags(values, errors, levels, level_errors, lenses)
 
 
@@ -91,7 +93,7 @@ def _numbered(keys: Iterable[Hashable]) -> np.ndarray:
 
 
 def _find_ties(
-    shots: list[Shot],
+    photos: list[SurveyPhoto],
     positions: np.ndarray,
     match: Matcher,
     advance: Callable[[float], None],
@@ -99,15 +101,15 @@ def _find_ties(
     """A few pairs for each photo, and more only where those leave it loose."""
 
     def tie(pair: Pair) -> list[Tie]:
-        points = match(shots[pair[0]], shots[pair[1]])
+        points = match(photos[pair[0]], photos[pair[1]])
         return [] if points is None else [Tie(*pair, points)]
 
-    pairs, ties = _neighbours(shots, positions), []
+    pairs, ties = _neighbours(photos, positions), []
     for done, pair in enumerate(sorted(pairs)):
         advance(done / len(pairs))
         ties += tie(pair)
-    blocks = _blocks(len(shots), ties)
-    links = np.bincount([end for found in ties for end in found[:2]], minlength=len(shots))
+    blocks = _blocks(len(photos), ties)
+    links = np.bincount([end for found in ties for end in found[:2]], minlength=len(photos))
     for a, b in sorted(_nearest(positions, _SECOND_TRIES) - pairs):
         if blocks[a] != blocks[b] or min(links[a], links[b]) < 2:
             for found in tie((a, b)):
@@ -116,15 +118,15 @@ def _find_ties(
     return ties
 
 
-def _neighbours(shots: list[Shot], positions: np.ndarray) -> set[Pair]:
+def _neighbours(photos: list[SurveyPhoto], positions: np.ndarray) -> set[Pair]:
     """The next photo, and those all around, in its own flight and among all flights.
 
     A triangulation reaches the next strip however close together the photos of one strip are.
     """
-    flights = np.array([shot.flight for shot in shots])
-    pairs = {pair for pair in pairwise(range(len(shots))) if flights[pair[0]] == flights[pair[1]]}
+    flights = np.array([photo.flight for photo in photos])
+    pairs = {pair for pair in pairwise(range(len(photos))) if flights[pair[0]] == flights[pair[1]]}
     groups = [np.flatnonzero(flights == flight) for flight in np.unique(flights)]
-    for group in groups + [np.arange(len(shots))] * (len(groups) > 1):
+    for group in groups + [np.arange(len(photos))] * (len(groups) > 1):
         if len(group) > 3:
             triangles = np.sort(group[Delaunay(positions[group], qhull_options="QJ").simplices])
             for a, b, c in triangles.tolist():
@@ -144,10 +146,12 @@ def _blocks(count: int, ties: list[Tie]) -> np.ndarray:
     return connected_components(graph, directed=False)[1]
 
 
-def _doubts(shots: list[Shot], tags: Tags, solution: Solution, blocks: np.ndarray) -> list[str]:
+def _doubts(
+    photos: list[SurveyPhoto], tags: Tags, solution: Solution, blocks: np.ndarray
+) -> list[str]:
     """For each photo, why its place is not known well enough, or nothing."""
     heights, tilts = solution.cameras.poses[:, 2], solution.cameras.tilts
-    flights = np.array([shot.flight for shot in shots])
+    flights = np.array([photo.flight for photo in photos])
     stated = np.isfinite(tags.errors)
     by_gps = _placed_by_gps(tags.values[:, :2], solution.cameras, blocks)
     ground_known = np.isfinite(tags.level_errors[tags.levels])
@@ -155,7 +159,7 @@ def _doubts(shots: list[Shot], tags: Tags, solution: Solution, blocks: np.ndarra
     has_height = by_gps | (_group_means(stated[:, 2] & ground_known, blocks) > 0)
     has_heading = by_gps | (_group_means(stated[:, 3], blocks) > 0)
     # Views of the horizon match one another too, and a few of them may pass for downward ones.
-    tilt_stated = np.array([shot.pitch_roll is not None for shot in shots])
+    tilt_stated = np.array([photo.pitch_roll is not None for photo in photos])
     downward = tilt_stated | (has_height & has_heading & (tilts <= MOST_TILT))
     looks_down = tilt_stated | (_group_means(downward, flights) >= 0.5)
     usual = {
@@ -175,7 +179,7 @@ def _doubts(shots: list[Shot], tags: Tags, solution: Solution, blocks: np.ndarra
             return too_low(heights[index])
         return ""
 
-    return [doubt(index) for index in range(len(shots))]
+    return [doubt(index) for index in range(len(photos))]
 
 
 def _placed_by_gps(positions: np.ndarray, cameras: Cameras, blocks: np.ndarray) -> np.ndarray:

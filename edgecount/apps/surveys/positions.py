@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgecount.apps.surveys.shots import Shot
+from edgecount.apps.surveys.photos import SurveyPhoto
 from edgecount_runtime.errors import EdgecountError, one_line, require
 from edgecount_runtime.ground import Attitude
 
@@ -59,31 +59,31 @@ def read_positions(path: Path) -> dict[str, Position]:
     }
 
 
-def with_positions(shots: list[Shot], path: Path) -> list[Shot]:
+def with_positions(photos: list[SurveyPhoto], path: Path) -> list[SurveyPhoto]:
     """What the file states takes the place of a photo's own tags."""
     positions = read_positions(path)
-    namesakes = Counter(shot.path.name.casefold() for shot in shots)
+    namesakes = Counter(photo.path.name.casefold() for photo in photos)
 
-    def moved(shot: Shot) -> Shot:
-        bare = shot.path.name.casefold()
-        found = positions.get(shot.name.casefold())
+    def moved(photo: SurveyPhoto) -> SurveyPhoto:
+        bare = photo.path.name.casefold()
+        found = positions.get(photo.name.casefold())
         if not found and bare in positions and namesakes[bare] > 1:
             raise EdgecountError(
-                f"{path}: several photos are named {shot.path.name}; write it like {shot.name}"
+                f"{path}: several photos are named {photo.path.name}; write it like {photo.name}"
             )
         found = found or positions.get(bare)
         if not found:
-            return shot
-        shot = replace(shot, longitude=found.longitude, latitude=found.latitude)
+            return photo
+        photo = replace(photo, longitude=found.longitude, latitude=found.latitude)
         if found.altitude is not None:
-            shot = replace(shot, altitude=found.altitude)
+            photo = replace(photo, altitude=found.altitude)
         if found.attitude:
-            shot = replace(shot, heading=found.attitude.heading, pitch_roll=found.attitude[1:])
-        return shot
+            photo = replace(photo, heading=found.attitude.heading, pitch_roll=found.attitude[1:])
+        return photo
 
-    placed = [moved(shot) for shot in shots]
-    if shots and all(new is old for new, old in zip(placed, shots, strict=True)):
-        raise EdgecountError(f"{path} names none of the photos; name them like {shots[0].name}")
+    placed = [moved(photo) for photo in photos]
+    if photos and all(new is old for new, old in zip(placed, photos, strict=True)):
+        raise EdgecountError(f"{path} names none of the photos; name them like {photos[0].name}")
     return placed
 
 

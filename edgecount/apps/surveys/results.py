@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from edgecount.apps.surveys.shots import LeftOut
+from edgecount.apps.surveys.photos import LeftOut
 from edgecount.tables import write_csv
 from edgecount_runtime.system import replacing
 from edgecount_runtime.zones import spaces

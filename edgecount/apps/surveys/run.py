@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import Counter as ZoneCounter
+from collections import Counter as Occurrences
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,14 +13,14 @@ import numpy as np
 from edgecount.apps.surveys.folders import Files, find_files, into_sites, sort_out
 from edgecount.apps.surveys.merging import merge
 from edgecount.apps.surveys.orthomosaics import Orthomosaic
+from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, read_photo
 from edgecount.apps.surveys.placing import Placed, place
 from edgecount.apps.surveys.positions import with_positions
 from edgecount.apps.surveys.report import write_report
 from edgecount.apps.surveys.results import Survey, write_objects
-from edgecount.apps.surveys.shots import LeftOut, Shot, read_shot
 from edgecount.apps.surveys.sites import PhotoSite, Site
 from edgecount.apps.surveys.totals import total
-from edgecount.apps.surveys.videos import video_shots
+from edgecount.apps.surveys.videos import video_photos
 from edgecount.apps.surveys.workspace import Workspace, open_workspace
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount.progress import progress_bar
@@ -150,63 +150,67 @@ class _Job:
             site.add(self._objects(path, None))
         return site
 
-    def read(self, files: Files, height: float | None, focal_length: float | None) -> list[Shot]:
+    def read(
+        self, files: Files, height: float | None, focal_length: float | None
+    ) -> list[SurveyPhoto]:
         """The photos that have a position, look down, and can be decoded."""
         with self.stage("reading") as advance:
-            shots = []
+            photos = []
             for name, path in files.photos.items():
                 with self._leaving_out(name, path):
-                    shots.append(read_shot(name, path))
+                    photos.append(read_photo(name, path))
             for name, path in files.videos.items():
                 with self._leaving_out(name, path, EdgecountError):
-                    frames, gaps = video_shots(name, path, self.workspace, advance)
-                    shots += frames
+                    frames, gaps = video_photos(name, path, self.workspace, advance)
+                    photos += frames
                     self.left_out += gaps
             if files.positions:
-                shots = with_positions(shots, files.positions)
+                photos = with_positions(photos, files.positions)
             if focal_length:
-                shots = [replace(s, focal_length=focal_pixels(focal_length, s.size)) for s in shots]
-            shots, unusable = sort_out(shots, height)
+                photos = [
+                    replace(s, focal_length=focal_pixels(focal_length, s.size)) for s in photos
+                ]
+            photos, unusable = sort_out(photos, height)
             self.left_out += unusable
-            if self.zones and shots:
-                self.zones.check_near(np.array([(s.longitude, s.latitude) for s in shots]))
-            self.photos = len(shots)
-            if shots and self._within_budget().budget.room <= 0:
-                self._within_budget().count(shots[0].path)  # it refuses, and names what would do
+            if self.zones and photos:
+                self.zones.check_near(np.array([(s.longitude, s.latitude) for s in photos]))
+            self.photos = len(photos)
+            if photos and self._within_budget().budget.room <= 0:
+                self._within_budget().count(photos[0].path)  # it refuses, and names what would do
             readable = []
-            for done, shot in enumerate(shots):
-                advance(done / len(shots))
-                with self._leaving_out(shot.name, shot.path):
-                    self.workspace.features(shot)
-                    readable.append(shot)
+            for done, photo in enumerate(photos):
+                advance(done / len(photos))
+                with self._leaving_out(photo.name, photo.path):
+                    self.workspace.features(photo)
+                    readable.append(photo)
         return readable
 
-    def photo_sites(self, shots: list[Shot]) -> list[Site]:
+    def photo_sites(self, photos: list[SurveyPhoto]) -> list[Site]:
         placed = []
         with self.stage("placing") as advance:
-            groups = into_sites(shots) if shots else []
+            groups = into_sites(photos) if photos else []
             for group, part in zip(groups, _shares(advance, groups), strict=True):
                 site, unplaced = place(group, self.workspace.match, part)
-                placed += [site] if site.shots else []
+                placed += [site] if site.photos else []
                 self.left_out += unplaced
             self.workspace.features.cache_clear()
         if not placed:
             raise self._nothing_to_survey()
         with self.stage("counting") as advance:
-            parts = _shares(advance, [site.shots for site in placed])
+            parts = _shares(advance, [site.photos for site in placed])
             found = [self._count(site, part) for site, part in zip(placed, parts, strict=True)]
-        if reused := sum(len(site.shots) for site in placed) - self.workspace.counted:
+        if reused := sum(len(site.photos) for site in placed) - self.workspace.counted:
             log.info("%d photos were counted by an earlier run", reused)
         with self.stage("merging"):
             return [_merged(site, objects) for site, objects in zip(placed, found, strict=True)]
 
     def _count(self, site: Placed, advance: Advance) -> list[Objects | None]:
         found: list[Objects | None] = []
-        for done, (shot, gsd) in enumerate(zip(site.shots, site.cameras.gsds, strict=True)):
-            advance(done / len(site.shots))
+        for done, (photo, gsd) in enumerate(zip(site.photos, site.cameras.gsds, strict=True)):
+            advance(done / len(site.photos))
             found.append(None)
-            with self._leaving_out(shot.name, shot.path):
-                found[-1] = self._objects(shot.path, float(gsd))
+            with self._leaving_out(photo.name, photo.path):
+                found[-1] = self._objects(photo.path, float(gsd))
         if all(objects is None for objects in found):
             raise self._nothing_to_survey()
         return found
@@ -250,7 +254,7 @@ class _Job:
 
 def summarise(left_out: list[LeftOut]) -> list[str]:
     """A line for each kind of reason, the commonest first."""
-    kinds = ZoneCounter(map(_kind, left_out))
+    kinds = Occurrences(map(_kind, left_out))
     first = {_kind(item): item for item in reversed(left_out)}
     return [
         f"{first[kind].source}{f' and {count - 1} like it' * (count > 1)}: {first[kind].reason}"
@@ -263,7 +267,7 @@ def _kind(item: LeftOut) -> str:
     return " ".join(word for word in item.reason.split() if word.strip(",;").isalpha())
 
 
-def _shares(advance: Advance, groups: list[list[Shot]]) -> Iterator[Advance]:
+def _shares(advance: Advance, groups: list[list[SurveyPhoto]]) -> Iterator[Advance]:
     """A stage's progress, divided among groups of photos."""
     everything, before = sum(map(len, groups)), 0
 
@@ -279,5 +283,5 @@ def _merged(site: Placed, found: list[Objects | None]) -> Site:
     """A photo that could not be counted is no evidence of empty ground."""
     site = site.take(np.flatnonzero([objects is not None for objects in found]))
     counted = [objects for objects in found if objects is not None]
-    flights = np.array([shot.flight for shot in site.shots])
+    flights = np.array([photo.flight for photo in site.photos])
     return PhotoSite(site, merge(site.cameras, counted, site.blocks, flights))

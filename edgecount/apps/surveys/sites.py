@@ -85,7 +85,7 @@ class PhotoSite(Site):
 
     def __post_init__(self) -> None:
         self.frame, self.footprints = self.placed.frame, self.placed.cameras.footprints()
-        self.names = [shot.name for shot in self.placed.shots]
+        self.names = [photo.name for photo in self.placed.photos]
         self.loose = (np.bincount(self.placed.blocks)[self.placed.blocks] == 1).tolist()
 
     def views(self) -> np.ndarray:
@@ -101,11 +101,11 @@ class PhotoSite(Site):
             best_in[merged.sightings[0].photo].append(index)
         nearest = np.full(mosaic.shape[:2], np.inf, np.float16)
         gsds, centres = self.placed.cameras.gsds, self.placed.cameras.centres()
-        for photo, shot in enumerate(self.placed.shots):
+        for photo, source in enumerate(self.placed.photos):
             wanted = min(self.grid.cell, _CROP_METRES / CROP) if best_in[photo] else self.grid.cell
-            most = (_LARGEST_PICTURE / shot.size[0] / shot.size[1]) ** 0.5
-            picture = reduced(shot, float(np.clip(gsds[photo] / wanted, 1 / 32, most)))
-            zoom = picture.shape[1] / shot.size[0]
+            most = (_LARGEST_PICTURE / source.size[0] / source.size[1]) ** 0.5
+            picture = reduced(source, float(np.clip(gsds[photo] / wanted, 1 / 32, most)))
+            zoom = picture.shape[1] / source.size[0]
             for index in best_in[photo]:
                 middle = np.multiply(objects[index].sightings[0].xy, zoom)
                 yield index, cut(picture, middle, crop_metres(objects[index]) / gsds[photo] * zoom)

@@ -7,8 +7,8 @@ import numpy as np
 
 from edgecount.apps.surveys import merging
 from edgecount.apps.surveys.merging import Merged
+from edgecount.apps.surveys.photos import LeftOut
 from edgecount.apps.surveys.results import Survey, SurveyObject
-from edgecount.apps.surveys.shots import LeftOut
 from edgecount.apps.surveys.sites import PhotoSite, Site
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount_runtime import Objects
@@ -92,7 +92,7 @@ def _in_degrees(sites: list[Site]) -> Objects:
 
 def _summary(site_map: SiteMap, views: np.ndarray) -> dict[str, Any]:
     site = site_map.site
-    flights = {shot.flight for shot in site.placed.shots} if isinstance(site, PhotoSite) else {0}
+    flights = {photo.flight for photo in site.placed.photos} if isinstance(site, PhotoSite) else {0}
     return {
         "longitude": round(site.frame.longitude, 6),
         "latitude": round(site.frame.latitude, 6),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 
-from edgecount.apps.surveys.shots import LeftOut, Shot
+from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto
 from edgecount.apps.surveys.workspace import Workspace, file_key
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.ground import LOWEST, LocalFrame, focal_pixels
@@ -20,9 +20,9 @@ _USUAL_HEIGHT = 40.0
 _RATE = 5.0  # frames a second to choose from
 
 
-def video_shots(
+def video_photos(
     name: str, path: Path, workspace: Workspace, advance: Callable[[float], None]
-) -> tuple[list[Shot], list[LeftOut]]:
+) -> tuple[list[SurveyPhoto], list[LeftOut]]:
     subtitles = find_subtitles(path)
     if not subtitles:
         raise EdgecountError(
@@ -33,18 +33,20 @@ def video_shots(
     key = f"video {file_key(path)} {file_key(subtitles)}"
     folder = workspace.folder_for(key)
     frames = workspace.recall(key, lambda: _extract(path, log, folder, advance))
-    shots = []
+    photos = []
     for seconds, width, height in frames["taken"].tolist():
         cue, size = log.at(seconds), (int(width), int(height))
         assert cue
-        shot = Shot(f"{name}#t={seconds:.2f}", _frame_path(folder, seconds), size, *cue[2:6])
+        photo = SurveyPhoto(
+            f"{name}#t={seconds:.2f}", _frame_path(folder, seconds), size, *cue[2:6]
+        )
         if cue.attitude:
-            shot = replace(shot, heading=cue.attitude.heading, pitch_roll=cue.attitude[1:])
+            photo = replace(photo, heading=cue.attitude.heading, pitch_roll=cue.attitude[1:])
         focal_length = focal_pixels(cue.focal_length, size) if cue.focal_length else None
-        shots.append(replace(shot, focal_length=focal_length, time=cue.time))
+        photos.append(replace(photo, focal_length=focal_length, time=cue.time))
     reason = f"{subtitles.name} gives no position for this part"
     gaps = [LeftOut(f"{name}#t={a:.2f},{b:.2f}", reason) for a, b in frames["gaps"].tolist()]
-    return shots, gaps
+    return photos, gaps
 
 
 def _extract(

@@ -16,7 +16,7 @@ import numpy as np
 
 from edgecount.apps.surveys import matching
 from edgecount.apps.surveys.dots import objects_of
-from edgecount.apps.surveys.shots import Shot
+from edgecount.apps.surveys.photos import SurveyPhoto
 from edgecount_runtime import Counter, EdgecountError, Objects
 from edgecount_runtime.images import Scaling, read_image
 from edgecount_runtime.system import make_folder
@@ -33,7 +33,7 @@ class Workspace:
         self.counted = 0  # photos that were counted in this run, and not in an earlier one
         self.features = functools.lru_cache(FEATURES_HELD)(self._features)
 
-    def match(self, first: Shot, second: Shot) -> np.ndarray | None:
+    def match(self, first: SurveyPhoto, second: SurveyPhoto) -> np.ndarray | None:
         def find() -> dict[str, Any]:
             points = matching.match(self.features(first), self.features(second), max(second.size))
             return {} if points is None else {"points": points}
@@ -75,12 +75,12 @@ class Workspace:
             self._committed = time.monotonic()
         return arrays
 
-    def _features(self, shot: Shot) -> matching.Features:
+    def _features(self, photo: SurveyPhoto) -> matching.Features:
         def find() -> dict[str, Any]:
-            picture = reduced(shot, matching.SIDE / max(shot.size))
-            return matching.find_features(picture, shot.size)._asdict()
+            picture = reduced(photo, matching.SIDE / max(photo.size))
+            return matching.find_features(picture, photo.size)._asdict()
 
-        return matching.Features(**self.recall(f"features {file_key(shot.path)}", find))
+        return matching.Features(**self.recall(f"features {file_key(photo.path)}", find))
 
 
 @contextmanager
@@ -101,9 +101,9 @@ def open_workspace(output: Path) -> Iterator[Workspace]:
         ) from error
 
 
-def reduced(shot: Shot, factor: float) -> np.ndarray:
+def reduced(photo: SurveyPhoto, factor: float) -> np.ndarray:
     """The upright photo in RGB, never enlarged."""
-    return read_image(shot.path, Scaling(factor=min(factor, 1.0)))
+    return read_image(photo.path, Scaling(factor=min(factor, 1.0)))
 
 
 def file_key(path: Path) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from edgecount import survey
+from edgecount.apps.surveys.photos import read_photo
 from edgecount.apps.surveys.positions import read_positions
-from edgecount.apps.surveys.shots import read_shot
 from edgecount.scenes.flights import write_photo
 from edgecount_runtime import Counter, EdgecountError
 from edgecount_runtime.ground import LocalFrame
@@ -103,9 +103,9 @@ def test_other_makers_camera_tags_give_the_pose(tmp_path):
     tags = {"AboveGroundAltitude": 55, "Yaw": 120, "Pitch": 3, "Roll": -4}
     xmp = {f"Camera:{name}": value for name, value in tags.items()}
     write_photo(tmp_path / "a.jpg", np.zeros((30, 40, 3), np.uint8), np.array([-70.5, -33.25]), xmp)
-    shot = read_shot("a.jpg", tmp_path / "a.jpg")
-    assert (shot.longitude, shot.latitude, shot.height) == pytest.approx((-70.5, -33.25, 55))
-    assert (shot.heading, *shot.pitch_roll) == pytest.approx((120, 3, -4))
+    photo = read_photo("a.jpg", tmp_path / "a.jpg")
+    assert (photo.longitude, photo.latitude, photo.height) == pytest.approx((-70.5, -33.25, 55))
+    assert (photo.heading, *photo.pitch_roll) == pytest.approx((120, 3, -4))
 
 
 def test_an_interrupted_survey_resumes(counter, baseline, photos, tmp_path, monkeypatch):

@@ -17,7 +17,7 @@ _THERMAL_SIZES = {(640, 512), (336, 256), (160, 120)}
 
 
 @dataclass(frozen=True)
-class Shot:
+class SurveyPhoto:
     """What is not known is None."""
 
     name: str  # as the outputs give it
@@ -42,13 +42,13 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-def read_shot(name: str, path: Path) -> Shot:
+def read_photo(name: str, path: Path) -> SurveyPhoto:
     with open_image(path) as opened:
         pose, tags, size = opened.pose, opened.tags, (opened.width, opened.height)
         time = opened.photo.get("time")
     attitude = _attitude(pose, tags)
     zoom = _digital_zoom(tags)
-    return Shot(
+    return SurveyPhoto(
         *(name, path, size, pose.longitude, pose.latitude, pose.height, pose.altitude),
         heading=attitude.heading if attitude and pose.heading is not None else pose.heading,
         pitch_roll=attitude and attitude[1:],
