@@ -23,12 +23,12 @@ from edgecount.studies.stages import split_data
 from edgecount_calibration.tiles import spread
 from edgecount_export import DriftError, export
 from edgecount_export.report.measure import REFERENCE, measure
-from edgecount_runtime import Counter, load
+from edgecount_runtime import Counter, CountOptions, load
 from edgecount_runtime.backends import EngineSpec
 from edgecount_runtime.backends.onnx_runtime import OnnxRuntimeEngine, import_onnxruntime
 from edgecount_runtime.backends.open_vino import OpenVinoEngine, import_openvino
 from edgecount_runtime.bundle.manifest import open_bundle
-from edgecount_runtime.detection.budget import Budget
+from edgecount_runtime.detection import Budget, Model
 from edgecount_runtime.images import read_image
 
 CALIBRATION_IMAGES = 40
@@ -113,7 +113,9 @@ def open_counters(folder: Path) -> dict[str, Counter]:
         if (folder / file).exists():
             kind = OpenVinoEngine if file.endswith(".xml") else OnnxRuntimeEngine
             engine = kind(EngineSpec(folder / file, "int8", bundle.manifest, 1))
-            counters[name] = Counter(bundle, variant, engine, Budget(4 << 30, 0), *[None] * 4)
+            counters[name] = Counter(
+                Model(bundle, variant, engine), Budget(4 << 30), CountOptions()
+            )
     return counters
 
 

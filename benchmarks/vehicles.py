@@ -53,7 +53,7 @@ def open_model(model: str) -> tuple[Count, Sequence[str]]:
         scale, density = pixels.shape[1] / size[0], maps["density"][0]
         found = PeakDecoder(metadata.peak_threshold).objects(maps, network.stride).scaled(1 / scale)
         cell = (network.stride / scale,) * 2
-        return Result(density.sum(), *size, scale, 1, 0, cell, density, found.xy, objects=found)
+        return Result(density.sum(), *size, scale, 1, 0, cell, density, found)
 
     return count, network.head.classes
 

@@ -93,12 +93,6 @@ def build_app(wanted: str | None = None) -> "typer.Typer":
     return app
 
 
-def __getattr__(name: str) -> "typer.Typer":
-    if name != "app":
-        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-    return build_app()
-
-
 def _split_triples(arguments: list[str]) -> list[str]:
     """People write a mean as `0.5,0.5,0.5` as often as with spaces."""
     return [

@@ -16,14 +16,12 @@ from edgecount.cli.options import (
 )
 from edgecount.cli.output import (
     EXIT_FAILED,
-    class_columns,
+    count_columns,
     print_count,
     print_error,
     print_json,
     printing,
-    space_columns,
     with_flags,
-    zone_columns,
 )
 from edgecount.counting.files import count_files
 from edgecount.tables import Record, csv_printer
@@ -63,9 +61,7 @@ def count(
         raise typer.BadParameter("count reads files; for a camera's address, use edgecount watch")
     counter = options.load()
     records = count_files(counter, inputs, heatmap, points, overwrite)
-    columns = (
-        _COUNT_COLUMNS + zone_columns(counter) + space_columns(counter) + class_columns(counter)
-    )
+    columns = _COUNT_COLUMNS + count_columns(counter, counter.zones)
     with printing():
         show = print_json if as_json else csv_printer(columns) if as_csv else _print_image
     failed = False

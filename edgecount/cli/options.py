@@ -16,7 +16,6 @@ from edgecount.cli.output import with_flags
 from edgecount_runtime import EdgecountError, LoadOptions, load
 from edgecount_runtime.bundle import DEFAULT_MODEL
 from edgecount_runtime.system import parse_size
-from edgecount_runtime.system.arguments import check_fraction
 
 if TYPE_CHECKING:
     from edgecount_runtime import Counter
@@ -127,7 +126,7 @@ class EngineOptions:
     ] = None
     precision: Annotated[
         Literal["fp32", "fp16", "int8"] | None,
-        typer.Option(help="By default the fastest that did not fail the drift gate, or each."),
+        typer.Option(help="By default the fastest that passed the drift gate, or each."),
     ] = None
     device: Annotated[
         str | None, typer.Option(metavar="NAME", help="The back end's device, such as GPU.")
@@ -181,8 +180,8 @@ class CounterOptions(EngineOptions, _ModelOption):
         float | None,
         typer.Option(
             metavar="S",
-            callback=checked(functools.partial(check_fraction, "min_score")),
-            help="Leave weaker objects out of points and pictures, from 0 to 1.",
+            callback=checked(lambda score: LoadOptions(min_score=score)),
+            help="Leave out weaker objects, from 0 to 1. It changes no crossing.",
         ),
     ] = None
 

@@ -5,14 +5,17 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from edgecount.tables import Record, printable
 from edgecount_runtime import Counter
 from edgecount_runtime.system import WriteError, writing
+
+if TYPE_CHECKING:
+    from edgecount_runtime.zones import Zone, Zones
 
 EXIT_FAILED, EXIT_CHECK_FAILED = 1, 3
 _PACKAGES = ("edgecount", "edgecount_runtime", "edgecount_calibration", "edgecount_export")
@@ -48,12 +51,16 @@ def print_json(record: Mapping[str, object]) -> None:
 
 
 def print_count(record: Record, what: str) -> None:
-    lines = [f"{record['count']:10.1f}  {printable(what)}{_classes(record)}"]
+    lines = [f"{_number(record['count']):>10}  {printable(what)}{_classes(record)}"]
     for name, zone in record.get("zones", {}).items():
-        lines.append(f"{zone['count']:10.1f}    {printable(name)}{_state(name, zone)}")
+        lines.append(f"{_number(zone['count']):>10}    {printable(name)}{_state(name, zone)}")
     if "spaces" in record and len(record["zones"]) > 1:
         lines.append(f"{'':12}{_free(record['spaces'])}")
     print("\n".join(lines), flush=True)
+
+
+def _number(count: float | None) -> str:
+    return "unknown" if count is None else str(count) if isinstance(count, int) else f"{count:.1f}"
 
 
 def _state(name: str, zone: Record) -> str:
@@ -72,7 +79,7 @@ def _free(figures: Record) -> str:
 
 def _classes(record: Record) -> str:
     classes = record.get("classes", {})
-    parts = [f"{printable(name)} {count:.1f}" for name, count in classes.items()]
+    parts = [f"{printable(name)} {_number(count)}" for name, count in classes.items()]
     return f"  [{', '.join(parts)}]" if len(parts) > 1 else ""
 
 
@@ -88,27 +95,32 @@ def printing() -> Iterator[None]:
         raise
 
 
-def class_columns(counter: Counter) -> tuple[str, ...]:
+def _class_columns(counter: Counter, zones: Sequence["Zone"]) -> tuple[str, ...]:
     """For a model that names its classes. They come last, so that no other column moves."""
-    zones = counter.zones.zones if counter.zones else []
     prefixes = ["", *(f"{zone.name}." for zone in zones)]
-    names = [row.name for row in counter.bundle.manifest.classes]
+    names = counter.classes if counter.detector.names_classes else []
     return tuple(f"{prefix}classes.{name}" for prefix in prefixes for name in names)
 
 
-def zone_columns(counter: Counter) -> tuple[str, ...]:
+def _zone_columns(zones: Sequence["Zone"]) -> tuple[str, ...]:
     return tuple(
         f"{zone.name}.{key}"
-        for zone in (counter.zones.zones if counter.zones else [])
+        for zone in zones
         for key in (("count", "capacity", "free", "occupancy") if zone.capacity else ("count",))
     )
 
 
-def space_columns(counter: Counter) -> tuple[str, ...]:
+def _space_columns(zones: Sequence["Zone"]) -> tuple[str, ...]:
     """The whole numbers of the zones that have a capacity."""
-    zones = [zone for zone in (counter.zones.zones if counter.zones else []) if zone.capacity]
+    zones = [zone for zone in zones if zone.capacity]
     totals = [f"spaces.{key}" for key in ("capacity", "taken", "free", "unknown") if zones]
     return (*totals, *(f"{z.name}.{'occupied' if z.capacity == 1 else 'taken'}" for z in zones))
+
+
+def count_columns(counter: Counter, drawn: "Zones | None") -> tuple[str, ...]:
+    """The CSV columns that depend on the model and on the zones."""
+    zones = drawn.zones if drawn else []
+    return _zone_columns(zones) + _space_columns(zones) + _class_columns(counter, zones)
 
 
 def print_accuracy(summary: Record) -> None:

@@ -1,13 +1,12 @@
 """A stream's records as text and as CSV."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 
-from edgecount.cli.output import class_columns, print_count, space_columns, zone_columns
+from edgecount.cli.output import count_columns, print_count
 from edgecount.tables import Record, csv_printer, printable
 from edgecount_runtime import Camera, Counter
 from edgecount_runtime.streams import flow_rows
-from edgecount_runtime.zones import read_zones
+from edgecount_runtime.zones import Zones, read_zones
 
 _COLUMNS = (
     *("type", "source", "frame", "time", "elapsed", "count", "raw_count", "dropped", "reason"),
@@ -22,11 +21,10 @@ def stream_csv_printer(
     counter: Counter, cameras: Sequence[Camera], aerial: bool, reuse: bool
 ) -> Callable[[Record], None]:
     """A `flow` record takes a row for each line and direction."""
-    columns = _COLUMNS if cameras else _columns(counter, aerial)
+    columns = _COLUMNS if cameras else _columns(counter, counter.zones, aerial)
     for camera in cameras:
-        view = copy(counter)
-        view.zones = read_zones(camera.zones) if camera.zones else counter.zones
-        columns = ("camera", *columns, *_columns(view, aerial))
+        zones = read_zones(camera.zones) if camera.zones else counter.zones
+        columns = ("camera", *columns, *_columns(counter, zones, aerial))
     if reuse or any(camera.reuse for camera in cameras):
         columns += ("reused",)
     write = csv_printer(tuple(dict.fromkeys(columns)))
@@ -38,12 +36,12 @@ def stream_csv_printer(
     return show
 
 
-def _columns(counter: Counter, aerial: bool) -> tuple[str, ...]:
-    zones = counter.zones.zones if counter.zones else []
-    columns = _COLUMNS + zone_columns(counter) + space_columns(counter) + class_columns(counter)
+def _columns(counter: Counter, drawn: Zones | None, aerial: bool) -> tuple[str, ...]:
+    zones = drawn.zones if drawn else []
+    columns = _COLUMNS + count_columns(counter, drawn)
     columns += tuple(f"{zone.name}.since" for zone in zones if zone.capacity == 1)
     columns += _AERIAL_COLUMNS if aerial else ()
-    return columns + _LINE_COLUMNS if counter.zones and counter.zones.lines else columns
+    return columns + _LINE_COLUMNS if drawn and drawn.lines else columns
 
 
 def print_record(record: Record) -> None:

@@ -34,7 +34,7 @@ class Details:
             )
             self._found += len(points)
             self._labelled += len(sample.points)
-        if result.readout.kind == "sum" and result.density is not None and len(sample.points):
+        if not result.counts_objects and result.density is not None and len(sample.points):
             density, target = _maps_within(sample, result, region)
             self._maps.append((psnr(density, target), ssim(density, target)))
 

@@ -1,7 +1,6 @@
 """A bundle's errors against labels: of the count, of each class's count, and of the positions."""
 
 import logging
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,7 @@ from edgecount.data.classes import UNKNOWN_CLASS, translate_classes
 from edgecount.progress import progress_bar
 from edgecount_runtime import Counter, EdgecountError, Result
 from edgecount_runtime.metrics import accuracy, counted_blocks, point_blocks
-from edgecount_runtime.system.arguments import check_path, check_positive, check_text
+from edgecount_runtime.system import PathName, Positive, Text, checked
 
 if TYPE_CHECKING:
     from edgecount.counting.detailed_metrics import Details
@@ -38,14 +37,15 @@ class Evaluation:
     per_image: list[dict[str, Any]]
 
 
+@checked
 def evaluate(
     counter: Counter,
-    data: str | os.PathLike[str],
-    split: str | None = None,
+    data: PathName,
+    split: Text | None = None,
     classes: Sequence[str] | None = None,
     detailed: bool = False,
     *,
-    match_distance: float | None = None,
+    match_distance: Positive | None = None,
     missing_labels: MissingLabels = "error",
 ) -> Evaluation:
     """Count one split of a labelled folder, and compare the result with its labels.
@@ -63,10 +63,7 @@ def evaluate(
     """
     if not isinstance(counter, Counter):
         raise EdgecountError(f"`counter` must be what load() returns, not {counter!r:.60}")
-    check_path("data", data)
-    check_text("split", split)
-    check_positive("match_distance", match_distance)
-    model = [row.name for row in counter.bundle.manifest.classes]
+    model = counter.classes if counter.detector.names_classes else []
     dataset = read_dataset(data, classes, missing_labels=missing_labels, default_classes=model)
     name = split or next(n for n in ("test", "val", *dataset.splits) if n in dataset.splits)
     samples = [_in_model_terms(sample, dataset, model) for sample in dataset.split(name)]
@@ -170,7 +167,7 @@ class _Counts:
 
 
 def _start_details(counter: Counter) -> "Details":
-    counter.load_opencv()
+    counter.budget.load_opencv()
     from edgecount.counting.detailed_metrics import Details
 
     return Details()

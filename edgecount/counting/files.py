@@ -8,14 +8,14 @@ from typing import Any
 from edgecount_runtime import Counter, EdgecountError, FileJob, ImageError, count_each, count_record
 from edgecount_runtime.images import is_geotiff, list_images
 from edgecount_runtime.outputs import PointsWriter
-from edgecount_runtime.system import make_folder
-from edgecount_runtime.system.arguments import PathName, as_paths, check_path
+from edgecount_runtime.system import PathName, as_paths, checked, make_folder
 
 log = logging.getLogger(__name__)
 
 _PICTURE, _DENSITY = ".heatmap.jpg", ".density.tif"
 
 
+@checked
 def count_files(
     counter: Counter,
     inputs: PathName | Iterable[PathName],
@@ -34,8 +34,6 @@ def count_files(
     """
     if not isinstance(counter, Counter):
         raise EdgecountError(f"`counter` must come from load, and is {counter!r:.60}")
-    check_path("heatmaps", heatmaps)
-    check_path("points", points)
     given = as_paths("inputs", [None] if inputs is None else inputs)
     writer = None
     if points:
@@ -43,7 +41,7 @@ def count_files(
         writer = PointsWriter(Path(points), counter.bundle.manifest, overwrite)
     if heatmaps:
         make_folder(Path(heatmaps))
-        counter.load_opencv()
+        counter.budget.load_opencv()
     images = _expand(given, counter)
     return _records(counter, images, Path(heatmaps) if heatmaps else None, writer)
 
@@ -54,7 +52,8 @@ def _records(
     heatmaps: Path | None,
     writer: PointsWriter | None,
 ) -> Iterator[dict[str, Any]]:
-    outcomes = count_each(counter, [_job(path, name, heatmaps) for path, name in images])
+    jobs = [_job(path, name, heatmaps) for path, name in images]
+    outcomes = count_each(counter, jobs, objects=writer is not None)
     for path, name in images:
         result = next(outcomes)
         try:

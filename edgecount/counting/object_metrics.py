@@ -20,22 +20,24 @@ class ClassMaps(Collector):
     """A density map for each class, so that a mask can cut its count as it cuts the total."""
 
     def start(self, geometry: Geometry) -> None:
-        self._maps = np.zeros((len(geometry.manifest.class_names), *geometry.shape), np.float32)
+        self._maps = np.zeros((len(geometry.detector.classes), *geometry.shape), np.float32)
         self.memory = self._maps.nbytes
 
     def add(self, core: TileResult) -> None:
         rows, columns = core.cells.shape
-        shares = 1 if core.shares is None else core.shares
-        self._maps[:, core.row :, core.column :][:, :rows, :columns] = core.cells * shares
+        window = self._maps[:, core.row :, core.column :][:, :rows, :columns]
+        if core.objects is not None and core.object_cells is not None:
+            np.add.at(window, (core.objects.class_id, *core.object_cells.T), 1)
+        else:
+            window[:] = core.cells * (1 if core.shares is None else core.shares)
 
     def part(self, result: Result, class_ids: Sequence[int]) -> Result:
         """The last image's result, as if the model counted only these classes."""
         density, objects = self._maps[list(class_ids)].sum(axis=0), result.objects
         if objects is not None:
             objects = objects[np.isin(objects.class_id, class_ids)]
-        points = None if objects is None else objects.xy
-        count = float(density.sum())
-        return replace(result, count=count, density=density, objects=objects, points=points)
+        count = len(objects or ()) if result.counts_objects else float(density.sum())
+        return replace(result, count=count, density=density, objects=objects)
 
 
 class Matches:

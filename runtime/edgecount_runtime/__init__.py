@@ -1,20 +1,22 @@
 """Counts objects with an exported bundle, tile by tile, in bounded memory.
 
-Other packages use the names that this module and its subpackages list in `__all__`, and the modules
-`agreement`, `arguments`, `errors`, `holdout` and `metrics`. All else may change.
+Other packages use the names that this module and its subpackages list in `__all__`. All else may
+change.
 """
 
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.counting.batches import FileJob, count_each
 from edgecount_runtime.counting.counter import Counter
-from edgecount_runtime.counting.loading import LoadOptions, load, load_variant
+from edgecount_runtime.counting.loading import load, load_variant
+from edgecount_runtime.counting.options import CountOptions, LoadOptions
+from edgecount_runtime.counting.records import count_record
 from edgecount_runtime.counting.self_test import count_scenes
-from edgecount_runtime.detection.collectors import AllObjects, Collector
+from edgecount_runtime.detection.collectors import AllObjects
+from edgecount_runtime.detection.detector import Collector, Detector
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import BudgetError, BundleError, EdgecountError, ImageError
 from edgecount_runtime.geometry.objects import Objects
-from edgecount_runtime.outputs.records import count_record
 from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
@@ -33,7 +35,9 @@ __all__ = [
     "BundleError",
     "Camera",
     "Collector",
+    "CountOptions",
     "Counter",
+    "Detector",
     "EdgecountError",
     "FileJob",
     "ImageError",

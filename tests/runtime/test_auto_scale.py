@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from edgecount_runtime import AllObjects, Objects, count_record, load
+from edgecount_runtime import AllObjects, LoadOptions, Objects, count_record, load, load_variant
+from edgecount_runtime.bundle import open_bundle
+from edgecount_runtime.counting.stream import StreamCounter
 from edgecount_runtime.detection.auto_scale import ScaleFinder, Sizes
 from squares import build_bundle, draw_squares
 from support import CPU_BACKENDS, save_image
@@ -31,7 +33,12 @@ def test_a_scene_three_times_closer_is_counted_at_a_third(model, backend):
 
 def test_any_other_word_on_the_scale_turns_it_off(model, tmp_path):
     exported = build_bundle(tmp_path, surest_side=12, fixed_scale=True)
-    counters = [load(model, scale=1), load(exported), load(model).at_fixed_scale()]
+    bundle = open_bundle(model)
+    counters = [
+        load(model, scale=1),
+        load(exported),
+        load_variant(bundle, bundle.manifest.variants[0], LoadOptions()),
+    ]
     image = NEAR[:240, :720]
     assert [counter.count(image).scale for counter in counters] == [1, 1, 1]
     assert load(model).count(image, scale=1).scale == 1 > load(model).count(image).scale
@@ -44,7 +51,8 @@ def test_the_scale_does_not_depend_on_the_tiles_or_on_min_score(model, tmp_path)
 
 def test_a_stream_keeps_its_scale_while_the_road_is_empty(model):
     near = NEAR[:240, :480]
-    counter = load(model).for_frames("camera", (480, 240), (480, 240), held=0)
+    counter = StreamCounter(load(model), "camera")
+    counter.fit((480, 240), held=0)
     scales = [counter.count(frame).scale for frame in [near, *[0 * near] * 40]]
     assert scales == pytest.approx([1 / 3] * 41)
 

@@ -3,7 +3,7 @@ import pytest
 
 from car_park_geometry import pole_view
 from edgecount_runtime import Objects, load
-from edgecount_runtime.zones import read_zones, report_zones
+from edgecount_runtime.zones import Bays, read_zones
 from scenery import box
 from squares import draw_squares
 
@@ -13,8 +13,8 @@ def as_bays(outlines):
 
 
 def occupied(outlines, vehicles):
-    reports = report_zones(as_bays(outlines).zones, {}, objects=vehicles)
-    return [report["occupied"] for report in reports.values()]
+    bays = Bays(as_bays(outlines).zones)
+    return list(bays.assign([bays.claims(vehicles)]).values())
 
 
 @pytest.mark.parametrize(("height", "pitch"), [(8, 25), (12, 35), (40, 90)])

@@ -134,7 +134,7 @@ def test_bad_options(bundle, options, message):
         ({"gsd": "0.1"}, "`gsd` must be a number"),
         ({"scale": float("nan")}, "`scale` must be a number"),
         ({"heatmap": True}, "`heatmap` must be a path"),
-        ({"heatmap": "out/"}, "`heatmap` must be the name of a file"),
+        ({"heatmap": "out/"}, "`heatmap` must be a path that names a file"),
         ({"scale": 2, "gsd": 0.1}, "`scale` and `gsd`"),
         ({"collectors": [print]}, "`collectors` must be"),
         ({"zones": 3}, "zones"),
@@ -165,7 +165,7 @@ def test_a_cache_folder_that_cannot_be_made_is_our_error(bundle):
 @pytest.mark.parametrize(
     ("exact", "passed", "precision", "warning"),
     [
-        (False, True, "fp32", "tiling is not exact"),
+        (False, True, "fp32", "`tile` changes its counts"),
         (True, None, "int8", "undecided"),
         (True, None, "fp32", None),
         (True, True, "int8", None),
@@ -180,5 +180,5 @@ def test_a_count_that_is_in_doubt_says_so(
     for variant in manifest.variants:
         variant.passed = passed
     manifest.write(copy)
-    load(copy, precision=precision).count(car_park().image)
+    load(copy, precision=precision, tile=512).count(car_park().image)
     assert warning in caplog.text if warning else not caplog.text

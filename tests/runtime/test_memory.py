@@ -7,11 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from edgecount_runtime import BudgetError, ImageError, Objects, load
+from edgecount_runtime import BudgetError, Collector, ImageError, Objects, load
 from edgecount_runtime.detection.budget import Budget
-from edgecount_runtime.detection.collectors import _BYTES_PER_OBJECT, Collector, ObjectList
-from edgecount_runtime.detection.tiled import _BYTES_PER_TILE, count_tiles
-from edgecount_runtime.geometry.tiling import Grid
+from edgecount_runtime.detection.collectors import _BYTES_PER_OBJECT, ObjectList
+from edgecount_runtime.detection.tiled import _BYTES_PER_TILE
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.system.memory import parse_size
 from squares import build_bundle
@@ -48,13 +47,10 @@ def test_a_plan_of_many_tiles_takes_no_more_than_it_is_charged(tmp_path):
         def accepts(self, tile):
             return False
 
-    counter = load(build_bundle(tmp_path), "onnxruntime")
+    counter = load(build_bundle(tmp_path), "onnxruntime", tile=120)
     image = np.broadcast_to(np.uint8(0), (8000, 8000, 3))
-    source, side = open_source(image), 3 * counter.bundle.manifest.halo
-    tiles = Grid(8, side // 3).tiles_along(8000, side) ** 2
-    peak = traced_peak(
-        lambda: count_tiles(counter.model, source, Budget(1 << 30), [Nothing()], side)
-    )
+    source, tiles = open_source(image), counter.bundle.manifest.grid.tiles_along(8000, 120) ** 2
+    peak = traced_peak(lambda: counter.detector.detect(source, [Nothing()], Budget(1 << 30)))
     assert tiles > 5000
     assert peak < tiles * _BYTES_PER_TILE
 

@@ -7,10 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from edgecount_runtime import AllObjects, BundleError, Collector, EdgecountError, Objects, load
+from edgecount_runtime import (
+    AllObjects,
+    BundleError,
+    Collector,
+    EdgecountError,
+    Objects,
+    count_record,
+    load,
+)
 from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.images import read_image
-from edgecount_runtime.outputs.records import count_record
 from scenery import box, write_zones
 from squares import CLASSES, OUTPUTS, assert_same_objects, build_bundle, draw_squares
 from support import CPU_BACKENDS, car_park
@@ -46,7 +53,25 @@ def test_objects_are_in_pixels_of_the_original(squares):
 def test_peaks_are_the_objects_that_are_counted(squares_by_peaks):
     result = load(squares_by_peaks, tile=200).count(IMAGE)
     assert result.count == len(result.objects) == len(TRUTH)
-    assert result.classes == pytest.approx(by_class(TRUTH))
+    assert result.classes == by_class(TRUTH)
+
+
+@pytest.mark.parametrize("min_score", [None, 0.75])
+def test_objects_are_counted_in_whole_numbers_that_agree(squares_by_peaks, tmp_path, min_score):
+    image = IMAGE.copy()
+    image[..., 1] = np.maximum(image[..., 1], image[..., 0].clip(1) - 1)  # red is nearly green
+    zones = write_zones(tmp_path, {"west": box(0, 0, 160, 320), "all": box(0, 0, 480, 320)})
+    counter = load(squares_by_peaks, tile=200, zones=zones)
+    every, result = counter.count(image), counter.count(image, min_score=min_score)
+    found = every.objects[every.objects.score >= (min_score or 0)]
+    assert len(found) < len(TRUTH) if min_score else len(found) == len(TRUTH)
+    assert_same_objects(result.objects, found)
+    assert result.density.sum() == len(found)
+    record = count_record(counter, "a", result)
+    parts = [(record, found), (record["zones"]["all"], found)]
+    for figures, objects in [*parts, (record["zones"]["west"], found[found.xy[:, 0] < 160])]:
+        assert (figures["count"], figures["classes"]) == (len(objects), by_class(objects))
+        assert {type(n) for n in (figures["count"], *figures["classes"].values())} == {int}
 
 
 def test_format_1_has_one_class_and_objects_only_by_peaks(bundle, peaks_bundle):
@@ -57,7 +82,7 @@ def test_format_1_has_one_class_and_objects_only_by_peaks(bundle, peaks_bundle):
     assert len(by_peaks.objects) == by_peaks.count and np.isnan(by_peaks.objects.size).all()
 
 
-def test_min_score_filters_objects_and_leaves_the_count(squares):
+def test_min_score_filters_objects_and_leaves_a_sum(squares):
     counter = load(squares, min_score=0.75)
     strong, every = counter.count(IMAGE), counter.count(IMAGE, min_score=0)
     assert 0 < len(strong.objects) < len(every.objects) and strong.count == every.count

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, count_record, load
+from edgecount_runtime.counting.stream import StreamCounter
 from squares import build_bundle
 from support import CPU_BACKENDS, car_park
 
@@ -12,7 +13,9 @@ SCENE = np.tile(car_park().image, (4, 3, 1))[: SIZE[1], : SIZE[0]]
 
 
 def camera(counter, size=SIZE):
-    return counter.for_frames("camera", size, size, held=0, reuse=True)
+    stream = StreamCounter(counter, "camera", reuse=True)
+    stream.fit(size, held=0)
+    return stream
 
 
 @pytest.mark.parametrize(
@@ -29,7 +32,7 @@ def test_patched_maps_equal_the_whole_frames(bundle, backend, tile):
         patched = stream.count(frame)
         assert 0.5 < patched.reused < 1
     np.testing.assert_allclose(patched.density, counter.count(frame).density, atol=1e-5)
-    assert count_record(stream, "camera", patched)["reused"] == round(patched.reused, 3)
+    assert count_record(counter, "camera", patched)["reused"] == round(patched.reused, 3)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -33,7 +33,7 @@ def test_a_containers_limit_is_what_counts(tmp_path, monkeypatch, files):
     for name, content in files.items():
         write_file(tmp_path / name, f"{content}\n")
     monkeypatch.setattr(memory, "_ROOT", tmp_path)
-    assert (memory.memory_limit(), memory.available_memory()) == (64 * MIB, 24 * MIB)
+    assert memory.available_memory() == 24 * MIB
 
 
 def test_a_full_disk_names_the_file_and_leaves_the_earlier_one(tmp_path):

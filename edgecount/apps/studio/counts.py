@@ -1,6 +1,5 @@
 """What the model makes of the workspace: each image's objects, its zones, and a video's lines."""
 
-import copy
 import threading
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,12 +15,12 @@ _MEMORY = "2G"  # a workstation has it, and an orthomosaic's objects need it
 
 
 @dataclass(frozen=True)
-class Prediction:
+class ImageCount:
     count: float
     objects: Objects
 
     @property
-    def doubt(self) -> float:
+    def uncertainty(self) -> float:
         """Roughly how many objects are in question: weak ones, and count that has no object."""
         weak = np.clip(2 - 3 * self.objects.score, 0, 1).sum()
         return float(weak + abs(self.count - len(self.objects)))
@@ -44,7 +43,7 @@ class Counts:
 
     def __init__(self, model: str | Path, images: dict[str, Path], video: Path | None) -> None:
         self.counter: Counter = load(model, max_memory=_MEMORY)
-        self.predictions: dict[str, Prediction] = {}
+        self.predictions: dict[str, ImageCount] = {}
         self.failures: dict[str, str] = {}
         self._images, self._video = images, video
         self._crossings = Crossings("")
@@ -69,12 +68,12 @@ class Counts:
             thread.join()
         self.counter.close()
 
-    def prediction(self, name: str) -> Prediction:
+    def prediction(self, name: str) -> ImageCount:
         with self._turn:
             if name not in self.predictions:
                 result = self.counter.count(self._images[name])
                 objects = Objects.of() if result.objects is None else result.objects
-                self.predictions[name] = Prediction(result.count, objects)
+                self.predictions[name] = ImageCount(result.count, objects)
             return self.predictions[name]
 
     def in_zones(self, name: str, zones: Zones | None) -> dict[str, Any]:
@@ -111,11 +110,11 @@ class Counts:
 
     def _watch(self, lines: Zones, run: Crossings) -> None:
         assert self._video
-        view = copy.copy(self.counter)
-        view.zones = lines
+        shared = self.counter
+        counter = Counter(shared.model, shared.budget, shared.options.within(lines))
         run.counts = {line.name: {line.forward: 0, line.backward: 0} for line in lines.lines}
         try:
-            for record in watch(view, self._video, stop=run.stop):
+            for record in watch(counter, self._video, stop=run.stop):
                 run.seconds = max(run.seconds, record.get("elapsed", 0.0))
                 if record["type"] == "crossing":
                     run.counts[record["line"]][record["direction"]] += 1

@@ -105,7 +105,7 @@ def _image_routes(page: flask.Blueprint, session: Session) -> None:
         images = []
         for name, state in workspace.states().items():
             seen = counts.predictions.get(name)
-            figures = {"count": seen.count, "doubt": seen.doubt} if seen else {}
+            figures = {"count": seen.count, "doubt": seen.uncertainty} if seen else {}
             images.append(
                 {"name": name, "state": state, "error": counts.failures.get(name), **figures}
             )

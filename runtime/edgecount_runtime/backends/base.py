@@ -1,11 +1,10 @@
-"""The contract between the counter and an inference engine."""
+"""The contract between a detector and an inference engine."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -31,7 +30,8 @@ class EngineSpec:
     simulated: bool = False  # the file is another back end's, whose arithmetic is to be copied
     # For an engine that must be built for its shapes beforehand.
     max_memory: int = 2 << 30
-    tile: int | None = None
+    tile: int | None = None  # the side that was asked for, which detectors keep to
+    build_memory: int | None = None  # the user's own limit, if there is one
 
 
 class Engine(ABC):
@@ -69,89 +69,39 @@ class Engine(ABC):
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         """Yield each tile's outputs, in order. They are valid until the next are asked for."""
 
-    def aside(self) -> "Engine":
-        """An engine for smaller tiles now and then, which leaves this one ready for its own."""
-        return self
-
-    def aside_overhead(self) -> float:
-        """The bytes that stay in use while `aside()` runs, beyond its own `memory`."""
+    @property
+    def held_memory(self) -> float:
+        """The part of `memory` that it keeps between runs, and would lose to another shape."""
         return 0
 
-    def memory_with_aside(self, own: Shape, aside: Shape) -> float:
-        """Like `memory`, for a caller that runs tiles of one shape here and of another aside."""
-        return max(self.memory(*own), self.memory(*aside))
-
-    def split_overhead(self, parts: int) -> float:
-        """The bytes in use beside the parts' own `memory`; infinite if it cannot be split."""
+    @property
+    def loading_memory(self) -> float:
+        """The bytes that starting a second one takes; infinite where there can be only one."""
         return math.inf
-
-    def split(self, parts: int) -> AbstractContextManager[Sequence["Engine"]]:
-        """So many engines, which divide its threads among them and may run at the same time."""
-        raise NotImplementedError
-
-    def close_spares(self) -> bool:
-        """Give back what `aside` and `split` took, and say whether that was anything."""
-        return False
 
 
 class CpuEngine(Engine):
     """Runs one tile at a time, in buffers that are kept for as long as the shape stays.
 
-    With more than one thread, the next tile is decoded into a second buffer meanwhile. A change of
-    shape can cost as much as many tiles, so `aside` starts a second engine.
+    With more than one thread, the next tile is decoded into a second buffer meanwhile.
     """
 
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         self._inputs = np.empty((2, 1, 0, 0, 3), np.uint8)
-        self._aside: CpuEngine | None = None
-        self._parts: list[CpuEngine] = []  # those of the last split, for the next
 
     def memory(self, width: int, height: int) -> float:
-        return self._tile_memory(width, height) + self._memory_of([self._aside, *self._parts])
-
-    def aside(self) -> Engine:
-        if not self._inputs.size:  # it has no shape to lose yet
-            return self
-        self._aside = self._aside or type(self)(self.spec)
-        return self._aside
-
-    def aside_overhead(self) -> float:
-        own = self._tile_memory(*self._shape) if self._inputs.size else 0
-        return own + self._loading_memory() + self._memory_of(self._parts)
-
-    def memory_with_aside(self, own: Shape, aside: Shape) -> float:
-        second = self._loading_memory() + self._tile_memory(*aside)
-        return self.memory(*own) + max(second - self._memory_of([self._aside]), 0)
-
-    def split_overhead(self, parts: int) -> float:
-        own = self._tile_memory(*self._shape) if self._inputs.size else 0
-        return own + parts * self._loading_memory()
-
-    @contextmanager
-    def split(self, parts: int) -> Iterator[Sequence[Engine]]:
-        engines = self._parts if len(self._parts) == parts else []
-        self.close_spares()  # so that another caller meanwhile gets engines of its own
-        spec = replace(self.spec, threads=self.spec.threads // parts)
-        engines = engines or [type(self)(spec) for _ in range(parts)]
-        yield engines
-        self._parts = engines
-
-    def close_spares(self) -> bool:
-        had_some = bool(self._aside or self._parts)
-        self._aside, self._parts = None, []
-        release_freed_memory()
-        return had_some
+        second_buffer = 3 * width * height * (self.spec.threads > 1)
+        return self._memory(width, height) + second_buffer
 
     @property
-    def _shape(self) -> Shape:
-        return self._inputs.shape[3], self._inputs.shape[2]
+    def held_memory(self) -> float:
+        height, width = self._inputs.shape[2:4]
+        return self.memory(width, height) if self._inputs.size else 0
 
-    def _memory_of(self, spares: "Iterable[CpuEngine | None]") -> float:
-        return sum(self._loading_memory() + e.memory(*e._shape) for e in spares if e)
-
-    def _loading_memory(self) -> float:
-        """Of a second engine: the weights as read, as laid out for the CPU, and their kernels."""
+    @property
+    def loading_memory(self) -> float:
+        """The weights as read, as laid out for the CPU, and their kernels."""
         return 8 * MIB + 4 * self._weights_size
 
     @cached_property
@@ -159,10 +109,6 @@ class CpuEngine(Engine):
         file = self.spec.file
         names = next((v.files for v in self.spec.manifest.variants if file.name in v.files), None)
         return sum(file.with_name(name).stat().st_size for name in names or [file.name])
-
-    def _tile_memory(self, width: int, height: int) -> float:
-        second_buffer = 3 * width * height * (self.spec.threads > 1)
-        return self._memory(width, height) + second_buffer
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         if self._inputs.shape[2:4] != (height, width):

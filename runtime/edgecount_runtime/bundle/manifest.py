@@ -4,7 +4,6 @@ import hashlib
 import math
 import os
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +14,8 @@ from edgecount_runtime.bundle.readout import KINDS, PeakDecoder, Peaks, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
 from edgecount_runtime.geometry.tiling import Grid
-from edgecount_runtime.system.files import decode_versioned, sha256
+from edgecount_runtime.system.files import Stored, decode_versioned, sha256
+from edgecount_runtime.system.options import Positive
 
 FORMAT_VERSION = 3
 MANIFEST_NAME = "manifest.json"
@@ -26,7 +26,6 @@ _MOST_PIXELS = 16384
 
 Pixels = Annotated[int, msgspec.Meta(ge=1, le=_MOST_PIXELS)]
 Channels = Annotated[int, msgspec.Meta(ge=1, le=4096)]
-Positive = Annotated[float, msgspec.Meta(gt=0)]
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]  # never outside the folder
 
 
@@ -178,6 +177,11 @@ def open_bundle(model: str | os.PathLike[str]) -> Bundle:
     folder = shipped_folder(model) or Path(model)
     path = folder / MANIFEST_NAME
     if not path.is_file():
+        if model == "vehicles":
+            raise BundleError(
+                "vehicles is for non-commercial use, and is not installed; "
+                "to install it, run: EDGECOUNT_MODELS=all pip install ."
+            )
         names = "".join(f", or {name}" for name in shipped_names())
         names = names or ", since edgecount was installed without models"
         raise BundleError(
@@ -190,16 +194,24 @@ def open_bundle(model: str | os.PathLike[str]) -> Bundle:
 
 
 def _read_manifest(path: Path) -> Manifest:
-    decode = partial(decode_versioned, newest=FORMAT_VERSION, path=path, error=BundleError)
+    def decode(text: bytes, kind: type[Stored]) -> Stored:
+        return decode_versioned(text, kind, FORMAT_VERSION, path, BundleError)
+
     text = path.read_bytes()
     outline = decode(text, _Outline)
     if (kind := outline.readout.get("kind")) not in KINDS:
         raise BundleError(f"{path} has an unknown read-out '{kind}'; upgrade edgecount")
-    if outline.format_version < 3:
-        table = _migrated_classes(decode(text, _ClassNames).classes)
-        stored = decode(text, dict[str, msgspec.Raw])
-        text = msgspec.json.encode(stored | {"format_version": 3, "classes": table})
-    return decode(text, Manifest)
+    if outline.format_version == FORMAT_VERSION:
+        return decode(text, Manifest)
+    table = _migrated_classes(decode(text, _ClassNames).classes)
+    keys = decode(text, dict[str, msgspec.Raw]) | {"format_version": 3, "classes": table}
+    manifest = decode(msgspec.json.encode(keys), Manifest)
+    if kind == Peaks.kind:  # these divided each peak among the classes, and now it has one
+        for scene in (
+            scene for variant in manifest.variants for scene in variant.self_test_results
+        ):
+            scene.classes = []
+    return manifest
 
 
 def _migrated_classes(names: list[str]) -> list[ObjectClass]:

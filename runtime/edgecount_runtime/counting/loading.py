@@ -4,27 +4,22 @@ import functools
 import importlib.util
 import logging
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from edgecount_runtime.backends import BACKENDS, Engine, EngineSpec, candidates, start_engine
+from edgecount_runtime.backends import BACKENDS, EngineSpec, candidates, start_engine
 from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
 from edgecount_runtime.bundle.provenance import is_non_commercial
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
-from edgecount_runtime.counting.counter import Counter, ZoneSource
+from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.options import CountOptions, LoadOptions, ZoneSource
 from edgecount_runtime.counting.self_test import run_self_test
+from edgecount_runtime.detection.auto_scale import can_find_scale
 from edgecount_runtime.detection.budget import Budget
+from edgecount_runtime.detection.model import Model
 from edgecount_runtime.errors import BundleError, EdgecountError
-from edgecount_runtime.geometry.tiling import Grid
-from edgecount_runtime.system.arguments import (
-    PathName,
-    check_count,
-    check_fraction,
-    check_path,
-    check_positive,
-    check_text,
-)
 from edgecount_runtime.system.hardware import usable_cores
 from edgecount_runtime.system.memory import (
     MIB,
@@ -32,6 +27,7 @@ from edgecount_runtime.system.memory import (
     release_freed_memory,
     resident_memory,
 )
+from edgecount_runtime.system.options import PathName, taking
 
 log = logging.getLogger(__name__)
 
@@ -40,83 +36,35 @@ _TOO_TIGHT_FOR_OPENVINO = range(60 * MIB, 108 * MIB)
 _OPENVINO_TAKES_MORE = 56 * MIB
 
 
-@dataclass(frozen=True)
-class LoadOptions:
-    """The arguments of `load` that say how a model is run, which `load` describes."""
-
-    backend: str | None = None
-    precision: str | None = None
-    threads: int | None = None
-    max_memory: int | str | None = None
-    tile: int | None = None
-    scale: float | None = None
-    device: str | None = None
-    cache_dir: PathName | None = None
-
-    def __post_init__(self) -> None:
-        for name in ("backend", "precision", "device"):
-            check_text(name, getattr(self, name))
-        check_count("threads", self.threads)
-        check_count("tile", self.tile)
-        check_positive("scale", self.scale)
-        check_path("cache_dir", self.cache_dir)
-        if self.max_memory is not None:
-            parse_size(self.max_memory)
-
-
+@taking(LoadOptions)
 def load(
     model: PathName = DEFAULT_MODEL,
-    backend: str | None = None,
-    precision: str | None = None,
-    threads: int | None = None,
-    max_memory: int | str | None = None,
-    *,
-    tile: int | None = None,
-    scale: float | None = None,
-    gsd: float | None = None,
+    *arguments: Any,
     zones: ZoneSource | None = None,
-    device: str | None = None,
-    cache_dir: PathName | None = None,
     whole_process: bool = False,
-    min_score: float | None = None,
-    nadir: bool = False,
+    **keywords: Any,
 ) -> Counter:
-    """Open a model, ready to count.
+    """Open a model, ready to count. The other arguments are those of `LoadOptions`.
 
     Args:
         model: A bundle's folder, or the name of a shipped model.
-        backend: "tensorrt", "openvino" or "onnxruntime". By default the best one that works here.
-            One that is named never falls back to another.
-        precision: "int8", "fp16" or "fp32". By default the fastest that did not fail its gate.
-        threads: How many the engine uses. By default one for each physical core.
-        max_memory: The most that the counter adds to this process, in bytes or as text such as
-            "256M". By default 512M, or 2G with TensorRT.
-        tile: The tiles' side in pixels, halo included. By default the best that fits the budget.
-        scale: Resize each image by this factor. By default it comes from the file's metres per
-            pixel, or else from the sizes of the objects that the model finds.
-        gsd: The images' metres per pixel, in place of `scale`.
         zones: Count only in these: a GeoJSON file, a mask image, or GeoJSON as a dict.
-        device: The back end's device, such as "GPU".
-        cache_dir: Where the back end keeps compiled models.
         whole_process: Let `max_memory` bound the whole process, as on the command line.
-        min_score: Leave weaker objects out of a result's `objects` and `points`.
-        nadir: Take drone photos that do not say where the camera pointed to look straight down.
 
     Raises:
         BundleError: The bundle is missing, damaged or too new.
         EdgecountError: An argument is wrong, or no variant can run here.
     """
     already = 0 if whole_process else _held_memory()
-    options = LoadOptions(backend, precision, threads, max_memory, tile, scale, device, cache_dir)
-    check_positive("gsd", gsd)
-    check_fraction("min_score", min_score)
-    bundle = open_bundle(model)
-    variant, engine, budget = _first_working(bundle, options, already)
-    _warn(bundle, variant, min_score)
-    counter = Counter(bundle, variant, engine, budget, tile, scale, gsd, zones, min_score)
-    if nadir:
-        counter.scaling = replace(counter.scaling, nadir=True)
-    return counter
+    options, bundle = LoadOptions(*arguments, **keywords), open_bundle(model)
+    running, budget = _first_working(bundle, options, already)
+    _warn(running, options)
+    counting = CountOptions.of(bundle, options, can_find_scale(running.detector()))
+    if zones is not None:
+        with budget.charging("zones"):
+            counting = counting.within(zones)
+            release_freed_memory()
+    return Counter(running, budget, counting)
 
 
 def load_variant(
@@ -125,8 +73,9 @@ def load_variant(
     options: LoadOptions,
     whole_process: bool = False,
     simulated: bool = False,
+    find_scale: bool = False,
 ) -> Counter:
-    """Exactly this variant, to be measured: with no fallback, warning or search for a scale.
+    """Exactly this variant, to be measured: with no fallback or warning.
 
     Args:
         bundle: From `edgecount_runtime.bundle.open_bundle`.
@@ -134,15 +83,15 @@ def load_variant(
         options: As for `load`. The variant decides the back end and the precision.
         whole_process: As for `load`.
         simulated: Run its file with ONNX Runtime, in place of a back end that is not here.
+        find_scale: Look for each image's scale, as a counter from `load` does.
     """
     already = 0 if whole_process else _held_memory()
-    engine, budget = _start(bundle, variant, options, already, simulated)
-    return Counter(bundle, variant, engine, budget, options.tile, options.scale).at_fixed_scale()
+    model, budget = _start(bundle, variant, options, already, simulated)
+    find_scale = find_scale and can_find_scale(model.detector())
+    return Counter(model, budget, CountOptions.of(bundle, options, find_scale))
 
 
-def _first_working(
-    bundle: Bundle, options: LoadOptions, already: int
-) -> tuple[Variant, Engine, Budget]:
+def _first_working(bundle: Bundle, options: LoadOptions, already: int) -> tuple[Model, Budget]:
     """Pass over a missing back end, and a simulated variant that does not work on this device.
 
     A damaged file is an error, never a fallback.
@@ -161,8 +110,8 @@ def _first_working(
         backend = BACKENDS[variant.backend]
         if variant.backend == "openvino" and (lighter := _lighter(variants, options, already)):
             failures.append(EdgecountError("OpenVINO does not fit in `max_memory`"))
-            lighter, engine, budget = _start_proven(bundle, lighter, options, already, failures)
-            return lighter, engine, replace(budget, surcharge=_OPENVINO_TAKES_MORE)
+            model, budget = _start_proven(bundle, lighter, options, already, failures)
+            return model, replace(budget, surcharge=_OPENVINO_TAKES_MORE)
         try:
             backend.check_usable()
         except EdgecountError as error:
@@ -201,11 +150,11 @@ def _start_proven(
     options: LoadOptions,
     already: int,
     failures: list[EdgecountError],
-) -> tuple[Variant, Engine, Budget]:
+) -> tuple[Model, Budget]:
     """A variant that export only simulated must first pass its self-test here."""
-    engine, budget = _start(bundle, variant, options, already)
+    model, budget = _start(bundle, variant, options, already)
     if variant.measured != "executed" and not (options.backend and options.precision):
-        test = run_self_test(Counter(bundle, variant, engine, budget))
+        test = run_self_test(Counter(model, budget, CountOptions()))
         if not test.passed:
             raise EdgecountError(
                 f"{variant.label} fails on this device ({test.describe()}); "
@@ -213,15 +162,15 @@ def _start_proven(
             )
     if failures:
         log.warning("using %s, since %s", variant.label, failures[0])
-    return variant, engine, budget
+    return model, budget
 
 
 def _start(
     bundle: Bundle, variant: Variant, options: LoadOptions, already: int, simulated: bool = False
-) -> tuple[Engine, Budget]:
+) -> tuple[Model, Budget]:
     """`already` is the part of the process's memory that is not charged to the budget."""
     manifest, backend = bundle.manifest, BACKENDS[variant.backend]
-    smallest = Grid(manifest.alignment, manifest.halo).smallest_tile
+    smallest = manifest.grid.smallest_tile
     if options.tile is not None and options.tile < smallest:
         raise EdgecountError(
             f"tiles of {options.tile} px are all halo for this model; "
@@ -236,33 +185,33 @@ def _start(
         options.device,
         None if options.cache_dir is None else Path(options.cache_dir),
         simulated,
+        build_memory=None if options.max_memory is None else limit,
     )
-    engine = start_engine(
-        "onnxruntime" if simulated else variant.backend, spec, limit, options.tile
-    )
-    return engine, Budget(limit, spent=max(resident_memory() - already, 0))
+    tile = options.tile or manifest.tile
+    engine = start_engine("onnxruntime" if simulated else variant.backend, spec, limit, tile)
+    return Model(bundle, variant, engine), Budget(limit, spent=max(resident_memory() - already, 0))
 
 
-def _warn(bundle: Bundle, variant: Variant, min_score: float | None) -> None:
+def _warn(model: Model, options: LoadOptions) -> None:
+    bundle, variant, threshold = model.bundle, model.variant, model.detector().threshold
     manifest, report = bundle.manifest, bundle.folder / "report.html"
     if variant.passed is False:
         log.warning("%s failed its drift gate; see %s", variant.label, report)
-    if variant.passed is None and variant.precision == "int8":
+    if variant.passed is None and not variant.loads_by_default:
         log.warning(
             "the drift gate left %s of %s undecided, so it may count otherwise than FP32; export "
             'it again with images of at least %d objects, or give `precision="fp32"`',
             *(variant.label, bundle.name, FEWEST_OBJECTS),
         )
-    if not manifest.exact:
+    if not manifest.exact and options.tile not in (None, manifest.tile):
         log.warning(
-            "tiling is not exact for %s, so its counts change with `max_memory` and `tile`; see %s",
-            *(bundle.name, report),
+            "tiling is not exact for %s, so `tile` changes its counts; its gate used %d",
+            *(bundle.name, manifest.tile),
         )
-    locator = manifest.object_locator
-    if min_score and locator and min_score < locator.threshold:
+    if options.min_score and threshold and options.min_score < threshold:
         log.warning(
             "`min_score` leaves nothing out: %s finds only objects that score over %.3g",
-            *(bundle.name, locator.threshold),
+            *(bundle.name, threshold),
         )
     if is_non_commercial(manifest.licence):
         _warn_of_licence(bundle.name)

@@ -5,9 +5,9 @@ import numpy as np
 
 from edgecount_runtime.bundle.manifest import SceneResult
 from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.options import CountOptions
 from edgecount_runtime.detection.collectors import AllObjects
 from edgecount_runtime.geometry.objects import Objects
-from edgecount_runtime.images.opening import open_image
 
 _OBJECTS_KEPT = 10  # of each scene: the strongest, which rounding cannot take under the threshold
 _LOWERED_THRESHOLD = 0.5  # and should it, they are still looked for at this share of it
@@ -58,24 +58,23 @@ def run_self_test(counter: Counter) -> SelfTest:
     faults = []
     for (scene, candidates), wanted in zip(found, variant.self_test_results, strict=False):
         tolerance = max(share * wanted.count, objects)
-        faults += _class_faults(manifest.class_names, scene, wanted, tolerance)
-        faults += _object_faults(candidates, wanted, manifest.stride)
+        faults += _class_faults(counter.classes, scene, wanted, tolerance)
+        faults += _object_faults(candidates, wanted, counter.detector.stride)
     return SelfTest(counts, expected, not faults, faults)
 
 
 def _count_scenes(counter: Counter) -> list[tuple[SceneResult, Objects]]:
     """Each scene's result at scale 1, with its weaker objects too."""
     bundle, found = counter.bundle, []
-    locator = bundle.manifest.object_locator
-    weak = [AllObjects(_LOWERED_THRESHOLD * locator.threshold)] if locator else []
-    plain = Counter(bundle, counter.variant, counter.engine, counter.budget, counter.tile)
+    threshold = counter.detector.threshold
+    weak = [] if threshold is None else [AllObjects(_LOWERED_THRESHOLD * threshold)]
+    plain = Counter(counter.model, counter.budget, CountOptions())
     for scene in bundle.manifest.self_test:
-        with counter.model.lock, open_image(bundle.checked_file(scene.file, scene.sha256)) as image:
-            result = plain.count_source(image.source(), collectors=weak)
+        result = plain.count(bundle.checked_file(scene.file, scene.sha256), collectors=weak)
         recorded = SceneResult(result.count, list(result.classes.values()))
         if result.objects is not None:
             recorded.objects = _strongest(result.objects)
-        found.append((recorded, (weak[0].objects if weak else None) or Objects.of()))
+        found.append((recorded, weak[0].objects if weak else Objects.of()))
     return found
 
 

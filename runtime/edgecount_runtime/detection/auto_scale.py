@@ -10,8 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from edgecount_runtime.bundle.manifest import Manifest
-from edgecount_runtime.detection.collectors import Collector, Geometry, TileResult
+from edgecount_runtime.detection.detector import Collector, Detector, Geometry, TileResult
 from edgecount_runtime.geometry.objects import Objects
 
 # Sizes, as multiples of the median that the model learnt. Near the ends of its range a model takes
@@ -36,8 +35,8 @@ _FRAMES_REMEMBERED = 200
 _FRAMES_PER_LOOK = 30  # for each frame's worth of work, so that looking takes about 3% of the time
 
 
-def can_find_scale(manifest: Manifest) -> bool:
-    return bool(manifest.object_locator and manifest.object_size) and "log_size" in manifest.outputs
+def can_find_scale(detector: Detector) -> bool:
+    return detector.threshold is not None and detector.has_sizes and bool(detector.usual_size)
 
 
 class Sizes(Collector):
@@ -51,8 +50,8 @@ class Sizes(Collector):
         self.count = 0.0
 
     def start(self, geometry: Geometry) -> None:
-        assert geometry.manifest.object_locator
-        self._threshold = geometry.manifest.object_locator.threshold
+        assert geometry.detector.threshold is not None
+        self._threshold = geometry.detector.threshold
 
     def add(self, core: TileResult) -> None:
         assert core.objects is not None
@@ -103,10 +102,10 @@ class ScaleFinder:
         self._most_seen = self._frames_to_wait = 0.0
 
     @classmethod
-    def of(cls, manifest: Manifest, size: tuple[int, int], default: float) -> "ScaleFinder":
+    def of(cls, detector: Detector, size: tuple[int, int], default: float) -> "ScaleFinder":
         """For originals of this width and height, which the factor 1 resizes by `default`."""
-        assert manifest.object_size
-        return cls(manifest.object_size[1] / default, size[0] * default, size[1] * default)
+        assert detector.usual_size
+        return cls(detector.usual_size / default, size[0] * default, size[1] * default)
 
     def choose(self, measure: Measure) -> float:
         """The factor for the next image. It is measured once at most at each factor."""

@@ -1,5 +1,6 @@
 """The memory budget, and the tile shape that does the least work within it."""
 
+import importlib
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from edgecount_runtime.system.memory import MIB, format_size, resident_memory
 _LARGEST_TILE_PIXELS = 2_400_000
 # What a process holds differs a little between runs, and the advice must work the next time.
 _ADVICE_SLACK = 3 * MIB
+
+ROOMY = 128 * MIB  # of room, with which some can be spent on going faster
 
 Cost = Callable[[int, int], float]  # bytes, for tiles of this width and height
 
@@ -49,6 +52,11 @@ class Budget:
             yield
         finally:
             self._charge(what, max(resident_memory() - before, 0))
+
+    def load_opencv(self) -> None:
+        """Import OpenCV, and spend its memory."""
+        with self.charging("opencv"):
+            importlib.import_module("cv2")
 
     def _charge(self, what: str, size: int) -> None:
         """A library stays loaded when the part that paid for it is gone."""

@@ -1,20 +1,12 @@
 """Collectors reduce each tile's result as it arrives, so that no whole map need be held."""
 
-import logging
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 
-from edgecount_runtime.bundle.manifest import Manifest
-from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.detection.detector import Collector, Geometry, TileResult
+from edgecount_runtime.errors import EdgecountError, ImageTooLargeError
 from edgecount_runtime.geometry.objects import Objects
-from edgecount_runtime.geometry.tiling import Box, Tile
-from edgecount_runtime.images.sources import Source
-from edgecount_runtime.system.arguments import check_fraction
 from edgecount_runtime.system.memory import format_size
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.system.options import Share, checked
 
 # Shares of the room in the budget. More would squeeze the tiles.
 _DENSITY_SHARE, _OBJECTS_SHARE = 0.1, 0.25
@@ -24,102 +16,38 @@ _ALWAYS_KEPT = 4096  # objects, which fit in the margin of any estimate
 _PARTS_JOINED = 256  # at a time, since the arrays of one tile cost as much as twenty objects
 
 
-@dataclass(frozen=True)
-class Geometry:
-    """How the cells of a network's maps lie on one image."""
+class MinScore(Collector):
+    """Hands on only the objects that have at least this score."""
 
-    source: Source
-    manifest: Manifest
+    def __init__(self, min_score: float) -> None:
+        self._min_score = min_score
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        """The rows and columns of the whole map."""
-        stride = self.manifest.stride
-        return -(-self.source.height // stride), -(-self.source.width // stride)
-
-    @property
-    def cell_size(self) -> tuple[float, float]:
-        """In pixels of the original."""
-        source, stride = self.source, self.manifest.stride
-        return (
-            stride * source.original_width / source.width,
-            stride * source.original_height / source.height,
-        )
-
-    @property
-    def pixel_size(self) -> np.ndarray:
-        """The width and height of one of the network's pixels, in pixels of the original."""
-        return np.divide(self.cell_size, self.manifest.stride)
-
-
-@dataclass(frozen=True)
-class TileResult:
-    """The part of one tile's result that is kept. It is valid until the next one arrives."""
-
-    tile: Tile
-    row: int  # of its first cell, in the whole map
-    column: int
-    cells: np.ndarray  # objects per cell
-    shares: np.ndarray | None  # classes × rows × columns, adding up to 1 in each cell
-    objects: Objects | None  # in pixels of the upright original
-    object_cells: np.ndarray | None  # N×2: each object's row and column in `cells`
-    locate: Callable[[float], Objects]  # all of the core's objects above another threshold
-    visible: np.ndarray | None = None  # each cell's share that is not transparent, if any is
-
-
-class Collector:
-    """Receives every core of an image, in whatever order the file gives them.
-
-    Cores pass through a list of collectors in order, and one may hand on less than it got, as
-    zones do. So the first of the list decides which tiles need be run at all.
-    """
-
-    memory: float = 0  # bytes that it needs for this image, known after `start`
-    bytes_per_pixel: float = 0  # and for each pixel of a tile, while it works on one
-    needs_pixels = False  # whether `add_pixels` is called, for every tile
-
-    def start(self, geometry: Geometry) -> None:
-        """An image begins. Forget the last one."""
-
-    def optional_memory(self, room: int) -> float:
-        """Bytes that it would like to have, out of so many, but can do without."""
-        return 0
-
-    def grant(self, memory: float) -> None:
-        """Its part of what the tiles leave free, which may be more or less than it would like."""
-
-    def extent(self) -> Box | None:
-        """The part of the image that it accepts tiles from, if that is not all of it."""
-        return None
-
-    def accepts(self, tile: Tile) -> bool:
-        """False for a tile of which it would hand on nothing."""
-        return True
-
-    def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
-        """The tile's RGB pixels, as the network sees them."""
-
-    def add(self, core: TileResult) -> TileResult | None:
-        """Take a core. Return another one to change what the later collectors get."""
-        return None
+    def add(self, core: TileResult) -> TileResult:
+        return core if core.objects is None else core.keeping(core.objects.score >= self._min_score)
 
 
 class Totals(Collector):
-    """The count, and each class's part of it."""
+    """The count, and each class's part of it. Objects are counted in whole numbers."""
 
     def start(self, geometry: Geometry) -> None:
-        self._names = geometry.manifest.class_names
-        self._classes = np.zeros(len(self._names))
-        self.sum = 0.0
+        self._names = [row.name for row in geometry.detector.classes]
+        self._whole = geometry.detector.counts_objects
+        self._classes = np.zeros(len(self._names), int if self._whole else float)
+        self._sum = 0.0
 
     def add(self, core: TileResult) -> None:
-        self.sum += float(core.cells.sum(dtype=np.float64))
+        if self._whole:
+            assert core.objects is not None
+            self._classes += np.bincount(core.objects.class_id, minlength=len(self._names))
+            return
+        self._sum += float(core.cells.sum(dtype=np.float64))
         if core.shares is not None:
             self._classes += (core.cells * core.shares).sum(axis=(1, 2), dtype=np.float64)
 
     @property
     def count(self) -> float:
-        return max(self.sum, 0.0)  # a user's network may give negative density
+        """Never below zero, though a user's network may give negative density."""
+        return int(self._classes.sum()) if self._whole else max(self._sum, 0.0)
 
     @property
     def classes(self) -> dict[str, float]:
@@ -127,8 +55,9 @@ class Totals(Collector):
         if len(self._names) == 1:
             return {self._names[0]: self.count}
         parts = self._classes.clip(0)
-        shares = parts / parts.sum() if parts.any() else parts
-        return dict(zip(self._names, (shares * self.count).tolist(), strict=True))
+        if not self._whole and parts.any():
+            parts = parts / parts.sum() * self.count
+        return dict(zip(self._names, parts.tolist(), strict=True))
 
 
 class DensityMap(Collector):
@@ -154,11 +83,9 @@ class DensityMap(Collector):
 
 
 class ObjectList(Collector):
-    """The objects that reach it with at least `min_score`, for as long as the budget holds them."""
+    """The objects that reach it, for as long as the budget holds them."""
 
-    def __init__(self, min_score: float | None = None) -> None:
-        check_fraction("min_score", min_score)
-        self.min_score = min_score or 0.0
+    def __init__(self) -> None:
         self.found = self._capacity = self._joined = 0
         self._parts: list[Objects] = []
         self._sorted: Objects | None = None
@@ -176,23 +103,19 @@ class ObjectList(Collector):
 
     def add(self, core: TileResult) -> None:
         if core.objects is not None:
-            self._keep(core.objects[core.objects.score >= self.min_score])
+            self._keep(core.objects)
+
+    def finish(self) -> None:
+        if self.found > self._capacity:
+            lacking = format_size(self.found * _BYTES_PER_OBJECT / _OBJECTS_SHARE)
+            raise ImageTooLargeError(
+                f"{self._source.name}: the positions of its {self.found} objects do not fit in the "
+                f"memory budget; raise `max_memory` by {lacking}, or ask only for the counts"
+            )
 
     @property
-    def objects(self) -> Objects | None:
-        """Sorted by y and then x, so that the order does not show the tiling.
-
-        None, with a warning, if they were too many for the budget.
-        """
-        if self.found > self._capacity:
-            log.warning(
-                "%s: the positions of its %d objects do not fit in the memory budget, so only the "
-                "counts are kept; raise `max_memory` by %s",
-                self._source.name,
-                self.found,
-                format_size(self.found * _BYTES_PER_OBJECT / _OBJECTS_SHARE),
-            )
-            return None
+    def objects(self) -> Objects:
+        """Sorted by y and then x, so that the order does not show the tiling."""
         if self._sorted is None:
             joined = Objects.concatenate(self._parts)
             self._parts.clear()
@@ -216,8 +139,13 @@ class AllObjects(ObjectList):
     Given to `Counter.count`, it comes before the zones, and so sees the whole image.
     """
 
+    @checked
+    def __init__(self, min_score: Share = 0.0) -> None:
+        super().__init__()
+        self.min_score = min_score
+
     def start(self, geometry: Geometry) -> None:
-        if geometry.manifest.object_locator is None:
+        if geometry.detector.threshold is None:
             raise EdgecountError("this model finds no positions; export it again")
         super().start(geometry)
 

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs, Shape
+from edgecount_runtime.backends.pool import EnginePool
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.geometry.tiling import Grid, Span, Tile, round_up
@@ -49,8 +50,8 @@ class KeptTiles:
         # It only grows until a tile is run whole, since a change of shape costs an engine much.
         self.window: Shape = (0, 0)
 
-    def before(self, engine: Engine) -> "ReusingEngine":
-        return ReusingEngine(engine, self)
+    def before(self, pool: EnginePool) -> "ReusingEngine":
+        return ReusingEngine(pool, self)
 
     def fit(self, width: int, height: int) -> int:
         """Get ready for tiles of this shape, and return how many can be kept."""
@@ -62,11 +63,10 @@ class KeptTiles:
 class ReusingEngine(Engine):
     """Stands before an engine for one frame, and runs it only where the pixels have changed."""
 
-    def __init__(self, engine: Engine, kept: KeptTiles) -> None:
-        super().__init__(engine.spec)
-        manifest = engine.spec.manifest
-        self._engine, self._kept = engine, kept
-        self._grid, self._stride = Grid(manifest.alignment, manifest.halo), manifest.stride
+    def __init__(self, pool: EnginePool, kept: KeptTiles) -> None:
+        super().__init__(pool.engine.spec)
+        self._pool, self._engine, self._kept = pool, pool.engine, kept
+        self._grid, self._stride = self.spec.manifest.grid, self.spec.manifest.stride
         self._shares: list[float] = []
 
     @staticmethod
@@ -79,11 +79,8 @@ class ReusingEngine(Engine):
         return float(np.mean(self._shares)) if self._shares else 0.0
 
     def memory(self, width: int, height: int) -> float:
-        both = self._engine.memory_with_aside((width, height), self._largest(width, height))
+        both = self._pool.memory_with_secondary((width, height), self._largest(width, height))
         return both + 4.5 * width * height  # the tile in hand, and its halvings
-
-    def close_spares(self) -> bool:
-        return self._engine.close_spares()
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         room = self._kept.fit(width, height)
@@ -152,7 +149,7 @@ class ReusingEngine(Engine):
 
     def _run_windows(self, pixels: np.ndarray, windows: list[Tile]) -> Iterator[Outputs]:
         if windows:
-            engine, shape = self._engine.aside(), self._kept.window
+            engine, shape = self._pool.secondary(), self._kept.window
             engine.expect(*shape, len(windows))
             parts = (pixels[y.start : y.stop, x.start : x.stop] for x, y in windows)
             yield from engine.run(*shape, (partial(_copy, part) for part in parts))

@@ -1,4 +1,4 @@
-"""Tiled inference: plan an image's tiles, run them, and hand each one's core to the collectors."""
+"""Tiled inference: plan an image's tiles within the budget, and run them on an engine."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,11 @@ from itertools import product
 
 import numpy as np
 
-from edgecount_runtime.backends.base import Engine, Fill
-from edgecount_runtime.bundle.readout import Maps, PeakDecoder, Peaks, class_shares, objects_at
+from edgecount_runtime.backends.base import Engine, Fill, Outputs, Shape
+from edgecount_runtime.backends.pool import EnginePool
 from edgecount_runtime.detection.budget import Budget, Cost, choose_tile
-from edgecount_runtime.detection.collectors import Collector, Geometry, TileResult, Totals
-from edgecount_runtime.detection.coverage import cell_coverage
-from edgecount_runtime.detection.model import Model
-from edgecount_runtime.errors import BudgetError, BundleError
-from edgecount_runtime.geometry.objects import Objects
+from edgecount_runtime.detection.detector import Collector
+from edgecount_runtime.errors import BudgetError
 from edgecount_runtime.geometry.tiling import Box, Grid, Span, Tile
 from edgecount_runtime.images.sources import Source
 
@@ -29,101 +26,84 @@ class _Job:
     opaque: np.ndarray | None = None  # set when it is filled, if some pixels are transparent
 
 
-def count_tiles(
-    model: Model,
-    source: Source,
-    budget: Budget,
-    collectors: Sequence[Collector],
-    tile: int | None = None,
-) -> int:
-    """Run a model over an image within a budget, and return how many tiles that took.
+@dataclass(frozen=True)
+class Tiler:
+    """What every kind of detector shares. The tiles' side is the engine's, if its spec has one.
 
-    `tile` is the tiles' side in pixels. By default it is the one that does the least work.
+    Attributes:
+        pool: Its engine runs the tiles, and its spare ones go if their memory is needed.
+        front: An engine that stands before that one, if any.
+        grid: What the network demands of its tiles.
+        exact: Whether its outputs are the same wherever the tiles lie.
+        bytes_per_pixel: What reading a tile's outputs takes.
     """
-    with model.lock:
-        engine, geometry = model.engine, Geometry(source, model.manifest)
-        for collector in collectors:
-            collector.start(geometry)
-        shape, tiles = _plan(engine, geometry, budget, collectors, tile)
+
+    pool: EnginePool
+    front: Engine | None
+    grid: Grid
+    exact: bool
+    bytes_per_pixel: float
+
+    @property
+    def engine(self) -> Engine:
+        return self.front or self.pool.engine
+
+    def run(
+        self, source: Source, collectors: Sequence[Collector], budget: Budget
+    ) -> Iterator[tuple[Tile, Outputs, np.ndarray | None]]:
+        """Each tile that the collectors want, its outputs, and its opaque pixels if any are not."""
+        shape, tiles = self.plan(source, collectors, budget)
         jobs = [_Job(each, collectors[0].accepts(each)) for each in tiles]
         wanted = [job for job in jobs if job.wanted]
-        engine.expect(*shape, tiles=len(wanted))
-        outputs = engine.run(*shape, _fills(source, jobs, collectors))
+        self.engine.expect(*shape, tiles=len(wanted))
+        outputs = self.engine.run(*shape, _fills(source, jobs, collectors))
         for job, maps in zip(wanted, outputs, strict=True):
-            _check_shapes(model, maps, *shape)
-            core = _read_core(geometry, job, maps)
+            yield job.tile, maps, job.opaque
             job.opaque = None
-            for collector in collectors:
-                core = collector.add(core) or core
-    return len(wanted)
 
+    def plan(
+        self, source: Source, collectors: Sequence[Collector], budget: Budget
+    ) -> tuple[Shape, list[Tile]]:
+        """The tiles' shape, and the tiles in reading order. What is left goes to the collectors."""
+        grid, area = self.grid, self._area(source, collectors)
+        size = (area.right - area.left, area.bottom - area.top)
+        cost = self._cost(source, collectors, size)
+        wishes = [collector.optional_memory(budget.room) for collector in collectors]
+        try:
+            shape = choose_tile(grid, *size, cost, budget, self.engine.spec.tile, sum(wishes))
+        except BudgetError as error:
+            if self.pool.close_spares():
+                return self.plan(source, collectors, budget)
+            worth_advice = source.memory(1, 1) > budget.limit / 4
+            advice = f", or {source.advice}" if source.advice and worth_advice else ""
+            raise type(error)(f"{source.name}: {error}{advice}") from None
+        free = budget.room - cost(*shape)
+        for collector, wish in zip(collectors, wishes, strict=True):
+            if wish > 0:
+                collector.grant(wish * (free / sum(wishes)))
+        columns = (_shifted(x, area.left) for x in grid.spans(size[0], shape[0]))
+        rows = (_shifted(y, area.top) for y in grid.spans(size[1], shape[1]))
+        return shape, source.in_order(Tile(x, y) for y, x in product(rows, columns))
 
-def check_fits(model: Model, source: Source, budget: Budget, tile: int | None = None) -> None:
-    """Raise the BudgetError that a bare count would, without reading a pixel."""
-    _plan(model.engine, Geometry(source, model.manifest), budget, [Totals()], tile)
+    def _area(self, source: Source, collectors: Sequence[Collector]) -> Box:
+        """With zones, only they and their halo need be looked at; but a picture shows it all."""
+        image = Box(0, 0, source.width, source.height)
+        extent = collectors[0].extent() if collectors and self.exact else None
+        if extent is None or any(collector.needs_pixels for collector in collectors):
+            return image
+        return extent.grown(self.grid.halo, self.grid.alignment).within(image) or image
 
+    def _cost(self, source: Source, collectors: Sequence[Collector], size: Shape) -> Cost:
+        per_pixel = self.bytes_per_pixel + 4 * source.has_alpha  # in masks
+        per_pixel += sum(collector.bytes_per_pixel for collector in collectors)
+        held = self.pool.spare_memory + sum(collector.memory for collector in collectors)
 
-def _plan(
-    engine: Engine,
-    geometry: Geometry,
-    budget: Budget,
-    collectors: Sequence[Collector],
-    side: int | None,
-) -> tuple[tuple[int, int], list[Tile]]:
-    """The tiles' shape, and the tiles in reading order. What is left goes to the collectors."""
-    source, manifest = geometry.source, geometry.manifest
-    grid = Grid(manifest.alignment, manifest.halo)
-    area = _area(source, grid, collectors)
-    size = (area.right - area.left, area.bottom - area.top)
-    cost = _tile_cost(engine, geometry, collectors, grid, size)
-    wishes = [collector.optional_memory(budget.room) for collector in collectors]
-    try:
-        shape = choose_tile(grid, *size, cost, budget, side, spare=sum(wishes))
-    except BudgetError as error:
-        if engine.close_spares():
-            return _plan(engine, geometry, budget, collectors, side)
-        worth_advice = source.memory(1, 1) > budget.limit / 4
-        advice = f", or {source.advice}" if source.advice and worth_advice else ""
-        raise type(error)(f"{source.name}: {error}{advice}") from None
-    free = budget.room - cost(*shape)
-    for collector, wish in zip(collectors, wishes, strict=True):
-        if wish > 0:
-            collector.grant(wish * (free / sum(wishes)))
-    columns = (_shifted(x, area.left) for x in grid.spans(size[0], shape[0]))
-    rows = (_shifted(y, area.top) for y in grid.spans(size[1], shape[1]))
-    return shape, source.in_order(Tile(x, y) for y, x in product(rows, columns))
+        def cost(width: int, height: int) -> float:
+            tile = self.engine.memory(width, height) + per_pixel * width * height
+            tiles = self.grid.tiles_along(size[0], width) * self.grid.tiles_along(size[1], height)
+            return held + _BYTES_PER_TILE * tiles + tile + source.memory(width, height)
 
-
-def _area(source: Source, grid: Grid, collectors: Sequence[Collector]) -> Box:
-    """With zones, only they and their halo need be looked at; but a picture shows it all."""
-    image, extent = Box(0, 0, source.width, source.height), collectors[0].extent()
-    if extent is None or any(collector.needs_pixels for collector in collectors):
-        return image
-    return extent.grown(grid.halo, grid.alignment).within(image) or image
-
-
-def _tile_cost(
-    engine: Engine,
-    geometry: Geometry,
-    collectors: Sequence[Collector],
-    grid: Grid,
-    size: tuple[int, int],
-) -> Cost:
-    source, manifest = geometry.source, geometry.manifest
-    # Each cell is worked on in a few float arrays, and each transparent pixel in masks.
-    per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)
-    per_pixel = per_cell / manifest.stride**2 + 4 * source.has_alpha
-    per_pixel += sum(collector.bytes_per_pixel for collector in collectors)
-    held = sum(collector.memory for collector in collectors)
-
-    def cost(width: int, height: int) -> float:
-        tile = engine.memory(width, height) + per_pixel * width * height
-        plan = (
-            _BYTES_PER_TILE * grid.tiles_along(size[0], width) * grid.tiles_along(size[1], height)
-        )
-        return held + plan + tile + source.memory(width, height)
-
-    return cost
+        return cost
 
 
 def _fills(source: Source, jobs: list[_Job], collectors: Sequence[Collector]) -> Iterator[Fill]:
@@ -140,54 +120,6 @@ def _fills(source: Source, jobs: list[_Job], collectors: Sequence[Collector]) ->
             continue
         for viewer in viewers:
             viewer.add_pixels(job.tile, source.tile_pixels(job.tile)[..., :3])
-
-
-def _check_shapes(model: Model, maps: Maps, width: int, height: int) -> None:
-    stride = model.manifest.stride
-    for name, channels in model.manifest.channels.items():
-        if maps[name].shape != (channels, height // stride, width // stride):
-            raise BundleError(
-                f"{model.bundle.folder} is damaged (its manifest does not describe the model's "
-                f"'{name}'); copy or export it again"
-            )
-
-
-def _read_core(geometry: Geometry, job: _Job, maps: Maps) -> TileResult:
-    manifest, tile = geometry.manifest, job.tile
-    stride, readout, locator = manifest.stride, manifest.readout, manifest.object_locator
-    rows, columns = tile.y.core(stride), tile.x.core(stride)
-    cells, visible = readout.cells(maps)[rows, columns], None
-    if job.opaque is not None:
-        visible = cell_coverage(job.opaque[tile.y.core(), tile.x.core()], stride)
-        cells = cells * readout.weights(visible)
-
-    def peaks_above(threshold: float) -> np.ndarray:
-        assert locator
-        peaks = PeakDecoder(threshold, locator.radius).peaks(maps)[rows, columns]
-        return np.argwhere(peaks if visible is None else peaks & (visible >= 0.5))
-
-    def locate(threshold: float) -> Objects:
-        return _objects(geometry, tile, maps, peaks_above(threshold))
-
-    objects = peaks = None
-    if locator:
-        peaks = np.argwhere(cells) if isinstance(readout, Peaks) else peaks_above(locator.threshold)
-        objects = _objects(geometry, tile, maps, peaks)
-    shares = class_shares({name: values[:, rows, columns] for name, values in maps.items()})
-    row, column = tile.y.core_start // stride, tile.x.core_start // stride
-    return TileResult(tile, row, column, cells, shares, objects, peaks, locate, visible)
-
-
-def _objects(geometry: Geometry, tile: Tile, maps: Maps, peaks: np.ndarray) -> Objects:
-    """`peaks` are rows and columns of the tile's core. The result is in pixels of the original."""
-    source, stride = geometry.source, geometry.manifest.stride
-    rows, columns = peaks[:, 0] + tile.y.core(stride).start, peaks[:, 1] + tile.x.core(stride).start
-    found = objects_at(maps, rows, columns, stride)
-    xy = (found.xy + np.array([tile.x.start, tile.y.start])) * geometry.pixel_size
-    # The last cell may hang over the edge, and its object must not.
-    xy = xy.clip(0, (source.original_width - 0.5, source.original_height - 0.5))
-    size = found.size * geometry.pixel_size.astype(np.float32)
-    return Objects(xy, size, found.class_id, found.score)
 
 
 def _shifted(span: Span, offset: int) -> Span:

@@ -13,8 +13,8 @@ from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.counting.loading import LoadOptions, load_variant
+from edgecount_runtime.counting.options import CountOptions
 from edgecount_runtime.images import read_image
-from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.metrics import FRAME
 from edgecount_runtime.system.hardware import describe_hardware
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
@@ -57,12 +57,12 @@ def time_frames(
     engine, was_streaming = counter.engine, counter.engine.streaming
     engine.streaming = True  # so that it settles on its shape during the warm-up
     watch = _Stopwatch(engine)
-    timed = Counter(counter.bundle, counter.variant, watch, counter.budget, counter.tile)
+    timed = Counter(counter.model.on(watch), counter.budget, CountOptions())
 
     def lap() -> tuple[float, ...]:
         watch.filling = watch.running = 0.0
         started = time.perf_counter()
-        timed.count_source(open_source(frame, scale))
+        timed.count(frame, scale=scale)
         total = time.perf_counter() - started
         return total, watch.filling, watch.running - watch.filling, total - watch.running
 

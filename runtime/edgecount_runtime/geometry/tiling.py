@@ -27,12 +27,6 @@ class Box(NamedTuple):
         right, bottom = (-((-edge - margin) // step) * step for edge in self[2:])
         return Box(left, top, right, bottom)
 
-    def slices(self, outer: "Box") -> tuple[slice, slice]:
-        return (
-            slice(self.top - outer.top, self.bottom - outer.top),
-            slice(self.left - outer.left, self.right - outer.left),
-        )
-
 
 class Span(NamedTuple):
     """One axis of a tile: what the network sees, and the core whose results are kept."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.detection.coverage import cell_coverage, points_within
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import BudgetError
@@ -95,7 +94,7 @@ def point_blocks(points: np.ndarray, width: int, height: int) -> np.ndarray:
 
 def counted_blocks(result: Result, region: np.ndarray | None) -> np.ndarray:
     """A result's count in 8×8 blocks of the image, leaving out what lies outside `region`."""
-    if isinstance(result.readout, Peaks) and result.points is not None:
+    if result.counts_objects and result.points is not None:
         return point_blocks(points_within(result.points, region), result.width, result.height)
     if result.density is None:
         raise BudgetError(

@@ -14,7 +14,7 @@ from rasterio.errors import RasterioError
 from rasterio.transform import Affine
 from rasterio.windows import Window
 
-from edgecount_runtime.detection.collectors import Collector, TileResult
+from edgecount_runtime.detection.detector import Collector, TileResult
 from edgecount_runtime.errors import one_line
 from edgecount_runtime.images.placement import Placement
 from edgecount_runtime.system.files import WriteError, replacing

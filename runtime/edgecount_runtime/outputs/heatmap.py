@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount_runtime.detection.collectors import Collector, Geometry, TileResult
+from edgecount_runtime.detection.detector import Collector, Geometry, TileResult
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.geometry.tiling import Span, Tile
 from edgecount_runtime.outputs.drawing import (
@@ -28,7 +28,7 @@ class HeatMap(Collector):
 
     def start(self, geometry: Geometry) -> None:
         width, height = geometry.source.width, geometry.source.height
-        stride, self._has_sizes = geometry.manifest.stride, "log_size" in geometry.manifest.channels
+        stride, self._has_sizes = geometry.detector.stride, geometry.detector.has_sizes
         self._zoom = min(
             1, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5
         )
@@ -64,8 +64,8 @@ class HeatMap(Collector):
         zoom = (self._shape[1] / result.width, self._shape[0] / result.height)
         if self._has_sizes and result.objects is not None:
             draw_objects(self._picture, result.objects, zoom)
-        if result.layout:
-            outlines = trace_zones(result.layout, *self._shape[::-1])
+        if result.zone_raster:
+            outlines = trace_zones(result.zone_raster, *self._shape[::-1])
             draw_zones(self._picture, outlines, result.zones)
         if zones:
             draw_lines(self._picture, zones.lines_on((result.width, result.height)), zoom)

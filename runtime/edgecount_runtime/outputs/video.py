@@ -52,9 +52,9 @@ class AnnotatedVideo(Stage):
         size = self._file.size
         picture = cv2.resize(as_bgr(seen.frame.pixels, seen.pixel_format), size)
         zoom = (size[0] / result.width, size[1] / result.height)
-        if result.layout:
-            if not self._traced or self._traced[0] is not result.layout:
-                self._traced = (result.layout, drawing.trace_zones(result.layout, *size))
+        if result.zone_raster:
+            if not self._traced or self._traced[0] is not result.zone_raster:
+                self._traced = (result.zone_raster, drawing.trace_zones(result.zone_raster, *size))
             drawing.draw_zones(picture, self._traced[1], result.zones)
         if seen.tracks is None:
             _draw_found(picture, result, zoom)

@@ -5,7 +5,7 @@ from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL, flow_rows
 from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
 from edgecount_runtime.outputs.positions import PointFiles
 from edgecount_runtime.streams.cameras import Camera, read_cameras, watch_cameras
-from edgecount_runtime.streams.watching import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT
+from edgecount_runtime.streams.options import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT, WatchOptions
 from edgecount_runtime.video.addresses import without_secrets
 from edgecount_runtime.video.feeds import recorded_frames
 from edgecount_runtime.video.frames import Frame, Gap
@@ -23,6 +23,7 @@ __all__ = [
     "PointFiles",
     "Request",
     "Stage",
+    "WatchOptions",
     "flow_rows",
     "parse_raw",
     "read_cameras",

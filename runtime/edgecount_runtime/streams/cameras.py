@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +17,11 @@ from edgecount_runtime.detection.budget import advised_budget
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import BudgetError, EdgecountError, one_line
 from edgecount_runtime.outputs.times import time_keys
+from edgecount_runtime.streams.options import WatchOptions
 from edgecount_runtime.streams.sharing import CameraEngine, SharedEngine
 from edgecount_runtime.streams.watching import watch
-from edgecount_runtime.system.arguments import PathName, check_event, check_list, check_positive
+from edgecount_runtime.system.options import PathName, wrong_argument
 from edgecount_runtime.video.addresses import is_url
-from edgecount_runtime.zones import read_zones
 
 log = logging.getLogger(__name__)
 
@@ -120,27 +119,29 @@ def watch_cameras(
         raise EdgecountError("watch_cameras() takes a counter first; call load() for one")
     if isinstance(cameras, str | os.PathLike):
         cameras = read_cameras(cameras)
-    check_list("cameras", cameras, Camera)
-    check_event("stop", stop)
+    if not isinstance(cameras, list | tuple) or not all(isinstance(c, Camera) for c in cameras):
+        raise wrong_argument("cameras", "a list of Camera", cameras)
+    WatchOptions(stop=stop, **options)  # so that a mistake here is not blamed on a camera
     _check_names(cameras)
     if given := [name for name in _FOR_ONE_CAMERA if options.get(name)]:
         raise EdgecountError(f"`{given[0]}` is for one camera; watch that one on its own")
-    counter.load_opencv()
-    zones = {}
+    counter.budget.load_opencv()
+    counting = {}
     for camera in cameras:
-        with _naming(camera.name), counter.charging(f"zones of {camera.name}"):
-            zones[camera.name] = read_zones(camera.zones) if camera.zones else counter.zones
+        with _naming(camera.name), counter.budget.charging(f"zones of {camera.name}"):
+            scaled = counter.options.at_scale(camera.scale, camera.gsd)
+            counting[camera.name] = scaled.within(camera.zones or None)
     shared, ending = SharedEngine(counter, len(cameras)), threading.Event()
     streams = {}
     for camera in cameras:
         own = options | {
             name: value for name in _FOR_WATCH if (value := getattr(camera, name)) is not None
         }
+        decodes = isinstance(camera.source, str | os.PathLike) and not own.get("raw")
+        model, budget = counter.model.on(CameraEngine(shared)), shared.budget(decodes)
         with _naming(camera.name):
-            decodes = isinstance(camera.source, str | os.PathLike) and not own.get("raw")
-            view = _counter_for(camera, counter, shared, decodes)
-            view.zones = zones[camera.name]
-            streams[camera.name] = watch(view, camera.source, stop=ending, **own)
+            its_counter = Counter(model, budget, counting[camera.name])
+            streams[camera.name] = watch(its_counter, camera.source, stop=ending, **own)
     return _merged(streams, shared, stop or threading.Event(), ending)
 
 
@@ -159,16 +160,6 @@ def _naming(camera: str) -> Iterator[None]:
         yield
     except EdgecountError as error:
         raise type(error)(f"camera '{camera}': {error}") from error
-
-
-def _counter_for(camera: Camera, counter: Counter, shared: SharedEngine, decodes: bool) -> Counter:
-    check_positive("scale", camera.scale)
-    check_positive("gsd", camera.gsd)
-    view = Counter(counter.bundle, counter.variant, CameraEngine(shared), shared.budget(decodes))
-    view.tile, view.min_score, view.scaling = counter.tile, counter.min_score, counter.scaling
-    if camera.scale or camera.gsd:
-        view.scaling = replace(counter.scaling, factor=camera.scale, gsd=camera.gsd)
-    return view
 
 
 def _merged(

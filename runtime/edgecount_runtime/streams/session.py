@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from edgecount_runtime.analytics.stages import Event, FrameResult, Request, Stage
 from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.pipeline import Wanted
+from edgecount_runtime.counting.records import count_record
+from edgecount_runtime.counting.stream import StreamCounter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
 from edgecount_runtime.images.arrays import frame_size
-from edgecount_runtime.outputs.records import count_record
 from edgecount_runtime.outputs.times import time_keys
 from edgecount_runtime.system.memory import MIB, release_freed_memory
 from edgecount_runtime.video.frames import Frame, Gap, VideoSource
@@ -25,29 +27,26 @@ _CHECKS_MEMORY = 4 * MIB  # the samples that frames are judged on
 
 
 class Session:
-    """Turns a source's frames and gaps into records. Without `sight`, every frame is counted."""
+    """Turns a source's frames and gaps into records. Without `health`, every frame is counted."""
 
     def __init__(
         self,
         counter: Counter,
         feed: VideoSource,
         stages: Sequence[Stage],
-        sight: "CameraHealth | None",
+        health: "CameraHealth | None",
         heatmaps: Path | None,
         reuse: bool,
     ) -> None:
-        self._original = self._counter = counter
-        self._feed, self._stages, self._sight, self._heatmaps = feed, stages, sight, heatmaps
-        self._first_size: tuple[int, int] | None = None
-        self._size: tuple[int, int] | None = None
-        self._held, self._reuse = 0, reuse
+        self._counter, self._stream = counter, StreamCounter(counter, feed.name, reuse)
+        self._feed, self._stages, self._health, self._heatmaps = feed, stages, health, heatmaps
         self._counted_any = self._in_gap = False
 
     def records(self, items: Generator[Frame | Gap, None, None]) -> Generator[Record, None, None]:
         with ExitStack() as stack:
             for stage in self._stages:
                 stack.callback(stage.close)
-            engine = self._original.engine
+            engine = self._counter.engine
             stack.callback(setattr, engine, "streaming", engine.streaming)
             engine.streaming = True
             try:
@@ -62,8 +61,8 @@ class Session:
         try:
             self._fit_to(frame)
             # With no room left, counting refuses at once, before the decoder fills the memory.
-            has_room = self._counter.budget.room > 0
-            fault = self._sight.fault(frame) if self._sight and has_room else None
+            has_room = self._stream.budget.room > 0
+            fault = self._health.fault(frame) if self._health and has_room else None
             seen = None if fault else self._count(frame)
         except (ImageError, BudgetError) as error:
             # At the start it is a mistake in the set-up. Later, the camera may yet change back.
@@ -84,32 +83,22 @@ class Session:
         request, pixel_format = Request(), self._feed.pixel_format
         for stage in self._stages:
             stage.prepare(frame, request)
-        result = self._counter.count(
-            frame.pixels,
-            pixel_format,
-            request.gsd,
-            scale=request.scale,
-            collectors=request.collectors,
-            heatmap=self._heatmaps and self._heatmaps / f"{frame.number:06d}.heatmap.jpg",
-        )
+        heatmap = self._heatmaps and self._heatmaps / f"{frame.number:06d}.heatmap.jpg"
+        wanted = Wanted(heatmap, collectors=request.collectors)
+        result = self._stream.count(frame.pixels, pixel_format, wanted, request.scale, request.gsd)
         return FrameResult(frame, pixel_format, result)
 
     def _fit_to(self, frame: Frame) -> None:
-        """Zones and scales that were given in pixels are meant for the stream's first size."""
         name, size = self._feed.name, frame_size(frame.pixels, self._feed.pixel_format)
         # The frame in hand and the one arriving, and from a live source the newest as well.
         held = (9 if self._feed.live else 6) * size[0] * size[1] + frame.decoder_memory
         held += _CHECKS_MEMORY + sum(stage.memory(*size) for stage in self._stages)
-        if (size, held) == (self._size, self._held):
-            return
-        if self._size and size != self._size:
-            log.warning("%s: frames changed from %d×%d to %d×%d", name, *self._size, *size)
-        self._first_size = self._first_size or size
-        self._counter = self._original.for_frames(name, self._first_size, size, held, self._reuse)
-        self._size, self._held = size, held
+        if (last := self._stream.size) and size != last:
+            log.warning("%s: frames changed from %d×%d to %d×%d", name, *last, *size)
+        self._stream.fit(size, held)
 
     def _gap(self, gap: Gap) -> list[Record]:
-        name, zones = self._feed.name, self._original.zones
+        name, zones = self._feed.name, self._counter.zones
         if not self._in_gap:
             log.warning("%s: %s", name, gap.reason.removeprefix(f"{name}: "))
         self._in_gap = True

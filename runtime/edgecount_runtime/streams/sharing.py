@@ -12,7 +12,6 @@ import numpy as np
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.budget import Budget
-from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.video.decoders import DECODER_CODE
 
 _ENGINE_SHARE = 0.25  # of the memory that is left after loading
@@ -34,10 +33,10 @@ class SharedEngine:
 
     def __init__(self, counter: Counter, cameras: int) -> None:
         self._counter, self._cameras, self.engine = counter, cameras, counter.engine
-        grid = Grid(counter.bundle.manifest.alignment, counter.bundle.manifest.halo)
+        grid, tile = counter.bundle.manifest.grid, self.engine.spec.tile
         shortest = min(grid.useful_sides(1 << 20).values())
-        side = grid.fit(counter.tile, counter.tile) if counter.tile else shortest
-        least = self.engine.memory(side, side)
+        side = grid.fit(tile, tile) if tile else shortest
+        least = self.memory(side, side)
         self.room = max(_ENGINE_SHARE * counter.budget.room, least if math.isfinite(least) else 0)
         self._waiting: list[_Tile] = []
         self._changed, self._closed = threading.Condition(), False
@@ -53,6 +52,9 @@ class SharedEngine:
             self._changed.notify()
         self._worker.join()
         self.engine.alternating = False
+
+    def memory(self, width: int, height: int) -> float:
+        return self.engine.memory(width, height) + self._counter.model.pool.spare_memory
 
     def budget(self, decodes: bool) -> Budget:
         """One camera's. A decoder counts FFmpeg's code as its own, and that is loaded only once."""
@@ -105,7 +107,7 @@ class CameraEngine(Engine):
         """The shared engine is running already."""
 
     def memory(self, width: int, height: int) -> float:
-        if self._shared.engine.memory(width, height) > self._shared.room:
+        if self._shared.memory(width, height) > self._shared.room:
             return math.inf
         manifest = self.spec.manifest
         return (3 + 4 * sum(manifest.channels.values()) / manifest.stride**2) * width * height

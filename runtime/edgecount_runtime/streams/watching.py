@@ -2,62 +2,39 @@
 
 import importlib
 import logging
-import os
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from edgecount_runtime.analytics.aerial import aerial_stage
-from edgecount_runtime.analytics.bays import DEFAULT_HOLD, BayDebouncer
+from edgecount_runtime.analytics.bays import BayDebouncer
 from edgecount_runtime.analytics.flow import Flow
-from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
 from edgecount_runtime.analytics.smoothing import Smoother
 from edgecount_runtime.analytics.stages import Stage
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.outputs.positions import PointKey
+from edgecount_runtime.streams.options import WatchOptions
 from edgecount_runtime.streams.session import Session
-from edgecount_runtime.system.arguments import check_event, check_path, check_positive, check_text
+from edgecount_runtime.system.options import taking
 from edgecount_runtime.video.feeds import FrameSource, open_feed, read_feed
 from edgecount_runtime.video.frames import ASSUMED_RATE, VideoSource, warn_of_assumed_rate
 
 log = logging.getLogger(__name__)
 
-DEFAULT_TIMEOUT = 5.0
-DEFAULT_FROZEN_AFTER = 30.0
-_SHORTEST_INTERVAL = 0.1
 
-
+@taking(WatchOptions)
 def watch(
-    counter: Counter,
-    source: FrameSource,
-    pixel_format: str = "rgb",
-    *,
-    raw: str | None = None,
-    live: bool | None = None,
-    fps: float | None = None,
-    smooth: float | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
-    points: bool = False,
-    heatmaps: str | os.PathLike[str] | None = None,
-    video: str | os.PathLike[str] | None = None,
-    stop: threading.Event | None = None,
-    source_fps: float | None = None,
-    interval: float = DEFAULT_INTERVAL,
-    hold: float = DEFAULT_HOLD,
-    count_blind: bool = False,
-    frozen_after: float = DEFAULT_FROZEN_AFTER,
-    reuse: bool = False,
-    stages: Sequence[Stage] = (),
-    mavlink: str | None = None,
-    focal_length: float | None = None,
+    counter: Counter, source: FrameSource, pixel_format: str = "rgb", **keywords: Any
 ) -> Generator[Record, None, None]:
     """Count a stream, and yield the records that `edgecount watch --json` prints.
 
     Each frame gives a `count` record, and a camera that is lost or cannot see gives `gap` records.
-    With lines among the counter's zones there are `crossing` and `flow` records too.
+    With lines among the counter's zones there are `crossing` and `flow` records too. The keywords
+    are those of `WatchOptions`.
 
     Args:
         counter: From `load`.
@@ -65,62 +42,29 @@ def watch(
             function that connects and returns such an iterable, which is called again whenever
             that ends.
         pixel_format: Of the arrays: "rgb", "bgr", "grey", "nv12" or "i420".
-        raw: The source is raw frames of this format and size, such as "nv12:1920x1080".
-        live: Whether frames that come too fast are dropped. By default they are for cameras, pipes
-            and functions.
-        fps: Count at most this many frames a second.
-        smooth: Average the counts over this many seconds.
-        timeout: Report a gap when no frame comes for this many seconds.
-        points: Add each frame's positions to its record, as `points`.
-        heatmaps: A folder to write a picture of each frame to.
-        video: An annotated video to write: .mp4, .mkv or .avi.
-        stop: Set it to end the run after the frame in hand, with the last `flow` record.
-        source_fps: The frame rate of a recording that has no time stamps, or wrong ones.
-        interval: The seconds that each `flow` record covers.
-        hold: The seconds that a space must look taken or free before it is reported so.
-        count_blind: Count frames that are black, covered, garbled or frozen, like any other.
-        frozen_after: The seconds after which a live picture that never changes is a gap.
-        reuse: For a fixed camera: run the network only where the picture has changed.
-        stages: Your own, which see each frame after the built-in ones and before the video.
-        mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
-            a scale and a place, and it is sent the count. A video's .SRT file gives the same.
-        focal_length: That camera's lens in millimetres, as a 35 mm equivalent.
     """
     if not isinstance(counter, Counter):
         raise EdgecountError("watch() takes a counter and then a source; call load() for one")
-    numbers = {"fps": fps, "smooth": smooth, "timeout": timeout, "source_fps": source_fps}
-    numbers |= {"interval": interval, "hold": hold or None, "frozen_after": frozen_after}
-    for name, value in numbers.items():
-        check_positive(name, value)
-    if interval < _SHORTEST_INTERVAL:
-        raise EdgecountError(f"`interval` must be at least {_SHORTEST_INTERVAL} s, not {interval}")
-    check_positive("focal_length", focal_length)
-    check_text("raw", raw)
-    check_text("mavlink", mavlink)
-    check_path("heatmaps", heatmaps)
-    check_path("video", video)
-    check_event("stop", stop)
-    with counter.charging("video"):
+    options = WatchOptions(**keywords)
+    with counter.budget.charging("video"):
         importlib.import_module("cv2")
-        feed = open_feed(source, pixel_format, raw, timeout, source_fps)
-    live = feed.live and not source_fps if live is None else live
-    feed = _checked_times(feed, live, fps, has_lines=bool(counter.zones and counter.zones.lines))
+        feed = open_feed(source, pixel_format, options.raw, options.timeout, options.source_fps)
+    live = feed.live and not options.source_fps if options.live is None else options.live
+    has_lines = bool(counter.zones and counter.zones.lines)
+    feed = _checked_times(feed, live, options.fps, has_lines)
 
-    steps = _built_in_stages(counter, feed, smooth, points, interval, hold)
-    last = [_start_video(Path(video), feed, fps)] if video else []
-    aerial = aerial_stage(counter, feed, mavlink, focal_length)
-    steps += [*filter(None, [aerial]), *stages, *last]
+    stages = _built_in_stages(counter, feed, options)
+    last = [_start_video(Path(options.video), feed, options.fps)] if options.video else []
+    aerial = aerial_stage(counter, feed, options.mavlink, options.focal_length)
+    stages += [*filter(None, [aerial]), *options.stages, *last]
     from edgecount_runtime.analytics.health import CameraHealth
 
-    may_freeze = live or feed.reconnects
-    sight = (
-        None
-        if count_blind
-        else CameraHealth(feed.pixel_format, frozen_after if may_freeze else None)
-    )
-    pictures = None if heatmaps is None else Path(heatmaps)
-    session = Session(counter, feed, steps, sight, pictures, reuse)
-    return session.records(read_feed(feed, live, fps, timeout, stop or threading.Event()))
+    frozen_after = options.frozen_after if live or feed.reconnects else None
+    health = None if options.count_blind else CameraHealth(feed.pixel_format, frozen_after)
+    pictures = None if options.heatmaps is None else Path(options.heatmaps)
+    session = Session(counter, feed, stages, health, pictures, options.reuse)
+    stop = options.stop or threading.Event()
+    return session.records(read_feed(feed, live, options.fps, options.timeout, stop))
 
 
 def _checked_times(
@@ -142,14 +86,7 @@ def _checked_times(
     return feed
 
 
-def _built_in_stages(
-    counter: Counter,
-    feed: VideoSource,
-    smooth: float | None,
-    points: bool,
-    interval: float,
-    hold: float,
-) -> list[Stage]:
+def _built_in_stages(counter: Counter, feed: VideoSource, options: WatchOptions) -> list[Stage]:
     from edgecount_runtime.analytics.movement import MovementCheck
 
     zones = counter.zones
@@ -157,14 +94,14 @@ def _built_in_stages(
     has_spaces = bool(zones and any(zone.capacity for zone in zones.zones))
     stages: list[Stage] = []
     if has_lines:
-        stages.append(Flow(counter, feed, interval))
+        stages.append(Flow(counter, feed, options.interval))
     if has_spaces:
-        stages.append(BayDebouncer(hold, feed.has_own_time))
+        stages.append(BayDebouncer(options.hold, feed.has_own_time))
     if has_lines or has_spaces:
         stages.append(MovementCheck(feed.name))
-    if smooth:
-        stages.append(Smoother(smooth))
-    if points:
+    if options.smooth:
+        stages.append(Smoother(options.smooth))
+    if options.points:
         counter.check_finds_points()
         stages.append(PointKey())
     return stages

@@ -1,4 +1,7 @@
-"""What the runtime asks of the operating system: files, memory, processes and hardware."""
+"""What the runtime asks of the operating system: files, memory, processes and hardware.
+
+And of its callers: arguments that meet their constraints.
+"""
 
 from edgecount_runtime.system.files import (
     WriteError,
@@ -16,27 +19,53 @@ from edgecount_runtime.system.memory import (
     MIB,
     available_memory,
     keep_freed_memory,
-    memory_limit,
     parse_size,
     release_freed_memory,
+)
+from edgecount_runtime.system.options import (
+    Count,
+    FileName,
+    NotNegative,
+    Options,
+    PathName,
+    Positive,
+    Share,
+    Text,
+    Whole,
+    as_paths,
+    checked,
+    taking,
+    wrong_argument,
 )
 
 __all__ = [
     "MIB",
+    "Count",
+    "FileName",
+    "NotNegative",
+    "Options",
+    "PathName",
+    "Positive",
+    "Share",
+    "Text",
+    "Whole",
     "WriteError",
+    "as_paths",
     "available_memory",
     "check_writable_file",
+    "checked",
     "decode_versioned",
     "describe_hardware",
     "flush",
     "keep_freed_memory",
     "make_folder",
-    "memory_limit",
     "parse_size",
     "release_freed_memory",
     "replacing",
     "sha256",
+    "taking",
     "usable_cores",
     "write_file",
     "writing",
+    "wrong_argument",
 ]

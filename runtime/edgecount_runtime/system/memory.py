@@ -52,11 +52,6 @@ def physical_memory() -> int:
     return psutil.virtual_memory().total
 
 
-def memory_limit() -> int:
-    """The most that this process could hold: the machine's memory, or its container's limit."""
-    return min([physical_memory(), *(limit for limit, _ in _cgroup_memory())])
-
-
 def available_memory() -> int:
     """What this process could still take, beside all that runs on the machine or in its container.
 

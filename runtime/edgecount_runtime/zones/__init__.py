@@ -1,10 +1,11 @@
 """Named parts of an image, each with a count of its own; parking bays; and counting lines."""
 
+from edgecount_runtime.detection.result import spaces
 from edgecount_runtime.zones.bays import Bays
 from edgecount_runtime.zones.files import read_zones
 from edgecount_runtime.zones.placed import Zones
 from edgecount_runtime.zones.raster import ZoneRaster
-from edgecount_runtime.zones.reports import occupancy, report_zone, report_zones, spaces
+from edgecount_runtime.zones.reports import occupancy, report_zone
 from edgecount_runtime.zones.shapes import Line, Polygons, Zone
 
 __all__ = [
@@ -17,6 +18,5 @@ __all__ = [
     "occupancy",
     "read_zones",
     "report_zone",
-    "report_zones",
     "spaces",
 ]

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from edgecount_runtime.bundle.manifest import Manifest
-from edgecount_runtime.bundle.readout import MAX_OFFSET, Peaks
-from edgecount_runtime.detection.collectors import Collector, Geometry, TileResult
+from edgecount_runtime.detection.detector import Collector, Detector, Geometry, TileResult
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.geometry.tiling import Box, Tile
 from edgecount_runtime.system.memory import MIB
@@ -78,17 +76,15 @@ class _Cells:
 class _Cover:
     """What the zones hold of one tile: of its core's cells, and of where its objects can lie."""
 
-    def __init__(
-        self, layout: ZoneRaster, core: Box, reach: Box, stride: int, by_peaks: bool
-    ) -> None:
-        runs = layout.runs(reach)
+    def __init__(self, raster: ZoneRaster, core: Box, reach: Box, stride: int, whole: bool) -> None:
+        runs = raster.runs(reach)
         union = runs.union()
         inner = Box(*np.subtract(core, (reach.left, reach.top) * 2))
         self.cells = _Cells(runs.cut_to(inner), core, stride)
         alone = len(self.cells.zones) == 1
         self.weights = (self.cells if alone else _Cells(union.cut_to(inner), core, stride)).as_map()
         self.union = _Pixels(union, reach)
-        self.pixels = _Pixels(runs, reach) if by_peaks else None
+        self.pixels = _Pixels(runs, reach) if whole else None
         parts = (self.cells, self.weights, self.union, self.pixels)
         self.nbytes = sum(part.nbytes for part in parts if part is not None)
 
@@ -96,30 +92,32 @@ class _Cover:
 class ZoneCounter(Collector):
     """Counts each zone, and hands on only what lies in one.
 
-    It serves every image that shares a layout, so a camera's zones are drawn only once.
+    It serves every image that shares a raster, so a camera's zones are drawn only once.
     """
 
-    def __init__(self, layout: ZoneRaster, manifest: Manifest) -> None:
-        self.layout, self._stride = layout, manifest.stride
-        self._names = [row.name for row in manifest.classes]
-        self._by_peaks = isinstance(manifest.readout, Peaks)
-        self._locator = manifest.object_locator
-        self._bays = Bays(layout.zones if self._locator else [])
-        # An offset may carry an object out of its tile's core, and into a zone beside it.
-        self._margin = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
+    def __init__(self, raster: ZoneRaster, detector: Detector, min_score: float | None) -> None:
+        """Objects under `min_score` are handed on, but where objects are the count, not counted."""
+        self.raster, self.min_score = raster, min_score
+        self._stride, self._margin = detector.stride, detector.reach
+        self._names = [row.name for row in detector.classes if detector.names_classes]
+        self._parks = np.array([row.parks for row in detector.classes])
+        self._whole, self._threshold = detector.counts_objects, detector.threshold
+        self._bays = Bays([] if detector.threshold is None else raster.zones)
         self._covers: dict[Box, _Cover] = {}
-        self._remembered, self._outside = 0, np.array(layout.outside)
+        self._remembered, self._outside = 0, np.array(raster.outside)
         self._extent = self._find_extent()
-        area, crossings = _area(layout.extent()), layout.edges.rows_crossed(layout.image.bottom)
-        cells = (area + sum(map(_area, layout.boxes.values()))) / manifest.stride**2
+        area, crossings = _area(raster.extent()), raster.edges.rows_crossed(raster.image.bottom)
+        cells = (area + sum(map(_area, raster.boxes.values()))) / detector.stride**2
         self.memory = min(20 * crossings + 12 * cells, _MOST_REMEMBERED)
         # A mask's zones are drawn pixel by pixel first.
         drawing = _BYTES_PER_CROSSING * crossings + _BYTES_PER_CELL * cells
         self.bytes_per_pixel = 4 if not crossings else min(drawing / area, 64)
 
     def start(self, geometry: Geometry) -> None:
-        self._pixel_size, zones = geometry.pixel_size, len(self.layout.zones)
-        self._counts = np.zeros((max(len(self._names), 1), zones))  # of each class
+        self._pixel_size, zones = geometry.pixel_size, len(self.raster.zones)
+        self._counts = np.zeros(
+            (len(self._parks), zones), int if self._whole else float
+        )  # by class
         self._area, self._transparent = np.zeros((2, zones))  # in cells
         self._claims: list[Claims] = []
 
@@ -128,50 +126,43 @@ class ZoneCounter(Collector):
 
     def accepts(self, tile: Tile) -> bool:
         reach = self._reach(tile.core_box)
-        return tile.core_box in self._covers or self._bays.near(reach) or self.layout.touches(reach)
+        return tile.core_box in self._covers or self._bays.near(reach) or self.raster.touches(reach)
 
     def add(self, core: TileResult) -> TileResult:
         cover = self._cover(core.tile.core_box)
         self._area[cover.cells.zones] += cover.cells.area
         if core.visible is not None:
             self._transparent[cover.cells.zones] += cover.cells.sums(1 - core.visible)
-        by_class = core.cells[None] if core.shares is None else core.cells * core.shares
-        if cover.pixels is None:
+        if not self._whole:
+            by_class = core.cells[None] if core.shares is None else core.cells * core.shares
             self._counts[:, cover.cells.zones] += [cover.cells.sums(cells) for cells in by_class]
             core = replace(core, cells=core.cells * cover.weights)
-        if core.objects is None or core.object_cells is None:
+        if core.objects is None:
             return core
         objects = core.objects.scaled(tuple(1 / self._pixel_size))
-        if self._bays.numbers:
-            self._claims.append(self._claims_of(core, objects))
-        kept, cells = cover.union.holds(objects.xy), core.cells
-        if cover.pixels is not None:  # a peak belongs wholly to the zones that its object lies in
-            zones, held = cover.pixels.pairs(objects.xy)
-            rows, columns = core.object_cells[held].T
-            np.add.at(self._counts.T, zones, by_class[:, rows, columns].T)
-            cells = cells.copy()
-            cells[tuple(core.object_cells[~kept].T)] = 0
-        return replace(
-            core, cells=cells, objects=core.objects[kept], object_cells=core.object_cells[kept]
-        )
+        if cover.pixels is not None:
+            self._count_objects(cover.pixels, objects[objects.score >= (self.min_score or 0)])
+        elif self._bays.numbers:  # the density can bear out a faint peak
+            assert self._threshold is not None
+            faint = core.locate(FAINT_SCORE * self._threshold).scaled(tuple(1 / self._pixel_size))
+            self._claim_bays(faint, self._threshold)
+        return core.keeping(cover.union.holds(objects.xy))
 
     def report(self) -> dict[str, Report]:
         """Each zone's figures. Only a model that names its classes gives `classes`."""
-        counts = self._counts.sum(axis=0).clip(0)
-        if self._by_peaks:  # the classes' shares add up to 1 only roughly
-            counts = counts.round()
+        counts, parts = self._counts.sum(axis=0).clip(0), self._counts.clip(0)
+        if not self._whole:  # they must add up, though a user's network may give negative density
+            parts *= counts / np.maximum(parts.sum(axis=0), 1e-300)
         outside = self._outside
         blank = self._transparent / np.maximum(self._area, 1e-9)
         hidden = np.maximum(outside, (outside + (1 - outside) * blank).clip(max=0.999))
         states = self._bays.assign(self._claims, counts)
-        figures = zip(self.layout.zones, counts.tolist(), hidden.tolist(), strict=True)
+        figures = zip(self.raster.zones, counts.tolist(), hidden.tolist(), strict=True)
         zones = {
             zone.name: report_zone(zone.capacity, count, share, states.get(number))
             for number, (zone, count, share) in enumerate(figures)
         }
         if self._names:
-            parts = self._counts.clip(0)
-            parts *= counts / np.maximum(parts.sum(axis=0), 1e-300)
             # Filled class by class, which is faster than zone by zone.
             shares: list[dict[str, float]] = [{} for _ in zones]
             for name, column in zip(self._names, parts.tolist(), strict=True):
@@ -181,26 +172,29 @@ class ZoneCounter(Collector):
                 zone["classes"] = classes
         return zones
 
-    def _claims_of(self, core: TileResult, objects: Objects) -> Claims:
-        if self._by_peaks or self._locator is None:  # no density bears a faint peak out
-            return self._bays.claims(objects)
-        threshold = self._locator.threshold
-        candidates = core.locate(FAINT_SCORE * threshold).scaled(tuple(1 / self._pixel_size))
-        return self._bays.claims(candidates, threshold)
+    def _count_objects(self, pixels: _Pixels, objects: Objects) -> None:
+        """Each belongs wholly to the zones that its centre lies in."""
+        zones, held = pixels.pairs(objects.xy)
+        np.add.at(self._counts, (objects.class_id[held], zones), 1)
+        if self._bays.numbers:
+            self._claim_bays(objects)
+
+    def _claim_bays(self, objects: Objects, threshold: float = -1) -> None:
+        self._claims.append(self._bays.claims(objects[self._parks[objects.class_id]], threshold))
 
     def _find_extent(self) -> Box:
-        boxes = [self.layout.extent(), *([self._bays.extent()] if self._bays.numbers else [])]
+        boxes = [self.raster.extent(), *([self._bays.extent()] if self._bays.numbers else [])]
         left, top, right, bottom = zip(*boxes, strict=True)
         return self._reach(Box(min(left), min(top), max(right), max(bottom)))
 
     def _reach(self, window: Box) -> Box:
         """Where the objects of a core can lie."""
-        return window.grown(self._margin, 1).within(self.layout.image) or window
+        return window.grown(self._margin, 1).within(self.raster.image) or window
 
     def _cover(self, window: Box) -> _Cover:
         if window in self._covers:
             return self._covers[window]
-        cover = _Cover(self.layout, window, self._reach(window), self._stride, self._by_peaks)
+        cover = _Cover(self.raster, window, self._reach(window), self._stride, self._whole)
         if self._remembered + cover.nbytes <= _MOST_REMEMBERED:
             self._covers[window] = cover
             self._remembered += cover.nbytes

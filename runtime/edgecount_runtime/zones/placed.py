@@ -15,7 +15,7 @@ from edgecount_runtime.zones.raster import ZoneRaster
 from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
 
 if TYPE_CHECKING:
-    from edgecount_runtime.ground.ground import Ground
+    from edgecount_runtime.ground import GroundPlane
 
 log = logging.getLogger(__name__)
 
@@ -61,12 +61,12 @@ class Zones:
         """These zones, taken to be drawn on an image of this size unless they name one."""
         return self if self.size else replace(self, size=size)
 
-    def place(self, source: Source, ground: "Ground | None" = None) -> ZoneRaster:
+    def place(self, source: Source, ground: "GroundPlane | None" = None) -> ZoneRaster:
         original = (source.original_width, source.original_height)
         if ground and self._on_the_ground():
             return self._laid_out(self._projected(ground), original, source, on_map=True)
         key = (*original, source.width, source.height)
-        if key not in self._last:  # frames of one size share a layout
+        if key not in self._last:  # frames of one size share a raster
             self._check_pixels(source.name, original)
             self._last.clear()
             self._last[key] = self._laid_out(self.zones, self.size or original, source)
@@ -105,7 +105,7 @@ class Zones:
             self.size is None and all(_could_be_degrees(zone.shape) for zone in self.zones)
         )
 
-    def _projected(self, ground: "Ground") -> list[Zone]:
+    def _projected(self, ground: "GroundPlane") -> list[Zone]:
         return [
             replace(zone, shape=zone.shape.moved(lambda ring: ground.ring_pixels(ring, self.crs)))
             for zone in self.zones
@@ -134,20 +134,20 @@ class Zones:
         across, down = source.width / size[0], source.height / size[1]
         down *= -1 if not on_map and self._y_is_up else 1
         zones = [Zone(z.name, z.shape.stretched(across, down), z.capacity) for z in zones]
-        layout = ZoneRaster(zones, source.width, source.height)
-        if not layout.boxes:
+        raster = ZoneRaster(zones, source.width, source.height)
+        if not raster.boxes:
             raise ImageError(
                 f"{source.name}: no zone of {self._origin} lies in the image; "
                 "give x, y in pixels, or longitude, latitude for a GeoTIFF"
             )
         hint = "" if on_map or self.size else "; if they were drawn at another size, add image_size"
-        shares = list(zip((zone.name for zone in zones), layout.outside, strict=True))
+        shares = list(zip((zone.name for zone in zones), raster.outside, strict=True))
         if names := [name for name, share in shares if share == 1]:
             log.warning("%s: these zones lie outside it: %s%s", source.name, _listed(names), hint)
         if names := [name for name, share in shares if 0.5 <= share < 1]:
             message = "%s: these zones lie mostly outside it, and only what is in view counts: %s%s"
             log.warning(message, source.name, _listed(names), hint)
-        return layout
+        return raster
 
 
 def same_shape(first: Size, second: Size) -> bool:

@@ -1,12 +1,10 @@
 """Zones as they lie on one image."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
 from edgecount_runtime.geometry.tiling import Box
-from edgecount_runtime.zones.reports import Report, report_zone
 from edgecount_runtime.zones.runs import Edges, Runs
 from edgecount_runtime.zones.shapes import Painted, Polygons, Shape, Zone
 
@@ -53,13 +51,6 @@ class ZoneRaster:
             return self.edges.runs(xs, ys)
         each = [Runs.of_mask(shape.holds(xs, ys), number) for number, shape in self._painted]
         return Runs.merged(*map(np.concatenate, zip(self.edges.runs(xs, ys), *each, strict=True)))
-
-    def report(self, counts: Mapping[str, float]) -> dict[str, Report]:
-        """Each zone's figures, from its count alone."""
-        return {
-            zone.name: report_zone(zone.capacity, counts.get(zone.name, 0.0), outside)
-            for zone, outside in zip(self.zones, self.outside, strict=True)
-        }
 
     @cached_property
     def _painted(self) -> list[tuple[int, Painted]]:

@@ -11,7 +11,7 @@ from damage import damaged
 from edgecount.data import read_dataset, summarize
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.bundle import open_bundle
-from edgecount_runtime.zones import ZoneRaster, read_zones, report_zones
+from edgecount_runtime.zones import ZoneRaster, read_zones
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -98,7 +98,6 @@ def test_zones(tmp_path, name, text):
 
     for zones, runs in survivors(tmp_path / name, text, read):
         assert ((runs.start >= 0) & (runs.start < runs.stop) & (runs.stop <= 100)).all()
-        assert len(report_zones(zones.zones, {})) == len(zones.zones)
         assert read_zones(zones.to_geojson()).to_geojson() == zones.to_geojson()
 
 

@@ -1,0 +1,203 @@
+"""One image's way to its Result: open it, find its scale, run the detector, read the collectors."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from edgecount_runtime.counting.options import CountOptions
+from edgecount_runtime.detection.auto_scale import ScaleFinder, Sizes
+from edgecount_runtime.detection.budget import ROOMY, Budget
+from edgecount_runtime.detection.collectors import DensityMap, MinScore, ObjectList, Totals
+from edgecount_runtime.detection.detector import Collector, Detector, Geometry
+from edgecount_runtime.detection.model import Model
+from edgecount_runtime.detection.result import Result
+from edgecount_runtime.detection.scale_search import count_at_found_scale
+from edgecount_runtime.errors import ImageError
+from edgecount_runtime.images.opening import OpenedImage, is_geotiff, open_image
+from edgecount_runtime.images.sources import Image, Source
+from edgecount_runtime.system.options import PathName
+
+if TYPE_CHECKING:
+    from edgecount_runtime.detection.reuse import KeptTiles
+    from edgecount_runtime.outputs.heatmap import HeatMap
+    from edgecount_runtime.zones.counts import ZoneCounter
+
+_OPENCV = 16 << 20  # bytes, about
+
+
+class Wanted(NamedTuple):
+    """What a caller wants of one image beside its count, as `Counter.count` describes."""
+
+    heatmap: PathName | None = None
+    density: PathName | None = None
+    collectors: Sequence[Collector] = ()
+    objects: bool = True
+
+
+@dataclass
+class State:
+    """What is carried from one image to the next. Only a stream has a `finder` or `kept` tiles."""
+
+    finder: ScaleFinder | None = None
+    kept: "KeptTiles | None" = None
+    zone_counter: "ZoneCounter | None" = None  # it serves the next image, if the zones lie alike
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """A model, and the budget, options and state with which it counts."""
+
+    model: Model
+    budget: Budget
+    options: CountOptions
+    state: State
+
+    def count(self, image: Image, pixel_format: str, name: str, wanted: Wanted) -> Result:
+        with self.model.lock, ExitStack() as stack:
+            if wanted.heatmap is not None or pixel_format != "rgb":
+                self.budget.load_opencv()
+            with self.budget.charging("gdal" if is_geotiff(image) else None):
+                opening = open_image(image, self.options.scaling, pixel_format, name)
+                opened = stack.enter_context(opening)
+            return self.count_opened(opened, wanted)
+
+    def count_opened(self, opened: OpenedImage, wanted: Wanted) -> Result:
+        scale = opened.scale
+        with self.model.lock:
+            if self.options.scaling.automatic and scale.fixed_by is None:
+                result = self._count_at_found_scale(opened, wanted)
+            else:
+                result = self._count(opened, opened.source(), wanted)
+        ground, points = opened.raster.ground if opened.raster else None, result.points
+        return replace(
+            result,
+            gsd=scale.gsd,
+            gsd_source=scale.origin,
+            photo=opened.photo,
+            ground=ground,
+            map_points=ground.degrees(points) if ground and points is not None else None,
+        )
+
+    def _count_at_found_scale(self, opened: OpenedImage, wanted: Wanted) -> Result:
+        default = opened.scale.factor
+
+        def count(factor: float, sizes: Sizes | None) -> Result:
+            return self._count(opened, opened.source(default * factor), wanted, sizes)
+
+        def look(factor: float, sizes: Sizes, held: int) -> Result:
+            source, (model, budget) = opened.source(default * factor), self._for_a_look(held)
+            if source.needs_opencv and "cv2" not in sys.modules:
+                # It would stay loaded if the look were refused, and crowd out the count itself.
+                model.detector().check_fits(source, budget.holding(_OPENCV))
+            plain = Wanted(objects=wanted.objects)
+            return self._run(model.detector(), budget, opened, source, plain, sizes)
+
+        size = (opened.width, opened.height)
+        finder = self.state.finder or ScaleFinder.of(self.model.detector(), size, default)
+        looks_serve = wanted.heatmap is None and wanted.density is None and not wanted.collectors
+        return count_at_found_scale(finder, count, look, looks_serve)
+
+    def _for_a_look(self, held: int) -> tuple[Model, Budget]:
+        """With room for it, a second engine, which leaves the first ready for the next image."""
+        pool, budget = self.model.pool, self.budget.holding(held)
+        overhead = int(pool.secondary_overhead())
+        if budget.room - overhead < ROOMY:
+            return self.model, budget
+        return self.model.on(pool.secondary()), budget.holding(overhead)
+
+    def _count(
+        self, opened: OpenedImage, source: Source, wanted: Wanted, sizes: Sizes | None = None
+    ) -> Result:
+        reusing = self.state.kept.before(self.model.pool) if self.state.kept else None
+        result = self._run(self.model.detector(reusing), self.budget, opened, source, wanted, sizes)
+        return replace(result, reused=reusing.reused) if reusing else result
+
+    def _run(
+        self,
+        detector: Detector,
+        budget: Budget,
+        opened: OpenedImage,
+        source: Source,
+        wanted: Wanted,
+        sizes: Sizes | None,
+    ) -> Result:
+        started, geometry = time.perf_counter(), Geometry(source, detector)
+        if source.needs_opencv:
+            budget.load_opencv()
+        picture = None if wanted.heatmap is None else _start_heatmap()
+        zones, totals, density = self._zone_counter(geometry, opened), Totals(), DensityMap()
+        has_objects = detector.threshold is not None and (wanted.objects or picture)
+        found = ObjectList() if has_objects else None
+        strong = MinScore(self.options.min_score) if self.options.min_score else None
+        # What crosses a line must not depend on a zone, and it does depend on the scale.
+        has_lines = self.options.zones and self.options.zones.lines
+        first = [*wanted.collectors, *([sizes, zones] if has_lines else [zones, sizes])]
+        with _density_file(wanted.density, opened, geometry) as file:
+            chain = [*first, strong, totals, density, found, file, picture]
+            tiles = _collect(geometry, [each for each in chain if each is not None], budget)
+        result = Result(
+            count=totals.count,
+            width=source.original_width,
+            height=source.original_height,
+            scale=source.scale,
+            tiles=tiles,
+            cell_size=geometry.cell_size,
+            density=density.density,
+            objects=found.objects if found else None,
+            zones=zones.report() if zones else {},
+            classes=totals.classes,
+            counts_objects=detector.counts_objects,
+            zone_raster=zones.raster if zones else None,
+            seconds=time.perf_counter() - started,
+        )
+        if picture and wanted.heatmap is not None:
+            picture.save(
+                Path(wanted.heatmap), result, None if opened.raster else self.options.zones
+            )
+        return result
+
+    def _zone_counter(self, geometry: Geometry, opened: OpenedImage) -> "ZoneCounter | None":
+        zones, min_score, last = self.options.zones, self.options.min_score, self.state.zone_counter
+        if zones is None or not zones.zones:
+            return None
+        from edgecount_runtime.zones.counts import ZoneCounter
+
+        raster = zones.place(geometry.source, opened.raster.ground if opened.raster else None)
+        if last is None or last.raster is not raster or last.min_score != min_score:
+            self.state.zone_counter = ZoneCounter(raster, geometry.detector, min_score)
+        return self.state.zone_counter
+
+
+def _collect(geometry: Geometry, collectors: Sequence[Collector], budget: Budget) -> int:
+    for collector in collectors:
+        collector.start(geometry)
+    tiles = geometry.detector.detect(geometry.source, collectors, budget)
+    geometry.source.finish()
+    for collector in collectors:
+        collector.finish()
+    return tiles
+
+
+@contextmanager
+def _density_file(
+    path: PathName | None, opened: OpenedImage, geometry: Geometry
+) -> Iterator[Collector | None]:
+    if path is None:
+        yield None
+        return
+    if opened.raster is None:
+        raise ImageError(f"{opened.name} is no GeoTIFF, so its density has no place on a map")
+    from edgecount_runtime.outputs.density import density_file
+
+    with density_file(Path(path), opened.raster, geometry.shape, geometry.cell_size) as file:
+        yield file
+
+
+def _start_heatmap() -> "HeatMap":
+    from edgecount_runtime.outputs.heatmap import HeatMap  # OpenCV is slow to import
+
+    return HeatMap()

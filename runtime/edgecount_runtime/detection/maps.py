@@ -1,0 +1,111 @@
+"""The detector for our own networks, which give maps of density, scores, sizes and classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from edgecount_runtime.backends.base import Engine
+from edgecount_runtime.backends.pool import EnginePool
+from edgecount_runtime.bundle.classes import ObjectClass
+from edgecount_runtime.bundle.manifest import Bundle
+from edgecount_runtime.bundle.readout import (
+    MAX_OFFSET,
+    Maps,
+    Peaks,
+    class_shares,
+    find_peaks,
+    objects_at,
+)
+from edgecount_runtime.detection.budget import Budget
+from edgecount_runtime.detection.coverage import cell_coverage
+from edgecount_runtime.detection.detector import Collector, Geometry, TileResult
+from edgecount_runtime.detection.tiled import Tiler
+from edgecount_runtime.errors import BundleError, ImageError
+from edgecount_runtime.geometry.objects import Objects
+from edgecount_runtime.geometry.tiling import Tile
+from edgecount_runtime.images.sources import Source
+
+
+class MapDetector:
+    """A `Detector`. `front` is an engine that stands before the pool's own."""
+
+    def __init__(self, bundle: Bundle, pool: EnginePool, front: Engine | None = None) -> None:
+        manifest = self._manifest = bundle.manifest
+        self._folder, self._locator = bundle.folder, manifest.object_locator
+        self.name, self.stride = bundle.name, manifest.stride
+        self.classes: Sequence[ObjectClass] = manifest.class_table
+        self.names_classes = bool(manifest.classes)
+        self.threshold = self._locator.threshold if self._locator else None
+        self.counts_objects = isinstance(manifest.readout, Peaks)
+        self.has_sizes = "log_size" in manifest.channels
+        self.usual_size = manifest.object_size[1] if manifest.object_size else None
+        self.reach = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
+        # Each cell is worked on in a few float arrays.
+        per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)
+        per_pixel = per_cell / manifest.stride**2
+        self._tiler = Tiler(pool, front, manifest.grid, manifest.exact, per_pixel)
+
+    def detect(self, source: Source, collectors: Sequence[Collector], budget: Budget) -> int:
+        geometry, tiles = Geometry(source, self), 0
+        for tile, maps, opaque in self._tiler.run(source, collectors, budget):
+            self._check(source, tile, maps)
+            core, tiles = self._read_core(geometry, tile, maps, opaque), tiles + 1
+            for collector in collectors:
+                core = collector.add(core) or core
+        return tiles
+
+    def check_fits(self, source: Source, budget: Budget) -> None:
+        self._tiler.plan(source, [], budget)
+
+    def _check(self, source: Source, tile: Tile, maps: Maps) -> None:
+        rows, columns = ((span.stop - span.start) // self.stride for span in (tile.y, tile.x))
+        for name, channels in self._manifest.channels.items():
+            if maps[name].shape != (channels, rows, columns):
+                raise BundleError(
+                    f"{self._folder} is damaged (its manifest does not describe the model's "
+                    f"'{name}'); copy or export it again"
+                )
+        if not np.isfinite(maps[self._manifest.readout.output].sum()):
+            raise ImageError(f"{source.name}: the model's output is not finite; export it again")
+
+    def _read_core(
+        self, geometry: Geometry, tile: Tile, maps: Maps, opaque: np.ndarray | None
+    ) -> TileResult:
+        rows, columns, visible = tile.y.core(self.stride), tile.x.core(self.stride), None
+        if opaque is not None:
+            visible = cell_coverage(opaque[tile.y.core(), tile.x.core()], self.stride)
+
+        def peaks_above(threshold: float) -> np.ndarray:
+            assert self._locator
+            peaks = find_peaks(maps["score"][0], threshold, self._locator.radius)[rows, columns]
+            return peaks if visible is None else peaks & (visible >= 0.5)
+
+        def locate(threshold: float) -> Objects:
+            return _objects(geometry, tile, maps, np.argwhere(peaks_above(threshold)))
+
+        corner = (tile, tile.y.core_start // self.stride, tile.x.core_start // self.stride)
+        if self.counts_objects:
+            assert self.threshold is not None
+            cells = peaks_above(self.threshold)
+            places = np.argwhere(cells)
+            counted = _objects(geometry, tile, maps, places)
+            return TileResult(
+                *corner, cells.astype(np.float32), counted, locate, places, None, visible
+            )
+        cells = maps["density"][0, rows, columns]
+        cells = cells if visible is None else cells * visible
+        objects = None if self.threshold is None else locate(self.threshold)
+        shares = class_shares({name: values[:, rows, columns] for name, values in maps.items()})
+        return TileResult(*corner, cells, objects, locate, None, shares, visible)
+
+
+def _objects(geometry: Geometry, tile: Tile, maps: Maps, peaks: np.ndarray) -> Objects:
+    """`peaks` are rows and columns of the tile's core. The result is in pixels of the original."""
+    source, stride = geometry.source, geometry.detector.stride
+    rows, columns = peaks[:, 0] + tile.y.core(stride).start, peaks[:, 1] + tile.x.core(stride).start
+    found = objects_at(maps, rows, columns, stride)
+    xy = (found.xy + np.array([tile.x.start, tile.y.start])) * geometry.pixel_size
+    # The last cell may hang over the edge, and its object must not.
+    xy = xy.clip(0, (source.original_width - 0.5, source.original_height - 0.5))
+    size = found.size * geometry.pixel_size.astype(np.float32)
+    return Objects(xy, size, found.class_id, found.score)

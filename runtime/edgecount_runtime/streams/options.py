@@ -1,0 +1,75 @@
+"""The options of `watch`."""
+
+import threading
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from edgecount_runtime.analytics.bays import DEFAULT_HOLD
+from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
+from edgecount_runtime.analytics.stages import Stage
+from edgecount_runtime.system.options import (
+    NotNegative,
+    Options,
+    PathName,
+    Positive,
+    Text,
+    wrong_argument,
+)
+
+DEFAULT_TIMEOUT = 5.0
+DEFAULT_FROZEN_AFTER = 30.0
+
+_Interval = Annotated[float, Meta(ge=0.1, le=1e9, description="at least 0.1 s, and under 30 years")]
+
+
+class WatchOptions(Options, frozen=True, kw_only=True):
+    """How a stream is read, and what is made of it.
+
+    Attributes:
+        raw: The source is raw frames of this format and size, such as "nv12:1920x1080".
+        live: Whether frames that come too fast are dropped. By default they are for cameras, pipes
+            and functions.
+        fps: Count at most this many frames a second.
+        smooth: Average the counts over this many seconds.
+        timeout: Report a gap when no frame comes for this many seconds.
+        points: Add each frame's positions to its record, as `points`.
+        heatmaps: A folder to write a picture of each frame to.
+        video: An annotated video to write: .mp4, .mkv or .avi.
+        stop: Set it to end the run after the frame in hand, with the last `flow` record.
+        source_fps: The frame rate of a recording that has no time stamps, or wrong ones.
+        interval: The seconds that each `flow` record covers.
+        hold: The seconds that a space must look taken or free before it is reported so.
+        count_blind: Count frames that are black, covered, garbled or frozen, like any other.
+        frozen_after: The seconds after which a live picture that never changes is a gap.
+        reuse: For a fixed camera: run the network only where the picture has changed.
+        stages: Your own, which see each frame after the built-in ones and before the video.
+        mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
+            a scale and a place, and it is sent the count. A video's .SRT file gives the same.
+        focal_length: That camera's lens in millimetres, as a 35 mm equivalent.
+    """
+
+    raw: Text | None = None
+    live: bool | None = None
+    fps: Positive | None = None
+    smooth: Positive | None = None
+    timeout: Positive = DEFAULT_TIMEOUT
+    points: bool = False
+    heatmaps: PathName | None = None
+    video: PathName | None = None
+    stop: threading.Event | None = None
+    source_fps: Positive | None = None
+    interval: _Interval = DEFAULT_INTERVAL
+    hold: NotNegative = DEFAULT_HOLD
+    count_blind: bool = False
+    frozen_after: Positive = DEFAULT_FROZEN_AFTER
+    reuse: bool = False
+    stages: Sequence[Stage] = ()
+    mavlink: Text | None = None
+    focal_length: Positive | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.stop is not None and not hasattr(self.stop, "is_set"):  # multiprocessing's will do
+            raise wrong_argument("stop", "a threading.Event", self.stop)
