@@ -9,7 +9,7 @@ from typing import Any
 from edgecount_runtime.outputs import printable, spreadsheet_text
 from edgecount_runtime.system import replacing
 
-__all__ = ["Record", "csv_printer", "printable", "spreadsheet_text", "write_csv"]
+__all__ = ["Record", "csv_printer", "printable", "spreadsheet_text", "write_csv", "zone_prefix"]
 
 Record = Mapping[str, Any]
 
@@ -23,16 +23,23 @@ def write_csv(
             write(record)
 
 
+def zone_prefix(name: str) -> str:
+    """What a zone's columns start with. A name that other columns use is set apart by `zones.`."""
+    is_reserved = not {"spaces", "classes", "zones"}.isdisjoint(name.split("."))
+    return f"zones.{name}." if is_reserved else f"{name}."
+
+
 def csv_printer(columns: tuple[str, ...], file: Any = None) -> Callable[[Record], None]:
     file = file or sys.stdout
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(spreadsheet_text, columns))
 
     def write(record: Record) -> None:
-        zones = record.get("zones", {})
-        row = {f"{name}.{key}": zones[name][key] for name in zones for key in zones[name]}
-        for name, zone in zones.items():
-            row |= {f"{name}.classes.{key}": n for key, n in zone.get("classes", {}).items()}
+        row = {}
+        for name, zone in record.get("zones", {}).items():
+            prefix = zone_prefix(name)
+            row |= {f"{prefix}{key}": value for key, value in zone.items()}
+            row |= {f"{prefix}classes.{key}": n for key, n in zone.get("classes", {}).items()}
         row |= {f"classes.{key}": count for key, count in record.get("classes", {}).items()}
         row |= {f"spaces.{key}": count for key, count in record.get("spaces", {}).items()}
         row.update(record)

@@ -15,11 +15,11 @@ import numpy as np
 import pytest
 
 from edgecount import count_files
-from edgecount.data import read_dataset
+from edgecount.data import mark_reviewed, read_dataset
 from edgecount_runtime import EdgecountError, load
 from scenery import box, write_zones
 from squares import CLASSES, assert_same_objects, build_bundle, draw_squares
-from support import car_park, save_image
+from support import save_image
 
 IMAGE, TRUTH = draw_squares()
 
@@ -40,18 +40,23 @@ def count(model, photo, **options):
 def test_points_read_back_as_labels(photo, tmp_path, classes):
     _, labels = count(build_bundle(tmp_path / ".model", classes=classes), photo)
     assert labels.read_text().startswith("x,y,class,score,width,height\n")
-    assert ",=" not in labels.read_text() and list(labels.parent.iterdir()) == [labels]
+    assert ",=" not in labels.read_text() and len(list(labels.parent.iterdir())) == 3
     dataset = read_dataset(tmp_path)
     (sample,) = dataset.split("all")
     ids = np.array([dataset.classes.index(name) for name in classes])
     assert_same_objects(sample.objects, replace(TRUTH, class_id=ids[TRUTH.class_id]), pixels=0.02)
 
 
-def test_format_1_keeps_x_and_y(peaks_bundle, photo):
-    save_image(photo, car_park().image)
-    record, labels = count(peaks_bundle, photo)
-    header, *rows = labels.read_text().splitlines()
-    assert header == "x,y" and len(rows) == record["count"] > 10
+def test_points_keep_the_models_terms_and_say_that_it_made_them(photo, tmp_path):
+    terms = {"licence": "CC-BY-NC-SA-3.0 AND MIT", "credits": ["A university"]}
+    count(build_bundle(tmp_path / ".first", **terms), photo)
+    mark_reviewed(tmp_path, photo)
+    assert not read_dataset(tmp_path).split("all")[0].model_labelled
+    count(build_bundle(tmp_path / ".second", licence="Apache-2.0"), photo, overwrite=True)
+    dataset = read_dataset(tmp_path)
+    assert dataset.provenance.licence == "Apache-2.0 AND CC-BY-NC-SA-3.0 AND MIT"
+    assert dataset.provenance.credits == ("A university",)
+    assert dataset.split("all")[0].model_labelled
 
 
 def test_its_own_untouched_points_are_replaced(squares, photo):

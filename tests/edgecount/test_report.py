@@ -190,6 +190,16 @@ def test_unknown_spaces_are_not_free(table, tmp_path):
     assert "unknown spaces" in (tmp_path / "report.html").read_text()
 
 
+def test_a_camera_that_moved_and_the_missing_end_of_a_recording_are_not_seen(table):
+    frames = [seen(second) | {"recorded": True} for second in range(5)]
+    moved = {"fault": "camera moved", "spaces": None, "zones": {"lot": {"count": None}}}
+    frames[2:] = [frame | moved for frame in frames[2:]]
+    cut = {"type": "gap", **at(5), "reason": "cut off", "recorded": True, "until": 10}
+    assert cells(table([*frames, cut], "flow.csv"), "end", "coverage") == [("10.0", "0.1")]
+    rows = table([*frames, cut], "occupancy.csv")
+    assert cells(rows, "coverage", "mean") == [("0.2", "1.0"), ("0.0", ""), ("0.0", "")]
+
+
 def test_time_that_two_runs_saw_is_covered_once(table, caplog):
     runs = [count(0, 2), count(0, 4, began=-500), count(60, 2), count(60, 4, began=-500)]
     assert cells(table(runs, "occupancy.csv"), "coverage", "mean") == [("1.0", "3.0")]

@@ -1,18 +1,26 @@
 import json
 import re
 import signal
+import ssl
+import subprocess
+import sys
 import time
 
 import pytest
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from edgecount_runtime import EdgecountError, MqttPublisher, load, watch
-from edgecount_runtime.outputs.mqtt import parse_address
+from edgecount_runtime.outputs import mqtt, parse_address
 from scenery import box, write_video
 from squares import passing, picture
 from support import car_park
 
 ONLINE, OFFLINE = ("site/lot/status", "online"), ("site/lot/status", "offline")
+
+
+@pytest.fixture(autouse=True)
+def own_spool(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
 
 
 def frame(number):
@@ -58,6 +66,80 @@ def test_the_queue_keeps_the_newest_and_is_bounded(broker, subscriber, caplog):
     got = {json.loads(text)["frame"] for topic, text in subscriber.seen if topic == "site/lot"}
     assert got >= set(range(471, 501)) and len(got) <= 51
     assert lost == 501 - len(got) and "queue is full" in caplog.text
+
+
+_KILLED = """
+import os, signal, sys
+from edgecount_runtime import MqttPublisher
+publisher = MqttPublisher(sys.argv[1], queue_size=5)
+for number in range(300):
+    publisher.publish({"type": ["crossing", "count", "flow"][number % 3], "frame": number})
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_crossings_and_flows_outlive_an_outage_and_a_kill(broker, subscriber):
+    broker.kill()
+    assert subprocess.call([sys.executable, "-c", _KILLED, broker.url]) == -signal.SIGKILL
+    broker.start()
+    for last in (300, 301):  # the second finds nothing left to send
+        with MqttPublisher(broker.url) as publisher:
+            publisher.publish({"frame": last})
+            subscriber.until(frame(last))
+            assert publisher.close(timeout=60) == 0
+    got = [json.loads(text)["frame"] for topic, text in subscriber.seen if topic == "site/lot"]
+    assert got == [number for number in range(300) if number % 3 != 1] + [300, 301]
+
+
+def test_the_last_runs_count_is_never_online(broker, subscriber):
+    with MqttPublisher(broker.url) as publisher:
+        publisher.publish({"type": "count", "count": 7, "licence": "MIT"})
+    subscriber.until(OFFLINE.__eq__)
+    assert json.loads(retained(broker)["site/lot/state"]) == {"count": 7, "licence": "MIT"}
+    with MqttPublisher(broker.url):
+        subscriber.until(ONLINE.__eq__)
+        assert subscriber.seen[-2] == ("site/lot/state", '{"count": null}')
+
+
+def test_cameras_that_are_given_one_client_id_do_not_evict_each_other(broker, monkeypatch, caplog):
+    monkeypatch.setenv("EDGECOUNT_MQTT_CLIENT_ID", "pole")
+    with MqttPublisher(f"{broker.url}/a") as first, MqttPublisher(f"{broker.url}/b") as second:
+        assert (first._id, second._id) == ("pole", "pole-2")
+        for publisher in (first, second):
+            publisher.publish({"frame": 0})
+        assert first.close(60) == second.close(60) == 0 and not caplog.text
+
+
+def test_a_named_authority_is_checked_but_not_strictly(broker, monkeypatch):
+    def as_in_python_3_13(real=ssl.create_default_context, **options):
+        context = real(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
+    context = mqtt._tls_context()
+    assert context.verify_mode == ssl.CERT_REQUIRED and context.check_hostname
+    assert not context.verify_flags & ssl.VERIFY_X509_STRICT
+    monkeypatch.delenv("EDGECOUNT_MQTT_CA")
+    assert mqtt._tls_context().verify_flags & ssl.VERIFY_X509_STRICT
+
+
+def test_the_sensors_of_a_zone_that_is_gone_are_removed(broker, subscriber):
+    for topic, zone in (("a", "old"), ("b", "other"), ("a", "new")):
+        with MqttPublisher(f"{broker.url}/{topic}", home_assistant=True) as publisher:
+            publisher.publish({"type": "count", "count": 1, "zones": {zone: {"count": 1}}})
+            publisher.close(timeout=60)
+    assert sensors(retained(broker)).keys() == {"Count", "other count", "new count"}
+
+
+def test_with_changes_only_a_frame_comes_each_minute_and_at_the_end(broker, subscriber):
+    with MqttPublisher(broker.url, changes_only=True) as publisher:
+        for second in range(150):
+            publisher.publish({"type": "count", "count": 3, "elapsed": second})
+        publisher.close(timeout=60)
+    subscriber.until(OFFLINE.__eq__)
+    got = [json.loads(text)["elapsed"] for topic, text in subscriber.seen if topic == "site/lot"]
+    assert got == [0, 60, 120, 149]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +213,7 @@ def test_changes_only_a_retained_state_and_home_assistant(broker, subscriber, sq
             publisher.publish(record)
     subscriber.until(OFFLINE.__eq__)
     sent = [json.loads(text)["type"] for topic, text in subscriber.seen if topic == "site/lot"]
-    assert sorted(sent) == ["count", "count", "count", "crossing", "flow", "gap"]
+    assert sorted(sent) == ["count", "count", "count", "crossing", "flow", "gap", "gap"]
     totals = {"gate in": "1", "gate backward": "0"}
     spaces = {"Free spaces": "0", "Taken spaces": "1", 'Süd "{{1}}"': "ON"}
     assert before == spaces | totals

@@ -24,8 +24,9 @@ class Period:
 
     start: float
     end: float
-    coverage: dict[Way, float]
-    classes: list[str]
+    coverage: float
+    ways: list[Way] = field(default_factory=list)
+    classes: list[str] = field(default_factory=list)
 
 
 class Passage(NamedTuple):
@@ -130,7 +131,10 @@ class _Run:
 
     def finish(self) -> None:
         history, frame = self.history, self._frame
-        if history.recorded and frame and self._step and self._flows_end > frame.elapsed:
+        if history.recorded and isinstance(frame, Gap) and frame.until:
+            self._hold(frame, frame.elapsed, max(frame.until, frame.elapsed))
+            history.reach(frame.until, frame.until)
+        elif history.recorded and frame and self._step and self._flows_end > frame.elapsed:
             # The last frame of a recording lasts too, as it does in the last `flow` record.
             self._hold(frame, frame.elapsed, min(self._flows_end, frame.elapsed + self._step))
         for period in self._tail:
@@ -151,12 +155,12 @@ class _Run:
     def _watch(self, record: Count, start: float, end: float) -> None:
         ways = [(name, way) for name, line in record.totals.items() for way in line.directions()]
         self.history.ways |= dict.fromkeys(ways)
-        if end - start > _LONGEST_STEP:
+        if record.fault or end - start > _LONGEST_STEP:
             return
         if self._tail and self._tail[-1].end == start:
             self._tail[-1].end = end
         else:
-            self._tail.append(Period(start, end, dict.fromkeys(ways, 1.0), list(record.classes)))
+            self._tail.append(Period(start, end, 1.0, ways, list(record.classes)))
 
     def _turns(self) -> Iterator[Turn]:
         for _, track in groupby(sorted(self.crossings), lambda crossed: crossed.track):
@@ -229,18 +233,15 @@ class _Camera:
         return run
 
     def _add_flow(self, record: Flow) -> None:
-        run, period = (
-            self._run_of(record),
-            Period(*map(seconds, (record.start, record.end)), {}, []),
-        )
+        run = self._run_of(record)
+        period = Period(seconds(record.start), seconds(record.end), record.coverage)
         history, classes = run.history, dict[str, int]()
         for name, line in record.lines.items():
             for direction, counts in line.directions().items():
                 history.ways[name, direction] = None
                 if counts is None:
                     continue
-                coverage = record.coverage if line.coverage is None else line.coverage
-                period.coverage[name, direction] = coverage
+                period.ways.append((name, direction))
                 classes |= counts
                 self._totals += [
                     (history, period, Passage(period.start, (name, direction), kind, vehicles))
@@ -249,7 +250,7 @@ class _Camera:
                 ]
         period.classes = list(classes)
         run.add_flow(period)
-        if period.coverage:
+        if period.ways:
             history.flows.append(period)
             history.reach(period.start, period.end)
         else:  # nobody looked, perhaps for years

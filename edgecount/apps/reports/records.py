@@ -32,7 +32,6 @@ class Line(msgspec.Struct):
     backward_name: str = "backward"
     forward_classes: _Classes | None = None
     backward_classes: _Classes | None = None
-    coverage: _Share | None = None
 
     def directions(self) -> dict[str, dict[str, int] | None]:
         return {self.forward_name: self.forward_classes, self.backward_name: self.backward_classes}
@@ -67,6 +66,7 @@ class Count(Timed, tag="count", kw_only=True):
     model: str
     licence: str
     recorded: bool = False
+    fault: str | None = None
     classes: dict[str, Any] = {}
     spaces: Zone | None = None
     zones: dict[str, Zone] = {}
@@ -76,6 +76,7 @@ class Count(Timed, tag="count", kw_only=True):
 class Gap(Timed, tag="gap", kw_only=True):
     reason: str
     recorded: bool | None = None
+    until: _Seconds | None = None  # in a recording
 
 
 class Crossing(Timed, tag="crossing", kw_only=True):

@@ -52,8 +52,8 @@ class Summary:
             rows = slice(first, max(first, last) + 1)
             overlap = np.diff(self.edges[first : rows.stop + 1].clip(period.start, period.end))
             self._counted[rows, [self.classes.index(name) for name in period.classes]] = True
-            for way, share in period.coverage.items():
-                seen[way][rows] += share * overlap
+            for way in period.ways:
+                seen[way][rows] += period.coverage * overlap
         self.overlaps = any((each > 1.02 * lengths).any() for each in seen.values())
         levels = history.occupancy.levels.values()
         self.overlaps |= any(level.seconds_seen_twice() > 1 for level in levels)

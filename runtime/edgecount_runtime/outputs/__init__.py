@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from edgecount_runtime.outputs.disk import DEFAULT_MAX_DISK
     from edgecount_runtime.outputs.mqtt import MqttPublisher, parse_address
-    from edgecount_runtime.outputs.points import PointsWriter, object_lines, point_lines
+    from edgecount_runtime.outputs.points import PointsWriter, object_lines
     from edgecount_runtime.outputs.text import printable, spreadsheet_text
 
 __all__ = [
+    "DEFAULT_MAX_DISK",
     "MqttPublisher",
     "PointsWriter",
     "object_lines",
     "parse_address",
-    "point_lines",
     "printable",
     "spreadsheet_text",
 ]
@@ -22,11 +23,11 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
+        "DEFAULT_MAX_DISK": "disk",
         "MqttPublisher": "mqtt",
         "parse_address": "mqtt",
         "PointsWriter": "points",
         "object_lines": "points",
-        "point_lines": "points",
         "printable": "text",
         "spreadsheet_text": "text",
     },

@@ -15,7 +15,7 @@ Colour = tuple[int, int, int]
 Outlines = dict[str, list[np.ndarray]]
 
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
-_WHITE, _BLACK, _OUTLINE = (255, 255, 255), (0, 0, 0), (0, 220, 255)
+_WHITE, _GREY, _BLACK, _OUTLINE = (255, 255, 255), (190, 190, 190), (0, 0, 0), (0, 220, 255)
 _BAY_COLOURS = {False: (80, 220, 40), True: (50, 50, 240), None: (160, 160, 160)}
 # Far apart from each other, from the zones' yellow, and from asphalt and plants.
 _CLASS_COLOURS = (
@@ -25,8 +25,8 @@ _CLASS_COLOURS = (
 _SMALLEST_BOX = 6  # pixels; a smaller object is drawn as a dot
 
 
-def format_count(count: float) -> str:
-    return f"{count:,.1f}".removesuffix(".0")
+def format_count(count: float | None) -> str:
+    return "unknown" if count is None else f"{count:,.1f}".removesuffix(".0")
 
 
 def class_colour(class_id: int) -> Colour:
@@ -72,6 +72,12 @@ def draw_figures(picture: np.ndarray, result: Result) -> None:
         unknown = f", {figures['unknown']} unknown" if figures["unknown"] else ""
         text = f"{figures['free']} of {figures['capacity']} free{unknown}"
         draw_label(picture, text, picture.shape[1], 0, colour=_BAY_COLOURS[False])
+
+
+def draw_licence(picture: np.ndarray, licence: str) -> None:
+    """At the bottom right, where it stays with the picture whatever that is converted to."""
+    if licence not in ("", "unspecified"):
+        draw_label(picture, f"model: {licence}", picture.shape[1], picture.shape[0], 0.8, _GREY)
 
 
 def draw_objects(
@@ -122,8 +128,9 @@ def draw_zones(
         if "occupied" in zone or np.ptp(corners[:, 0]) < 60:  # labels would bury small zones
             continue
         figure = format_count(zone["count"])
-        if "capacity" in zone:
+        if "capacity" in zone and zone["count"] is not None:
             figure = f"{zone['taken']} / {zone['capacity']}"
+            figure += f", {zone['unknown']} unknown" if zone.get("unknown") else ""
         # At the bottom left, since the total is at the top.
         x, y = corners[np.argmax(corners[:, 1] - corners[:, 0])].tolist()
         draw_label(picture, f"{name}: {figure}", x, y - 14 * pen, 1)

@@ -7,7 +7,6 @@ import os
 import socket
 import sys
 import threading
-from collections import deque
 from collections.abc import Mapping
 from itertools import count
 from types import TracebackType
@@ -15,7 +14,8 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.outputs.state import StateKeeper, discovery_messages
+from edgecount_runtime.outputs.outbox import Message, Outbox, state_folder
+from edgecount_runtime.outputs.state import StateKeeper, discovery_filter, discovery_messages
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _IN_FLIGHT = 20  # handed to the client and not yet acknowledged
 _KEEP_ALIVE = 15  # seconds; the broker sends the will after one and a half of these
 _TIME_TO_FLUSH = 5.0
+_LONGEST_SILENCE = 60.0  # seconds of a stream, when only changes are sent
 _IDS_IN_USE: set[str] = set()  # in this process
 
 
@@ -31,6 +32,9 @@ class Address(NamedTuple):
     port: int
     topic: str
     tls: bool
+
+
+Sent = tuple[str, Message]  # with its topic
 
 
 def parse_address(url: str) -> Address:
@@ -58,12 +62,14 @@ class MqttPublisher:
     """Sends records to an MQTT broker. `publish` never waits for it.
 
     Records go to the address's topic. TOPIC/state keeps the latest state, and TOPIC/status keeps
-    `online` or `offline`.
+    `online` or `offline`. Crossings and flows wait on the disk, under XDG_STATE_HOME, so the next
+    publisher to this address sends those that this one could not.
 
     Args:
         url: Such as "mqtts://host:8883/topic". The login comes from the environment.
-        queue_size: How many of the newest records are kept while the broker is away.
-        changes_only: Leave out the `count` and `gap` records that do not change the state.
+        queue_size: How many of the newest counts and gaps are kept while the broker is away.
+        changes_only: Leave out the `count` and `gap` records that do not change the state, but for
+            one a minute and the last.
         home_assistant: Announce the state's sensors to Home Assistant.
         name: What tells this publisher from others on this host and topic, also after a restart.
             By default the program's command line.
@@ -80,20 +86,26 @@ class MqttPublisher:
     ) -> None:
         self._address = parse_address(url)
         self._name = f"MQTT broker {self._address.host}:{self._address.port}"
-        self._status_topic = f"{self._address.topic}/status"
+        topic = self._address.topic
+        self._state_topic, self._status_topic = f"{topic}/state", f"{topic}/status"
         self._changes_only, self._home_assistant = changes_only, home_assistant
-        self._keeper, self._announced = StateKeeper(), False
-        self._queue: deque[str] = deque(maxlen=queue_size)
-        self._retained: dict[str, str] = {}  # by topic
+        self._keeper, self._sent_at = StateKeeper(), 0.0
+        self._left_out: Mapping[str, object] | None = None  # the last frame's, if it was
+        self._sensors: set[str] = set()  # the topics that announce ours
+        self._old_sensors: set[str] = set()  # those that the broker kept for this device
+        # By topic. The last run's state is replaced before this one is online.
+        self._retained = {self._state_topic: '{"count": null}', self._status_topic: "online"}
         self._stale: dict[str, None] = {}  # the topics of those that have yet to be sent, in order
         self._changed = threading.Condition()
-        self._in_flight: dict[int, bool] = {}  # by message id: whether it is a record
+        self._in_flight: dict[int, Sent] = {}  # by message id
         self._early: set[int] = set()  # acknowledged before the client had given us their ids
-        self._in_hand: list[bool] = []  # the same for the one that the client is being given
-        self._discarded, self._closed, self._trouble = 0, False, ""
+        self._in_hand: list[Sent] = []  # the one that the client is being given
+        self._unsent, self._closed, self._trouble = 0, False, ""
         self._disconnected = threading.Event()
         self._id = _client_id(self._address.topic, name)
         self._client = self._make_client()
+        spool = state_folder() / f"mqtt-{_digest(self._address[:3])}.sqlite"
+        self._outbox = Outbox(spool, queue_size)
         _IDS_IN_USE.add(self._id)
         self._client.connect_async(self._address.host, self._address.port, _KEEP_ALIVE)
         self._client.loop_start()
@@ -103,27 +115,23 @@ class MqttPublisher:
     def publish(self, record: Mapping[str, object]) -> None:
         """Queue one record, as `watch` yields it."""
         with self._changed:
-            if record.get("type") in ("count", "gap"):
-                if self._keeper.update(record):
-                    self._retain_state()
-                elif self._changes_only:
-                    return
-            if len(self._queue) == self._queue.maxlen:
-                if not self._discarded:
-                    log.warning("%s: the queue is full, so old records are dropped", self._name)
-                self._discarded += 1
-            self._queue.append(json.dumps(record))
-            self._changed.notify_all()
+            if not self._closed and self._is_news(record):
+                self._outbox.add(record)
+                self._changed.notify_all()
 
     def close(self, timeout: float = _TIME_TO_FLUSH) -> int:
-        """Send what is left, sign off, and return how many records never reached the broker."""
+        """Send what is left, sign off, and return how many records have not reached the broker."""
         with self._changed:
             if self._closed:
-                return self._unsent()
+                return self._unsent
+            if self._left_out:  # it tells how long the last state lasted
+                self._outbox.add(self._left_out)
+                self._changed.notify_all()
             self._changed.wait_for(self._is_flushed, timeout)
+            on_the_way = [topic for topic, _ in (*self._in_flight.values(), *self._in_hand)]
+            self._unsent = self._outbox.close() + on_the_way.count(self._address.topic)
             self._closed = True
             self._changed.notify_all()
-            unsent = self._unsent()
         connected = self._client.is_connected()
         if connected:  # a clean disconnection cancels the will
             self._client.publish(self._status_topic, "offline", qos=1, retain=True)
@@ -131,7 +139,7 @@ class MqttPublisher:
         if connected:
             self._disconnected.wait(timeout)
         _IDS_IN_USE.discard(self._id)
-        return unsent
+        return self._unsent
 
     def __enter__(self) -> "MqttPublisher":
         return self
@@ -141,12 +149,20 @@ class MqttPublisher:
     ) -> None:
         self.close()
 
-    def _unsent(self) -> int:
-        on_the_way = sum(self._in_flight.values()) + sum(self._in_hand)
-        return self._discarded + len(self._queue) + on_the_way
+    def _is_news(self, record: Mapping[str, Any]) -> bool:
+        if record.get("type") not in ("count", "gap"):
+            return True
+        if changed := self._keeper.update(record):
+            self._retain_state()
+        elapsed = record.get("elapsed", 0.0)
+        if changed or not self._changes_only or abs(elapsed - self._sent_at) >= _LONGEST_SILENCE:
+            self._sent_at, self._left_out = elapsed, None
+        else:
+            self._left_out = record
+        return self._left_out is None
 
     def _is_flushed(self) -> bool:
-        return not (self._queue or self._stale or self._in_hand or self._in_flight)
+        return self._outbox.is_empty() and not (self._stale or self._in_hand or self._in_flight)
 
     def _make_client(self) -> Any:
         paho = require("paho.mqtt.client", "mqtt")
@@ -160,45 +176,70 @@ class MqttPublisher:
         client.reconnect_delay_set(1, 30)
         client.on_connect, client.on_connect_fail = self._on_connect, self._on_connect_fail
         client.on_publish, client.on_disconnect = self._on_publish, self._on_disconnect
+        client.on_message = self._on_announcement
         return client
 
     def _send(self) -> None:
-        state_topic = ""
+        retain = False
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._can_send())
-                if self._closed:
+                while not self._closed and not (sent := self._next(records_first=retain)):
+                    self._changed.wait()
+                if self._closed or not sent:
                     return
-                # In turns, so that neither holds the other back.
-                is_record = bool(self._queue) and (not self._stale or bool(state_topic))
-                state_topic = "" if is_record else next(iter(self._stale))
-                self._stale.pop(state_topic, None)
-                payload = self._queue.popleft() if is_record else self._retained[state_topic]
-                self._in_hand = [is_record]
+                self._in_hand = [sent]
+            topic, message = sent
+            retain = topic != self._address.topic
             # With no connection, the client keeps the message and sends it on the next one.
-            topic = state_topic or self._address.topic
-            sent = self._client.publish(topic, payload, qos=1, retain=not is_record)
-            self._handed_over(sent.mid, is_record)
+            message_id = self._client.publish(topic, message.payload, qos=1, retain=retain).mid
+            with self._changed:
+                if message_id in self._early:
+                    self._outbox.delivered(message)
+                else:
+                    self._in_flight[message_id] = sent
+                self._early.clear()
+                self._in_hand = []
+                self._changed.notify_all()
 
-    def _can_send(self) -> bool:
-        return bool(self._queue or self._stale) and len(self._in_flight) < _IN_FLIGHT
+    def _next(self, records_first: bool) -> Sent | None:
+        """Records and retained messages take turns, so that neither holds the other back."""
+        if len(self._in_flight) >= _IN_FLIGHT:
+            return None
+        topic = next(iter(self._stale), None)
+        # After a lost connection the client repeats what is in flight, perhaps after a newer one.
+        if any(topic == busy for busy, _ in self._in_flight.values()):
+            topic = None
+        if (records_first or topic is None) and (message := self._outbox.take()):
+            return self._address.topic, message
+        if topic is None:
+            return None
+        del self._stale[topic]
+        return topic, Message(self._retained[topic])
 
-    def _handed_over(self, message_id: int, is_record: bool) -> None:
-        with self._changed:
-            if message_id not in self._early:
-                self._in_flight[message_id] = is_record
-            self._early.clear()
-            self._in_hand = []
-            self._changed.notify_all()
-
-    def _retain_state(self) -> None:
-        topic, state = self._address.topic, self._keeper.state
-        messages = {f"{topic}/state": json.dumps(state)}
-        if self._home_assistant and not self._announced and state["count"] is not None:
-            messages = dict(discovery_messages(topic, state)) | messages
-            self._announced = True
+    def _retain(self, messages: Mapping[str, str]) -> None:
         self._retained |= messages
         self._stale |= dict.fromkeys(messages)
+        self._changed.notify_all()
+
+    def _retain_state(self) -> None:
+        state = self._keeper.state
+        if self._home_assistant and not self._sensors and state["count"] is not None:
+            announcements = dict(discovery_messages(self._address.topic, state))
+            self._sensors = set(announcements)
+            self._retain(announcements)
+            self._remove_old_sensors()
+        self._retain({self._state_topic: json.dumps(state)})
+
+    def _remove_old_sensors(self) -> None:
+        if self._sensors:
+            self._retain(dict.fromkeys(self._old_sensors - self._sensors, ""))
+            self._old_sensors.clear()
+
+    def _on_announcement(self, _client: Any, _data: Any, message: Any) -> None:
+        if message.retain and message.payload:
+            with self._changed:
+                self._old_sensors.add(message.topic)
+                self._remove_old_sensors()
 
     def _on_connect(self, client: Any, _data: Any, _flags: Any, reason: Any, _more: Any) -> None:
         if reason.is_failure:
@@ -208,10 +249,10 @@ class MqttPublisher:
             log.info("%s: connected", self._name)
         self._trouble = ""
         self._disconnected.clear()
-        client.publish(self._status_topic, "online", qos=1, retain=True)
+        if self._home_assistant:
+            client.subscribe(discovery_filter(self._address.topic))
         with self._changed:  # a broker that was restarted may have forgotten them
-            self._stale |= dict.fromkeys(self._retained)
-            self._changed.notify_all()
+            self._retain(dict(self._retained))
 
     def _on_connect_fail(self, _client: Any, _data: Any) -> None:
         cause = sys.exc_info()[1]  # the client calls this while it handles the error
@@ -224,7 +265,9 @@ class MqttPublisher:
 
     def _on_publish(self, _client: Any, _data: Any, message_id: int, *_details: Any) -> None:
         with self._changed:
-            if not self._closed and self._in_flight.pop(message_id, None) is None and self._in_hand:
+            if sent := self._in_flight.pop(message_id, None):
+                self._outbox.delivered(sent[1])
+            elif self._in_hand:
                 self._early.add(message_id)
             self._changed.notify_all()
 
@@ -236,13 +279,16 @@ class MqttPublisher:
 
 def _client_id(topic: str, name: str | None) -> str:
     """The same for each connection, so that the broker ends a dead one before ours is online."""
-    if given := _setting("CLIENT_ID"):
-        return given
-    identity = (socket.gethostname(), topic, sys.argv if name is None else name)
-    digests = (hashlib.sha256(repr((*identity, number)).encode()) for number in count())
-    # 23 letters and digits are what every broker must accept.
-    ids = (f"edgecount{digest.hexdigest()[:14]}" for digest in digests)
+    if given := _setting("CLIENT_ID"):  # a broker lets only one client have an id
+        ids = (f"{given}-{number}" if number > 1 else given for number in count(1))
+    else:  # 23 letters and digits are what every broker must accept
+        identity = (socket.gethostname(), topic, sys.argv if name is None else name)
+        ids = (f"edgecount{_digest((*identity, number))}" for number in count())
     return next(each for each in ids if each not in _IDS_IN_USE)
+
+
+def _digest(values: tuple[object, ...]) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:14]
 
 
 def _setting(name: str) -> str | None:
@@ -254,6 +300,8 @@ def _tls_context() -> Any:
 
     try:
         context = ssl.create_default_context(cafile=_setting("CA"))
+        if _setting("CA"):  # from Python 3.13, an authority with no key usage would be refused
+            context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         if certificate := _setting("CERT"):
             context.load_cert_chain(certificate, _setting("KEY"))
     except OSError as error:

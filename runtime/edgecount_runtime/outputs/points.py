@@ -10,13 +10,12 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.bundle import Bundle, Manifest
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.outputs.geojson import geojson_lines
+from edgecount_runtime.outputs.label_notes import LabelNotes
 from edgecount_runtime.outputs.text import spreadsheet_text
 from edgecount_runtime.system.files import make_folder, replacing
 
@@ -28,29 +27,32 @@ class PointsWriter:
 
     Unless `overwrite` is set, it replaces only what it wrote itself and nobody has changed since.
     It knows such a file by a checksum of its content, kept in the digits of its modification time
-    that are below a millisecond. So the folder holds nothing but labels, and a file system with
-    coarser times errs on the safe side.
+    that are below a millisecond. So the folder needs no list of them, and a file system with
+    coarser times errs on the safe side. The folder also gets the `LabelNotes`.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest, overwrite: bool = False) -> None:
+    def __init__(self, folder: Path, bundle: Bundle | Manifest, overwrite: bool = False) -> None:
         make_folder(folder)
-        self._folder, self._overwrite = folder, overwrite
-        self._classes = manifest.class_names if manifest.format_version > 1 else None
+        if isinstance(bundle, Manifest):
+            bundle = Bundle("a model", folder, bundle)
+        self._folder, self._overwrite, self._notes = folder, overwrite, LabelNotes(folder, bundle)
+        self._classes = bundle.manifest.class_names
+        self._about = {"labelled_by": bundle.name, "licence": bundle.manifest.licence}
 
-    def write(self, name: str, result: Result) -> None:
-        """Raises an ImageError, since a batch can go on with its other images."""
+    def write(self, name: str, result: Result) -> list[Path]:
+        """Returns the files. It raises an ImageError, since a batch can go on with other images."""
         path, objects = self._folder / f"{name}.csv", result.objects
         if objects is None:
             raise ImageError(f"{path} is not written: the objects need a larger `max_memory`")
-        if self._classes:
-            self._write(path, partial(object_lines, objects, self._classes))
-        else:
-            self._write(path, partial(point_lines, objects.xy))
+        files = {path: partial(object_lines, objects, self._classes)}
         if result.map_points is not None:
-            lines = partial(geojson_lines, result.map_points, objects, self._classes)
-            self._write(self._folder / f"{name}.geojson", lines)
+            lines = partial(geojson_lines, result.map_points, objects, self._classes, self._about)
+            files[self._folder / f"{name}.geojson"] = lines
+        for path, lines in files.items():
+            self._write(name, path, lines)
+        return list(files)
 
-    def _write(self, path: Path, lines: Callable[[], Iterable[str]]) -> None:
+    def _write(self, name: str, path: Path, lines: Callable[[], Iterable[str]]) -> None:
         if not self._overwrite and path.is_file():
             stored = _checksum(path)
             if path.stat().st_mtime_ns % _MILLISECOND != _stamp(stored):
@@ -67,17 +69,11 @@ class PointsWriter:
             stamped = written - written % _MILLISECOND + _stamp(_checksum(scratch))
             with suppress(OSError):  # some shares refuse, and the file is then a stranger's
                 os.utime(scratch, ns=(stamped, stamped))
-
-
-def point_lines(points: np.ndarray) -> Iterator[str]:
-    """Our label format with positions only, to a hundredth of a pixel."""
-    yield "x,y\n"
-    for x, y in points:
-        yield f"{x:.2f},{y:.2f}\n"
+            self._notes.cover(name)  # first, so that a kill leaves no label without them
 
 
 def object_lines(objects: Objects, classes: Sequence[str]) -> Iterator[str]:
-    """Our label format in full. An unknown class or size is left empty."""
+    """Our label format. An unknown class or size is left empty."""
     yield "x,y,class,score,width,height\n"
     names = [_field(name) for name in classes]
     rows = zip(objects.xy, objects.size, objects.class_id, objects.score, strict=True)

@@ -22,12 +22,16 @@ class StateKeeper:
     def update(self, record: Mapping[str, Any]) -> bool:
         """Whether this record changed the state."""
         last = self.state
-        state: State = {"count": _whole(record.get("count"), last.get("count"))}
+        misplaced = record.get("fault") == "camera moved" and "zones" in record
+        count = None if misplaced else record.get("count")
+        state: State = {"count": _whole(count, last.get("count"))}
         if zones := record.get("zones"):
             before = last.get("zones", {})
             state["zones"] = {name: _zone(zones[name], before.get(name, {})) for name in zones}
         if "spaces" in record:
             state["spaces"] = record["spaces"]
+        if "fault" in record:
+            state["fault"] = record["fault"]
         if totals := record.get("totals", last.get("totals")):
             state["totals"] = totals
         # Where there are spaces, a car that drives about among them is no news.
@@ -35,7 +39,8 @@ class StateKeeper:
         if compared == self._compared:
             return False
         self._compared = compared
-        self.state = state | {key: record[key] for key in ("time", "reason") if key in record}
+        notes = {key: record[key] for key in ("time", "reason", "licence") if key in record}
+        self.state = state | notes
         return True
 
 
@@ -50,7 +55,7 @@ def _zone(zone: Mapping[str, Any], last: State) -> State:
         return {"occupied": zone["occupied"], "since": zone.get("since")}
     if "taken" not in zone:
         return {"count": _whole(zone["count"], last.get("count"))}
-    if "capacity" not in zone:  # it is out of view
+    if zone.get("unknown", 0) >= max(int(zone.get("capacity", 0)), 1):  # it is out of view
         return {"taken": None, "free": None}
     free = zone["capacity"] - zone["taken"] - zone.get("unknown", 0)
     return {"taken": zone["taken"], "free": free}
@@ -58,7 +63,7 @@ def _zone(zone: Mapping[str, Any], last: State) -> State:
 
 def discovery_messages(topic: str, state: State) -> Iterator[tuple[str, str]]:
     """The topic and payload that announce each sensor of a state that is kept at TOPIC/state."""
-    node = _identifier(f"edgecount {topic}")
+    node = _node(topic)
     device = {"identifiers": [node], "name": topic, "manufacturer": "edgecount"}
     for name, path, settings in _sensors(state):
         sensor = _identifier(" ".join(path))
@@ -74,6 +79,15 @@ def discovery_messages(topic: str, state: State) -> Iterator[tuple[str, str]]:
         }
         component = "binary_sensor" if is_binary else "sensor"
         yield f"{_DISCOVERY_PREFIX}/{component}/{node}/{sensor}/config", json.dumps(payload)
+
+
+def discovery_filter(topic: str) -> str:
+    """It matches the topics of all sensors that were ever announced for this one."""
+    return f"{_DISCOVERY_PREFIX}/+/{_node(topic)}/+/config"
+
+
+def _node(topic: str) -> str:
+    return _identifier(f"edgecount {topic}")
 
 
 def _sensors(state: State) -> Iterator[tuple[str, tuple[str, ...], State]]:
@@ -102,7 +116,8 @@ def _template(path: tuple[str, ...], is_binary: bool) -> str:
     if is_binary:
         value = f'{{true: "ON", false: "OFF"}}.get({value})'
     elif path[0] == "spaces":
-        value = f'none if value_json.get("count") is none else {value}'
+        figure = 'value_json.get("spaces", {{}}).get("{}")'.format
+        value = f"none if {figure('unknown')} == {figure('capacity')} else {value}"
     return "{{ " + value + " }}"
 
 

@@ -1,55 +1,61 @@
 """A copy of the video with what was counted drawn on it."""
 
-import shutil
 from collections import deque
-from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from edgecount_runtime.analytics import Tracks
-from edgecount_runtime.analytics.stages import FrameResult, Stage
+from edgecount_runtime.analytics.stages import FrameResult
 from edgecount_runtime.detection.result import Result
-from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.images.arrays import as_bgr
 from edgecount_runtime.outputs import drawing
-from edgecount_runtime.system.files import WriteError, check_writable_file, replacing
-from edgecount_runtime.system.memory import MIB
-from edgecount_runtime.system.opencv import silence_opencv
+from edgecount_runtime.outputs.disk import Storage
+from edgecount_runtime.outputs.frame_files import FileStage
+from edgecount_runtime.outputs.video_files import VideoFiles
+from edgecount_runtime.system import MIB
 from edgecount_runtime.video.frames import Gap
 from edgecount_runtime.zones import ZoneRaster
 
-# OpenCV's wheels hold no H.264 encoder.
-_CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 _DEFAULT_RATE = 10.0
 _HOTTEST = 0.08  # objects per cell; fixed, so that colours mean the same in every frame
 _TRAIL_SECONDS = 2.0
 
 
-class AnnotatedVideo(Stage):
-    """Keeps the size of its first frame, and takes the place of an earlier file when it closes."""
+class AnnotatedVideo(FileStage):
+    """Keeps the size of its first frame, and shows the model's `licence` in each.
 
-    def __init__(self, path: Path, rate: float | None) -> None:
-        if path.suffix.lower() not in _CODECS:
-            raise EdgecountError(f"{path}: unknown kind of video; end it in {', '.join(_CODECS)}")
-        check_writable_file(path)
-        silence_opencv()
+    `cap` is as for `Storage`.
+    """
+
+    name = "video"
+
+    def __init__(
+        self, path: Path, rate: float | None, licence: str = "", cap: int | None = None
+    ) -> None:
         # A frame a minute is meant as a time lapse, and players refuse such rates.
-        self._path, self._rate = path, max(rate or _DEFAULT_RATE, 1)
-        self._file: _VideoFile | None = None
+        self._files = VideoFiles(path, max(rate or _DEFAULT_RATE, 1), cap)
+        super().__init__(Storage(path.parent, path.name, cap))
+        self._licence = licence
+        self._size: tuple[int, int] | None = None
         self._traced: tuple[ZoneRaster, drawing.Outlines] | None = None
         self._trails: dict[int, deque[tuple[float, float, float]]] = {}  # time, x, y
 
     def memory(self, width: int, height: int) -> int:
-        width, height = self._file.size if self._file else (width, height)
-        return 24 * (width + width % 2) * (height + height % 2) + 8 * MIB
+        width, height = self._size or (width, height)
+        return (8 + 16 * self._files.encoders) * width * height + 9 * MIB
 
     def update(self, seen: FrameResult) -> None:
+        if not self._ready:
+            self._storage.store(self._files.finish_part)
+        super().update(seen)
+
+    def write(self, seen: FrameResult) -> list[Path]:
         result = seen.result
-        self._file = self._file or _VideoFile(self._path, self._rate, result.width, result.height)
-        size = self._file.size
+        even = (result.width + result.width % 2, result.height + result.height % 2)
+        size = self._size = self._size or even
         picture = cv2.resize(as_bgr(seen.frame.pixels, seen.pixel_format), size)
         zoom = (size[0] / result.width, size[1] / result.height)
         if result.zone_raster:
@@ -62,17 +68,18 @@ class AnnotatedVideo(Stage):
             self._draw_tracks(picture, seen.tracks, seen.frame.elapsed, zoom)
         drawing.draw_lines(picture, seen.lines, zoom, seen.totals)
         drawing.draw_figures(picture, result)
-        self._file.write(picture)
+        drawing.draw_licence(picture, self._licence)
+        return self._files.write(picture)
 
     def reset(self, gap: Gap) -> None:
-        if self._file:
-            picture = np.full((*self._file.size[::-1], 3), 64, np.uint8)
+        if self._size and self._storage.is_ready():
+            picture = np.full((*self._size[::-1], 3), 64, np.uint8)
             drawing.draw_label(picture, "no signal" if gap.frame is None else gap.reason)
-            self._file.write(picture)
+            self._storage.store(lambda: self._files.write(picture))
 
     def close(self) -> None:
-        if self._file:
-            self._file.close()
+        self._storage.store(self._files.finish_part)
+        super().close()
 
     def _draw_tracks(
         self, picture: np.ndarray, tracks: Tracks, elapsed: float, zoom: tuple[float, float]
@@ -89,52 +96,6 @@ class AnnotatedVideo(Stage):
             path, colour = np.array(trail)[:, 1:].astype(np.int32), drawing.class_colour(class_id)
             cv2.polylines(picture, [path], False, colour, drawing.pen_width(picture), cv2.LINE_AA)
         drawing.draw_objects(picture, Objects.of(found.xy, found.size, found.class_id), zoom)
-
-
-class _VideoFile:
-    """OpenCV does not report a failed write, so the disk is watched and the file read back."""
-
-    def __init__(self, path: Path, rate: float, width: int, height: int) -> None:
-        self.size = (width + width % 2, height + height % 2)  # encoders need even sides
-        self._path, self._frames, self._failed = path, 0, False
-        codec = cv2.VideoWriter.fourcc(*_CODECS[path.suffix.lower()])
-        with ExitStack() as stack:
-            scratch = stack.enter_context(replacing(path))
-            self._name, self._folder = str(scratch.absolute()), scratch.parent
-            self._writer = cv2.VideoWriter(
-                self._name, cv2.CAP_FFMPEG, codec, round(rate, 2), self.size
-            )
-            if not self._writer.isOpened():
-                raise WriteError(f"{path} cannot be written; try another folder, or .avi")
-            self._replacement = stack.pop_all()
-
-    def write(self, picture: np.ndarray) -> None:
-        self._writer.write(picture)
-        self._frames += 1
-        usage = shutil.disk_usage(self._folder)
-        if usage.total and not usage.free:  # some mounts state no size at all
-            self._failed = True
-            raise self._error("the disk is full")
-
-    def close(self) -> None:
-        with self._replacement:
-            self._writer.release()
-            if self._failed or not self._is_whole():
-                raise self._error("the disk is full" if self._failed else "is the disk full?")
-
-    def _is_whole(self) -> bool:
-        """A header may state every frame though the last were never written."""
-        written = cv2.VideoCapture(self._name, cv2.CAP_FFMPEG)
-        slack = self._frames // 10_000  # some containers keep a duration, and no number of frames
-        stated = written.get(cv2.CAP_PROP_FRAME_COUNT)
-        written.set(cv2.CAP_PROP_POS_FRAMES, self._frames - 1 - slack)
-        whole = abs(stated - self._frames) <= slack and written.grab()
-        written.release()
-        return whole
-
-    def _error(self, cause: str) -> WriteError:
-        remedy = "free some space, or write to another disk"
-        return WriteError(f"{self._path} cannot be written ({cause}); {remedy}")
 
 
 def _draw_found(picture: np.ndarray, result: Result, zoom: tuple[float, float]) -> None:
