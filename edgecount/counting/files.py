@@ -38,7 +38,7 @@ def count_files(
     writer = None
     if points:
         counter.check_finds_points()
-        writer = PointsWriter(Path(points), counter.bundle.manifest, overwrite)
+        writer = PointsWriter(Path(points), counter.bundle, overwrite)
     if heatmaps:
         make_folder(Path(heatmaps))
         counter.budget.load_opencv()

@@ -141,13 +141,17 @@ def test_csv_has_a_column_for_each_class_in_each_zone(cli, squares, photo, tmp_p
         assert found == pytest.approx(expected, abs=1e-3)
 
 
-def test_a_geotiffs_objects_have_their_classes_on_the_map(squares, tmp_path):
+def test_a_geotiffs_objects_have_their_classes_and_licence_on_the_map(tmp_path):
     rasterio = pytest.importorskip("rasterio")
     place = {"crs": "EPSG:32633", "transform": rasterio.Affine(0.1, 0, 5e5, 0, -0.1, 5e6)}
     with rasterio.open(tmp_path / "g.tif", "w", "GTiff", 480, 320, 3, dtype="uint8", **place) as f:
         f.write(IMAGE.transpose(2, 0, 1))
-    list(count_files(load(squares), tmp_path / "g.tif", points=tmp_path))
-    features = json.loads((tmp_path / "g.geojson").read_text())["features"]
+    counter = load(build_bundle(tmp_path / "model", licence="MIT"))
+    list(count_files(counter, tmp_path / "g.tif", heatmaps=tmp_path, points=tmp_path))
+    collection = json.loads((tmp_path / "g.geojson").read_text())
+    with rasterio.open(tmp_path / "g.density.tif") as density:
+        assert collection["licence"] == density.tags()["licence"] == "MIT"
+    features = collection["features"]
     found = {tuple(f["properties"][key] for key in ("x", "y", "width", "class")) for f in features}
     rows = zip(TRUTH.xy.tolist(), TRUTH.size[:, 0], TRUTH.class_id, strict=True)
     assert found == {(x, y, width, CLASSES[index]) for (x, y), width, index in rows}

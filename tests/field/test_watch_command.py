@@ -26,7 +26,8 @@ def test_a_video_as_csv_with_zones_and_an_annotated_copy(cli, peaks_bundle, tmp_
     ]
     count = float(rows[0]["'=left.count"])
     assert count > 5 and float(rows[0]["'=left.free"]) == 90 - count
-    points = np.loadtxt(tmp_path / "dots" / "000000.csv", delimiter=",", skiprows=1).astype(int)
+    labels = tmp_path / "dots" / "000000.csv"
+    points = np.loadtxt(labels, delimiter=",", skiprows=1, usecols=(0, 1)).astype(int)
     copy = cv2.VideoCapture(str(tmp_path / "out.mp4"))
     blue, _, red = np.median(copy.read()[1][points[:, 1], points[:, 0]], axis=0)
     assert len(points) == count and copy.get(cv2.CAP_PROP_FRAME_COUNT) == 3 and red > blue + 100

@@ -11,7 +11,7 @@ from edgecount_runtime import EdgecountError
 from edgecount_runtime.streams import DEFAULT_INTERVAL
 
 DAY = 86400
-SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.1, 366 * DAY
+LONGEST_INTERVAL = 366 * DAY
 _MOST_INTERVALS = 1_000_000
 _MOST_EMPTY = 5000  # intervals in a row with no record; more become one, as when a clock is set
 _MOST_MULTIPLES = 60

@@ -4,28 +4,33 @@ import logging
 from datetime import tzinfo
 from itertools import chain
 from pathlib import Path
+from typing import Annotated
 from zoneinfo import ZoneInfo
+
+from msgspec import Meta
 
 from edgecount.apps.reports import charts
 from edgecount.apps.reports.history import make_histories
-from edgecount.apps.reports.intervals import LONGEST_INTERVAL, SHORTEST_INTERVAL
+from edgecount.apps.reports.intervals import LONGEST_INTERVAL
 from edgecount.apps.reports.records import read_records
 from edgecount.apps.reports.summary import FLOW_COLUMNS, LEVEL_COLUMNS, TURN_COLUMNS, Summary
 from edgecount.tables import write_csv
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.outputs.pages import write_page
-from edgecount_runtime.system.arguments import PathName, check_path, check_positive, check_text
+from edgecount_runtime.system import PathName, Text, checked
 
 log = logging.getLogger(__name__)
 
 _TEMPLATE = Path(__file__).with_name("report.html")
+_Interval = Annotated[float, Meta(ge=0.1, le=LONGEST_INTERVAL, description="from 0.1 s to a year")]
 
 
+@checked
 def report(
     records: PathName,
     output: PathName,
-    interval: float | None = None,
-    time_zone: str | None = None,
+    interval: _Interval | None = None,
+    time_zone: Text | None = None,
 ) -> list[Path]:
     """Turn the records of `watch` into a page and tables, and return the files written.
 
@@ -38,13 +43,6 @@ def report(
             is the default.
         time_zone: The one to state times in, such as "Europe/London". By default this machine's.
     """
-    check_path("records", records)
-    check_path("output", output)
-    check_positive("interval", interval)
-    if interval and not SHORTEST_INTERVAL <= interval <= LONGEST_INTERVAL:
-        raise EdgecountError(
-            f"`interval` must be from {SHORTEST_INTERVAL} s to a year, not {interval:g}"
-        )
     zone, folder = _time_zone(time_zone), Path(output)
     warnings: list[str] = []
     if not (histories := make_histories(read_records(Path(records), warnings))):
@@ -76,7 +74,6 @@ def report(
 
 
 def _time_zone(name: str | None) -> tzinfo | None:
-    check_text("time_zone", name)
     try:
         return ZoneInfo(name) if name else None
     except (KeyError, ValueError, OSError) as error:

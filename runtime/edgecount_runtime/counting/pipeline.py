@@ -136,7 +136,8 @@ class Pipeline:
         # What crosses a line must not depend on a zone, and it does depend on the scale.
         has_lines = self.options.zones and self.options.zones.lines
         first = [*wanted.collectors, *([sizes, zones] if has_lines else [zones, sizes])]
-        with _density_file(wanted.density, opened, geometry) as file:
+        licence = self.model.bundle.manifest.licence
+        with _density_file(wanted.density, opened, geometry, licence) as file:
             chain = [*first, strong, totals, density, found, file, picture]
             tiles = _collect(geometry, [each for each in chain if each is not None], budget)
         result = Result(
@@ -155,9 +156,8 @@ class Pipeline:
             seconds=time.perf_counter() - started,
         )
         if picture and wanted.heatmap is not None:
-            picture.save(
-                Path(wanted.heatmap), result, None if opened.raster else self.options.zones
-            )
+            in_pixels = None if opened.raster else self.options.zones
+            picture.save(Path(wanted.heatmap), result, licence, in_pixels)
         return result
 
     def _zone_counter(self, geometry: Geometry, opened: OpenedImage) -> "ZoneCounter | None":
@@ -184,7 +184,7 @@ def _collect(geometry: Geometry, collectors: Sequence[Collector], budget: Budget
 
 @contextmanager
 def _density_file(
-    path: PathName | None, opened: OpenedImage, geometry: Geometry
+    path: PathName | None, opened: OpenedImage, geometry: Geometry, licence: str
 ) -> Iterator[Collector | None]:
     if path is None:
         yield None
@@ -193,7 +193,7 @@ def _density_file(
         raise ImageError(f"{opened.name} is no GeoTIFF, so its density has no place on a map")
     from edgecount_runtime.outputs.density import density_file
 
-    with density_file(Path(path), opened.raster, geometry.shape, geometry.cell_size) as file:
+    with density_file(Path(path), opened.raster, geometry, licence) as file:
         yield file
 
 

@@ -14,7 +14,7 @@ from rasterio.errors import RasterioError
 from rasterio.transform import Affine
 from rasterio.windows import Window
 
-from edgecount_runtime.detection.detector import Collector, TileResult
+from edgecount_runtime.detection.detector import Collector, Geometry, TileResult
 from edgecount_runtime.errors import one_line
 from edgecount_runtime.images.placement import Placement
 from edgecount_runtime.system.files import WriteError, replacing
@@ -36,10 +36,10 @@ class DensityFile(Collector):
 
 @contextmanager
 def density_file(
-    path: Path, raster: Placement, shape: tuple[int, int], cell_size: tuple[float, float]
+    path: Path, raster: Placement, geometry: Geometry, licence: str
 ) -> Iterator[DensityFile]:
     a, b, c, d, e, f = raster.transform[:6]
-    across, down = cell_size
+    shape, (across, down) = geometry.shape, geometry.cell_size
     profile = {
         "driver": "GTiff",
         "height": shape[0],
@@ -62,6 +62,7 @@ def density_file(
         try:
             with rasterio.open(scratch.absolute(), "w", **profile) as dataset:
                 dataset.set_band_description(1, "objects per cell")
+                dataset.update_tags(licence=licence)
                 file = DensityFile(dataset)
                 yield file
             # GDAL writes its last blocks as it closes, and then has no way to report a failure.

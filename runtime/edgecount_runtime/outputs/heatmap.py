@@ -10,6 +10,7 @@ from edgecount_runtime.detection.result import Result
 from edgecount_runtime.geometry.tiling import Span, Tile
 from edgecount_runtime.outputs.drawing import (
     draw_figures,
+    draw_licence,
     draw_lines,
     draw_objects,
     draw_zones,
@@ -53,7 +54,7 @@ class HeatMap(Collector):
         bins = ((rows + core.row) // self._merged, (columns + core.column) // self._merged)
         np.add.at(self._heat, bins, core.cells[rows, columns])
 
-    def save(self, path: Path, result: Result, zones: Zones | None = None) -> None:
+    def save(self, path: Path, result: Result, licence: str, zones: Zones | None = None) -> None:
         levels = self._levels()
         strength = 0.4 if self._has_sizes else 0.7  # fainter under boxes, so that they stand out
         for top in range(0, len(levels), _DRAWING_ROWS):
@@ -70,6 +71,7 @@ class HeatMap(Collector):
         if zones:
             draw_lines(self._picture, zones.lines_on((result.width, result.height)), zoom)
         draw_figures(self._picture, result)
+        draw_licence(self._picture, licence)
         suffix = ".png" if path.suffix.lower() == ".png" else ".jpg"
         write_file(path, cv2.imencode(suffix, self._picture)[1].tobytes())
 

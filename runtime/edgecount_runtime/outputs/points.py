@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from edgecount_runtime.bundle import Bundle, Manifest
+from edgecount_runtime.bundle import Bundle
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.geometry.objects import Objects
@@ -31,10 +31,8 @@ class PointsWriter:
     coarser times errs on the safe side. The folder also gets the `LabelNotes`.
     """
 
-    def __init__(self, folder: Path, bundle: Bundle | Manifest, overwrite: bool = False) -> None:
+    def __init__(self, folder: Path, bundle: Bundle, overwrite: bool = False) -> None:
         make_folder(folder)
-        if isinstance(bundle, Manifest):
-            bundle = Bundle("a model", folder, bundle)
         self._folder, self._overwrite, self._notes = folder, overwrite, LabelNotes(folder, bundle)
         self._classes = bundle.manifest.class_names
         self._about = {"labelled_by": bundle.name, "licence": bundle.manifest.licence}
@@ -43,7 +41,7 @@ class PointsWriter:
         """Returns the files. It raises an ImageError, since a batch can go on with other images."""
         path, objects = self._folder / f"{name}.csv", result.objects
         if objects is None:
-            raise ImageError(f"{path} is not written: the objects need a larger `max_memory`")
+            raise ImageError(f"{path} is not written: this count has no positions")
         files = {path: partial(object_lines, objects, self._classes)}
         if result.map_points is not None:
             lines = partial(geojson_lines, result.map_points, objects, self._classes, self._about)

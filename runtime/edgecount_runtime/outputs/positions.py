@@ -29,7 +29,7 @@ class PointFiles(Stage):
         self, counter: Counter, folder: str | os.PathLike[str], overwrite: bool = False
     ) -> None:
         counter.check_finds_points()
-        self._writer = PointsWriter(Path(folder), counter.bundle.manifest, overwrite)
+        self._writer = PointsWriter(Path(folder), counter.bundle, overwrite)
 
     def update(self, seen: FrameResult) -> None:
         self._writer.write(f"{seen.frame.number:06d}", seen.result)
