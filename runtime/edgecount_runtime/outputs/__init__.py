@@ -6,13 +6,18 @@ from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
     from edgecount_runtime.outputs.disk import DEFAULT_MAX_DISK
+    from edgecount_runtime.outputs.frame_files import HeatMapFiles, PointFiles
     from edgecount_runtime.outputs.mqtt import MqttPublisher, parse_address
     from edgecount_runtime.outputs.points import PointsWriter, object_lines
     from edgecount_runtime.outputs.text import printable, spreadsheet_text
+    from edgecount_runtime.outputs.video import AnnotatedVideo
 
 __all__ = [
     "DEFAULT_MAX_DISK",
+    "AnnotatedVideo",
+    "HeatMapFiles",
     "MqttPublisher",
+    "PointFiles",
     "PointsWriter",
     "object_lines",
     "parse_address",
@@ -24,11 +29,14 @@ __getattr__ = lazy_names(
     __name__,
     {
         "DEFAULT_MAX_DISK": "disk",
+        "HeatMapFiles": "frame_files",
+        "PointFiles": "frame_files",
         "MqttPublisher": "mqtt",
         "parse_address": "mqtt",
         "PointsWriter": "points",
         "object_lines": "points",
         "printable": "text",
         "spreadsheet_text": "text",
+        "AnnotatedVideo": "video",
     },
 )
