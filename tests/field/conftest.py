@@ -15,6 +15,8 @@ from pathlib import Path
 
 import pytest
 
+from support import car_park, save_image
+
 PATIENCE = 90  # seconds; only a failing test waits this long
 SYSTEM_PYTHON = "/usr/bin/python3"
 
@@ -200,3 +202,21 @@ def subscriber(broker):
 def ffmpeg():
     need(shutil.which("ffmpeg"), "ffmpeg")
     return ["ffmpeg", "-v", "error", "-y"]
+
+
+@pytest.fixture
+def film(ffmpeg, tmp_path):
+    """Encodes a still car park of 256×144, by default in H.264 with a key frame in each ten."""
+    picture = save_image(tmp_path / "lot.png", car_park(256, 144).image)
+
+    def run(name, frames, options="", filters="null", rate=10):
+        source = ["-loop", "1", "-framerate", str(rate), "-i", picture]
+        settings = f"-vf noise=alls=4:allf=t,{filters} -frames:v {frames} -threads 1 -g 10"
+        settings += "" if "mjpeg" in options else " -pix_fmt yuv420p"
+        settings += "" if "-c:v" in options else " -c:v libx264 -preset veryfast"
+        subprocess.run(
+            [*ffmpeg, *source, *f"{settings} {options}".split(), tmp_path / name], check=True
+        )
+        return tmp_path / name
+
+    return run

@@ -13,7 +13,7 @@ def test_a_camera_that_is_killed_restarted_and_frozen(camera, watching, bundle, 
     run = watching(camera.url, "-m", bundle, "--timeout", 1.5)
     record = run.next("count", width=320)
     assert record["count"] == pytest.approx(counter.count(first).count, rel=0.2)
-    assert record["source"] == f"rtsp://***@127.0.0.1:{camera.port}/lot"
+    assert record["source"].startswith(f"rtsp://***@127.0.0.1:{camera.port}/***")
 
     camera.kill()
     assert run.next("gap")["count"] is None

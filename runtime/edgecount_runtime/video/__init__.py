@@ -1,1 +1,35 @@
 """Sources of frames: video files, cameras, pipes, or any iterable of arrays."""
+
+from typing import TYPE_CHECKING
+
+from edgecount_runtime.system.lazy import lazy_names
+from edgecount_runtime.video.addresses import hide_addresses, is_url, without_secrets
+from edgecount_runtime.video.decoders import DECODER_CODE
+from edgecount_runtime.video.feeds import FrameSource, open_feed, read_feed
+from edgecount_runtime.video.frames import Frame, Gap, VideoSource
+from edgecount_runtime.video.raw import parse_raw
+
+if TYPE_CHECKING:
+    from edgecount_runtime.video.damage import is_garbled
+    from edgecount_runtime.video.files import read_video, recorded_frames
+
+__getattr__ = lazy_names(
+    __name__, {"is_garbled": "damage", "read_video": "files", "recorded_frames": "files"}
+)
+
+__all__ = [
+    "DECODER_CODE",
+    "Frame",
+    "FrameSource",
+    "Gap",
+    "VideoSource",
+    "hide_addresses",
+    "is_garbled",
+    "is_url",
+    "open_feed",
+    "parse_raw",
+    "read_feed",
+    "read_video",
+    "recorded_frames",
+    "without_secrets",
+]

@@ -1,187 +1,162 @@
-"""Video files, V4L2 devices and network cameras, decoded by OpenCV into BGR."""
+"""OpenCV's captures, read past damage, as upright BGR pictures with square pixels."""
 
-import logging
+import math
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
-from pathlib import Path
+from functools import cache
 
 import cv2
 import numpy as np
 
-from edgecount_runtime.analytics.health import starts_badly
-from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system.hardware import usable_cores
+from edgecount_runtime.system.opencv import silence_opencv
+from edgecount_runtime.video.damage import starts_badly
 from edgecount_runtime.video.decoders import decoder_memory
-from edgecount_runtime.video.frames import (
-    ASSUMED_RATE,
-    Frame,
-    Grabbed,
-    Sampler,
-    SourceLost,
-    warn_of_assumed_rate,
-)
-from edgecount_runtime.video.v4l2 import Format, current_format
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.video.frames import Picture, Size, SourceLost
 
 # Each decoder thread holds frames of its own, and delays the newest by one. On a single core, a
 # second one only adds a tenth to the work.
 _MOST_THREADS = 2
-_LEAST_TIME_TO_OPEN = 10.0  # seconds; a stream cannot start before its next key frame
-_LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
 _LONGEST_DAMAGE = 300  # frames; a stream that refreshes itself bit by bit has no next key frame
-_EXTRADATA, _PIXEL_FORMAT = cv2.CAP_PROP_CODEC_EXTRADATA_INDEX, cv2.CAP_PROP_CODEC_PIXEL_FORMAT
+_WIDEST_PIXEL = 4  # times its height, or the other way; more is a mistake in the header
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
+_DEFAULT_OPTIONS = {
+    "rtsp_flags": "prefer_tcp",  # OpenCV's own, which it drops when it is given any other
+    "correct_ts_overflow": "0",  # or a step back in an MPEG-TS becomes 26 hours forward
+}
 
 
-def network_frames(url: str, timeout: float) -> Iterator[Grabbed]:
-    timeout = min(timeout, _LONGEST_TIMEOUT)
-    settings = (
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * max(timeout, _LEAST_TIME_TO_OPEN))),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * timeout)),
-    )
-    with _opened(url, cv2.CAP_FFMPEG, *settings, *_threads()) as capture:
-        if not capture.isOpened():
-            raise SourceLost("cannot connect; check the address, the login and the network")
-        yield from _until_lost(capture, timeout)
-
-
-def device_frames(path: str, timeout: float) -> Iterator[Grabbed]:
-    wanted = current_format(path)
-    with _opened(os.path.realpath(path), cv2.CAP_V4L2) as capture:
-        if not capture.isOpened():
-            raise SourceLost("cannot open it; check that it is plugged in, free, and readable")
-        if wanted:
-            _restore(capture, path, wanted)
-        yield from _until_lost(capture, timeout)
-
-
-def file_rate(path: Path) -> float | None:
-    with _opened_file(path) as capture:
-        rate = capture.get(cv2.CAP_PROP_FPS)
-    return rate if 0 < rate <= 1000 else None
-
-
-def file_frames(path: Path, rate: float | None, source_fps: float | None = None) -> Iterator[Frame]:
-    """Every frame, or the first of each 1 / `rate` seconds of the file's own time.
-
-    `source_fps` takes the place of the file's time stamps.
-    """
-    with _opened_file(path) as capture:
-        decoder, sampler = _Decoder(capture), Sampler(rate)
-        period = 1 / (capture.get(cv2.CAP_PROP_FPS) or ASSUMED_RATE)
-        elapsed = -period
-        for number in count():
-            if not decoder.grab():
-                break
-            stamp = number / source_fps if source_fps else capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if number == 2 and stamp <= 0:  # a bare H.264 stream
-                warn_of_assumed_rate(str(path), 1 / period)
-            elapsed = stamp if stamp > elapsed else elapsed + period
-            if sampler.takes(elapsed) and (frame := decoder.retrieve(number, elapsed, time.time())):
-                yield frame
-        if not number:
-            raise EdgecountError(f"{path} holds no frame that can be decoded; save it as H.264")
-        # Some containers only estimate their length.
-        if number < 0.95 * (stated := capture.get(cv2.CAP_PROP_FRAME_COUNT)) - 1:
-            log.warning("%s ended after %d of its %d frames; is it cut off?", path, number, stated)
-
-
-class _Decoder:
-    """Converts only the frames that are asked for, and remembers a damaged key frame.
-
-    The frames after one are built on it, though their own changes soon hide the smear.
-    """
-
-    def __init__(self, capture: cv2.VideoCapture) -> None:
-        self._capture = capture
-        self._pixels: np.ndarray | None = None
-        self._is_key, self._damaged_for = False, 0
-        self._header = b""
-        if capture.getBackendName() == "FFMPEG":
-            _, header = capture.retrieve(flag=int(capture.get(_EXTRADATA)))
-            self._header = b"" if header is None else header.tobytes()
-        self._first = True
-
-    def grab(self) -> bool:
-        self._pixels = None
-        if not self._capture.grab():
-            return False
-        was_key = self._is_key
-        self._is_key = self._capture.get(cv2.CAP_PROP_FRAME_TYPE) == ord("I")
-        self._damaged_for = 0 if self._is_key else max(self._damaged_for - 1, 0)
-        # Motion JPEG has only key frames, and nothing is built on them.
-        if self._first or (self._is_key and not was_key):
-            pixels = self._converted()
-            if pixels is not None and starts_badly(pixels, self._is_key):
-                self._damaged_for = _LONGEST_DAMAGE
-        self._first = False
-        return True
-
-    def retrieve(self, number: int, elapsed: float, time: float) -> Frame | None:
-        if (pixels := self._converted()) is None:
-            return None
-        codec, pixel_format = self._code(cv2.CAP_PROP_FOURCC), self._code(_PIXEL_FORMAT)
-        memory = decoder_memory(codec, pixel_format, self._header, pixels.size // 3)
-        return Frame(pixels, number, elapsed, time, 0, self._damaged_for > 0, memory)
-
-    def _converted(self) -> np.ndarray | None:
-        if self._pixels is None:
-            self._pixels = self._capture.retrieve()[1]
-        return self._pixels
-
-    def _code(self, name: int) -> bytes:
-        return (int(self._capture.get(name)) & 0xFFFFFFFF).to_bytes(4, "little")
-
-
-def _threads() -> tuple[int, int]:
-    return cv2.CAP_PROP_N_THREADS, min(usable_cores(), _MOST_THREADS)
-
-
-def _until_lost(capture: cv2.VideoCapture, timeout: float) -> Iterator[Grabbed]:
-    decoder = _Decoder(capture)
-    while True:
-        asked = time.monotonic()
-        # When a read times out, the decoder may still give up old frames that it was holding.
-        if not decoder.grab() or time.monotonic() - asked >= timeout:
-            raise SourceLost("the camera stopped sending")
-        yield decoder
-
-
-def _restore(capture: cv2.VideoCapture, path: str, wanted: Format) -> None:
-    capture.set(cv2.CAP_PROP_FOURCC, wanted.fourcc)
-    sides = {cv2.CAP_PROP_FRAME_WIDTH: wanted.width, cv2.CAP_PROP_FRAME_HEIGHT: wanted.height}
-    for name, side in sides.items():
-        capture.set(name, side)
-    if (size := [capture.get(name) for name in sides]) != list(sides.values()):
-        log.warning(
-            "%s was set to %d×%d, and OpenCV can only read it at %d×%d; set it to MJPG or YUYV",
-            *(path, *sides.values(), *size),
-        )
+def set_options(**options: str) -> None:
+    """OpenCV takes FFmpeg's options only from the environment. The user's own are kept."""
+    before = os.environ.get(_OPTIONS, "")
+    given = dict(option.partition(";")[::2] for option in before.split("|") if option)
+    after = "|".join(map(";".join, (_DEFAULT_OPTIONS | given | options).items()))
+    if after != before:
+        os.environ[_OPTIONS] = after
 
 
 @contextmanager
-def _opened_file(path: Path) -> Iterator[cv2.VideoCapture]:
-    # Absolute, or FFmpeg would take "12:30.mp4" for a protocol.
-    name = str(path.absolute())
-    if name != name.encode(errors="replace").decode():
-        raise EdgecountError(f"{path}: OpenCV cannot open a name that is not UTF-8; rename it")
-    with _opened(name, cv2.CAP_FFMPEG, *_threads()) as capture:
-        if not capture.isOpened():
-            raise EdgecountError(
-                f"{path} is not a video that can be read; copy it again, "
-                "or for raw frames give `raw=FORMAT:WIDTHxHEIGHT`"
-            )
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        yield capture
-
-
-@contextmanager
-def _opened(name: str, library: int, *settings: int) -> Iterator[cv2.VideoCapture]:
+def opened(name: str, *settings: int, library: int = cv2.CAP_FFMPEG) -> Iterator[cv2.VideoCapture]:
+    silence_opencv()
+    set_options()
+    # Or OpenCV holds one lock while it connects, and a silent camera keeps the others waiting.
+    os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")
+    if library == cv2.CAP_FFMPEG:
+        settings += (cv2.CAP_PROP_N_THREADS, min(usable_cores(), _MOST_THREADS))
     capture = cv2.VideoCapture(name, library, settings)
     try:
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
         yield capture
     finally:
         capture.release()
+
+
+def grabs(capture: cv2.VideoCapture, patience: int, timeout: float = math.inf) -> Iterator[int]:
+    """Grab each frame, and yield the number of failures before it.
+
+    A grab fails alike at a damaged frame and at the end, so more than `patience` in a row are
+    taken for the end.
+    """
+    failed, asked = 0, time.monotonic()
+    while failed <= patience:
+        found = capture.grab()
+        # When a read times out, the decoder may still give up old frames that it was holding.
+        if time.monotonic() - asked >= timeout:
+            raise SourceLost("the camera stopped sending")
+        if found:
+            yield failed
+            failed, asked = 0, time.monotonic()
+        else:
+            failed += 1
+
+
+def stamp_of(capture: cv2.VideoCapture) -> float:
+    """Seconds from the stream's start to what was grabbed last, or 0 if that has no stamp."""
+    return capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+
+
+def codec_of(capture: cv2.VideoCapture) -> bytes:
+    return _code(capture, cv2.CAP_PROP_FOURCC)
+
+
+def stored_size(capture: cv2.VideoCapture) -> Size:
+    return int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+
+
+def shown_size(capture: cv2.VideoCapture) -> Size:
+    """With square pixels, as a player shows it, but before any turn."""
+    width, height = stored_size(capture)
+    across, down = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    if 0 < max(across, down) <= _WIDEST_PIXEL * min(across, down):
+        return max(round(width * across / down), 1), height
+    return width, height
+
+
+def turn_of(capture: cv2.VideoCapture) -> int:
+    """Degrees clockwise."""
+    return int(capture.get(cv2.CAP_PROP_ORIENTATION_META)) % 360
+
+
+class Decoder:
+    """A capture's pictures. OpenCV gives them all the size of the first.
+
+    Args:
+        turn: Degrees by which to turn them clockwise.
+        drawn_on: If this has the shape in which they are stored, they are left in that shape.
+    """
+
+    def __init__(
+        self, capture: cv2.VideoCapture, turn: int = 0, drawn_on: Size | None = None
+    ) -> None:
+        self._capture, self._turn = capture, _TURNS.get(turn)
+        stored, shown = stored_size(capture), shown_size(capture)
+        kept = shown == stored or _has_shape(drawn_on, stored[::-1] if turn % 180 else stored)
+        self._size = None if kept else shown
+        header = None
+        if capture.getBackendName() == "FFMPEG":
+            _, header = capture.retrieve(flag=int(capture.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))
+        self._memory = decoder_memory(
+            codec_of(capture),
+            _code(capture, cv2.CAP_PROP_CODEC_PIXEL_FORMAT),
+            b"" if header is None else header.tobytes(),
+            math.prod(stored),
+        )
+
+    def pictures(self, patience: int, timeout: float = math.inf) -> Iterator[Picture]:
+        """Those after a damaged key frame are damaged too, though their changes soon hide it."""
+        was_key, damaged_for = False, 0
+        for number, lost in enumerate(grabs(self._capture, patience, timeout)):
+            is_key = self._capture.get(cv2.CAP_PROP_FRAME_TYPE) == ord("I")
+            damaged_for = 0 if is_key else max(damaged_for - 1, 0)
+            picture = Picture(cache(self._convert), stamp_of(self._capture), is_key, lost)
+            # Motion JPEG has only key frames, and nothing is built on them.
+            if (not number or (is_key and not was_key)) and self._starts_badly(picture):
+                damaged_for = _LONGEST_DAMAGE
+            picture.damaged, picture.decoder_memory = damaged_for > 0, self._memory
+            was_key = is_key
+            yield picture
+
+    def _starts_badly(self, picture: Picture) -> bool:
+        # Damage runs along the rows and blocks as they are stored.
+        as_stored = self._turn is None and self._size is None
+        pixels = picture.convert() if as_stored else self._capture.retrieve()[1]
+        return pixels is not None and starts_badly(pixels, picture.is_key)
+
+    def _convert(self) -> np.ndarray | None:
+        found, pixels = self._capture.retrieve()
+        if not found:
+            return None
+        if self._size:
+            pixels = cv2.resize(pixels, self._size, interpolation=cv2.INTER_CUBIC)
+        return pixels if self._turn is None else cv2.rotate(pixels, self._turn)
+
+
+def _has_shape(size: Size | None, other: Size) -> bool:
+    return size is not None and math.isclose(size[0] * other[1], size[1] * other[0], rel_tol=0.005)
+
+
+def _code(capture: cv2.VideoCapture, name: int) -> bytes:
+    return (int(capture.get(name)) & 0xFFFFFFFF).to_bytes(4, "little")

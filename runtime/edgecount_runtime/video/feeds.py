@@ -13,7 +13,7 @@ import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.addresses import is_url, without_secrets
-from edgecount_runtime.video.frames import Frame, Gap, Sampler, SourceLost, VideoSource
+from edgecount_runtime.video.frames import Frame, Gap, Sampler, Size, SourceLost, VideoSource
 from edgecount_runtime.video.live import Receiver
 from edgecount_runtime.video.raw import RawFormat, parse_raw, raw_frames
 
@@ -29,10 +29,14 @@ def open_feed(
     raw: str | None,
     timeout: float,
     source_fps: float | None = None,
+    drawn_on: Size | None = None,
 ) -> VideoSource:
-    if isinstance(source, str | os.PathLike):
-        text = os.fspath(source)
-        feed = _raw_feed(text, parse_raw(raw)) if raw else _video_feed(text, timeout, source_fps)
+    """`drawn_on` is the size of the picture that zones were drawn on. Where that has the shape in
+    which a video is stored, its pixels are not made square."""
+    if isinstance(source, str | os.PathLike) and raw:
+        feed = _raw_feed(os.fspath(source), parse_raw(raw))
+    elif isinstance(source, str | os.PathLike):
+        feed = _video_feed(os.fspath(source), timeout, source_fps, drawn_on)
     elif callable(source):
         feed = VideoSource(
             "frames", pixel_format, lambda: _copies(source()), live=True, reconnects=True
@@ -53,11 +57,11 @@ def read_feed(
     feed: VideoSource, live: bool, rate: float | None, timeout: float, stop: threading.Event
 ) -> Generator[Frame | Gap, None, None]:
     if live:
-        yield from Receiver(feed, timeout, drop=True).items(stop, rate)
+        yield from Receiver(feed, timeout, drop=True, rate=rate).items(stop)
         return
     items: Iterable[Frame | Gap]
     if feed.live:
-        items = Receiver(feed, timeout, drop=False).items(stop, None)
+        items = Receiver(feed, timeout, drop=False).items(stop)
     else:
         items = feed.recorded(rate) if feed.recorded else _numbered(feed)
     sampler = Sampler(None if feed.recorded else rate)
@@ -69,12 +73,9 @@ def read_feed(
 
 
 def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
-    """A video file's frames in BGR: all, or the first of each 1 / `rate` seconds."""
-    from edgecount_runtime.system.opencv import silence_opencv
-    from edgecount_runtime.video import capture
+    from edgecount_runtime.video import files
 
-    silence_opencv()
-    return capture.file_frames(path, rate)
+    return files.recorded_frames(path, rate)
 
 
 def _raw_feed(source: str, raw: RawFormat) -> VideoSource:
@@ -85,11 +86,11 @@ def _raw_feed(source: str, raw: RawFormat) -> VideoSource:
     return VideoSource(source, raw.pixel_format, partial(raw_frames, file, raw), live=is_pipe)
 
 
-def _video_feed(source: str, timeout: float, source_fps: float | None) -> VideoSource:
-    from edgecount_runtime.system.opencv import silence_opencv
-    from edgecount_runtime.video import capture
+def _video_feed(
+    source: str, timeout: float, source_fps: float | None, drawn_on: Size | None
+) -> VideoSource:
+    from edgecount_runtime.video import network, v4l2
 
-    silence_opencv()
     if source == "-":
         raise EdgecountError("frames on stdin need their format; add, say, `raw=nv12:1920x1080`")
     if is_url(source):
@@ -101,16 +102,28 @@ def _video_feed(source: str, timeout: float, source_fps: float | None) -> VideoS
             )
         if scheme.lower() not in _SCHEMES:
             raise EdgecountError(f"{name}: unknown kind of address; use {', '.join(_SCHEMES)}")
-        connect = partial(capture.network_frames, f"{scheme.lower()}://{rest}", timeout)
+        connect = network.Camera(f"{scheme.lower()}://{rest}", timeout, drawn_on).pictures
     elif source.startswith(("/dev/video", "/dev/v4l/")) or Path(source).is_char_device():
-        name, connect = source, partial(capture.device_frames, source, timeout)
+        name, connect = source, partial(v4l2.device_pictures, source, timeout)
     else:
-        path = Path(_existing(source))
-        if not path.is_file():
-            raise EdgecountError(f"{path} is not a video file; for a pipe, give `raw`")
-        read = partial(capture.file_frames, path, source_fps=source_fps)
-        return VideoSource(source, "bgr", recorded=read, rate=capture.file_rate(path))
+        return _file_feed(source, source_fps, drawn_on)
     return VideoSource(name, "bgr", connect, live=True, reconnects=True)
+
+
+def _file_feed(source: str, source_fps: float | None, drawn_on: Size | None) -> VideoSource:
+    from edgecount_runtime.video import files
+
+    path = Path(_existing(source))
+    if not path.is_file():
+        raise EdgecountError(f"{path} is not a video file; for a pipe, give `raw`")
+    try:
+        rate, has_stamps = files.file_timing(path)
+    except files.NotAVideo as error:
+        raise EdgecountError(f"{error}, or for raw frames give `raw=FORMAT:WIDTHxHEIGHT`") from None
+    if not (has_stamps or source_fps):
+        raise EdgecountError(f"{path} has no time stamps; give its frame rate as `source_fps`")
+    read = partial(files.read_video, path, source_fps=source_fps, drawn_on=drawn_on)
+    return VideoSource(source, "bgr", recorded=read, rate=rate)
 
 
 def _existing(source: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from edgecount_runtime.errors import EdgecountError
 log = logging.getLogger(__name__)
 
 ASSUMED_RATE = 25.0  # frames a second, of a recording that does not say
+
+Size = tuple[int, int]  # width and height
 
 
 class Frame(NamedTuple):
@@ -29,12 +31,28 @@ class Gap(NamedTuple):
     elapsed: float
     time: float
     frame: int | None = None  # the number of a frame that arrived, but showed nothing
+    until: float | None = None  # where a recording goes on, or should have ended
 
 
-class Grabbed(Protocol):
-    """A frame that is decoded, but whose colours are converted only if it is wanted."""
+@dataclass
+class Picture:
+    """A frame that is decoded, but whose colours are converted only if it is wanted.
 
-    def retrieve(self, number: int, elapsed: float, time: float) -> Frame | None: ...
+    That must happen before its decoder is asked for the next one.
+    """
+
+    convert: Callable[[], np.ndarray | None]  # gives the same array when it is called again
+    stamp: float  # seconds, as the stream states them
+    is_key: bool
+    lost: int = 0  # frames that could not be decoded since the one before
+    damaged: bool = False
+    decoder_memory: int = 0
+    late: float = 0.0  # seconds by which it comes after its turn in a stream that is paced
+
+    def frame(self, number: int, elapsed: float, time: float) -> Frame | None:
+        if (pixels := self.convert()) is None:
+            return None
+        return Frame(pixels, number, elapsed, time, 0, self.damaged, self.decoder_memory)
 
 
 class SourceLost(EdgecountError):
@@ -43,12 +61,17 @@ class SourceLost(EdgecountError):
 
 @dataclass(frozen=True)
 class VideoSource:
-    """A source of frames that has not been opened yet."""
+    """A source of frames that has not been opened yet.
+
+    Attributes:
+        connect: Opens it. A source that must be asked for each frame yields None before it asks.
+        recorded: Reads a file that has its own times, at the chosen rate.
+    """
 
     name: str  # safe to print
     pixel_format: str
-    connect: Callable[[], Iterable[np.ndarray | Grabbed]] | None = None
-    recorded: Callable[[float | None], Iterable[Frame]] | None = None  # takes the chosen rate
+    connect: Callable[[], Iterable[np.ndarray | Picture | None]] | None = None
+    recorded: Callable[[float | None], Iterable[Frame | Gap]] | None = None
     live: bool = False
     reconnects: bool = False
     rate: float | None = None  # frames per second, where it is known

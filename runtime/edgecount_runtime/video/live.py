@@ -1,26 +1,26 @@
 """A source that does not wait: read in a thread, so that only its newest frame is counted."""
 
-import logging
 import threading
 import time
 from collections.abc import Iterator
 
 import numpy as np
 
-from edgecount_runtime.video.frames import Frame, Gap, Grabbed, SourceLost, VideoSource
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.video.frames import Frame, Gap, Picture, SourceLost, VideoSource
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 30.0  # seconds between attempts to connect
 _POLL = 0.1  # a signal handler cannot notify a condition, so `stop` is looked at this often
 _PATIENCE = 2.0  # for the reader at the end; it may be stuck inside a driver
+_SNAPSHOT_PERIOD = 1.0  # seconds between requests for a picture, where no rate was chosen
 
 
 class Receiver:
     """With `drop` off, the reader waits for the counter instead, but stalls are still reported."""
 
-    def __init__(self, feed: VideoSource, timeout: float, drop: bool) -> None:
-        self._feed, self._timeout, self._drop = feed, timeout, drop
+    def __init__(
+        self, feed: VideoSource, timeout: float, drop: bool, rate: float | None = None
+    ) -> None:
+        self._feed, self._timeout, self._drop, self._rate = feed, timeout, drop, rate
         self._changed = threading.Condition()
         self._waiting: list[Frame | Gap] = []  # at most one of each, in the order they came
         self._received = self._dropped = 0
@@ -28,16 +28,13 @@ class Receiver:
         self._error: Exception | None = None
         self._closing = threading.Event()
         self._started = self._due = time.monotonic()  # no frame is wanted before it is due
+        self._asked, self._last_gap = self._started, 0.0
 
-    def items(self, stop: threading.Event, rate: float | None) -> Iterator[Frame | Gap]:
+    def items(self, stop: threading.Event) -> Iterator[Frame | Gap]:
         reader = threading.Thread(target=self._read, name="edgecount-frames", daemon=True)
         reader.start()
         try:
             while item := self._next(stop):
-                if rate and isinstance(item, Frame):
-                    # Waiting for the next frame to come must not slow the rate.
-                    late = time.monotonic() - self._due
-                    self._due += 1 / rate + (late if late > 0.5 / rate else 0)
                 yield item
                 while not stop.is_set() and (left := self._due - time.monotonic()) > 0:
                     time.sleep(min(left, _POLL))
@@ -62,6 +59,10 @@ class Receiver:
             self._changed.notify_all()
             if isinstance(item, Frame):
                 item, self._dropped = item._replace(dropped=self._dropped), 0
+                if self._rate:
+                    # Waiting for the next frame to come must not slow the rate.
+                    late = time.monotonic() - self._due
+                    self._due += 1 / self._rate + (late if late > 0.5 / self._rate else 0)
             return item
 
     def _read(self) -> None:
@@ -94,17 +95,33 @@ class Receiver:
     def _read_once(self) -> None:
         assert self._feed.connect
         for arrived in self._feed.connect():
-            self._receive(arrived)
+            if arrived is None:
+                self._wait_until_wanted()
+            else:
+                self._receive(arrived)
             if self._closing.is_set():
                 return
 
-    def _receive(self, arrived: np.ndarray | Grabbed) -> None:
+    def _wait_until_wanted(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._waiting or self._closing.is_set())
+            due = (
+                self._due if self._rate else self._asked + min(_SNAPSHOT_PERIOD, self._timeout / 2)
+            )
+        self._closing.wait(due - time.monotonic())
+        self._asked = time.monotonic()
+
+    def _receive(self, arrived: np.ndarray | Picture) -> None:
         frame: Frame | None = None
         if isinstance(arrived, np.ndarray):
             frame = Frame(arrived, self._received, *self._now())
         elif time.monotonic() >= self._due:
-            frame = arrived.retrieve(self._received, *self._now())
+            elapsed, now = self._now()
+            frame = arrived.frame(self._received, elapsed - arrived.late, now - arrived.late)
         with self._changed:
+            # Its time has been reported as unseen, and times must not go back.
+            if frame and self._drop and frame.elapsed < self._last_gap:
+                frame = None
             while self._waiting and not self._drop and not self._closing.is_set():
                 self._changed.wait()
             self._dropped += not frame or any(isinstance(item, Frame) for item in self._waiting)
@@ -117,7 +134,9 @@ class Receiver:
         self._changed.notify_all()
 
     def _gap(self, reason: str) -> Gap:
-        return Gap(reason, *self._now())
+        gap = Gap(reason, *self._now())
+        self._last_gap = gap.elapsed
+        return gap
 
     def _now(self) -> tuple[float, float]:
         rate = self._feed.rate

@@ -1,8 +1,17 @@
-"""Asking a V4L2 device for its format, which OpenCV would replace with 640×480."""
+"""V4L2 devices, at the format that they were set to, which OpenCV would replace with 640×480."""
 
+import logging
 import os
 import struct
+from collections.abc import Iterator
 from typing import NamedTuple
+
+import cv2
+
+from edgecount_runtime.video.capture import Decoder, opened
+from edgecount_runtime.video.frames import Picture, SourceLost
+
+log = logging.getLogger(__name__)
 
 # struct v4l2_format of linux/videodev2.h: a type, and then a union that holds a pointer.
 FORMAT_AT = struct.calcsize("P")
@@ -15,6 +24,17 @@ class Format(NamedTuple):
     width: int
     height: int
     fourcc: int
+
+
+def device_pictures(path: str, timeout: float) -> Iterator[Picture]:
+    wanted = current_format(path)
+    with opened(os.path.realpath(path), library=cv2.CAP_V4L2) as capture:
+        if not capture.isOpened():
+            raise SourceLost("cannot open it; check that it is plugged in, free, and readable")
+        if wanted:
+            _restore(capture, path, wanted)
+        yield from Decoder(capture).pictures(patience=0, timeout=timeout)
+    raise SourceLost("the camera stopped sending")
 
 
 def current_format(path: str) -> Format | None:
@@ -31,3 +51,15 @@ def current_format(path: str) -> Format | None:
     except OSError:
         return None
     return Format(*struct.unpack_from("3I", request, FORMAT_AT))
+
+
+def _restore(capture: cv2.VideoCapture, path: str, wanted: Format) -> None:
+    capture.set(cv2.CAP_PROP_FOURCC, wanted.fourcc)
+    sides = {cv2.CAP_PROP_FRAME_WIDTH: wanted.width, cv2.CAP_PROP_FRAME_HEIGHT: wanted.height}
+    for name, side in sides.items():
+        capture.set(name, side)
+    if (size := [capture.get(name) for name in sides]) != list(sides.values()):
+        log.warning(
+            "%s was set to %d×%d, and OpenCV can only read it at %d×%d; set it to MJPG or YUYV",
+            *(path, *sides.values(), *size),
+        )

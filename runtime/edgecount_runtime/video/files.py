@@ -1,0 +1,150 @@
+"""Video files, with every second of them given as a frame or as a gap."""
+
+import logging
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import cv2
+
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.video.capture import Decoder, opened, turn_of
+from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size
+from edgecount_runtime.video.packets import Packets
+from edgecount_runtime.video.timeline import Timeline
+
+log = logging.getLogger(__name__)
+
+_USUAL_RATE = 25.0  # frames a second, which FFmpeg gives a stream that does not say
+_BARE_CLOCKS = (1_200_000, 25)  # ticks a second, which it gives bare streams and series of pictures
+_LEAST_PATIENCE, _MOST_PATIENCE = 1_000, 100_000  # damaged frames in a row
+
+
+class NotAVideo(EdgecountError):
+    """FFmpeg finds no video in a file."""
+
+
+def read_video(
+    path: Path,
+    rate: float | None = None,
+    *,
+    source_fps: float | None = None,
+    drawn_on: Size | None = None,
+) -> Iterator[Frame | Gap]:
+    """A video file's frames in BGR, and a gap for each pause, undecodable part or missing end.
+
+    Args:
+        rate: Give only the first frame of each 1 / `rate` seconds of the file's own time.
+        source_fps: Takes the place of the file's time stamps.
+        drawn_on: If this size has the shape in which the frames are stored, they are left in that
+            shape. Otherwise their pixels are made square.
+    """
+    with _opened_file(path, cv2.CAP_PROP_FORMAT, -1) as capture:
+        file, sampler, number = _File(path, capture, drawn_on), Sampler(rate), 0
+        timeline = Timeline(1 / (source_fps or file.rate))
+        with closing(file.pictures(source_fps)) as pictures:
+            for item in timeline.timed(pictures):
+                if isinstance(item, Gap):
+                    yield item
+                    continue
+                picture, elapsed = item
+                number += picture.lost
+                if sampler.takes(elapsed) and (
+                    frame := picture.frame(number, elapsed, time.time())
+                ):
+                    yield frame
+                number += 1
+        if not number:
+            raise EdgecountError(f"{path} holds no frame that can be decoded; save it as H.264")
+        if missing := file.missing_end() * (file.rate / source_fps if source_fps else 1):
+            end, length = timeline.end, timeline.end + missing
+            reason = f"the frames end after {end:.1f} of the file's {length:.1f} s; is it cut off?"
+            yield Gap(reason, end, time.time(), until=length)
+
+
+def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
+    """The frames of `read_video` that are whole, with a warning of the first thing missing."""
+    warned = False
+    for item in read_video(path, rate):
+        if isinstance(item, Frame) and not item.damaged:
+            yield item
+        elif not warned:
+            warned = True
+            log.warning("%s: %s", path, item.reason if isinstance(item, Gap) else "it is damaged")
+
+
+def file_timing(path: Path) -> tuple[float | None, bool]:
+    """The frame rate that a file states, and whether its frames have time stamps."""
+    with _opened_file(path, cv2.CAP_PROP_FORMAT, -1) as capture:
+        clock = round(1 / (capture.get(cv2.CAP_PROP_POS_AVI_RATIO) or 1))
+        is_bare = capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 0 and clock in _BARE_CLOCKS
+        # A single picture needs none.
+        return _stated_rate(capture), not (is_bare and capture.grab() and capture.grab())
+
+
+class _File:
+    """Takes a capture that was opened for raw packets."""
+
+    def __init__(self, path: Path, capture: cv2.VideoCapture, drawn_on: Size | None) -> None:
+        self._path, self._drawn_on = path, drawn_on
+        self.rate = _stated_rate(capture) or _USUAL_RATE
+        self._stated = int(capture.get(cv2.CAP_PROP_FRAME_COUNT))  # often only length times rate
+        self._length = self._stated / (capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE)
+        self._patience = min(max(self._stated, _LEAST_PATIENCE), _MOST_PATIENCE)
+        self._packets = Packets(capture, self._patience)
+        self._origin = self._last = self._latest = 0.0
+        self._restarted = False
+
+    def pictures(self, source_fps: float | None) -> Generator[Picture, None, None]:
+        number = 0
+        for picture in self._decoded():
+            self._restarted |= 0 != picture.stamp < self._last - 1
+            self._last, self._latest = picture.stamp, max(self._latest, picture.stamp)
+            number += picture.lost
+            if source_fps:
+                picture.stamp = number / source_fps
+            number += 1
+            yield picture
+
+    def missing_end(self) -> float:
+        """Seconds that follow the last picture, by the packets or by the stated length."""
+        packets, period = self._packets, 1 / self.rate
+        # Sound may outlast the pictures, and frames are not stored in their order.
+        slack = max(2.5 * period, min(0.05 * self._length, 1))
+        unread = self._length - self._latest - period
+        if self._origin <= unread + slack:  # some containers measure it from a stamp of 0
+            unread -= self._origin
+        if packets.count < self._stated and unread > slack and not self._restarted:
+            return unread
+        with self._path.open("rb") as file:
+            if file.read(8).endswith(b"ftyp"):  # an MP4, whose edit list may leave packets unshown
+                return 0
+        undecoded = (packets.count - packets.decoded) * period
+        return undecoded if min(undecoded, abs(packets.stamp - self._last)) > slack else 0
+
+    def _decoded(self) -> Iterator[Picture]:
+        with _opened_file(self._path) as capture:
+            turn = turn_of(capture)
+            pictures = Decoder(capture, turn, self._drawn_on).pictures(self._patience)
+            for picture in self._packets.until_resized(pictures):
+                self._origin = capture.get(cv2.CAP_PROP_PTS) / self.rate - picture.stamp
+                yield picture
+        yield from self._packets.after_resizing(turn, self._drawn_on)
+
+
+def _stated_rate(capture: cv2.VideoCapture) -> float | None:
+    rate = capture.get(cv2.CAP_PROP_FPS)
+    return rate if 0 < rate <= 1000 else None
+
+
+@contextmanager
+def _opened_file(path: Path, *settings: int) -> Iterator[cv2.VideoCapture]:
+    # Absolute, or FFmpeg would take "12:30.mp4" for a protocol.
+    name = str(path.absolute())
+    if name != name.encode(errors="replace").decode():
+        raise EdgecountError(f"{path}: OpenCV cannot open a name that is not UTF-8; rename it")
+    with opened(name, *settings) as capture:
+        if not capture.isOpened():
+            raise NotAVideo(f"{path} is not a video that can be read; copy it again")
+        yield capture

@@ -1,0 +1,134 @@
+"""Network cameras: streams, HLS playlists, and addresses that give one picture."""
+
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import cache, partial
+
+import cv2
+import numpy as np
+
+from edgecount_runtime.video.capture import Decoder, codec_of, opened, turn_of
+from edgecount_runtime.video.frames import Picture, Size, SourceLost
+from edgecount_runtime.video.tls import Trust
+
+_LEAST_TIME_TO_OPEN = 10.0  # seconds; a stream cannot start before its next key frame
+_LONGEST_SEGMENT = 30.0  # seconds for which a playlist may have nothing new
+_LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
+_PATIENCE = 300  # damaged frames in a row
+_CATCHING_UP = 1.25  # times the pace at which the frames were filmed
+_REMEMBERED_KEYS = 1000
+_STEADY, _CHANGED = 0.75, 0.5  # correlations of a view's detail from one frame to the next
+
+
+class Camera:
+    """An address, with what must be remembered from one connection to the next."""
+
+    def __init__(self, url: str, timeout: float, drawn_on: Size | None) -> None:
+        self._url, self._timeout, self._drawn_on = url, min(timeout, _LONGEST_TIMEOUT), drawn_on
+        self._is_http, self._is_playlist = url.startswith("http"), ".m3u" in url.lower()
+        self._played: deque[tuple[float, int]] = deque(maxlen=_REMEMBERED_KEYS)
+        self._trust = Trust(url, self._is_playlist)
+
+    def pictures(self) -> Iterator[Picture | None]:
+        """Until it is lost. An address that gives a single picture is asked again."""
+        while (yield from self._connection()) == 1 and self._is_http:
+            yield None
+        raise SourceLost("the camera stopped sending")
+
+    def _connection(self) -> Generator[Picture, None, int]:
+        timeout = max(self._timeout, _LONGEST_SEGMENT) if self._is_playlist else self._timeout
+        settings = (
+            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * max(timeout, _LEAST_TIME_TO_OPEN))),
+            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * timeout)),
+        )
+        with opened(self._url, *settings) as capture:
+            if not capture.isOpened():
+                raise SourceLost(
+                    self._trust.fault(self._timeout)
+                    or "cannot connect; check the address, the login and the network"
+                )
+            decoder = Decoder(capture, turn_of(capture), self._drawn_on)
+            pictures = _View().watched(decoder.pictures(_PATIENCE, timeout))
+            if self._is_playlist:
+                pictures = self._unplayed(pictures, capture)
+            # Motion JPEG has no stamps, and FFmpeg makes some up.
+            if self._is_http and codec_of(capture) != b"MJPG":
+                pictures = _paced(pictures, self._timeout)
+            count = 0
+            for picture in pictures:
+                count += 1
+                yield picture
+            return count
+
+    def _unplayed(
+        self, pictures: Iterable[Picture], capture: cv2.VideoCapture
+    ) -> Iterator[Picture]:
+        """A playlist starts some segments back, and their traffic must not be counted twice."""
+        is_new = was_key = False
+        for picture in pictures:
+            if picture.is_key and not was_key:
+                key = capture.get(cv2.CAP_PROP_PTS), _checksum(picture.convert())
+                is_new = is_new or key not in self._played
+                if is_new:
+                    self._played.append(key)
+            was_key = picture.is_key
+            if is_new:
+                yield picture
+
+
+def _checksum(pixels: np.ndarray | None) -> int:
+    return 0 if pixels is None else zlib.crc32(pixels[::16].tobytes())
+
+
+def _paced(pictures: Iterable[Picture], timeout: float) -> Iterator[Picture]:
+    """At the pace of their stamps. HTTP delivers whole segments, of which a counter that takes
+    the newest frame would see only the last."""
+    stamp = turn = given = None
+    for picture in pictures:
+        now = time.monotonic()
+        # A jump is waited out only until it has been reported as a gap.
+        step = 0 if stamp is None else min(max(picture.stamp - stamp, 0), 1.1 * timeout)
+        if turn is None or given is None or not step or now - turn - step > timeout:
+            turn = given = now
+        else:
+            turn += step
+            given = max(turn, given + step / _CATCHING_UP, now)
+            time.sleep(given - now)
+        stamp, picture.late = picture.stamp, time.monotonic() - turn
+        yield picture
+
+
+class _View:
+    """Ends a connection when a steady view changes all at once, at a key frame.
+
+    The frames may then have another shape, and OpenCV would stretch them to the first one. Only a
+    new connection tells.
+    """
+
+    def __init__(self) -> None:
+        self._detail: np.ndarray | None = None
+        self._likeness = 0.0
+
+    def watched(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
+        was_key = False
+        for picture in pictures:
+            picture.convert = cache(partial(self._checked, picture.convert, picture.is_key))
+            if picture.is_key and not was_key and not picture.damaged:
+                picture.convert()
+            was_key = picture.is_key
+            yield picture
+
+    def _checked(self, convert: Callable[[], np.ndarray | None], is_key: bool) -> np.ndarray | None:
+        if (pixels := convert()) is None:
+            return None
+        sample = cv2.resize(pixels, (192, 108), interpolation=cv2.INTER_NEAREST)[..., 1]
+        small = cv2.resize(sample.astype(np.float32), (64, 36), interpolation=cv2.INTER_AREA)
+        detail = small - cv2.blur(small, (5, 5))
+        detail /= max(float(np.linalg.norm(detail)), 1)
+        likeness = 1.0 if self._detail is None else float(np.vdot(detail, self._detail))
+        if is_key and self._likeness > _STEADY and likeness < _CHANGED:
+            raise SourceLost("the view changed all at once, so its size is asked for again")
+        self._detail, self._likeness = detail, likeness
+        return pixels

@@ -1,0 +1,138 @@
+"""A file's packets, read just ahead of its decoder, for what the decoder does not tell.
+
+That is where the frames change size, and whether any are left when decoding ends.
+"""
+
+import re
+import tempfile
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+
+from edgecount_runtime.system.files import writing
+from edgecount_runtime.video.capture import Decoder, grabs, opened, shown_size, stamp_of
+from edgecount_runtime.video.frames import Picture, Size
+
+_AHEAD = 64  # packets; more than any decoder holds back
+_HEADERS = 8192  # bytes at the start of a key frame
+# What states a key frame's size. It is only compared, and FFmpeg is asked what it means.
+_SIZE_HEADER = re.compile(
+    rb"\0\0\x01(?:[\x27\x47\x67]|\x42\x01|\x20|\xb3)(?:(?!\0\0\x01).){8,}"  # H.264, H.265, MPEG-4 and 2
+    rb"|\xff[\xc0-\xc2]\0[\x0b\x11]\x08.{4}",  # JPEG
+    re.DOTALL,
+)
+
+
+class _Packet(NamedTuple):
+    number: int
+    stamp: float
+    key: int  # the number of the key frame that it is built on
+    data: bytes
+
+
+class Packets:
+    """Takes a capture that was opened for raw packets.
+
+    Attributes:
+        count: How many have been read.
+        stamp: That of the last one.
+        decoded: How many of them the decoder has passed.
+    """
+
+    def __init__(self, capture: cv2.VideoCapture, patience: int) -> None:
+        self.count, self.stamp, self.decoded = 0, 0.0, 0
+        self._packets = self._read(capture, patience)
+        self._keys: deque[_Packet] = deque()  # that the decoder has yet to reach
+        self._first: _Packet | None = None
+        self._headers: set[bytes] = set()  # that give the first size
+        self._change: _Packet | None = None
+
+    def until_resized(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
+        """The decoder's pictures, for as long as they have the size of the first."""
+        for picture in pictures:
+            self.decoded += picture.lost
+            self._read_ahead(self.decoded + _AHEAD)
+            # A decoder drops some frames without a word, so the count is set right at key frames.
+            if picture.is_key and any(key.stamp == picture.stamp for key in self._keys):
+                while (key := self._keys.popleft()).stamp != picture.stamp:
+                    pass
+                self.decoded = max(self.decoded, key.number)
+            if self._change and self.decoded >= self._change.number:
+                return
+            self.decoded += 1
+            yield picture
+
+    def after_resizing(self, turn: int, drawn_on: Size | None) -> Iterator[Picture]:
+        """The rest. Each key frame gets a new decoder, which gives the frames their true size."""
+        while not self._change and self._read_one():
+            self._keys.clear()
+        if not self._change:
+            return
+        for _, group in groupby(chain([self._change], self._packets), lambda packet: packet.key):
+            with _opened_alone(group) as (capture, stamps):
+                # Frames that are shown before the key frame are built on the one before it.
+                shown = sorted((stamp for stamp in stamps if stamp >= stamps[0]), reverse=True)
+                pictures = capture.isOpened() and Decoder(capture, turn, drawn_on).pictures(
+                    len(shown)
+                )
+                for picture in pictures or ():
+                    del shown[max(len(shown) - picture.lost, 1) :]
+                    picture.stamp = shown.pop() if len(shown) > 1 else shown[0]
+                    self.decoded = self.count
+                    yield picture
+
+    def _read(self, capture: cv2.VideoCapture, patience: int) -> Iterator[_Packet]:
+        number = key = -1
+        for lost in grabs(capture, patience):
+            number += lost + 1
+            key = number if capture.get(cv2.CAP_PROP_LRF_HAS_KEY_FRAME) else key
+            _, array = capture.retrieve()
+            data = b"" if array is None else array.tobytes()
+            if any(data[:_HEADERS]):  # or it is room that was set aside, and never written
+                self.count, self.stamp = number + 1, stamp_of(capture)
+                yield _Packet(number, self.stamp, key, data)
+
+    def _read_ahead(self, count: int) -> None:
+        while self._keys and self._keys[0].number < self.decoded - _AHEAD:
+            self._keys.popleft()
+        while not self._change and (self.count < count or len(self._keys) < 2) and self._read_one():
+            pass
+
+    def _read_one(self) -> bool:
+        packet = next(self._packets, None)
+        if packet and packet.key == packet.number:
+            self._keys.append(packet._replace(data=b""))
+            if self._is_resized(packet):
+                self._change = packet
+        return packet is not None
+
+    def _is_resized(self, key: _Packet) -> bool:
+        header = _SIZE_HEADER.search(key.data, 0, _HEADERS)
+        if not header or header[0] in self._headers:
+            return False
+        self._headers.add(header[0])
+        self._first = self._first or key
+        return key is not self._first and _size_of(key) not in (None, _size_of(self._first))
+
+
+def _size_of(key: _Packet) -> Size | None:
+    with _opened_alone([key]) as (capture, _):
+        return size if min(size := shown_size(capture)) > 0 else None
+
+
+@contextmanager
+def _opened_alone(packets: Iterable[_Packet]) -> Iterator[tuple[cv2.VideoCapture, list[float]]]:
+    """Packets as a bare stream of their own, and the stamps that it lacks."""
+    with tempfile.TemporaryDirectory(prefix="edgecount-") as folder:
+        path, stamps = Path(folder, "stream"), []
+        with writing(path), path.open("wb") as file:
+            for packet in packets:
+                file.write(packet.data)
+                stamps.append(packet.stamp)
+        with opened(str(path)) as capture:
+            yield capture, stamps

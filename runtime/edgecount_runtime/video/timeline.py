@@ -1,0 +1,79 @@
+"""From a recording's time stamps, which pause, restart and stray, to a time that only goes on."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from statistics import median_low
+
+from edgecount_runtime.video.frames import Gap, Picture
+
+_LEAST_JUMP = 0.5  # seconds; less is a camera's jitter, or frames out of order
+_LEAST_PAUSE = 2.5  # frames
+_SLOWEST = 2.0  # seconds; a frame as far as this from both neighbours stands between two pauses
+_REORDERED = 18  # frames by which a decoder's error can come before the hole that it leaves
+
+
+class Timeline:
+    """Pauses keep their length. Where stamps start afresh, as in joined files, time runs on.
+
+    Args:
+        period: Seconds from one frame to the next, until the stamps show it.
+    """
+
+    def __init__(self, period: float) -> None:
+        self._steps = deque([period], maxlen=9)
+        self._elapsed, self._stamp, self._offset = -period, 0.0, 0.0
+        self._since_loss = _REORDERED
+
+    @property
+    def period(self) -> float:
+        return median_low(self._steps)
+
+    @property
+    def end(self) -> float:
+        """When the last picture ends."""
+        return self._elapsed + self.period
+
+    def timed(self, pictures: Iterator[Picture]) -> Iterator[tuple[Picture, float] | Gap]:
+        """Each picture with its elapsed seconds, and a gap wherever some are missing."""
+        picture = next(pictures, None)
+        while picture:
+            following = None
+            if not -_LEAST_JUMP <= picture.stamp - self._stamp <= self.period + self._least_pause:
+                picture.convert()  # only the next stamp tells what this one means
+                following = next(pictures, None)
+            self._since_loss = 0 if picture.lost else self._since_loss + 1
+            elapsed = self._place(picture.stamp, following)
+            if gap := self._gap_before(
+                elapsed, following.stamp - picture.stamp if following else 0
+            ):
+                yield gap
+            else:
+                self._steps.append(elapsed - self._elapsed)
+            self._elapsed = elapsed
+            yield picture, elapsed
+            picture = following or next(pictures, None)
+
+    @property
+    def _least_pause(self) -> float:
+        return max(_LEAST_JUMP, _LEAST_PAUSE * max(self.period, self._steps[-1]))
+
+    def _place(self, stamp: float, following: Picture | None) -> float:
+        if following and 0 < following.stamp - self._stamp <= 2 * self.period + self._least_pause:
+            if not self._stamp < stamp < following.stamp:  # this stamp alone is wrong
+                return self.end
+        elif stamp < self._stamp - _LEAST_JUMP:
+            self._offset = self.end - stamp
+        self._stamp, elapsed = stamp, stamp + self._offset
+        return max(elapsed if elapsed > self._elapsed else self.end, 0)
+
+    def _gap_before(self, elapsed: float, next_step: float) -> Gap | None:
+        missing = elapsed - self.end
+        if self._since_loss < _REORDERED and missing > self.period / 2:
+            reason = f"{missing:.3g} s of the recording cannot be decoded"
+        # If the next step is as long, the rate has dropped.
+        elif missing > max(self._least_pause, _LEAST_PAUSE * min(next_step, _SLOWEST)):
+            reason = f"the recording has no frames for {missing:.1f} s"
+        else:
+            return None
+        return Gap(reason, self.end, time.time(), until=elapsed)

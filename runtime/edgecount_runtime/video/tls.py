@@ -1,0 +1,60 @@
+"""Which cameras' certificates are trusted, and telling when one is the cause of a failure."""
+
+import os
+import socket
+import ssl
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.video.capture import set_options
+
+_PORTS = {"https": 443, "rtmps": 443, "rtsps": 322}
+_OWN, _VERIFY = "EDGECOUNT_CAMERA_CA", "EDGECOUNT_CAMERA_VERIFY"
+
+
+class Trust:
+    """Gives FFmpeg the authorities to trust: the system's, or those that the user names."""
+
+    def __init__(self, url: str, is_playlist: bool) -> None:
+        self._url, self._is_playlist = url, is_playlist
+        own, verify = os.environ.get(_OWN), os.environ.get(_VERIFY) != "0"
+        # The OpenSSL inside OpenCV looks for authorities only on the machine where it was built.
+        if system := ssl.get_default_verify_paths().cafile:
+            os.environ.setdefault("SSL_CERT_FILE", system)
+        # FFmpeg passes none of its options on to a playlist's segments.
+        self._authorities = system if is_playlist else own or system
+        self._verify = verify or is_playlist
+        try:
+            if own and url.startswith(tuple(_PORTS)):
+                _context(own)
+        except OSError as error:
+            raise EdgecountError(f"{_OWN}: {own} holds no certificate; name a PEM file") from error
+        if file := own or system:
+            set_options(ca_file=Path(file).as_posix())
+        set_options(tls_verify=str(int(verify)))
+
+    def fault(self, timeout: float) -> str | None:
+        """What is wrong with the camera's certificate, if anything. OpenCV never says."""
+        try:
+            url = urlsplit(self._url)
+            if self._verify and url.scheme in _PORTS and url.hostname:
+                place = url.hostname, url.port or _PORTS[url.scheme]
+                with socket.create_connection(place, timeout) as plain:
+                    _context(self._authorities).wrap_socket(plain, server_hostname=place[0]).close()
+        except ssl.SSLCertVerificationError as error:
+            remedy = "SSL_CERT_FILE" if self._is_playlist else f"{_OWN}, or set {_VERIFY}=0"
+            return (
+                f"its certificate is not trusted ({error.verify_message.rstrip('.')}); "
+                f"name one that was made for this host in {remedy}"
+            )
+        except (OSError, ValueError):  # the certificate is not the cause
+            pass
+        return None
+
+
+def _context(authorities: str | None) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # no stricter than FFmpeg, in any Python
+    if authorities:
+        context.load_verify_locations(authorities)
+    return context

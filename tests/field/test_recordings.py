@@ -1,0 +1,215 @@
+"""Recordings as recorders leave them: every second is a frame or a gap."""
+
+import json
+import subprocess
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edgecount_runtime import EdgecountError
+from edgecount_runtime.video import Frame, Gap, open_feed, read_video, recorded_frames
+from edgecount_runtime.video.frames import Picture
+from edgecount_runtime.video.timeline import Timeline
+
+CODECS = {
+    "h264": "-c:v libx264 -preset veryfast",
+    "h265": "-c:v libx265 -preset ultrafast -x265-params log-level=none:pools=none",
+    "mpeg4": "-c:v mpeg4 -q 3",
+    "mpeg2": "-c:v mpeg2video -q 3 -flags low_delay",
+    "jpeg": "-c:v mjpeg -q 3",
+}
+
+
+def split(items):
+    items = list(items)
+    gaps = [item for item in items if isinstance(item, Gap)]
+    return [item for item in items if isinstance(item, Frame)], gaps
+
+
+def spans(gaps):
+    return [(round(gap.elapsed, 2), round(gap.until, 2)) for gap in gaps]
+
+
+def times(frames):
+    return [round(frame.elapsed, 3) for frame in frames]
+
+
+def tenths(*numbers):
+    return [number / 10 for some in numbers for number in some]
+
+
+def joined(*parts):
+    path = parts[0].with_stem("joined")
+    path.write_bytes(b"".join(part.read_bytes() for part in parts))
+    return path
+
+
+def erase(path, first, last):
+    """Zero those packets, as a memory card can."""
+    probe = ["ffprobe", "-v", "error", "-show_entries", "packet=pos,size", "-of", "json", path]
+    data = bytearray(path.read_bytes())
+    for packet in json.loads(subprocess.check_output(probe))["packets"][first : last + 1]:
+        start, size = int(packet["pos"]), int(packet["size"])
+        data[start : start + size] = bytes(size)
+    path.write_bytes(data)
+
+
+def differs_by(frame, other):
+    return np.abs(frame.astype(int) - other).mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", CODECS["h265"]),
+        ("a.mkv", "-output_ts_offset 600"),
+        ("a.flv", ""),
+        ("a.avi", CODECS["jpeg"]),
+        ("a.mpg", CODECS["mpeg2"]),
+        ("a.ts", "-output_ts_offset 95441.5"),  # its clock wraps round
+    ],
+)
+def test_a_whole_file_has_no_gap(film, name, options):
+    frames, gaps = split(read_video(film(name, 20, options)))
+    assert times(frames) == tenths(range(20)) and not gaps
+    assert [(frame.number, frame.damaged) for frame in frames] == [(n, False) for n in range(20)]
+
+
+def test_a_file_that_was_trimmed_without_encoding_has_no_gap(film, ffmpeg, tmp_path):
+    source = ["-ss", "1.8", "-i", film("a.mp4", 30)]
+    subprocess.run([*ffmpeg, *source, "-c", "copy", tmp_path / "b.mp4"], check=True)
+    frames, gaps = split(read_video(tmp_path / "b.mp4"))
+    assert times(frames) == tenths(range(12)) and not gaps
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "first", "last"),
+    [("a.mp4", "h264", 13, 13), ("a.mp4", "h264", 10, 19), ("a.avi", "jpeg", 4, 16)],
+)
+def test_reading_goes_on_after_damage(film, name, codec, first, last):
+    video = film(name, 30, f"{CODECS[codec]} -bf 0")
+    erase(video, first, last)
+    frames, gaps = split(read_video(video))
+    kept = [*range(first), *range(last + 1, 30)]
+    assert [frame.number for frame in frames] == kept and times(frames) == tenths(kept)
+    assert spans(gaps) == [(first / 10, (last + 1) / 10)] and "decoded" in gaps[0].reason
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "h264"), ("a.avi", "mpeg4")])
+def test_an_end_that_was_never_written_is_a_gap(film, name, codec):
+    video = film(name, 30, f"{CODECS[codec]} -bf 0")
+    erase(video, 15, 29)
+    assert spans(split(read_video(video))[1]) == [(1.5, 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.mp4", "-movflags faststart"), ("a.mkv", ""), ("a.avi", CODECS["jpeg"])],
+)
+def test_the_rest_of_a_cut_off_file_is_a_gap(film, caplog, name, options):
+    video = film(name, 40, f"{options} -bf 0")
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    frames, gaps = split(read_video(video))
+    assert 10 < len(frames) < 30 and spans(gaps) == [(len(frames) / 10, 4)]
+    assert len(list(recorded_frames(video))) == len(frames) and "cut off" in caplog.text
+
+
+@pytest.mark.parametrize(("name", "pause"), [("a.ts", 600), ("a.mp4", 5), ("a.mkv", 31_536_000)])
+def test_a_pause_is_one_gap_and_no_cut(film, name, pause):
+    video = film(name, 20, "-fps_mode passthrough -bf 0", f"setpts=PTS+gte(N\\,10)*{pause}/TB")
+    frames, gaps = split(read_video(video))
+    assert times(frames) == tenths(range(10), range(10 * pause + 10, 10 * pause + 20))
+    assert spans(gaps) == [(1, 1 + pause)] and "no frames" in gaps[0].reason
+
+
+@pytest.mark.parametrize(("rates", "offset"), [((10, 30), 0), ((30, 10), 0), ((30, 1), 600)])
+def test_joined_files_each_keep_their_rate(film, rates, offset):
+    first = film("1.ts", 3 * rates[0], f"-output_ts_offset {offset}", rate=rates[0])
+    frames, gaps = split(read_video(joined(first, film("2.ts", 3 * rates[1], rate=rates[1]))))
+    expected = [3 * part + n / rate for part, rate in enumerate(rates) for n in range(3 * rate)]
+    assert times(frames) == pytest.approx(expected, abs=0.002) and not gaps
+
+
+@pytest.mark.parametrize("codec", ["h264", "h265", "mpeg4", "mpeg2"])
+def test_frames_keep_their_own_size_when_it_changes(film, codec):
+    filters = ["null", "crop=144:144", "scale=512:288", "null"]
+    parts = [film(f"{n}.ts", 8, CODECS[codec], each) for n, each in enumerate(filters)]
+    frames, gaps = split(read_video(joined(*parts)))
+    alone = [frame for part in parts for frame in read_video(part)]
+    assert times(frames) == tenths(range(32)) and not gaps
+    assert all(np.array_equal(a.pixels, b.pixels) for a, b in zip(frames, alone, strict=True))
+
+
+def test_motion_jpeg_may_change_size_too(film):
+    parts = [film(f"{side}.mjpeg", 3, CODECS["jpeg"], f"crop={side}:144") for side in (256, 144)]
+    frames = list(read_video(joined(*parts), source_fps=10))
+    assert [frame.pixels.shape[1] for frame in frames] == [256] * 3 + [144] * 3
+    assert times(frames) == tenths(range(6))
+
+
+def test_pixels_are_made_square_unless_zones_were_drawn_on_them_as_stored(film):
+    (square,) = read_video(film("square.mp4", 1))
+    video = film("squeezed.mp4", 1, filters="scale=192:144,setsar=4/3")
+    for drawn_on in (None, (1280, 720)):
+        assert differs_by(next(read_video(video, drawn_on=drawn_on)).pixels, square.pixels) < 6
+    assert next(read_video(video, drawn_on=(384, 288))).pixels.shape == (144, 192, 3)
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_rotation_tag_is_obeyed_as_ffmpeg_obeys_it(film, ffmpeg, tmp_path, degrees):
+    video = film("a.mp4", 1, filters="scale=192:144,setsar=4/3")
+    data = bytearray(video.read_bytes())
+    cos, sin = {90: (0, 1), 180: (-1, 0), 270: (0, -1)}[degrees]
+    matrix = data.index(b"tkhd") + 44
+    data[matrix : matrix + 20] = (np.array([cos, sin, 0, -sin, cos]) << 16).astype(">i4").tobytes()
+    video.write_bytes(data)
+    size = "256x144" if degrees == 180 else "144x256"
+    subprocess.run([*ffmpeg, "-i", video, "-s", size, tmp_path / "shown.png"], check=True)
+    assert differs_by(next(read_video(video)).pixels, cv2.imread(str(tmp_path / "shown.png"))) < 4
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.h264", "h264"), ("a.mjpeg", "jpeg")])
+def test_a_bare_stream_needs_its_rate(film, name, codec):
+    video = film(name, 5, CODECS[codec])
+    with pytest.raises(EdgecountError, match=r"no time stamps.*source_fps"):
+        open_feed(video, "bgr", None, 5)
+    assert times(open_feed(video, "bgr", None, 5, 10).recorded(None)) == tenths(range(5))
+
+
+def test_a_grey_privacy_mask_is_no_damage(film):
+    video = film("a.mp4", 12, filters="drawbox=0:100:256:44:0x828282:fill")
+    assert [frame.damaged for frame in read_video(video)] == [False] * 12
+
+
+def timed(stamps):
+    timeline = Timeline(0.1)
+    items = list(timeline.timed(Picture(lambda: None, stamp, False) for stamp in stamps))
+    gaps = [item for item in items if isinstance(item, Gap)]
+    return [round(item[1], 3) for item in items if not isinstance(item, Gap)], gaps
+
+
+@pytest.mark.parametrize(
+    "stamps",
+    [
+        [0, 0.1, 0.2, 3600, 0.4, 0.5],
+        [0, 0.1, 0.2, -3600, 0.4, 0.5],
+        [0, 0.1, 0.2, 0.2, 0.4, 0.5],
+        [0, 0.1, 0.2, -9, -8.9, -8.8],
+        [0] * 10 + [1] * 10 + [2],
+    ],
+)
+def test_stamps_that_stray_repeat_or_restart_cost_no_time(stamps):
+    assert timed(stamps) == (tenths(range(len(stamps))), [])
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([0.1, 0.1, 0.1, 0.033, 0, -0.1, 1, -7, 600, -1e6]), max_size=40))
+def test_time_only_goes_on_and_gaps_lie_between_frames(steps):
+    elapsed, gaps = timed(np.cumsum([0, *steps]).tolist())
+    assert len(elapsed) == len(steps) + 1 and (np.diff(elapsed) >= 0).all()
+    for gap in gaps:
+        assert gap.elapsed < gap.until and round(gap.until, 3) in elapsed
+        assert not any(gap.elapsed + 1e-3 < each < gap.until - 1e-3 for each in elapsed)
