@@ -9,6 +9,7 @@ _SMEARED_SHARE = 0.12  # of the height
 _WILDEST_HUES = 50  # the usual change of a colour difference from one sample to the next
 _BLOCK = 32  # pixels a side
 _UNDECODED_GREY = 130  # what a decoder starts from, once it is converted
+_LARGEST_MASK = 0.9  # of the picture; a privacy mask may have that very grey
 
 
 def is_garbled(frame: np.ndarray, grey: np.ndarray) -> bool:
@@ -21,6 +22,8 @@ def starts_badly(frame: np.ndarray, is_key: bool) -> bool:
     step = -(-frame.shape[1] // _WIDEST)
     grey = cv2.cvtColor(frame[::step, ::step], cv2.COLOR_BGR2GRAY)
     if not is_key and abs(np.median(grey) - _UNDECODED_GREY) <= 2:  # it had nothing to build on
+        return True
+    if np.mean(grey == _UNDECODED_GREY) > _LARGEST_MASK:
         return True
     return is_garbled(frame, grey) or _is_patchwork(frame[..., 1])
 

@@ -22,7 +22,8 @@ _AHEAD = 64  # packets; more than any decoder holds back
 _HEADERS = 8192  # bytes at the start of a key frame
 # What states a key frame's size. It is only compared, and FFmpeg is asked what it means.
 _SIZE_HEADER = re.compile(
-    rb"\0\0\x01(?:[\x27\x47\x67]|\x42\x01|\x20|\xb3)(?:(?!\0\0\x01).){8,}"  # H.264, H.265, MPEG-4 and 2
+    # The sequence headers of H.264, H.265, MPEG-4 and MPEG-2
+    rb"\0\0\x01(?:[\x27\x47\x67]|\x42\x01|\x20|\xb3)(?:(?!\0\0\x01).){8,}"
     rb"|\xff[\xc0-\xc2]\0[\x0b\x11]\x08.{4}",  # JPEG
     re.DOTALL,
 )
