@@ -174,7 +174,11 @@ class CounterOptions(EngineOptions, _ModelOption):
     ] = False
     zones: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Count only in these zones: GeoJSON, or a mask image."),
+        typer.Option(metavar="FILE", help="Count only in these zones: GeoJSON, KML or a mask."),
+    ] = None
+    zones_size: Annotated[
+        str | None,
+        typer.Option(metavar="WxH", help="The size of the image that the zones were drawn on."),
     ] = None
     min_score: Annotated[
         float | None,
@@ -187,7 +191,14 @@ class CounterOptions(EngineOptions, _ModelOption):
 
     def load(self) -> "Counter":
         check_one_scale(self.scale, self.gsd)
-        return load(**asdict(self), whole_process=True)
+        size = None if self.zones_size is None else _width_and_height(self.zones_size)
+        return load(**asdict(self) | {"zones_size": size}, whole_process=True)
+
+
+def _width_and_height(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*([1-9]\d*)\s*[xX×,]\s*([1-9]\d*)\s*", text)):
+        raise typer.BadParameter(f"write --zones-size like 1920x1080, not '{text}'")
+    return int(match[1]), int(match[2])
 
 
 class Command(TyperCommand):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from edgecount.tables import Record, printable
+from edgecount.tables import Record, printable, zone_prefix
 from edgecount_runtime import Counter
 from edgecount_runtime.system import WriteError, writing
 
@@ -97,14 +97,14 @@ def printing() -> Iterator[None]:
 
 def _class_columns(counter: Counter, zones: Sequence["Zone"]) -> tuple[str, ...]:
     """For a model that names its classes. They come last, so that no other column moves."""
-    prefixes = ["", *(f"{zone.name}." for zone in zones)]
+    prefixes = ["", *(zone_prefix(zone.name) for zone in zones)]
     names = counter.classes if counter.detector.names_classes else []
     return tuple(f"{prefix}classes.{name}" for prefix in prefixes for name in names)
 
 
 def _zone_columns(zones: Sequence["Zone"]) -> tuple[str, ...]:
     return tuple(
-        f"{zone.name}.{key}"
+        zone_prefix(zone.name) + key
         for zone in zones
         for key in (("count", "capacity", "free", "occupancy") if zone.capacity else ("count",))
     )
@@ -114,7 +114,10 @@ def _space_columns(zones: Sequence["Zone"]) -> tuple[str, ...]:
     """The whole numbers of the zones that have a capacity."""
     zones = [zone for zone in zones if zone.capacity]
     totals = [f"spaces.{key}" for key in ("capacity", "taken", "free", "unknown") if zones]
-    return (*totals, *(f"{z.name}.{'occupied' if z.capacity == 1 else 'taken'}" for z in zones))
+    return (
+        *totals,
+        *(zone_prefix(z.name) + ("occupied" if z.capacity == 1 else "taken") for z in zones),
+    )
 
 
 def count_columns(counter: Counter, drawn: "Zones | None") -> tuple[str, ...]:

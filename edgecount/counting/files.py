@@ -35,6 +35,11 @@ def count_files(
     if not isinstance(counter, Counter):
         raise EdgecountError(f"`counter` must come from load, and is {counter!r:.60}")
     given = as_paths("inputs", [None] if inputs is None else inputs)
+    if counter.zones and not counter.zones.zones:
+        log.warning(
+            "the zones are all counting lines, which need a video, so whole images are counted; "
+            "draw an area as a polygon"
+        )
     writer = None
     if points:
         counter.check_finds_points()

@@ -21,14 +21,34 @@ def occupied(outlines, vehicles):
 def test_rows_seen_from_a_pole_with_vans_and_passing_cars(height, pitch):
     rng = np.random.default_rng(100)
     views = [pole_view(rng, height, pitch, jitter=0.03) for _ in range(4)]
-    right = np.concatenate([occupied(bays, vehicles) == taken for bays, taken, vehicles in views])
-    assert len(right) > 200 and right.mean() >= 0.98
+    states = np.concatenate([occupied(bays, vehicles) for bays, _, vehicles in views])
+    truth, unknown = np.concatenate([taken for _, taken, _ in views]), np.equal(states, None)
+    assert len(states) > 200 and (states.astype(bool) == truth).mean() >= 0.98
+    assert unknown.mean() <= (0 if pitch == 90 else 0.05)
 
 
 def test_a_van_takes_the_bay_under_it_and_not_the_one_that_it_hides():
     far, near = box(0, 100, 100, 120), box(0, 120, 100, 140)
     van = Objects.of([[50, 115]], [[90, 46]])
-    assert occupied([far, near], van) == [False, True]
+    assert occupied([far, near], van) == [None, True]
+
+
+def test_a_bay_is_hidden_only_by_what_would_hide_a_vehicle_in_it():
+    """Each car covers the ground of the bay behind it, but not the roof of a car there."""
+    bays = [box(left, top, left + 40, top + 20) for top in (100, 120) for left in (0, 50, 100, 150)]
+    xy, sizes = [[20, 116], [70, 116], [120, 116], [170, 104]], [[36, 44]] * 3 + [[38, 68]]
+    assert occupied(bays, Objects.of(xy, sizes)) == [False, False, False, None] + [True] * 4
+
+
+@pytest.mark.parametrize("tile", [None, 88])
+def test_a_hidden_bay_has_no_count_and_is_not_free(squares, tile):
+    image = np.zeros((160, 160, 3), np.uint8)
+    image[64:96, 64:96, 0] = 255
+    zones = as_bays([box(66, 66, 76, 72), box(20, 20, 30, 26)])
+    result = load(squares, "onnxruntime", tile=tile).count(image, zones=zones)
+    unknown = {"capacity": 1, "taken": 0, "unknown": 1, "in_view": 0}
+    assert result.zones["bay-1"] == unknown | {"count": None, "occupied": None}
+    assert result.spaces == {"capacity": 2, "taken": 0, "free": 1, "unknown": 1}
 
 
 def test_bays_that_were_drawn_around_the_vehicles():

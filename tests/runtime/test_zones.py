@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from edgecount_runtime import EdgecountError, ImageError, load
+from edgecount_runtime import EdgecountError, ImageError, count_record, load, watch
 from edgecount_runtime.detection.coverage import cell_coverage
 from edgecount_runtime.images import read_image
 from edgecount_runtime.zones import read_zones
 from scenery import box, write_zones
+from squares import draw_squares
 from support import car_park, save_image
 
 WIDTH, HEIGHT = 645, 551
@@ -81,7 +82,13 @@ def test_overlaps_count_once_and_capacity_gives_occupancy(bundle, image, tmp_pat
     count = result.count
     expected = {"count": count, "capacity": 900, "free": 900 - count, "occupancy": count / 900}
     assert result.zones["all"] == pytest.approx(expected | {"taken": round(count)})
-    assert result.zones["away"] == {"count": 0, "taken": 0, "unknown": 900}
+    assert result.zones["away"] == {
+        "count": None,
+        "capacity": 900,
+        "taken": 0,
+        "unknown": 900,
+        "in_view": 0,
+    }
     assert "outside it: away" in caplog.text
     taken = round(count) + round(result.zones["part"]["count"])
     assert result.spaces == {"capacity": 2700, "taken": taken, "free": 1800 - taken, "unknown": 900}
@@ -93,6 +100,32 @@ def test_a_zone_that_mostly_misses_the_image_is_not_an_empty_car_park(
     zones = write_zones(tmp_path, {"lot": box(WIDTH - 100, 0, WIDTH + 900, 500)}, capacity=900)
     result = counter(bundle, zones=zones).count(image)
     assert "mostly outside" in caplog.text and result.spaces["unknown"] == 810
+    lot = result.zones["lot"]
+    assert lot["free"] == pytest.approx(90 - lot["count"]) and lot["in_view"] == 0.1
+
+
+def test_a_zone_that_is_outside_or_transparent_has_no_count(squares, tmp_path):
+    image = np.full((80, 160, 4), (0, 0, 0, 255), np.uint8)
+    image[:, 80:, 3] = 0
+    outlines = {name: box(x, 0, x + 70, 80) for name, x in (("in", 0), ("clear", 85), ("out", 200))}
+    result = counter(squares, zones=write_zones(tmp_path, outlines)).count(image)
+    assert counts(result) == {"in": 0, "clear": None, "out": None}
+    assert "classes" not in result.zones["out"]
+
+
+def test_zones_without_a_size_serve_only_the_size_that_they_first_met(squares, tmp_path, caplog):
+    image, _ = draw_squares(320, 160)
+    larger = cv2.resize(image, None, fx=1.25, fy=1.25, interpolation=cv2.INTER_NEAREST)
+    zones = write_zones(tmp_path, {"west": box(0, 0, 240, 160)})
+    unsized, sized = (counter(squares, zones=zones, zones_size=s) for s in (None, (320, 160)))
+    assert count_record(unsized, "a", unsized.count(image))["zones_size_assumed"]
+    assert "taken to be drawn on 320×160" in caplog.text
+    with pytest.raises(ImageError, match=r"400×200.*320×160.*image_size"):
+        unsized.count(larger)
+    with pytest.raises(ImageError, match=r"400×200.*320×160.*image_size"):
+        next(watch(unsized, [larger]))
+    result = sized.count(larger)
+    assert len(result.objects) == 6 and "zones_size_assumed" not in count_record(sized, "a", result)
 
 
 def test_zones_drawn_in_a_gis_over_a_plain_photo(bundle, image, tmp_path):
@@ -162,6 +195,7 @@ def test_files_as_people_save_them(tmp_path):
         ("Polygon", "LineString", "feature 1: the geometry is a LineString"),
         ("77", '"1.200"', "capacity"),
         ("77", "0", "capacity"),
+        ('"b"', '"a\\u0000b"', "NUL"),
         ("[50, 0]", "[NaN, 0]", "finite"),
         ("[50, 0]", "50", "rings of corners"),
         ("60", "0", "no area"),

@@ -82,8 +82,6 @@ class GroundZones:
         for number, zone in enumerate(self._zones):
             found, share = inside[zone.name], shares[zone.name]
             record = report_zone(zone.capacity, found.total(), 1 - share, occupied.get(number))
-            if "free" in record:  # nobody knows that of a space that no photo shows
-                record["free"] = max(record["free"] - record.get("unknown", 0), 0)
             records[zone.name] = record | {
                 "count": found.total(),
                 "classes": {name: found[name] for name in classes},

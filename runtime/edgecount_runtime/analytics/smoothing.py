@@ -31,7 +31,10 @@ class Smoother(Stage):
         )
 
     def _zone(self, name: str, zone: Record) -> Record:
-        zone = zone | occupancy(self._level(name, None, zone["count"]), zone.get("capacity"))
+        if zone["count"] is None:
+            return zone
+        level = self._level(name, None, zone["count"])
+        zone = zone | occupancy(level, zone.get("capacity"), zone.get("unknown", 0))
         if "classes" in zone:
             zone["classes"] = self._classes(name, zone["classes"])
         return zone

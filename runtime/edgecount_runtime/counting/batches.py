@@ -124,7 +124,8 @@ def _side_by_side(
         running: deque[Future[Result | ImageError | None]] = deque()
         try:
             while done < len(jobs):
-                more = islice(waiting, 2 * workers - len(running))
+                # The first goes alone, since zones that name no size take on that image's.
+                more = islice(waiting, 2 * workers - len(running) if done else 1)
                 running.extend(pool.submit(count, job) for job in more)
                 if (outcome := running.popleft().result()) is None:
                     break

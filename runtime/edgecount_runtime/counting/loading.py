@@ -41,6 +41,7 @@ def load(
     model: PathName = DEFAULT_MODEL,
     *arguments: Any,
     zones: ZoneSource | None = None,
+    zones_size: tuple[int, int] | None = None,
     whole_process: bool = False,
     **keywords: Any,
 ) -> Counter:
@@ -49,6 +50,7 @@ def load(
     Args:
         model: A bundle's folder, or the name of a shipped model.
         zones: Count only in these: a GeoJSON file, a mask image, or GeoJSON as a dict.
+        zones_size: The width and height of the image that they were drawn on, if they name none.
         whole_process: Let `max_memory` bound the whole process, as on the command line.
 
     Raises:
@@ -62,7 +64,7 @@ def load(
     counting = CountOptions.of(bundle, options, can_find_scale(running.detector()))
     if zones is not None:
         with budget.charging("zones"):
-            counting = counting.within(zones)
+            counting = counting.within(zones, zones_size)
             release_freed_memory()
     return Counter(running, budget, counting)
 

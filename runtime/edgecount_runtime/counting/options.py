@@ -74,10 +74,12 @@ class CountOptions:
             return self
         return replace(self, scaling=replace(self.scaling, factor=scale, gsd=gsd, zoom=1.0))
 
-    def within(self, zones: ZoneSource | None) -> "CountOptions":
+    def within(
+        self, zones: ZoneSource | None, size: tuple[int, int] | None = None
+    ) -> "CountOptions":
         """With these zones, if there are any, in place of its own."""
         if zones is None:
             return self
         from edgecount_runtime.zones import read_zones  # a fifth of the runtime's time to import
 
-        return replace(self, zones=read_zones(zones))
+        return replace(self, zones=read_zones(zones, size))

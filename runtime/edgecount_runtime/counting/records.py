@@ -25,6 +25,8 @@ def count_record(counter: Counter, source: str, result: Result) -> Record:
         record["reused"] = round(result.reused, 3)
     if result.gsd is not None:
         record |= {"gsd": float(f"{result.gsd:.5g}"), "gsd_source": result.gsd_source}
+    if result.zone_raster and result.zone_raster.size_assumed:
+        record["zones_size_assumed"] = True
     if result.zones:
         record["zones"] = result.zones
     return record | ({"spaces": spaces} if (spaces := result.spaces) else {})

@@ -4,6 +4,8 @@ From an oblique camera a vehicle rises above its bay, and its centre may lie ove
 it is placed by its footprint, at the foot of its box. But some people draw bays around the vehicles
 and not on the ground, and for those the centre is right. Each image is read in both ways, and the
 one that puts its vehicles nearer to the middles of the bays is kept.
+
+A bay that no vehicle takes is free, unless one stands before it and would hide a vehicle in it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -23,16 +25,23 @@ MOST_DROP = 1.5  # likewise: how far below a vehicle's centre its footprint's ma
 # A large or half-hidden vehicle has a faint peak, and still adds up in the density. So a peak with
 # this share of the model's threshold takes a bay that it lies inside, if the bay counts so much.
 FAINT_SCORE, FAINT_COUNT = 0.5, 0.35
+# A vehicle hides a bay if its box covers the bay's middle, and reaches about as high above the bay
+# as the parked vehicles do above theirs. These too are in units of a bay, or of its height.
+MIDDLE, HIDING_SLACK = 0.6, 0.25
+HIDING_REACH = 2  # of its longer side: how far beyond a bay's box that vehicle's centre may lie
+_FEWEST_PARKED = 3  # to tell how high they reach, which is otherwise taken to be not at all
 _MOST_SIDES = 8
 
 
 class Claims(NamedTuple):
-    """Each pair of a vehicle and a bay that it may be standing in."""
+    """Each pair of a vehicle and a bay that it may be standing in, or hiding."""
 
     vehicle: np.ndarray
     bay: np.ndarray
     distance: np.ndarray  # 2×N: from its footprint, and from its centre
     faint: np.ndarray  # whether the vehicle's score is under the model's threshold
+    rise: np.ndarray  # how far its box reaches above the bay's, in heights of the bay
+    covers: np.ndarray  # whether its box covers the bay's middle
 
 
 class Bays:
@@ -53,59 +62,80 @@ class Bays:
         )
         sides = np.array([bay[3] for bay in measured]).reshape(-1, _MOST_SIDES, 2)
         self._across, self._down = sides.T.copy()  # sides × bays, which reduces fastest
-        self._height = (high - low)[:, 1]
+        self._top, self._height = low[:, 1], (high - low)[:, 1]
+        self._middle = np.hstack(
+            [self._centre + MIDDLE * (end - self._centre) for end in (low, high)]
+        )
+        margin = HIDING_REACH * (high - low).max(axis=1, keepdims=True)
+        self._around = np.hstack([low - margin, high + margin])  # which holds `_low` to `_high`
         # Where the centre of a vehicle that takes each bay can lie.
         self._low = self._centre + REACH * (low - self._centre)
         self._low[:, 1] -= MOST_DROP * self._height
         self._high = self._centre + REACH * (high - self._centre)
 
     def extent(self) -> Box:
-        low, high = np.floor(self._low.min(axis=0)), np.ceil(self._high.max(axis=0))
+        low, high = np.floor(self._around.min(axis=0)[:2]), np.ceil(self._around.max(axis=0)[2:])
         return Box(*map(int, (*low, *high)))
 
     def near(self, window: Box) -> bool:
-        return bool(((self._low < window[2:]) & (self._high >= window[:2])).all(axis=1).any())
+        low, high = np.hsplit(self._around, 2)
+        return bool(((low < window[2:]) & (high >= window[:2])).all(axis=1).any())
 
     def claims(self, objects: Objects, threshold: float = -1) -> Claims:
         """Objects whose score does not pass `threshold` are faint."""
         by_x = np.argsort(objects.xy[:, 0])
         xs, ys = objects.xy[by_x].T
-        bay, rank = ranges(
-            np.searchsorted(xs, self._low[:, 0]), np.searchsorted(xs, self._high[:, 0], "right")
-        )
-        near = (ys[rank] >= self._low[:, 1][bay]) & (ys[rank] <= self._high[:, 1][bay])
+        left, top, right, bottom = self._around.T
+        bay, rank = ranges(np.searchsorted(xs, left), np.searchsorted(xs, right, "right"))
+        near = (ys[rank] >= top[bay]) & (ys[rank] <= bottom[bay])
         bay, vehicle = bay[near], by_x[rank[near]]
-        height, downwards = self._height[bay], self._down.take(bay, axis=1)
-        excess = np.nan_to_num(objects.size[vehicle, 1] - FOOTPRINT * height)
-        drop = np.clip(excess / 2, 0, MOST_DROP * height)
-        x, y = (objects.xy[vehicle] - self._centre[bay]).T
-        centre = self._across.take(bay, axis=1) * x + downwards * y
-        distance = np.stack([(centre + downwards * drop).max(axis=0), centre.max(axis=0)])
+        xy, box, middle = objects.xy[vehicle], objects.xyxy[vehicle], self._middle[bay]
         faint = objects.score[vehicle] <= threshold
+        covers = ((box[:, :2] <= middle[:, :2]) & (box[:, 2:] >= middle[:, 2:])).all(
+            axis=1
+        ) & ~faint
+        reaches = ((xy >= self._low[bay]) & (xy <= self._high[bay])).all(axis=1)
+        distance = np.full((2, len(bay)), np.inf)
+        distance[:, reaches] = self._distances(objects[vehicle[reaches]], bay[reaches])
         distance[distance > np.where(faint, 1, REACH)] = np.inf
-        near = np.isfinite(distance).any(axis=0)
-        return Claims(vehicle[near], bay[near], distance[:, near], faint[near])
+        rise = (self._top[bay] - box[:, 1]) / self._height[bay]
+        kept = np.isfinite(distance).any(axis=0) | covers
+        return Claims(*(part[..., kept] for part in (vehicle, bay, distance, faint, rise, covers)))
 
-    def assign(self, groups: Iterable[Claims], counts: np.ndarray | None = None) -> dict[int, bool]:
-        """Whether each bay is occupied, by its zone's number.
+    def assign(
+        self, groups: Iterable[Claims], counts: np.ndarray | None = None
+    ) -> dict[int, bool | None]:
+        """Whether each bay is occupied, by its zone's number. None for one that is hidden.
 
         Groups hold different vehicles. `counts` are those of all zones, to bear out faint claims.
         """
-        taken = np.zeros(len(self.numbers), bool)
+        states = np.full(len(self.numbers), False, object)
         if groups := [claims for claims in groups if len(claims.bay)]:
             apart = (c._replace(vehicle=c.vehicle * len(groups) + n) for n, c in enumerate(groups))
-            vehicle, bay, ways, faint = map(np.hstack, zip(*apart, strict=True))
+            claims = Claims(*map(np.hstack, zip(*apart, strict=True)))
+            bay, ways = claims.bay, claims.distance
             if counts is not None:
-                ways[:, faint & (counts[self.numbers][bay] < FAINT_COUNT)] = np.inf
-            readings = [(way, _nearest_first(Claims(vehicle, bay, way, faint))) for way in ways]
+                ways[:, claims.faint & (counts[self.numbers][bay] < FAINT_COUNT)] = np.inf
+            readings = [(way, _nearest_first(claims._replace(distance=way))) for way in ways]
             _, granted = max(readings, key=lambda read: (REACH - read[0][read[1]]).sum())
-            taken[bay[granted]] = True
-        return dict(zip(self.numbers, taken.tolist(), strict=True))
+            usual = np.median(claims.rise[granted]) if len(granted) >= _FEWEST_PARKED else 0
+            states[bay[claims.covers & (claims.rise >= usual - HIDING_SLACK)]] = None
+            states[bay[granted]] = True
+        return dict(zip(self.numbers, states.tolist(), strict=True))
+
+    def _distances(self, vehicles: Objects, bay: np.ndarray) -> np.ndarray:
+        """2×N: of each vehicle's footprint from its bay, and of its centre."""
+        height, downwards = self._height[bay], self._down.take(bay, axis=1)
+        excess = np.nan_to_num(vehicles.size[:, 1] - FOOTPRINT * height)
+        drop = np.clip(excess / 2, 0, MOST_DROP * height)
+        x, y = (vehicles.xy - self._centre[bay]).T
+        centre = self._across.take(bay, axis=1) * x + downwards * y
+        return np.stack([(centre + downwards * drop).max(axis=0), centre.max(axis=0)])
 
 
 def _nearest_first(claims: Claims) -> np.ndarray:
     """The indices of the claims that stand, when each vehicle and each bay serves only one."""
-    vehicle, bay, distance, faint = claims
+    vehicle, bay, distance, faint, *_ = claims
     waiting = np.flatnonzero(np.isfinite(distance))
     waiting = waiting[np.lexsort((bay[waiting], (distance + 2 * REACH * faint)[waiting]))]
     granted = [waiting[:0]]

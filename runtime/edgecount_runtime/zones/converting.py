@@ -1,13 +1,17 @@
 """Zones that were drawn in other tools, turned into GeoJSON."""
 
+import math
 from collections import Counter
 from typing import Any
+
+import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.zones.annotation_tools import Figure, Page
 from edgecount_runtime.zones.geojson import lower_keys
 
 _BAY = "bay"  # a shape with this label holds one vehicle
+_CLOSED = 0.2  # of a polyline's lesser extent: ends that are nearer were meant to meet
 
 
 def from_pages(pages: list[Page]) -> dict[str, Any]:
@@ -46,12 +50,19 @@ def _from_figure(figure: Figure, name: str) -> dict[str, Any]:
     properties = {"capacity": 1 if figure.label.lower() == _BAY else None} | given
     if given.get("name", figure.label) == figure.label:
         properties["name"] = name
-    if figure.kind == "area":
+    if figure.kind == "area" or (figure.kind == "line" and _is_outline(figure, properties)):
         return _polygon(figure.points.tolist(), properties)
     if figure.kind == "line":
         line = {"type": "LineString", "coordinates": figure.points.tolist()}
         return {"properties": properties, "geometry": line}
     raise EdgecountError(f"{name or 'a shape'} has no outline; draw it as a polygon or a line")
+
+
+def _is_outline(line: Figure, properties: dict[str, Any]) -> bool:
+    """A polyline that was closed by hand. One that names its directions is still meant to count."""
+    gap, across = math.dist(line.points[0], line.points[-1]), np.ptp(line.points, axis=0).min()
+    has_directions = "forward" in properties or "backward" in properties
+    return len(line.points) > 3 and gap < _CLOSED * across and not has_directions
 
 
 def _polygon(corners: Any, properties: dict[str, Any]) -> dict[str, Any]:

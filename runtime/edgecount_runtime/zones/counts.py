@@ -157,6 +157,8 @@ class ZoneCounter(Collector):
         blank = self._transparent / np.maximum(self._area, 1e-9)
         hidden = np.maximum(outside, (outside + (1 - outside) * blank).clip(max=0.999))
         states = self._bays.assign(self._claims, counts)
+        hidden[blank > 1 - 1e-6] = 1
+        hidden[[number for number, state in states.items() if state is None]] = 1
         figures = zip(self.raster.zones, counts.tolist(), hidden.tolist(), strict=True)
         zones = {
             zone.name: report_zone(zone.capacity, count, share, states.get(number))
@@ -169,7 +171,8 @@ class ZoneCounter(Collector):
                 for classes, count in zip(shares, column, strict=True):
                     classes[name] = count
             for zone, classes in zip(zones.values(), shares, strict=True):
-                zone["classes"] = classes
+                if zone["count"] is not None:
+                    zone["classes"] = classes
         return zones
 
     def _count_objects(self, pixels: _Pixels, objects: Objects) -> None:

@@ -37,7 +37,9 @@ def parse_geojson(content: Any) -> Drawing:
     check_names(zones, "zones", "rename them, or make a MultiPolygon")
     check_names(lines, "lines", "rename them")
     crs = lower_keys(lower_keys(document.get("crs")).get("properties")).get("name")
-    return Drawing(zones, lines, _image_size(document.get("image_size")), str(crs) if crs else None)
+    return Drawing(
+        zones, lines, checked_size(document.get("image_size")), str(crs) if crs else None
+    )
 
 
 def format_geojson(drawing: Drawing) -> dict[str, Any]:
@@ -64,6 +66,8 @@ def named_zone(shape: Shape, properties: dict[str, Any], default_name: str) -> Z
 
 
 def check_names(items: Sequence[Zone | Line], kind: str, remedy: str) -> None:
+    if cut := next((item.name for item in items if "\0" in item.name), None):
+        raise EdgecountError(f"the name {cut!r} holds a NUL character; remove it")
     for name, times in Counter(item.name for item in items).most_common(1):
         if times > 1:
             raise EdgecountError(f"{times} {kind} are named {name!r}; {remedy}")
@@ -177,7 +181,7 @@ def _corners(corners: Any) -> list[tuple[float, float]]:
     return points
 
 
-def _image_size(size: Any) -> Size | None:
+def checked_size(size: Any) -> Size | None:
     match size:
         case None:
             return None

@@ -33,6 +33,7 @@ class Zones:
         size: The width and height of the image that they were drawn on, if that is known.
         crs: The coordinate system that the file names. By default pixels, or degrees on a GeoTIFF.
         lines: The counting lines.
+        size_assumed: Whether `size` is only that of a stream's first frame.
     """
 
     path: Path | None
@@ -40,6 +41,9 @@ class Zones:
     size: Size | None = None
     crs: str | None = None
     lines: list[Line] = field(default_factory=list)
+    size_assumed: bool = False
+    # Without a size, that of the first image that they were laid on. Copies share it.
+    _first: list[Size] = field(default_factory=list, compare=False, repr=False)
     _last: dict[tuple[int, ...], ZoneRaster] = field(
         default_factory=dict, init=False, compare=False
     )
@@ -59,7 +63,10 @@ class Zones:
 
     def drawn_on(self, size: Size) -> "Zones":
         """These zones, taken to be drawn on an image of this size unless they name one."""
-        return self if self.size else replace(self, size=size)
+        if self.size:
+            return self
+        self._assume_size("the video", size)
+        return replace(self, size=size, size_assumed=True)
 
     def place(self, source: Source, ground: "GroundPlane | None" = None) -> ZoneRaster:
         original = (source.original_width, source.original_height)
@@ -122,11 +129,31 @@ class Zones:
                 f"{name}: {self._origin} seems to hold map coordinates or fractions, "
                 "and this image is no GeoTIFF on a map; give the zones in pixels"
             )
-        if self.size and not same_shape(self.size, size):
+        if not self.size:
+            self._assume_size(name, size)
+        elif not same_shape(self.size, size):
             raise ImageError(
                 f"{name}: {size[0]}×{size[1]} is not the shape of the {self.size[0]}×"
                 f"{self.size[1]} image that {self._origin} is for; draw the zones again"
             )
+
+    def _assume_size(self, name: str, size: Size) -> None:
+        """Zones in pixels fit only one size of image, and the first one's is the best guess."""
+        remedy = "give it an image_size, or give `zones_size`"
+        if not self._first and self.path:
+            message = "%s has no image_size, so it is taken to be drawn on %d×%d pixels; if not, %s"
+            log.warning(message, self.path, *size, remedy)
+        if not self._first:
+            self._first.append(size)
+        first = self._first[0]
+        fault = (
+            f"{name}: it is {size[0]}×{size[1]}, and {self._origin} was taken to be drawn on "
+            f"{first[0]}×{first[1]}; {remedy}"
+        )
+        if size[0] != first[0] and size[1] != first[1]:
+            raise ImageError(fault)
+        if size != first:  # cropped or padded at one edge, which leaves the pixels where they were
+            log.warning("%s", fault)
 
     def _laid_out(
         self, zones: list[Zone], size: Size, source: Source, on_map: bool = False
@@ -134,19 +161,19 @@ class Zones:
         across, down = source.width / size[0], source.height / size[1]
         down *= -1 if not on_map and self._y_is_up else 1
         zones = [Zone(z.name, z.shape.stretched(across, down), z.capacity) for z in zones]
-        raster = ZoneRaster(zones, source.width, source.height)
+        assumed = self.size_assumed or not (on_map or self.size)
+        raster = ZoneRaster(zones, source.width, source.height, assumed)
         if not raster.boxes:
             raise ImageError(
                 f"{source.name}: no zone of {self._origin} lies in the image; "
                 "give x, y in pixels, or longitude, latitude for a GeoTIFF"
             )
-        hint = "" if on_map or self.size else "; if they were drawn at another size, add image_size"
         shares = list(zip((zone.name for zone in zones), raster.outside, strict=True))
         if names := [name for name, share in shares if share == 1]:
-            log.warning("%s: these zones lie outside it: %s%s", source.name, _listed(names), hint)
+            log.warning("%s: these zones lie outside it: %s", source.name, _listed(names))
         if names := [name for name, share in shares if 0.5 <= share < 1]:
-            message = "%s: these zones lie mostly outside it, and only what is in view counts: %s%s"
-            log.warning(message, source.name, _listed(names), hint)
+            message = "%s: these zones lie mostly outside it, and only what is in view counts: %s"
+            log.warning(message, source.name, _listed(names))
         return raster
 
 

@@ -12,9 +12,15 @@ _SAMPLES = 64  # along each side of a zone, to tell how much of it is in view
 
 
 class ZoneRaster:
-    """Zones in the pixels of one image, as the network sees it."""
+    """Zones in the pixels of one image, as the network sees it.
 
-    def __init__(self, zones: list[Zone], width: int, height: int) -> None:
+    `size_assumed` says that nothing stated the size of the image that they were drawn on.
+    """
+
+    def __init__(
+        self, zones: list[Zone], width: int, height: int, size_assumed: bool = False
+    ) -> None:
+        self.size_assumed = size_assumed
         self.zones, self.image = zones, Box(0, 0, width, height)
         self.boxes: dict[str, Box] = {}  # of those in view
         self.outside: list[float] = []  # each zone's share that lies outside the image

@@ -68,7 +68,7 @@ function show() {
   if (isActive && dots.includes(selected)) ring.setLatLng(at(placeOf(selected))).addTo(map);
   else ring.remove();
   $("dot-count").value = dots.length;
-  $("model-count").value = image.count.toFixed(1);
+  $("model-count").value = image.count.toFixed(Number.isInteger(image.count) ? 0 : 1);
   $("review").textContent = reviewed ? "✓ Reviewed" : "Mark as reviewed";
   $("review").classList.toggle("primary", !reviewed);
   $("origin").textContent = reviewed ? "A person has checked these labels. They outrank any model's."

@@ -78,7 +78,7 @@ function describe(feature) {
   }
   const own = Object.hasOwn(figures.zones ?? {}, name) ? figures.zones[name] : undefined;
   if (!own) return [capacity === 1 ? "unknown" : "zone", ""];
-  if (capacity !== 1) return ["zone", capacity ? `${own.taken} of ${capacity}` : own.count.toFixed(1)];
+  if (capacity !== 1) return ["zone", capacity ? `${own.taken} of ${capacity}` : own.count === null ? "out of view" : own.count.toFixed(Number.isInteger(own.count) ? 0 : 1)];
   const state = own.occupied === null ? "unknown" : own.occupied ? "taken" : "free";
   return [state, state];
 }
