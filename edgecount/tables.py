@@ -35,7 +35,7 @@ def csv_printer(columns: tuple[str, ...], file: Any = None) -> Callable[[Record]
     writer.writerow(map(spreadsheet_text, columns))
 
     def write(record: Record) -> None:
-        row = {}
+        row: dict[str, Any] = {}
         for name, zone in record.get("zones", {}).items():
             prefix = zone_prefix(name)
             row |= {f"{prefix}{key}": value for key, value in zone.items()}

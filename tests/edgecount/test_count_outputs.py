@@ -11,6 +11,7 @@ import sys
 from dataclasses import replace
 from importlib import metadata
 
+import cv2
 import numpy as np
 import pytest
 
@@ -57,6 +58,17 @@ def test_points_keep_the_models_terms_and_say_that_it_made_them(photo, tmp_path)
     assert dataset.provenance.licence == "Apache-2.0 AND CC-BY-NC-SA-3.0 AND MIT"
     assert dataset.provenance.credits == ("A university",)
     assert dataset.split("all")[0].model_labelled
+
+
+@pytest.mark.parametrize("name", ["heat.jpg", "heat.png"])
+def test_a_heat_map_holds_the_licence_and_shows_a_non_commercial_one(tmp_path, name):
+    corners = []
+    for licence in ("MIT", "CC-BY-NC-4.0 AND MIT"):
+        counter = load(build_bundle(tmp_path / licence, licence=licence), "onnxruntime")
+        counter.count(IMAGE, heatmap=tmp_path / name)
+        assert f"licence: {licence}".encode() in (tmp_path / name).read_bytes()
+        corners.append(cv2.imread(str(tmp_path / name))[-12:, -60:].max())
+    assert corners[0] < 60 and corners[1] > 120
 
 
 def test_its_own_untouched_points_are_replaced(squares, photo):

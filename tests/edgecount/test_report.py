@@ -216,6 +216,11 @@ def test_a_recording_that_was_counted_twice_is_not_added_to_itself(table):
     ]
 
 
+def test_a_file_name_that_is_no_text_is_escaped(table):
+    rows = table([flow(0, 1) | {"source": "caf\udce9.mp4"}], "flow.csv")
+    assert rows[0]["camera"] == r"caf\udce9.mp4"
+
+
 def test_a_password_in_old_records_is_masked(table, tmp_path):
     rows = table([flow(0, 1) | {"source": "rtsp://me:hunter2@cam"}], "flow.csv")
     assert "hunter2" not in str(rows) + (tmp_path / "report.html").read_text()
@@ -280,6 +285,7 @@ def test_from_a_recording_to_its_page_on_the_command_line(cli, squares, tmp_path
         (json.dumps(crossing(0, 1, "a")).replace('"line"', '"lane"').encode(), "line 1.*'line'"),
         (json.dumps(count(0, 1) | {"elapsed": float("nan")}).encode(), "line 1"),
         (json.dumps(count(0, 1) | {"time": "9999-12-31T23:00:00-05:00"}).encode(), "line 1"),
+        (json.dumps(count(0, 1) | {"time": "\ud800"}).encode(), "line 1"),
         (json.dumps(flow(0, 1) | {"end": at(-60)["time"]}).encode(), "ends before"),
     ],
 )

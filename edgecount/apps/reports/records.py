@@ -130,8 +130,8 @@ def read_records(path: Path, warnings: list[str]) -> Iterator[StreamRecord]:
             if kind is None or (kind is Count and "elapsed" not in each):  # a photo's
                 continue
             try:
-                yield msgspec.convert(each, kind)  # type: ignore[misc]
-            except msgspec.ValidationError as error:
+                yield msgspec.convert(each, kind)
+            except (msgspec.ValidationError, UnicodeEncodeError) as error:
                 cause = str(error).replace("`", "'")
                 raise EdgecountError(
                     f"{path}, line {number}: not a record as edgecount watch writes it "

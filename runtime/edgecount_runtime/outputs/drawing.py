@@ -6,6 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from edgecount_runtime.bundle import is_non_commercial
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.outputs.text import printable
@@ -75,9 +76,9 @@ def draw_figures(picture: np.ndarray, result: Result) -> None:
 
 
 def draw_licence(picture: np.ndarray, licence: str) -> None:
-    """At the bottom right, where it stays with the picture whatever that is converted to."""
-    if licence not in ("", "unspecified"):
-        draw_label(picture, f"model: {licence}", picture.shape[1], picture.shape[0], 0.8, _GREY)
+    """Terms that forbid commercial use, which so stay with the picture wherever it is pasted."""
+    if terms := ", ".join(filter(is_non_commercial, licence.split(" AND "))):
+        draw_label(picture, f"model: {terms}", picture.shape[1], picture.shape[0], 0.8, _GREY)
 
 
 def draw_objects(

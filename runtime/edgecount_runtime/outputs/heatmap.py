@@ -1,5 +1,7 @@
 """A picture of where the count came from, gathered in the same pass and of bounded size."""
 
+import struct
+import zlib
 from pathlib import Path
 
 import cv2
@@ -22,6 +24,7 @@ from edgecount_runtime.zones import Zones
 _LONGEST_SIDE = 2048
 _MOST_PIXELS = 2_400_000
 _DRAWING_ROWS = 64
+_PNG_HEADER = 33  # bytes
 
 
 class HeatMap(Collector):
@@ -72,8 +75,8 @@ class HeatMap(Collector):
             draw_lines(self._picture, zones.lines_on((result.width, result.height)), zoom)
         draw_figures(self._picture, result)
         draw_licence(self._picture, licence)
-        suffix = ".png" if path.suffix.lower() == ".png" else ".jpg"
-        write_file(path, cv2.imencode(suffix, self._picture)[1].tobytes())
+        encode = _png if path.suffix.lower() == ".png" else _jpeg
+        write_file(path, encode(self._picture, f"licence: {licence}".encode()[:60_000]))
 
     def _levels(self) -> np.ndarray:
         heat = cv2.GaussianBlur(self._heat, (0, 0), 0.8)
@@ -88,3 +91,16 @@ class HeatMap(Collector):
 
     def _shrunk(self, span: Span) -> slice:
         return slice(round(span.core_start * self._zoom), round(span.core_stop * self._zoom))
+
+
+def _jpeg(picture: np.ndarray, comment: bytes) -> bytes:
+    """OpenCV writes no comment, so one goes in behind the first segment."""
+    file = cv2.imencode(".jpg", picture)[1].tobytes()
+    at = 4 + int.from_bytes(file[4:6], "big")
+    return file[:at] + struct.pack(">HH", 0xFFFE, 2 + len(comment)) + comment + file[at:]
+
+
+def _png(picture: np.ndarray, comment: bytes) -> bytes:
+    file, chunk = cv2.imencode(".png", picture)[1].tobytes(), b"tEXtComment\0" + comment
+    framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return file[:_PNG_HEADER] + framed + file[_PNG_HEADER:]

@@ -25,7 +25,7 @@ _TRAIL_SECONDS = 2.0
 
 
 class AnnotatedVideo(FileStage):
-    """Keeps the size of its first frame, and shows the model's `licence` in each.
+    """Keeps the size of its first frame, and shows a non-commercial `licence` in each.
 
     `cap` is as for `Storage`.
     """
@@ -45,7 +45,7 @@ class AnnotatedVideo(FileStage):
 
     def memory(self, width: int, height: int) -> int:
         width, height = self._size or (width, height)
-        return (8 + 16 * self._files.encoders) * width * height + 9 * MIB
+        return 12 * (1 + self._files.encoders) * width * height + 9 * MIB
 
     def update(self, seen: FrameResult) -> None:
         if not self._ready:
@@ -66,9 +66,9 @@ class AnnotatedVideo(FileStage):
             _draw_found(picture, result, zoom)
         else:
             self._draw_tracks(picture, seen.tracks, seen.frame.elapsed, zoom)
+        drawing.draw_licence(picture, self._licence)
         drawing.draw_lines(picture, seen.lines, zoom, seen.totals)
         drawing.draw_figures(picture, result)
-        drawing.draw_licence(picture, self._licence)
         return self._files.write(picture)
 
     def reset(self, gap: Gap) -> None:
