@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from edgecount.cli.output import count_columns, print_count
-from edgecount.tables import Record, csv_printer, printable
+from edgecount.tables import Record, csv_printer, printable, zone_prefix
 from edgecount_runtime import Camera, Counter
 from edgecount_runtime.streams import flow_rows
 from edgecount_runtime.zones import Zones, read_zones
@@ -27,7 +27,7 @@ def stream_csv_printer(
         columns = ("camera", *columns, *_columns(counter, zones, aerial))
     if reuse or any(camera.reuse for camera in cameras):
         columns += ("reused",)
-    write = csv_printer(tuple(dict.fromkeys(columns)))
+    write = csv_printer((*dict.fromkeys(columns), "fault", "until"))
 
     def show(record: Record) -> None:
         for row in flow_rows(record) if record["type"] == "flow" else [record]:
@@ -39,7 +39,7 @@ def stream_csv_printer(
 def _columns(counter: Counter, drawn: Zones | None, aerial: bool) -> tuple[str, ...]:
     zones = drawn.zones if drawn else []
     columns = _COLUMNS + count_columns(counter, drawn)
-    columns += tuple(f"{zone.name}.since" for zone in zones if zone.capacity == 1)
+    columns += tuple(f"{zone_prefix(zone.name)}since" for zone in zones if zone.capacity == 1)
     columns += _AERIAL_COLUMNS if aerial else ()
     return columns + _LINE_COLUMNS if drawn and drawn.lines else columns
 
@@ -47,14 +47,15 @@ def _columns(counter: Counter, drawn: Zones | None, aerial: bool) -> tuple[str, 
 def print_record(record: Record) -> None:
     kind, when = record["type"], f"at {record['elapsed']:.2f} s"
     camera = f"{record['camera']}: " if "camera" in record else ""
+    fault = f" ({record['fault']})" if "fault" in record else ""
     if kind == "count":
         dropped = f", {record['dropped']} dropped" if record["dropped"] else ""
-        print_count(record, f"{camera}frame {record['frame']} {when}{dropped}")
+        print_count(record, f"{camera}frame {record['frame']} {when}{dropped}{fault}")
         return
     if kind == "flow":
         text = _describe_flow(record)
     elif kind == "crossing":
-        text = f"{when}: {record['class']} over {record['line']}, {record['direction']}"
+        text = f"{when}: {record['class']} over {record['line']}, {record['direction']}{fault}"
     else:
         text = f"{when}: {record['reason']}"
     print(f"{kind:>10}  {printable(camera + text)}", flush=True)

@@ -37,7 +37,7 @@ from edgecount.cli.output import (
 )
 from edgecount.cli.records import print_record, stream_csv_printer
 from edgecount.tables import Record
-from edgecount_runtime.ground.telemetry import check_address, find_subtitles
+from edgecount_runtime.ground.telemetry import GimbalFrame, check_address, find_subtitles
 from edgecount_runtime.outputs import MqttPublisher, parse_address
 from edgecount_runtime.streams import (
     DEFAULT_FROZEN_AFTER,
@@ -45,11 +45,10 @@ from edgecount_runtime.streams import (
     DEFAULT_INTERVAL,
     DEFAULT_TIMEOUT,
     Camera,
-    PointFiles,
-    parse_raw,
     read_cameras,
-    without_secrets,
 )
+from edgecount_runtime.system import parse_size
+from edgecount_runtime.video import parse_raw, without_secrets
 
 log = logging.getLogger(__name__)
 
@@ -97,6 +96,14 @@ def watch(
     points: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each frame's objects as CSV.")
     ] = None,
+    max_disk: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SIZE",
+            callback=checked(parse_size),
+            help="Each of those three deletes its oldest files beyond this. For a camera, 4G.",
+        ),
+    ] = None,
     mqtt: Annotated[
         str | None,
         typer.Option(
@@ -140,6 +147,17 @@ def watch(
         ),
     ] = None,
     focal_length: FocalLength = None,
+    height: Annotated[
+        float | None, _number("METRES", "The camera's height, in place of the telemetry's.")
+    ] = None,
+    gimbal: Annotated[
+        int | None,
+        typer.Option(metavar="ID", min=0, help="Which of several gimbals carries the camera."),
+    ] = None,
+    gimbal_frame: Annotated[
+        GimbalFrame | None,
+        typer.Option(help="What the gimbal's angles are measured from, if it says so wrongly."),
+    ] = None,
     reuse: Annotated[
         bool, typer.Option("--reuse", help="For a fixed camera: recompute only what has changed.")
     ] = False,
@@ -163,6 +181,7 @@ def watch(
     settings |= {"smooth": smooth, "timeout": timeout, "source_fps": source_fps, "stop": stop}
     settings |= {"interval": interval, "hold": hold, "reuse": reuse, "focal_length": focal_length}
     settings |= {"count_blind": count_blind, "frozen_after": frozen_after}
+    settings |= {"height": height, "gimbal": gimbal, "gimbal_frame": gimbal_frame}
     _stop_on("SIGTERM", stop)
     _stop_on("SIGHUP", stop)
     connect = partial(MqttPublisher, changes_only=mqtt_changes, home_assistant=home_assistant)
@@ -173,8 +192,8 @@ def watch(
         }
         counter = options.load()
         if source:
-            stages = [PointFiles(counter, points, overwrite)] if points else []
-            settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink, "stages": stages}
+            settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink}
+            settings |= {"point_files": points, "overwrite": overwrite, "max_disk": max_disk}
             records = edgecount_runtime.watch(counter, source, **settings)
         else:
             records = edgecount_runtime.watch_cameras(counter, listed, **settings)
@@ -187,7 +206,7 @@ def watch(
         unsent = sum(publisher.close() for publisher in publishers.values())
     problem = f"{unsent} records did not reach the MQTT broker"
     if unsent and not stop.is_set():
-        fail(f"{problem}; check it, and run this again")
+        fail(f"{problem}; check it. The next run sends the crossings and flows among them")
     if unsent:
         log.warning(problem)
 

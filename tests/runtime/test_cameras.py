@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 import threading
 import time
@@ -85,6 +86,24 @@ def test_one_that_fails_later_ends_alone_and_one_that_never_worked_ends_the_run(
     cameras = [Camera("wrong", [IMAGE / 255]), Camera("endless", itertools.repeat(IMAGE))]
     with pytest.raises(EdgecountError, match=r"camera 'wrong'.*uint8"):
         list(watch_cameras(counter, cameras))
+
+
+def test_cameras_cannot_share_a_source_that_gives_each_frame_once(counter, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "link").symlink_to(tmp_path / "pipe")
+    frames = iter([IMAGE])
+    for sources in [("-", "-"), (tmp_path / "pipe", tmp_path / "link"), (frames, frames)]:
+        with pytest.raises(EdgecountError, match="'a' and 'b' have one source"):
+            watch_cameras(counter, list(map(Camera, "ab", sources)), raw="rgb:400x304")
+
+
+def test_the_spaces_of_a_camera_that_has_failed_are_unknown(counter, tmp_path):
+    (tmp_path / "cut").write_bytes(IMAGE.tobytes() + b"rest")
+    zones = write_zones(tmp_path, {"left": box(0, 0, 200, 304)}, capacity=90)
+    records, camera = [], Camera("cut", tmp_path / "cut", zones, raw="rgb:400x304", source_fps=5)
+    with pytest.raises(EdgecountError, match="ended 4 bytes"):
+        records += watch_cameras(counter, [camera])
+    assert records[-1]["spaces"]["unknown"] == 90 and records[-1]["recorded"]
 
 
 def test_the_advised_budget_serves_all_the_cameras(bundle):

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,6 +11,9 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
+from edgecount_runtime.analytics.bays import BayDebouncer
+from edgecount_runtime.streams import Frame, FrameResult
+from edgecount_runtime.zones import report_zone
 from scenery import box
 from squares import passing, picture
 from support import car_park
@@ -81,12 +85,17 @@ def test_a_gap_lowers_coverage_and_is_never_a_flow_of_zero(counter_for):
     assert [flow["lines"]["gate"]["forward"] for flow in flows] == [1, None, 0]
 
 
-def test_what_was_counted_is_reported_before_a_source_fails(counter_for, tmp_path, caplog):
+def test_what_was_counted_is_reported_before_a_source_fails(counter_for, tmp_path):
     (tmp_path / "raw").write_bytes(np.array(passing()).tobytes() + b"rest")
     records = []
     with pytest.raises(EdgecountError, match="ended 4 bytes"):
-        records.extend(watch(counter_for(GATE), tmp_path / "raw", raw="rgb:192x192"))
-    assert records[-1]["lines"]["gate"]["forward"] == 1 and "source_fps" in caplog.text
+        records += watch(counter_for(GATE), tmp_path / "raw", raw="rgb:192x192", source_fps=10)
+    assert records[-1]["lines"]["gate"]["forward"] == 1
+
+
+def test_lines_need_the_frames_times(counter_for):
+    with pytest.raises(EdgecountError, match="source_fps"):
+        watch(counter_for(GATE), passing())
 
 
 def test_live_intervals_follow_the_clock_also_when_it_is_set(counter_for, monkeypatch):
@@ -108,24 +117,79 @@ def test_live_intervals_follow_the_clock_also_when_it_is_set(counter_for, monkey
     assert all(flow["coverage"] < 0.1 for flow in flows)
 
 
-def test_warnings_of_a_low_rate_and_of_a_camera_that_moves(counter_for, caplog):
-    list(watch(counter_for(GATE), passing() * 2, source_fps=10))
-    assert not caplog.text
-    list(watch(counter_for(GATE), (passing() * 3)[::3], source_fps=2))
-    assert "frame rate, 2 a second, is too low" in caplog.text and "moved" not in caplog.text
+def faults(records):
+    return [record.get("fault") for record in of_type(records, "count")]
+
+
+def test_too_few_frames_are_marked_and_lower_the_coverage(counter_for, caplog):
+    records = list(watch(counter_for(GATE), passing() * 2, source_fps=10))
+    assert not any(faults(records)) and not caplog.text
+    records = list(watch(counter_for(GATE), passing()[::7] * 7, source_fps=1.5))
+    assert set(faults(records)[5:]) == {"too few frames"} and records[-1]["coverage"] < 0.25
+    assert caplog.text.count("frame rate, 1.5 a second, is too low") == 1
+
+
+def test_frames_too_far_apart_to_follow_anything_give_no_figures(counter_for):
+    *frames, flow = watch(counter_for(GATE, BAY), passing()[:4], source_fps=0.4)
+    assert (flow["coverage"], flow["lines"]["gate"]["forward"]) == (0, None)
+    assert frames[-1]["fault"] == "too few frames" and frames[-1]["spaces"]["free"] == 1
+
+
+def test_slow_traffic_needs_few_frames(counter_for):
+    *records, flow = watch(counter_for(GATE), passing(), source_fps=2)
+    assert not any(faults(records))
+    assert (flow["coverage"], flow["lines"]["gate"]["forward"]) == (1, 1)
+
+
+def test_fast_traffic_far_from_the_line_lowers_no_coverage(counter_for):
+    line = feature("LineString", [[20, 0], [20, 192]])
+    assert list(watch(counter_for(line), passing()[::7] * 7, source_fps=1.5))[-1]["coverage"] == 1
+
+
+PARKED = picture((45, 95, RED))
+MOVES = {
+    "nudged": np.roll(PARKED, 6, axis=1),
+    "tilted": np.roll(PARKED, -20, axis=0),
+    "turned away": np.rot90(PARKED).copy(),
+    "zoomed": PARKED[48:144, 48:144].repeat(2, 0).repeat(2, 1),
+}
+
+
+@pytest.mark.parametrize("move", MOVES)
+def test_a_moved_camera_is_unknown_until_it_is_back(counter_for, move, caplog):
+    row = feature("Polygon", [box(0, 0, 192, 192)], name="row", capacity=4)
+    frames = [PARKED] * 4 + [MOVES[move]] * 8 + [PARKED] * 4
+    *records, flow = watch(counter_for(GATE, BAY, row), frames, source_fps=2, smooth=1, interval=8)
+    assert faults(records) == [None] * 6 + ["camera moved"] * 6 + [None] * 4
+    spaces = [tuple(r["spaces"][key] for key in ("taken", "free", "unknown")) for r in records]
+    assert spaces == [(2, 3, 0)] * 6 + [(0, 0, 5)] * 6 + [(2, 3, 0)] * 4
+    assert flow["coverage"] == 5 / 8 and caplog.text.count("the camera has moved") == 1
+
+
+def test_a_crossing_that_a_moved_camera_sees_is_kept_and_marked(counter_for):
+    frames = [picture()] * 10 + [np.roll(frame, 9, axis=1) for frame in passing() * 2]
+    records = list(watch(counter_for(GATE), frames, source_fps=10))
+    assert of_type(records, "crossing")[-1]["fault"] == "camera moved"
+    assert records[-1]["lines"]["gate"]["forward"] == 2 and records[-1]["coverage"] < 0.5
+
+
+def test_sway_light_and_traffic_are_not_a_camera_that_moves(counter_for):
     view = car_park().image
-    list(watch(counter_for(GATE), [view[:192, x : x + 192] for x in range(20)], source_fps=10))
-    assert caplog.text.count("the camera has moved") == 1
+    frames = [np.roll(view, n % 3, axis=1) // (1 + n // 4) for n in range(12)]
+    assert faults(watch(counter_for(BAY), frames, source_fps=2)) == [None] * 12
+    assert "camera moved" not in faults(watch(counter_for(BAY), ROAD_VIDEO, fps=2))
 
 
-def test_traffic_that_fills_the_view_is_not_a_camera_that_moves(counter_for, caplog):
-    list(watch(counter_for(GATE), ROAD_VIDEO))
-    assert "moved" not in caplog.text
+def test_a_change_of_shape_gives_gaps_until_it_changes_back(counter_for):
+    frames = passing() + [picture()[:100]] * 20 + passing()
+    *records, flow = watch(counter_for(GATE), frames, source_fps=10)
+    assert [gap["frame"] for gap in of_type(records, "gap")] == list(range(20, 40))
+    assert (flow["coverage"], flow["lines"]["gate"]["forward"]) == (0.65, 2)
 
 
 def test_lines_need_a_model_that_finds_positions(bundle):
     with pytest.raises(EdgecountError, match="cannot count lines"):
-        watch(load(bundle, "onnxruntime", zones=[GATE]), [picture()])
+        watch(load(bundle, "onnxruntime", zones=[GATE]), [picture()], source_fps=10)
 
 
 def bay_states(counter, pattern, **options):
@@ -160,6 +224,16 @@ def test_no_hold_and_a_larger_zone(counter_for):
     one, two = picture((45, 95, RED)), picture((45, 95, RED), (140, 95, RED))
     records = watch(counter_for(row), [one, two, one, two, two, two], source_fps=1, hold=2)
     assert [record["spaces"]["free"] for record in records] == [3, 3, 3, 3, 3, 2]
+
+
+def test_a_hidden_bay_keeps_its_state_only_for_the_hold(counter_for):
+    result, debouncer = counter_for(BAY).count(PARKED), BayDebouncer(hold=3, own_time=True)
+    hidden, states = replace(result, zones={"A1": report_zone(1, 0, hidden=1)}), []
+    for second, sign in enumerate("#??#????#"):
+        frame = Frame(PARKED, second, second, 0)
+        debouncer.update(seen := FrameResult(frame, "rgb", hidden if sign == "?" else result))
+        states.append((seen.result.spaces["unknown"], seen.result.zones["A1"]["since"]))
+    assert states == [(0, 0)] * 6 + [(1, None)] * 2 + [(0, 8)]
 
 
 def test_a_bay_out_of_view_is_unknown(counter_for):

@@ -1,6 +1,14 @@
-"""Following objects from frame to frame, and counting those that cross a line."""
+"""What is made of a stream's objects: tracks, crossings, bays over time, and a camera's health."""
+
+from typing import TYPE_CHECKING
 
 from edgecount_runtime.analytics.crossings import Crossing, LineCounter
 from edgecount_runtime.analytics.tracker import Tracker, Tracks
+from edgecount_runtime.system.lazy import lazy_names
 
-__all__ = ["Crossing", "LineCounter", "Tracker", "Tracks"]
+if TYPE_CHECKING:
+    from edgecount_runtime.analytics.health import blankness
+
+__getattr__ = lazy_names(__name__, {"blankness": "health"})
+
+__all__ = ["Crossing", "LineCounter", "Tracker", "Tracks", "blankness"]

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from edgecount_runtime.analytics.stages import FrameResult, Stage
+from edgecount_runtime.analytics.stages import CAMERA_MOVED, FrameResult, Stage
 from edgecount_runtime.detection.result import Record
-from edgecount_runtime.outputs.times import iso_time
-from edgecount_runtime.video.frames import Frame, Gap
+from edgecount_runtime.system.times import iso_time
+from edgecount_runtime.video import Frame, Gap
 
 DEFAULT_HOLD = 5.0
 
@@ -18,6 +18,7 @@ class _State:
     lead: float = 0.0  # seconds of frames that showed it, less those of frames that did not
     began: float | str = 0.0
     showing: bool = False  # whether the last frame showed it
+    hidden_for: float = 0.0  # seconds since it was last in sight
 
 
 class BayDebouncer(Stage):
@@ -42,6 +43,8 @@ class BayDebouncer(Stage):
             if step > self._hold:  # a car may have left, and another have come
                 self._states.clear()
             step, self._after_gap = 0.0, False
+        if seen.fault == CAMERA_MOVED:
+            self._states.clear()
         now = self._stamp(seen.frame)
         zones = {
             name: self._steadied(name, zone, step, now) if "taken" in zone else zone
@@ -50,18 +53,24 @@ class BayDebouncer(Stage):
         seen.result = replace(seen.result, zones=zones)
 
     def _steadied(self, name: str, zone: Record, step: float, now: float | str) -> Record:
-        if zone.get("occupied", False) is None:
-            self._states.pop(name, None)
-            return zone | {"since": None}
+        if zone["count"] is None:
+            return self._hidden(name, zone, step)
         state = self._states.get(name) or _State(zone["taken"], now)
         if state.taken != zone["taken"] or state.way:
             state = self._weighed(state, zone["taken"], step, now)
-        self._states[name] = state
+        self._states[name], state.hidden_for = state, 0.0
         if "occupied" in zone:
-            steady = {"taken": state.taken, "occupied": state.taken > 0, "since": state.since}
-            return zone | steady
-        in_view = zone.get("capacity", 0) and zone["capacity"] - zone.get("unknown", 0)
-        return zone | {"taken": min(state.taken, int(in_view))}
+            return zone | _bay_keys(state)
+        return zone | {"taken": min(state.taken, int(zone["capacity"]) - zone.get("unknown", 0))}
+
+    def _hidden(self, name: str, zone: Record, step: float) -> Record:
+        """A bay keeps its state behind a passing bus, since no change could have lasted yet."""
+        if state := self._states.get(name):
+            state.hidden_for, state.showing = state.hidden_for + step, False
+            if "occupied" in zone and state.hidden_for < self._hold:
+                return {key: zone[key] for key in zone if key != "unknown"} | _bay_keys(state)
+            del self._states[name]
+        return zone | {"since": None} if "occupied" in zone else zone
 
     def _weighed(self, state: _State, taken: int, step: float, now: float | str) -> _State:
         """Only the time between two frames that agree speaks for a change."""
@@ -77,3 +86,7 @@ class BayDebouncer(Stage):
 
     def _stamp(self, frame: Frame) -> float | str:
         return round(frame.elapsed, 6) if self._own_time else iso_time(frame.time)
+
+
+def _bay_keys(state: _State) -> Record:
+    return {"taken": state.taken, "occupied": state.taken > 0, "since": state.since}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edgecount_runtime.analytics.overlaps import overlapping
+from edgecount_runtime.analytics.overlaps import boxes_around, overlapping
 from edgecount_runtime.analytics.tracker import MOVING, Tracks
 
 LONGEST_WAIT = 3.0  # seconds from a crossing's time until it is reported
@@ -81,6 +81,11 @@ class LineCounter:
         """The time of the earliest crossing that may yet be reported, or infinity."""
         open_times = [passage.time for passage in self._passages.values() if passage.steps]
         return min(open_times + [crossing.time for crossing in self._waiting], default=np.inf)
+
+    def near(self, tracks: Tracks, sizes: float) -> Tracks:
+        """The tracks within so many sizes of the box around any segment."""
+        rows, _ = overlapping(boxes_around(tracks.xy, sizes * tracks.size), self._boxes)
+        return tracks[np.unique(rows)]
 
     def update(self, tracks: Tracks, frame: int, time: float) -> list[Crossing]:
         """Take the tracks of one frame, and return the crossings that are now settled."""

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from edgecount_runtime.images.arrays import checked_frame, frame_size
-from edgecount_runtime.video.frames import Frame
+from edgecount_runtime.video import Frame, is_garbled
 
-GARBLED = "the picture is garbled, as when a key frame is lost or damaged"
+_GARBLED = "the picture is garbled, as when a key frame is lost or damaged"
 
 _WIDEST = 640  # frames are judged on a sample of their pixels
 _SMALLEST = 32  # pixels a side; less shows too little to judge
@@ -15,10 +15,6 @@ _CELLS = 80  # across the thumbnail, whose averaging takes out the sensor's nois
 _BLACK = 32  # the brightest mean that is called black
 _FAINTEST_EDGE = 1.5  # grey levels
 _FAINTEST_SHARE = 0.025  # of the mean brightness, which vignetting and blur stay under
-_SMEARED_SHARE = 0.12  # of the height
-_WILDEST_HUES = 50  # the usual change of a colour difference from one sample to the next
-_BLOCK = 32  # pixels a side
-_UNDECODED_GREY = 130  # what a decoder starts from, once it is converted
 
 
 class CameraHealth:
@@ -33,15 +29,14 @@ class CameraHealth:
         self._pixel_format, self._frozen_after = pixel_format, frozen_after
         self._last, self._changed = np.zeros(0, np.uint8), 0.0
 
-    def fault(self, frame: Frame) -> str | None:
+    def gap_reason(self, frame: Frame) -> str | None:
         """Why this frame cannot be counted, if it cannot."""
         grey = sampled_grey(frame.pixels, self._pixel_format)
-        if frame.damaged or _is_smeared(grey) or _has_false_colours(frame.pixels):
-            return GARBLED
-        margin = round(_CAPTIONS * len(grey))
-        middle = grey[margin : len(grey) - margin]
-        if min(grey.shape) >= _SMALLEST and (fault := _blankness(middle)):
-            return fault
+        if frame.damaged or is_garbled(frame.pixels, grey):
+            return _GARBLED
+        middle = without_captions(grey)
+        if min(grey.shape) >= _SMALLEST and (reason := blankness(middle)):
+            return reason
         if not np.array_equal(middle, self._last):
             self._last, self._changed = middle, frame.elapsed
         if self._frozen_after and frame.elapsed - self._changed >= self._frozen_after:
@@ -61,51 +56,16 @@ def sampled_grey(frame: np.ndarray, pixel_format: str, widest: int = _WIDEST) ->
     return cv2.cvtColor(sample, cv2.COLOR_BGR2GRAY if pixel_format == "bgr" else cv2.COLOR_RGB2GRAY)
 
 
-def starts_badly(frame: np.ndarray, is_key: bool) -> bool:
-    """Whether a decoder's BGR frame, which the next ones are built on, was damaged on its way."""
-    grey = sampled_grey(frame, "bgr")
-    if not is_key and abs(np.median(grey) - _UNDECODED_GREY) <= 2:  # it had nothing to build on
-        return True
-    return _is_smeared(grey) or _has_false_colours(frame) or _is_patchwork(frame[..., 1])
+def without_captions(grey: np.ndarray) -> np.ndarray:
+    margin = round(_CAPTIONS * len(grey))
+    return grey[margin : len(grey) - margin]
 
 
-def _is_patchwork(green: np.ndarray) -> bool:
-    """An H.265 decoder reads on past a hole, and makes up blocks that do not meet each other."""
+def blankness(grey: np.ndarray) -> str | None:
+    """Why a grey picture shows nothing, if it does not.
 
-    def breaks(plane: np.ndarray, first: int) -> float:
-        after = plane[first::_BLOCK, ::4].astype(np.int16)
-        return float(np.mean(np.abs(after - plane[first - 1 :: _BLOCK, ::4][: len(after)]) > 24))
-
-    return min(green.shape) >= 4 * _BLOCK and all(
-        breaks(plane, _BLOCK) > 0.05 + 1.5 * breaks(plane, _BLOCK + 8) for plane in (green, green.T)
-    )
-
-
-def _has_false_colours(frame: np.ndarray) -> bool:
-    """Whether it ends in the green of memory never written, or has a band of random hues."""
-    if frame.shape[2:] != (3,) or min(frame.shape[:2]) < _SMALLEST:
-        return False
-    if (np.abs(frame[-8:, -32:] - np.array([0, 135, 0])) <= 1).all():
-        return True
-    grid = cv2.resize(frame, (32, 32), interpolation=cv2.INTER_NEAREST).astype(int)
-    jumps = np.abs(np.diff(grid[..., :2] - grid[..., 1:], axis=1)).reshape(4, -1)
-    return bool(np.median(jumps, axis=1).max() > _WILDEST_HUES)
-
-
-def _is_smeared(grey: np.ndarray) -> bool:
-    """A decoder fills in what it lacks with the last good row, or else with plain grey."""
-    band = grey[-round(_SMEARED_SHARE * len(grey)) :]
-    if min(grey.shape) < 2 * _SMALLEST:
-        return False
-    row = band[-1].astype(int)
-    across = np.abs(row[4:] - row[:-4])
-    if cv2.absdiff(band[:-4], band[4:]).mean() > np.clip(0.08 * across.mean(), 0.25, 1):
-        return False
-    return bool(np.mean(across >= 2) > 0.3 or np.mean(row == _UNDECODED_GREY) > 0.5)
-
-
-def _blankness(grey: np.ndarray) -> str | None:
-    """Even a dark or misty scene has a few edges that stand out of its noise."""
+    Even a dark or misty scene has a few edges that stand out of its noise.
+    """
     cell = min(max(grey.shape[1] // _CELLS, 4), len(grey) // 4)
     rows, columns = grey.shape[0] // cell, grey.shape[1] // cell
     whole = grey[: rows * cell, : columns * cell].astype(np.float32)

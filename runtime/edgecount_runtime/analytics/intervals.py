@@ -4,21 +4,22 @@ import math
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
-from edgecount_runtime.analytics import Crossing
+from edgecount_runtime.analytics.crossings import Crossing
 from edgecount_runtime.detection.result import Record
-from edgecount_runtime.outputs.times import iso_time
+from edgecount_runtime.system.times import iso_time
 from edgecount_runtime.zones import Line
 
 DEFAULT_INTERVAL = 60.0
+_MOST_SKIPPED = 100  # intervals in a row that nobody saw; more than these are reported as one
 
 
 @dataclass
 class Interval:
     """Its ends are seconds of a recording, or since the epoch."""
 
-    number: int
     start: float
     end: float
     seen: float = 0.0  # seconds
@@ -28,13 +29,13 @@ class Interval:
         start, end = (round(at, 6) if own_time else iso_time(at) for at in (self.start, self.end))
         coverage = round(min(self.seen / max(self.end - self.start, 1e-9), 1), 4)
         figures = {
-            line.name: self._figures(number, classes, known=bool(coverage or self.counts))
+            line.name: self._figures(number, classes, seen=coverage > 0)
             | {"forward_name": line.forward, "backward_name": line.backward}
             for number, line in enumerate(lines)
         }
         return {"start": start, "end": end, "coverage": coverage, "lines": figures}
 
-    def _figures(self, line: int, classes: Sequence[str], known: bool) -> Record:
+    def _figures(self, line: int, classes: Sequence[str], seen: bool) -> Record:
         forward, backward = (
             {name: self.counts[line, way, class_id] for class_id, name in enumerate(classes)}
             for way in (1, -1)
@@ -46,7 +47,9 @@ class Interval:
             "forward_classes": forward,
             "backward_classes": backward,
         }
-        return figures if known else dict.fromkeys(figures)
+        return (
+            figures if seen or figures["forward"] or figures["backward"] else dict.fromkeys(figures)
+        )
 
 
 class Intervals:
@@ -60,15 +63,20 @@ class Intervals:
     def __init__(self, seconds: float, offset: float) -> None:
         self._seconds, self.offset = seconds, offset
         self._open: deque[Interval] = deque()
+        self._number = 0  # of the newest one
 
     def reach(self, elapsed: float, seen_since: float | None) -> None:
         """Time has come this far, and all of it after `seen_since` was seen."""
         now = elapsed + self.offset
-        last = math.floor(now / self._seconds + 1e-9)
-        for number in range(self._open[-1].number + 1 if self._open else last, last + 1):
-            self._open.append(
-                Interval(number, number * self._seconds, (number + 1) * self._seconds)
-            )
+        number = math.floor(now / self._seconds + 1e-9)
+        first = self._number + 1 if self._open else number
+        edges = (
+            [first, number, number + 1]
+            if number - first > _MOST_SKIPPED
+            else range(first, number + 2)
+        )
+        self._open += (Interval(a * self._seconds, b * self._seconds) for a, b in pairwise(edges))
+        self._number = max(number, first - 1)
         if seen_since is not None:
             for interval in self._open:
                 start = max(interval.start, seen_since + self.offset)
@@ -91,11 +99,13 @@ class Intervals:
         return closed
 
     def cut(self, elapsed: float, step: float, seen: bool) -> None:
-        """End the last one with a recording, whose last frame lasted as long as the one before."""
+        """End the last one with a recording, whose last frame lasted for `step` seconds."""
         if self._open:
             last = self._open[-1]
             last.end = min(last.end, elapsed + step)
             last.seen += seen * (last.end - elapsed)
+            if last.end - last.start < 1e-6 and last.start and not last.counts:
+                self._open.pop()
 
 
 def flow_rows(record: Mapping[str, Any]) -> Iterator[Record]:

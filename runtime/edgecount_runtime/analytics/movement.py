@@ -1,56 +1,90 @@
-"""Noticing that the camera has moved, so that lines and bays no longer lie where they should."""
+"""Noticing that the camera has moved, so that lines and zones no longer lie where they should."""
 
 import logging
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from edgecount_runtime.analytics.health import sampled_grey
-from edgecount_runtime.analytics.stages import FrameResult, Stage
+from edgecount_runtime.analytics.health import sampled_grey, without_captions
+from edgecount_runtime.analytics.stages import CAMERA_MOVED, FrameResult, Stage
+from edgecount_runtime.zones import Zone, report_zone
 
 log = logging.getLogger(__name__)
 
 _EVERY = 0.5  # seconds
-_MOST_SHIFT = 0.015  # of the width; a pole sways by less
-_SURE = 0.15  # the least peak of a phase correlation that is a match
-_MAJORITY = 6  # of nine parts of the picture; a passing bus moves fewer
-_LASTING = 3  # checks in a row; traffic that fills the view soon stops matching, unlike scenery
+_LASTING = 1.0  # seconds; traffic that fills the view soon stops matching, unlike scenery
 _SIZE = (256, 192)
+_MOST_SHIFT = 0.015 * _SIZE[0]  # a pole sways by less
+_SURE = 0.15  # the least peak of a phase correlation that is a match
+# Of the nine parts of the picture:
+_MOST = 6  # a passing bus moves fewer
+_HALF = 5
+_FEW = 2  # may match by chance, or lie on the axis of a turn or a zoom
 
 
 class MovementCheck(Stage):
-    """Compares nine overlapping parts of the view with how they first looked."""
+    """Marks the frames of a camera that has moved, and makes their zones unknown.
 
-    def __init__(self, name: str) -> None:
-        self._name, self._next, self._shifted_for = name, 0.0, 0
-        self._first: list[np.ndarray] = []
+    Nine overlapping parts of the view are compared with a reference. The camera has moved when
+    most of them are found elsewhere, or when a view that it has kept is no longer found at all.
+    """
+
+    def __init__(self, name: str, zones: Sequence[Zone]) -> None:
+        self._name, self._zones = name, zones
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)
+        self._reference: list[np.ndarray] = []
+        self._has_landmarks = False  # a later frame has matched the reference
+        self._next, self._displaced_since, self._moved = 0.0, math.inf, False
 
     def update(self, seen: FrameResult) -> None:
-        if seen.frame.elapsed < self._next:
+        if (elapsed := seen.frame.elapsed) >= self._next:
+            self._next = elapsed + _EVERY
+            self._check(self._parts(sampled_grey(seen.frame.pixels, seen.pixel_format)), elapsed)
+        if self._moved:
+            unknown = {zone.name: report_zone(zone.capacity, 0, hidden=1) for zone in self._zones}
+            seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
+
+    def _check(self, parts: list[np.ndarray], elapsed: float) -> None:
+        if not self._reference:
+            self._reference = parts
             return
-        self._next = seen.frame.elapsed + _EVERY
-        parts = self._parts(sampled_grey(seen.frame.pixels, seen.pixel_format))
-        matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._first, parts, strict=False)]
-        shifts = [math.hypot(*shift) / _SIZE[0] for shift, peak in matches if peak > _SURE]
-        shifted = sum(shift > _MOST_SHIFT for shift in shifts) >= _MAJORITY
-        self._shifted_for = self._shifted_for + 1 if shifted else 0
-        if len(shifts) < _MAJORITY:  # the light has changed too much to compare
-            self._first = parts
-        elif self._shifted_for >= _LASTING:
+        matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._reference, parts, strict=True)]
+        # Even a faint peak is telling if it lies just where it should.
+        in_place = np.array([math.hypot(*shift) <= _MOST_SHIFT for shift, _ in matches])
+        sure = np.array([peak > _SURE for _, peak in matches])
+        kept, shifted = in_place.sum(), (sure & ~in_place).sum()
+        if self._moved:
+            if kept >= _HALF:
+                log.info("%s: the camera is back in place", self._name)
+                self._moved, self._displaced_since = False, math.inf
+        elif shifted >= _MOST or (self._has_landmarks and kept <= _FEW):
+            self._note_displaced(elapsed)
+        else:
+            self._displaced_since = math.inf
+            self._has_landmarks |= kept >= _HALF
+            fading = (sure & in_place).sum() <= _FEW and not shifted
+            if fading or not self._has_landmarks:  # the light, or what is parked, has changed
+                self._reference = parts
+                self._has_landmarks &= kept >= _HALF
+
+    def _note_displaced(self, elapsed: float) -> None:
+        self._displaced_since = min(self._displaced_since, elapsed)
+        self._moved = elapsed - self._displaced_since >= _LASTING - 1e-6
+        if self._moved:
             log.warning(
-                "%s: the camera has moved, and lines and bays stay where they were drawn; "
-                "keep it still, or draw them again",
+                "%s: the camera has moved, or its view is blocked, so its zones and lines are "
+                "unknown; move it back, or draw them again and restart",
                 self._name,
             )
-            self._first, self._next = [], seen.frame.elapsed + 600
 
     def _parts(self, grey: np.ndarray) -> list[np.ndarray]:
-        small = cv2.resize(grey, _SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+        small = cv2.resize(without_captions(grey), _SIZE, interpolation=cv2.INTER_AREA)
         height, width = self._window.shape
         parts = (
-            small[top : top + height, left : left + width]
+            small[top : top + height, left : left + width].astype(np.float32)
             for top in (0, height // 2, height)
             for left in (0, width // 2, width)
         )

@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from edgecount_runtime.analytics.stages import FrameResult, Stage
+from edgecount_runtime.analytics.stages import CAMERA_MOVED, FrameResult, Stage
 from edgecount_runtime.detection.result import Record
-from edgecount_runtime.video.frames import Gap
+from edgecount_runtime.video import Gap
 from edgecount_runtime.zones import occupancy
 
 
@@ -23,6 +23,9 @@ class Smoother(Stage):
         self._kept = math.exp((self._elapsed - seen.frame.elapsed) / self._seconds)
         self._elapsed, raw = seen.frame.elapsed, seen.result
         seen.keys["raw_count"] = raw.count
+        if seen.fault == CAMERA_MOVED:
+            self._levels.clear()
+            return
         seen.result = replace(
             raw,
             count=self._level(None, None, raw.count),

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
-from edgecount_runtime.analytics import Tracks
-from edgecount_runtime.detection.collectors import Collector
+from edgecount_runtime.analytics.tracker import Tracks
+from edgecount_runtime.detection.detector import Collector
 from edgecount_runtime.detection.result import Record, Result
-from edgecount_runtime.video.frames import Frame, Gap
+from edgecount_runtime.video import Frame, Gap
 from edgecount_runtime.zones import Line
+
+# The values of a record's `fault`.
+CAMERA_MOVED = "camera moved"
+TOO_FEW_FRAMES = "too few frames"
 
 
 @dataclass
@@ -17,6 +22,7 @@ class Request:
 
     gsd: float | None = None
     scale: float | None = None
+    heatmap: Path | None = None
     collectors: list[Collector] = field(default_factory=list)
 
 
@@ -29,6 +35,7 @@ class FrameResult:
         pixel_format: That of the pixels.
         result: The count, as the earlier stages have left it.
         keys: Added to the frame's record.
+        fault: Why its lines or zones cannot be trusted, if they cannot.
         lines: The counting lines, in this frame's pixels.
         totals: Each line's crossings so far, forward and backward.
         tracks: What the tracker holds, if there are lines. Valid until the next frame.
@@ -38,6 +45,7 @@ class FrameResult:
     pixel_format: str
     result: Result
     keys: Record = field(default_factory=dict)
+    fault: str | None = None
     lines: Sequence[Line] = ()
     totals: Sequence[Sequence[int]] = ()
     tracks: Tracks | None = None

@@ -3,13 +3,9 @@
 from edgecount_runtime.analytics.bays import DEFAULT_HOLD
 from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL, flow_rows
 from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
-from edgecount_runtime.outputs.positions import PointFiles
 from edgecount_runtime.streams.cameras import Camera, read_cameras, watch_cameras
 from edgecount_runtime.streams.options import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT, WatchOptions
-from edgecount_runtime.video.addresses import without_secrets
-from edgecount_runtime.video.feeds import recorded_frames
-from edgecount_runtime.video.frames import Frame, Gap
-from edgecount_runtime.video.raw import parse_raw
+from edgecount_runtime.video import Frame, Gap, recorded_frames, without_secrets
 
 __all__ = [
     "DEFAULT_FROZEN_AFTER",
@@ -20,12 +16,10 @@ __all__ = [
     "Frame",
     "FrameResult",
     "Gap",
-    "PointFiles",
     "Request",
     "Stage",
     "WatchOptions",
     "flow_rows",
-    "parse_raw",
     "read_cameras",
     "recorded_frames",
     "watch_cameras",

@@ -3,6 +3,7 @@
 import logging
 import os
 import queue
+import stat
 import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -16,12 +17,13 @@ from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.budget import advised_budget
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import BudgetError, EdgecountError, one_line
-from edgecount_runtime.outputs.times import time_keys
 from edgecount_runtime.streams.options import WatchOptions
+from edgecount_runtime.streams.session import unknown_spaces
 from edgecount_runtime.streams.sharing import CameraEngine, SharedEngine
 from edgecount_runtime.streams.watching import watch
 from edgecount_runtime.system.options import PathName, wrong_argument
-from edgecount_runtime.video.addresses import is_url
+from edgecount_runtime.system.times import time_keys
+from edgecount_runtime.video import is_url
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,15 @@ _FORMAT_VERSION = 1
 _MOST_CAMERAS = 64
 _POLL = 0.1  # seconds; a signal handler cannot wake a queue
 _FOR_WATCH = ("raw", "fps", "source_fps", "smooth", "timeout", "interval", "hold", "reuse")
-_FOR_ONE_CAMERA = ("video", "heatmaps", "stages", "mavlink")
+_FOR_ONE_CAMERA = (
+    "video",
+    "heatmaps",
+    "point_files",
+    "stages",
+    "mavlink",
+    "gimbal",
+    "gimbal_frame",
+)
 
 Records = Generator[Record, None, None]
 Arrival = tuple[str, Record | Exception]  # from the camera of this name
@@ -77,7 +87,7 @@ def read_cameras(path: PathName) -> list[Camera]:
         raise EdgecountError(f"{path} cannot be read ({error.strerror}); check it") from error
     except UnicodeDecodeError as error:
         raise EdgecountError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise EdgecountError(
             f"{path} is no list of cameras ({one_line(error)}); give each a [[camera]] table with "
             f"a name and a source, and any of: {', '.join(Camera.__struct_fields__[2:])}. "
@@ -113,7 +123,7 @@ def watch_cameras(
         cameras: A TOML file with a `[[camera]]` table for each, or a list of `Camera`.
         stop: Set it to end the run.
         options: Those of `watch`, for every camera, but not `video`, `heatmaps`, `stages` or
-            `mavlink`.
+            those of an autopilot.
     """
     if not isinstance(counter, Counter):
         raise EdgecountError("watch_cameras() takes a counter first; call load() for one")
@@ -123,6 +133,7 @@ def watch_cameras(
         raise wrong_argument("cameras", "a list of Camera", cameras)
     WatchOptions(stop=stop, **options)  # so that a mistake here is not blamed on a camera
     _check_names(cameras)
+    _check_sources(cameras)
     if given := [name for name in _FOR_ONE_CAMERA if options.get(name)]:
         raise EdgecountError(f"`{given[0]}` is for one camera; watch that one on its own")
     counter.budget.load_opencv()
@@ -154,6 +165,30 @@ def _check_names(cameras: Sequence[Camera]) -> None:
             raise EdgecountError(f"each camera needs a name of its own; rename '{name}'")
 
 
+def _check_sources(cameras: Sequence[Camera]) -> None:
+    readers: dict[object, str] = {}
+    for camera in cameras:
+        if (key := _exclusive(camera.source)) and readers.setdefault(
+            key, camera.name
+        ) != camera.name:
+            raise EdgecountError(
+                f"the cameras '{readers[key]}' and '{camera.name}' have one source, and each would "
+                "get only some of its frames; list it once, with its zones and lines in one file"
+            )
+
+
+def _exclusive(source: object) -> object | None:
+    """The identity of a source that gives each frame to only one reader, such as a pipe."""
+    if not isinstance(source, str | os.PathLike):
+        return id(source) if isinstance(source, Iterator) else None
+    try:
+        status = os.fstat(0) if source == "-" else Path(source).stat()
+    except (OSError, ValueError):  # an address, or a mistake that `watch` will name
+        return None
+    is_file = stat.S_ISREG(status.st_mode) and source != "-"
+    return None if is_file else (status.st_dev, status.st_ino)
+
+
 @contextmanager
 def _naming(camera: str) -> Iterator[None]:
     try:
@@ -169,12 +204,13 @@ def _merged(
     ending: threading.Event,
 ) -> Records:
     arrivals = _arrivals(streams, stop, ending)
-    last: dict[str, Record] = {}
+    last: dict[str, Record] = {}  # each camera's newest frame or gap
     failure: Exception | None = None
     with shared, closing(arrivals):
         for name, arrived in arrivals:
             if not isinstance(arrived, Exception):
-                last[name] = arrived
+                if arrived["type"] in ("count", "gap"):
+                    last[name] = arrived
                 yield arrived | {"camera": name}
             elif name in last and isinstance(arrived, EdgecountError):
                 log.warning("camera '%s' has stopped: %s", name, arrived)
@@ -239,4 +275,7 @@ def _arrivals(
 
 def _last_gap(last: Record, reason: str) -> Record:
     gap = {"type": "gap", "source": last["source"], "count": None, "reason": reason}
-    return gap | time_keys(time.time(), last["elapsed"])
+    gap |= time_keys(time.time(), last.get("until", last["elapsed"]))
+    if "spaces" in last:
+        gap["spaces"] = unknown_spaces(last["spaces"]["capacity"])
+    return gap | {"recorded": True} if "recorded" in last else gap

@@ -9,12 +9,14 @@ from msgspec import Meta
 from edgecount_runtime.analytics.bays import DEFAULT_HOLD
 from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
 from edgecount_runtime.analytics.stages import Stage
+from edgecount_runtime.ground.telemetry import GimbalFrame
 from edgecount_runtime.system.options import (
     NotNegative,
     Options,
     PathName,
     Positive,
     Text,
+    Whole,
     wrong_argument,
 )
 
@@ -36,18 +38,26 @@ class WatchOptions(Options, frozen=True, kw_only=True):
         timeout: Report a gap when no frame comes for this many seconds.
         points: Add each frame's positions to its record, as `points`.
         heatmaps: A folder to write a picture of each frame to.
-        video: An annotated video to write: .mp4, .mkv or .avi.
+        video: An annotated video to write: .mp4, .mkv or .avi. If it exists, the new one is dated.
+        point_files: A folder to write each frame's objects to, as labels.
+        overwrite: Let those replace an earlier run's, even if somebody has corrected them.
+        max_disk: What each of those three outputs may take, such as "500M"; its oldest files then
+            go. By default that is 4G for a camera or a pipe, and a recording's are all kept.
         stop: Set it to end the run after the frame in hand, with the last `flow` record.
         source_fps: The frame rate of a recording that has no time stamps, or wrong ones.
         interval: The seconds that each `flow` record covers.
         hold: The seconds that a space must look taken or free before it is reported so.
         count_blind: Count frames that are black, covered, garbled or frozen, like any other.
+            Zones with no capacity are then counted wherever the camera points.
         frozen_after: The seconds after which a live picture that never changes is a gap.
         reuse: For a fixed camera: run the network only where the picture has changed.
         stages: Your own, which see each frame after the built-in ones and before the video.
         mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
             a scale and a place, and it is sent the count. A video's .SRT file gives the same.
         focal_length: That camera's lens in millimetres, as a 35 mm equivalent.
+        height: Its metres above the ground, in place of the height in the telemetry.
+        gimbal: Which of several gimbals carries it: a MAVLink device id.
+        gimbal_frame: What that gimbal's angles are measured from, if its messages say it wrongly.
     """
 
     raw: Text | None = None
@@ -58,6 +68,9 @@ class WatchOptions(Options, frozen=True, kw_only=True):
     points: bool = False
     heatmaps: PathName | None = None
     video: PathName | None = None
+    point_files: PathName | None = None
+    overwrite: bool = False
+    max_disk: int | Text | None = None
     stop: threading.Event | None = None
     source_fps: Positive | None = None
     interval: _Interval = DEFAULT_INTERVAL
@@ -68,6 +81,9 @@ class WatchOptions(Options, frozen=True, kw_only=True):
     stages: Sequence[Stage] = ()
     mavlink: Text | None = None
     focal_length: Positive | None = None
+    height: Positive | None = None
+    gimbal: Whole | None = None
+    gimbal_frame: GimbalFrame | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.analytics.stages import Event, FrameResult, Request, Stage
@@ -14,9 +13,9 @@ from edgecount_runtime.counting.stream import StreamCounter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
 from edgecount_runtime.images.arrays import frame_size
-from edgecount_runtime.outputs.times import time_keys
 from edgecount_runtime.system.memory import MIB, release_freed_memory
-from edgecount_runtime.video.frames import Frame, Gap, VideoSource
+from edgecount_runtime.system.times import time_keys
+from edgecount_runtime.video import Frame, Gap, VideoSource
 
 if TYPE_CHECKING:
     from edgecount_runtime.analytics.health import CameraHealth
@@ -35,11 +34,10 @@ class Session:
         feed: VideoSource,
         stages: Sequence[Stage],
         health: "CameraHealth | None",
-        heatmaps: Path | None,
         reuse: bool,
     ) -> None:
         self._counter, self._stream = counter, StreamCounter(counter, feed.name, reuse)
-        self._feed, self._stages, self._health, self._heatmaps = feed, stages, health, heatmaps
+        self._feed, self._stages, self._health = feed, stages, health
         self._counted_any = self._in_gap = False
 
     def records(self, items: Generator[Frame | Gap, None, None]) -> Generator[Record, None, None]:
@@ -62,29 +60,29 @@ class Session:
             self._fit_to(frame)
             # With no room left, counting refuses at once, before the decoder fills the memory.
             has_room = self._stream.budget.room > 0
-            fault = self._health.fault(frame) if self._health and has_room else None
-            seen = None if fault else self._count(frame)
+            reason = self._health.gap_reason(frame) if self._health and has_room else None
+            seen = None if reason else self._count(frame)
         except (ImageError, BudgetError) as error:
             # At the start it is a mistake in the set-up. Later, the camera may yet change back.
             if not self._counted_any:
                 raise
-            seen, fault = None, str(error)
+            seen, reason = None, str(error)
         if seen is None:
-            return self._gap(Gap(str(fault), frame.elapsed, frame.time, frame.number))
+            return self._gap(Gap(str(reason), frame.elapsed, frame.time, frame.number))
         if self._in_gap:
             log.info("%s: counting again", self._feed.name)
         self._counted_any, self._in_gap = True, False
         events = [stage.update(seen) for stage in self._stages]
         record = count_record(self._counter, self._feed.name, seen.result)
         record |= {"frame": frame.number, **self._times(frame)}
-        return [record | {"dropped": frame.dropped} | seen.keys, *_records(events)]
+        record |= {"dropped": frame.dropped} | ({"fault": seen.fault} if seen.fault else {})
+        return [record | seen.keys, *_records(events)]
 
     def _count(self, frame: Frame) -> FrameResult:
         request, pixel_format = Request(), self._feed.pixel_format
         for stage in self._stages:
             stage.prepare(frame, request)
-        heatmap = self._heatmaps and self._heatmaps / f"{frame.number:06d}.heatmap.jpg"
-        wanted = Wanted(heatmap, collectors=request.collectors)
+        wanted = Wanted(request.heatmap, collectors=request.collectors)
         result = self._stream.count(frame.pixels, pixel_format, wanted, request.scale, request.gsd)
         return FrameResult(frame, pixel_format, result)
 
@@ -104,12 +102,14 @@ class Session:
         self._in_gap = True
         record: Record = {"type": "gap", "source": name, "count": None, "reason": gap.reason}
         record |= self._times(gap)
+        if gap.until is not None:
+            record["until"] = round(gap.until, 6)
         if gap.frame is None:
             release_freed_memory()  # what the last connection's decoder held
         else:
             record["frame"] = gap.frame
-        if capacity := zones and int(sum(zone.capacity or 0 for zone in zones.zones)):
-            record["spaces"] = {"capacity": capacity, "taken": 0, "free": 0, "unknown": capacity}
+        if capacity := zones and sum(int(zone.capacity or 0) for zone in zones.zones):
+            record["spaces"] = unknown_spaces(capacity)
         return [record, *_records(stage.reset(gap) for stage in self._stages)]
 
     def _times(self, item: Frame | Gap) -> Record:
@@ -118,6 +118,10 @@ class Session:
 
     def _finish(self) -> Iterator[Record]:
         return _records(stage.finish() for stage in self._stages)
+
+
+def unknown_spaces(capacity: int) -> Record:
+    return {"capacity": capacity, "taken": 0, "free": 0, "unknown": capacity}
 
 
 def _records(events: Iterable[Sequence[Event] | None]) -> Iterator[Record]:

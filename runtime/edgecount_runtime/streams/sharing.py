@@ -12,7 +12,7 @@ import numpy as np
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.budget import Budget
-from edgecount_runtime.video.decoders import DECODER_CODE
+from edgecount_runtime.video import DECODER_CODE
 
 _ENGINE_SHARE = 0.25  # of the memory that is left after loading
 

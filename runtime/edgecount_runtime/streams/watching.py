@@ -1,10 +1,8 @@
 """`watch`: from a source of frames to a record for each, with gaps reported and never counted."""
 
 import importlib
-import logging
 import threading
 from collections.abc import Generator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +10,16 @@ from edgecount_runtime.analytics.aerial import aerial_stage
 from edgecount_runtime.analytics.bays import BayDebouncer
 from edgecount_runtime.analytics.flow import Flow
 from edgecount_runtime.analytics.smoothing import Smoother
-from edgecount_runtime.analytics.stages import Stage
+from edgecount_runtime.analytics.stages import FrameResult, Stage
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.outputs.positions import PointKey
+from edgecount_runtime.ground.telemetry import find_subtitles
 from edgecount_runtime.streams.options import WatchOptions
 from edgecount_runtime.streams.session import Session
+from edgecount_runtime.system import parse_size
 from edgecount_runtime.system.options import taking
-from edgecount_runtime.video.feeds import FrameSource, open_feed, read_feed
-from edgecount_runtime.video.frames import ASSUMED_RATE, VideoSource, warn_of_assumed_rate
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.video import FrameSource, VideoSource, open_feed, read_feed
 
 
 @taking(WatchOptions)
@@ -46,70 +42,94 @@ def watch(
     if not isinstance(counter, Counter):
         raise EdgecountError("watch() takes a counter and then a source; call load() for one")
     options = WatchOptions(**keywords)
+    drawn_on = counter.zones.size if counter.zones else None
     with counter.budget.charging("video"):
         importlib.import_module("cv2")
-        feed = open_feed(source, pixel_format, options.raw, options.timeout, options.source_fps)
+        feed = open_feed(
+            source, pixel_format, options.raw, options.timeout, options.source_fps, drawn_on
+        )
     live = feed.live and not options.source_fps if options.live is None else options.live
     has_lines = bool(counter.zones and counter.zones.lines)
-    feed = _checked_times(feed, live, options.fps, has_lines)
+    _check_times(feed, live, options.fps, has_lines)
 
     stages = _built_in_stages(counter, feed, options)
-    last = [_start_video(Path(options.video), feed, options.fps)] if options.video else []
-    aerial = aerial_stage(counter, feed, options.mavlink, options.focal_length)
-    stages += [*filter(None, [aerial]), *options.stages, *last]
+    camera = (options.focal_length, options.height, options.gimbal, options.gimbal_frame)
+    aerial = aerial_stage(counter, feed, options.mavlink, *camera)
+    stages += [
+        *filter(None, [aerial]),
+        *options.stages,
+        *_file_stages(counter, feed, live, options),
+    ]
     from edgecount_runtime.analytics.health import CameraHealth
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
     health = None if options.count_blind else CameraHealth(feed.pixel_format, frozen_after)
-    pictures = None if options.heatmaps is None else Path(options.heatmaps)
-    session = Session(counter, feed, stages, health, pictures, options.reuse)
+    session = Session(counter, feed, stages, health, options.reuse)
     stop = options.stop or threading.Event()
     return session.records(read_feed(feed, live, options.fps, options.timeout, stop))
 
 
-def _checked_times(
-    feed: VideoSource, live: bool, fps: float | None, has_lines: bool
-) -> VideoSource:
+def _check_times(feed: VideoSource, live: bool, fps: float | None, has_lines: bool) -> None:
     if live and feed.recorded:
         raise EdgecountError(f"{feed.name} is a file and cannot be live; give `fps` to skip frames")
     if live or feed.has_own_time:
-        return feed
+        return
     if fps:
         raise EdgecountError(
             "frames that carry no time cannot be taken at a rate; give `source_fps`, or drop `fps`"
         )
-    if has_lines and not feed.live:  # or the crossings would depend on this machine's speed
-        warn_of_assumed_rate(feed.name, ASSUMED_RATE)
-        return replace(feed, rate=ASSUMED_RATE)
-    if has_lines and not feed.reconnects:
-        log.warning("%s is timed by the clock; for a recording, give `source_fps`", feed.name)
-    return feed
+    if has_lines and not feed.reconnects:  # or the crossings would depend on this machine's speed
+        raise EdgecountError(
+            "frames that carry no time cannot be followed over lines; give their rate, `source_fps`"
+        )
 
 
 def _built_in_stages(counter: Counter, feed: VideoSource, options: WatchOptions) -> list[Stage]:
-    from edgecount_runtime.analytics.movement import MovementCheck
+    from edgecount_runtime.analytics.movement import MovementCheck  # it imports OpenCV
 
-    zones = counter.zones
-    has_lines = bool(zones and zones.lines)
-    has_spaces = bool(zones and any(zone.capacity for zone in zones.zones))
     stages: list[Stage] = []
-    if has_lines:
-        stages.append(Flow(counter, feed, options.interval))
-    if has_spaces:
-        stages.append(BayDebouncer(options.hold, feed.has_own_time))
-    if has_lines or has_spaces:
-        stages.append(MovementCheck(feed.name))
+    if zones := counter.zones:
+        has_spaces = any(zone.capacity for zone in zones.zones)
+        in_flight = options.mavlink or (feed.recorded and find_subtitles(Path(feed.name)))
+        # A plain zone may be meant as a part of the picture, wherever the camera points.
+        if zones.lines or has_spaces or not (in_flight or options.count_blind):
+            stages.append(MovementCheck(feed.name, zones.zones))
+        if zones.lines:
+            stages.append(Flow(counter.detector, zones, feed, options.interval))
+        if has_spaces:
+            stages.append(BayDebouncer(options.hold, feed.has_own_time))
     if options.smooth:
         stages.append(Smoother(options.smooth))
     if options.points:
         counter.check_finds_points()
-        stages.append(PointKey())
+        stages.append(_PointKey())
     return stages
 
 
-def _start_video(path: Path, feed: VideoSource, fps: float | None) -> Stage:
-    from edgecount_runtime.outputs.video import AnnotatedVideo
+class _PointKey(Stage):
+    """Adds `points`, a list of x and y, to each record."""
 
-    if path.exists() and Path(feed.name).exists() and path.samefile(feed.name):
-        raise EdgecountError(f"{path} is the source itself; write the video to another file")
-    return AnnotatedVideo(path, min(filter(None, (fps, feed.rate)), default=None))
+    def update(self, seen: FrameResult) -> None:
+        if seen.result.points is not None:
+            seen.keys["points"] = seen.result.points.round(2).tolist()
+
+
+def _file_stages(
+    counter: Counter, feed: VideoSource, live: bool, options: WatchOptions
+) -> list[Stage]:
+    if not (options.video or options.heatmaps or options.point_files):
+        return []
+    from edgecount_runtime.outputs import DEFAULT_MAX_DISK, AnnotatedVideo, HeatMapFiles, PointFiles
+
+    size = options.max_disk or (DEFAULT_MAX_DISK if live or feed.live else None)
+    cap, bundle = None if size is None else parse_size(size), counter.bundle
+    stages: list[Stage] = []
+    if options.heatmaps:
+        stages.append(HeatMapFiles(Path(options.heatmaps), cap))
+    if options.point_files:
+        counter.check_finds_points()
+        stages.append(PointFiles(Path(options.point_files), bundle, options.overwrite, cap))
+    if options.video:
+        rate = min(filter(None, (options.fps, feed.rate)), default=None)
+        stages.append(AnnotatedVideo(Path(options.video), rate, bundle.manifest.licence, cap))
+    return stages
