@@ -1,5 +1,6 @@
 """Choosing which classes of a data set to count."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from edgecount_runtime.errors import EdgecountError
 UNKNOWN_CLASS = -1
 
 
+def composed(name: str) -> str:
+    """macOS may store an accent apart from its letter, which would make a second class."""
+    return unicodedata.normalize("NFC", name)
+
+
 def translate_classes(ids: np.ndarray, known: Sequence[str], model: Sequence[str]) -> np.ndarray:
     """A data set's class ids as a model numbers them; UNKNOWN_CLASS where it has no such class."""
     return np.array([*_numbers(known, model), UNKNOWN_CLASS])[ids]
@@ -19,7 +25,7 @@ def translate_classes(ids: np.ndarray, known: Sequence[str], model: Sequence[str
 def _numbers(known: Iterable[str], model: Sequence[str]) -> list[int]:
     """By name, or else by usual name. A model of vans takes no cars from labels that have both."""
     names = [name.casefold() for name in known]
-    numbers = {name.casefold(): number for number, name in enumerate(model)}
+    numbers = {composed(name).casefold(): number for number, name in enumerate(model)}
     usual = {usual_name(name): number for name, number in numbers.items() if name not in names}
     table = usual | numbers
     return [table.get(name, table.get(usual_name(name), UNKNOWN_CLASS)) for name in names]
@@ -38,7 +44,7 @@ def choose_classes(root: Path, known: Mapping[str, str], asked: Sequence[str]) -
     """The keys of the classes asked for, each by its name (in any case) or its number."""
     chosen: set[str] = set()
     for item in asked:
-        word = str(item).strip()
+        word = composed(str(item).strip())
         keys = {key for key, name in known.items() if name.casefold() == word.casefold()}
         if not keys and word not in known:
             raise EdgecountError(f"{root} has no class '{word}'; {_choices(known)}")

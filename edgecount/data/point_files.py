@@ -46,8 +46,23 @@ def read_points(path: Path) -> Annotations:
         names = ["x", "y"]
     else:
         raise rows[0].line.unexpected("a header that names one column x and one y")
+    if separator != ",":
+        _check_no_thousands(rows, names)
     annotations = Annotations.of([_annotation(row, names, separator) for row in rows])
     return annotations if rows or "width" in names else Annotations()
+
+
+def _check_no_thousands(rows: list[Row], names: list[str]) -> None:
+    """Where the comma may be the decimal mark, 1.024 may be a thousand and 24."""
+    columns = names.index("x"), names.index("y")
+    cells = [(row.line, cell) for row in rows for n in columns for cell in row.fields[n : n + 1]]
+    for mark in ".,":
+        marked = [(line, cell) for line, cell in cells if mark in cell]
+        # Without plain numbers beside it, 12.345 is just a position near the corner.
+        pattern = r"[1-9]\d?.\d{3}" if len(marked) < len(cells) else r"[1-9].\d{3}"
+        if marked and all(re.fullmatch(pattern, cell) for _, cell in marked):
+            line, cell = marked[0]
+            raise line.error(f"{cell} may have a thousands separator; save the file without them")
 
 
 def _annotation(row: Row, names: list[str], separator: str) -> Annotation:

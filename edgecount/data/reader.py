@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from edgecount.data.bounds import place, without_repeats
-from edgecount.data.classes import choose_classes, class_words, known_classes
+from edgecount.data.classes import choose_classes, class_words, composed, known_classes
 from edgecount.data.credits import terms_of
 from edgecount.data.folders import absolute
 from edgecount.data.labelling import model_labelled
@@ -47,10 +47,11 @@ def read_dataset(
     """
     root = absolute(as_path("data", root))
     layout, contents = _recognise(root)
-    contents = _labelled(contents, missing_labels)
+    known = {key: composed(name) for key, name in contents.classes.items()}
+    contents = replace(_labelled(contents, missing_labels), classes=known)
     asked = class_words(classes)
     chosen = _choose(root, contents, asked, default_classes or (), layout.default_classes)
-    wanted = {key: name for key, name in contents.classes.items() if not chosen or key in chosen}
+    wanted = {key: name for key, name in known.items() if not chosen or key in chosen}
     names = tuple(dict.fromkeys(wanted.values()))  # Roboflow lists a name twice
     numbers = {key: names.index(name) for key, name in wanted.items()}
     splits = {

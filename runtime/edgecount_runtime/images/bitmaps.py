@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyvips
 
+from edgecount_runtime.system.opencv import silence_opencv
+
 _OLD_HEADER, _HEADER_WITH_ALPHA, _BIT_FIELDS = 12, 56, 3
 
 
@@ -19,6 +21,7 @@ class Bitmap(NamedTuple):
     def decode(self) -> pyvips.Image:
         import cv2
 
+        silence_opencv()
         # Unchanged, a grey or 32-bit file would not have the bands that its header promised.
         flags = cv2.IMREAD_UNCHANGED if self.bands == 4 else cv2.IMREAD_COLOR
         try:

@@ -14,6 +14,7 @@ from edgecount_runtime.images.scale import StatedGsd
 from edgecount_runtime.images.sidecars import Sidecar
 
 _SQUARE_ENOUGH = 0.01
+_FARTHEST = 1e12  # map units; the Earth is smaller in any of them
 
 
 class Placement:
@@ -21,7 +22,8 @@ class Placement:
 
     def __init__(self, name: str, size: tuple[int, int], crs: Any, transform: Any) -> None:
         self.crs, self.transform, self._size = crs, transform, size
-        placed = crs and (crs.is_geographic or crs.is_projected) and not transform.is_identity
+        is_sound = all(abs(term) < _FARTHEST for term in transform) and not transform.is_identity
+        placed = is_sound and crs and (crs.is_geographic or crs.is_projected)
         self.ground = MapPlane(name, crs, transform, size) if placed else None
 
     @classmethod
@@ -57,6 +59,7 @@ class Placement:
 def parse_projection(wkt: str) -> Any:
     try:
         with rasterio.Env():  # or GDAL would print its errors too
-            return CRS.from_wkt(wkt) if wkt else None
+            crs = CRS.from_wkt(wkt)
+            return crs if crs.to_wkt() else None  # it reads some that it cannot use
     except (CRSError, ValueError):
         return None

@@ -20,6 +20,7 @@ def only_sample(build, name, content):
         '"x","y"\n"10.5","20"\n"30","40"\n',
         "x;y\n10,5;20\n30;40\n",
         "sep=;\nx;y\n10.5;20\n30;40\n",
+        "x;y\n10.500;20.000\n30.000;40.000\n",
         "x\ty\n10.5\t20\n30\t40\n",
         "x\ty\n10,5\t20\n30\t40\n",
         ",y,x,note\n0,20,10.5,van\n1,40,30\n",
@@ -101,6 +102,9 @@ def test_empty_means_no_objects(build, name, text):
         ("a.csv", "x,y\n\n,1"),
         ("a.csv", "x,y\n\n1,5,2,5"),
         ("a.csv", "x;y\n\n1.000,5;2"),
+        ("a.csv", "x;y\n\n1.024;20\n30;40"),
+        ("a.csv", "x;y\n\n1.024;20,5"),
+        ("a.csv", "x\ty\n\n1,024\t2,048"),
         ("a.csv", "\n\nleft,top\n1,2"),
         ("a.csv", "\n\n1,2,3,4"),
         ("a.txt", "\n\n0 nan .5 .1 .1"),
@@ -115,6 +119,12 @@ def test_empty_means_no_objects(build, name, text):
 )
 def test_malformed_row_names_file_and_line(build, refusal, name, text):
     assert f"{name}, line 3:" in refusal(build({"images/a.png": None, f"labels/{name}": text}))
+
+
+def test_an_accent_stored_apart_makes_no_second_class(build):
+    rows = "x,y,class\n1,2,v\u00e9lo\n3,4,ve\u0301lo"
+    dataset = read_dataset(build({"images/a.png": None, "labels/a.csv": rows}), ["v\u00e9lo"])
+    assert dataset.classes == ("v\u00e9lo",) and len(dataset.split("all")[0].points) == 2
 
 
 def test_other_encodings_are_refused(build, refusal):
