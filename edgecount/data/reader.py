@@ -1,7 +1,6 @@
 """From a folder to a Dataset."""
 
 import logging
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from edgecount.data.labels import NO_CLASS, Contents, used_keys
 from edgecount.data.layouts import LAYOUTS, Layout
 from edgecount.data.samples import Dataset, Sample
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.arguments import as_path
+from edgecount_runtime.system import PathName, checked
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +26,9 @@ class UnlabelledFolderError(EdgecountError):
     """A folder is in no known layout, as opposed to being a faulty data set."""
 
 
+@checked
 def read_dataset(
-    root: str | os.PathLike[str],
+    root: PathName,
     classes: Sequence[str] | None = None,
     *,
     missing_labels: MissingLabels = "error",
@@ -45,7 +45,7 @@ def read_dataset(
         default_classes: The classes that a model was trained on. Those that the labels have are
             read if `classes` is not given.
     """
-    root = absolute(as_path("data", root))
+    root = absolute(Path(root))
     layout, contents = _recognise(root)
     known = {key: composed(name) for key, name in contents.classes.items()}
     contents = replace(_labelled(contents, missing_labels), classes=known)

@@ -1,7 +1,6 @@
 """Label files as text, with errors that name the file and the line."""
 
 import csv
-import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypeVar
@@ -39,7 +38,7 @@ def finite_number(text: str) -> float | None:
         value = float(text)
     except ValueError:
         return None
-    return value if math.isfinite(value) else None
+    return value if abs(value) < 1e30 else None  # a product of two must stay finite too
 
 
 def read_text(path: Path) -> str:

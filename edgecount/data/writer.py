@@ -15,15 +15,15 @@ from edgecount.data.text import read_lines
 from edgecount_runtime import Objects
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_size
-from edgecount_runtime.system import replacing, write_file
-from edgecount_runtime.system.arguments import as_path
+from edgecount_runtime.system import PathName, checked, replacing, write_file, wrong_argument
 
 _JPEG_QUALITY = 95
 
 
+@checked
 def write_sample(
-    root: str | os.PathLike[str],
-    name: str,
+    root: PathName,
+    name: PathName,
     image: str | os.PathLike[str] | np.ndarray,
     objects: Objects,
     classes: Sequence[str] = (),
@@ -42,12 +42,12 @@ def write_sample(
         region: H×W booleans, false where the image is to be ignored.
         overwrite: Replace labels of this name, unless a person has reviewed them.
     """
-    root, parts = as_path("root", root), PurePosixPath(as_path("name", name)).parts
+    root, name, parts = Path(root), os.fspath(name), PurePosixPath(name).parts
     if not parts or any(part.startswith((".", "/")) for part in parts):
         raise EdgecountError(f"`name` is {name!r}; give a name such as '0001' or 'flight-2/0001'")
-    size = (
-        image.shape[1::-1] if isinstance(image, np.ndarray) else image_size(as_path("image", image))
-    )
+    if not isinstance(image, str | os.PathLike | np.ndarray):
+        raise wrong_argument("image", "a path or an array", image)
+    size = image.shape[1::-1] if isinstance(image, np.ndarray) else image_size(image)
     if not isinstance(objects, Objects):
         raise EdgecountError(f"`objects` is {objects!r:.60}; make them with Objects.of")
     if region is not None and region.shape[::-1] != size:

@@ -13,7 +13,7 @@ from edgecount_runtime.images.opening import (
     open_image,
     read_image,
 )
-from edgecount_runtime.images.scale import Scale, Scaling, check_scale
+from edgecount_runtime.images.scale import Scale, Scaling
 from edgecount_runtime.images.sources import open_source
 
 __all__ = [
@@ -26,7 +26,6 @@ __all__ = [
     "Scaling",
     "Source",
     "as_bgr",
-    "check_scale",
     "frame_size",
     "hold_out",
     "image_gsd",

@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pyvips
 
-from edgecount_runtime.system.opencv import silence_opencv
-
 _OLD_HEADER, _HEADER_WITH_ALPHA, _BIT_FIELDS = 12, 56, 3
 
 
@@ -19,7 +17,9 @@ class Bitmap(NamedTuple):
     bands: int
 
     def decode(self) -> pyvips.Image:
-        import cv2
+        import cv2  # slow to import, and few images are bitmaps
+
+        from edgecount_runtime.system.opencv import silence_opencv
 
         silence_opencv()
         # Unchanged, a grey or 32-bit file would not have the bands that its header promised.

@@ -22,6 +22,7 @@ from edgecount_runtime.images.webp import has_surplus
 
 MAX_PIXELS = 20_000_000_000
 _OPENCV = 20 << 20  # bytes that importing it takes
+_SAMPLED_SIDE = 512  # pixels; the blocks of such a square take a few MiB
 _WHOLE_COPIES = {"pngload": 1.25, "webpload": 3}  # of the pixels, as measured
 _FIELDS = ("orientation", "vips-loader", "interlaced", "tile-width", "tile-height")
 _GUESSED = {
@@ -127,18 +128,18 @@ class ImageFile:
         return pyvips.Image.new_from_array(np.dstack(bands))
 
     def _samples(self, patches: list[Patch]) -> Iterator[np.ndarray]:
-        """libvips would keep whole rows of blocks, so each block gets a decoder of its own."""
-        across, down = self.tile_size
+        """libvips would keep whole rows of blocks, so a tiled file is opened anew often."""
+        is_tiled = all(self.tile_size)
+        side = max(*self.tile_size, _SAMPLED_SIDE) if is_tiled else MAX_PIXELS
 
-        def block(patch: Patch) -> tuple[int, int]:
-            return (patch[1] // down, patch[0] // across) if across and down else (0, 0)
+        def part(patch: Patch) -> tuple[int, int]:
+            return patch[1] // side, patch[0] // side
 
-        for _, group in groupby(sorted(patches, key=block), block):
-            decoder = self._start(access="random" if across else "sequential")
-            region = pyvips.Region.new(decoder.image)
+        for _, group in groupby(sorted(patches, key=part), part):
+            decoder = self._start(access="random" if is_tiled else "sequential")
+            region, bands = pyvips.Region.new(decoder.image), decoder.image.bands
             for patch in group:
-                pixels = np.frombuffer(region.fetch(*patch), np.uint16)
-                pixels = pixels.reshape(-1, decoder.image.bands)
+                pixels = np.frombuffer(region.fetch(*patch), np.uint16).reshape(-1, bands)
                 shown = pixels[pixels[:, self._colours] > 0] if self.has_alpha else pixels
                 yield shown[:, : self._colours]
             del decoder, region

@@ -5,6 +5,7 @@ tiling, the scale nor the file's format changes it.
 """
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -12,7 +13,8 @@ Patch = tuple[int, int, int, int]  # left, top, width, height
 
 LEVELS = 1 << 16
 _SIDE = 32  # of a patch, in pixels
-_ACROSS = 16  # patches
+_ACROSS, _MOST = 16, 256  # patches along a side
+_BATCH = 32  # patches
 _ENOUGH = 4096  # samples; a mosaic that is mostly empty needs more patches to give them
 _DEFECTS = 0.0001  # dead and hot pixels, at each end
 _OBJECTS = 0.005  # what may be far brighter or darker than the ground, at each end
@@ -31,7 +33,7 @@ def eight_bit_table(
             for left in _starts(width, across)
         ]
         counts = _histogram(read(patches))
-        if counts.sum() >= _ENOUGH or across * _SIDE >= max(width, height) or across > 256:
+        if counts.sum() >= _ENOUGH or across * _SIDE >= max(width, height) or across >= _MOST:
             break
         across *= 4
     low, high = _range(counts)
@@ -46,9 +48,9 @@ def _starts(length: int, most: int) -> list[int]:
 
 def _histogram(samples: Iterable[np.ndarray]) -> np.ndarray:
     counts = np.zeros(LEVELS, np.int64)
-    for sample in samples:
-        levels, times = np.unique(sample, return_counts=True)
-        counts[levels] += times
+    remaining = iter(samples)
+    while batch := list(islice(remaining, _BATCH)):
+        counts += np.bincount(np.concatenate(batch, axis=None), minlength=LEVELS)
     counts[[0, -1]] = 0  # borders and missing data are written there
     return counts
 

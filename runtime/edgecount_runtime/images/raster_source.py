@@ -48,6 +48,7 @@ class RasterSource(Source):
         return (
             _CODECS
             + decoding
+            + self._raster.sampling_memory()
             + read * (bytes_per_pixel + 10)
             + resizing
             + 4 * tile_width * tile_height

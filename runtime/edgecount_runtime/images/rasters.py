@@ -89,6 +89,16 @@ class Raster:
         """GDAL shows one large strip as many rows, and yet holds all of it as it is stored."""
         return self._page.strip_memory(self.path.stat().st_size, self.dataset.height, 0)
 
+    def sampling_memory(self) -> int:
+        """An overview's 16 bits are stretched as the full size's are, whose blocks may be large.
+
+        One is held as it is stored, as it is decoded, and in the cache.
+        """
+        if self._original is self or self._bits <= 8:
+            return 0
+        rows, columns = self._original.dataset.block_shapes[0]
+        return 3 * rows * columns * self.bytes_per_pixel
+
     def read(self, left: int, top: int, width: int, height: int) -> np.ndarray:
         """RGB, or RGBA if `has_alpha`."""
         window = Window(left, top, width, height)

@@ -1,0 +1,31 @@
+"""A damaged file gives a sound result or an error of one line. fuzz.py searches for longer."""
+
+import random
+
+import pytest
+
+from damage import damage
+from edgecount_runtime import EdgecountError
+from parser_inputs import TARGETS, write_files
+
+ROUNDS = 40  # for each seed
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_damaged_files(tmp_path, target):
+    if target in ("images", "sidecars", "positions"):
+        pytest.importorskip("rasterio")
+    make_seeds, check = TARGETS[target]
+    for number, files in enumerate(make_seeds()):
+        path, rng = write_files(tmp_path / str(number), files), random.Random(number)
+        check(path)
+        sound = path.read_bytes()
+        for _ in range(ROUNDS // 4 if target == "records" else ROUNDS):
+            path.write_bytes(damage(sound, rng))
+            try:
+                check(path)
+            except EdgecountError as error:
+                assert "\n" not in str(error)
+                assert target not in ("images", "manifests") or path.name in str(error)
