@@ -153,6 +153,14 @@ def test_csv_has_a_column_for_each_class_in_each_zone(cli, squares, photo, tmp_p
         assert found == pytest.approx(expected, abs=1e-3)
 
 
+def test_a_zone_named_spaces_keeps_its_columns(cli, squares, photo, tmp_path):
+    shapes = {"spaces": box(0, 0, 480, 80), "other": box(0, 80, 480, 160)}
+    zones = write_zones(tmp_path, shapes, capacity=10)
+    done = cli("count", photo, "-m", squares, "--zones", zones, "--csv")
+    (row,) = csv.DictReader(io.StringIO(done.stdout))
+    assert (row["zones.spaces.taken"], row["spaces.taken"]) == ("6", "12")
+
+
 def test_a_geotiffs_objects_have_their_classes_and_licence_on_the_map(tmp_path):
     rasterio = pytest.importorskip("rasterio")
     place = {"crs": "EPSG:32633", "transform": rasterio.Affine(0.1, 0, 5e5, 0, -0.1, 5e6)}

@@ -11,6 +11,7 @@ import pytest
 
 import edgecount
 from edgecount_runtime import EdgecountError
+from edgecount_runtime.video import without_secrets
 from scenery import write_video
 from squares import passing
 
@@ -185,7 +186,7 @@ def test_unknown_spaces_are_not_free(table, tmp_path):
 
     rows = table([hidden(0, 5, 5), hidden(60, 0, 10), hidden(120, 0, 10)], "occupancy.csv")
     assert cells(rows, "coverage", "mean", "capacity", "free", "unknown") == 2 * [
-        *(("1.0", "5.0", "10", "0.0", "5.0"), ("0.0", "", "", "", ""))
+        *(("1.0", "5.0", "10", "0.0", "5.0"), ("0.0", "", "10", "", ""))
     ]
     assert "unknown spaces" in (tmp_path / "report.html").read_text()
 
@@ -221,8 +222,10 @@ def test_a_file_name_that_is_no_text_is_escaped(table):
     assert rows[0]["camera"] == r"caf\udce9.mp4"
 
 
-def test_a_password_in_old_records_is_masked(table, tmp_path):
-    rows = table([flow(0, 1) | {"source": "rtsp://me:hunter2@cam"}], "flow.csv")
+def test_a_key_in_old_records_is_masked_and_their_camera_stays_one(table, tmp_path):
+    old, new = "rtmp://cam/live/hunter2", without_secrets("rtmp://cam/live/hunter2")
+    rows = table([flow(0, 1) | {"source": old}, flow(1, 1) | {"source": new}], "flow.csv")
+    assert {row["camera"] for row in rows} == {new}
     assert "hunter2" not in str(rows) + (tmp_path / "report.html").read_text()
 
 

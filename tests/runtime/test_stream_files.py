@@ -73,6 +73,15 @@ def test_a_second_runs_points_go_to_a_folder_of_their_own(counter, tmp_path):
     assert (tmp_path / first).read_text() != (tmp_path / second).read_text()
 
 
+def test_watch_caps_a_cameras_heat_maps_and_replaces_none(counter, tmp_path):
+    list(watch(counter, FRAMES[:2], count_blind=True, heatmaps=tmp_path))
+    earlier = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    list(watch(counter, FRAMES[::-1], count_blind=True, heatmaps=tmp_path, max_disk="32K"))
+    later = sorted(path.name for path in tmp_path.glob("*/*.jpg"))
+    assert later == ["000004.heatmap.jpg", "000005.heatmap.jpg"]
+    assert len(earlier) == 2 and earlier == {path: path.read_bytes() for path in earlier}
+
+
 def test_the_cap_holds_over_runs_and_deletes_only_our_unchanged_files(counter, tmp_path):
     list(run(counter, PointFiles(tmp_path, counter.bundle, cap=3 * FILE)))
     assert labels_in(tmp_path) == [f"00000{number}.csv" for number in (2, 3, 4, 5)]

@@ -1,21 +1,24 @@
 """What each camera's records say over time, whatever kills, restarts and repeats are among them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, groupby
 from sys import intern
 from typing import NamedTuple
 
 from edgecount.apps.reports.occupancy import Occupancy
 from edgecount.apps.reports.records import Count, Crossing, Flow, Gap, StreamRecord, Way, seconds
-from edgecount_runtime.streams import without_secrets
+from edgecount_runtime.video import is_url, without_secrets
 
 _LONGEST_TURN = 300.0  # seconds from a track's first line to its last, red lights included
 _LONGEST_STEP = 2.0  # seconds between frames; no track is followed over more
 _CLOCK_SLIP = 2.0  # seconds; when the clock and `elapsed` part by more, it is another run
 _RUNS_AT_ONCE = 8  # that may write to one file in turns
+_MASKED_PATH = re.compile(r"/\*{3}[0-9a-f]+\Z")
 
 
 @dataclass
@@ -179,7 +182,7 @@ class _Camera:
     """
 
     def __init__(self, name: str) -> None:
-        self._name = without_secrets(name) if "://" in name else name
+        self._name = name
         self._histories: list[History] = []
         self._runs: list[_Run] = []
         self._known: set[tuple[object, ...]] = set()  # MQTT may deliver a record twice
@@ -276,9 +279,15 @@ class _Camera:
                 yield history, total._replace(vehicles=missing)
 
 
+@lru_cache(256)
+def _masked(source: str) -> str:
+    """Stored records may show an address's path, which can be a key."""
+    return without_secrets(source) if is_url(source) and not _MASKED_PATH.search(source) else source
+
+
 def make_histories(records: Iterable[StreamRecord]) -> list[History]:
     cameras: dict[str, _Camera] = {}
     for record in records:
-        name = record.camera or record.source
+        name = record.camera or _masked(record.source)
         (cameras.get(name) or cameras.setdefault(name, _Camera(name))).add(record)
     return [history for camera in cameras.values() for history in camera.finish()]

@@ -16,6 +16,7 @@ class Level:
     """A number, with its unknown spaces and its capacity, that holds for stretches of time."""
 
     def __init__(self) -> None:
+        self.capacity = 0  # the last that was stated
         self._steps = array("d")  # start, end, value, unknown, capacity
 
     def add(self, start: float, end: float, *figures: float) -> None:
@@ -78,7 +79,8 @@ class Occupancy:
                 bay[1] += end - start
 
     def _add_zone(self, name: str, zone: Zone, start: float, end: float) -> None:
-        level, capacity = self.levels[name], int(zone.capacity or 0)
+        level = self.levels[name]
+        capacity = level.capacity = int(zone.capacity or 0)
         value = zone.count if zone.taken is None else zone.taken
         out_of_view = zone.unknown > 0 and zone.unknown >= capacity
         if value is not None and not out_of_view:

@@ -102,7 +102,9 @@ class Summary:
             table = np.column_stack([coverage, *means]).tolist()
             for head, (share, mean, unknown, capacity) in zip(self._heads, table, strict=True):
                 row = head | {"coverage": round(share, 4), "what": name}
-                if not math.isnan(mean):
+                if math.isnan(mean):
+                    row["capacity"] = level.capacity or None
+                else:
                     row["mean"] = round(mean, 2)
                 if capacity > 0.005:
                     row["capacity"] = f"{round(capacity, 2):g}"
