@@ -85,7 +85,7 @@ def _print_image(record: Record) -> None:
         origin = _GSD_ORIGINS[record["gsd_source"]]
         used = f"  ({record['gsd']:.3g} m/px {origin}; scale {record['scale']:.3g})"
     elif "scale_source" in record:
-        used = f"  (scale {record['scale']:.3g}, by its objects' sizes)"
+        used = f"  (scale {record['scale']:.3g}, found from the picture)"
     print_count(record, record["source"] + used)
 
 

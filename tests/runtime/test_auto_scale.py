@@ -1,12 +1,24 @@
 """The automatic scale, with a bundle that finds squares, and is surest of those up to 12 px."""
 
+import cv2
 import numpy as np
 import pytest
 
-from edgecount_runtime import AllObjects, LoadOptions, Objects, count_record, load, load_variant
+from edgecount_runtime import (
+    AllObjects,
+    BudgetError,
+    LoadOptions,
+    Objects,
+    count_record,
+    load,
+    load_variant,
+    watch,
+)
 from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.counting.stream import StreamCounter
 from edgecount_runtime.detection.auto_scale import ScaleFinder, Sizes
+from edgecount_runtime.detection.detail import Detail
+from scenery import box
 from squares import build_bundle, draw_squares
 from support import CPU_BACKENDS, save_image
 
@@ -57,6 +69,43 @@ def test_a_stream_keeps_its_scale_while_the_road_is_empty(model):
     assert scales == pytest.approx([1 / 3] * 41)
 
 
+def test_a_zone_decides_the_scale_unless_there_are_lines(model):
+    frame = np.zeros((240, 960, 3), np.uint8)
+    frame[:, :320], frame[:, 480:] = FAR, NEAR[:240, :480]
+    zone = {"type": "Polygon", "coordinates": [box(480, 0, 960, 240)]}
+    line = {"type": "LineString", "coordinates": [[0, 100], [320, 100]]}
+    files = ([zone], [line], [zone, line])
+    scales = [next(watch(load(model, zones=z), [frame], source_fps=1))["scale"] for z in files]
+    assert scales == pytest.approx([1 / 3, 1, 1])
+
+
+def test_an_enlarged_picture_is_soft_whatever_the_tiles(model):
+    def sharpness(image, **options):
+        detail = Detail()
+        load(model, "onnxruntime", scale=1, **options).count(image, collectors=[detail])
+        return detail.sharpness
+
+    texture = np.random.default_rng(0).integers(0, 20, (60, 90, 3), np.uint8)
+    enlarged = cv2.resize(
+        FAR[:60, :90] // 2 + texture, None, fx=5, fy=5, interpolation=cv2.INTER_CUBIC
+    )
+    assert sharpness(enlarged) == pytest.approx(sharpness(enlarged, tile=168))
+    assert sharpness(enlarged) < 0.11 < 0.2 < sharpness(FAR)
+    assert load(model, "onnxruntime").count(enlarged).scale < 1
+
+
+def test_an_inexact_network_is_refused_a_budget_in_which_it_cannot_look(tmp_path):
+    counter = load(build_bundle(tmp_path, surest_side=20, exact=False), "onnxruntime", threads=1)
+    frame = np.zeros((400, 400, 3), np.uint8)
+    for left in (40, 120, 200, 280):
+        frame[40:48, left : left + 8] = 255
+    counter.budget.load_opencv()
+    counter.budget.limit = counter.budget.spent + (40 << 20)
+    assert counter.count(frame, scale=1).count == pytest.approx(4)
+    with pytest.raises(BudgetError, match="smallest that would do"):
+        counter.count(frame)
+
+
 class Scene:
     """Stands for a model that sees objects of 10 to 200 px, and is surest from 25 to 90 px.
 
@@ -91,10 +140,37 @@ class Scene:
         ([11] * 12 + [30] * 6, 1),  # a view along a road
         ([20] * 20 + [250] * 3, 1),  # roofs that look like cars from afar
         ([*range(15, 200, 10)], 1),  # from near to far: shrinking would lose the far ones
+        ([260, 260, 15], 1),  # likewise, though the near ones are the clearer
+        ([95] * 20, 1 / 3),
+        ([75] * 20, 1),
     ],
 )
 def test_which_scale_wins(size, sides, factor):
     assert ScaleFinder(35, *size).choose(Scene(*sides)) == factor
+
+
+@pytest.mark.parametrize(
+    ("sharpness", "sides", "factor"),
+    [
+        (0.09, [], 1 / 2),
+        (0.04, [], 1 / 3),
+        (0.04, [100] * 5, 1 / 3),
+        (0.04, [22] * 5, 1),  # they would be too small
+        (0.04, [13] * 20, 1),  # out of focus: neither shrunk nor enlarged
+        (0.04, [35] * 5, 1),  # the model is sure of them as they are
+    ],
+)
+def test_a_soft_frame_is_shrunk_as_far_as_its_objects_allow(sharpness, sides, factor):
+    def measure(factor):
+        sizes = Scene(*sides)(factor)
+        sizes.energy[:] = (sharpness / factor**2, 1)
+        return sizes
+
+    assert ScaleFinder(35, 1280, 720).choose(measure) == factor
+
+
+def test_objects_that_the_model_learnt_are_not_enlarged():
+    assert ScaleFinder(35, 1280, 720, least=11).choose(Scene(*[16] * 20)) == 1
 
 
 def test_an_ordinary_frame_is_counted_once_and_a_close_photo_only_when_shrunk():

@@ -17,7 +17,7 @@ class Blobs:
 
     name, classes, names_classes = "blobs", class_table(["car", "person", "cyclist"]), True
     threshold, counts_objects, has_sizes, usual_size = 0.3, True, True, 20.0
-    stride, reach = 16, 0
+    least_size, stride, reach = 10.0, 16, 0
 
     def detect(self, source, collectors, budget):
         (tile,) = Grid(1, 0).tiles(source.width, source.height, source.width, source.height)

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from edgecount_runtime import BudgetError, Collector, ImageError, Objects, load
+from edgecount_runtime.detection import collectors
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.collectors import _BYTES_PER_OBJECT, ObjectList
 from edgecount_runtime.detection.tiled import _BYTES_PER_TILE
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.system.memory import parse_size
-from squares import build_bundle
+from squares import build_bundle, draw_squares
 from support import car_park, save_image
 
 
@@ -66,6 +67,28 @@ def test_objects_that_arrive_one_by_one_take_no_more_than_they_are_charged():
 
     assert traced_peak(collect) < count * _BYTES_PER_OBJECT
     assert found.objects.xy[:, 0].tolist() == list(range(count))
+
+
+def test_objects_that_do_not_fit_are_refused_unless_only_counts_are_asked_for(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(collectors, "_ALWAYS_KEPT", 0)
+    monkeypatch.setattr(collectors, "_BYTES_PER_OBJECT", 64 << 20)
+    counter, (image, truth) = load(build_bundle(tmp_path), "onnxruntime"), draw_squares()
+    with pytest.raises(BudgetError, match=r"its 24 objects do not fit.*raise `max_memory` by"):
+        counter.count(image)
+    assert counter.count(image, objects=False).count == pytest.approx(len(truth))
+
+
+def test_an_inexact_network_keeps_its_tile_whatever_the_budget(tmp_path):
+    counter = load(build_bundle(tmp_path, exact=False, tile=400), "onnxruntime", threads=1)
+    image, spent = np.zeros((700, 700, 3), np.uint8), counter.budget.spent
+    assert counter.count(image).tiles == 4
+    counter.budget.limit = spent + (30 << 20)
+    assert counter.count(image).tiles == 4
+    counter.budget.limit = spent + (20 << 20)
+    with pytest.raises(BudgetError, match="tiles of 400 px"):
+        counter.count(image)
 
 
 def test_a_look_at_another_scale_that_cannot_fit_loads_no_library(tmp_path):

@@ -99,7 +99,8 @@ class Pipeline:
         size = (opened.width, opened.height)
         finder = self.state.finder or ScaleFinder.of(self.model.detector(), size, default)
         looks_serve = wanted.heatmap is None and wanted.density is None and not wanted.collectors
-        return count_at_found_scale(finder, count, look, looks_serve)
+        inexact = not self.model.bundle.manifest.exact  # its count must not follow the budget
+        return count_at_found_scale(finder, count, look, looks_serve, looks_must_fit=inexact)
 
     def _for_a_look(self, held: int) -> tuple[Model, Budget]:
         """With room for it, a second engine, which leaves the first ready for the next image."""

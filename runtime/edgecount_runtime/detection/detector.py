@@ -26,6 +26,7 @@ class Detector(Protocol):
         counts_objects: Whether the count is the number of objects, and not a density map's sum.
         has_sizes: Whether its objects have a width and a height.
         usual_size: The median side of the objects that it learnt, if that is known.
+        least_size: Likewise the side that only a twentieth of them were under.
         stride: The side of the cells in which its count is mapped.
         reach: How far outside a tile's core the objects of that core may lie.
 
@@ -39,6 +40,7 @@ class Detector(Protocol):
     counts_objects: bool
     has_sizes: bool
     usual_size: float | None
+    least_size: float | None
     stride: int
     reach: int
 
@@ -92,7 +94,7 @@ class TileResult:
     locate: Callable[[float], Objects]  # all of the core's objects above another threshold
     object_cells: np.ndarray | None = None  # N×2 rows and columns, if the objects are the count
     shares: np.ndarray | None = None  # if not: classes × rows × columns, adding up to 1 in a cell
-    visible: np.ndarray | None = None  # each cell's share that is not transparent, if any is
+    visible: np.ndarray | None = None  # each cell's share that is opaque and in a zone, if not all
 
     @classmethod
     def of_objects(
@@ -134,7 +136,7 @@ class Collector:
 
     memory: float = 0  # bytes that it needs for this image, known after `start`
     bytes_per_pixel: float = 0  # and for each pixel of a tile, while it works on one
-    needs_pixels = False  # whether `add_pixels` is called, for every tile
+    needs_pixels = False  # whether `add_pixels` must be called for the tiles that are not run, too
 
     def start(self, geometry: Geometry) -> None:
         """An image begins. Forget the last one."""
@@ -155,7 +157,7 @@ class Collector:
         return True
 
     def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
-        """The tile's RGB pixels, as the network sees them."""
+        """The tile's RGB pixels, as the network sees them. They come before its core."""
 
     def add(self, core: TileResult) -> TileResult | None:
         """Take a core. Return another one to change what the later collectors get."""

@@ -38,7 +38,7 @@ class MapDetector:
         self.threshold = self._locator.threshold if self._locator else None
         self.counts_objects = isinstance(manifest.readout, Peaks)
         self.has_sizes = "log_size" in manifest.channels
-        self.usual_size = manifest.object_size[1] if manifest.object_size else None
+        self.least_size, self.usual_size, _ = manifest.object_size or (None, None, None)
         self.reach = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
         # Each cell is worked on in a few float arrays.
         per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)

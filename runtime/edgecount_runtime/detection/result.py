@@ -37,7 +37,7 @@ class Result:
         ground: Where its pixels lie on the ground, if that is known.
         classes: Each class's count by name, in the order of `class_id`. They add up to `count`.
         counts_objects: Whether `count` is the number of objects, and not the sum of a density map.
-        scale_source: "objects" if the objects' sizes changed the scale, or else None.
+        scale_source: "objects" if the automatic scale changed it, or else None.
         reused: In a stream with `reuse`, the share of the frame that was not computed again.
         zone_raster: The zones as they lie on this image, for drawing them.
     """

@@ -17,6 +17,7 @@ def count_at_found_scale(
     count: Callable[[float, Sizes | None], Result],
     look: Callable[[float, Sizes, int], Result],
     looks_serve: bool,
+    looks_must_fit: bool,
 ) -> Result:
     """The result at the factor that `finder` chooses.
 
@@ -26,6 +27,7 @@ def count_at_found_scale(
             at the factor that wins.
         look: Counts at a factor and feeds nothing, while so many bytes of the budget are held.
         looks_serve: Whether a look's result will do, since there is nothing to feed.
+        looks_must_fit: Whether a look that the budget refuses is an error, and not a warning.
     """
     started, expected = time.perf_counter(), finder.factor
     results: dict[float, Result] = {}
@@ -40,6 +42,8 @@ def count_at_found_scale(
         try:
             result = look(factor, sizes, sum(held.nbytes for held in results.values()))
         except (BudgetError, ImageError) as error:
+            if looks_must_fit and isinstance(error, BudgetError):
+                raise
             # If the image itself is at fault, the count at the expected scale will say so.
             refusals.append(str(error))
             return Sizes()

@@ -111,8 +111,8 @@ def _fills(source: Source, jobs: list[_Job], collectors: Sequence[Collector]) ->
 
     def fill(job: _Job, buffer: np.ndarray) -> None:
         job.opaque = source.fill(job.tile, buffer)
-        for viewer in viewers:
-            viewer.add_pixels(job.tile, buffer)
+        for collector in collectors:
+            collector.add_pixels(job.tile, buffer)
 
     for job in jobs:
         if job.wanted:

@@ -133,6 +133,8 @@ class ZoneCounter(Collector):
         self._area[cover.cells.zones] += cover.cells.area
         if core.visible is not None:
             self._transparent[cover.cells.zones] += cover.cells.sums(1 - core.visible)
+        visible = cover.weights if core.visible is None else cover.weights * core.visible
+        core = replace(core, visible=visible)
         if not self._whole:
             by_class = core.cells[None] if core.shares is None else core.cells * core.shares
             self._counts[:, cover.cells.zones] += [cover.cells.sums(cells) for cells in by_class]
