@@ -20,6 +20,7 @@ from edgecount_runtime.system import PathName, checked
 log = logging.getLogger(__name__)
 
 MissingLabels = Literal["error", "empty", "skip"]
+_MANY_OUTSIDE, _SHARE_OUTSIDE = 10, 0.2  # turning a 4:3 image puts a quarter outside
 
 
 class UnlabelledFolderError(EdgecountError):
@@ -63,7 +64,7 @@ def read_dataset(
         raise EdgecountError(f"{root} has no images; add JPEG, PNG, TIFF or WebP files")
     if not layout.is_benchmark:  # whose published counts include any repeats
         splits = {name: _drop_repeats(samples) for name, samples in splits.items()}
-        _warn_of_outside([sample for samples in splits.values() for sample in samples])
+        _check_outside([sample for samples in splits.values() for sample in samples])
     images = [sample.image for samples in splits.values() for sample in samples]
     unreviewed, labelled_by = model_labelled(root, images)
     for samples in splits.values():
@@ -161,13 +162,20 @@ def _choose(
     return choose_classes(root, known, asked) if asked else None
 
 
-def _warn_of_outside(samples: list[Sample]) -> None:
-    if affected := [sample for sample in samples if sample.outside]:
-        log.warning(
-            "%d labels lie outside their images and were dropped, the first in %s; "
-            "check that they were made on images of this size, and upright",
-            *(sum(sample.outside for sample in affected), affected[0].image),
+def _check_outside(samples: list[Sample]) -> None:
+    """A few are slips. Where many lie outside, those inside are in the wrong place too."""
+    if not (outside := sum(sample.outside for sample in samples)):
+        return
+    first = next(sample.image for sample in samples if sample.outside)
+    total = sum(len(sample.points) + sample.dropped for sample in samples)
+    if outside >= max(_MANY_OUTSIDE, total * _SHARE_OUTSIDE):
+        raise EdgecountError(
+            f"{outside} of {total} labels lie outside their images, the first in {first}; "
+            "give the upright images of the size that was labelled, or remove those labels"
         )
+    log.warning(
+        "%d labels lie outside their images and were dropped, the first in %s", outside, first
+    )
 
 
 def _drop_repeats(samples: list[Sample]) -> list[Sample]:

@@ -81,6 +81,12 @@ class Raster:
         if not usable:
             return self
         dataset = self._open(overview_level=factors.index(max(usable)))
+        if dataset.tags(1).get("RESAMPLING") == "NEAREST":
+            # GDAL's default is jagged. From one that is twice as fine, our halving averages.
+            usable = [factor for factor in usable if 2 * factor <= most * _SHORTFALL]
+            if not usable:
+                return self
+            dataset = self._open(overview_level=factors.index(max(usable)))
         overview = Raster(self.path, self._page, dataset, self._open)
         overview._original = self
         return overview

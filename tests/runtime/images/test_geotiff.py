@@ -9,7 +9,7 @@ import pytest
 
 from edgecount.counting.files import count_files
 from edgecount_runtime import EdgecountError, ImageError, load
-from edgecount_runtime.images import read_image
+from edgecount_runtime.images import Scaling, read_image
 from scenery import box, trained_at, write_zones
 from support import car_park
 
@@ -159,6 +159,17 @@ def test_overviews_stand_in_for_the_full_resolution(model, tmp_path):
         file.write(np.zeros_like(large).transpose(2, 0, 1))  # so only an overview has cars
     result = counter.count(path)
     assert result.count == pytest.approx(expected.count, rel=0.02) and result.width == 1800
+
+
+@pytest.mark.parametrize("scale", [0.5, 0.25])
+def test_a_jagged_overview_is_never_counted_as_it_is(tmp_path, scale):
+    path = write_geotiff(tmp_path / "a.tif", IMAGE, **TILED)
+    with rasterio.open(path, "r+") as file:
+        file.build_overviews([2, 4], rasterio.enums.Resampling.nearest)
+    with rasterio.open(path, **{"overview_level": 0} if scale < 0.5 else {}) as file:
+        twice_as_fine = file.read().transpose(1, 2, 0).copy()
+    averaged = read_image(twice_as_fine, Scaling(0.5))
+    np.testing.assert_array_equal(read_image(path, Scaling(scale)), averaged)
 
 
 @pytest.mark.parametrize("profile", [TILED, {"nbits": 12}, {"nodata": 4095}])

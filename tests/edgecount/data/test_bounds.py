@@ -17,6 +17,12 @@ def test_dots_at_the_edge_are_clipped_and_those_beyond_dropped(build, caplog):
     assert sample.dropped == 3 and "3 labels lie outside" in caplog.text
 
 
+def test_labels_that_were_made_on_a_larger_image_are_refused(build, refusal):
+    text = "".join(f"{x},20\n" for x in range(5, 200, 10))
+    root = build({"images/a.png": None, "labels/a.csv": text})
+    assert "10 of 20 labels lie outside" in refusal(root)
+
+
 def test_dots_outside_the_mask_are_dropped(build):
     root = build({"images/a.jpg": None, "labels/a.csv": "49.9,5\n50,5", "masks/a.png": left_half()})
     (sample,) = read_dataset(root).split("all")
