@@ -16,7 +16,7 @@ from edgecount_runtime.outputs import disk
 from edgecount_runtime.outputs.frame_files import PointFiles
 from edgecount_runtime.outputs.video import AnnotatedVideo
 from edgecount_runtime.outputs.video_files import VideoFiles
-from squares import passing
+from squares import passing, picture
 
 FRAMES = passing()[4:10]
 FILE = 32 << 10  # what a small one is taken to need
@@ -82,6 +82,17 @@ def test_watch_caps_a_cameras_heat_maps_and_replaces_none(counter, tmp_path):
     assert len(earlier) == 2 and earlier == {path: path.read_bytes() for path in earlier}
 
 
+@pytest.mark.parametrize("scale", [1, 0.77])
+def test_a_frames_heat_lies_on_its_object_whatever_the_scale(squares, tmp_path, scale):
+    counter = load(squares, "onnxruntime", scale=scale)
+    list(watch(counter, [picture((140, 150, 0))], count_blind=True, heatmaps=tmp_path))
+    heatmap = cv2.imread(str(tmp_path / "000000.heatmap.jpg"))
+    rows, columns = np.nonzero(heatmap[100:].max(axis=2) > 50)
+    assert heatmap.shape == (192, 192, 3) and heatmap[150, 140, 2] > 150
+    assert (columns.mean(), rows.mean() + 100) == pytest.approx((140, 150), abs=3)
+    assert len(rows) > 24 * 24  # more than the square and its box
+
+
 def test_the_cap_holds_over_runs_and_deletes_only_our_unchanged_files(counter, tmp_path):
     list(run(counter, PointFiles(tmp_path, counter.bundle, cap=3 * FILE)))
     assert labels_in(tmp_path) == [f"00000{number}.csv" for number in (2, 3, 4, 5)]
@@ -97,8 +108,8 @@ def test_capped_video_is_in_parts_of_which_the_newest_stay(tmp_path):
     (tmp_path / "out.mp4").write_bytes(b"a stranger's")
     cap, pictures = 2 << 20, np.random.default_rng(0).integers(0, 256, (120, 240, 320, 3), np.uint8)
     storage, video = disk.Storage(tmp_path, "out", cap), VideoFiles(tmp_path / "out.mp4", 10, cap)
-    for picture in pictures:
-        assert storage.is_ready() and storage.store(lambda picture=picture: video.write(picture))
+    for each in pictures:
+        assert storage.is_ready() and storage.store(lambda each=each: video.write(each))
     assert storage.store(video.finish_part)
     storage.close()
     parts = list(tmp_path.glob("out.*Z*.mp4"))
@@ -133,13 +144,18 @@ def test_writing_pauses_while_others_fill_the_disk(counter, tmp_path, monkeypatc
     assert caplog.text.count("nearly full") == 1
 
 
-@pytest.mark.parametrize("name", ["out.mp4", "out.mkv", "out.avi"])
-def test_a_recording_whose_video_does_not_fit_is_counted_and_then_fails(counter, tmp_path, name):
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [*(("video", f"out.{kind}") for kind in ("mp4", "mkv", "avi")), ("heatmaps", "h")],
+)
+def test_a_recording_whose_files_do_not_fit_is_counted_and_then_fails(
+    counter, tmp_path, option, name
+):
     records, limits = [], resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
     try:
-        with pytest.raises(EdgecountError, match=f"{name} cannot be written"):
-            records.extend(watch(counter, FRAMES, count_blind=True, video=tmp_path / name))
+        with pytest.raises(EdgecountError, match=f"{name}.* cannot be written"):
+            records.extend(watch(counter, FRAMES, count_blind=True, **{option: tmp_path / name}))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert len(records) == len(FRAMES)

@@ -158,7 +158,8 @@ class Pipeline:
         )
         if picture and wanted.heatmap is not None:
             in_pixels = None if opened.raster else self.options.zones
-            picture.save(Path(wanted.heatmap), result, licence, in_pixels)
+            lines = in_pixels.lines_on((result.width, result.height)) if in_pixels else []
+            picture.save(Path(wanted.heatmap), result, licence, lines)
         return result
 
     def _zone_counter(self, geometry: Geometry, opened: OpenedImage) -> "ZoneCounter | None":

@@ -4,9 +4,11 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
+from edgecount_runtime.analytics.stages import FrameResult, Stage
 from edgecount_runtime.bundle import Bundle
+from edgecount_runtime.images import as_bgr
 from edgecount_runtime.outputs.disk import Storage, dates
+from edgecount_runtime.outputs.heatmap import MOST_PIXELS, HeatMap
 from edgecount_runtime.outputs.points import PointsWriter
 from edgecount_runtime.system import MIB
 from edgecount_runtime.video.frames import Frame
@@ -20,17 +22,18 @@ class FileStage(Stage):
     name: str
 
     def __init__(self, storage: Storage) -> None:
-        self._storage, self._ready = storage, False
+        self._storage = storage
 
     def memory(self, width: int, height: int) -> int:
         return MIB  # the storage's ledger
 
-    def prepare(self, frame: Frame, request: Request) -> None:
-        self._ready = self._storage.is_ready()
-
     def update(self, seen: FrameResult) -> None:
-        if not (self._ready and self._storage.store(lambda: self.write(seen))):
+        if not (self._storage.is_ready() and self._storage.store(lambda: self.write(seen))):
             seen.keys.setdefault("unwritten", []).append(self.name)
+            self.pause()
+
+    def pause(self) -> None:
+        """A frame has been left out, and more may be."""
 
     def write(self, seen: FrameResult) -> Sequence[Path]:
         """Returns the files that it has made or added to."""
@@ -41,22 +44,23 @@ class FileStage(Stage):
 
 
 class HeatMapFiles(FileStage):
-    """Has each frame's heat map written as it is counted. `cap` is as for `Storage`."""
+    """Writes a heat map of each frame. `cap` is as for `Storage`."""
 
     name = "heatmap"
 
-    def __init__(self, folder: Path, cap: int | None = None) -> None:
+    def __init__(self, folder: Path, cap: int | None = None, licence: str = "unspecified") -> None:
         super().__init__(Storage(folder, self.name, cap))
         self._folder, self._names = folder, _FrameNames(folder, ".heatmap.jpg")
-        self._path = folder
+        self._licence = licence
 
-    def prepare(self, frame: Frame, request: Request) -> None:
-        super().prepare(frame, request)
-        if self._ready:
-            request.heatmap = self._path = self._folder / f"{self._names.of(frame)}.heatmap.jpg"
+    def memory(self, width: int, height: int) -> int:
+        return 3 * width * height + 8 * min(width * height, MOST_PIXELS) + 2 * MIB
 
     def write(self, seen: FrameResult) -> list[Path]:
-        return [self._path]
+        path = self._folder / f"{self._names.of(seen.frame)}.heatmap.jpg"
+        heatmap = HeatMap.of_frame(as_bgr(seen.frame.pixels, seen.pixel_format), seen.result)
+        heatmap.save(path, seen.result, self._licence, seen.lines)
+        return [path]
 
 
 class PointFiles(FileStage):

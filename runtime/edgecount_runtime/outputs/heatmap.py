@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -19,10 +20,10 @@ from edgecount_runtime.outputs.drawing import (
     trace_zones,
 )
 from edgecount_runtime.system.files import write_file
-from edgecount_runtime.zones import Zones
+from edgecount_runtime.zones import Line
 
 _LONGEST_SIDE = 2048
-_MOST_PIXELS = 2_400_000
+MOST_PIXELS = 2_400_000
 _DRAWING_ROWS = 64
 _PNG_HEADER = 33  # bytes
 
@@ -30,18 +31,32 @@ _PNG_HEADER = 33  # bytes
 class HeatMap(Collector):
     needs_pixels = True
 
+    @classmethod
+    def of_frame(cls, bgr: np.ndarray, result: Result) -> "HeatMap":
+        """For a picture that is in memory whole, and has been counted."""
+        heatmap, objects = cls(), result.objects
+        heatmap._allocate(result.width, result.height, min(result.cell_size))
+        heatmap._has_sizes = objects is not None and bool(np.isfinite(objects.size).any())
+        shrunk = cv2.resize(bgr, heatmap._shape[::-1], interpolation=cv2.INTER_AREA)
+        cv2.cvtColor(shrunk, cv2.COLOR_BGR2RGB, heatmap._picture)
+        if result.density is not None:
+            heatmap._add_cells(result.density, 0, 0)
+        return heatmap
+
     def start(self, geometry: Geometry) -> None:
-        width, height = geometry.source.width, geometry.source.height
-        stride, self._has_sizes = geometry.detector.stride, geometry.detector.has_sizes
+        self._has_sizes = geometry.detector.has_sizes
+        self._allocate(geometry.source.width, geometry.source.height, geometry.detector.stride)
+
+    def _allocate(self, width: int, height: int, stride: float) -> None:
         self._zoom = min(
-            1, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5
+            1, _LONGEST_SIDE / max(width, height), (MOST_PIXELS / width / height) ** 0.5
         )
         self._shape = (max(round(height * self._zoom), 1), max(round(width * self._zoom), 1))
         self._stride = stride
         # Cells are merged until one covers at least four pixels of the picture.
         self._merged = int(np.ceil(4 / (stride * self._zoom)))
         self._picture = np.zeros((*self._shape, 3), np.uint8)
-        bins = (-(-side // (stride * self._merged)) for side in (height, width))
+        bins = (int(-(-side // (stride * self._merged))) for side in (height, width))
         self._heat = np.zeros(tuple(bins), np.float32)
         # The picture, the heat at the picture's size, and the encoder's share.
         self.memory = self._picture.nbytes * 5 // 3 + 3 * self._heat.nbytes
@@ -53,11 +68,14 @@ class HeatMap(Collector):
             target[:] = cv2.resize(core, target.shape[1::-1], interpolation=cv2.INTER_AREA)
 
     def add(self, core: TileResult) -> None:
-        rows, columns = np.nonzero(core.cells)
-        bins = ((rows + core.row) // self._merged, (columns + core.column) // self._merged)
-        np.add.at(self._heat, bins, core.cells[rows, columns])
+        self._add_cells(core.cells, core.row, core.column)
 
-    def save(self, path: Path, result: Result, licence: str, zones: Zones | None = None) -> None:
+    def _add_cells(self, cells: np.ndarray, row: int, column: int) -> None:
+        rows, columns = np.nonzero(cells)
+        bins = ((rows + row) // self._merged, (columns + column) // self._merged)
+        np.add.at(self._heat, bins, cells[rows, columns])
+
+    def save(self, path: Path, result: Result, licence: str, lines: Sequence[Line] = ()) -> None:
         levels = self._levels()
         strength = 0.4 if self._has_sizes else 0.7  # fainter under boxes, so that they stand out
         for top in range(0, len(levels), _DRAWING_ROWS):
@@ -71,10 +89,9 @@ class HeatMap(Collector):
         if result.zone_raster:
             outlines = trace_zones(result.zone_raster, *self._shape[::-1])
             draw_zones(self._picture, outlines, result.zones)
-        if zones:
-            draw_lines(self._picture, zones.lines_on((result.width, result.height)), zoom)
-        draw_figures(self._picture, result)
         draw_licence(self._picture, licence)
+        draw_lines(self._picture, lines, zoom)
+        draw_figures(self._picture, result)
         encode = _png if path.suffix.lower() == ".png" else _jpeg
         write_file(path, encode(self._picture, f"licence: {licence}".encode()[:60_000]))
 

@@ -47,10 +47,8 @@ class AnnotatedVideo(FileStage):
         width, height = self._size or (width, height)
         return 12 * (1 + self._files.encoders) * width * height + 9 * MIB
 
-    def update(self, seen: FrameResult) -> None:
-        if not self._ready:
-            self._storage.store(self._files.finish_part)
-        super().update(seen)
+    def pause(self) -> None:
+        self._storage.store(self._files.finish_part)
 
     def write(self, seen: FrameResult) -> list[Path]:
         result = seen.result
@@ -78,7 +76,7 @@ class AnnotatedVideo(FileStage):
             self._storage.store(lambda: self._files.write(picture))
 
     def close(self) -> None:
-        self._storage.store(self._files.finish_part)
+        self.pause()
         super().close()
 
     def _draw_tracks(
