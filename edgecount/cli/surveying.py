@@ -31,7 +31,9 @@ def survey(
     height: Annotated[
         float | None,
         typer.Option(
-            metavar="METRES", callback=positive, help="Above the ground, where photos do not say."
+            metavar="METRES",
+            callback=positive,
+            help="Above the ground, in place of the photos' own.",
         ),
     ] = None,
     focal_length: FocalLength = None,
@@ -40,7 +42,7 @@ def survey(
     """Count each object once in a drone's overlapping photos, and map them."""
     # Imported before the counter is loaded, so that its memory budget allows for the libraries.
     from edgecount import survey as run_survey
-    from edgecount.apps.surveys.run import summarise
+    from edgecount.apps.surveys.results import summarise
 
     result = run_survey(
         options.load(),
@@ -59,6 +61,8 @@ def survey(
         return
     used = f"{len(result.photos)} used, {len(result.left_out)} left out"
     print_count(result.to_record(), f"{photos}  (photos: {used}; doubtful: {len(result.doubtful)})")
+    if len(result.photos) > 1 and result.under_three_views:
+        print(f"{'':12}{result.under_three_views:.0%} of them have under three views")
     print_written(output / "report.html")
 
 

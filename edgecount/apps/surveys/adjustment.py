@@ -21,7 +21,8 @@ _OUTLIER = 2.5  # standard deviations, beyond which a residual loses its pull
 _WRONG_TIE = 3 * _TIE
 _STEP, _MOST_STEPS, _SETTLED = 1e-5, 30, 2e-3
 _MEDIAN_DEVIATION = 0.6745  # of a normal distribution, in standard deviations
-_USUAL_HEIGHT = 60.0
+_LEVEL, _LEVEL_ERROR = 0.6, 0.3  # as shares of a level's standard deviation
+_USUAL_HEIGHT, _NO_FIX = 60.0, 1000.0  # metres
 
 
 class Tags(NamedTuple):
@@ -43,7 +44,13 @@ class Solution(NamedTuple):
 def adjust(cameras: Cameras, tags: Tags, ties: list[Tie]) -> Solution:
     """Of `cameras`, only the lenses are used."""
     problem = _Problem(cameras, tags, ties)
-    unknowns = problem.solve(problem.first_guess())
+    unknowns = problem.first_guess()
+    # The ground of most sites is at the take-off point's level. Unless GPS says otherwise, the
+    # barometer then gives a better scale than the few fixes of a small flight do.
+    level = np.abs(unknowns[problem.grounds]) < _LEVEL * tags.level_errors
+    tags = tags._replace(level_errors=tags.level_errors * np.where(level, _LEVEL_ERROR, 1))
+    problem = _Problem(cameras, tags, ties)
+    unknowns = problem.solve(unknowns)
     for _ in range(2):
         found = problem.cameras(unknowns)
         misses = np.median(np.hypot(*problem.transfer_errors(found).T), axis=0)
@@ -223,12 +230,14 @@ def _as_similarities(problem: _Problem) -> np.ndarray:
     ties = sparse.csr_matrix((values.ravel(), places), (len(here), 2 * count))
 
     known = np.isfinite(tags.level_errors[tags.levels] + tags.errors[:, 2])
-    heights = np.where(known, tags.values[:, 2], _USUAL_HEIGHT)
+    heights = np.where(known, tags.values[:, 2].clip(1), _USUAL_HEIGHT)
     wanted = np.concatenate(
         [heights * np.exp(-1j * tags.values[:, 3]), tags.values[:, :2] @ (1, 1j)]
     )
     trusted = known & np.isfinite(tags.errors[:, 3])
-    errors = np.concatenate([heights * np.where(trusted, 0.3, 30), np.full(count, GPS_ERROR)])
+    errors = np.concatenate(
+        [heights * np.where(trusted, 0.3, 30), tags.errors[:, 0].clip(max=_NO_FIX)]
+    )
     # Stiffer ties would shrink a block in which some are wrong, since that shrinks their errors.
     tie_error = 1.5
     tie_weights, tag_weights = np.ones(len(here)), np.ones(2 * count)

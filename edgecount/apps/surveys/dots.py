@@ -14,11 +14,10 @@ def objects_of(counter: Counter, result: Result) -> Objects:
     """The model's own if it finds any, and else dots on its density map."""
     if result.objects is not None:
         return result.objects
-    manifest = counter.bundle.manifest
-    if manifest.object_locator or result.density is None:
-        raise BudgetError("an image's objects do not fit in memory; raise `max_memory`")
-    size = manifest.object_size[1] if manifest.object_size else _USUAL_SIZE
-    dots = dots_of(result.density, result.cell_size, math.ceil(size / manifest.stride))
+    if result.density is None:
+        raise BudgetError("an image's density map does not fit in memory; raise `max_memory`")
+    size = counter.detector.usual_size or _USUAL_SIZE
+    dots = dots_of(result.density, result.cell_size, math.ceil(size / counter.detector.stride))
     return dots[dots.score >= (counter.min_score or 0)]
 
 

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude
+from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude, LocalFrame
 from edgecount_runtime.images import IMAGE_SUFFIXES, is_geotiff
 from edgecount_runtime.system import sha256
 
@@ -100,9 +100,9 @@ def _set_aside(files: dict[str, Path], what: str, left_out: list[LeftOut]) -> No
 def sort_out(
     photos: list[SurveyPhoto], height: float | None
 ) -> tuple[list[SurveyPhoto], list[LeftOut]]:
-    """The photos that can be placed, and the others. `height` serves those that state none."""
+    """The photos that can be placed, and the others. `height` is the user's word."""
     # A camera that is always on the ground does not know its height.
-    if all(photo.height is None or photo.height < LOWEST for photo in photos) and len(photos) > 3:
+    if all((photo.height or 0) < LOWEST for photo in photos) and (height or len(photos) > 3):
         photos = [replace(photo, height=None) for photo in photos]
     any_colour = any(photo.in_colour for photo in photos)
     usable, left_out = [], []
@@ -110,7 +110,7 @@ def sort_out(
         if reason := _unusable(photo, any_colour):
             left_out.append(LeftOut(photo.name, reason))
         else:
-            usable.append(replace(photo, height=height) if photo.height is None else photo)
+            usable.append(photo)
     twins = _twins(usable)
     left_out += [LeftOut(name, f"it is the same shot as {kept}") for name, kept in twins.items()]
     return [photo for photo in usable if photo.name not in twins], left_out
@@ -119,10 +119,10 @@ def sort_out(
 def _unusable(photo: SurveyPhoto, any_colour: bool) -> str:
     if any_colour and not photo.in_colour:
         return "it is thermal or a single band, and there are colour photos"
+    if photo.longitude is None and photo.no_hemisphere:
+        return "its GPS position does not say north or south, east or west; give a `positions` file"
     if photo.longitude is None:
         return "it has no GPS position; give one in a `positions` file"
-    if photo.height is not None and photo.height < LOWEST:
-        return too_low(photo.height)
     tilt = Attitude(0, *photo.pitch_roll).tilt if photo.pitch_roll else 0
     return too_oblique(tilt) if tilt > MOST_TILT else ""
 
@@ -152,9 +152,32 @@ def _narrowness(photo: SurveyPhoto) -> tuple[float, int, int]:
     return zoom, -max(photo.size), len(photo.path.name)  # a copy's name is the longer
 
 
+def without_take_offs(site: list[SurveyPhoto]) -> tuple[list[SurveyPhoto], list[LeftOut]]:
+    """Leave out each low photo that its flight passes steeply above.
+
+    Other low ones may be of ground that lies below the take-off point, which matching tells.
+    """
+    heights = np.array([photo.height for photo in site], float)
+    flights = np.array([photo.flight for photo in site])
+    places = LocalFrame(*site[0].place).metres([photo.place for photo in site])
+    left_out = {}
+    for low in np.flatnonzero(heights < LOWEST):
+        clear = heights - heights[low] > LOWEST + np.hypot(*(places - places[low]).T)
+        if clear[flights == flights[low]].any():
+            left_out[site[low].name] = LeftOut(site[low].name, too_low(heights[low]))
+    return [photo for photo in site if photo.name not in left_out], list(left_out.values())
+
+
 def into_sites(photos: list[SurveyPhoto]) -> list[list[SurveyPhoto]]:
     """The photos of each place, numbered by flight and in the order in which they were taken."""
-    longitudes, latitudes = np.radians([(photo.longitude, photo.latitude) for photo in photos]).T  # type: ignore[arg-type]
+    sites = defaultdict(list)
+    for number, photo in zip(site_numbers(photos), photos, strict=True):
+        sites[number].append(photo)
+    return [list(_numbered_by_flight(site)) for site in sites.values()]
+
+
+def site_numbers(photos: list[SurveyPhoto]) -> np.ndarray:
+    longitudes, latitudes = np.radians([photo.place for photo in photos]).T
     ring = np.cos(latitudes)
     sphere = np.column_stack(
         [ring * np.cos(longitudes), ring * np.sin(longitudes), np.sin(latitudes)]
@@ -162,17 +185,13 @@ def into_sites(photos: list[SurveyPhoto]) -> list[list[SurveyPhoto]]:
     cells, homes = np.unique((sphere * _EARTH_RADIUS / _CELL).round(), axis=0, return_inverse=True)
     near = KDTree(cells).query_pairs(_BETWEEN_SITES / _CELL, output_type="ndarray")
     graph = sparse.coo_matrix((np.ones(len(near)), tuple(near.T)), (len(cells), len(cells)))
-    labels = connected_components(graph, directed=False)[1][homes.ravel()]
-    sites = defaultdict(list)
-    for label, photo in zip(labels, photos, strict=True):
-        sites[label].append(photo)
-    return [list(_numbered_by_flight(site)) for site in sites.values()]
+    return connected_components(graph, directed=False)[1][homes.ravel()]
 
 
 def _numbered_by_flight(photos: list[SurveyPhoto]) -> Iterable[SurveyPhoto]:
     """A pause starts a new flight, and so does a new folder where there is no clock."""
     flight, last = 0, None
-    for photo in sorted(photos, key=lambda photo: (photo.time or datetime.min, photo.path)):
+    for photo in sorted(photos, key=lambda photo: photo.order):
         if last and last.time and photo.time:
             flight += photo.time - last.time > _BETWEEN_FLIGHTS
         elif last:

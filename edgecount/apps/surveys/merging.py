@@ -12,7 +12,7 @@ from edgecount_runtime import Objects
 _REACH = 2.0  # metres between two sightings of one car, at most; more for a longer vehicle
 _NEIGHBOURS, _ROUNDS = 8, 6
 _EDGE = 1.5  # metres; nearer to a photo's edge an object is cut off, so missing it says nothing
-_ENOUGH_VIEWS = 3
+ENOUGH_VIEWS = 3
 
 FEW_VIEWS = "most photos of the place do not show it"
 OTHER_FLIGHT = "the place is counted from another flight"
@@ -167,5 +167,5 @@ class _Jury:
         for photo, (distance, clear) in views.items():
             group = self._groups[photo]
             count, flight, nearness = standing.get(group, (0, group[0], -np.inf))
-            standing[group] = (min(count + clear, _ENOUGH_VIEWS), flight, max(nearness, -distance))
+            standing[group] = (min(count + clear, ENOUGH_VIEWS), flight, max(nearness, -distance))
         return max(standing, key=standing.__getitem__)

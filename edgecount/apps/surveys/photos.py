@@ -33,6 +33,18 @@ class SurveyPhoto:
     time: datetime | None = None
     in_colour: bool = True  # not thermal, nor one band of several
     flight: int = 0
+    sound_fix: bool = True  # or else its position is only that of a neighbour
+    no_hemisphere: bool = False  # it has a position, but not its signs
+
+    @property
+    def place(self) -> tuple[float, float]:
+        assert self.longitude is not None and self.latitude is not None
+        return self.longitude, self.latitude
+
+    @property
+    def order(self) -> tuple[datetime, Path]:
+        """A key that sorts photos as they were taken."""
+        return self.time or datetime.min, self.path
 
 
 class LeftOut(NamedTuple):
@@ -55,6 +67,8 @@ def read_photo(name: str, path: Path) -> SurveyPhoto:
         focal_length=pose.focal_length if zoom <= 1 else None,
         time=datetime.fromisoformat(str(time)).replace(tzinfo=None) if time else None,
         in_colour=not _is_other_band(path, size, tags),
+        no_hemisphere="GPSLatitude" in tags
+        and not {"GPSLatitudeRef", "GPSLongitudeRef"} <= set(tags),
     )
 
 

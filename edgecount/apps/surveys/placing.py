@@ -1,6 +1,6 @@
 """Placing one site's photos on the ground: match neighbours, adjust, and drop what is unsure."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,22 +9,19 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay, KDTree
 
+from edgecount.apps.surveys import fixes
 from edgecount.apps.surveys.adjustment import GPS_ERROR, Solution, Tags, adjust
 from edgecount.apps.surveys.cameras import Cameras
+from edgecount.apps.surveys.fixes import Matcher
 from edgecount.apps.surveys.matching import Tie
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
-from edgecount_runtime.ground import (
-    LOWEST,
-    MOST_TILT,
-    LocalFrame,
-    focal_pixels,
-)
+from edgecount.apps.surveys.tags import group_means, lenses_of, on_the_ground, spreads, tags_of
+from edgecount_runtime.ground import LOWEST, MOST_TILT, LocalFrame
 
 Pair = tuple[int, int]
-Matcher = Callable[[SurveyPhoto, SurveyPhoto], np.ndarray | None]  # gives a tie's points
 
-_USUAL_LENS = 24.0  # mm, 35 mm equivalent: that of most drones
 _SECOND_TRIES = 8  # neighbours of a photo whose first matches left it loose
+_FEWEST_FIXES = 0.25  # the share of a block's photos that must have a sound one
 
 
 class Placed(NamedTuple):
@@ -32,64 +29,59 @@ class Placed(NamedTuple):
     photos: list[SurveyPhoto]
     cameras: Cameras
     blocks: np.ndarray  # photos with the same number are tied together, directly or not
+    measured: np.ndarray  # whether GPS gives each photo's scale, and not just its stated height
 
-    def take(self, index: np.ndarray) -> "Placed":
-        photos = [self.photos[row] for row in index]
-        return Placed(self.frame, photos, self.cameras.take(index), self.blocks[index])
+    @property
+    def flights(self) -> np.ndarray:
+        return np.array([photo.flight for photo in self.photos])
+
+    @property
+    def loose(self) -> np.ndarray:
+        """Whether each photo matches no other, and is placed by its tags alone."""
+        return np.bincount(self.blocks)[self.blocks] == 1
+
+    def without(self, reasons: list[str]) -> tuple["Placed", list[LeftOut]]:
+        """Leave out each photo that has a reason."""
+        kept = np.flatnonzero([not reason for reason in reasons])
+        photos, cameras = [self.photos[row] for row in kept], self.cameras.take(kept)
+        pairs = zip(self.photos, reasons, strict=True)
+        left_out = [LeftOut(photo.name, reason) for photo, reason in pairs if reason]
+        return Placed(self.frame, photos, cameras, self.blocks[kept], self.measured[kept]), left_out
 
 
 def place(
-    photos: list[SurveyPhoto], match: Matcher, advance: Callable[[float], None]
+    photos: list[SurveyPhoto],
+    match: Matcher,
+    height: float | None,
+    advance: Callable[[float], None],
 ) -> tuple[Placed, list[LeftOut]]:
     """`photos` are in the order of their flights and times. `advance` takes the share done."""
-    degrees = np.array([(photo.longitude, photo.latitude) for photo in photos])
+    degrees = np.array([photo.place for photo in photos])
     frame = LocalFrame(*degrees[0])
     frame = LocalFrame(*frame.degrees(np.median(frame.metres(degrees), axis=0)).tolist())
-    tags = _tags(photos, frame.metres(degrees))
-    cameras = _lenses(photos)
-    ties = _find_ties(photos, tags.values[:, :2], match, advance)
-    solution = adjust(cameras, tags, ties)
-    blocks = _blocks(len(photos), solution.ties)
-    reasons = _doubts(photos, tags, solution, blocks)
-    kept = np.flatnonzero([not reason for reason in reasons])
-    placed = Placed(frame, photos, solution.cameras, blocks).take(kept)
-    return placed, [LeftOut(s.name, why) for s, why in zip(photos, reasons, strict=True) if why]
+    positions, lenses = frame.metres(degrees), lenses_of(photos)
 
+    def fit(positions: np.ndarray, sound: np.ndarray, ties: list[Tie]) -> tuple[Tags, Solution]:
+        tags = tags_of(photos, positions, sound, _blocks(len(photos), ties), height)
+        return tags, adjust(lenses, tags, ties)
 
-def _lenses(photos: list[SurveyPhoto]) -> Cameras:
-    focal_lengths = [
-        photo.focal_length or focal_pixels(_USUAL_LENS, photo.size) for photo in photos
-    ]
-    sizes, count = np.array([photo.size for photo in photos], float), len(photos)
-    return Cameras(
-        np.zeros((count, 6)), np.array(focal_lengths), sizes, np.zeros(count), np.zeros(2)
+    ties = _find_ties(photos, positions, match, advance)
+    sound = ~fixes.stuck(positions, ties, lenses) & [photo.sound_fix for photo in photos]
+    tags, solution = fit(positions, sound, ties)
+    fitted = solution.cameras.poses[:, :2]
+    sound[sound] = ~fixes.far_off(positions[sound], fitted[sound]) if sound.any() else False
+    if sound.any() and not sound.all():  # their true neighbours are known only now
+        positions = np.where(sound[:, None], positions, fitted)
+        tags, solution = fit(positions, sound, _find_ties(photos, positions, match, lambda _: None))
+    cameras, blocks = solution.cameras, _blocks(len(photos), solution.ties)
+    by_gps = _placed_by_gps(positions, sound, cameras, blocks)
+    with_height = np.isfinite(tags.errors[:, 2])
+    measured = by_gps | (with_height & (group_means(by_gps & with_height, tags.levels) > 0))
+    placed = Placed(frame, photos, cameras, blocks, group_means(measured, blocks) > 0)
+    reasons = zip(
+        _fix_faults(placed, positions, sound), _pose_faults(placed, tags, by_gps), strict=True
     )
-
-
-def _tags(photos: list[SurveyPhoto], positions: np.ndarray) -> Tags:
-    values, errors = np.zeros((len(photos), 6)), np.full((len(photos), 6), np.inf)
-    values[:, :2], errors[:, :2] = positions, GPS_ERROR
-    for row, photo in enumerate(photos):
-        if photo.height is not None:
-            values[row, 2], errors[row, 2] = photo.height, 0.5 + 0.02 * photo.height
-        elif photo.altitude is not None:
-            values[row, 2], errors[row, 2] = photo.altitude, 2 * GPS_ERROR
-        if photo.heading is not None:
-            values[row, 3], errors[row, 3] = np.radians([photo.heading, 5])
-        values[row, 4:] = np.radians(photo.pitch_roll or (0, 0))
-        errors[row, 4:] = np.radians(3 if photo.pitch_roll else 15)
-    levels = _numbered((photo.flight, photo.height is None) for photo in photos)
-    level_errors = np.full(levels.max() + 1, np.inf)
-    for level, photo in zip(levels, photos, strict=True):
-        if photo.height is not None:  # the ground's distance also takes up an error of the lens
-            level_errors[level] = photo.height * (0.1 if photo.focal_length else 0.5)
-    lenses = _numbered((photo.size, round(photo.focal_length or 0)) for photo in photos)
-    return Tags(values, errors, levels, level_errors, lenses)
-
-
-def _numbered(keys: Iterable[Hashable]) -> np.ndarray:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    return placed.without([of_fix or of_pose for of_fix, of_pose in reasons])
 
 
 def _find_ties(
@@ -146,27 +138,46 @@ def _blocks(count: int, ties: list[Tie]) -> np.ndarray:
     return connected_components(graph, directed=False)[1]
 
 
-def _doubts(
-    photos: list[SurveyPhoto], tags: Tags, solution: Solution, blocks: np.ndarray
-) -> list[str]:
-    """For each photo, why its place is not known well enough, or nothing."""
-    heights, tilts = solution.cameras.poses[:, 2], solution.cameras.tilts
-    flights = np.array([photo.flight for photo in photos])
+def _fix_faults(placed: Placed, positions: np.ndarray, sound: np.ndarray) -> list[str]:
+    """For each photo, why GPS does not tell where its block lies, or nothing."""
+    reasons = {}
+    for block in np.unique(placed.blocks):
+        own = placed.blocks == block
+        if sound[own].mean() < _FEWEST_FIXES:
+            reasons[block] = (
+                "its GPS position is stuck or wrong, and it matches too few photos with a sound "
+                "one; give a `positions` file"
+            )
+        elif fixes.mirrored(positions[own], placed.cameras.poses[own, :2]):
+            reasons[block] = (
+                "the GPS positions are a mirror image of what the photos show; "
+                "give a `positions` file with longitude and then latitude, each with its sign"
+            )
+    return [reasons.get(block, "") for block in placed.blocks]
+
+
+def _pose_faults(placed: Placed, tags: Tags, by_gps: np.ndarray) -> list[str]:
+    """For each photo, why its height or attitude is unknown or will not do, or nothing."""
+    photos, blocks, flights = placed.photos, placed.blocks, placed.flights
+    heights, tilts = placed.cameras.poses[:, 2], placed.cameras.tilts
     stated = np.isfinite(tags.errors)
-    by_gps = _placed_by_gps(tags.values[:, :2], solution.cameras, blocks)
-    ground_known = np.isfinite(tags.level_errors[tags.levels])
-    ground_known |= _group_means(by_gps & stated[:, 2], tags.levels) > 0
-    has_height = by_gps | (_group_means(stated[:, 2] & ground_known, blocks) > 0)
-    has_heading = by_gps | (_group_means(stated[:, 3], blocks) > 0)
+    above_ground = stated[:, 2] & np.isfinite(tags.level_errors[tags.levels])
+    has_lens = np.array([photo.focal_length is not None for photo in photos])
+    has_height = placed.measured | (group_means(above_ground, blocks) > 0)
+    has_scale = placed.measured | (group_means(above_ground & has_lens, blocks) > 0)
+    has_heading = by_gps | (group_means(stated[:, 3], blocks) > 0)
     # Views of the horizon match one another too, and a few of them may pass for downward ones.
     tilt_stated = np.array([photo.pitch_roll is not None for photo in photos])
     downward = tilt_stated | (has_height & has_heading & (tilts <= MOST_TILT))
-    looks_down = tilt_stated | (_group_means(downward, flights) >= 0.5)
+    looks_down = tilt_stated | (group_means(downward, flights) >= 0.5)
+    grounded = on_the_ground(photos, tags.values[:, :2], blocks)
     usual = {
         own: np.median(heights[has_height & (flights == own)]) for own in set(flights[has_height])
     }
 
-    def doubt(index: int) -> str:
+    def fault(index: int, stated_height: float) -> str:
+        if grounded[index]:
+            return too_low(stated_height)
         if not has_heading[index]:
             return "neither its tags nor its neighbours give a heading; it may be oblique or alone"
         if not has_height[index]:
@@ -175,24 +186,29 @@ def _doubts(
             return too_oblique(tilts[index])
         if not looks_down[index]:
             return "it does not say where the camera pointed, and most of its flight is oblique"
-        if heights[index] < max(LOWEST, usual[flights[index]] / 4):
-            return too_low(heights[index])
-        return ""
+        if not has_scale[index]:
+            return "its tags give no lens, and its neighbours no scale; give `focal_length`"
+        if heights[index] >= max(LOWEST, usual[flights[index]] / 4):
+            return ""
+        if stated_height > 2 * heights[index]:
+            return (
+                f"it states a height of {stated_height:.0f} m, but the GPS positions lie so close "
+                f"that it would be {heights[index]:.1f} m up; give a `positions` file"
+            )
+        return too_low(heights[index])
 
-    return [doubt(index) for index in range(len(photos))]
+    return [fault(index, photo.height or 0) for index, photo in enumerate(photos)]
 
 
-def _placed_by_gps(positions: np.ndarray, cameras: Cameras, blocks: np.ndarray) -> np.ndarray:
-    """Whether each photo's block is wide enough, and fits its positions well enough, for them
+def _placed_by_gps(
+    positions: np.ndarray, sound: np.ndarray, cameras: Cameras, blocks: np.ndarray
+) -> np.ndarray:
+    """Whether each photo's block is wide enough, and fits its sound fixes well enough, for them
     to give its size and heading.
     """
-    middles = np.column_stack([_group_means(axis, blocks) for axis in positions.T])
-    spreads = np.sqrt(_group_means(((positions - middles) ** 2).sum(axis=1), blocks))
-    misses = _group_means(np.hypot(*(positions - cameras.poses[:, :2]).T), blocks)
-    wide = spreads * np.sqrt(np.bincount(blocks)[blocks]) >= 8 * np.maximum(misses, GPS_ERROR)
-    return wide & (misses < _group_means(cameras.poses[:, 2], blocks) / 3)
-
-
-def _group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """For each photo, the mean over its group."""
-    return np.bincount(groups, values)[groups] / np.bincount(groups)[groups]
+    groups = 2 * blocks + sound
+    misses = group_means(np.hypot(*(positions - cameras.poses[:, :2]).T), groups)
+    lever = spreads(positions, groups) * np.sqrt(np.bincount(groups)[groups])
+    wide = lever >= 8 * np.maximum(misses, GPS_ERROR)
+    fits = misses < group_means(cameras.poses[:, 2], groups) / 3
+    return group_means(sound & wide & fits, blocks) > 0

@@ -14,11 +14,12 @@ import numpy as np
 
 from edgecount.apps.surveys.photos import SurveyPhoto
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.ground import Attitude
+from edgecount_runtime.ground import Attitude, LocalFrame
 
 _NUMBER = r"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan)"
 _ROW = re.compile(rf"(.+?\.[a-z]\w*)((?:\s+{_NUMBER}(?!\S)){{2,}})(?:\s.*)?", re.IGNORECASE)
 _IN_DEGREES = re.compile(r"(.*(EPSG:+4326|CRS84)|WGS ?84|\+proj=(longlat|latlong).*WGS84.*)", re.I)
+_FAR = 1000.0  # metres
 
 
 class Position(NamedTuple):
@@ -85,6 +86,24 @@ def with_positions(photos: list[SurveyPhoto], path: Path) -> list[SurveyPhoto]:
     if photos and all(new is old for new, old in zip(placed, photos, strict=True)):
         raise EdgecountError(f"{path} names none of the photos; name them like {photos[0].name}")
     return placed
+
+
+def compare_with_tags(tagged: list[SurveyPhoto], moved: list[SurveyPhoto], path: Path) -> list[str]:
+    """Refuse a file that has latitude first, and warn of one that is far from the photos' tags."""
+    pairs = [
+        (LocalFrame(*old.place), new.place)
+        for old, new in zip(tagged, moved, strict=True)
+        if old.longitude is not None and new is not old
+    ]
+    if not pairs:
+        return []
+    as_given, swapped = np.median(
+        [np.hypot(*frame.metres([place, place[::-1]]).T) for frame, place in pairs], axis=0
+    )
+    if swapped < _FAR < as_given:
+        raise EdgecountError(f"{path} has latitude first; give longitude and then latitude")
+    far = f"{path.name} puts the photos {as_given / 1000:,.0f} km from where their own tags do"
+    return [f"{far}; check its projection"] if as_given > _FAR else []
 
 
 def to_degrees(points: np.ndarray, projection: str, path: Path) -> np.ndarray:

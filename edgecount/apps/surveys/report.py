@@ -13,6 +13,7 @@ from edgecount.apps.surveys.results import Survey, SurveyObject
 from edgecount.apps.surveys.totals import SiteMap
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount_runtime.outputs.pages import write_page
+from edgecount_runtime.system import writing
 
 _UNSEEN = (228, 231, 236)
 _DOT_METRES = 0.7
@@ -46,7 +47,7 @@ def write_report(
     zones: GroundZones | None,
     advance: Callable[[float], None],
 ) -> None:
-    with tempfile.TemporaryFile(dir=path.parent) as file:
+    with writing(path), tempfile.TemporaryFile(dir=path.parent) as file:
         pictures, done = _Pictures(file), 0
         for number, (site, listed, _) in enumerate(maps):
             mosaic = np.full((site.grid.height, site.grid.width, 3), _UNSEEN, np.uint8)

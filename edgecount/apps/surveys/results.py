@@ -1,11 +1,13 @@
 """What a survey returns, and the same as GeoJSON and CSV."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from edgecount.apps.surveys.merging import ENOUGH_VIEWS
 from edgecount.apps.surveys.photos import LeftOut
 from edgecount.tables import write_csv
 from edgecount_runtime.system import replacing
@@ -77,6 +79,11 @@ class Survey:
         return len(self.objects)
 
     @property
+    def under_three_views(self) -> float:
+        """The share of the count that too few photos show for a moving vehicle to be outvoted."""
+        return sum(item.views < ENOUGH_VIEWS for item in self.objects) / max(self.count, 1)
+
+    @property
     def spaces(self) -> dict[str, int] | None:
         """The capacity of all zones, and how much of it is taken, free and unknown."""
         return spaces(self.zones)
@@ -90,6 +97,7 @@ class Survey:
             "photos": len(self.photos),
             "zones": self.zones,
             **({"spaces": self.spaces} if self.spaces else {}),
+            "under_three_views": round(self.under_three_views, 3),
             "doubtful": len(self.doubtful),
             "left_out": len(self.left_out),
             "sites": self.sites,
@@ -97,6 +105,21 @@ class Survey:
             **self.model,
             "seconds": round(sum(self.seconds.values()), 2),
         }
+
+
+def summarise(left_out: list[LeftOut]) -> list[str]:
+    """A line for each kind of reason, the commonest first."""
+    kinds = Counter(map(_kind, left_out))
+    first = {_kind(item): item for item in reversed(left_out)}
+    return [
+        f"{first[kind].source}{f' and {count - 1} like it' * (count > 1)}: {first[kind].reason}"
+        for kind, count in kinds.most_common()
+    ]
+
+
+def _kind(item: LeftOut) -> str:
+    """A reason without its numbers and file names."""
+    return " ".join(word for word in item.reason.split() if word.strip(",;").isalpha())
 
 
 def write_objects(folder: Path, survey: Survey) -> None:

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections import Counter as Occurrences
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,14 +9,21 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount.apps.surveys.folders import Files, find_files, into_sites, sort_out
+from edgecount.apps.surveys.fixes import without_strays
+from edgecount.apps.surveys.folders import (
+    Files,
+    find_files,
+    into_sites,
+    sort_out,
+    without_take_offs,
+)
 from edgecount.apps.surveys.merging import merge
 from edgecount.apps.surveys.orthomosaics import Orthomosaic
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, read_photo
 from edgecount.apps.surveys.placing import Placed, place
-from edgecount.apps.surveys.positions import with_positions
+from edgecount.apps.surveys.positions import compare_with_tags, with_positions
 from edgecount.apps.surveys.report import write_report
-from edgecount.apps.surveys.results import Survey, write_objects
+from edgecount.apps.surveys.results import Survey, summarise, write_objects
 from edgecount.apps.surveys.sites import PhotoSite, Site
 from edgecount.apps.surveys.totals import total
 from edgecount.apps.surveys.videos import video_photos
@@ -25,10 +31,17 @@ from edgecount.apps.surveys.workspace import Workspace, open_workspace
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount.progress import progress_bar
 from edgecount_runtime import BudgetError, Counter, EdgecountError, ImageError, Objects
-from edgecount_runtime.ground import focal_pixels
+from edgecount_runtime.ground import focal_pixels, size_error
 from edgecount_runtime.images import Scaling
-from edgecount_runtime.system import MIB, WriteError, check_writable_file, release_freed_memory
-from edgecount_runtime.system.arguments import PathName, check_path, check_positive
+from edgecount_runtime.system import (
+    MIB,
+    PathName,
+    Positive,
+    WriteError,
+    check_writable_file,
+    checked,
+    release_freed_memory,
+)
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +57,18 @@ _STAGES = {
 }
 # What a survey holds beside the counter. Placing is over before the sightings are merged.
 _MAP_MEMORY, _PHOTO_MEMORY, _SIGHTING_MEMORY = 64 * MIB, 64_000, 600
+_FEW_FEATURES = 100  # of a photo; even bare asphalt has several times as many
 
 
+@checked
 def survey(
     counter: Counter,
     photos: PathName,
     output: PathName,
     *,
     positions: PathName | None = None,
-    height: float | None = None,
-    focal_length: float | None = None,
+    height: Positive | None = None,
+    focal_length: Positive | None = None,
 ) -> Survey:
     """Count each object once in the overlapping photos of a drone flight.
 
@@ -64,16 +79,12 @@ def survey(
             A survey that was interrupted goes on from where it stopped.
         positions: A file like OpenDroneMap's geo.txt, which overrides the photos' own tags.
             By default, a geo.txt in the folder of photos.
-        height: Metres above the ground, for photos that do not state theirs.
+        height: The flight's metres above the ground, in place of what the photos state.
         focal_length: The lens in millimetres, as a 35 mm equivalent, in place of the photos' own.
 
     Raises:
         EdgecountError: If no photo can be placed. Other faults of a file only leave it out.
     """
-    check_positive("height", height)
-    check_positive("focal_length", focal_length)
-    for name, path in (("photos", photos), ("output", output), ("positions", positions)):
-        check_path(name, path)
     source, folder = Path(photos), Path(output)
     zones = GroundZones(counter.zones) if counter.zones and counter.zones.zones else None
     files = find_files(source)
@@ -81,14 +92,16 @@ def survey(
         files.positions = Path(positions)
     check_writable_file(folder / "report.html")
     with open_workspace(folder) as workspace, progress_bar("Surveying") as show, _warning_once():
-        job = _Job(_without_zones(counter), source, workspace, zones, show, files.left_out)
+        job = _Job(counter, source, workspace, zones, height, show, files.left_out)
         if files.orthomosaics:
             sites = [job.orthomosaic(*files.orthomosaics.popitem())]
         else:
-            sites = job.photo_sites(job.read(files, height, focal_length))
+            sites = job.photo_sites(job.read(files, focal_length))
         with job.stage("reporting") as advance:
-            classes = counter.classes
-            result, maps = total(sites, job.left_out, zones, classes, counter.describe())
+            classes = counter.detector.classes
+            result, maps = total(
+                sites, job.left_out, job.warnings, zones, classes, counter.describe()
+            )
             write_report(
                 folder / "report.html", source.resolve().name, result, maps, zones, advance
             )
@@ -115,21 +128,16 @@ def _warning_once() -> Iterator[None]:
         logger.removeFilter(is_new)
 
 
-def _without_zones(counter: Counter) -> Counter:
-    """They are applied on the ground, after the photos are merged."""
-    view = counter.holding(0)
-    view.zones = None
-    return view
-
-
 @dataclass
 class _Job:
     counter: Counter
     source: Path
     workspace: Workspace
     zones: GroundZones | None
+    height: float | None
     show: Callable[[float, str], None]
     left_out: list[LeftOut]
+    warnings: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
     photos: int = 0
     sightings: int = 0
@@ -150,30 +158,21 @@ class _Job:
             site.add(self._objects(path, None))
         return site
 
-    def read(
-        self, files: Files, height: float | None, focal_length: float | None
-    ) -> list[SurveyPhoto]:
-        """The photos that have a position, look down, and can be decoded."""
+    def read(self, files: Files, focal_length: float | None) -> list[SurveyPhoto]:
+        """The photos that have a position, look down, and show something."""
         with self.stage("reading") as advance:
-            photos = []
-            for name, path in files.photos.items():
-                with self._leaving_out(name, path):
-                    photos.append(read_photo(name, path))
-            for name, path in files.videos.items():
-                with self._leaving_out(name, path, EdgecountError):
-                    frames, gaps = video_photos(name, path, self.workspace, advance)
-                    photos += frames
-                    self.left_out += gaps
+            photos = self._tagged(files, advance)
             if files.positions:
-                photos = with_positions(photos, files.positions)
+                tagged, photos = photos, with_positions(photos, files.positions)
+                self.warnings += compare_with_tags(tagged, photos, files.positions)
             if focal_length:
                 photos = [
-                    replace(s, focal_length=focal_pixels(focal_length, s.size)) for s in photos
+                    replace(p, focal_length=focal_pixels(focal_length, p.size)) for p in photos
                 ]
-            photos, unusable = sort_out(photos, height)
+            photos, unusable = sort_out(photos, self.height)
             self.left_out += unusable
             if self.zones and photos:
-                self.zones.check_near(np.array([(s.longitude, s.latitude) for s in photos]))
+                self.zones.check_near(np.array([photo.place for photo in photos]))
             self.photos = len(photos)
             if photos and self._within_budget().budget.room <= 0:
                 self._within_budget().count(photos[0].path)  # it refuses, and names what would do
@@ -186,34 +185,86 @@ class _Job:
         return readable
 
     def photo_sites(self, photos: list[SurveyPhoto]) -> list[Site]:
-        placed = []
         with self.stage("placing") as advance:
-            groups = into_sites(photos) if photos else []
-            for group, part in zip(groups, _shares(advance, groups), strict=True):
-                site, unplaced = place(group, self.workspace.match, part)
-                placed += [site] if site.photos else []
-                self.left_out += unplaced
+            groups = into_sites(without_strays(photos, self.workspace.match)) if photos else []
+            placed = list(map(self._place, groups, _shares(advance, groups)))
             self.workspace.features.cache_clear()
-        if not placed:
-            raise self._nothing_to_survey()
         with self.stage("counting") as advance:
             parts = _shares(advance, [site.photos for site in placed])
-            found = [self._count(site, part) for site, part in zip(placed, parts, strict=True)]
+            counted = list(map(self._count, placed, parts))
         if reused := sum(len(site.photos) for site in placed) - self.workspace.counted:
             log.info("%d photos were counted by an earlier run", reused)
         with self.stage("merging"):
-            return [_merged(site, objects) for site, objects in zip(placed, found, strict=True)]
-
-    def _count(self, site: Placed, advance: Advance) -> list[Objects | None]:
-        found: list[Objects | None] = []
-        for done, (photo, gsd) in enumerate(zip(site.photos, site.cameras.gsds, strict=True)):
-            advance(done / len(site.photos))
-            found.append(None)
-            with self._leaving_out(photo.name, photo.path):
-                found[-1] = self._objects(photo.path, float(gsd))
-        if all(objects is None for objects in found):
+            sites: list[Site] = [
+                PhotoSite(site, merge(site.cameras, found, site.blocks, site.flights))
+                for site, found in counted
+                if found
+            ]
+        if not sites:
             raise self._nothing_to_survey()
-        return found
+        return sites
+
+    def _tagged(self, files: Files, advance: Advance) -> list[SurveyPhoto]:
+        photos = []
+        for name, path in files.photos.items():
+            with self._leaving_out(name, path):
+                photos.append(read_photo(name, path))
+        for name, path in files.videos.items():
+            with self._leaving_out(name, path, EdgecountError):
+                frames, gaps = video_photos(name, path, self.workspace, advance)
+                photos += frames
+                self.left_out += gaps
+                if gaps:
+                    self.warnings.append(f"parts of {name} are left out, so the site may hold more")
+        return photos
+
+    def _place(self, photos: list[SurveyPhoto], advance: Advance) -> Placed:
+        photos, take_offs = without_take_offs(photos)
+        site, unplaced = place(photos, self.workspace.match, self.height, advance)
+        self.left_out += take_offs + unplaced
+        return site
+
+    def _count(self, site: Placed, advance: Advance) -> tuple[Placed, list[Objects]]:
+        """Only the photos whose objects, or lack of them, are evidence."""
+        found: list[Objects] = []
+        reasons = []
+        for photo, gsd, loose in zip(site.photos, site.cameras.gsds, site.loose, strict=True):
+            advance(len(found) / len(site.photos))
+            try:
+                objects = self._objects(photo.path, float(gsd))
+                reason = self._blurred(photo) if loose and not len(objects) else ""
+            except BudgetError:
+                raise
+            except ImageError as error:
+                objects, reason = Objects.of([]), _reason(error, photo.path)
+            found.append(objects)
+            reasons.append(reason)
+        if not (self.height or site.measured.all()):
+            reasons = [
+                a or b for a, b in zip(reasons, self._wrong_heights(site, found), strict=True)
+            ]
+        site, left_out = site.without(reasons)
+        self.left_out += left_out
+        return site, [objects for objects, reason in zip(found, reasons, strict=True) if not reason]
+
+    def _blurred(self, photo: SurveyPhoto) -> str:
+        sharp = len(self.workspace.features(photo).points) >= _FEW_FEATURES
+        return "" if sharp else "it shows too little detail to tell that its ground is empty"
+
+    def _wrong_heights(self, site: Placed, found: list[Objects]) -> list[str]:
+        """Where only a stated height gives the scale, the objects' sizes must bear it out."""
+        scaling, reasons = self.counter.scaling, np.full(len(found), "", object)
+        for flight in set(site.flights[~site.measured]):
+            own = np.flatnonzero((site.flights == flight) & ~site.measured)
+            metres = np.concatenate([found[row].size * site.cameras.gsds[row] for row in own])
+            error = size_error(metres, 1, scaling.object_size, scaling.model_gsd) or 1
+            if error != 1:
+                stated = np.median(site.cameras.poses[own, 2])
+                reasons[own] = (
+                    f"by its objects' sizes it was taken about {stated / error:.0f} m above the "
+                    f"ground, and not {stated:.0f} m; give `height`"
+                )
+        return reasons.tolist()
 
     def _objects(self, path: Path, gsd: float | None) -> Objects:
         objects = self.workspace.count(self._within_budget(), path, gsd)
@@ -226,8 +277,10 @@ class _Job:
         return objects
 
     def _within_budget(self) -> Counter:
+        """Without the zones, which are applied on the ground after the photos are merged."""
         growing = max(self.photos * _PHOTO_MEMORY, self.sightings * _SIGHTING_MEMORY)
-        return self.counter.holding(_MAP_MEMORY + growing)
+        budget = self.counter.budget.holding(_MAP_MEMORY + growing)
+        return Counter(self.counter.model, budget, replace(self.counter.options, zones=None))
 
     @contextmanager
     def _leaving_out(
@@ -238,8 +291,7 @@ class _Job:
         except (BudgetError, WriteError):  # no fault of the file's, and it would change the total
             raise
         except fault as error:
-            reason = str(error).removeprefix(f"{path}: ").replace(str(path), "it", 1)
-            self.left_out.append(LeftOut(name, reason))
+            self.left_out.append(LeftOut(name, _reason(error, path)))
 
     def _nothing_to_survey(self) -> EdgecountError:
         if not self.left_out:
@@ -250,21 +302,6 @@ class _Job:
             f"{self.source}: no photo can be placed on the ground. "
             + ". ".join(summarise(self.left_out)[:3])
         )
-
-
-def summarise(left_out: list[LeftOut]) -> list[str]:
-    """A line for each kind of reason, the commonest first."""
-    kinds = Occurrences(map(_kind, left_out))
-    first = {_kind(item): item for item in reversed(left_out)}
-    return [
-        f"{first[kind].source}{f' and {count - 1} like it' * (count > 1)}: {first[kind].reason}"
-        for kind, count in kinds.most_common()
-    ]
-
-
-def _kind(item: LeftOut) -> str:
-    """A reason without its numbers and file names."""
-    return " ".join(word for word in item.reason.split() if word.strip(",;").isalpha())
 
 
 def _shares(advance: Advance, groups: list[list[SurveyPhoto]]) -> Iterator[Advance]:
@@ -279,9 +316,5 @@ def _shares(advance: Advance, groups: list[list[SurveyPhoto]]) -> Iterator[Advan
         before += len(group)
 
 
-def _merged(site: Placed, found: list[Objects | None]) -> Site:
-    """A photo that could not be counted is no evidence of empty ground."""
-    site = site.take(np.flatnonzero([objects is not None for objects in found]))
-    counted = [objects for objects in found if objects is not None]
-    flights = np.array([photo.flight for photo in site.photos])
-    return PhotoSite(site, merge(site.cameras, counted, site.blocks, flights))
+def _reason(error: EdgecountError, path: Path) -> str:
+    return str(error).removeprefix(f"{path}: ").replace(str(path), "it", 1)

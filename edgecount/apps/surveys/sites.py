@@ -86,7 +86,7 @@ class PhotoSite(Site):
     def __post_init__(self) -> None:
         self.frame, self.footprints = self.placed.frame, self.placed.cameras.footprints()
         self.names = [photo.name for photo in self.placed.photos]
-        self.loose = (np.bincount(self.placed.blocks)[self.placed.blocks] == 1).tolist()
+        self.loose = self.placed.loose.tolist()
 
     def views(self) -> np.ndarray:
         views = np.zeros((self.grid.height, self.grid.width), np.uint8)
@@ -126,13 +126,9 @@ class PhotoSite(Site):
         distances = np.hypot(columns - x, rows[:, None] - y)
         mine = (inside > 0) & (distances < nearest[window])
         nearest[window][mine] = distances[mine]
-        if (shrink := cameras.gsds[photo] / self.grid.cell * cameras.sizes[photo, 0]) < len(
-            picture[0]
-        ):
-            size = np.maximum(cameras.sizes[photo] * shrink / cameras.sizes[photo, 0], 1).astype(
-                int
-            )
-            picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+        size = cameras.sizes[photo] * cameras.gsds[photo] / self.grid.cell
+        if size[0] < picture.shape[1]:
+            picture = cv2.resize(picture, size.clip(1).astype(int), interpolation=cv2.INTER_AREA)
         # The lens bends the outline a little, so rays are traced on a coarse lattice.
         steps = (np.arange(32) + 0.5) / 32
         lattice = np.meshgrid(columns[0] + steps * len(columns), rows[0] + steps * len(rows))

@@ -1,6 +1,7 @@
 """From the sites' objects to the survey's result, with a word on all that could make it wrong."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from edgecount.apps.surveys.results import Survey, SurveyObject
 from edgecount.apps.surveys.sites import PhotoSite, Site
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount_runtime import Objects
+from edgecount_runtime.bundle import ObjectClass
 
 _WHOLE = 0.98  # of a zone
 _MANY_DOUBTS = 0.25  # of all sightings
@@ -33,10 +35,12 @@ class SiteMap(NamedTuple):
 def total(
     sites: list[Site],
     left_out: list[LeftOut],
+    warnings: list[str],
     zones: GroundZones | None,
-    classes: list[str],
+    table: Sequence[ObjectClass],
     model: dict[str, str],
 ) -> tuple[Survey, list[SiteMap]]:
+    classes = [row.name for row in table]
     maps, summaries, coverage = [], [], np.zeros(len(zones.shapes) if zones else 0)
     for site, listed in zip(sites, _listed(sites, zones, classes), strict=True):
         views = site.views()
@@ -45,7 +49,11 @@ def total(
         coverage += zones.coverage(site, views) if zones else 0
     items = [item for site_map in maps for item, _ in site_map.listed]
     counted = Counter(item.class_name for item in items if not item.doubt)
-    records = zones.report(_in_degrees(sites), classes, coverage) if zones else {}
+    records = {}
+    if zones:
+        # What another flight shows has left, or come since, and so says nothing of a bay.
+        doubtful = _in_degrees(sites, merging.FEW_VIEWS, merging.OTHER_PHOTOS)
+        records = zones.report(_in_degrees(sites, ""), doubtful, table, coverage)
     survey = Survey(
         objects=[item for item in items if not item.doubt],
         doubtful=[item for item in items if item.doubt],
@@ -54,7 +62,7 @@ def total(
         photos=[name for site in sites for name in site.names],
         left_out=sorted(left_out),
         sites=summaries,
-        warnings=_warnings(sites, summaries, records),
+        warnings=warnings + _warnings(sites, summaries, records),
         model=model,
     )
     return survey, maps
@@ -80,9 +88,9 @@ def _listed(sites: list[Site], zones: GroundZones | None, classes: list[str]) ->
     return list(listed.values())
 
 
-def _in_degrees(sites: list[Site]) -> Objects:
-    """All that pass the vote: one that is just outside a bay may still take it."""
-    found = [(site, merged) for site in sites for merged in site.objects if not merged.doubt]
+def _in_degrees(sites: list[Site], *doubts: str) -> Objects:
+    """In the zones or not: one that is just outside a bay may still take it."""
+    found = [(site, item) for site in sites for item in site.objects if item.doubt in doubts]
     return Objects.of(
         [site.frame.degrees(merged.ground) for site, merged in found],
         class_id=[merged.class_id for _, merged in found],
@@ -92,7 +100,7 @@ def _in_degrees(sites: list[Site]) -> Objects:
 
 def _summary(site_map: SiteMap, views: np.ndarray) -> dict[str, Any]:
     site = site_map.site
-    flights = {photo.flight for photo in site.placed.photos} if isinstance(site, PhotoSite) else {0}
+    flights = set(site.placed.flights) if isinstance(site, PhotoSite) else {0}
     return {
         "longitude": round(site.frame.longitude, 6),
         "latitude": round(site.frame.latitude, 6),

@@ -6,23 +6,28 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto
-from edgecount.apps.surveys.workspace import Workspace, file_key
-from edgecount_runtime.errors import EdgecountError
+from edgecount.apps.surveys.workspace import Arrays, Workspace, file_key
+from edgecount_runtime import EdgecountError
 from edgecount_runtime.ground import LOWEST, LocalFrame, focal_pixels
 from edgecount_runtime.ground.telemetry import Cue, FlightLog, find_subtitles
-from edgecount_runtime.streams import recorded_frames
-from edgecount_runtime.system import write_file
+from edgecount_runtime.system import sha256, write_file
+from edgecount_runtime.video import Gap, read_video
 
 _STEP = 0.2  # of the height, which leaves about three quarters of a frame in the next
+_LONGEST_STEP = 0.25  # of the picture's long side, whatever the log says
 _USUAL_HEIGHT = 40.0
 _RATE = 5.0  # frames a second to choose from
+_THUMBNAIL = 128  # pixels on the long side
+_LAST_CUE = 2.0  # seconds by which the log of a whole video may outlast it
 
 
 def video_photos(
     name: str, path: Path, workspace: Workspace, advance: Callable[[float], None]
 ) -> tuple[list[SurveyPhoto], list[LeftOut]]:
+    """The frames to use, and the parts that give none."""
     subtitles = find_subtitles(path)
     if not subtitles:
         raise EdgecountError(
@@ -32,48 +37,87 @@ def video_photos(
     log = FlightLog(subtitles)
     key = f"video {file_key(path)} {file_key(subtitles)}"
     folder = workspace.folder_for(key)
-    frames = workspace.recall(key, lambda: _extract(path, log, folder, advance))
+
+    def are_whole(frames: Arrays) -> bool:
+        paths = [_frame_path(folder, row[0]) for row in frames["taken"]]
+        return [sha256(path) for path in paths if path.is_file()] == frames["digests"].tolist()
+
+    frames = workspace.recall(key, lambda: _extract(path, log, folder, advance), are_whole)
     photos = []
     for seconds, width, height in frames["taken"].tolist():
         cue, size = log.at(seconds), (int(width), int(height))
         assert cue
         photo = SurveyPhoto(
-            f"{name}#t={seconds:.2f}", _frame_path(folder, seconds), size, *cue[2:6]
+            *(f"{name}#t={seconds:.2f}", _frame_path(folder, seconds), size),
+            *(cue.longitude, cue.latitude, cue.height, cue.altitude),
+            focal_length=focal_pixels(cue.focal_length, size) if cue.focal_length else None,
+            time=cue.time,
         )
         if cue.attitude:
             photo = replace(photo, heading=cue.attitude.heading, pitch_roll=cue.attitude[1:])
-        focal_length = focal_pixels(cue.focal_length, size) if cue.focal_length else None
-        photos.append(replace(photo, focal_length=focal_length, time=cue.time))
-    reason = f"{subtitles.name} gives no position for this part"
-    gaps = [LeftOut(f"{name}#t={a:.2f},{b:.2f}", reason) for a, b in frames["gaps"].tolist()]
-    return photos, gaps
+        photos.append(photo)
+    gaps = zip(frames["gaps"].tolist(), frames["reasons"].tolist(), strict=True)
+    return photos, [LeftOut(f"{name}#t={a:.2f},{b:.2f}", reason) for (a, b), reason in gaps]
 
 
 def _extract(
     path: Path, log: FlightLog, folder: Path, advance: Callable[[float], None]
 ) -> dict[str, list]:
     taken: list[tuple[float, int, int]] = []
-    gaps: list[list[float]] = []
-    last, in_gap = None, False
-    for frame in recorded_frames(path, _RATE):
+    gaps, odometer, last, reached = _Gaps(), _Odometer(), None, 0.0
+    for frame in read_video(path, _RATE):
         advance(min(frame.elapsed / (log.cues[-1].end or 1), 1))
-        cue = log.at(frame.elapsed)
-        if cue is None:
-            if not in_gap:
-                gaps.append([frame.elapsed, frame.elapsed])
-            gaps[-1][1] = frame.elapsed
-        elif last is None or _moved(last, cue):
+        reached = frame.elapsed
+        if isinstance(frame, Gap):
+            reached = frame.until or reached
+            gaps.add(frame.elapsed, reached, frame.reason)
+        elif frame.damaged:
+            gaps.add(reached, reached, "the picture is garbled")
+        elif (cue := log.at(reached)) is None:
+            gaps.add(reached, reached, "the .SRT file gives no position for this part")
+        elif odometer.has_moved_on(frame.pixels) or last is None or _moved(last, cue):
             jpeg = cv2.imencode(".jpg", frame.pixels, (cv2.IMWRITE_JPEG_QUALITY, 95))[1]
-            write_file(_frame_path(folder, frame.elapsed), jpeg.tobytes())
-            taken.append((frame.elapsed, frame.pixels.shape[1], frame.pixels.shape[0]))
-            last = cue
-        in_gap = cue is None
-    return {"taken": taken, "gaps": gaps}
+            write_file(_frame_path(folder, reached), jpeg.tobytes())
+            taken.append((reached, frame.pixels.shape[1], frame.pixels.shape[0]))
+            last, odometer.way = cue, np.zeros(2)
+    if log.cues[-1].end > reached + _LAST_CUE:
+        gaps.add(reached, log.cues[-1].end, "the video ends before its .SRT file; copy it again")
+    digests = [sha256(_frame_path(folder, row[0])) for row in taken]
+    return {"taken": taken, "digests": digests, "gaps": gaps.spans, "reasons": gaps.reasons}
+
+
+class _Gaps:
+    def __init__(self) -> None:
+        self.spans: list[list[float]] = []
+        self.reasons: list[str] = []
+
+    def add(self, start: float, end: float, reason: str) -> None:
+        if self.reasons[-1:] == [reason] and start - self.spans[-1][1] <= 1:
+            self.spans[-1][1] = end
+        else:
+            self.spans.append([start, end])
+            self.reasons.append(reason)
+
+
+class _Odometer:
+    """How far the picture itself has moved, since a stuck GPS would ask for no more frames."""
+
+    def __init__(self) -> None:
+        self.way, self._last = np.zeros(2), np.zeros(0, np.float32)
+
+    def has_moved_on(self, bgr: np.ndarray) -> bool:
+        grey, factor = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), _THUMBNAIL / max(bgr.shape)
+        small = cv2.resize(grey, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+        if small.shape == self._last.shape:
+            shift, agreement = cv2.phaseCorrelate(self._last, small.astype(np.float32))
+            self.way += np.multiply(shift, agreement > 0.1)
+        self._last = small.astype(np.float32)
+        return math.hypot(*self.way) > _LONGEST_STEP * _THUMBNAIL
 
 
 def _moved(last: Cue, cue: Cue) -> bool:
-    """Whether the view has changed enough, by flying, climbing or turning the camera."""
-    height = _USUAL_HEIGHT if last.height is None else max(last.height, LOWEST)
+    """Whether the log says that the view has changed, by flying, climbing or turning."""
+    height = last.height if last.height and last.height >= LOWEST else _USUAL_HEIGHT
     along = LocalFrame(last.longitude, last.latitude).metres((cue.longitude, cue.latitude))
     if math.hypot(*along, (cue.height or 0) - (last.height or 0)) > _STEP * height:
         return True

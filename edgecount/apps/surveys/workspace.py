@@ -12,18 +12,23 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from edgecount.apps.surveys import matching
 from edgecount.apps.surveys.dots import objects_of
 from edgecount.apps.surveys.photos import SurveyPhoto
-from edgecount_runtime import Counter, EdgecountError, Objects
+from edgecount_runtime import Counter, EdgecountError, ImageError, Objects
+from edgecount_runtime.analytics import blankness
 from edgecount_runtime.images import Scaling, read_image
 from edgecount_runtime.system import make_folder
 
-FEATURES_HELD = 200  # photos; about 40 kB each
-_VERSION = 1  # of what is stored, and of the methods that make it
+Arrays = dict[str, np.ndarray]
+
+_FEATURES_HELD = 200  # photos; about 40 kB each
+_VERSION = 2  # of what is stored, and of the methods that make it
 _GSD_STEP = 1.02  # so that a photo placed a little differently need not be counted again
+_SEAL = hashlib.sha256().digest_size
 
 
 class Workspace:
@@ -31,7 +36,7 @@ class Workspace:
         self._folder, self._database = folder, database
         self._committed = time.monotonic()
         self.counted = 0  # photos that were counted in this run, and not in an earlier one
-        self.features = functools.lru_cache(FEATURES_HELD)(self._features)
+        self.features = functools.lru_cache(_FEATURES_HELD)(self._features)
 
     def match(self, first: SurveyPhoto, second: SurveyPhoto) -> np.ndarray | None:
         def find() -> dict[str, Any]:
@@ -44,7 +49,7 @@ class Workspace:
     def count(self, counter: Counter, path: Path, gsd: float | None) -> Objects:
         """At this ground sample distance, unless the counter was given a scale or can use none."""
         scaling = counter.scaling
-        if gsd is None or scaling.factor or scaling.gsd or not counter.bundle.manifest.gsd:
+        if gsd is None or scaling.factor or scaling.gsd or not scaling.model_gsd:
             gsd = None
         else:
             gsd = _GSD_STEP ** round(math.log(gsd, _GSD_STEP))
@@ -60,15 +65,24 @@ class Workspace:
     def folder_for(self, key: str) -> Path:
         return self._folder / _digest(key)[:16]
 
-    def recall(self, key: str, make: Callable[[], Mapping[str, Any]]) -> dict[str, np.ndarray]:
-        """Named arrays that an earlier run stored under this key, or else new ones."""
-        query = "SELECT arrays FROM steps WHERE key = ?"
-        if row := self._database.execute(query, (_digest(key),)).fetchone():
-            return dict(np.load(io.BytesIO(row[0])))
-        arrays: dict[str, Any] = {name: np.asarray(value) for name, value in make().items()}
-        np.savez(packed := io.BytesIO(), **arrays)
+    def recall(
+        self,
+        key: str,
+        make: Callable[[], Mapping[str, Any]],
+        is_sound: Callable[[Arrays], bool] = lambda _: True,
+    ) -> Arrays:
+        """What an earlier run stored under this key, if that is still whole, or else new arrays."""
+        query = "SELECT CAST(arrays AS BLOB) FROM steps WHERE key = ?"
+        row = self._database.execute(query, (_digest(key),)).fetchone()
+        packed = row[0][_SEAL:] if row and row[0] else b""
+        if packed and row[0] == _sealed(packed):
+            arrays: dict[str, Any] = dict(np.load(io.BytesIO(packed)))
+            if is_sound(arrays):
+                return arrays
+        arrays = {name: np.asarray(value) for name, value in make().items()}
+        np.savez(file := io.BytesIO(), **arrays)
         self._database.execute(
-            "REPLACE INTO steps VALUES (?, ?)", (_digest(key), packed.getvalue())
+            "REPLACE INTO steps VALUES (?, ?)", (_digest(key), _sealed(file.getvalue()))
         )
         if time.monotonic() - self._committed > 1:
             self._database.commit()
@@ -78,6 +92,8 @@ class Workspace:
     def _features(self, photo: SurveyPhoto) -> matching.Features:
         def find() -> dict[str, Any]:
             picture = reduced(photo, matching.SIDE / max(photo.size))
+            if fault := blankness(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)):
+                raise ImageError(fault)
             return matching.find_features(picture, photo.size)._asdict()
 
         return matching.Features(**self.recall(f"features {file_key(photo.path)}", find))
@@ -88,6 +104,7 @@ def open_workspace(output: Path) -> Iterator[Workspace]:
     folder = output / ".progress"
     make_folder(folder)
     try:
+        _drop_if_damaged(folder / "steps.sqlite")
         with closing(sqlite3.connect(folder / "steps.sqlite")) as database:
             database.execute("CREATE TABLE IF NOT EXISTS steps (key TEXT PRIMARY KEY, arrays BLOB)")
             try:
@@ -101,6 +118,19 @@ def open_workspace(output: Path) -> Iterator[Workspace]:
         ) from error
 
 
+def _drop_if_damaged(path: Path) -> None:
+    """All that it holds can be made again."""
+    with closing(sqlite3.connect(path)) as database:
+        try:
+            whole = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        except sqlite3.OperationalError:  # it is locked, or the disk is at fault
+            raise
+        except (sqlite3.DatabaseError, UnicodeError):
+            whole = False
+    if not whole:
+        path.unlink()
+
+
 def reduced(photo: SurveyPhoto, factor: float) -> np.ndarray:
     """The upright photo in RGB, never enlarged."""
     return read_image(photo.path, Scaling(factor=min(factor, 1.0)))
@@ -109,6 +139,10 @@ def reduced(photo: SurveyPhoto, factor: float) -> np.ndarray:
 def file_key(path: Path) -> str:
     status = path.stat()
     return f"{path.resolve()} {status.st_size} {status.st_mtime_ns}"
+
+
+def _sealed(packed: bytes) -> bytes:
+    return hashlib.sha256(packed).digest() + packed
 
 
 def _digest(key: str) -> str:

@@ -1,6 +1,7 @@
 """A survey's zones: which objects each holds, and how much of it the photos show."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from edgecount.apps.surveys.positions import to_degrees
 from edgecount.apps.surveys.sites import Site
 from edgecount_runtime import Objects
+from edgecount_runtime.bundle import ObjectClass
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.ground import LocalFrame
 from edgecount_runtime.zones import Bays, Polygons, Zone, Zones, report_zone
@@ -65,28 +67,41 @@ class GroundZones:
         return np.array(shares)
 
     def report(
-        self, objects: Objects, classes: list[str], coverage: np.ndarray
+        self,
+        objects: Objects,
+        doubtful: Objects,
+        classes: Sequence[ObjectClass],
+        coverage: np.ndarray,
     ) -> dict[str, dict[str, Any]]:
-        """The zones' records, from objects in longitude and latitude."""
+        """The zones' records, from objects in longitude and latitude.
+
+        A bay that only a doubtful object would take is unknown.
+        """
         if not coverage.any():
             raise self._elsewhere()
         shares = dict(zip(self.shapes, coverage.clip(0, 1).round(3).tolist(), strict=True))
         inside: dict[str, Counter[str]] = {name: Counter() for name in self.shapes}
         for names, class_id in zip(self.holding(objects.xy), objects.class_id, strict=True):
             for name in names:
-                inside[name][classes[class_id]] += 1
+                inside[name][classes[class_id].name] += 1
         frame = LocalFrame(*next(iter(self.shapes.values())).bounds()[:2])
         bays = Bays([self._in_metres(zone, frame) for zone in self._zones])
-        occupied = bays.assign([bays.claims(replace(objects, xy=frame.metres(objects.xy)))])
+        parks = np.array([row.parks for row in classes])
+        occupied, doubted = (
+            bays.assign(
+                [bays.claims(replace(some, xy=frame.metres(some.xy))[parks[some.class_id]])]
+            )
+            for some in (objects, doubtful)
+        )
         records = {}
         for number, zone in enumerate(self._zones):
             found, share = inside[zone.name], shares[zone.name]
-            record = report_zone(zone.capacity, found.total(), 1 - share, occupied.get(number))
-            records[zone.name] = record | {
-                "count": found.total(),
-                "classes": {name: found[name] for name in classes},
-                "coverage": share,
-            }
+            hidden = 1 if doubted.get(number) and not occupied[number] else 1 - share
+            record = report_zone(zone.capacity, found.total(), hidden, occupied.get(number))
+            record.pop("in_view", None)  # `coverage` says it, of every zone
+            if record["count"] is not None:
+                record["classes"] = {row.name: found[row.name] for row in classes}
+            records[zone.name] = record | {"coverage": share}
         return records
 
     def _in_metres(self, zone: Zone, frame: LocalFrame) -> Zone:

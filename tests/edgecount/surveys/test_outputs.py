@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from edgecount import survey
-from edgecount.apps.surveys.adjustment import GPS_ERROR
 from edgecount.scenes.flights import Exposure
 from edgecount_runtime import BudgetError, EdgecountError, load
 from edgecount_runtime.ground import Attitude
@@ -51,11 +50,7 @@ def test_the_command_prints_what_it_writes(cli, peaks_bundle, baseline, photos, 
 
 def test_objects_lie_where_the_whole_scene_has_them(counter, flown, baseline):
     whole = flown[0].metres(counter.count(flown[0].ground).points)
-    assert (
-        len(match_points(places(flown[0], baseline), whole, GPS_ERROR)[0])
-        > 0.9 * baseline.count
-        > 50
-    )
+    assert len(match_points(places(flown[0], baseline), whole, 1.5)[0]) > 0.9 * len(whole) > 50
 
 
 def test_a_model_that_only_sums_surveys_too(bundle, flown, tmp_path):
@@ -79,6 +74,7 @@ def test_zones_and_bays_are_in_degrees(peaks_bundle, flown, baseline, tmp_path):
     assert (result.zones["west"]["count"], result.count) == (west, west + 1)
     assert [zone["occupied"] for zone in result.zones.values()] == [True, True, None]
     assert result.spaces == {"capacity": 3, "taken": 2, "free": 0, "unknown": 1}
+    assert result.zones["beyond"]["count"] is None
     assert result.warnings[-1].endswith("may hold more: beyond")
 
 
