@@ -37,7 +37,6 @@ from edgecount.cli.output import (
 )
 from edgecount.cli.records import print_record, stream_csv_printer
 from edgecount.tables import Record
-from edgecount_runtime.ground.telemetry import GimbalFrame, check_address, find_subtitles
 from edgecount_runtime.outputs import MqttPublisher, parse_address
 from edgecount_runtime.streams import (
     DEFAULT_FROZEN_AFTER,
@@ -48,6 +47,7 @@ from edgecount_runtime.streams import (
     read_cameras,
 )
 from edgecount_runtime.system import parse_size
+from edgecount_runtime.telemetry import GimbalFrame, check_address, find_subtitles
 from edgecount_runtime.video import parse_raw, without_secrets
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pyvips
 
-from edgecount_runtime.ground.telemetry import Attitude, LocalFrame, focal_pixels, rays, rotations
+from edgecount_runtime.ground import Attitude, LocalFrame, focal_pixels, rays, rotations
 
 _COARSE = 8  # pixels between the rays that are traced; the rest are interpolated
 

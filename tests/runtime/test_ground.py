@@ -77,6 +77,6 @@ def test_objects_tell_a_gross_error_of_scale(count, gsd, expected):
 
 
 def test_the_optional_libraries_are_imported_only_when_they_are_used():
-    program = "import sys, edgecount_runtime.ground.telemetry; print(*sys.modules)"
+    program = "import sys, edgecount_runtime.telemetry; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "numpy" in loaded and not {"rasterio", "pymavlink"} & set(loaded)

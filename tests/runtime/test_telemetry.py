@@ -14,7 +14,7 @@ import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
 from edgecount_runtime.ground import LocalFrame
-from edgecount_runtime.ground.telemetry import Autopilot, FlightLog, NoPose
+from edgecount_runtime.telemetry import Autopilot, FlightLog, NoPose
 from scenery import trained_at, write_subtitles, write_video
 from squares import build_bundle, draw_squares
 
@@ -204,6 +204,15 @@ def test_a_height_that_the_objects_contradict_gives_no_scale_or_place(tmp_path):
     records = list(watch(counter, video, count_blind=True))
     assert [record["telemetry"] for record in records] == ["wrong height", "wrong height", "ok"]
     assert records[1]["scale"] == 1 and "map_points" not in records[1]
+
+
+def test_a_log_with_only_an_altitude_takes_the_height_that_is_given(model, tmp_path):
+    counter, video = load(model, threads=1, nadir=True), write_video(tmp_path / "a.avi", [IMAGE])
+    line = "[focal_len : 240] [latitude: 47.37] [longtitude: 8.55] [altitude: 460.1]"
+    video.with_suffix(".SRT").write_text(f"1\n00:00:00,000 --> 00:00:01,000\n{line}\n")
+    assert next(watch(counter, video, count_blind=True))["telemetry"] == "missing"
+    record = next(watch(counter, video, count_blind=True, height=HEIGHT))
+    assert (record["telemetry"], record["gsd"]) == ("ok", pytest.approx(0.1, rel=1e-3))
 
 
 def test_messages_are_asked_for_and_counts_do_not_flood_the_radio(aircraft):

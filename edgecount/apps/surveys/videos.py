@@ -12,8 +12,8 @@ from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto
 from edgecount.apps.surveys.workspace import Arrays, Workspace, file_key
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.ground import LOWEST, LocalFrame, focal_pixels
-from edgecount_runtime.ground.telemetry import Cue, FlightLog, find_subtitles
 from edgecount_runtime.system import sha256, write_file
+from edgecount_runtime.telemetry import Cue, FlightLog, find_subtitles
 from edgecount_runtime.video import Gap, read_video
 
 _STEP = 0.2  # of the height, which leaves about three quarters of a frame in the next

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
-from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude, Pose, focal_pixels, size_error
-from edgecount_runtime.ground.telemetry import (
+from edgecount_runtime.images.arrays import frame_size
+from edgecount_runtime.images.scale import Scaling
+from edgecount_runtime.telemetry import (
     Autopilot,
     FlightLog,
     GimbalFrame,
     NoPose,
     find_subtitles,
 )
-from edgecount_runtime.images.arrays import frame_size
-from edgecount_runtime.system.arguments import check_positive
 from edgecount_runtime.video.frames import Frame, Gap, VideoSource
 
 log = logging.getLogger(__name__)
@@ -30,29 +30,29 @@ _FIRST_WAIT = 3.0  # seconds; an autopilot announces itself once a second
 
 
 def aerial_stage(
-    counter: Counter,
+    scaling: Scaling,
+    budget: Budget,
     feed: VideoSource,
     mavlink: str | None,
     focal_length: float | None,
-    height: float | None = None,
-    gimbal: int | None = None,
-    gimbal_frame: GimbalFrame | None = None,
+    height: float | None,
+    gimbal: int | None,
+    gimbal_frame: GimbalFrame | None,
 ) -> Stage | None:
     """For an autopilot if one is named, or else for the flight log beside a recording."""
-    check_positive("height", height)
     if mavlink:
         if not focal_length:
             raise EdgecountError("an autopilot does not tell the lens; give `focal_length` too")
-        with counter.charging("mavlink"):
+        with budget.charging("mavlink"):
             autopilot = Autopilot(mavlink, gimbal=gimbal, gimbal_frame=gimbal_frame)
         autopilot.wait_for_pose(_FIRST_WAIT)
-        return _InFlight(counter, feed, focal_length, height, autopilot)
+        return _InFlight(scaling, feed, focal_length, height, autopilot)
     if gimbal is not None or gimbal_frame:
         raise EdgecountError("`gimbal` and `gimbal_frame` are for an autopilot; give `mavlink`")
     subtitles = find_subtitles(Path(feed.name)) if feed.recorded else None
     try:
         if subtitles:
-            return _Recorded(counter, feed, focal_length, height, FlightLog(subtitles))
+            return _Recorded(scaling, feed, focal_length, height, FlightLog(subtitles))
     except EdgecountError as error:  # they may be ordinary subtitles
         log.info("%s", error)
     if focal_length or height:
@@ -67,7 +67,7 @@ def aerial_stage(
 class _Aerial(Stage, ABC):
     """A frame with no sound pose says why in `telemetry`, and is counted as if none were known."""
 
-    counter: Counter
+    scaling: Scaling
     feed: VideoSource
     lens: float | None  # the user's word, like `height`
     height: float | None
@@ -83,7 +83,7 @@ class _Aerial(Stage, ABC):
     def prepare(self, frame: Frame, request: Request) -> None:
         try:
             self._view = pose, focal_length = self._view_of(frame)
-            scaling = self.counter.scaling
+            scaling = self.scaling
             if scaling.model_gsd and not (scaling.factor or scaling.gsd) and self._size_error == 1:
                 request.scale = self._steady(pose.gsd(focal_length) / scaling.model_gsd)
         except NoPose as fault:
@@ -114,8 +114,8 @@ class _Aerial(Stage, ABC):
     def _contradiction(self, result: Result, pose: Pose, focal_length: float) -> NoPose | None:
         """The last frame that showed enough objects decides."""
         if result.objects is not None:
-            manifest, gsd = self.counter.bundle.manifest, pose.gsd(focal_length)
-            error = size_error(result.objects.size, gsd, manifest.object_size, manifest.gsd)
+            scaling, gsd = self.scaling, pose.gsd(focal_length)
+            error = size_error(result.objects.size, gsd, scaling.object_size, scaling.model_gsd)
             self._size_error = error or self._size_error
         if self._size_error == 1:
             return None
@@ -167,7 +167,7 @@ class _Recorded(_Aerial):
         cue = self.flight.at(frame.elapsed)
         if cue is None:
             raise NoPose("stale", "the .SRT file gives no position for this part")
-        if not (cue.attitude or self.counter.scaling.nadir):
+        if not (cue.attitude or self.scaling.nadir):
             raise NoPose("missing", "the .SRT file gives no camera angles, and `nadir` is not set")
         height = math.nan if cue.height is None else cue.height
         attitude = cue.attitude or Attitude(heading=math.nan)
@@ -176,8 +176,8 @@ class _Recorded(_Aerial):
 
 def _place(seen: FrameResult, pose: Pose, focal_length: float) -> None:
     """Give a frame its scale, and if the heading is known, its objects their coordinates."""
-    result = seen.result
-    plane = pose.plane((result.width, result.height), focal_length)
+    plane = pose.plane((seen.result.width, seen.result.height), focal_length)
+    result = replace(seen.result, ground=plane)
     seen.keys |= {"latitude": round(pose.latitude, 8), "longitude": round(pose.longitude, 8)}
     seen.keys["camera_height"] = round(pose.height, 2)
     if result.gsd is None:

@@ -1,7 +1,7 @@
 """From pixels to metres on the ground, and from those to the Earth.
 
-A `GroundPlane` is all that its users know. A map or a camera's pose gives one, and the subpackage
-`telemetry` gives poses. Only `MapPlane` and `reproject` need rasterio.
+A `GroundPlane` is all that its users know. A map or a camera's pose gives one.
+Only `MapPlane` and `reproject` need rasterio.
 """
 
 from typing import TYPE_CHECKING

@@ -9,7 +9,6 @@ from msgspec import Meta
 from edgecount_runtime.analytics.bays import DEFAULT_HOLD
 from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
 from edgecount_runtime.analytics.stages import Stage
-from edgecount_runtime.ground.telemetry import GimbalFrame
 from edgecount_runtime.system.options import (
     NotNegative,
     Options,
@@ -19,6 +18,7 @@ from edgecount_runtime.system.options import (
     Whole,
     wrong_argument,
 )
+from edgecount_runtime.telemetry import GimbalFrame
 
 DEFAULT_TIMEOUT = 5.0
 DEFAULT_FROZEN_AFTER = 30.0

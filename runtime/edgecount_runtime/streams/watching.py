@@ -14,11 +14,11 @@ from edgecount_runtime.analytics.stages import FrameResult, Stage
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground.telemetry import find_subtitles
 from edgecount_runtime.streams.options import WatchOptions
 from edgecount_runtime.streams.session import Session
 from edgecount_runtime.system import parse_size
 from edgecount_runtime.system.options import taking
+from edgecount_runtime.telemetry import find_subtitles
 from edgecount_runtime.video import FrameSource, VideoSource, open_feed, read_feed
 
 
@@ -54,7 +54,7 @@ def watch(
 
     stages = _built_in_stages(counter, feed, options)
     camera = (options.focal_length, options.height, options.gimbal, options.gimbal_frame)
-    aerial = aerial_stage(counter, feed, options.mavlink, *camera)
+    aerial = aerial_stage(counter.scaling, counter.budget, feed, options.mavlink, *camera)
     stages += [
         *filter(None, [aerial]),
         *options.stages,

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.ground.camera import Attitude
-from edgecount_runtime.ground.earth import LocalFrame
+from edgecount_runtime.ground import Attitude, LocalFrame
 
 _NUMBER = r"([-+]?\d{1,9}(?:\.\d+)?)"
 _CLOCK = r"(\d\d):(\d\d):(\d\d)[,.](\d{1,3})"

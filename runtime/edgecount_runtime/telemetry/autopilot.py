@@ -17,14 +17,14 @@ from typing import Any, get_args
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.ground.camera import Attitude, Pose
-from edgecount_runtime.ground.telemetry.gimbals import (
+from edgecount_runtime.ground import Attitude, Pose
+from edgecount_runtime.system.options import Count, Positive, checked, wrong_argument
+from edgecount_runtime.telemetry.gimbals import (
     GimbalFrame,
     gimbal_attitude,
     look_alike,
     stated_frame,
 )
-from edgecount_runtime.system.arguments import check_count, check_positive
 
 DEFAULT_MAX_AGE = 1.0
 # pymavlink would also take the name of a log to replay, or of a program to run.
@@ -63,18 +63,17 @@ class Autopilot:
         gimbal_frame: What its angles are measured from, in place of what its messages say.
     """
 
+    @checked
     def __init__(
         self,
         address: str,
-        max_age: float = DEFAULT_MAX_AGE,
-        gimbal: int | None = None,
+        max_age: Positive = DEFAULT_MAX_AGE,
+        gimbal: Count | None = None,
         gimbal_frame: GimbalFrame | None = None,
     ) -> None:
         check_address(address)
-        check_positive("max_age", max_age)
-        check_count("gimbal", gimbal)
         if gimbal_frame not in (None, *get_args(GimbalFrame)):
-            raise EdgecountError("`gimbal_frame` must be earth, heading or aircraft")
+            raise wrong_argument("gimbal_frame", "earth, heading or aircraft", gimbal_frame)
         self.address, self._max_age = address, max_age
         self._gimbal, self._gimbal_frame = gimbal, gimbal_frame
         self._gimbal_expected = bool(gimbal or gimbal_frame)

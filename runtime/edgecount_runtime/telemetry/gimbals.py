@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from edgecount_runtime.ground.camera import Attitude, rotations
+from edgecount_runtime.ground import Attitude, rotations
 
 # What the angles are measured from: north and the horizon, the aircraft's nose and the horizon, or
 # the aircraft's own axes.

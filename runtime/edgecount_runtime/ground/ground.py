@@ -1,3 +1,0 @@
-from edgecount_runtime.ground.plane import GroundPlane as Ground
-
-__all__ = ["Ground"]
