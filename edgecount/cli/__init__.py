@@ -54,6 +54,10 @@ def _run(arguments: list[str]) -> str | None:
     # Nothing that counts needs BLAS, whose idle threads would take memory and start-up time.
     if command in ("count", "watch", "survey", "evaluate"):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if any("://" in argument for argument in arguments):  # few commands need video's modules
+        from edgecount_runtime.video import hide_addresses
+
+        hide_addresses()
     from edgecount.cli.output import start_logging
     from edgecount_runtime import EdgecountError
 

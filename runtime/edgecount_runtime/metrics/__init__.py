@@ -1,5 +1,12 @@
 """Count error against labels, and drift against FP32."""
 
+from edgecount_runtime.metrics.agreement import (
+    Agreement,
+    ClassDrift,
+    ObjectDrift,
+    Prediction,
+    compare,
+)
 from edgecount_runtime.metrics.counts import (
     FRAME,
     GAME_LEVELS,
@@ -16,8 +23,13 @@ __all__ = [
     "FRAME",
     "GAME_LEVELS",
     "Accuracy",
+    "Agreement",
+    "ClassDrift",
     "Drift",
+    "ObjectDrift",
+    "Prediction",
     "accuracy",
+    "compare",
     "counted_blocks",
     "drift",
     "match_points",

@@ -16,7 +16,7 @@ from edgecount_runtime.bundle.gate import (
 )
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.geometry.objects import Objects
-from edgecount_runtime.metrics import Drift, drift, match_points
+from edgecount_runtime.metrics.counts import Drift, drift, match_points
 
 
 class Prediction(NamedTuple):
