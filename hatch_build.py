@@ -1,6 +1,7 @@
 """Which models go into the wheel, and so which licences it is under.
 
-EDGECOUNT_MODELS names them, with commas between, or is `none`. By default they all do.
+EDGECOUNT_MODELS names them, with commas between, or is `all` or `none`. By default they are those
+whose licence allows commercial use.
 """
 
 import json
@@ -12,17 +13,36 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.metadata.plugin.interface import MetadataHookInterface
 
 CODE_LICENCE = "Apache-2.0"
+PIP_FOLDERS = ("pip-req-build-", "pip-install-", "pip-wheel-", "pip-download-")
+
+
+def licences(model: Path) -> list[str]:
+    return json.loads((model / "manifest.json").read_bytes())["licence"].split(" AND ")
+
+
+def is_open(model: Path) -> bool:
+    return not any("-NC" in name.upper() or name == "unspecified" for name in licences(model))
 
 
 def chosen_models(root: str) -> list[Path]:
     manifests = Path(root).glob("runtime/edgecount_runtime/models/*/manifest.json")
     folders = {path.parent.name: path.parent for path in sorted(manifests)}
-    names = os.environ.get("EDGECOUNT_MODELS", "").replace(",", " ").split() or list(folders)
-    if names == ["none"]:
-        return []
+    words = os.environ.get("EDGECOUNT_MODELS", "").replace(",", " ").split()
+    if not words:
+        return list(filter(is_open, folders.values()))
+    names = {("all",): list(folders), ("none",): []}.get(tuple(words), words)
     if unknown := [name for name in names if name not in folders]:
         raise ValueError(
-            f"EDGECOUNT_MODELS names '{unknown[0]}'; give none, or some of: {', '.join(folders)}"
+            f"EDGECOUNT_MODELS names '{unknown[0]}'; "
+            f"give all, none, or some of: {', '.join(folders)}"
+        )
+    # pip keeps the wheels that it builds from an address, and hands them to later installs
+    # whatever the variable then says. It keeps none that it builds in a folder of the user's.
+    fetched = any(part.startswith(PIP_FOLDERS) for part in Path(root).parts)
+    if fetched and (restricted := [name for name in names if not is_open(folders[name])]):
+        raise ValueError(
+            f"{restricted[0]} is not for commercial use, and pip's cache could bring it back "
+            "unasked; clone the repository, and run pip install . in it"
         )
     return [folders[name] for name in names]
 
@@ -37,8 +57,5 @@ class Models(BuildHookInterface):
 
 class Licence(MetadataHookInterface):
     def update(self, metadata: dict[str, Any]) -> None:
-        terms = {CODE_LICENCE}
-        for folder in chosen_models(self.root):
-            manifest = json.loads((folder / "manifest.json").read_bytes())
-            terms.update(manifest["licence"].split(" AND "))
+        terms = {CODE_LICENCE}.union(*map(licences, chosen_models(self.root)))
         metadata["license"] = " AND ".join(sorted(terms))

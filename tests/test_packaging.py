@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import subprocess
 import sys
 import zipfile
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+
+from edgecount_runtime.bundle import open_bundle, shipped_names
 
 REPOSITORY = Path(__file__).parents[1]
 SCENE = REPOSITORY / "tests/fixtures/v1/bundle/self-test-1.png"
@@ -31,15 +34,44 @@ def count(folder):
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
-def test_by_default_every_model_is_there(tmp_path, monkeypatch):
+@pytest.fixture
+def checkout(tmp_path):
+    """The licences are not those that the names suggest."""
+    for name, licence in {"a-open": "CC-BY-NC-4.0", "b": "MIT", "c": "MIT AND unspecified"}.items():
+        folder = tmp_path / "checkout/runtime/edgecount_runtime/models" / name
+        folder.mkdir(parents=True)
+        (folder / "manifest.json").write_text(json.dumps({"licence": licence}))
+    return tmp_path / "checkout"
+
+
+def chosen(root, models, monkeypatch):
+    monkeypatch.setenv("EDGECOUNT_MODELS", models)
+    chosen_models = runpy.run_path(str(REPOSITORY / "hatch_build.py"))["chosen_models"]
+    return [folder.name for folder in chosen_models(str(root))]
+
+
+def test_by_default_the_wheel_is_open_and_counts_with_vehicles_open(tmp_path, monkeypatch):
     names, licence = install(tmp_path, "", monkeypatch)
-    assert {"vehicles", "vehicles-open"} <= set(names) and "-NC" in licence
-
-
-def test_with_only_the_open_model_it_is_the_default(tmp_path, monkeypatch):
-    names, licence = install(tmp_path, "vehicles-open", monkeypatch)
-    assert names == ["vehicles-open"] and "-NC" not in licence and "CC-BY-4.0" in licence
+    assert "vehicles-open" in names and "-NC" not in licence and "CC-BY-4.0" in licence
     assert json.loads(count(tmp_path).stdout)["model"] == "vehicles-open"
+
+
+def test_with_all_models_the_wheel_states_every_licence(tmp_path, monkeypatch):
+    names, licence = install(tmp_path, "all", monkeypatch)
+    stated = {term for name in names for term in open_bundle(name).manifest.licence.split(" AND ")}
+    assert names == shipped_names() and set(licence.split(" AND ")) == stated | {"Apache-2.0"}
+
+
+def test_a_model_is_open_by_its_bundle_s_licence(checkout, monkeypatch):
+    assert chosen(checkout, "", monkeypatch) == ["b"]
+    assert chosen(checkout, "a-open, c", monkeypatch) == ["a-open", "c"]
+
+
+def test_a_wheel_that_pip_would_cache_holds_only_open_models(checkout, monkeypatch):
+    fetched = checkout.rename(checkout.with_name("pip-req-build-x1y2"))
+    assert chosen(fetched, "", monkeypatch) == chosen(fetched, "b", monkeypatch) == ["b"]
+    with pytest.raises(ValueError, match=r"a-open is not for commercial use.*clone"):
+        chosen(fetched, "all", monkeypatch)
 
 
 def test_with_no_model_one_must_be_named(tmp_path, monkeypatch):
