@@ -82,7 +82,7 @@ make_arm_root() {
     local file core
     apt arm64 update
     apt arm64 install --download-only --no-install-recommends python3 libstdc++6 \
-        doctest-dev libpng-dev libssl-dev nlohmann-json3-dev
+        doctest-dev libcli11-dev libpng-dev libssl-dev nlohmann-json3-dev
     for file in apt-arm64/archives/*.deb; do dpkg -x "$file" .; done
     rm -r apt-arm64
     # The linker would follow these links out of the folder.

@@ -14,11 +14,8 @@ from edgecount_runtime.backends.selection import (
     start_engine,
 )
 
-ENGINES: dict[str, type[Engine]]  # made on first use, since it imports every back end
-
 __all__ = [
     "BACKENDS",
-    "ENGINES",
     "PRECISIONS",
     "Engine",
     "EngineSpec",
@@ -29,9 +26,3 @@ __all__ = [
     "open_session",
     "start_engine",
 ]
-
-
-def __getattr__(name: str) -> dict[str, type[Engine]]:
-    if name != "ENGINES":
-        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-    return {name: backend.engine_class() for name, backend in BACKENDS.items()}

@@ -1,6 +1,8 @@
 """ONNX Runtime on the CPU."""
 
 import os
+import platform
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,12 +13,34 @@ from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
 from edgecount_runtime.system.memory import MIB
 
+_CPUS = Path("/sys/devices/system/cpu")
+_ALLOWS_OFFLINE_CORES = (1, 27)
+
 
 def import_onnxruntime() -> ModuleType:
+    _check_cores()
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     module = require("onnxruntime")
     module.disable_telemetry_events()
     return module
+
+
+@cache  # once it has started, it does not look at the cores again
+def _check_cores() -> None:
+    """On Arm, older releases abort the whole process if a power mode has switched cores off."""
+    if platform.machine() != "aarch64" or not (_CPUS / "online").exists():
+        return
+    if (_CPUS / "online").read_text() == (_CPUS / "present").read_text():
+        return
+    from importlib import metadata  # it is slow to import, and seldom needed
+
+    for name in ("onnxruntime", "onnxruntime-gpu"):
+        for found in metadata.distributions(name=name):
+            if tuple(map(int, found.version.split(".")[:2])) < _ALLOWS_OFFLINE_CORES:
+                raise EdgecountError(
+                    f"onnxruntime {found.version} crashes while some cores are switched off; "
+                    "choose a power mode with every core on (nvpmodel), or another `backend`"
+                )
 
 
 def open_session(model: Path | bytes, threads: int = 0, **settings: object) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from edgecount_runtime.backends.base import CpuEngine, EngineSpec, Outputs, Shape
+from edgecount_runtime.backends.disk_cache import trim_cache
 from edgecount_runtime.errors import BundleError, EdgecountError, one_line, require
 from edgecount_runtime.system.files import make_folder
 from edgecount_runtime.system.memory import MIB, release_freed_memory
@@ -110,6 +111,8 @@ class OpenVinoEngine(CpuEngine):
             self._request = compiled.create_infer_request()
             if not fixed:
                 self._request.infer([np.zeros((1, side, side, 3), np.uint8)])
+        if self.spec.cache_dir:
+            trim_cache(self.spec.cache_dir, "*.blob")
 
     def _reshape(self, width: int, height: int) -> None:
         pixels = width * height

@@ -60,9 +60,16 @@ def preferred_backends() -> list[str]:
 
 
 def candidates(
-    bundle: Bundle, backend: str | None, precision: str | None, device: str | None = None
+    bundle: Bundle,
+    backend: str | None,
+    precision: str | None,
+    device: str | None = None,
+    undecided: bool = False,
 ) -> list[Variant]:
-    """The variants that may run, best first. A failed one needs its precision named."""
+    """The variants that may run, best first.
+
+    One that has not passed the gate needs its precision named, or `undecided` if it did not fail.
+    """
     if backend not in (None, *BACKENDS):
         raise EdgecountError(f"unknown back end '{backend}'; choose from: {', '.join(BACKENDS)}")
     if precision not in (None, *PRECISIONS):
@@ -77,15 +84,25 @@ def candidates(
         for variant in bundle.manifest.variants
         if variant.backend in backends
         and variant.precision in precisions
-        and (precision or variant.passed is not False)
+        and (precision or variant.loads_by_default or (undecided and variant.passed is None))
     ]
     if not found:
-        wanted = " ".join(filter(None, (backend, precision))) or "passing"
-        held = ", ".join(variant.label for variant in bundle.manifest.variants)
-        raise BundleError(f"{bundle.folder} has no {wanted} variant; name one of: {held}")
+        raise _none_to_run(bundle, backend, precision)
 
     def rank(variant: Variant) -> tuple[bool, int, int]:
         speed = BACKENDS[variant.backend].precisions.index(variant.precision)
-        return variant.passed is False, backends.index(variant.backend), speed
+        return not variant.loads_by_default, backends.index(variant.backend), speed
 
     return sorted(found, key=rank)
+
+
+def _none_to_run(bundle: Bundle, backend: str | None, precision: str | None) -> BundleError:
+    variants = bundle.manifest.variants
+    if not any(variant.loads_by_default for variant in variants) and not precision:
+        return BundleError(
+            f"{bundle.folder} has no passing variant, and its report.html says why; "
+            "export it again, or give `precision` to count with it all the same"
+        )
+    wanted = " ".join(filter(None, (backend, precision))) or "passing"
+    held = ", ".join(variant.label for variant in variants)
+    return BundleError(f"{bundle.folder} has no {wanted} variant; name one of: {held}")

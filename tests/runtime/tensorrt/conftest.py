@@ -70,6 +70,7 @@ def gpu(monkeypatch, tmp_path):
         return function(*arguments)
 
     monkeypatch.setattr(cache, "run_in_subprocess", build_here)
+    monkeypatch.setattr(cache, "_end_process_above", lambda limit: None)
 
     def remove_doubles():
         if str(DOUBLES) in sys.path:

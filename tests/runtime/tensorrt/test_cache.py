@@ -1,8 +1,10 @@
+import os
 import sys
 
 import pytest
 
 from edgecount_runtime import EdgecountError, load
+from edgecount_runtime.backends import disk_cache
 
 
 @pytest.fixture
@@ -26,8 +28,40 @@ def test_an_engine_is_built_once_for_a_model_and_a_gpu(gpu, start):
     gpu.properties.name = b"Thor"
     start()
     assert gpu.builds == 3
-    start(max_memory="8G")  # the workspace follows the budget
-    assert gpu.builds == 4
+
+
+def test_orins_of_different_sizes_share_no_engine(gpu, start, tmp_path):
+    start()
+    gpu.properties.multiProcessorCount = 16
+    start()
+    gpu.properties.totalGlobalMem *= 2
+    start()
+    assert len(list((tmp_path / "engines").glob("*.plan"))) == 3
+
+
+def test_the_engines_used_longest_ago_make_room(gpu, start, tmp_path, monkeypatch):
+    start(), start("fp16")
+    (tmp_path / "engines" / "mine.plan").write_bytes(bytes(1 << 20))
+    for file in (tmp_path / "engines").iterdir():
+        os.utime(file, (0, 0))
+    monkeypatch.setattr(
+        disk_cache, "_MOST_BYTES", 2.1 * only(tmp_path, "fp32*.plan").stat().st_size
+    )
+    start(), start("int8")
+    kept = sorted(file.name[:4] for file in (tmp_path / "engines").glob("*.plan"))
+    assert kept == ["fp32", "int8", "mine"]
+
+
+def test_a_build_is_held_to_the_budget_and_serves_it_once_it_is_made(
+    gpu_bundle, gpu_environment, cli
+):
+    count = ("count", gpu_bundle / "self-test-1.png", "-m", gpu_bundle, "--backend", "tensorrt")
+    count, tight = (*count, "--precision", "int8"), ("--max-memory", "600M")
+    greedy = gpu_environment | {"DOUBLE_FAULT": "greedy"}
+    done = cli(*count, *tight, env=greedy)
+    assert done.returncode == 1 and "needs more than 600M to build" in done.stderr
+    assert cli(*count, env=gpu_environment).returncode == 0
+    assert cli(*count, *tight, env=greedy).returncode == 0
 
 
 def test_timings_carry_over_to_the_next_build(start, tmp_path):

@@ -21,11 +21,8 @@ class Recipe(NamedTuple):
 
 
 def workspace_for(max_memory: int) -> int:
-    """Up to half of the budget; left alone, it is all of a Jetson's memory.
-
-    It is a power of two, so that a small change of the budget does not cost a new build.
-    """
-    return 1 << max(max_memory.bit_length() - 2, 0)
+    """Up to half of the budget; left alone, it is all of a Jetson's memory."""
+    return max_memory // 2
 
 
 def build_plan(trt: ModuleType, recipe: Recipe, timings: bytes = b"") -> tuple[bytes, bytes]:

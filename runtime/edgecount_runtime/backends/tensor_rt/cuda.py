@@ -74,6 +74,9 @@ class Gpu:
         properties = self._call(cuda.cudaGetDeviceProperties, number)
         name = properties.name.partition(b"\0")[0].decode()
         self.name = f"{name} (SM {properties.major}.{properties.minor})"
+        # Every Orin has one name. A Jetson's exact memory moves with what its firmware reserves.
+        gibibytes = round(properties.totalGlobalMem / 2**30)
+        self.model = f"{self.name}, {properties.multiProcessorCount} SMs, {gibibytes} GiB"
         self.integrated = bool(properties.integrated)  # as on a Jetson: it uses system memory
         self.allocated = 0  # bytes, pinned ones included
         self._owned: list[tuple[Callable[..., Any], Any]] = []

@@ -112,7 +112,7 @@ class TensorRtEngine(Engine):
             if (engine := runtime.deserialize_cuda_engine(plan)) is not None:
                 return engine, len(plan)
             log.warning("TensorRT refused the cached engine (%s)", self._logger.take_reason())
-        plan = cache.build()
+        plan = cache.build(self.spec.build_memory)
         engine = runtime.deserialize_cuda_engine(plan)
         self._require(engine is not None, "load the engine that it built")
         return engine, len(plan)

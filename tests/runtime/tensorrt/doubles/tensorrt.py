@@ -7,6 +7,7 @@ DOUBLE_FAULT makes it misbehave, as in "miscount:int8".
 import functools
 import os
 import pickle
+import time
 from enum import IntEnum
 from types import SimpleNamespace
 
@@ -140,6 +141,9 @@ class Builder:
         assert network._image.shape[0] == -1 or all(p[2][0] == 1 for p in config._profiles)
         if _fault("crash", model):
             os.kill(os.getpid(), 11)
+        if _fault("greedy", model):
+            self._heap = np.ones(700 << 20, np.uint8)
+            time.sleep(30)
         if _fault("unbuildable", model):
             self._logger.log(ILogger.Severity.WARNING, "a remark")
             self._logger.log(ILogger.Severity.ERROR, "no tactic\nfor this layer")

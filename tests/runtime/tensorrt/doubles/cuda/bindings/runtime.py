@@ -28,7 +28,14 @@ class cudaMemcpyKind(IntEnum):
 cudaStreamNonBlocking, cudaEventBlockingSync, cudaEventDisableTiming = 1, 1, 2
 
 state = SimpleNamespace(
-    properties=SimpleNamespace(name=b"Orin\0\0", major=8, minor=7, integrated=1),
+    properties=SimpleNamespace(
+        name=b"Orin\0\0",
+        major=8,
+        minor=7,
+        integrated=1,
+        multiProcessorCount=8,
+        totalGlobalMem=7620 << 20,
+    ),
     calls=[],  # (name, arguments)
     failures={},  # name → the status to return
     device={},  # address → bytes
