@@ -9,12 +9,10 @@ from edgecount.data import read_dataset
 from edgecount.exporting import calibrate, export
 from edgecount.pruning import prune
 from edgecount.scenes import write_scenes
-from edgecount.training.mix import PathLike
 from edgecount.training.run import train
 from edgecount_export import Report
 from edgecount_runtime import load
-from edgecount_runtime.system import make_folder, write_file
-from edgecount_runtime.system.arguments import as_path, check_count
+from edgecount_runtime.system import Count, PathName, checked, make_folder, write_file
 
 log = logging.getLogger(__name__)
 
@@ -27,15 +25,15 @@ class DemoResult:
     drawn: int
 
 
-def run_demo(output: PathLike = "edgecount-demo", steps: int = 300) -> DemoResult:
+@checked
+def run_demo(output: PathName = "edgecount-demo", steps: Count = 300) -> DemoResult:
     """Draw car parks, train a network on them, prune and export it, and count a new scene.
 
     Args:
         output: The folder for the checkpoints, the calibration file, the bundle and the pictures.
         steps: How long to train. Two thirds as many more follow the pruning.
     """
-    check_count("steps", steps)
-    folder = as_path("output", output)
+    folder = Path(output)
     make_folder(folder)
     trained, pruned = folder / "trained.safetensors", folder / "pruned.safetensors"
     calibration, bundle = folder / "pruned.calibration", folder / "bundle"

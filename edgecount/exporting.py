@@ -11,27 +11,30 @@ from typing import NamedTuple
 import numpy as np
 
 import edgecount_export
-from edgecount.data import Dataset, MissingLabels, read_dataset
+from edgecount.data import Dataset, MissingLabels, read_dataset, training_split
 from edgecount.data.reader import UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
 from edgecount_export import Convention, Images, ModelInfo, Network, PeakDecoder, Progress, Report
 from edgecount_export.inputs import image_of, listed
+from edgecount_runtime.bundle import FEWEST_OBJECTS, is_non_commercial
 from edgecount_runtime.errors import EdgecountError, require
-from edgecount_runtime.images import Image
-from edgecount_runtime.system.arguments import PathName, check_path, check_positive
+from edgecount_runtime.images import Image, hold_out
+from edgecount_runtime.system import PathName, Positive, checked
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8
 _SELF_TEST_SIZE = (320, 256)
+_ENOUGH_OBJECTS, _MORE_HELD_OUT = 5 * FEWEST_OBJECTS, 0.2
 
 
+@checked
 def calibrate(
     model: PathName,
     images: Images,
     output: PathName,
     *,
-    scale: float | None = None,
-    gsd: float | None = None,
+    scale: Positive | None = None,
+    gsd: Positive | None = None,
     readout: str | None = None,
     ranges: str = "auto",
     convention: Convention | None = None,
@@ -45,14 +48,15 @@ def calibrate(
         output: The file to write.
         scale: As for `export`, like `gsd`, `readout`, `ranges`, `convention` and `progress`.
     """
-    found = _split(_read(images, "empty"), "train")
-    network, scale = _at_gsd(network_of(model, readout, convention), scale, gsd)
+    data = _read(images, "empty")
+    network, scale = _at_gsd(_fitted_on(network_of(model, readout, convention), data), scale, gsd)
     with step_bars(progress) as show:
         edgecount_export.calibrate(
-            network, found, output, scale=scale or 1.0, ranges=ranges, progress=show
+            network, _split(data, "train"), output, scale=scale, ranges=ranges, progress=show
         )
 
 
+@checked
 def export(
     model: PathName,
     calibration: Images,
@@ -61,8 +65,8 @@ def export(
     validation: Images | None = None,
     targets: Sequence[str] | None = None,
     max_drift: float | None = None,
-    scale: float | None = None,
-    gsd: float | None = None,
+    scale: Positive | None = None,
+    gsd: Positive | None = None,
     readout: str | None = None,
     ranges: str = "auto",
     classes: Sequence[str] | None = None,
@@ -81,11 +85,12 @@ def export(
             set, of which the training split is used.
         output: The bundle's folder. A bundle there is replaced, unless it did better at the gate.
         validation: The images to measure on, or a data set, of which the validation split is used.
-            By default some of `calibration` are held out. An image given in both serves only one.
+            By default some of `calibration` are held out, and of a data set those that training
+            holds out. An image given in both serves only one.
         targets: Any of "onnx", "openvino" and "tensorrt". By default all that can be written.
         max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting peaks.
         scale: Resize images by this factor, now and when counting, unless they state their own
-            ground resolution.
+            ground resolution. By default each gets the scale that counting it would find.
         gsd: The images' metres per pixel, in place of `scale`.
         readout: Count by "sum" or by "peaks". By default as the checkpoint says.
         ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
@@ -111,9 +116,11 @@ def export(
     is_shared = validation is None or _is_same_path(calibration, validation)
     first = read(calibration, missing_labels if is_shared else "empty")
     fitting, judged = _split(first, "train"), None
-    if validation is not None:
+    if is_shared and isinstance(first, Dataset) and _can_hold_out(first, validation):
+        fitting, judged = _as_training_split(first)
+    elif validation is not None:
         judged = _split(first if is_shared else read(validation, missing_labels), "val", "test")
-    network, scale = _at_gsd(opened.network, scale, gsd)
+    network, scale = _at_gsd(_fitted_on(opened.network, first), scale, gsd)
     with _self_test(self_test) as scenes, step_bars(progress) as show:
         return edgecount_export.export(
             network,
@@ -131,6 +138,7 @@ def export(
         )
 
 
+@checked
 def network_of(
     model: PathName, readout: str | None, convention: Convention | None = None
 ) -> Network:
@@ -146,7 +154,6 @@ class _OpenedModel(NamedTuple):
 def _open_model(
     model: PathName, readout: str | None, convention: Convention | None
 ) -> _OpenedModel:
-    check_path("model", model)
     if readout not in (None, "sum", "peaks"):
         raise EdgecountError(f"`readout` is sum or peaks, not {readout!r}")
     if Path(model).suffix.lower() == ".onnx":
@@ -209,17 +216,43 @@ def _split(source: Dataset | Images, *wanted: str) -> Images:
     return next(source.splits[name] for name in (*wanted, *source.splits) if name in source.splits)
 
 
+def _can_hold_out(dataset: Dataset, validation: Images | None) -> bool:
+    """Unless the user named the set for validation, and it has a split for that."""
+    if validation is not None and dataset.splits.keys() & {"val", "test"}:
+        return False
+    return sum(map(len, dataset.splits.values())) > 1
+
+
+def _as_training_split(dataset: Dataset) -> tuple[Images, Images]:
+    """Accuracy is measured only on what training holds out.
+
+    Drift needs no labels, so where that has few objects, more images join it without theirs.
+    """
+    fitting, held = training_split(dataset)
+    if len(fitting) < 2 or sum(len(sample.points) for sample in held) >= _ENOUGH_OBJECTS:
+        return fitting, held
+    fitting, more = hold_out(fitting, _MORE_HELD_OUT)
+    return fitting, [*held, *(sample.image for sample in more)]
+
+
+def _fitted_on(network: Network, source: Dataset | Images) -> Network:
+    """INT8 weights are fitted to the images, so a set's ban on commercial use passes to them."""
+    if not (isinstance(source, Dataset) and is_non_commercial(source.provenance.licence)):
+        return network
+    provenance = network.facts.provenance | source.provenance
+    return replace(network, facts=replace(network.facts, provenance=provenance))
+
+
 def _is_same_path(first: Images, second: Images) -> bool:
-    is_path = isinstance(first, str | os.PathLike) and isinstance(second, str | os.PathLike)
-    return is_path and first == second
+    if isinstance(first, str | os.PathLike) and isinstance(second, str | os.PathLike):
+        return Path(first).resolve() == Path(second).resolve()
+    return False
 
 
 def _at_gsd(
     network: Network, scale: float | None, gsd: float | None
 ) -> tuple[Network, float | None]:
     """Rescale to the model's own distance. A model without one is taken to suit the images."""
-    check_positive("scale", scale)
-    check_positive("gsd", gsd)
     if gsd is None:
         return network, scale
     if network.facts.gsd is None:

@@ -26,12 +26,12 @@ from edgecount_calibration import analyse
 from edgecount_export import Convention, Network
 from edgecount_export.network.trace import first_output, input_channels
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system import check_writable_file
-from edgecount_runtime.system.arguments import PathName, check_path
+from edgecount_runtime.system import PathName, check_writable_file, checked
 
 _MCNN_PLACES = {"0": 0, "2": 3, "4": 6, "5": 8}  # of the shared release's convolutions, among ours
 
 
+@checked
 def import_weights(
     file: PathName,
     arch: str,
@@ -58,8 +58,6 @@ def import_weights(
     Returns:
         The convention that the checkpoint holds.
     """
-    check_path("file", file)
-    check_path("output", output)
     check_writable_file(Path(output))
     weights = read_weights(Path(file))
     usual = _usual_convention(arch, weights)

@@ -5,8 +5,8 @@ from edgecount_runtime.errors import require
 
 require("onnx", "export")
 
-from edgecount_calibration.file import Calibration, is_calibration_file, load_calibration
-from edgecount_calibration.graph.geometry import Geometry, analyse
+from edgecount_calibration.file import Calibration, Option, is_calibration_file, load_calibration
+from edgecount_calibration.graph.geometry import analyse
 from edgecount_calibration.graph.graph import INPUT, Graph, Runner, attribute, rebuilt, with_outputs
 from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.placement import (
@@ -18,16 +18,17 @@ from edgecount_calibration.quantize.qdq import dequantized
 from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT, Scheme
 from edgecount_calibration.search import calibrate_graph
 from edgecount_calibration.tensor_scales import tensor_scales
-from edgecount_calibration.tiles import TileRecord, image_digest, image_name, spread
+from edgecount_calibration.tiles import MOST_IMAGES, TileRecord, image_digest, image_name, spread
 
 __all__ = [
     "CPU",
     "INPUT",
+    "MOST_IMAGES",
     "SCHEMES",
     "TENSORRT",
     "Calibration",
-    "Geometry",
     "Graph",
+    "Option",
     "Progress",
     "Runner",
     "Scheme",

@@ -19,6 +19,7 @@ from edgecount_runtime.metrics import drift, match_points
 _GAIN_LIMITS = (0.8, 1.25)
 _NEAR_THRESHOLD = 0.1
 _POOLINGS = 50
+_WITH_SPLITS = 1.3  # objects that come or go, for each one that crosses the threshold
 _FEWEST_IN_TILES = 30  # objects; with fewer, a class's drift or the share unmatched is only luck
 
 
@@ -80,16 +81,17 @@ class DriftEstimator:
         )
         gain = _gain(before.sum(), after.sum())
         flips = np.abs(after * gain - before).sum() / (2 * _NEAR_THRESHOLD)
-        # Two neighbouring cells can also swap places, and split or merge a peak.
+        # Two neighbouring cells can also swap places, and split or merge a peak. The tiles show
+        # too few of those to go by, unless a network has far more than is usual.
+        splits = 0
         for old, new in zip(reference, scores, strict=True):
             found, expected = (
                 find_peaks(score, threshold, radius) & (old > sure) for score in (new * gain, old)
             )
-            flips += abs(int(found.sum()) - int(expected.sum()))
+            splits += abs(int(found.sum()) - int(expected.sum()))
         objects, images = max(self._counts.sum(), 1.0), len(np.unique(self._poolings[0]))
-        per_image = flips / images
-        net = min(per_image, np.sqrt(2 * per_image / np.pi))
-        return gain, float(net * images / objects)
+        per_image = max(_WITH_SPLITS * flips, flips + splits) / images
+        return gain, float(net_flips(per_image) * images / objects)
 
     def _worst_class(self, maps: Sequence[Maps]) -> float:
         if "class_logits" not in maps[0]:
@@ -100,7 +102,13 @@ class DriftEstimator:
 
     def _class_counts(self, maps: Sequence[Maps]) -> np.ndarray:
         """Classes × tiles."""
-        counts = [(self._readout.cells(m) * class_shares(m)).sum(axis=(1, 2)) for m in maps]
+        counts = []
+        for each in maps:
+            cells, logits = self._readout.cells(each), each["class_logits"]
+            if isinstance(self._readout, Peaks):  # an object is wholly of its likeliest class
+                counts.append(np.bincount(logits[:, cells > 0].argmax(0), minlength=len(logits)))
+            else:
+                counts.append((cells * class_shares(each)).sum(axis=(1, 2)))
         return np.transpose(counts)
 
     def _objects(self, maps: Sequence[Maps]) -> tuple[float, float]:
@@ -118,6 +126,15 @@ class DriftEstimator:
         changes = np.abs(np.concatenate(ratios) - 1)
         has_sizes = "log_size" in maps[0] and len(changes)
         return 1 - 2 * len(changes) / objects, float(changes.mean()) if has_sizes else 0.0
+
+
+def net_flips(flips: float) -> float:
+    """The mean change of a count that has so many flips on average, each as likely up as down.
+
+    That is the mean size of a Skellam variable, with its Bessel functions written as an integral.
+    """
+    cosines = np.cos((np.arange(256) + 0.5) * np.pi / 256)
+    return float(flips * np.mean(np.exp(flips * (cosines - 1)) * (1 + cosines)))
 
 
 def _pools(counts: np.ndarray, order: np.ndarray, size: float) -> np.ndarray:

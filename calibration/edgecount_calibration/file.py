@@ -67,6 +67,8 @@ class CalibrationRecord(msgspec.Struct, kw_only=True):
     format_version: int = FORMAT_VERSION
     readout: Readout
     scale: float
+    fixed_scale: bool = False  # it was given, so no other was looked for
+    found_scale: float | None = None  # the commonest that the runtime finds for the images
     tiles: list[TileRecord]
     image_digests: list[str]  # so that export can tell when it validates on the same images
     fits: dict[str, SchemeFit]

@@ -1,6 +1,7 @@
 """Calibrating a graph: every choice is made by what it does to the count."""
 
 import logging
+import statistics
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -21,8 +22,14 @@ from edgecount_calibration.quantize.ranges import METHODS, Range, choose_range
 from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
 from edgecount_calibration.quantize.weights import LayerFitter
 from edgecount_calibration.reference import run_reference
-from edgecount_calibration.tiles import MOST_IMAGES, choose_tiles, image_digest, spread
-from edgecount_runtime.bundle import Maps, PeakDecoder, Readout
+from edgecount_calibration.tiles import (
+    MOST_IMAGES,
+    CalibrationSet,
+    choose_tiles,
+    image_digest,
+    spread,
+)
+from edgecount_runtime.bundle import Maps, PeakDecoder, Peaks, Readout
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, Scaling
 
@@ -46,6 +53,7 @@ def calibrate_graph(
     schemes: Sequence[Scheme] = SCHEMES,
     *,
     locator: PeakDecoder | None = None,
+    found_scales: Mapping[int, float] | None = None,
     max_drift: float | None = None,
     progress: Progress = silent,
 ) -> Calibration:
@@ -59,6 +67,7 @@ def calibrate_graph(
         method: How to set the activations' ranges, or "auto" to try each in turn.
         schemes: The kinds of hardware to fit for.
         locator: How objects are found in its maps, if they are.
+        found_scales: By index, the scales that the runtime finds where nothing fixes one.
         max_drift: The gate's limit, so that the search can stop once it is well inside. Without
             it, the result serves any limit.
         progress: Is told each step's title and the share of it that is done.
@@ -68,7 +77,8 @@ def calibrate_graph(
     if not quantizable_layers(graph):
         raise EdgecountError("the network has no convolution to quantize; give a counting network")
     scaling = scaling or Scaling()
-    search = _Search(graph, readout, locator, images, scaling, schemes, max_drift, progress)
+    tiles = choose_tiles(graph, readout, images, scaling, found_scales, progress)
+    search = _Search(graph, readout, locator, tiles, schemes, max_drift, progress)
     fits, layers = {}, {}
     for scheme in schemes:
         methods = list(METHODS) if method == "auto" else [method]
@@ -76,7 +86,9 @@ def calibrate_graph(
     record = CalibrationRecord(
         readout=readout,
         scale=scaling.exported or 1.0,
-        tiles=search.tiles.records,
+        fixed_scale=scaling.exported is not None,
+        found_scale=statistics.mode(found_scales.values()) if found_scales else None,
+        tiles=tiles.records,
         image_digests=[image_digest(image) for image in spread(images, MOST_IMAGES)],
         fits=fits,
         channel_factors=search.factors,
@@ -110,15 +122,14 @@ class _Search:
         graph: Graph,
         readout: Readout,
         locator: PeakDecoder | None,
-        images: Sequence[Image],
-        scaling: Scaling,
+        tiles: CalibrationSet,
         schemes: Sequence[Scheme],
         max_drift: float | None,
         progress: Progress,
     ) -> None:
         self._readout, self._locator = readout, locator
         self._max_drift, self._progress, self._macs = max_drift, progress, graph.macs
-        self.tiles = tiles = choose_tiles(graph, readout, images, scaling, progress)
+        self.tiles = tiles
         objects = sum(record.count for record in tiles.records)
         log.info("Calibrating on %d tiles that hold %.0f objects", len(tiles.pixels), objects)
         reference = run_reference(graph, tiles, _ranged_tensors(graph), progress)
@@ -126,7 +137,11 @@ class _Search:
         self._graph = equalized(graph, self.factors)
         self._reference = reference.divided(self.factors)
         self._fitter = LayerFitter(self._graph, tiles.pixels, self._reference, schemes)
-        self._estimate = DriftEstimator(reference.maps, readout, locator, tiles.count_per_image)
+        # The chosen tiles flatter a count of peaks: they are fitted on, and their objects are
+        # surer than most. So the others have a say in the estimate too.
+        self._spare = tiles.spare if isinstance(readout, Peaks) else []
+        maps = [*reference.maps, *map(Runner(graph.model).maps, self._spare)]
+        self._estimate = DriftEstimator(maps, readout, locator, tiles.count_per_image)
 
     def fit(self, scheme: Scheme, methods: Sequence[str]) -> tuple[SchemeFit, dict[str, Layer]]:
         attempts = []
@@ -165,6 +180,8 @@ class _Search:
         title = f"Fitting INT8 for {scheme.name} ({method} ranges)"
         step = Step(self._progress, title, sum(self._macs[name] for name in self._fitter.layers))
         layers, maps = self._fitter.fit(scheme, ranges, lambda name: step.advance(self._macs[name]))
+        if self._spare:
+            maps += map(Runner(write_qdq(self._graph, scheme, ranges, layers)).maps, self._spare)
         return _Attempt(scheme, method, ranges, layers, Option([], *self._estimate(maps)))
 
     def _sensitivity(self, attempt: _Attempt, tiles: int) -> dict[str, float]:
@@ -172,10 +189,11 @@ class _Search:
         busiest = np.argsort([-record.count for record in self.tiles.records])[:tiles].tolist()
         reference = [self._reference.maps[index] for index in busiest]
         estimate = DriftEstimator(reference, self._readout, None, self.tiles.count_per_image)
+        pixels = [self.tiles.pixels[index] for index in busiest]
         title = f"Trying each layer alone for {attempt.scheme.name}"
         step, sensitivity = Step(self._progress, title, len(attempt.layers)), {}
         for name in attempt.layers:
-            found = estimate(self._run(attempt, [name], busiest))
+            found = estimate(self._run(attempt, [name], pixels))
             # A gain that is fitted to so few tiles would take in the layer's whole error.
             sensitivity[name] = found.drift + (abs(found.gain - 1) if tiles <= _FEW_TILES else 0)
             step.advance()
@@ -185,7 +203,9 @@ class _Search:
         sets, options = self._float_sets(sensitivity), []
         step = Step(self._progress, f"Keeping layers in float for {attempt.scheme.name}", len(sets))
         for floats in sets:
-            maps = self._run(attempt, attempt.layers.keys() - floats, range(len(self.tiles.pixels)))
+            maps = self._run(
+                attempt, attempt.layers.keys() - floats, self.tiles.pixels + self._spare
+            )
             options.append(Option(floats, *self._estimate(maps)))
             step.advance()
             if self._should_pass(options[-1]):
@@ -199,10 +219,12 @@ class _Search:
         sets = (ranked[:size] for size in _FLOAT_SET_SIZES if size < len(ranked))
         return [names for names in sets if sum(macs[name] for name in names) <= most]
 
-    def _run(self, attempt: _Attempt, only: Collection[str], tiles: Sequence[int]) -> list[Maps]:
+    def _run(
+        self, attempt: _Attempt, only: Collection[str], tiles: Sequence[np.ndarray]
+    ) -> list[Maps]:
         layers = {name: attempt.layers[name] for name in only}
         run = Runner(write_qdq(self._graph, attempt.scheme, attempt.ranges, layers))
-        return [run.maps(self.tiles.pixels[index]) for index in tiles]
+        return [run.maps(pixels) for pixels in tiles]
 
 
 def _ranged_tensors(graph: Graph) -> list[str]:

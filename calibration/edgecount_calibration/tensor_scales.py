@@ -1,6 +1,8 @@
 """One scale for each tensor, for an engine that rounds the float weights by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import onnx
 
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.quantize.placement import range_owner
@@ -16,13 +18,18 @@ from edgecount_runtime.metrics import drift
 
 
 def tensor_scales(
-    graph: Graph, readout: Readout, images: Sequence[Image], scaling: Scaling, names: Sequence[str]
-) -> tuple[dict[str, float], float]:
+    graph: Graph,
+    readout: Readout,
+    images: Sequence[Image],
+    scaling: Scaling,
+    found_scales: Mapping[int, float],
+    names: Sequence[str],
+) -> tuple[dict[str, float], onnx.ModelProto]:
     """Symmetric scales for the pixels and for `names`, by the method that moves the count least.
 
-    Also returns that method's drift on the calibration tiles.
+    Also returns a graph that rounds as an engine with those scales would.
     """
-    tiles = choose_tiles(graph, readout, images, scaling)
+    tiles = choose_tiles(graph, readout, images, scaling, found_scales)
     reference, layers = run_reference(graph, tiles, names), rounded_layers(graph, TENSORRT)
     tried = []
     for method in METHODS:
@@ -32,6 +39,7 @@ def tensor_scales(
         run = Runner(write_qdq(graph, TENSORRT, ranges, layers))
         counts = [float(readout.cells(run.maps(tile)).sum()) for tile in tiles.pixels]
         tried.append((drift(counts, [record.count for record in tiles.records]).mean, ranges))
-    least, ranges = min(tried, key=lambda attempt: attempt[0])
+    _, ranges = min(tried, key=lambda attempt: attempt[0])
     owned = {name: ranges[range_owner(graph, name)] for name in ranges}
-    return {name: float(TENSORRT.activation(*owned[name])[0]) for name in owned}, least
+    scales = {name: float(TENSORRT.activation(*owned[name])[0]) for name in owned}
+    return scales, write_qdq(graph, TENSORRT, ranges, layers)

@@ -1,7 +1,7 @@
 """Choosing calibration tiles: empty to dense and dark to bright, cut as the runtime cuts them."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_runtime.bundle import Readout
 from edgecount_runtime.detection import Grid, Tile
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import Image, Scaling, open_image
+from edgecount_runtime.images import Image, Scaling, Source, open_image
 from edgecount_runtime.system import sha256
 
 Item = TypeVar("Item")
@@ -41,6 +41,7 @@ class CalibrationSet(NamedTuple):
     pixels: list[np.ndarray]
     records: list[TileRecord]
     count_per_image: float
+    spare: list[np.ndarray]  # the tiles that were surveyed and not chosen
 
 
 def choose_tiles(
@@ -48,9 +49,13 @@ def choose_tiles(
     readout: Readout,
     images: Sequence[Image],
     scaling: Scaling,
+    found_scales: Mapping[int, float] | None = None,
     progress: Progress = silent,
 ) -> CalibrationSet:
-    """Count a few tiles of each image, and keep those that span the scene."""
+    """Count a few tiles of each image, and keep those that span the scene.
+
+    `found_scales` has, by index, the images for which the runtime finds a scale of their own.
+    """
     if not len(images):
         raise EdgecountError("there are no calibration images; give some from the real scene")
     run, grid = Runner(graph.model), Grid(alignment_of(graph), halo=0)
@@ -61,7 +66,9 @@ def choose_tiles(
     step = Step(progress, "Choosing calibration tiles", len(surveyed))
     pixels, records, counts = [], [], []
     for index in surveyed:
-        tiles, tiles_in_image = _draw_tiles(images[index], scaling, grid, per_image, seed=index)
+        with open_image(images[index], scaling) as opened:
+            source = opened.source((found_scales or {}).get(index))
+            tiles, tiles_in_image = _draw_tiles(source, grid, per_image, seed=index)
         for tile, values in tiles.items():
             count = float(readout.cells(run.maps(values)).sum())
             pixels.append(values)
@@ -71,24 +78,23 @@ def choose_tiles(
     if not np.isfinite(counts).all():
         raise EdgecountError("the network's output is not finite; check its weights")
     chosen = _select(records)
+    spare = [values for index, values in enumerate(pixels) if index not in chosen]
     return CalibrationSet(
-        [pixels[i] for i in chosen], [records[i] for i in chosen], float(np.mean(counts))
+        [pixels[i] for i in chosen], [records[i] for i in chosen], float(np.mean(counts)), spare
     )
 
 
 def _draw_tiles(
-    image: Image, scaling: Scaling, grid: Grid, number: int, seed: int
+    source: Source, grid: Grid, number: int, seed: int
 ) -> tuple[dict[Tile, np.ndarray], float]:
     """Some tiles with their pixels, and the whole image's area in tiles."""
-    with open_image(image, scaling) as opened:
-        source, drawn = opened.source(), {}
-        width, height = grid.fit(source.width, _TILE_SIDE), grid.fit(source.height, _TILE_SIDE)
-        tiles = grid.tiles(source.width, source.height, width, height)
-        picks = np.random.default_rng(seed).permutation(len(tiles))[:number]
-        for tile in source.in_order([tiles[pick] for pick in picks]):
-            drawn[tile] = np.empty((height, width, 3), np.uint8)
-            source.fill(tile, drawn[tile])
-        return drawn, source.width * source.height / (width * height)
+    width, height = grid.fit(source.width, _TILE_SIDE), grid.fit(source.height, _TILE_SIDE)
+    tiles, drawn = grid.tiles(source.width, source.height, width, height), {}
+    picks = np.random.default_rng(seed).permutation(len(tiles))[:number]
+    for tile in source.in_order([tiles[pick] for pick in picks]):
+        drawn[tile] = np.empty((height, width, 3), np.uint8)
+        source.fill(tile, drawn[tile])
+    return drawn, source.width * source.height / (width * height)
 
 
 def image_digest(image: Image) -> str:

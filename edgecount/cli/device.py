@@ -54,7 +54,7 @@ def verify(
             problems += check.errors
             line = f"{check.files - len(check.errors)} of {check.files} files are intact"
         else:
-            problems += [] if check.passed else [f"{_label(check)} failed: {check.error}"]
+            problems += [check.describe()] if check.passed is False else []
             line = _verify_line(check)
         _show(check, line, as_json)
     for problem in problems:
@@ -135,12 +135,19 @@ def deepstream(
     tensorrt: Annotated[
         str, typer.Option(metavar="VERSION", help="The TensorRT that will read that cache.")
     ] = "10.3.0",
+    max_drift: Annotated[
+        str | None, typer.Option(metavar="N%", help="The DLA's gate. By default, the bundle's.")
+    ] = None,
 ) -> None:
     """Write a float-input model and its configuration, for DeepStream and for the DLA."""
-    size = _frame_size(frame)
-    from edgecount_export.targets.deepstream import write_deepstream
+    size, limit = _frame_size(frame), percentage(max_drift)
+    from edgecount_export import GateError, write_deepstream
 
-    for path in write_deepstream(bundle, output, size, calibration, tensorrt):
+    try:
+        paths = write_deepstream(bundle, output, size, calibration, tensorrt, limit)
+    except GateError as error:
+        fail(str(error), EXIT_CHECK_FAILED)
+    for path in paths:
         print_written(path)
 
 
@@ -169,12 +176,13 @@ def _label(result: VariantCheck | Benchmark) -> str:
 
 
 def _verify_line(check: VariantCheck) -> str:
-    line = f"{_label(check):18}{'passed' if check.passed else 'FAILED'}"
+    line = f"{_label(check):18}{check.outcome}"
     if check.drift is None:
         return line
     basis = f"{check.images} {'images' if check.reference else 'self-test scenes'}"
     drift = f"drift {check.drift.mean:.2%}, bias {check.drift.bias:+.2%} on {basis}"
-    return f"{line}  {drift}; {check.latency_ms:.1f} ms, {check.peak_memory_mb:.0f} MiB"
+    line = f"{line}  {drift}; {check.latency_ms:.1f} ms, {check.peak_memory_mb:.0f} MiB"
+    return f"{line}; {check.error}" if check.passed is None else line
 
 
 def _bench_heading(result: Benchmark) -> str:

@@ -6,17 +6,19 @@ from edgecount_runtime.errors import require
 require("onnx", "export")
 
 from edgecount_calibration import Progress
+from edgecount_export.deepstream import write_deepstream
 from edgecount_export.inputs import Images
 from edgecount_export.network.convention import Convention
 from edgecount_export.network.spec import ModelInfo, Network
 from edgecount_export.pipeline import DriftError, calibrate, export
+from edgecount_export.report.gate import GateError
 from edgecount_export.report.schema import Report
-from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_runtime.bundle import PeakDecoder, Peaks, Provenance, Readout, Sum
 
 __all__ = [
     "Convention",
     "DriftError",
+    "GateError",
     "Images",
     "ModelInfo",
     "Network",

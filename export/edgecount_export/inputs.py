@@ -12,12 +12,11 @@ from typing import Protocol, runtime_checkable
 import cv2
 import numpy as np
 
-from edgecount_calibration import image_digest, spread
+from edgecount_calibration import image_digest
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.images import IMAGE_SUFFIXES, Image, list_images, open_image
-from edgecount_runtime.images.holdout import hold_out
-from edgecount_runtime.system import write_file
-from edgecount_runtime.system.arguments import PathName
+from edgecount_runtime.images import IMAGE_SUFFIXES, Image, hold_out, list_images, open_image
+from edgecount_runtime.system import PathName, write_file
+from edgecount_runtime.video import Frame, read_video
 
 log = logging.getLogger(__name__)
 
@@ -131,15 +130,18 @@ def _length(item: Item) -> int:
 
 
 def _extract_frames(video: Path, folder: Path) -> list[Path]:
-    """To disk, so that memory does not grow with their number."""
-    capture, frames = cv2.VideoCapture(str(video.resolve())), []
-    for number in spread(range(max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)), _VIDEO_FRAMES):
-        capture.set(cv2.CAP_PROP_POS_FRAMES, number)
-        found, frame = capture.read()
-        if found:
-            frames.append(folder / f"{video.stem}-frame-{number}.png")
-            write_file(frames[-1], cv2.imencode(".png", frame)[1].tobytes())
+    """The frames that `watch` would see, evenly spaced. To disk, so that memory stays flat."""
+    capture = cv2.VideoCapture(str(video.resolve()))
+    length = capture.get(cv2.CAP_PROP_FRAME_COUNT)
     capture.release()
+    if length < 1:  # a bare stream does not state it
+        length = sum(1 for _ in read_video(video, source_fps=1))
+    frames = []
+    # At one frame a second, the rate is the share of the frames that is taken.
+    for frame in read_video(video, min(_VIDEO_FRAMES / max(length, 1), 1), source_fps=1):
+        if isinstance(frame, Frame) and not frame.damaged:
+            frames.append(folder / f"{video.stem}-frame-{frame.number}.png")
+            write_file(frames[-1], cv2.imencode(".png", frame.pixels)[1].tobytes())
     if not frames:
-        raise EdgecountError(f"{video} is not a readable video; give a video or a folder of images")
+        raise EdgecountError(f"{video} has no whole frame; give a video or a folder of images")
     return frames

@@ -2,6 +2,7 @@ import numpy as np
 import onnx
 import pytest
 
+from edgecount_calibration.drift_estimate import net_flips
 from edgecount_calibration.file import Option, SchemeFit, load_calibration
 from edgecount_calibration.graph.graph import Runner
 from edgecount_calibration.quantize.equalization import channel_factors, equalized
@@ -129,3 +130,9 @@ def test_a_layers_own_drift_shows_on_a_single_tile():
     found = calibrate_graph(graph, SUM, [car_park(160, 128).image], schemes=[CPU], max_drift=0.05)
     fit = found.record.fits[CPU.name]
     assert fit.sensitivity_tiles == 1 and np.median(list(fit.sensitivity.values())) > 1e-5
+
+
+@pytest.mark.parametrize("flips", [0.1, 0.6, 3, 200])
+def test_peaks_that_come_and_go_cancel_as_they_do_by_chance(flips):
+    gained, lost = np.random.default_rng(0).poisson(flips / 2, (2, 200_000))
+    assert net_flips(flips) == pytest.approx(np.abs(gained - lost).mean(), rel=0.02)

@@ -3,12 +3,10 @@
 import logging
 import shutil
 
-import pytest
-
 import edgecount
 from edgecount import progress
 from edgecount.checkpoint import load_checkpoint
-from edgecount.data import read_dataset
+from edgecount.data import read_dataset, training_split
 from edgecount_runtime import load
 
 QUICK = {"targets": ["onnx"], "ranges": "minmax", "max_drift": 0.2, "timed": False}
@@ -30,14 +28,26 @@ def test_one_folder_is_split_and_scored_on_the_classes_that_were_learnt(checkpoi
         progress=lambda *step: steps.append(step),
         **QUICK,
     )
-    assert report.labelled_counts == [2, 2]
+    assert report.labelled_counts == [2] and len(report.images) == 2
+    assert report.images[0] == training_split(read_dataset(data))[1][0].image.name
     assert not {tile.image for tile in report.calibration_tiles} & set(report.images)
     assert ("Measuring drift", 1.0) in steps
     counter = load(tmp_path / "b", scale=1)
     assert len(counter.bundle.manifest.self_test) == 1
     # It counts by sum, and gives objects all the same.
-    result = counter.count(data / "images" / report.images[0])
-    assert len(result.objects) == pytest.approx(result.count, rel=0.3)
+    results = [counter.count(sample.image) for sample in read_dataset(lots).split("train")]
+    total = sum(result.count for result in results)
+    assert total > 200 and sum(len(r.objects) for r in results) == pytest.approx(total, rel=0.03)
+
+
+def test_without_validation_it_measures_on_the_set_s_own_and_keeps_its_terms(
+    checkpoint, lots, tmp_path
+):
+    data = shutil.copytree(lots, tmp_path / "lots")
+    (data / "credits.json").write_text('{"licences": ["CC-BY-NC-4.0"]}')
+    report = edgecount.export(checkpoint, data, tmp_path / "b", **QUICK)
+    assert report.labelled_counts == [len(s.points) for s in read_dataset(lots).split("val")]
+    assert "CC-BY-NC-4.0" in report.licence
 
 
 def test_a_network_that_counts_nothing_does_not_pass(checkpoint, lots, tmp_path):

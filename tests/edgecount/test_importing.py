@@ -147,7 +147,8 @@ def test_an_imported_network_trains_prunes_and_exports(cli, lots, tmp_path, monk
     assert done.returncode == 0, done.stderr
     (tmp_path / "imported").unlink()
 
-    edgecount.export("a", lots, "bundle", targets=["onnx"], ranges="minmax", max_drift=0.05)
+    with pytest.raises(EdgecountError, match=r"^Failed: the model counts .* too\.$"):  # on a blank
+        edgecount.export("a", lots, "bundle", targets=["onnx"], ranges="minmax", max_drift=0.05)
     density = load("bundle", precision="fp32").count(IMAGE).density
     np.testing.assert_allclose(density, in_torch(module, "rgb", MEAN, STD) / 100, rtol=1e-3)
     edgecount.train(lots, "b", init="a", steps=2)

@@ -8,14 +8,25 @@ import onnx
 import pytest
 
 from edgecount_calibration.file import load_calibration
-from edgecount_export import DriftError, calibrate, export, pipeline
+from edgecount_export import (
+    DriftError,
+    ModelInfo,
+    Network,
+    Provenance,
+    calibrate,
+    export,
+    pipeline,
+    write_deepstream,
+)
 from edgecount_export.bundle.publish import staging
+from edgecount_export.fitting import Fitter
+from edgecount_export.network.licence import provenance_of
 from edgecount_runtime import EdgecountError, load
-from edgecount_runtime.bundle.shipped import shipped_folder
 from networks import INEXACT, around, build
 from support import FIXTURES, car_park, save_image
 
 MODEL, CALIBRATION = FIXTURES / "bundle" / "model.fp32.onnx", FIXTURES / "model.calibration"
+QUICK = {"targets": ["onnx"], "ranges": "minmax", "timed": False}
 HOSTILE = "<img src=x onerror=alert(1)>&.png"
 
 
@@ -88,13 +99,20 @@ def test_an_undecided_export_goes_beside_one_that_passed(earlier):
     assert report.passed is None and {row.passed for row in report.variants} == {None}
     assert "fewer than 100" in report.verdict
     assert contents(earlier) == before and report.folder == earlier.with_name("out.undecided")
+    assert load(report.folder).variant.precision == "fp32"
+    assert load(report.folder, precision="int8").variant.precision == "int8"
 
 
-def test_a_module_with_global_pooling_reports_its_seams(tmp_path):
-    module = build(INEXACT["global pooling"])
-    report = export(
-        module, scenes(3), tmp_path / "b", targets=["onnx"], ranges="minmax", timed=False
-    )
+def untrained_report(images, folder):
+    """Random weights count on blank frames too."""
+    with pytest.raises(DriftError, match="blank frame") as failure:
+        export(build(INEXACT["global pooling"]), images, folder, **QUICK)
+    return failure.value.report
+
+
+def test_a_module_with_global_pooling_has_its_tile_fixed_and_reports_its_seams(tmp_path):
+    report = untrained_report(scenes(3), tmp_path / "b")
+    assert json.loads((tmp_path / "b" / "manifest.json").read_text())["tile"] >= 1024
     assert not report.exact and report.seam_error.mean > 0
     assert len(report.images) == 1  # the last was held out, and so never calibrated on
     assert {tile.image for tile in report.calibration_tiles} == {"array 0", "array 1"}
@@ -102,8 +120,7 @@ def test_a_module_with_global_pooling_reports_its_seams(tmp_path):
 
 def test_a_seam_error_that_was_not_measured_is_null(tmp_path):
     tiny = [np.ascontiguousarray(image[:16, :16]) for image in scenes(3)]
-    options = {"targets": ["onnx"], "ranges": "minmax", "timed": False}
-    report = export(build(INEXACT["global pooling"]), tiny, tmp_path / "b", **options)
+    report = untrained_report(tiny, tmp_path / "b")
     assert not report.exact and report.seam_error is None
     assert "could not measure" in (tmp_path / "b" / "report.html").read_text()
 
@@ -158,11 +175,48 @@ def test_a_folder_of_other_things_is_never_replaced(tmp_path):
     assert contents(tmp_path) == {"thesis.txt": b"precious"}
 
 
-def test_counting_on_blank_frames_is_warned_of(tmp_path):
-    def warned(model):
-        options = {"targets": ["onnx"], "ranges": "minmax", "max_drift": 1, "timed": False}
-        report = export(model, scenes(2), tmp_path / "b", **options)
-        return any("blank frame" in warning for warning in report.warnings)
+def test_a_model_that_counts_on_blank_frames_fails_and_loads_only_by_name(tmp_path):
+    with pytest.raises(DriftError, match=r"the model counts .* on a blank frame") as failure:
+        export(build(around), scenes(2), tmp_path / "b", max_drift=0.5, **QUICK)
+    assert failure.value.report.attempts == 1
+    with pytest.raises(EdgecountError, match="no passing variant"):
+        load(tmp_path / "b")
+    assert load(tmp_path / "b", precision="fp32").variant.passed is False
 
-    assert warned(build(INEXACT["global pooling"]))
-    assert not warned(shipped_folder("vehicles-nano") / "model.fp32.onnx")
+
+def test_a_fit_that_only_looked_good_on_its_tiles_is_searched_on(tmp_path, monkeypatch):
+    fit = Fitter.fit
+
+    def flattered(fitter, schemes, max_drift):
+        calibration = fit(fitter, schemes, max_drift)
+        for option in calibration.record.fits["cpu"].options if max_drift else ():
+            option.gain *= 1.05
+        return calibration
+
+    monkeypatch.setattr(Fitter, "fit", flattered)
+    images = scenes(4)
+    report = export(MODEL, images[:1], tmp_path / "b", validation=images[1:], **QUICK)
+    assert report.passed and report.attempts == 2
+    int8 = load(tmp_path / "b")
+    assert int8.variant.precision == "int8"
+    assert report.variants[2].counts[0] == pytest.approx(int8.count(images[1]).count, abs=1e-3)
+
+
+def test_the_licence_is_in_every_model_file_and_passes_to_what_is_made_of_one(tmp_path):
+    terms = Provenance(("CC-BY-NC-4.0", "MIT"), ("Photos by A & B", "Labels by C"))
+    network, options = Network(MODEL, facts=ModelInfo(provenance=terms)), {"timed": False}
+    export(network, CALIBRATION, tmp_path / "b", validation=scenes(2), **options)
+    calibrate(network, scenes(1), tmp_path / "c", ranges="minmax")
+    write_deepstream(tmp_path / "b", tmp_path / "d", (64, 64))
+    files = [*tmp_path.glob("?/*.onnx"), *tmp_path.glob("?/*.xml"), *tmp_path.glob("?/*.json")]
+    assert len(files) >= 11 and all(b"CC-BY-NC-4.0" in file.read_bytes() for file in files)
+    assert all(b"Labels by C" in file.read_bytes() for file in files)
+    alone = shutil.copy(tmp_path / "b" / "model.fp32.onnx", tmp_path / "alone.onnx")
+    for model, calibration in ((alone, CALIBRATION), (MODEL, tmp_path / "c")):
+        report = export(model, calibration, tmp_path / "again", validation=scenes(3), **QUICK)
+        assert (report.licence, tuple(report.credits)) == (terms.licence, terms.credits)
+
+
+def test_an_onnx_file_of_an_older_bundle_keeps_its_manifest_s_licence():
+    graph = Network(FIXTURES.with_name("v2") / "bundle" / "model.fp32.onnx").graph()
+    assert provenance_of(graph.model).licence == "Apache-2.0"

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from edgecount_calibration import image_digest
-from edgecount_export import Network, PeakDecoder, export
+from edgecount_export import DriftError, ModelInfo, Network, PeakDecoder, Peaks, calibrate, export
 from edgecount_export.inputs import distinct, kept_apart, not_calibrated_on
-from edgecount_export.report.checks import label_warnings, limit_warnings
+from edgecount_export.report.checks import label_warnings
 from edgecount_export.report.gate import Gate
-from edgecount_runtime import Objects, load
+from edgecount_runtime import EdgecountError, LoadOptions, Objects, load, verify
 from edgecount_runtime.counting.self_test import run_self_test
 from edgecount_runtime.metrics.agreement import Prediction, compare
-from squares import CLASSES, OUTPUTS, assert_same_objects, draw_squares
+from squares import CLASSES, OUTPUTS, assert_same_objects, build_bundle, draw_squares
 from support import save_image
 
 GRID = np.mgrid[:20, :20].reshape(2, -1).T * 50.0
@@ -25,8 +25,9 @@ def findings(cars=200, buses=200, xy=GRID, size=30):
     return [Prediction(cars + buses, {"car": cars, "bus": buses}, objects, cell=8)]
 
 
-def gate(found, reference=None, labelled=None, calibrated_on=0):
-    return Gate({"int8": compare(found, reference or findings())}, 0.01, labelled, calibrated_on)
+def gate(found, reference=None, labelled=None, calibrated_on=0, on_blank=0, limit=0.01):
+    agreement = compare(found, reference or findings())
+    return Gate({"int8": agreement}, {"int8": on_blank}, limit, labelled, calibrated_on)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,12 @@ def gate(found, reference=None, labelled=None, calibrated_on=0):
 )
 def test_each_limit_fails_the_gate_alone(found, fault):
     assert gate(found).passed is False and fault in gate(found).verdict
+
+
+@pytest.mark.parametrize(("on_blank", "passed"), [(0.4, True), (1, False), (np.nan, False)])
+def test_an_object_on_a_blank_frame_fails_the_gate(on_blank, passed):
+    judged = gate(findings(), on_blank=on_blank)
+    assert judged.passed is passed and ("blank frame" in judged.verdict) is not passed
 
 
 def test_a_small_shift_passes_and_is_reported():
@@ -61,6 +68,7 @@ def test_agreement_that_proves_nothing_does_not_pass():
         (gate(nothing, nothing, labelled=237), "the labels have 237"),
         (gate(findings(), labelled=5000), "the labels have 5000"),
         (gate(findings(), calibrated_on=1), "also calibrated on"),
+        (gate(findings(), limit=2), "200% lets anything pass"),
     ]:
         assert judged.passed is None and doubt in judged.verdict
 
@@ -85,26 +93,27 @@ def test_copies_of_a_validation_image_count_once(photos, tmp_path):
     assert distinct([*photos, copy, photos[3]]) == photos
 
 
-def test_a_forgotten_output_scale_and_a_percentage_as_a_number_are_warned_of():
+def test_a_forgotten_output_scale_is_warned_of():
     labelled = [np.ones((8, 8))]
     (warning,) = label_warnings([100 * labelled[0]], labelled)
     assert "6400 objects where the labels have 64" in warning and "`output_scale`" in warning
     assert not label_warnings([2 * labelled[0]], labelled) and not label_warnings([], [])
-    assert "allows 200%" in limit_warnings(2)[0] and not limit_warnings(0.02)
 
 
 def test_classes_and_sizes_reach_the_bundle_its_report_and_its_self_test(squares, tmp_path):
     network = Network(squares / "model.fp32.onnx", outputs=[*OUTPUTS], classes=CLASSES)
     images = [draw_squares(320, 240, seed)[0] for seed in range(4)]
-    report = export(
-        replace(network, locator=PeakDecoder(0.3)),
-        images,
-        tmp_path / "b",
-        targets=["onnx"],
-        ranges="minmax",
-        self_test=images[:1],
-        timed=False,
-    )
+    with pytest.raises(DriftError, match="blank frame") as failure:  # white is all squares
+        export(
+            replace(network, locator=PeakDecoder(0.3)),
+            images,
+            tmp_path / "b",
+            targets=["onnx"],
+            ranges="minmax",
+            self_test=images[:1],
+            timed=False,
+        )
+    report = failure.value.report
     image, truth = draw_squares(320, 240, 3)
     for row in report.variants:
         counts = [row.classes[name].count for name in CLASSES]
@@ -115,3 +124,25 @@ def test_classes_and_sizes_reach_the_bundle_its_report_and_its_self_test(squares
     assert_same_objects(counter.count(image).objects, truth, pixels=1)
     assert len(counter.variant.self_test_results[0].objects) == 10
     assert run_self_test(counter).passed
+
+
+def test_it_fits_and_gates_at_the_scale_that_counting_finds(tmp_path):
+    sized = build_bundle(tmp_path / "sized", surest_side=12) / "model.fp32.onnx"
+    facts, quick = ModelInfo(object_size=(6, 8.4, 12)), {"targets": ["onnx"], "timed": False}
+    network = Network(
+        sized, readout=Peaks(0.3, 1), facts=facts, outputs=[*OUTPUTS], classes=CLASSES
+    )
+    far = [draw_squares(320, 240, seed, (8, 10), 220)[0] for seed in range(3)]
+    near = [image.repeat(3, axis=0).repeat(3, axis=1) for image in far]
+    judged = save_image(tmp_path / "near.png", near[2])
+    calibrate(network, near[:2], tmp_path / "c", ranges="minmax")
+    report = export(network, tmp_path / "c", tmp_path / "b", validation=[judged], **quick)
+    assert {(tile.width, tile.height) for tile in report.calibration_tiles} == {(320, 240)}
+    assert report.reference_counts == [12] and all(row.counts == [12] for row in report.variants)
+    counter = load(tmp_path / "b")
+    assert counter.bundle.manifest.found_scale == report.found_scale == pytest.approx(1 / 3)
+    assert counter.count(judged).scale == report.found_scale
+    _, check = verify(tmp_path / "b", LoadOptions("onnxruntime", "int8"), judged)
+    assert check.objects.count == 12 and check.objects.unmatched == 0
+    with pytest.raises(EdgecountError, match=r"at scale 0\.333"):
+        export(network, tmp_path / "c", tmp_path / "b", validation=[judged], scale=1)

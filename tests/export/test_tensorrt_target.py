@@ -11,17 +11,18 @@ from onnx import numpy_helper
 from edgecount_calibration.file import Option, load_calibration
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.quantize.schemes import CPU, TENSORRT
-from edgecount_export import export
+from edgecount_export import GateError, export
 from edgecount_export.bundle.write import write_variants
+from edgecount_export.deepstream import write_deepstream
 from edgecount_export.targets import choose_targets
-from edgecount_export.targets.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt_rules import broken_rules
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.backends.onnx_runtime import open_session
 from edgecount_runtime.bundle.manifest import open_bundle
-from support import FIXTURES, car_park, save_image
+from support import FIXTURES, car_park
 
 CALIBRATION = FIXTURES / "model.calibration"
+SCENES = [car_park(seed=seed).image for seed in range(6)]
 
 
 def quantized(scheme):
@@ -144,7 +145,7 @@ def test_an_unsupported_network_is_refused_only_if_the_target_was_named(tmp_path
 
 def test_deepstream_gets_a_float_model_and_a_cache_for_its_tensors(bundle, tmp_path):
     image, folder = car_park().image, tmp_path / "out"
-    write_deepstream(bundle, folder, (400, 300), save_image(tmp_path / "cars.png", image), "8.6.2")
+    write_deepstream(bundle, folder, (400, 300), SCENES, "8.6.2", max_drift=0.05)
     settings = configparser.ConfigParser()
     settings.read(folder / "nvinfer-dla.txt")
     assert settings["property"]["infer-dims"] == "3;304;400"
@@ -166,7 +167,25 @@ def test_deepstream_gets_a_float_model_and_a_cache_for_its_tensors(bundle, tmp_p
     assert all(scales[conv.input[0]] > 0 < scales[conv.output[0]] for conv in convs)
 
 
-def test_deepstream_keeps_its_engine_until_the_model_changes(bundle, tmp_path):
+@pytest.mark.parametrize(
+    ("images", "limit", "verdict"),
+    [(SCENES, 1e-5, "Failed: the DLA drifts"), (SCENES[:2], 0.05, "Undecided: .* fewer than 100")],
+)
+def test_the_dla_gets_no_files_unless_it_passes(bundle, tmp_path, images, limit, verdict):
+    with pytest.raises(GateError, match=verdict):
+        write_deepstream(bundle, tmp_path, (64, 64), images, max_drift=limit)
+    assert not any(tmp_path.iterdir())
+
+
+def test_deepstream_runs_fp32_where_fp16_has_not_passed(bundle, tmp_path):
+    (tmp_path / "calibration.cache").write_text("the scales of an earlier model")
+    write_deepstream(bundle, tmp_path, (64, 64))
+    assert "network-mode=0" in (tmp_path / "nvinfer.txt").read_text().splitlines()
+    assert not (tmp_path / "calibration.cache").exists()
+
+
+def test_deepstream_keeps_its_engine_until_the_model_changes(tmp_path):
+    bundle = FIXTURES.with_name("v2") / "bundle"
     engine = tmp_path / "model.float.onnx_b1_gpu0_fp16.engine"
     engine.write_text("built from an earlier model")
     write_deepstream(bundle, tmp_path, (64, 64))

@@ -16,7 +16,7 @@ from edgecount_calibration.quantize.qdq import write_qdq
 from edgecount_calibration.quantize.schemes import TENSORRT
 from edgecount_calibration.quantize.weights import rounded_layers
 from edgecount_export import Convention, Network
-from edgecount_export.targets.deepstream import write_deepstream
+from edgecount_export.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt import TensorRtTarget
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.backends.tensor_rt import building

@@ -93,6 +93,26 @@ def test_wrong_counts_exit_3(copy, cli):
     assert "in the self-test, against" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("at_export", "word", "status"), [(None, "undecided", 0), (False, "FAILED", 3)]
+)
+def test_a_variant_that_has_not_passed_its_gate_is_not_said_to(copy, cli, at_export, word, status):
+    manifest = open_bundle(copy).manifest
+    for variant in manifest.variants:
+        variant.passed = at_export
+    manifest.write(copy)
+    done = cli("verify", copy, *INT8)
+    assert done.returncode == status and f"int8  {word}" in done.stdout
+    assert "passed" not in done.stdout
+
+
+@pytest.mark.usefixtures("in_this_process")
+def test_images_with_too_few_objects_decide_nothing(bundle):
+    options = LoadOptions("onnxruntime", "int8", max_memory="16G")
+    _, check = checks.verify(bundle, options, bundle / "self-test-1.png")
+    assert check.passed is None and "fewer than 100 objects" in check.error
+
+
 def test_every_damaged_file_is_named(copy, cli):
     (copy / "self-test-1.png").unlink()
     (copy / "model.fp32.onnx").write_bytes(b"?")

@@ -128,17 +128,19 @@ def rebuilt(
     constants: Iterable[onnx.TensorProto],
     outputs: Iterable[onnx.ValueInfoProto] | None = None,
 ) -> onnx.ModelProto:
-    """A model with the same input and versions, and a new inside."""
+    """A model with the same input, versions and metadata, and a new inside."""
     outputs = model.graph.output if outputs is None else outputs
     graph = helper.make_graph(
         list(nodes), model.graph.name, model.graph.input, list(outputs), list(constants)
     )
-    return helper.make_model(
+    new = helper.make_model(
         graph,
         opset_imports=model.opset_import,
         ir_version=model.ir_version,
         producer_name="edgecount",
     )
+    new.metadata_props.extend(model.metadata_props)
+    return new
 
 
 def attribute(node: onnx.NodeProto, name: str, default: Any = None) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 import onnx
 
 from edgecount_calibration import Graph, analyse
+from edgecount_export.network.licence import provenance_of
 from edgecount_export.network.spec import Network
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
@@ -27,6 +28,7 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
     facts, classes = network.facts, class_table(network.classes)
     # A calibration file may hold a graph that gives only the map which is counted.
     locator = network.object_locator if "score" in graph.outputs else None
+    provenance = provenance_of(graph.model)
     manifest = Manifest(
         **asdict(analyse(graph, locator.radius if locator else 0)),
         readout=network.readout,
@@ -37,9 +39,9 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
         fixed_scale=scale is not None,
         object_size=facts.object_size,
         gsd=facts.gsd,
-        licence=facts.provenance.licence,
-        credits=list(facts.provenance.credits),
-        variants=[_variant(folder, "onnxruntime", "fp32", [FP32_FILE])],
+        licence=provenance.licence,
+        credits=list(provenance.credits),
+        variants=[variant_of(folder, "onnxruntime", "fp32", [FP32_FILE])],
     )
     return Bundle(folder.name, folder, manifest)
 
@@ -55,7 +57,7 @@ def write_variants(
         log.warning("leaving out the %s target: %s", target.backend, error)
         return []
     return [
-        _variant(folder, target.backend, w.precision, w.files, target.measured) for w in written
+        variant_of(folder, target.backend, w.precision, w.files, target.measured) for w in written
     ]
 
 
@@ -71,7 +73,7 @@ def write_self_test(folder: Path, scenes: Sequence[Image] | None) -> list[SelfTe
     return inputs
 
 
-def _variant(
+def variant_of(
     folder: Path, backend: str, precision: str, files: Sequence[str], measured: str = "executed"
 ) -> Variant:
     digests = {name: sha256(folder / name) for name in files}

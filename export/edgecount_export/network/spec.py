@@ -11,6 +11,7 @@ from google.protobuf.message import DecodeError
 
 from edgecount_calibration import Graph
 from edgecount_export.network.convention import Convention
+from edgecount_export.network.licence import provenance_beside, provenance_of, stamp
 from edgecount_export.network.wrap import standalone
 from edgecount_runtime.bundle import SUM, PeakDecoder, Peaks, Provenance, Readout
 from edgecount_runtime.errors import EdgecountError, one_line
@@ -82,7 +83,9 @@ class Network:
     def graph(self) -> Graph:
         """The float graph that a bundle holds: uint8 RGB in, and the named maps out."""
         outputs = list(dict.fromkeys([*self.outputs, *["score"] * bool(self.object_locator)]))
-        graph = standalone(self._onnx(), self.convention, outputs)
+        source = self._onnx()
+        graph = standalone(source, self.convention, outputs)
+        stamp(graph.model, self.facts.provenance | provenance_of(source))
         channels = graph.channels.get("class_logits", 1)
         if channels != max(len(self.classes), 1):
             raise EdgecountError(
@@ -118,4 +121,5 @@ def _read_onnx(path: Path) -> onnx.ModelProto:
         raise EdgecountError(f"{path} is not an ONNX file (it holds no graph); copy it again")
     if any(node.op_type == "QuantizeLinear" for node in model.graph.node):
         raise EdgecountError(f"{path} is quantized already; give the FP32 file")
+    stamp(model, provenance_beside(path))
     return model

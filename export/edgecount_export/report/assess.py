@@ -1,20 +1,27 @@
 """Assessing a staged bundle: measure every variant, apply the gate, and fill in the report."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
-from edgecount_calibration import Calibration, Progress, Step, image_digest, image_name
-from edgecount_export.inputs import Item, image_of
+from edgecount_calibration import (
+    Calibration,
+    Option,
+    Progress,
+    Step,
+    image_digest,
+    image_name,
+    silent,
+)
+from edgecount_export.inputs import Item, Labelled, image_of
 from edgecount_export.report.checks import (
-    blank_frame_warnings,
     label_warnings,
     likeness_warnings,
-    limit_warnings,
     seam_warnings,
 )
 from edgecount_export.report.gate import Gate
@@ -22,7 +29,7 @@ from edgecount_export.report.measure import (
     REFERENCE,
     Difference,
     Measurements,
-    empty_scene_count,
+    count_on_blank,
     measure,
     open_variant,
     open_variants,
@@ -39,7 +46,7 @@ from edgecount_runtime.bundle import (
     size_limit,
     unmatched_limit,
 )
-from edgecount_runtime.diagnostics import FRAME, Timing, size_mb, time_variant
+from edgecount_runtime.diagnostics import FRAME, size_mb, time_variant
 from edgecount_runtime.system import describe_hardware
 
 _UNPRUNED = "unpruned"
@@ -59,6 +66,7 @@ class Staged:
     bundle: Bundle
     reference: Variant  # the FP32 file in ONNX Runtime, which need not be among its variants
     calibration: Calibration
+    options: Mapping[str, Option]  # by scheme: how its INT8 variants were quantized
     targets: Sequence[Target]
     max_drift: float
     unpruned: Unpruned | None
@@ -70,40 +78,47 @@ class Assessment(NamedTuple):
     worst: list[Difference]
 
 
-def assess(
-    staged: Staged, validation: Sequence[Item], timed: bool, progress: Progress
-) -> Assessment:
+def judge(
+    counters: Mapping[str, Counter],
+    labels: Sequence[str],
+    validation: Sequence[Item],
+    max_drift: float,
+    calibrated_on: Collection[str],
+    progress: Progress = silent,
+) -> tuple[Measurements, Gate]:
+    """Gate the counters of these labels against the reference. `calibrated_on` holds digests."""
+    found, on_blank = (
+        measure(counters, labels, validation, progress),
+        functools.cache(count_on_blank),
+    )
+    gate = Gate(
+        {label: found.agreement(label) for label in labels},
+        {label: on_blank(counters[label]) for label in labels},
+        max_drift,
+        labelled=int(np.sum(found.labelled)) if found.labelled else None,
+        calibrated_on=sum(image_digest(image_of(item)) in calibrated_on for item in validation),
+    )
+    return found, gate
+
+
+def assess(staged: Staged, validation: Sequence[Item], progress: Progress) -> Assessment:
+    validation = sorted(validation, key=lambda item: not isinstance(item, Labelled))
     bundle, images = staged.bundle, [image_of(item) for item in validation]
-    variants = {variant.label: variant for variant in bundle.manifest.variants}
-    counters = open_variants(bundle, {REFERENCE: staged.reference, **variants})
+    record, variants = staged.calibration.record, bundle.manifest.variants
+    counters = open_variants(bundle, staged.reference, variants)
     if unpruned := staged.unpruned:
         counters[_UNPRUNED] = open_variant(unpruned.bundle, unpruned.bundle.manifest.variants[0])
-    found = measure(counters, list(variants), validation, progress)
-    labelled = [int(blocks.sum()) for blocks in found.labelled]
-    seen = set(staged.calibration.record.image_digests)
-    gate = Gate(
-        {label: found.agreement(label) for label in variants},
-        staged.max_drift,
-        labelled=sum(labelled) if labelled else None,
-        calibrated_on=sum(image_digest(image) in seen for image in images),
-    )
-    manifest, blanks = _with_outcomes(bundle.manifest, counters, gate, progress)
+    labels, seen = [variant.label for variant in variants], record.image_digests
+    found, gate = judge(counters, labels, validation, staged.max_drift, seen, progress)
+    manifest = _with_outcomes(bundle.manifest, counters, gate, progress)
     seams = None if manifest.exact else seam_error(counters[REFERENCE], images)
-    counters.clear()  # their memory is better spent on the processes that are timed
-    timings = _timings(bundle, progress) if timed else {}
-    rows = [
-        _row(staged, variant, found, gate, blanks[label], timings.get(label))
-        for label, variant in variants.items()
-    ]
-    record, objects = staged.calibration.record, found.counts(REFERENCE).sum()
+    rows = [_row(staged, variant, found, gate) for variant in variants]
     report = Report(
         passed=gate.passed,
         verdict=gate.verdict + _simulation_note(rows),
         warnings=[
-            *likeness_warnings(record.tiles, images, objects),
+            *likeness_warnings(record.tiles, images, found.counts(REFERENCE).sum()),
             *label_warnings(found.blocks[REFERENCE], found.labelled),
-            *limit_warnings(staged.max_drift),
-            *blank_frame_warnings(rows),
             *([] if manifest.exact else seam_warnings(seams)),
             *([f"the gate is undecided, since {gate.doubt}"] if gate.passed is None else []),
         ],
@@ -115,13 +130,14 @@ def assess(
         threads=_THREADS,
         readout=manifest.readout,
         scale=manifest.scale,
+        found_scale=manifest.found_scale,
         exact=manifest.exact,
         seam_error=seams,
         licence=manifest.licence,
         credits=manifest.credits,
         images=[image_name(images, index) for index in range(len(images))],
         reference_counts=found.row(REFERENCE).counts,
-        labelled_counts=labelled or None,
+        labelled_counts=[int(blocks.sum()) for blocks in found.labelled] or None,
         calibration_tiles=record.tiles,
         range_methods={scheme: fit.method for scheme, fit in record.fits.items()},
         layers=_layers(staged.calibration),
@@ -141,14 +157,11 @@ def assess(
 
 def _with_outcomes(
     manifest: Manifest, counters: Mapping[str, Counter], gate: Gate, progress: Progress
-) -> tuple[Manifest, dict[str, float]]:
-    """The finished manifest, and what each variant counts on a blank frame."""
+) -> Manifest:
     replace, step = msgspec.structs.replace, Step(progress, "Self-testing", len(manifest.variants))
-    scenes_of, blank_of = functools.cache(count_scenes), functools.cache(empty_scene_count)
-    variants, blanks = [], {}
+    scenes_of, variants = functools.cache(count_scenes), []
     for variant in manifest.variants:
-        counter = counters[variant.label]
-        results, blanks[variant.label] = scenes_of(counter), blank_of(counter)
+        results = scenes_of(counters[variant.label])
         variants.append(
             replace(
                 variant,
@@ -160,33 +173,26 @@ def _with_outcomes(
         step.advance()
     in_float = zip(manifest.self_test, scenes_of(counters[REFERENCE]), strict=True)
     scenes = [replace(scene, count=result.count) for scene, result in in_float]
-    return replace(manifest, variants=variants, self_test=scenes), blanks
+    return replace(manifest, variants=variants, self_test=scenes)
 
 
-def _timings(bundle: Bundle, progress: Progress) -> dict[str, Timing]:
-    executed = [variant for variant in bundle.manifest.variants if variant.measured == "executed"]
-    step, timings = Step(progress, "Timing", len(executed)), {}
-    for variant in executed:
-        timings[variant.label] = time_variant(bundle, variant, _THREADS)
+def add_timings(report: Report, bundle: Bundle, progress: Progress) -> None:
+    both = zip(report.variants, bundle.manifest.variants, strict=True)
+    executed = [(row, variant) for row, variant in both if variant.measured == "executed"]
+    step = Step(progress, "Timing", len(executed))
+    for row, variant in executed:
+        timing = time_variant(bundle, variant, _THREADS)
+        row.latency_ms, row.peak_memory_mb = timing.latency_ms, timing.peak_memory_mb
         step.advance()
-    return timings
 
 
-def _row(
-    staged: Staged,
-    variant: Variant,
-    found: Measurements,
-    gate: Gate,
-    on_blank: float,
-    timing: Timing | None,
-) -> VariantRow:
+def _row(staged: Staged, variant: Variant, found: Measurements, gate: Gate) -> VariantRow:
     graph, agreement = staged.calibration.graph, gate.agreements[variant.label]
     int8_layers, float_layers = set[str](), []
     if variant.precision == "int8":
         target = next(target for target in staged.targets if target.backend == variant.backend)
         int8_layers = target.int8_layers(staged.bundle.model_file(variant), graph)
-        fit = staged.calibration.record.fits[target.scheme.name]
-        float_layers = fit.option_for(staged.max_drift).float_layers
+        float_layers = staged.options[target.scheme.name].float_layers
     return VariantRow(
         **msgspec.structs.asdict(found.row(variant.label)),
         backend=variant.backend,
@@ -195,10 +201,8 @@ def _row(
         passed=gate.outcome(variant.label),
         int8_mac_share=graph.mac_share(int8_layers),
         float_layers=float_layers,
-        latency_ms=timing.latency_ms if timing else None,
-        peak_memory_mb=timing.peak_memory_mb if timing else None,
         size_mb=size_mb(staged.bundle.folder, variant),
-        empty_scene_count=on_blank,
+        empty_scene_count=gate.on_blank[variant.label] * 1e6 / (FRAME[0] * FRAME[1]),
         classes=agreement.classes,
         objects=agreement.objects,
     )

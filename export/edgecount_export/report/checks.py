@@ -5,14 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from edgecount_calibration import TileRecord, spread
-from edgecount_export.report.schema import VariantRow
 from edgecount_runtime.bundle import FEWEST_OBJECTS
 from edgecount_runtime.images import Image, open_image
 from edgecount_runtime.metrics import Drift
 
 _BRIGHTNESS_SLACK = 25  # grey levels
 _LOOKED_AT = 20
-_MOST_ON_BLANK = 0.5  # per megapixel, which is one object in a Full HD frame
 _FAR_FROM_LABELS = 3  # times
 
 
@@ -43,20 +41,6 @@ def label_warnings(counted: Sequence[np.ndarray], labelled: Sequence[np.ndarray]
         "scale, the classes, and an imported network's `mean`, `std` and `output_scale`"
     )
     return [warning] if more >= FEWEST_OBJECTS and more > _FAR_FROM_LABELS * fewer else []
-
-
-def limit_warnings(max_drift: float) -> list[str]:
-    warning = f"the gate allows {max_drift:.0%} of drift; as a number, 1% is written 0.01"
-    return [warning] if max_drift >= 1 else []
-
-
-def blank_frame_warnings(rows: Sequence[VariantRow]) -> list[str]:
-    most = max(row.empty_scene_count for row in rows)
-    warning = (
-        f"it counts {most:.1f} objects per megapixel on a blank frame, as a covered camera "
-        "sends; train on some blank frames too"
-    )
-    return [warning] if most > _MOST_ON_BLANK else []
 
 
 def seam_warnings(seams: Drift | None) -> list[str]:

@@ -16,7 +16,7 @@ from edgecount_runtime import Counter, LoadOptions, Result, load_variant
 from edgecount_runtime.bundle import Bundle, Variant
 from edgecount_runtime.detection import Grid
 from edgecount_runtime.images import Image, Scaling, open_image
-from edgecount_runtime.metrics import Drift, accuracy, counted_blocks, drift, point_blocks
+from edgecount_runtime.metrics import FRAME, Drift, accuracy, counted_blocks, drift, point_blocks
 from edgecount_runtime.metrics.agreement import Agreement, Prediction, compare
 
 REFERENCE = "reference"
@@ -44,7 +44,7 @@ class Difference:
 
 @dataclass
 class Measurements:
-    """By each counter's label, and then by image."""
+    """By each counter's label, and then by image. Blocks are of the labelled images only."""
 
     findings: dict[str, list[Prediction]]
     blocks: dict[str, list[np.ndarray]]
@@ -74,19 +74,24 @@ class Measurements:
         return row
 
 
-def open_variant(bundle: Bundle, variant: Variant, tile: int | None = None) -> Counter:
-    options = LoadOptions(max_memory=_MEMORY, tile=tile)
-    return load_variant(bundle, variant, options, simulated=variant.measured != "executed")
+def open_variant(
+    bundle: Bundle, variant: Variant, tile: int | None = None, find_scale: bool = False
+) -> Counter:
+    options, simulated = LoadOptions(max_memory=_MEMORY, tile=tile), variant.measured != "executed"
+    return load_variant(bundle, variant, options, simulated=simulated, find_scale=find_scale)
 
 
-def open_variants(bundle: Bundle, variants: Mapping[str, Variant]) -> dict[str, Counter]:
+def open_variants(
+    bundle: Bundle, reference: Variant, variants: Sequence[Variant]
+) -> dict[str, Counter]:
     """Variants that are one file in one engine share a counter, and so are counted once."""
-    opened, counters = {}, {}
-    for label, variant in variants.items():
+    counters = {REFERENCE: open_variant(bundle, reference, find_scale=True)}
+    opened = {(reference.backend, reference.sha256): counters[REFERENCE]}
+    for variant in variants:
         key = (variant.backend if variant.measured == "executed" else "onnxruntime", variant.sha256)
         if key not in opened:
             opened[key] = open_variant(bundle, variant)
-        counters[label] = opened[key]
+        counters[variant.label] = opened[key]
     return counters
 
 
@@ -96,21 +101,25 @@ def measure(
     items: Sequence[Item],
     progress: Progress = silent,
 ) -> Measurements:
-    """`counters` holds the reference too. Difference maps are kept for `variants` only."""
+    """`counters` holds the reference too, which chooses each image's scale for all.
+
+    Difference maps are kept for `variants` only.
+    """
     found = Measurements({label: [] for label in counters}, {label: [] for label in counters})
-    has_labels = all(isinstance(item, Labelled) for item in items)
-    distinct = set(counters.values())
-    step = Step(progress, "Measuring drift", len(items) * len(distinct))
+    first = counters[REFERENCE]
+    others = set(counters.values()) - {first}
+    step = Step(progress, "Measuring drift", len(items) * (1 + len(others)))
     for index, item in enumerate(items):
-        by_counter, count = {}, _counting(image_of(item), counters[REFERENCE].scaling)
-        for counter in distinct:
+        reference = first.count(image_of(item))
+        step.advance()
+        by_counter, count = {first: reference}, _counting(image_of(item), first.scaling, reference)
+        for counter in others:
             by_counter[counter] = count(counter)
             step.advance()
         results = {label: by_counter[counter] for label, counter in counters.items()}
-        reference = results[REFERENCE]
         for label, result in results.items():
             found.findings[label].append(Prediction.of(result))
-        if has_labels and isinstance(item, Labelled):
+        if isinstance(item, Labelled):
             region = item.region()
             found.labelled.append(point_blocks(item.points, reference.width, reference.height))
             for label, result in results.items():
@@ -123,8 +132,10 @@ def measure(
     return found
 
 
-def _counting(image: Image, scaling: Scaling) -> Callable[[Counter], Result]:
+def _counting(image: Image, scaling: Scaling, reference: Result) -> Callable[[Counter], Result]:
     """A photo that needs no resizing is decoded once for all variants, which changes no count."""
+    if reference.scale_source == "objects":
+        return lambda counter: counter.count(image, scale=reference.scale)
     with open_image(image, scaling) as opened:
         is_plain = opened.scale.factor == 1 and opened.raster is None
         if is_plain and opened.width * opened.height <= _MOST_PIXELS_HELD:
@@ -136,13 +147,11 @@ def _counting(image: Image, scaling: Scaling) -> Callable[[Counter], Result]:
     return lambda counter: counter.count(image)
 
 
-def empty_scene_count(counter: Counter) -> float:
-    """The most objects per megapixel that it counts on black, on white and on grey noise."""
-    side = 512
-    noise = np.random.default_rng(0).normal(110, 6, (side, side, 3))
+def count_on_blank(counter: Counter) -> float:
+    """The most objects that it counts in a frame of black, of white or of grey noise."""
+    noise = np.random.default_rng(0).normal(110, 6, (*FRAME[::-1], 3)).astype(np.uint8)
     scenes = (np.zeros_like(noise), np.full_like(noise, 255), noise)
-    most = max(counter.count(scene.astype(np.uint8), scale=1).count for scene in scenes)
-    return most * 1e6 / side**2
+    return max(counter.count(scene, scale=1).count for scene in scenes)
 
 
 def seam_error(reference: Counter, images: Sequence[Image]) -> Drift | None:

@@ -6,6 +6,7 @@ import msgspec
 
 from edgecount_calibration import TileRecord
 from edgecount_runtime.bundle import Readout
+from edgecount_runtime.diagnostics import OUTCOMES
 from edgecount_runtime.metrics import Drift
 from edgecount_runtime.metrics.agreement import ClassDrift, ObjectDrift
 
@@ -32,8 +33,8 @@ class VariantRow(Row, kw_only=True):
     passed: bool | None
     int8_mac_share: float
     float_layers: list[str]
-    latency_ms: float | None
-    peak_memory_mb: float | None
+    latency_ms: float | None = None
+    peak_memory_mb: float | None = None
     size_mb: float
     empty_scene_count: float  # the most, per megapixel, over black, white and grey noise
     classes: dict[str, ClassDrift] = {}  # empty for a model with one class
@@ -45,7 +46,7 @@ class VariantRow(Row, kw_only=True):
 
     @property
     def outcome(self) -> str:
-        outcome = {True: "passed", False: "FAILED", None: "undecided"}[self.passed]
+        outcome = OUTCOMES[self.passed]
         return outcome if self.measured == "executed" else f"{outcome} ({self.measured})"
 
 
@@ -71,6 +72,7 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     verdict: str
     warnings: list[str]
     max_drift: float
+    attempts: int = 1  # 2 if INT8 failed at first, and the search went on
     variants: list[VariantRow]
     pruning: Pruning | None
     gmacs: float  # per frame
@@ -78,13 +80,14 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     threads: int
     readout: Readout
     scale: float
+    found_scale: float | None = None  # the commonest that `count` finds for the calibration images
     exact: bool
     seam_error: Drift | None  # tiled against whole, where tiling is not exact and it was measured
     licence: str
     credits: list[str]
     images: list[str]
     reference_counts: list[float]
-    labelled_counts: list[int] | None
+    labelled_counts: list[int] | None  # of those of `images` that have labels, which come first
     calibration_tiles: list[TileRecord]
     range_methods: dict[str, str]  # by scheme
     layers: list[LayerRow]

@@ -45,6 +45,8 @@ def _write_ir(folder: Path, precision: str, model: onnx.ModelProto) -> Written:
     openvino = import_openvino()
     files = [f"openvino.{precision}.{suffix}" for suffix in ("xml", "bin")]
     converted = openvino.Core().read_model(model.SerializeToString())
+    for entry in model.metadata_props:  # the licence and the credits
+        converted.set_rt_info(entry.value, entry.key)
     with tempfile.TemporaryDirectory() as scratch:
         # OpenVINO does not say why a write failed, so Python makes the copy that counts.
         try:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from numbers import Integral
 
 import msgspec
 import numpy as np
@@ -21,12 +22,8 @@ from edgecount_runtime.diagnostics.timing import (
 )
 from edgecount_runtime.diagnostics.variants import VariantRunner, load_as_count_does
 from edgecount_runtime.errors import BudgetError, EdgecountError
-from edgecount_runtime.system.arguments import (
-    PathName,
-    check_count,
-    check_positive,
-)
 from edgecount_runtime.system.memory import physical_memory
+from edgecount_runtime.system.options import PathName, Positive, checked, wrong_argument
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 
@@ -52,12 +49,13 @@ class Failure(msgspec.Struct, tag="error"):
     error: str
 
 
+@checked
 def bench(
     model: PathName = DEFAULT_MODEL,
     options: LoadOptions | None = None,
     frame: tuple[int, int] = FRAME,
-    seconds: float = 3,
-    timeout: float = DEFAULT_TIMEOUT,
+    seconds: Positive = 3,
+    timeout: Positive = DEFAULT_TIMEOUT,
 ) -> Iterator[Benchmark | Failure]:
     """Time a bundle's variants on this device, each in a new process, and yield each outcome.
 
@@ -68,11 +66,9 @@ def bench(
         seconds: How long to time each variant.
         timeout: The seconds that one step may take, after which a back end counts as hung.
     """
-    check_positive("seconds", seconds)
-    if not (isinstance(frame, tuple | list) and len(frame) == 2):
-        raise EdgecountError(f"`frame` must be a width and a height, not {frame!r:.60}")
-    for side in frame:
-        check_count("frame", side)
+    sides = frame if isinstance(frame, tuple | list) else ()
+    if len(sides) != 2 or not all(isinstance(side, Integral) and side > 0 for side in sides):
+        raise wrong_argument("frame", "a width and a height in whole pixels", frame)
     runner = VariantRunner(open_bundle(model), options, timeout)
     if 3 * frame[0] * frame[1] > physical_memory() / 4:
         raise BudgetError(

@@ -14,8 +14,8 @@ from edgecount_runtime.diagnostics.verification import FileCheck, VariantCheck, 
 from edgecount_runtime.errors import EdgecountError, ImageError
 from edgecount_runtime.outputs.text import printable
 from edgecount_runtime.system import hardware
-from edgecount_runtime.system.arguments import PathName, check_path
 from edgecount_runtime.system.files import check_writable_file, write_file
+from edgecount_runtime.system.options import PathName, Positive, checked
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,9 @@ class Checkup(msgspec.Struct, tag="checkup"):
 
     def describe(self) -> str:
         """The report, as plain text. The user's home folder is written as ~."""
-        outcome = [f"- {problem}" for problem in self.problems] or ["Every check passed."]
+        undecided = (check for check in self.variants if check.passed is None)
+        findings = [*self.problems, *(check.describe() for check in undecided)]
+        outcome = [f"- {finding}" for finding in findings] or ["Every check passed."]
         sections = [[f"edgecount checkup of {self.model}"], outcome, self.device.lines()]
         if self.device.advice:
             sections.append([f"- {advice}" for advice in self.device.advice])
@@ -41,7 +43,7 @@ class Checkup(msgspec.Struct, tag="checkup"):
         return text.replace(f"{Path.home()}/", "~/") + "\n"
 
     def _table(self) -> list[str]:
-        head = _ROW.format("variant", "self-test", "drift", "bias", "latency ms", "peak MiB")
+        head = _ROW.format("variant", "outcome", "drift", "bias", "latency ms", "peak MiB")
         images = max(check.images for check in self.variants)
         own = any(check.reference for check in self.variants)
         return [
@@ -52,12 +54,13 @@ class Checkup(msgspec.Struct, tag="checkup"):
         ]
 
 
+@checked
 def checkup(
     model: PathName = DEFAULT_MODEL,
     options: LoadOptions | None = None,
     images: PathName | None = None,
     report: PathName | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: Positive = DEFAULT_TIMEOUT,
 ) -> Checkup:
     """Run `diagnose` and `verify`. What is wrong with the device is in the result, not raised.
 
@@ -68,7 +71,6 @@ def checkup(
         report: A text file to write the outcome to.
         timeout: The seconds that one step may take, after which a back end counts as hung.
     """
-    check_path("report", report)
     name = open_bundle(model).name
     if report is not None:
         check_writable_file(Path(report))
@@ -94,8 +96,8 @@ def _add(found: Checkup, check: FileCheck | VariantCheck) -> None:
         return
     log.info("Checked %s %s", check.backend, check.precision)
     found.variants.append(check)
-    if not check.passed:
-        found.problems.append(f"{check.backend} {check.precision} failed: {check.error}")
+    if check.passed is False:
+        found.problems.append(check.describe())
 
 
 def _row(check: VariantCheck) -> str:
@@ -104,4 +106,4 @@ def _row(check: VariantCheck) -> str:
         return _ROW.format(label, "not run", *"----")
     drift = (f"{check.drift.mean:.2%}", f"{check.drift.bias:+.2%}") if check.drift else "--"
     cost = f"{check.latency_ms:.1f}", f"{check.peak_memory_mb:.0f}"
-    return _ROW.format(label, "passed" if check.self_test.passed else "FAILED", *drift, *cost)
+    return _ROW.format(label, check.outcome, *drift, *cost)

@@ -10,9 +10,9 @@ import msgspec
 from edgecount_runtime.backends import BACKENDS
 from edgecount_runtime.backends.selection import preferred_backends
 from edgecount_runtime.errors import EdgecountError, require
-from edgecount_runtime.system.arguments import check_positive
 from edgecount_runtime.system.hardware import describe_hardware, has_nvidia_driver, usable_cores
 from edgecount_runtime.system.memory import MIB, physical_memory
+from edgecount_runtime.system.options import Positive, checked
 from edgecount_runtime.system.processes import (
     DEFAULT_TIMEOUT,
     CrashError,
@@ -57,7 +57,8 @@ class Diagnosis(msgspec.Struct, tag="doctor"):
         return [f"{key:19}{value}" for key, value in rows.items()]
 
 
-def diagnose(timeout: float = DEFAULT_TIMEOUT) -> Diagnosis:
+@checked
+def diagnose(timeout: Positive = DEFAULT_TIMEOUT) -> Diagnosis:
     """Find out what this machine is, which back ends work on it, and what to install or remove.
 
     Each library is tried in a process of its own, since a wrong build crashes on import.
@@ -65,7 +66,6 @@ def diagnose(timeout: float = DEFAULT_TIMEOUT) -> Diagnosis:
     Args:
         timeout: The seconds that one library may take to start, after which it counts as hung.
     """
-    check_positive("timeout", timeout)
     hardware = describe_hardware()
     hardware |= {"cores": str(usable_cores()), "memory": f"{physical_memory() // MIB} MiB"}
     backends = {name: _probe(name, timeout) for name in preferred_backends()}

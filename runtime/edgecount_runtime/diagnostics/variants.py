@@ -9,7 +9,7 @@ from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.counting.loading import LoadOptions, load_variant
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system.arguments import check_positive
+from edgecount_runtime.system.options import wrong_argument
 from edgecount_runtime.system.processes import CrashError, run_in_subprocess
 
 log = logging.getLogger(__name__)
@@ -24,15 +24,16 @@ class VariantRunner:
 
     def __init__(self, bundle: Bundle, options: LoadOptions | None, timeout: float) -> None:
         if not isinstance(options, LoadOptions | None):
-            raise EdgecountError(f"`options` must be a LoadOptions, not {options!r:.60}")
-        check_positive("timeout", timeout)
+            raise wrong_argument("options", "a LoadOptions", options)
         self.bundle, self.options, self._timeout = bundle, options or LoadOptions(), timeout
         self._faults: dict[str, EdgecountError | None] = {}  # by back end
 
     def variants(self) -> Iterator[Variant]:
         """Those whose back end is here. A back end or a precision left out means each one."""
         options = self.options
-        wanted = candidates(self.bundle, options.backend, options.precision, options.device)
+        wanted = candidates(
+            self.bundle, options.backend, options.precision, options.device, undecided=True
+        )
         faults = {variant.backend: self._fault(variant.backend) for variant in wanted}
         # One that crashes or hangs is here and broken, which its variants must report.
         absent = {name: e for name, e in faults.items() if e and not isinstance(e, CrashError)}
@@ -69,9 +70,11 @@ class VariantRunner:
         return self._faults[name]
 
 
-def load_as_count_does(bundle: Bundle, variant: Variant, options: LoadOptions) -> Counter:
+def load_as_count_does(
+    bundle: Bundle, variant: Variant, options: LoadOptions, find_scale: bool = False
+) -> Counter:
     """With the command line's budget, so that an engine built now is the one that it finds."""
-    return load_variant(bundle, variant, options, whole_process=True)
+    return load_variant(bundle, variant, options, whole_process=True, find_scale=find_scale)
 
 
 def _build(bundle: Bundle, variant: Variant, options: LoadOptions) -> None:

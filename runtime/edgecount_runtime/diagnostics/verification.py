@@ -1,10 +1,9 @@
 """Checking a bundle on the device: its files, its self-test, and its drift on real images."""
 
-import logging
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -25,16 +24,17 @@ from edgecount_runtime.diagnostics.variants import VariantRunner, load_as_count_
 from edgecount_runtime.errors import BundleError, EdgecountError, ImageError
 from edgecount_runtime.images import image_size, list_images
 from edgecount_runtime.metrics import Drift, drift
-from edgecount_runtime.metrics.agreement import ClassDrift, ObjectDrift, Prediction, compare
-from edgecount_runtime.system.arguments import (
-    PathName,
-    check_not_negative,
-    check_path,
+from edgecount_runtime.metrics.agreement import (
+    Agreement,
+    ClassDrift,
+    ObjectDrift,
+    Prediction,
+    compare,
 )
+from edgecount_runtime.system.options import NotNegative, PathName, Positive, checked
 from edgecount_runtime.system.processes import DEFAULT_TIMEOUT
 
-log = logging.getLogger(__name__)
-
+OUTCOMES = {True: "passed", False: "FAILED", None: "undecided"}
 _PIXELS_PER_STEP = 10e6
 _REFERENCE_ORDER = ("onnxruntime", "openvino", "tensorrt")
 
@@ -51,8 +51,8 @@ class VariantCheck(msgspec.Struct, tag="variant", kw_only=True):
     backend: str
     precision: str
     measured: str = "executed"
-    passed: bool = False
-    error: str | None = None
+    passed: bool | None = False  # None: it works here, but too few objects have judged its drift
+    error: str | None = None  # why it has not passed
     self_test: SelfTest | None = None
     images: int = 0  # the user's, or else the self-test's
     drift: Drift | None = None
@@ -64,6 +64,21 @@ class VariantCheck(msgspec.Struct, tag="variant", kw_only=True):
     hardware: dict[str, str] = {}
     classes: dict[str, ClassDrift] = {}  # this and the next are of the user's images
     objects: ObjectDrift | None = None
+
+    @property
+    def outcome(self) -> str:
+        return OUTCOMES[self.passed]
+
+    def describe(self) -> str:
+        """Why it has not passed."""
+        return f"{self.backend} {self.precision} {self.outcome.lower()}: {self.error}"
+
+
+class _Expected(NamedTuple):
+    """FP32's result for one of the user's images."""
+
+    prediction: Prediction
+    found_scale: float | None  # at which every variant then counts it
 
 
 class _ReportRow(msgspec.Struct):
@@ -79,12 +94,13 @@ class _Report(msgspec.Struct):
     variants: list[_ReportRow] = []
 
 
+@checked
 def verify(
     model: PathName = DEFAULT_MODEL,
     options: LoadOptions | None = None,
     images: PathName | None = None,
-    max_drift: float | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    max_drift: NotNegative | None = None,
+    timeout: Positive = DEFAULT_TIMEOUT,
 ) -> Iterator[FileCheck | VariantCheck]:
     """Check a bundle on this device, and yield the outcome for its files and for each variant.
 
@@ -97,8 +113,6 @@ def verify(
         max_drift: The most mean drift that passes, as a fraction. By default, export's limit.
         timeout: The seconds that one step may take, after which a back end counts as hung.
     """
-    check_path("images", images)
-    check_not_negative("max_drift", max_drift)
     bundle = open_bundle(model)
     runner = VariantRunner(bundle, options, timeout)
     paths = [] if images is None else _image_paths(Path(images))
@@ -112,8 +126,6 @@ def verify(
     reference, expected = _reference(runner, paths, steps) if paths else (None, [])
     limits = (max_drift, bundle.manifest.max_drift, report.max_drift)
     limit = next((each for each in limits if each is not None), bundle.manifest.readout.max_drift)
-    if paths and sum(each.total for each in expected) < FEWEST_OBJECTS:
-        log.warning("drift is not judged on fewer than %d objects; add images", FEWEST_OBJECTS)
     for variant in runner.variants():
         try:
             runner.build(variant, runner.options)
@@ -158,13 +170,13 @@ def _read_report(bundle: Bundle) -> _Report:
 
 def _reference(
     runner: VariantRunner, paths: Sequence[Path], steps: float
-) -> tuple[str, list[Prediction]]:
+) -> tuple[str, list[_Expected]]:
     """From the first back end that can run the FP32 file: on a CPU, if there is one that works."""
     bundle, errors = runner.bundle, []
     floats = {v.backend: v for v in bundle.manifest.variants if v.precision == "fp32"}
     for variant in (floats[backend] for backend in _REFERENCE_ORDER if backend in floats):
         on_gpu = BACKENDS[variant.backend].needs_cuda
-        options = runner.options if on_gpu else replace(runner.options, device=None)
+        options = runner.options if on_gpu else msgspec.structs.replace(runner.options, device=None)
         try:
             runner.build(variant, options)
             arguments = (bundle, variant, options, paths)
@@ -178,9 +190,12 @@ def _reference(
 
 def _count(
     bundle: Bundle, variant: Variant, options: LoadOptions, paths: Sequence[Path]
-) -> list[Prediction]:
-    counter = load_as_count_does(bundle, variant, options)
-    return [Prediction.of(counter.count(path)) for path in paths]
+) -> list[_Expected]:
+    results = map(load_as_count_does(bundle, variant, options, find_scale=True).count, paths)
+    return [
+        _Expected(Prediction.of(result), result.scale if result.scale_source == "objects" else None)
+        for result in results
+    ]
 
 
 def _check_variant(
@@ -188,7 +203,7 @@ def _check_variant(
     variant: Variant,
     options: LoadOptions,
     paths: Sequence[Path],
-    expected: list[Prediction],
+    expected: list[_Expected],
     limit: float,
 ) -> VariantCheck:
     counter = load_as_count_does(bundle, variant, options)
@@ -198,8 +213,6 @@ def _check_variant(
     check = VariantCheck(
         backend=variant.backend,
         precision=variant.precision,
-        passed=test.passed,
-        error=None if test.passed else test.describe(),
         self_test=test,
         images=len(paths) or len(test.counts),
         drift=drift(test.counts, in_float) if test.counts else None,
@@ -208,9 +221,31 @@ def _check_variant(
         size_mb=size_mb(bundle.folder, variant),
         hardware=hardware_of(counter),
     )
+    agreement = None
     if paths:
-        found = compare([Prediction.of(counter.count(path)) for path in paths], expected)
-        check.drift, check.classes, check.objects = found.drift, found.classes, found.objects
-        if check.passed and (faults := found.faults(limit)):
-            check.passed, check.error = False, f"it {faults[0]}"
+        found = [
+            Prediction.of(counter.count(path, scale=each.found_scale))
+            for path, each in zip(paths, expected, strict=True)
+        ]
+        agreement = compare(found, [each.prediction for each in expected])
+        check.drift, check.classes = agreement.drift, agreement.classes
+        check.objects = agreement.objects
+    check.passed, check.error = _verdict(variant, test, agreement, limit)
     return check
+
+
+def _verdict(
+    variant: Variant, test: SelfTest, agreement: Agreement | None, limit: float
+) -> tuple[bool | None, str | None]:
+    """Never better than export's: the self-test shows only that it counts as it did there."""
+    if not test.passed:
+        return False, test.describe()
+    if agreement and (faults := agreement.faults(limit)):
+        return False, f"it {faults[0]}"
+    if variant.passed is False:
+        return False, "it failed its gate at export; see report.html"
+    if variant.passed is None:
+        return None, "export left its gate undecided; see report.html"
+    if agreement and not agreement.can_be_judged:
+        return None, f"the images hold fewer than {FEWEST_OBJECTS} objects; add more"
+    return True, None
