@@ -3,6 +3,8 @@
 import logging
 import shutil
 
+import pytest
+
 import edgecount
 from edgecount import progress
 from edgecount.checkpoint import load_checkpoint
