@@ -22,26 +22,11 @@ _MOST_THREADS = 2
 _LONGEST_DAMAGE = 300  # frames; a stream that refreshes itself bit by bit has no next key frame
 _WIDEST_PIXEL = 4  # times its height, or the other way; more is a mistake in the header
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
-_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
-_DEFAULT_OPTIONS = {
-    "rtsp_flags": "prefer_tcp",  # OpenCV's own, which it drops when it is given any other
-    "correct_ts_overflow": "0",  # or a step back in an MPEG-TS becomes 26 hours forward
-}
-
-
-def set_options(**options: str) -> None:
-    """OpenCV takes FFmpeg's options only from the environment. The user's own are kept."""
-    before = os.environ.get(_OPTIONS, "")
-    given = dict(option.partition(";")[::2] for option in before.split("|") if option)
-    after = "|".join(map(";".join, (_DEFAULT_OPTIONS | given | options).items()))
-    if after != before:
-        os.environ[_OPTIONS] = after
 
 
 @contextmanager
 def opened(name: str, *settings: int, library: int = cv2.CAP_FFMPEG) -> Iterator[cv2.VideoCapture]:
     silence_opencv()
-    set_options()
     # Or OpenCV holds one lock while it connects, and a silent camera keeps the others waiting.
     os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")
     if library == cv2.CAP_FFMPEG:

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 _USUAL_RATE = 25.0  # frames a second, which FFmpeg gives a stream that does not say
 _BARE_CLOCKS = (1_200_000, 25)  # ticks a second, which it gives bare streams and series of pictures
 _LEAST_PATIENCE, _MOST_PATIENCE = 1_000, 100_000  # damaged frames in a row
+_MPEG_CLOCK = 90_000
+_MPEG_WRAP = 2**33 / _MPEG_CLOCK  # seconds after which an MPEG-TS's stamps start again
 
 
 class NotAVideo(EdgecountError):
@@ -77,8 +79,7 @@ def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
 def file_timing(path: Path) -> tuple[float | None, bool]:
     """The frame rate that a file states, and whether its frames have time stamps."""
     with _opened_file(path, cv2.CAP_PROP_FORMAT, -1) as capture:
-        clock = round(1 / (capture.get(cv2.CAP_PROP_POS_AVI_RATIO) or 1))
-        is_bare = capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 0 and clock in _BARE_CLOCKS
+        is_bare = capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 0 and _clock(capture) in _BARE_CLOCKS
         # A single picture needs none.
         return _stated_rate(capture), not (is_bare and capture.grab() and capture.grab())
 
@@ -95,10 +96,16 @@ class _File:
         self._packets = Packets(capture, self._patience)
         self._origin = self._last = self._latest = 0.0
         self._restarted = False
+        with path.open("rb") as file:
+            self._is_mp4 = file.read(8).endswith(b"ftyp")
+        self._wraps = _clock(capture) == _MPEG_CLOCK and not self._is_mp4
 
     def pictures(self, source_fps: float | None) -> Generator[Picture, None, None]:
         number = 0
         for picture in self._decoded():
+            # FFmpeg takes a step back to before the start for a wrap, and so for a day's pause.
+            if self._wraps and self._origin + picture.stamp > _MPEG_WRAP:
+                picture.stamp -= _MPEG_WRAP
             self._restarted |= 0 != picture.stamp < self._last - 1
             self._last, self._latest = picture.stamp, max(self._latest, picture.stamp)
             number += picture.lost
@@ -117,9 +124,8 @@ class _File:
             unread -= self._origin
         if packets.count < self._stated and unread > slack and not self._restarted:
             return unread
-        with self._path.open("rb") as file:
-            if file.read(8).endswith(b"ftyp"):  # an MP4, whose edit list may leave packets unshown
-                return 0
+        if self._is_mp4:  # its edit list may leave packets unshown
+            return 0
         undecoded = (packets.count - packets.decoded) * period
         return undecoded if min(undecoded, abs(packets.stamp - self._last)) > slack else 0
 
@@ -131,6 +137,11 @@ class _File:
                 self._origin = capture.get(cv2.CAP_PROP_PTS) / self.rate - picture.stamp
                 yield picture
         yield from self._packets.after_resizing(turn, self._drawn_on)
+
+
+def _clock(capture: cv2.VideoCapture) -> int:
+    """Ticks a second."""
+    return round(1 / (capture.get(cv2.CAP_PROP_POS_AVI_RATIO) or 1))
 
 
 def _stated_rate(capture: cv2.VideoCapture) -> float | None:

@@ -48,6 +48,7 @@ class Picture:
     damaged: bool = False
     decoder_memory: int = 0
     late: float = 0.0  # seconds by which it comes after its turn in a stream that is paced
+    repeated: bool = False  # an earlier connection gave it
 
     def frame(self, number: int, elapsed: float, time: float) -> Frame | None:
         if (pixels := self.convert()) is None:

@@ -97,7 +97,7 @@ class Receiver:
         for arrived in self._feed.connect():
             if arrived is None:
                 self._wait_until_wanted()
-            else:
+            elif not (isinstance(arrived, Picture) and arrived.repeated):
                 self._receive(arrived)
             if self._closing.is_set():
                 return

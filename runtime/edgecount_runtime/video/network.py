@@ -1,5 +1,6 @@
 """Network cameras: streams, HLS playlists, and addresses that give one picture."""
 
+import math
 import time
 import zlib
 from collections import deque
@@ -19,7 +20,7 @@ _LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
 _PATIENCE = 300  # damaged frames in a row
 _CATCHING_UP = 1.25  # times the pace at which the frames were filmed
 _REMEMBERED_KEYS = 1000
-_STEADY, _CHANGED = 0.75, 0.5  # correlations of a view's detail from one frame to the next
+_SUDDEN_DROP = 0.6  # of the correlation between one frame's detail and the next's
 
 
 class Camera:
@@ -52,7 +53,7 @@ class Camera:
             decoder = Decoder(capture, turn_of(capture), self._drawn_on)
             pictures = _View().watched(decoder.pictures(_PATIENCE, timeout))
             if self._is_playlist:
-                pictures = self._unplayed(pictures, capture)
+                pictures = self._marked(pictures, capture)
             # Motion JPEG has no stamps, and FFmpeg makes some up.
             if self._is_http and codec_of(capture) != b"MJPG":
                 pictures = _paced(pictures, self._timeout)
@@ -62,9 +63,7 @@ class Camera:
                 yield picture
             return count
 
-    def _unplayed(
-        self, pictures: Iterable[Picture], capture: cv2.VideoCapture
-    ) -> Iterator[Picture]:
+    def _marked(self, pictures: Iterable[Picture], capture: cv2.VideoCapture) -> Iterator[Picture]:
         """A playlist starts some segments back, and their traffic must not be counted twice."""
         is_new = was_key = False
         for picture in pictures:
@@ -73,9 +72,8 @@ class Camera:
                 is_new = is_new or key not in self._played
                 if is_new:
                     self._played.append(key)
-            was_key = picture.is_key
-            if is_new:
-                yield picture
+            was_key, picture.repeated = picture.is_key, not is_new
+            yield picture
 
 
 def _checksum(pixels: np.ndarray | None) -> int:
@@ -85,12 +83,12 @@ def _checksum(pixels: np.ndarray | None) -> int:
 def _paced(pictures: Iterable[Picture], timeout: float) -> Iterator[Picture]:
     """At the pace of their stamps. HTTP delivers whole segments, of which a counter that takes
     the newest frame would see only the last."""
-    stamp = turn = given = None
+    stamp, turn, given = math.inf, 0.0, 0.0
     for picture in pictures:
         now = time.monotonic()
         # A jump is waited out only until it has been reported as a gap.
-        step = 0 if stamp is None else min(max(picture.stamp - stamp, 0), 1.1 * timeout)
-        if turn is None or given is None or not step or now - turn - step > timeout:
+        step = min(max(picture.stamp - stamp, 0), 1.1 * timeout)
+        if picture.repeated or not step or now - turn - step > timeout:
             turn = given = now
         else:
             turn += step
@@ -108,14 +106,13 @@ class _View:
     """
 
     def __init__(self) -> None:
-        self._detail: np.ndarray | None = None
-        self._likeness = 0.0
+        self._detail, self._likeness = np.zeros(1), 0.0
 
     def watched(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
         was_key = False
         for picture in pictures:
             picture.convert = cache(partial(self._checked, picture.convert, picture.is_key))
-            if picture.is_key and not was_key and not picture.damaged:
+            if picture.is_key and not was_key:
                 picture.convert()
             was_key = picture.is_key
             yield picture
@@ -123,12 +120,18 @@ class _View:
     def _checked(self, convert: Callable[[], np.ndarray | None], is_key: bool) -> np.ndarray | None:
         if (pixels := convert()) is None:
             return None
-        sample = cv2.resize(pixels, (192, 108), interpolation=cv2.INTER_NEAREST)[..., 1]
-        small = cv2.resize(sample.astype(np.float32), (64, 36), interpolation=cv2.INTER_AREA)
-        detail = small - cv2.blur(small, (5, 5))
-        detail /= max(float(np.linalg.norm(detail)), 1)
-        likeness = 1.0 if self._detail is None else float(np.vdot(detail, self._detail))
-        if is_key and self._likeness > _STEADY and likeness < _CHANGED:
+        detail = _detail(pixels)
+        # The median, since a large vehicle changes only some of the tiles.
+        likeness = float(np.median((detail * self._detail).sum(axis=1)))
+        if is_key and self._likeness - likeness > _SUDDEN_DROP:
             raise SourceLost("the view changed all at once, so its size is asked for again")
         self._detail, self._likeness = detail, likeness
         return pixels
+
+
+def _detail(pixels: np.ndarray) -> np.ndarray:
+    """The edges in each of 4 × 4 tiles of a thumbnail, as unit vectors."""
+    sample = cv2.resize(pixels, (192, 108), interpolation=cv2.INTER_NEAREST)[..., 1]
+    small = cv2.resize(sample.astype(np.float32), (64, 36), interpolation=cv2.INTER_AREA)
+    tiles = (small - cv2.blur(small, (5, 5))).reshape(4, 9, 4, 16).swapaxes(1, 2).reshape(16, -1)
+    return tiles / np.maximum(np.linalg.norm(tiles, axis=1, keepdims=True), 1)

@@ -7,10 +7,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.video.capture import set_options
 
 _PORTS = {"https": 443, "rtmps": 443, "rtsps": 322}
 _OWN, _VERIFY = "EDGECOUNT_CAMERA_CA", "EDGECOUNT_CAMERA_VERIFY"
+_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
+_DEFAULT_OPTIONS = {"rtsp_flags": "prefer_tcp"}  # OpenCV drops its own when it is given others
 
 
 class Trust:
@@ -19,20 +20,22 @@ class Trust:
     def __init__(self, url: str, is_playlist: bool) -> None:
         self._url, self._is_playlist = url, is_playlist
         own, verify = os.environ.get(_OWN), os.environ.get(_VERIFY) != "0"
-        # The OpenSSL inside OpenCV looks for authorities only on the machine where it was built.
-        if system := ssl.get_default_verify_paths().cafile:
-            os.environ.setdefault("SSL_CERT_FILE", system)
+        system = ssl.get_default_verify_paths().cafile
         # FFmpeg passes none of its options on to a playlist's segments.
         self._authorities = system if is_playlist else own or system
         self._verify = verify or is_playlist
+        # The OpenSSL inside OpenCV looks for authorities only on the machine where it was built.
+        if system:
+            os.environ.setdefault("SSL_CERT_FILE", system)
+        if not url.startswith(tuple(_PORTS)):
+            return
         try:
-            if own and url.startswith(tuple(_PORTS)):
-                _context(own)
+            _context(own)
         except OSError as error:
             raise EdgecountError(f"{_OWN}: {own} holds no certificate; name a PEM file") from error
         if file := own or system:
-            set_options(ca_file=Path(file).as_posix())
-        set_options(tls_verify=str(int(verify)))
+            _set_options(ca_file=Path(file).as_posix())
+        _set_options(tls_verify=str(int(verify)))
 
     def fault(self, timeout: float) -> str | None:
         """What is wrong with the camera's certificate, if anything. OpenCV never says."""
@@ -51,6 +54,15 @@ class Trust:
         except (OSError, ValueError):  # the certificate is not the cause
             pass
         return None
+
+
+def _set_options(**options: str) -> None:
+    """OpenCV takes FFmpeg's options only from the environment. Its 4.11 ignores them all."""
+    before = os.environ.get(_OPTIONS, "")
+    given = dict(option.partition(";")[::2] for option in before.split("|") if option)
+    after = "|".join(map(";".join, (_DEFAULT_OPTIONS | given | options).items()))
+    if after != before:
+        os.environ[_OPTIONS] = after
 
 
 def _context(authorities: str | None) -> ssl.SSLContext:
