@@ -72,12 +72,6 @@ def read_feed(
             yield item
 
 
-def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
-    from edgecount_runtime.video import files
-
-    return files.recorded_frames(path, rate)
-
-
 def _raw_feed(source: str, raw: RawFormat) -> VideoSource:
     file = 0 if source == "-" else _existing(source)
     if file == 0 and os.isatty(0):

@@ -52,9 +52,8 @@ def read_video(
                     continue
                 picture, elapsed = item
                 number += picture.lost
-                if sampler.takes(elapsed) and (
-                    frame := picture.frame(number, elapsed, time.time())
-                ):
+                wanted = sampler.takes(elapsed)
+                if wanted and (frame := picture.frame(number, elapsed, time.time())):
                     yield frame
                 number += 1
         if not number:

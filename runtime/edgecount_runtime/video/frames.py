@@ -1,6 +1,5 @@
 """What a source yields."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,10 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
-
-log = logging.getLogger(__name__)
-
-ASSUMED_RATE = 25.0  # frames a second, of a recording that does not say
 
 Size = tuple[int, int]  # width and height
 
@@ -93,10 +88,3 @@ class Sampler:
         slot = int(elapsed * self._rate + 1e-6) if self._rate else self._slot + 1
         taken, self._slot = slot > self._slot, slot
         return taken
-
-
-def warn_of_assumed_rate(name: str, rate: float) -> None:
-    log.warning(
-        "%s has no time stamps, so it is taken to have %g frames a second; give `source_fps`",
-        *(name, rate),
-    )

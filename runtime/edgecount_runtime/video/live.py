@@ -105,9 +105,8 @@ class Receiver:
     def _wait_until_wanted(self) -> None:
         with self._changed:
             self._changed.wait_for(lambda: not self._waiting or self._closing.is_set())
-            due = (
-                self._due if self._rate else self._asked + min(_SNAPSHOT_PERIOD, self._timeout / 2)
-            )
+        period = min(_SNAPSHOT_PERIOD, self._timeout / 2)
+        due = self._due if self._rate else self._asked + period
         self._closing.wait(due - time.monotonic())
         self._asked = time.monotonic()
 
