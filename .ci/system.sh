@@ -9,7 +9,7 @@ packages="ffmpeg iproute2 mosquitto openssl python3-gi gir1.2-gst-rtsp-server-1.
 packages="$packages chromium"
 # For the C library: to build it, to check it, and to build it for aarch64.
 packages="$packages cmake g++ make pkg-config nlohmann-json3-dev libjpeg-dev libpng-dev libssl-dev"
-packages="$packages clang-format clang-tidy doctest-dev g++-aarch64-linux-gnu rsync"
+packages="$packages clang-format clang-tidy doctest-dev libcli11-dev g++-aarch64-linux-gnu rsync"
 
 installed=$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>/dev/null | grep -cx installed || true)
 [ "$installed" -eq "$(echo $packages | wc -w)" ] && exit 0

@@ -61,9 +61,7 @@ def sliced(folder: Path, confidence: float = LOWEST_CONFIDENCE) -> Detector:
 def bare_network(folder: Path) -> Callable[[], object]:
     file = next(exported(folder, "frame").glob("*.xml"))
     options = {"INFERENCE_NUM_THREADS": 1, "PERFORMANCE_HINT": "LATENCY"}
-    request = (
-        import_openvino().Core().compile_model(file, "CPU", options).create_infer_request()
-    )
+    request = import_openvino().Core().compile_model(file, "CPU", options).create_infer_request()
     request.get_input_tensor().data[:] = frame(1280, 736).transpose(2, 0, 1) / 255
     return request.infer
 

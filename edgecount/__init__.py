@@ -18,10 +18,12 @@ if TYPE_CHECKING:
     from edgecount.studies.methods.scoring import baseline
     from edgecount.studies.sweeping import sweep
     from edgecount.training.mix import MixPart
+    from edgecount.training.options import Round
     from edgecount.training.run import train
 
 __all__ = [
     "MixPart",
+    "Round",
     "adapt",
     "baseline",
     "calibrate",
@@ -42,6 +44,7 @@ __all__ = [
 # Imported on first use, since the device has neither torch nor onnx: name → module, its needs.
 _HOMES = {
     "MixPart": ("training.mix", ()),
+    "Round": ("training.options", ("torch", "safetensors")),
     "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
     "baseline": ("studies.methods.scoring", ()),
     "calibrate": ("exporting", ()),

@@ -21,11 +21,18 @@ from edgecount.training.distributed import is_one_of_many
 from edgecount.training.loop import Schedule
 from edgecount.training.mix import Data, PathLike
 from edgecount.training.objective import Objective
-from edgecount.training.run import TrainingResult, check_budget, read_data_for, run_job
+from edgecount.training.run import TrainingResult, read_data_for, run_job
 from edgecount.training.starting import origin_of, usual_learning_rate
 from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system import check_writable_file, keep_freed_memory
-from edgecount_runtime.system.arguments import as_path, check_count
+from edgecount_runtime.system import (
+    Count,
+    NotNegative,
+    PathName,
+    Whole,
+    check_writable_file,
+    checked,
+    keep_freed_memory,
+)
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +40,18 @@ DEFAULT_MINUTES = 5.0
 _BATCHES_PER_CUT = 2
 
 
+@checked
 def prune(
     checkpoint: PathLike,
     data: Data,
-    output: PathLike,
+    output: PathName,
     *,
     macs: float = 0.5,
-    round_to: int = 16,
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    rate: float | None = None,
+    round_to: Count = 16,
+    minutes: NotNegative | None = None,
+    steps: Whole | None = None,
+    seed: Whole = 0,
+    rate: NotNegative | None = None,
     classes: Sequence[str] | None = None,
     missing_labels: MissingLabels = "error",
 ) -> TrainingResult:
@@ -62,12 +70,10 @@ def prune(
         classes: The labels to learn from; by default those that the checkpoint remembers.
         missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
     """
-    check_budget(minutes, steps, seed, rate)
-    check_count("round_to", round_to)
     check_macs(macs)
     if is_one_of_many():
         raise EdgecountError("prune runs in one process; start it without torchrun")
-    check_writable_file(as_path("output", output))
+    check_writable_file(Path(output))
     source = load_checkpoint(checkpoint)
     found = read_data_for(source, data, classes, missing_labels=missing_labels)
     if found.classes != source.network.head.classes:  # pruning keeps the head as it is
@@ -77,7 +83,10 @@ def prune(
         pruned.unpruned = copy.deepcopy(source.network)
         pruned.metadata.unpruned_peak_threshold = source.metadata.peak_threshold
     rate = rate or usual_learning_rate(source.network, checkpoint)
-    schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed, origin=origin_of(source))
+    objective = Objective(by_peaks=source.metadata.readout == "peaks")
+    schedule = Schedule(
+        minutes or DEFAULT_MINUTES, steps, rate, seed, objective=objective, origin=origin_of(source)
+    )
     sampler = schedule.sampler(found.samples, source.network)
     cut_channels(pruned.network, sampler, macs, round_to)
     del sampler  # and its cache of images, since fine-tuning fills its own

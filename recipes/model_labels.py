@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from edgecount.teacher import Labels
 from edgecount_runtime import Objects
 
 FOLDER = Path(__file__).parent / "labels"
@@ -28,6 +29,10 @@ class Record(msgspec.Struct, omit_defaults=True):
     def as_objects(self) -> Objects:
         rows = np.array(self.objects, float).reshape(-1, 6)
         return Objects.of(rows[:, :2], rows[:, 2:4], rows[:, 4], rows[:, 5] / 100)
+
+    def as_labels(self) -> Labels:
+        doubts = np.array(self.doubts, float).reshape(-1, 4)
+        return Labels(self.as_objects(), Objects.of(doubts[:, :2], doubts[:, 2:]))
 
 
 @functools.cache

@@ -7,6 +7,7 @@ DATA/held-out has scenes that no model trains on, to choose between runs.
 """
 
 import functools
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -17,24 +18,49 @@ import cv2
 import msgspec
 import numpy as np
 from detr import Detr
-from model_labels import Record, label_once
-from street_labels import boxes_for_dots, classes_for_boxes, clear_ground
+from generate import generate_scenes
+from model_labels import Record, label_once, stored
+from street_labels import (
+    boxes_for_dots,
+    classes_for_boxes,
+    clear_ground,
+    from_guesses,
+    middles_of,
+    with_doubts,
+)
 
+from edgecount import teacher
+from edgecount.checkpoint import load_checkpoint
 from edgecount.data import Sample, read_dataset, training_split, write_sample
-from edgecount.data.classes import translate_classes
+from edgecount.data.classes import UNKNOWN_CLASS, translate_classes
+from edgecount.networks import CountingNetwork
 from edgecount.scenes import CLASSES
+from edgecount.training.devices import place
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle.provenance import Provenance
-from edgecount_runtime.images import Scaling, list_images, read_image
+from edgecount_runtime.images import Scaling, image_size, list_images, read_image
 
-# Both sets were published stretched to a square.
-ROAD_SIZE, JUNKYARD_SIZE = (1024, 576), (740, 416)
+# These sets were published stretched to a square.
+ROAD_SIZE, JUNKYARD_SIZE, PHOTO_SIZE = (1024, 576), (740, 416), (512, 384)
 HELD_OUT_LOTS = ("GOPR01", "GOPR668", "GOPR669")  # by night and by day: how ACPDS names start
 _AERIAL_CLASSES = ("car", "truck", "bus", "minibus")
+_OPEN_IMAGES_CLASSES = {"0": "ambulance", "1": "bus", "2": "car", "4": "truck"}
+HELD_OUT_CAMERAS = re.compile(
+    r"^singapore.*[/_](\d{3}[05]|2702)[-_](?!\d\d_)"
+)  # a fifth of Singapore's
+_IMAGES_OF_A_KIND = 25
 _NIGHT = 80  # mean grey level
 
 # UC Merced's kinds of land that hold next to no vehicles.
 EMPTY_LAND = ("agricultural", "beach", "chaparral", "forest", "golfcourse", "harbor", "runway")
+# Its other kinds, and the photos that are mined too, each with the scale that suits the teacher.
+MINED_LAND = {
+    "streets-above": "intersection freeway overpass parkinglot",
+    "roofs": "buildings denseresidential mediumresidential sparseresidential mobilehomepark "
+    "storagetanks tenniscourt airplane",
+}
+_MINED = (*MINED_LAND, "village", "building-site")
+LAND_SCALE, VILLAGE_SCALE = 2.0, 0.6
 HELD_OUT_LAND = ("river", "baseballdiamond")
 # Photos with no vehicle in them (model-labelled): tree shadows, stacked pipes, and bare woods.
 EMPTY_PHOTOS = {
@@ -91,29 +117,36 @@ def as_labelled(samples: list[Sample], classes: tuple[str, ...] = ()) -> Picture
         yield Picture(sample.image.stem, sample.image, objects, sample.region())
 
 
-def unstretched(samples: list[Sample], size: tuple[int, int]) -> Pictures:
-    for sample, picture in zip(samples, as_labelled(samples), strict=True):
+def unstretched(
+    samples: list[Sample], size: tuple[int, int], classes: tuple[str, ...] = ()
+) -> Pictures:
+    for sample, picture in zip(samples, as_labelled(samples, classes), strict=True):
         pixels = cv2.resize(read_image(sample.image), size, interpolation=cv2.INTER_CUBIC)
         stretch = size[0] / sample.width, size[1] / sample.height
         yield Picture(picture.name, pixels, picture.objects.scaled(stretch))
 
 
-def detr_guesses(downloads: Path, sample: Sample, pixels: Callable[[], np.ndarray]) -> Objects:
+def detr_guesses(name: str, pixels: Callable[[], np.ndarray]) -> Objects:
     def label(name: str) -> Record:
         guesses = _detr().vehicles(pixels())
         return Record.of(name, guesses[guesses.score > 0.3])
 
-    name = sample.image.relative_to(downloads).as_posix()
     return label_once("detr", [name], label)[name].as_objects()
 
 
 _detr = functools.cache(Detr)
 
 
+def name_in(downloads: Path, path: Path) -> str:
+    return path.relative_to(downloads).as_posix()
+
+
 def car_parks(downloads: Path, samples: list[Sample], surroundings: bool = False) -> Pictures:
     """`surroundings` teach what is no vehicle, but are not sure enough to score on."""
     for sample in samples:
-        guesses = detr_guesses(downloads, sample, functools.partial(read_image, sample.image))
+        guesses = detr_guesses(
+            name_in(downloads, sample.image), functools.partial(read_image, sample.image)
+        )
         objects, region = boxes_for_dots(sample, guesses)
         if surroundings:
             region |= clear_ground(objects, guesses, (sample.height, sample.width))
@@ -122,9 +155,64 @@ def car_parks(downloads: Path, samples: list[Sample], surroundings: bool = False
 
 def roads(downloads: Path, samples: list[Sample]) -> Pictures:
     for sample, picture in zip(samples, unstretched(samples, ROAD_SIZE), strict=True):
-        guesses = detr_guesses(downloads, sample, functools.partial(np.asarray, picture.image))
+        guesses = detr_guesses(
+            name_in(downloads, sample.image), functools.partial(np.asarray, picture.image)
+        )
         labels = classes_for_boxes(picture.objects, guesses, ROAD_SIZE[::-1])
         yield Picture(picture.name, picture.image, *labels)
+
+
+def stills(downloads: Path, prefix: str | tuple[str, ...], held_out: bool = False) -> Pictures:
+    """Road cameras, as far as recipes/labels lists their stills."""
+    for name in stored("detr"):
+        if name.startswith(prefix) and bool(HELD_OUT_CAMERAS.search(name)) == held_out:
+            shape = image_size(downloads / name)[::-1]
+            objects, region = from_guesses(stored("detr")[name].as_objects(), shape)
+            if "/tuas/" in name:  # DETR misses most of a jam, so only what it found is trusted
+                region = middles_of(objects, shape, 0.9)
+            if region.any():
+                yield Picture(re.sub(r"\W", "-", name), downloads / name, objects, region)
+
+
+def near_views(downloads: Path, part: str) -> Pictures:
+    """Open Images. The set holds each photo twice."""
+    dataset = read_dataset(downloads / "open-images", list(_OPEN_IMAGES_CLASSES))
+    classes = tuple(_OPEN_IMAGES_CLASSES[number] for number in dataset.classes)
+    ordered = sorted(dataset.split(part), key=lambda sample: sample.image, reverse=True)
+    samples = list({sample.image.name.split("_")[0]: sample for sample in ordered}.values())
+    for sample, picture in zip(samples, unstretched(samples, PHOTO_SIZE, classes), strict=True):
+        name = name_in(downloads, sample.image)
+        guesses = detr_guesses(name, functools.partial(np.asarray, picture.image))
+        labels = with_doubts(picture.objects, guesses, PHOTO_SIZE[::-1])
+        yield Picture(picture.name.split("_")[0], picture.image, *labels)
+
+
+def mined(downloads: Path, paths: list[Path], scale: float) -> Pictures:
+    """Views from above, in which the open model proposes vehicles and the teacher judges them."""
+    for path in paths:
+        if "parkinglot" in path.stem and int(path.stem[-2:]) % 2:
+            continue  # neighbouring tiles show one lot
+        pixels, name = read_image(path, Scaling(factor=scale)), name_in(downloads, path)
+
+        def label(name: str, pixels: np.ndarray = pixels) -> Record:
+            objects, doubts = teacher.mine(*_miners(), pixels)
+            return Record.of(name, objects, np.hstack([doubts.xy, doubts.size]))
+
+        labels = label_once("mined", [name], label)[name].as_labels()
+        labels.objects.class_id[:] = UNKNOWN_CLASS
+        yield Picture(path.stem, pixels, labels.objects, labels.region(pixels.shape[:2]))
+
+
+@functools.cache
+def _miners() -> tuple[teacher.Teacher, CountingNetwork]:
+    return teacher.load_teacher(), place(load_checkpoint("vehicles-open").network)
+
+
+def mined_land(downloads: Path, kinds: str, held_out: bool = False) -> Pictures:
+    """Tiles of one place have neighbouring numbers, so the last tenth of a kind is held out."""
+    paths = [path for kind in kinds.split() for path in list_images(downloads / "uc-merced" / kind)]
+    chosen = [path for path in paths if (int(path.stem[-2:]) >= 90) == held_out]
+    return mined(downloads, chosen, LAND_SCALE)
 
 
 def thermal(downloads: Path) -> Pictures:
@@ -168,10 +256,23 @@ def prepare_training(downloads: Path, data: Path) -> None:
         return read_dataset(downloads / name).split("train")
 
     lots = [s for s in train("acpds") if not s.image.name.startswith(HELD_OUT_LOTS)]
+    village = list_images(downloads / "boruszyn")[::4]
+    site = list_images(downloads / "caliterra" / "images")[::3]
     folders = {
         "overhead": (as_labelled(train("aerial-cars"), _AERIAL_CLASSES), "aerial-cars"),
         "car-parks": (car_parks(downloads, lots, surroundings=True), "acpds detr"),
         "roads": (roads(downloads, train("topview-traffic")), "topview-traffic detr"),
+        "expressways": (
+            stills(downloads, ("singapore/87-cameras", "singapore/2018")),
+            "singapore detr",
+        ),
+        "border": (stills(downloads, "singapore/tuas"), "singapore detr"),
+        "london": (stills(downloads, "tfl"), "tfl detr"),
+        "near-views": (near_views(downloads, "train"), "open-images detr"),
+        "streets-above": (mined_land(downloads, MINED_LAND["streets-above"]), "uc-merced"),
+        "roofs": (mined_land(downloads, MINED_LAND["roofs"]), "uc-merced"),
+        "village": (mined(downloads, village, VILLAGE_SCALE), "boruszyn"),
+        "building-site": (mined(downloads, site, PHOTO_SCALE), "surveys"),
         "thermal": (thermal(downloads), "hit-uav"),
         "lake-shore": (lake_shore(downloads), "maritime"),
         "empty-land": (empty_land(downloads, EMPTY_LAND), "uc-merced"),
@@ -179,7 +280,10 @@ def prepare_training(downloads: Path, data: Path) -> None:
         "shopping-streets": (shopping_streets(downloads), "shanghaitech"),
     }
     for name, (pictures, sources) in folders.items():
-        write_folder(data / name, pictures, credits_of(*sources.split()))
+        provenance = credits_of(*sources.split())
+        if name in _MINED:  # what labelled them passes its own data's terms on
+            provenance |= teacher.load_head().provenance
+        write_folder(data / name, pictures, provenance)
 
 
 def prepare_held_out(downloads: Path, data: Path) -> None:
@@ -197,6 +301,9 @@ def prepare_held_out(downloads: Path, data: Path) -> None:
         "trees and shadows": empty_photos(downloads, HELD_OUT_PHOTOS),
         "oblique streets": as_labelled(day, visdrone.classes),
         "road cameras": roads(downloads, split("topview-traffic", "val")[::2]),
+        "expressways": stills(downloads, "singapore", held_out=True),
+        "near vehicles": near_views(downloads, "val"),
+        "roofs and crossings": mined_land(downloads, " ".join(MINED_LAND.values()), held_out=True),
         "pole cameras": car_parks(downloads, lots),
         "night": as_labelled(night, visdrone.classes),
         "no vehicles": empty_land(downloads, HELD_OUT_LAND, scale=2),
@@ -205,9 +312,28 @@ def prepare_held_out(downloads: Path, data: Path) -> None:
         write_folder(data / "held-out" / name, pictures, Provenance())
 
 
+def prepare_export(downloads: Path, data: Path) -> None:
+    """Open images to calibrate on, and held-out ones for the gate. VisDrone is for `vehicles`."""
+    sources = {
+        "calibration": "overhead,car-parks,roads,expressways,streets-above,near-views",
+        "gate": "held-out/packed rows,held-out/junctions and markings,held-out/pole cameras,"
+        "held-out/road cameras,held-out/expressways",
+    }
+    for name, folders in sources.items():
+        (data / name).mkdir(exist_ok=True)
+        for folder in folders.split(","):
+            images = list_images(data / folder / "images")
+            for image in images[:: -(-len(images) // _IMAGES_OF_A_KIND)]:
+                shutil.copyfile(image, data / name / f"{Path(folder).name}-{image.name}")
+    if not (data / "visdrone").exists():
+        (data / "visdrone").symlink_to(downloads / "visdrone")
+
+
 def main(downloads: Path, data: Path) -> None:
     prepare_training(downloads, data)
     prepare_held_out(downloads, data)
+    generate_scenes(data)
+    prepare_export(downloads, data)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Completing the labels of the two open sets that see vehicles from the side, with DETR's.
+"""Completing the labels of the open sets that see vehicles from the side, with DETR's.
 
-ACPDS has dots on bays and no sizes or classes. topview-traffic has one class, and leaves many
-vehicles out. A person's label is never removed.
+ACPDS has dots on bays and no sizes or classes. topview-traffic has one class, and it and Open
+Images leave many vehicles out. A person's label is never removed. The stills of road cameras have
+no labels but DETR's.
 """
 
 import cv2
@@ -13,7 +14,8 @@ from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.teacher import region_without
 from edgecount_runtime import Objects
 
-_SURE = 0.9
+_SURE, _SURE_ON_ROADS = 0.9, 0.8
+_DETR_WIDTH = 1200  # pixels; it saw wider stills reduced
 _SMALLEST = 16  # pixels; below this DETR doubles and misses vehicles
 _BERTH = np.array([100, 50])  # pixels
 _HEAVY = 1.45  # times the size of the cars at that distance. COCO calls vans trucks, and we do not.
@@ -33,9 +35,7 @@ def boxes_for_dots(sample: Sample, guesses: Objects) -> tuple[Objects, np.ndarra
     boxed.class_id[boxed.class_id > 0] = UNKNOWN_CLASS
     bare = _without(dots, own)
     bare.class_id[:] = UNKNOWN_CLASS
-    # The corners of a box may hold a neighbour that has no label.
-    middles = Objects.of(boxed.xy, boxed.size * 0.75)
-    return Objects.concatenate([boxed, bare]), bays | ~region_without(bays.shape, middles.xyxy)
+    return Objects.concatenate([boxed, bare]), bays | middles_of(boxed, bays.shape, 0.75)
 
 
 def clear_ground(objects: Objects, guesses: Objects, shape: tuple[int, int]) -> np.ndarray:
@@ -69,6 +69,37 @@ def classes_for_boxes(
     for x, y in objects.xy.astype(int):
         cv2.circle(region.view(np.uint8), (x, y), 7, (1,), -1)
     return objects, region
+
+
+def from_guesses(guesses: Objects, shape: tuple[int, int]) -> tuple[Objects, np.ndarray]:
+    """The objects and labelled region of a road camera's still."""
+    sides = np.sqrt(guesses.size.prod(axis=1))
+    small = sides < _SMALLEST * max(shape[1] / _DETR_WIDTH, 1)
+    objects = _distinct(guesses[(guesses.score > _SURE_ON_ROADS) & ~small | (guesses.score == 1)])
+    # A score of 1 marks a class that was checked on a contact sheet.
+    objects.class_id[(objects.class_id > 0) & (objects.score < 1)] = UNKNOWN_CLASS
+    # DETR misses the far end of a queue, so much is masked around a small guess.
+    wide = Objects.of(guesses.xy, guesses.size * np.where(small, 4, 1.2)[:, None])
+    doubted = wide[_overlaps(guesses, objects).max(1, initial=0) < 0.5]
+    return objects, region_without(shape, doubted.xyxy) | middles_of(objects, shape)
+
+
+def with_doubts(
+    boxes: Objects, guesses: Objects, shape: tuple[int, int]
+) -> tuple[Objects, np.ndarray]:
+    """The objects and labelled region of a photo in which only some vehicles have boxes."""
+    guesses = _distinct(guesses)
+    rest = guesses[_overlaps(guesses, boxes).max(1, initial=0) < 0.45]
+    new = _trusted(rest) & (_overlaps(rest, boxes, of_smaller=True).max(1, initial=0) < 0.5)
+    rest.class_id[rest.class_id > 0] = UNKNOWN_CLASS
+    objects, doubted = Objects.concatenate([boxes, rest[new]]), rest[~new]
+    region = region_without(shape, Objects.of(doubted.xy, doubted.size + 16).xyxy)
+    return objects, region | middles_of(objects, shape)
+
+
+def middles_of(objects: Objects, shape: tuple[int, int], share: float = 0.6) -> np.ndarray:
+    """True in the middle of each box. Its corners may hold a neighbour that has no label."""
+    return ~region_without(shape, Objects.of(objects.xy, objects.size * share).xyxy)
 
 
 def _trusted(guesses: Objects) -> np.ndarray:

@@ -115,13 +115,13 @@ def _write_mix(folder: Path, lessons: TrainingSet, subject: LabelTask, seed: int
         if not mix:
             _write_scaled(folder / name / "val", lessons.held_out, subject)
         add_credits(folder / name, lessons.provenance)
-        mix.append(MixPart(folder / name, weight / total, hold_out=not mix))
-    mix.append(MixPart(_write_blanks(folder / "blanks"), _BLANK_SHARE, hold_out=False))
+        mix.append(MixPart(folder / name, weight / total, validates=not mix))
+    mix.append(MixPart(_write_blanks(folder / "blanks"), _BLANK_SHARE, validates=False))
     if subject.examples:
         return mix
     size = (_REHEARSAL_SIDE, _REHEARSAL_SIDE)
     scenes = write_scenes(folder / "scenes", _REHEARSAL_SCENES, size=size, seed=seed)
-    return [*mix, MixPart(scenes, _REHEARSAL_SHARE, hold_out=False)]
+    return [*mix, MixPart(scenes, _REHEARSAL_SHARE, validates=False)]
 
 
 def _write_blanks(folder: Path) -> Path:

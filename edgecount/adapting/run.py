@@ -33,7 +33,7 @@ from edgecount.data.folders import child, natural_order
 from edgecount.exporting import export
 from edgecount.pruning import check_macs, check_reachable
 from edgecount.training.mix import PathLike
-from edgecount.training.run import check_budget
+from edgecount.training.options import TrainingOptions
 from edgecount_export import DriftError, Report
 from edgecount_export.bundle.publish import publish, staging
 from edgecount_export.targets import choose_targets
@@ -190,7 +190,7 @@ def _check(
     max_drift: float | None,
 ) -> None:
     """All that would otherwise fail only after minutes of work."""
-    check_budget(effort.minutes, effort.steps, effort.seed, None)
+    TrainingOptions(minutes=effort.minutes, steps=effort.steps, seed=effort.seed)
     check_positive("scale", scale)
     check_count("frames", frames)
     check_not_negative("max_drift", max_drift)

@@ -21,7 +21,11 @@ Rate = Annotated[
 
 
 def train(
-    data: Data,
+    context: typer.Context,
+    data: Annotated[
+        list[Path],
+        typer.Argument(metavar="DATA...", help="Folders of labelled images, or a settings file."),
+    ],
     output: Output,
     arch: Annotated[
         str | None,
@@ -41,6 +45,10 @@ def train(
     batch: Annotated[int, typer.Option(min=1, metavar="N", help="Crops per step.")] = 8,
     crop: Annotated[int, typer.Option(metavar="PX", help="The side of each crop.")] = 256,
     readout: Readout = None,
+    fit_on: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Labelled images to fit the read-out on."),
+    ] = None,
     gsd: Gsd = None,
     classes: Classes = None,
     missing_labels: MissingLabels = "error",
@@ -68,29 +76,15 @@ def train(
 ) -> None:
     """Train a network, for 10 minutes by default. After a kill, the same command resumes."""
     check_one_budget(minutes, steps)
-    result = edgecount.train(
-        data,
-        output,
-        arch=arch,
-        init=init,
-        minutes=minutes,
-        steps=steps,
-        seed=seed,
-        rate=rate,
-        batch=batch,
-        crop=crop,
-        readout=readout,
-        gsd=gsd,
-        classes=class_list(classes),
-        missing_labels=missing_labels,
-        teacher=teacher,
-        unlabelled=unlabelled or (),
-        loss=loss,
-        kernel=kernel,
-        consistency=consistency,
-        quantization_aware=quantization_aware,
-        imagenet_weights=imagenet_weights,
-    )
+    # What was not typed is left out, since a settings file may give it.
+    typed = {
+        name: value
+        for name, value in context.params.items()
+        if context.get_parameter_source(name).name != "DEFAULT"  # type: ignore[union-attr]
+    }
+    if classes is not None:
+        typed["classes"] = class_list(classes)
+    result = edgecount.train(**typed)
     if result.checkpoint:
         print_written(result.checkpoint)
 

@@ -7,13 +7,14 @@ from edgecount_runtime import Objects
 
 _DOT_SIGMA = 0.8  # cells, for labels that give no size
 _SHARPEST = 0.1  # cells: all of the mass is in one
+_WIDEST = 4.0  # cells. With less, a near vehicle's centre is too uncertain to get a high score.
 
 
 def usual_sigmas(count: int, sizes: np.ndarray | None, stride: int) -> np.ndarray:
     """In pixels: from the boxes' sizes, kept to what the cells can show, or else one for all."""
     if sizes is None:
         return np.full(count, _DOT_SIGMA * stride)
-    sigmas = (0.13 * np.sqrt(sizes.prod(axis=1))).clip(0.55 * stride, 2.0 * stride)
+    sigmas = (0.13 * np.sqrt(sizes.prod(axis=1))).clip(0.55 * stride, _WIDEST * stride)
     return np.nan_to_num(sigmas, nan=_DOT_SIGMA * stride)
 
 

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +13,7 @@ from edgecount.studies.records import STUDY_FILE, Study, read_record, write_reco
 from edgecount.studies.results import write_results
 from edgecount.studies.timings import add_timings
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system import MIB, parse_size
-from edgecount_runtime.system.arguments import check_path, check_positive
+from edgecount_runtime.system import MIB, PathName, Positive, checked, parse_size
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +24,11 @@ class SweepResult(NamedTuple):
     answer: str
 
 
+@checked
 def sweep(
-    config: str | os.PathLike[str],
+    config: PathName,
     *,
-    max_latency: float | None = None,
+    max_latency: Positive | None = None,
     max_memory: int | str | None = None,
     machine: str | None = None,
     ray: str | None = None,
@@ -45,8 +44,6 @@ def sweep(
         machine: Take the timings from `timings/MACHINE.json` in the folder, and time nothing.
         ray: The address of a running Ray cluster that is to train, export and score.
     """
-    check_path("config", config)
-    check_positive("max_latency", max_latency)
     memory = math.inf if max_memory is None else parse_size(max_memory) / MIB
     path = Path(config).resolve()
     folder = path if path.is_dir() else _make_points(path, ray)

@@ -22,6 +22,7 @@ STRIDE = 8  # images are enlarged until one patch covers this many of their pixe
 _FILE, _MEGABYTES = "model.safetensors", 88
 _PATCHES = "embeddings.patch_embeddings.projection"
 _HEAD_WIDTH = 64
+_FEW_TOKENS = 256
 _DEPTHS = (0.5, 0.75, 1.0)  # early layers know where an edge is, and late ones whose it is
 
 
@@ -94,7 +95,7 @@ class Backbone:
 
 
 def _attend(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
-    if query.is_cuda:
+    if query.is_cuda or query.shape[2] <= _FEW_TOKENS:
         return functional.scaled_dot_product_attention(query, key, value)
     # Head by head, the weights stay in a CPU's cache: twice as fast as PyTorch's fused kernel.
     heads = (part.flatten(0, 1) for part in (query * query.shape[-1] ** -0.5, key, value))

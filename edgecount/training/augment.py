@@ -7,23 +7,26 @@ import numpy as np
 
 _LEVELS = np.arange(256, dtype=np.float32)[:, None] / 255
 _NOISE_SIDE = 1024
+USUAL_ZOOM = 0.35  # of the way through a range. Enlarged crops hold few objects, so they are rarer.
 
 
 def random_view(
     rng: np.random.Generator, overhead: bool = False, zooms: tuple[float, float] | None = None
 ) -> np.ndarray:
     """A 2×2 matrix: zoom, stretch, mirror and turn."""
-    if zooms is None:
-        zoom = np.exp(np.clip(rng.normal(0.0, 0.3), -0.6, 0.75))
-    else:
-        least, most = np.log(zooms)
-        # Enlarged crops hold few objects, so they are the rarer ones.
-        zoom = np.exp(least + (most - least) * rng.triangular(0, 0.35, 1))
+    zoom = random_zoom(rng, zooms)
     stretch = np.exp(rng.normal(0.0, 0.06))
     angle = _random_turn(rng, overhead)
     cos, sin = np.cos(angle), np.sin(angle)
     scaling = np.diag([rng.choice([-1, 1]) * zoom * stretch, zoom / stretch])
     return np.array([[cos, -sin], [sin, cos]]) @ scaling
+
+
+def random_zoom(rng: np.random.Generator, zooms: tuple[float, float] | None) -> float:
+    if zooms is None:
+        return float(np.exp(np.clip(rng.normal(0.0, 0.3), -0.6, 0.75)))
+    least, most = np.log(zooms)
+    return float(np.exp(least + (most - least) * rng.triangular(0, USUAL_ZOOM, 1)))
 
 
 def _random_turn(rng: np.random.Generator, overhead: bool) -> float:
@@ -92,15 +95,24 @@ def littered(
     for _ in range(rng.integers(2, 7)):
         size = (side * rng.uniform(0.15, 0.5, 2)).astype(int)
         target, *sources = rng.integers(side - size, size=(4, 2))
-        if ((boxes[:, :2] < target + size) & (boxes[:, 2:] > target)).all(axis=1).any():
+        if touches(boxes, target, size):
             continue
         patches = (_window(ground, corner, size) for corner in sources)
         patch = max(patches, key=lambda patch: cv2.meanStdDev(patch)[1].sum())
-        down, across = (np.linspace(-1, 1, n, dtype=np.float32) ** 2 for n in patch.shape[:2])
-        share = (3 * (1 - down[:, None] - across)).clip(0, 1)
-        window = _window(pixels, target, size)
-        window[:] = cv2.blendLinear(patch, window, share, 1 - share)
+        paste(pixels, patch, target)
     return pixels
+
+
+def paste(pixels: np.ndarray, patch: np.ndarray, corner: np.ndarray) -> None:
+    """Fade a patch in. Objects and litter get the same edge, so that the edge tells nothing."""
+    down, across = (np.linspace(-1, 1, n, dtype=np.float32) ** 4 for n in patch.shape[:2])
+    share = (2.5 * (1 - down[:, None] - across)).clip(0, 1)
+    window = _window(pixels, corner, np.array(patch.shape[1::-1]))
+    window[:] = cv2.blendLinear(patch, window, share, 1 - share)
+
+
+def touches(boxes: np.ndarray, corner: np.ndarray, size: np.ndarray) -> bool:
+    return bool(((boxes[:, :2] < corner + size) & (boxes[:, 2:] > corner)).all(axis=1).any())
 
 
 def _window(pixels: np.ndarray, corner: np.ndarray, size: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Batches of augmented crops, with their targets."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,21 +12,33 @@ import numpy as np
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.data.targets import draw_attributes, draw_targets, usual_sigmas
-from edgecount.training.augment import blank, degrade, littered, random_view, relight, roughen
+from edgecount.training.augment import (
+    blank,
+    degrade,
+    littered,
+    paste,
+    random_view,
+    relight,
+    roughen,
+    touches,
+)
 from edgecount.training.distributed import processes_here
 from edgecount.training.kernels import Kernel
-from edgecount.training.mix import Example
+from edgecount.training.mix import Decoded, Example
 from edgecount_runtime import Objects
 from edgecount_runtime.system import available_memory
 
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
 _BLANK, _ON_OBJECT = 0.03, 0.35
 REPLAYED = 0.15
-_LITTERED = 0.3  # of the rough crops
+_LITTERED, _PASTED = 0.3, 0.3  # of the rough crops
+_PASTED_SIZES = (20, 130)  # pixels
+_SURROUND = 1.25  # times a pasted object's box, so that the fading spares the object
 _DOT_SIZE = 96  # pixels that are kept clear for an object of unknown size
 # The composition loss's levels raise σ to these powers, and end in the bare dots.
 _SHARPENINGS = (1 / 2, 0.0)
 _CACHE_SHARE = 0.4  # of the memory that is free
+_CACHE_OVERHEAD = 1.1  # for the masks
 _MOST_CLASS_WEIGHT = 4.0
 _LEAST_ZOOM = 0.5  # below this a warp skips pixels, which no camera does
 _MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
@@ -78,7 +91,7 @@ class CropSampler:
         self._sharpenings = _SHARPENINGS if sharper else ()
         self._chances = np.cumsum([s.width * s.height * s.weight for s in self._samples])
         self._rarities = _rarities(self._samples)
-        self._decoded: dict[int, tuple[np.ndarray, np.ndarray | None]] = {}
+        self._lent = {view: _lent(self._samples, view, self._rarities) for view in (False, True)}
         self._cache_room = available_memory() * _CACHE_SHARE / processes_here()
         self._hard: deque[Spot] = deque(maxlen=1000)
         self._ground: np.ndarray | None = None  # the latest crop known to hold no object
@@ -104,7 +117,7 @@ class CropSampler:
         if sum(3.3 * s.width * s.height * s.scale**2 for s in self._samples) < self._cache_room:
             with ThreadPoolExecutor() as pool:
                 list(pool.map(self._decode, range(len(self._samples))))
-        return len(self._decoded) == len(self._samples)
+        return all((sample.scale, 0) in sample.decoded for sample in self._samples)
 
     def branch(self, number: int) -> None:
         """Draw other crops than the copies of this sampler that were given other numbers."""
@@ -131,7 +144,6 @@ class CropSampler:
 
     def _crop(self, spot: Spot) -> Crop:
         sample, side, stride = self._samples[spot.sample], self._side, self._stride
-        image, region = self._decode(spot.sample)
         view = random_view(self._rng, sample.overhead, sample.zoom) * sample.scale
         zoom = np.sqrt(abs(np.linalg.det(view)))
         size = np.array([sample.width, sample.height])
@@ -139,15 +151,10 @@ class CropSampler:
         margin = np.minimum(0.46 * side / zoom, size / 2)
         shift = side / 2 - view @ spot.centre.clip(margin, size - margin)
 
-        while zoom * sample.width / image.shape[1] < _LEAST_ZOOM and min(image.shape[:2]) > 1:
-            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        halvings = max(math.ceil(math.log2(_LEAST_ZOOM * sample.scale / zoom)), 0)
+        image, region = self._decode(spot.sample, halvings)
         pixels = _warp(image, view * (size / image.shape[1::-1]), shift, side, cv2.INTER_LINEAR)
         objects = _viewed(sample, view, shift)
-        if sample.rough:
-            plain, pixels = pixels, self._roughen(pixels, objects.xy, sample.sizes, zoom)
-            if region is None and not len(sample.points):
-                self._ground = plain
-        pixels = degrade(relight(pixels, self._rng), self._rng)
         if region is None:
             region = np.ones((1, 1), np.uint8)
         cell_view = view * (size / region.shape[::-1]) / stride
@@ -157,17 +164,47 @@ class CropSampler:
         sizes = None if sample.sizes is None else sample.sizes * zoom
         chosen = self._sigmas[spot.sample]
         sigmas = usual_sigmas(len(objects), sizes, stride) if chosen is None else chosen * zoom
-        return Crop(pixels, labelled.astype(np.float32), objects[inside], sigmas[inside])
-
-    def _roughen(
-        self, pixels: np.ndarray, points: np.ndarray, sizes: np.ndarray | None, zoom: float
-    ) -> np.ndarray:
-        if self._ground is not None and self._rng.random() < _LITTERED:
+        crop = Crop(pixels, labelled.astype(np.float32), objects[inside], sigmas[inside])
+        if sample.rough:
             longest = np.nan if sizes is None else sizes.max(axis=1, keepdims=True)
-            reach = np.nan_to_num(longest, nan=_DOT_SIZE) * zoom / 2
-            boxes = np.hstack([points - reach, points + reach])
-            pixels = littered(pixels, self._ground, boxes, self._rng)
-        return roughen(pixels, self._ground, self._rng)
+            reach = np.nan_to_num(longest, nan=_DOT_SIZE * zoom) / 2
+            crop = self._roughen(crop, np.hstack([objects.xy - reach, objects.xy + reach]), sample)
+        return crop._replace(pixels=degrade(relight(crop.pixels, self._rng), self._rng))
+
+    def _roughen(self, crop: Crop, boxes: np.ndarray, sample: Example) -> Crop:
+        """`boxes` hold the sample's objects, which must stay in view."""
+        rng, ground = self._rng, self._ground
+        if sample.mask is None and not len(sample.ignored) and not len(sample.points):
+            self._ground = crop.pixels.copy()
+        if ground is not None and rng.random() < _LITTERED:
+            crop = crop._replace(pixels=littered(crop.pixels, ground, boxes, rng))
+        if len(self._lent[sample.overhead][0]) and rng.random() < _PASTED:
+            for _ in range(3):
+                crop, boxes = self._paste(crop, boxes, sample.overhead)
+        return crop._replace(pixels=roughen(crop.pixels, ground, rng))
+
+    def _paste(self, crop: Crop, boxes: np.ndarray, overhead: bool) -> tuple[Crop, np.ndarray]:
+        """Add a lent object, if the place that is drawn for it is free."""
+        rng, (places, chances) = self._rng, self._lent[overhead]
+        index, row = places[np.searchsorted(chances, rng.random() * chances[-1])]
+        sample = self._samples[index]
+        own = sample.objects[row]
+        zoom = min(np.exp(rng.uniform(*np.log(_PASTED_SIZES))) / np.sqrt(own.size.prod()), 1.0)
+        size = np.ceil(own.size[0] * zoom * _SURROUND).astype(int)
+        corner = rng.integers(np.maximum(self._side - size, 1))
+        if size.max() >= self._side or touches(boxes, corner, size):
+            return crop, boxes
+        image = self._decode(index)[0]
+        cut = np.ceil(own.size[0] * _SURROUND * sample.scale).astype(int).tolist()
+        patch = cv2.getRectSubPix(image, cut, (own.xy[0] * sample.scale - 0.5).tolist())
+        patch = cv2.resize(patch, size.tolist(), interpolation=cv2.INTER_AREA)
+        paste(crop.pixels, np.ascontiguousarray(patch[:, :: rng.choice([-1, 1])]), corner)
+        added = Objects.of(corner + size / 2, own.size * zoom, _class_ids(sample)[row])
+        left, top, right, bottom = (added.xyxy[0] // self._stride).astype(int)
+        crop.labelled[top : bottom + 1, left : right + 1] = 1
+        sigmas = np.append(crop.sigmas, usual_sigmas(1, added.size, self._stride))
+        crop = crop._replace(objects=Objects.concatenate([crop.objects, added]), sigmas=sigmas)
+        return crop, np.vstack([boxes, [*corner, *(corner + size)]])
 
     def _blank(self) -> Crop:
         labelled = np.ones((self._side // self._stride,) * 2, np.float32)
@@ -188,17 +225,20 @@ class CropSampler:
         maps[0] *= np.sqrt(rarity).clip(max=_MOST_CLASS_WEIGHT)
         return maps
 
-    def _decode(self, index: int) -> tuple[np.ndarray, np.ndarray | None]:
-        if index in self._decoded:
-            return self._decoded[index]
+    def _decode(self, index: int, halvings: int = 0) -> Decoded:
         sample = self._samples[index]
-        image, region = sample.pixels(), sample.region()
-        # Cells are coarser than this, so a thinned mask loses nothing.
-        decoded = image, None if region is None else region[::2, ::2].astype(np.uint8)
-        size = sum(part.nbytes for part in decoded if part is not None)
-        if size < self._cache_room:
-            self._cache_room -= size
-            self._decoded[index] = decoded
+        if decoded := sample.decoded.get((sample.scale, halvings)):
+            return decoded
+        if halvings:
+            image, region = self._decode(index, halvings - 1)
+            size = [-(-side // 2) for side in image.shape[1::-1]]
+            decoded = cv2.resize(image, size, interpolation=cv2.INTER_AREA), region
+        else:
+            region = sample.region()
+            # Cells are coarser than this, so a thinned mask loses nothing.
+            decoded = sample.pixels(), None if region is None else region[::2, ::2].astype(np.uint8)
+        if (room := self._cache_room - _CACHE_OVERHEAD * decoded[0].nbytes) > 0:
+            self._cache_room, sample.decoded[sample.scale, halvings] = room, decoded
         return decoded
 
 
@@ -213,6 +253,22 @@ def _rarities(samples: Sequence[Sample]) -> np.ndarray:
     counts = np.bincount(np.concatenate(ids), minlength=2).clip(1)
     counts[0] = counts[1:].max()
     return counts[0] / counts
+
+
+def _lent(
+    samples: Sequence[Example], overhead: bool, rarities: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sample and row of each object that is whole, and clear of others; and cumulative chances."""
+    places, chances = [], []
+    for index, sample in enumerate(samples):
+        if sample.lend and sample.overhead == overhead and sample.sizes is not None:
+            boxes, sizes = sample.objects.xyxy, sample.sizes
+            whole = (boxes[:, :2] > 2) & (boxes[:, 2:] < (sample.width - 2, sample.height - 2))
+            for row in np.flatnonzero((whole & (sizes >= _PASTED_SIZES[0])).all(axis=1)):
+                if not touches(np.delete(boxes, row, axis=0), boxes[row, :2], sizes[row]):
+                    places.append((index, row))
+                    chances.append(rarities[_class_ids(sample)[row] - UNKNOWN_CLASS])
+    return np.array(places, int), np.cumsum(chances)
 
 
 def _viewed(sample: Sample, view: np.ndarray, shift: np.ndarray) -> Objects:

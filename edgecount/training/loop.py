@@ -110,6 +110,8 @@ def fit(
             if is_main() and position.seconds - saved >= SAVE_EVERY_SECONDS:
                 state.save(resume_file)
                 saved = position.seconds
+    if is_main() and position.seconds > saved:
+        state.save(resume_file)  # a kill in a later round must not repeat this one
     log.info("Trained for %d steps in %.1f minutes", position.step, position.seconds / 60)
     return state.average.eval()
 

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,17 +12,19 @@ import numpy as np
 
 from edgecount.data import Dataset, MissingLabels, Sample, read_dataset, summarize, training_split
 from edgecount.data.classes import translate_classes
+from edgecount.training.augment import USUAL_ZOOM, random_zoom
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Scaling, image_gsd, image_size, list_images, read_image
+from edgecount_runtime.system import Options, PathName, wrong_argument
 
 log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
+Decoded = tuple[np.ndarray, np.ndarray | None]
 
 
-@dataclass(frozen=True)
-class MixPart:
+class MixPart(Options, frozen=True):
     """A labelled folder, and how training draws crops from it.
 
     Attributes:
@@ -31,18 +33,26 @@ class MixPart:
         overhead: Whether it looks straight down, so that any turn of a picture is as likely.
         zoom: The least and greatest enlargement. By default crops stay near their own size.
         classes: The labels to learn from in this folder, in place of the run's own `classes`.
-        hold_out: Whether a folder with no val split keeps some images back to validate on.
+        validates: Whether a folder with no val split keeps some images back to validate on.
         rough: Whether crops also get other hues, haze, foliage and soft focus. That helps a
             model that is to count anywhere, in a long run.
+        lend: Whether its boxed objects are also pasted into the rough crops of other parts that
+            look the same way. Rare classes are pasted most.
     """
 
-    folder: PathLike
+    folder: PathName
     share: float | None = None
     overhead: bool = False
     zoom: tuple[float, float] | None = None
     classes: Sequence[str] | None = None
-    hold_out: bool = True
+    validates: bool = True
     rough: bool = False
+    lend: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.zoom is not None and not (len(self.zoom) == 2 and 0 < self.zoom[0] <= self.zoom[1]):
+            raise wrong_argument("zoom", "the least and the greatest enlargement", self.zoom)
 
 
 Data = PathLike | MixPart | Sequence[PathLike | MixPart]
@@ -57,11 +67,23 @@ class Example(Sample):
     overhead: bool = False
     zoom: tuple[float, float] | None = None
     rough: bool = False
+    lend: bool = False
+    # By scale and halvings. Copies share it, so that a later round decodes nothing again.
+    decoded: dict[tuple[float, int], Decoded] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, sample: Sample, **changes: Any) -> "Example":
-        values = {field.name: getattr(sample, field.name) for field in fields(sample)}
+        values = {part.name: getattr(sample, part.name) for part in fields(sample)}
         return cls(**values | changes)
+
+    def gentle(self) -> "Example":
+        """With two thirds of the range of zooms, and no rough changes."""
+        if self.zoom is None:
+            return replace(self, rough=False)
+        least, most = self.zoom
+        usual = least * (most / least) ** USUAL_ZOOM
+        zoom = (least**2 * usual) ** (1 / 3), (most**2 * usual) ** (1 / 3)
+        return replace(self, rough=False, zoom=zoom)
 
     def pixels(self) -> np.ndarray:
         return read_image(self.image, Scaling(factor=self.scale))
@@ -97,11 +119,30 @@ class TrainingData:
 
     def object_size(self) -> tuple[float, float, float] | None:
         """In the network's pixels. Dots have no size, so the other folders' boxes stand in."""
+        if any(sample.zoom for sample in self.samples):
+            return _zoomed_sizes(self.samples)
         for examples in (self.first, self.samples):
             sized = [replace(e, sizes=e.sizes * e.scale) for e in examples if e.sizes is not None]
             if size := summarize(sized).object_size:
                 return size
         return None
+
+
+def _zoomed_sizes(samples: Sequence[Example]) -> tuple[float, float, float] | None:
+    """The 5th, 50th and 95th percentile, as a mix with shares and zooms shows the objects."""
+    rng, sizes, weights = np.random.default_rng(0), [], []
+    for sample in samples:
+        own = np.sqrt(sample.objects.size.prod(axis=1)) * sample.scale
+        for size in own[own > 0]:
+            zoom = random_zoom(rng, sample.zoom)
+            sizes.append(size * zoom)
+            weights.append(sample.weight / zoom)  # an enlarged crop holds fewer
+    if not sizes:
+        return None
+    order = np.argsort(sizes)
+    shares = np.cumsum(np.array(weights)[order]) / np.sum(weights)
+    low, middle, high = np.interp([0.05, 0.5, 0.95], shares, np.array(sizes)[order]).tolist()
+    return low, middle, high
 
 
 def read_training_data(
@@ -121,8 +162,9 @@ def read_training_data(
     classes = _network_classes(datasets, known_classes)
     splits, provenance = [], Provenance()
     for part, dataset in zip(parts, datasets, strict=True):
-        training, validation = training_split(dataset)
-        if not part.hold_out:
+        if part.validates and sum(map(len, dataset.splits.values())) > 1:
+            training, validation = training_split(dataset)
+        else:
             training, validation = dataset.splits.get("train") or dataset.split("all"), []
         splits.append([_examples(s, part, dataset, classes) for s in (training, validation)])
         provenance |= dataset.provenance
@@ -178,7 +220,7 @@ def _examples(
 ) -> list[Example]:
     area = sum(sample.width * sample.height for sample in samples)
     weight = 1.0 if part.share is None else part.share / max(area, 1)
-    drawing = {"overhead": part.overhead, "zoom": part.zoom, "rough": part.rough}
+    drawing = {"overhead": part.overhead, "zoom": part.zoom, "rough": part.rough, "lend": part.lend}
     examples = []
     for sample in samples:
         ids = sample.class_ids

@@ -16,6 +16,8 @@ from edgecount.training.losses import LOSSES, Truth, attribute_loss, distillatio
 from edgecount.training.qat import rounding_loss
 from edgecount_runtime.errors import EdgecountError
 
+_BESIDE_PEAKS = 0.2  # the weight of a density that only draws heat maps
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -23,6 +25,7 @@ class Objective:
     kernel: Kernel = Kernel()  # noqa: RUF009
     quantization_aware: bool = False
     consistency: float = 0.0  # the weight of `consistency_loss`
+    by_peaks: bool = False  # whether the count will come from the score, so that it matters most
 
     def __post_init__(self) -> None:
         if self.loss not in LOSSES:
@@ -73,7 +76,7 @@ class Objective:
 
     def against_labels(self, output: Maps, head: Head, truth: Truth) -> torch.Tensor:
         maps, weight = head.named(output), truth.labelled * truth.emphasis
-        loss = LOSSES[self.loss](maps["density"], truth)
+        loss = LOSSES[self.loss](maps["density"], truth) * (_BESIDE_PEAKS if self.by_peaks else 1)
         loss = loss + head.own_loss(output, truth.density, truth.labelled)
         if "score" in maps:
             loss = loss + peak_loss(maps["score"], truth.score, weight)

@@ -4,12 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from edgecount.checkpoint import Checkpoint
-from edgecount.data import MissingLabels
+from edgecount.data import MissingLabels, Sample, read_dataset
 from edgecount.data.classes import class_words
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.widths import gmacs
@@ -19,6 +20,8 @@ from edgecount.training.kernels import Kernel
 from edgecount.training.loop import Schedule, fit
 from edgecount.training.mix import Data, PathLike, TrainingData, read_training_data
 from edgecount.training.objective import Objective
+from edgecount.training.options import Round, TrainingOptions, read_settings, settings_file
+from edgecount.training.rounds import fit_rounds, forget_runs, resume_file
 from edgecount.training.starting import (
     fit_head,
     inherited_gsd,
@@ -26,26 +29,15 @@ from edgecount.training.starting import (
     origin_of,
     starting_point,
     usual_learning_rate,
+    usual_readout,
     with_estimated_labels,
 )
 from edgecount.training.validation import fit_readouts, mean_errors
-from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.system import check_writable_file
-from edgecount_runtime.system.arguments import (
-    as_path,
-    as_paths,
-    check_count,
-    check_not_negative,
-    check_path,
-    check_positive,
-    check_text,
-    check_whole,
-)
+from edgecount_runtime.system import PathName, as_paths, check_writable_file, checked, taking
 
 log = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 10.0
-_CROPS = (64, 2048)
 _PRETRAINING = 0.4  # of the budget
 _CROWD_LOSS = "bayesian-background"  # the best in benchmarks/losses.py, on our own networks
 
@@ -58,122 +50,56 @@ class TrainingResult:
     baseline_mae: float | None  # of always answering with the training mean
 
 
-def train(
-    data: Data,
-    output: PathLike,
-    *,
-    arch: str | None = None,
-    init: PathLike = "random",
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    rate: float | None = None,
-    batch: int = Schedule.batch,
-    crop: int = Schedule.crop,
-    readout: str | None = None,
-    gsd: float | None = None,
-    classes: Sequence[str] | None = None,
-    missing_labels: MissingLabels = "error",
-    teacher: PathLike | None = None,
-    unlabelled: Sequence[PathLike] = (),
-    loss: str | None = None,
-    kernel: str = Kernel.kind,
-    consistency: float = 0.0,
-    quantization_aware: bool = False,
-    imagenet_weights: PathLike | None = None,
-) -> TrainingResult:
+@taking(TrainingOptions)
+@checked
+def train(data: Data, output: PathName, **given: Any) -> TrainingResult:
     """Train a network and write its checkpoint. After a kill, the same call resumes the run.
 
     Args:
         data: A folder of labelled images, or several. The first one validates. A `MixPart` in
             place of a folder sets its share of the crops, and how they are turned and zoomed.
+            Or a TOML file of options, with the parts as `[[data]]`.
         output: The checkpoint to write.
-        arch: The architecture of a new network; `small` by default.
-        init: "random", "imagenet", a checkpoint, or the name of a shipped model.
-        minutes: The time to train; 10 by default.
-        steps: A number of steps, in place of `minutes`.
-        seed: For the weights and the crops.
-        rate: The peak learning rate. The default suits `init`.
-        batch: Crops in each step.
-        crop: The side of each crop, in pixels.
-        readout: "sum" or "peaks": how the model will count.
-        gsd: The images' metres per pixel. By default it comes from the images, or from `init`.
-        classes: The labels to learn from, by name or number. By default, those that `init`
-            was told to learn from, or else all.
-        missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
-        teacher: A checkpoint or shipped model to distil from as well.
-        unlabelled: Folders of images that only `teacher` labels.
-        loss: The density's loss, such as "poisson", "bayesian" or "dm-count".
-        kernel: How widely each dot is spread, as "KIND" or "KIND:NUMBER".
-        consistency: The weight of a loss for counting otherwise after a small shift, in less
-            light or through noise. It makes a step a quarter longer.
-        quantization_aware: Tune `init` to drift less in INT8, leaving its counts as they are.
-        imagenet_weights: A file for `init="imagenet"`, in place of a download.
     """
-    check_budget(minutes, steps, seed, rate)
-    check_count("batch", batch)
-    _check_crop(crop)
-    check_not_negative("consistency", consistency)
-    check_positive("gsd", gsd)
-    check_path("imagenet_weights", imagenet_weights)
-    unlabelled = as_paths("unlabelled", unlabelled)
-    for name, value in {"arch": arch, "loss": loss, "kernel": kernel}.items():
-        check_text(name, value)
+    file = settings_file(data)
+    data, options = read_settings(file, given) if file else (data, TrainingOptions(**given))
+    init, aware, output = options.init, options.quantization_aware, Path(output)
     objective = Objective(
-        loss or Objective.loss, Kernel.parse(kernel), quantization_aware, consistency
+        options.loss or Objective.loss, Kernel.parse(options.kernel), aware, options.consistency
     )
-    _check_teaching(init, teacher, unlabelled, quantization_aware)
-    check_writable_file(as_path("output", output))
-    torch.manual_seed(seed)
-    checkpoint = starting_point(arch, init, imagenet_weights, readout)
-    teacher = init if quantization_aware else teacher
-    distilled = None if teacher is None else load_teacher(teacher, checkpoint.network)
+    check_writable_file(output)
+    torch.manual_seed(options.seed)
+    checkpoint = starting_point(options.arch, init, options.imagenet_weights, options.readout)
+    network, teacher = checkpoint.network, init if aware else options.teacher
+    distilled = None if teacher is None else load_teacher(teacher, network)
     origin = origin_of(checkpoint, distilled)
     found = read_data_for(
         checkpoint,
         data,
-        classes,
-        unlabelled,
-        gsd,
-        keep_gsd=quantization_aware,
-        missing_labels=missing_labels,
+        options.classes,
+        as_paths("unlabelled", options.unlabelled),
+        options.gsd,
+        keep_gsd=aware,
+        missing_labels=options.missing_labels,
     )
-    if not quantization_aware:
-        fit_head(checkpoint.network, found)
-    if loss is None and found.crowds and checkpoint.network.head.has_score:
+    fit_on = [read_dataset(folder).split("all") for folder in as_paths("fit_on", options.fit_on)]
+    if not aware:
+        fit_head(network, found)
+    if options.readout is None and init in ("random", "imagenet"):
+        checkpoint.metadata.readout = usual_readout(network, found)
+    if options.loss is None and found.crowds and network.head.has_score:
         objective = replace(objective, loss=_CROWD_LOSS)
-    rate = rate or usual_learning_rate(checkpoint.network, init, quantization_aware)
-    schedule = Schedule(minutes or DEFAULT_MINUTES, steps, rate, seed, crop, batch)
-    schedule = replace(schedule, objective=objective, origin=origin)
+    objective = replace(objective, by_peaks=checkpoint.metadata.readout == "peaks")
+    rate = options.rate or usual_learning_rate(network, init, aware)
+    minutes = options.minutes or DEFAULT_MINUTES
+    schedule = Schedule(
+        minutes, options.steps, rate, options.seed, options.crop, options.batch, objective, origin
+    )
     with process_group():
-        if init == "random" and isinstance(checkpoint.network, Mcnn):
-            _pretrain(checkpoint.network, found, schedule.part(_PRETRAINING), Path(output))
+        if init == "random" and isinstance(network, Mcnn):
+            _pretrain(network, found, schedule.part(_PRETRAINING), output)
             schedule = schedule.part(1 - _PRETRAINING)
-        return run_job(checkpoint, found, schedule, Path(output), distilled)
-
-
-def check_budget(minutes: float | None, steps: int | None, seed: int, rate: float | None) -> None:
-    check_not_negative("minutes", minutes)
-    check_whole("steps", steps)
-    check_whole("seed", seed)
-    check_not_negative("rate", rate)
-
-
-def _check_crop(crop: int) -> None:
-    check_count("crop", crop)
-    if not _CROPS[0] <= crop <= _CROPS[1]:
-        raise EdgecountError(f"`crop` must be from {_CROPS[0]} to {_CROPS[1]} pixels, not {crop}")
-
-
-def _check_teaching(
-    init: PathLike, teacher: PathLike | None, unlabelled: Sequence[PathLike], aware: bool
-) -> None:
-    if aware and teacher is not None:
-        raise EdgecountError("quantization-aware tuning learns from `init` itself; drop `teacher`")
-    if unlabelled and teacher is None and not aware:
-        raise EdgecountError("unlabelled images teach nothing by themselves; add `teacher`")
-    if aware and init in ("random", "imagenet"):
-        raise EdgecountError("quantization-aware tuning needs a trained model; give it as `init`")
+        return run_job(checkpoint, found, schedule, output, distilled, options.rounds, fit_on)
 
 
 def read_data_for(
@@ -211,35 +137,34 @@ def run_job(
     schedule: Schedule,
     output: Path,
     teacher: Checkpoint | None,
+    rounds: Sequence[Round] = (),
+    fit_on: Sequence[Sequence[Sample]] = (),
 ) -> TrainingResult:
     """Fit the checkpoint's network and its read-outs, save it, and score it."""
     cost, metadata = gmacs(checkpoint.network), checkpoint.metadata
     log.info("Network: %s, %.2f GMAC per 1280×720 frame, on %s", metadata.arch, cost, best_device())
-    resume_file, distilled = _resume_file(output), teacher.network if teacher else None
-    checkpoint.network = fit(checkpoint.network, data.samples, schedule, resume_file, distilled)
+    distilled = teacher.network if teacher else None
+    checkpoint.network = fit_rounds(
+        checkpoint.network, data.samples, schedule, rounds, output, distilled
+    )
     if not is_main():
         return TrainingResult(None, cost, None, None)
-    metadata.peak_threshold = fit_readouts(checkpoint.network, data.first)
+    metadata.peak_threshold = fit_readouts(checkpoint.network, *fit_on or [data.first])
     metadata.object_size = data.object_size()
     metadata.provenance |= data.provenance
     if teacher:
         metadata.provenance |= teacher.metadata.provenance
     checkpoint.save(output)
-    for file in (resume_file, _resume_file(output, ".columns")):
-        file.unlink(missing_ok=True)
+    forget_runs(output)
     return TrainingResult(output, cost, *_validate(checkpoint, data))
 
 
 def _pretrain(network: Mcnn, data: TrainingData, schedule: Schedule, output: Path) -> None:
-    if from_main(lambda: not _resume_file(output).exists()):
+    if from_main(lambda: not resume_file(output).exists()):
         log.info("Pretraining the columns")
-        resume_file = _resume_file(output, ".columns")
+        own = resume_file(output, "columns")
         place(network)  # all of it, since its columns are about to move
-        network.pretrain(lambda columns: fit(columns, data.samples, schedule, resume_file))
-
-
-def _resume_file(output: Path, stage: str = "") -> Path:
-    return output.with_name(f"{output.name}{stage}.resume")
+        network.pretrain(lambda columns: fit(columns, data.samples, schedule, own))
 
 
 def _validate(checkpoint: Checkpoint, data: TrainingData) -> tuple[float | None, float | None]:

@@ -52,6 +52,12 @@ def starting_point(
     return checkpoint
 
 
+def usual_readout(network: CountingNetwork, data: TrainingData) -> str:
+    """What has a box stands apart, and is counted one by one. Dots may mark a packed crowd."""
+    boxed = data.object_size() is not None and not data.crowds
+    return "peaks" if boxed and network.head.has_score else "sum"
+
+
 def load_teacher(teacher: Source, student: CountingNetwork) -> Checkpoint:
     checkpoint = load_checkpoint(teacher)
     if checkpoint.network.stride != student.stride:

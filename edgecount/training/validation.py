@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,50 +13,85 @@ from edgecount.networks import CountingNetwork
 from edgecount.networks.widths import layer_macs
 from edgecount.training.devices import as_input
 from edgecount.training.mix import Example
-from edgecount_runtime.bundle import find_peaks
+from edgecount_runtime import Objects
+from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.detection import cell_coverage
 
 THRESHOLDS = np.arange(0.1, 0.7, 0.01).round(2)
+_USUAL_THRESHOLD = 0.35
+_GAINS = np.arange(0.8, 1.4, 0.005)
 _MOST_MACS = 1.5e12  # per pass, so that it stays short beside the training
+_LEAST_REACH, _REACH = 20.0, 0.4  # from a label to its find: pixels, and a share of its size
 
 
-def fit_readouts(network: CountingNetwork, samples: Sequence[Sample]) -> float:
-    """Set the density's gain, and return the peak threshold, that give the lowest error."""
+class _Counts(NamedTuple):
+    """A row for each image. The last two have a column for each threshold."""
+
+    truth: np.ndarray
+    sums: np.ndarray
+    peaks: np.ndarray
+    matched: np.ndarray  # peaks that stand on a label
+
+
+def fit_readouts(network: CountingNetwork, *sets: Sequence[Sample]) -> float:
+    """Set the density's gain for the lowest error, and return the peaks' threshold.
+
+    Misses and false objects can cancel in a count, so the threshold minimises the count's relative
+    error and 1 − F1 together. Each set has an equal say.
+    """
     network.head.gain.fill_(1.0)
-    truth, sums, peaks = _counts(network, samples, THRESHOLDS)
-    # The small second terms settle ties, as when the images are empty, on the usual values.
-    gains = np.arange(0.8, 1.4, 0.005)
-    gain_errors = np.abs(sums[:, None] * gains - truth[:, None]).mean(axis=0)
-    network.head.gain.fill_(gains[(gain_errors + 1e-3 * np.abs(gains - 1)).argmin()])
-    peak_errors = np.abs(peaks - truth[:, None]).mean(axis=0)
-    return float(THRESHOLDS[(peak_errors + 1e-3 * np.abs(THRESHOLDS - 0.35)).argmin()])
+    # These small terms settle ties, as when the images are empty, on the usual values.
+    gain_errors, peak_errors = 1e-4 * abs(_GAINS - 1), 1e-4 * abs(THRESHOLDS - _USUAL_THRESHOLD)
+    for samples in sets:
+        truth, sums, peaks, matched = _counts(network, samples, THRESHOLDS)
+        total = max(truth.sum(), 1)
+        gain_errors += abs(sums[:, None] * _GAINS - truth[:, None]).sum(axis=0) / total
+        peak_errors += abs(peaks - truth[:, None]).sum(axis=0) / total
+        peak_errors -= 2 * matched.sum(axis=0) / (peaks.sum(axis=0) + total)
+    network.head.gain.fill_(_GAINS[gain_errors.argmin()])
+    return float(THRESHOLDS[peak_errors.argmin()])
 
 
 def mean_errors(
     network: CountingNetwork, samples: Sequence[Sample], threshold: float
 ) -> dict[str, float]:
     """MAE by each read-out that the network has."""
-    truth, sums, peaks = _counts(network, samples, np.array([threshold]))
+    truth, sums, peaks, _ = _counts(network, samples, np.array([threshold]))
     counts = {"sum": sums} | ({"peaks": peaks[:, 0]} if network.head.has_score else {})
     return {kind: np.abs(count - truth).mean() for kind, count in counts.items()}
 
 
-def _counts(
-    network: CountingNetwork, samples: Sequence[Sample], thresholds: np.ndarray
-) -> tuple[np.ndarray, ...]:
+def _counts(network: CountingNetwork, samples: Sequence[Sample], thresholds: np.ndarray) -> _Counts:
     rows = []
     for index in affordable(samples, network):
         sample = Example.of(samples[index])
         pixels, region = sample.pixels(), sample.region()
-        density, score = predict(network, pixels)
-        weight = np.ones_like(score)
+        maps, found = predict_maps(network, pixels), Objects.of()
+        density = maps["density"][0]
+        if "score" in maps:
+            found = PeakDecoder(thresholds.min()).objects(maps, network.stride)
         if region is not None:
-            scaled = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
-            weight = cell_coverage(scaled, network.stride)
-        heights = score[find_peaks(score, thresholds.min(), 1) & (weight >= 0.5)]
-        peaks = (heights[:, None] > thresholds).sum(axis=0)
-        rows.append((len(sample.points), (density * weight).sum(), peaks))
-    return tuple(np.array(column) for column in zip(*rows, strict=True))
+            region = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
+            density = density * cell_coverage(region, network.stride)
+            x, y = found.xy.clip(0, np.array(region.shape[::-1]) - 1).astype(int).T
+            found = found[region[y, x]]
+        kept = found.score[:, None] > thresholds
+        matched = kept[on_labels(found, sample.objects.scaled(sample.scale)) >= 0]
+        rows.append((len(sample.points), density.sum(), kept.sum(axis=0), matched.sum(axis=0)))
+    return _Counts(*(np.array(column) for column in zip(*rows, strict=True)))
+
+
+def on_labels(found: Objects, labels: Objects) -> np.ndarray:
+    """For each find, the row of its label, or -1. Surer finds choose first, whatever is cut off."""
+    reach = np.fmax(_REACH * np.sqrt(labels.size.prod(axis=1)), _LEAST_REACH)
+    rows, free = np.full(len(found), -1), np.ones(len(labels), bool)
+    for index in np.argsort(-found.score) if len(labels) else ():
+        distances = np.linalg.norm(labels.xy - found.xy[index], axis=1)
+        distances[~free | (distances > reach)] = np.inf
+        if np.isfinite(distances.min()):
+            rows[index] = distances.argmin()
+            free[rows[index]] = False
+    return rows
 
 
 def affordable(samples: Sequence[Sample], network: CountingNetwork) -> range:

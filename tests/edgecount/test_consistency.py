@@ -27,7 +27,7 @@ def test_only_a_change_of_the_count_costs_anything(seed):
 def test_training_takes_the_loss_and_refuses_bad_values(lots, checkpoint, tmp_path):
     options = {"init": checkpoint, "steps": 2, "crop": 64}
     errors = [edgecount.train(lots, tmp_path / "out", consistency=w, **options).mae for w in (1, 9)]
-    assert errors[0] != errors[1]
+    assert errors[0] != errors[1] and max(errors) < 5
     for wrong in ({"consistency": -1}, {"crop": 8}):
         with pytest.raises(EdgecountError, match=f"`{next(iter(wrong))}` must"):
             edgecount.train(lots, tmp_path / "out", **options | wrong)

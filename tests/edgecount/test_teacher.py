@@ -5,7 +5,9 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors.torch import save_file
 
 from edgecount import teacher
+from edgecount.checkpoint import load_checkpoint
 from edgecount.data import read_dataset, write_sample
+from edgecount.scenes import draw_scene
 from edgecount.teacher.backbone import REPOSITORY
 from edgecount.teacher.examples import balance, teacher_from_examples
 from edgecount.training.mix import Example
@@ -88,3 +90,13 @@ def test_one_partly_masked_example_is_enough(backbone, tmp_path, monkeypatch):
     fitted = teacher_from_examples(teacher.load_backbone(backbone), examples, ["part"])
     image, points = tray(1)
     assert f1(fitted.label(image).objects, points) > 0.85
+
+
+def test_mining_labels_or_masks_the_cars(backbone, head, checkpoint):
+    student, judge = load_checkpoint(checkpoint).network, teacher.load_teacher(head, backbone)
+    scene = draw_scene(np.random.default_rng(3), 256, 256, easy=True)
+    labels = teacher.mine(judge, student, scene.image)
+    cars, marked = scene.boxes[:, :2], np.vstack([labels.objects.xy, labels.doubts.xy])
+    assert len(match_points(labels.objects.xy, cars, 12)[0]) >= 0.9 * len(labels.objects) > 0
+    assert len(match_points(marked, cars, 12)[0]) >= 0.8 * len(cars)
+    assert not any(map(len, teacher.mine(judge, student, np.zeros((100, 90, 3), np.uint8))))

@@ -14,34 +14,28 @@ from edgecount.data import Dataset, MissingLabels, Sample, read_dataset, trainin
 from edgecount.progress import progress_bar
 from edgecount.studies.methods import Estimate, Fit, Task, find_method, mean
 from edgecount_runtime import EdgecountError, Result
-from edgecount_runtime.images.holdout import hold_out
+from edgecount_runtime.images import hold_out
 from edgecount_runtime.metrics import accuracy, counted_blocks, point_blocks
-from edgecount_runtime.system.arguments import (
-    PathName,
-    check_count,
-    check_path,
-    check_positive,
-    check_text,
-    check_whole,
-)
+from edgecount_runtime.system import Count, PathName, Positive, Text, Whole, checked
 
 _DEVIATIONS_95 = 1.96
 
 Division = tuple[Sequence[Sample], Sequence[Sample], Sequence[Sample]]  # train, val, scored
 
 
+@checked
 def baseline(
     method: str,
     data: PathName,
-    split: str | None = None,
+    split: Text | None = None,
     classes: Sequence[str] | None = None,
     *,
     test: PathName | None = None,
-    folds: int | None = None,
+    folds: Count | None = None,
     examples: PathName | None = None,
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
+    minutes: Positive | None = None,
+    steps: Whole | None = None,
+    seed: Whole = 0,
     missing_labels: MissingLabels = "error",
 ) -> Evaluation:
     """Fit a published method that is not one of the networks, and measure its errors.
@@ -59,13 +53,6 @@ def baseline(
         seed: For whatever the method draws at random.
         missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
     """
-    check_text("split", split)
-    check_path("test", test)
-    check_path("examples", examples)
-    check_count("folds", folds)
-    check_positive("minutes", minutes)
-    check_whole("steps", steps)
-    check_whole("seed", seed)
     if folds and (test or split):
         raise EdgecountError("`folds` scores every image of the data; drop `test` and `split`")
     fit = _load(method, examples=examples, minutes=minutes, steps=steps)
