@@ -6,6 +6,7 @@ A seed is a folder's files by name. The first is the one to damage, and a check 
 import json
 import math
 import tempfile
+import zipfile
 from pathlib import Path
 
 import cv2
@@ -54,6 +55,10 @@ UTM = (
     'PARAMETER["central_meridian",15],PARAMETER["scale_factor",0.9996],'
     'PARAMETER["false_easting",500000],UNIT["metre",1]]'
 )
+KML = """<kml xmlns="http://www.opengis.net/kml/2.2"><Placemark><name>a</name>
+<ExtendedData><Data name="capacity"><value>3</value></Data></ExtendedData>
+<Polygon><outerBoundaryIs><LinearRing><coordinates>8.1,47.1,0 8.2,47.1,0 8.2,47.2,0 8.1,47.1,0
+</coordinates></LinearRing></outerBoundaryIs></Polygon></Placemark></kml>"""
 DJI = {"RelativeAltitude": 50, "GimbalPitchDegree": -90, "CalibratedFocalLength": 3600}
 DJI |= {"CalibratedOpticalCenterX": 2000, "GimbalYawDegree": 10, "GpsLatitude": 47}
 
@@ -161,7 +166,14 @@ def check_labels(path):
         assert (objects.class_id < max(len(dataset.classes), 1)).all()
 
 
+def write_kmz(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("doc.kml"), KML, zipfile.ZIP_DEFLATED)
+
+
 def zone_seeds():
+    yield {"zones.kml": KML}
+    yield {"zones.kmz": written(write_kmz)}
     for tool, name in exports.DRAWING_TOOLS.items():
         yield {name: tool(dot=False)}
     yield {"zones.geojson": json.dumps(GEOJSON)}

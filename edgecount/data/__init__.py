@@ -1,21 +1,30 @@
 """Labelled data: reading it in the layouts it comes in, and dividing it for training."""
 
-from edgecount.data.credits import terms_of
-from edgecount.data.labelling import mark_model_labelled, mark_reviewed
-from edgecount.data.point_files import write_points
-from edgecount.data.reader import MissingLabels, read_dataset
+from edgecount.data.credits import add_credits, terms_of
+from edgecount.data.folders import images_in
+from edgecount.data.labelling import mark_model_labelled, mark_reviewed, read_labelling
+from edgecount.data.masks import read_mask
+from edgecount.data.point_files import read_points, write_points
+from edgecount.data.reader import MissingLabels, UnlabelledFolderError, read_dataset
 from edgecount.data.samples import Dataset, Sample, training_split
 from edgecount.data.summary import Summary, summarize
-from edgecount.data.writer import write_labels, write_sample
+from edgecount.data.writer import listed_classes, write_labels, write_sample
 
 __all__ = [
     "Dataset",
     "MissingLabels",
     "Sample",
     "Summary",
+    "UnlabelledFolderError",
+    "add_credits",
+    "images_in",
+    "listed_classes",
     "mark_model_labelled",
     "mark_reviewed",
     "read_dataset",
+    "read_labelling",
+    "read_mask",
+    "read_points",
     "summarize",
     "terms_of",
     "training_split",

@@ -1,9 +1,10 @@
 """`credits.json`, in which any data set can say whose it is and on what terms."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from edgecount.data.folders import child, notes_about
+from edgecount.data.folders import absolute, child, notes_about
 from edgecount.data.layouts import LAYOUTS
 from edgecount.data.text import read_json, write_json
 from edgecount_runtime.bundle import Provenance
@@ -22,12 +23,14 @@ def terms_of(root: Path, images: Sequence[Path], known: Provenance | None = None
 
     The licence is "unspecified" if nothing gives one for some image.
     """
-    terms = known or Provenance()
+    terms = known = known or Provenance()
     licensed = {}
     for folder in dict.fromkeys(image.parent for image in images):
-        stated = _stated(notes_about(root, folder, _NAME))
-        licensed[folder] = bool(stated.licences or (known and known.licences))
-        terms |= stated
+        notes = notes_about(root, folder, _NAME)
+        # One among the labels has the terms of the model that made them, and not the images'.
+        own = [path for path in notes if absolute(folder).is_relative_to(path.parent)]
+        licensed[folder] = bool((known | _stated(own)).licences)
+        terms |= _stated(notes)
     for image in images:
         by_name = benchmark_terms(image)
         if by_name or not licensed[image.parent]:
@@ -37,7 +40,7 @@ def terms_of(root: Path, images: Sequence[Path], known: Provenance | None = None
 
 def benchmark_terms(image: Path) -> Provenance | None:
     """A benchmark that was converted to another layout is still known by its images' names."""
-    named = (row for row in LAYOUTS if row.image_names and row.image_names.search(image.stem))
+    named = (row for row in LAYOUTS if row.image_names and re.search(row.image_names, image.stem))
     return next((row.provenance for row in named), None)
 
 

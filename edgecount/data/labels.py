@@ -106,11 +106,6 @@ class Contents:
         others = sorted(used_keys(splits) - {NO_CLASS})
         return cls(splits, {name: name for name in (*listed, *others)}, tool)
 
-    @classmethod
-    def crowd(cls, splits: dict[str, list[Labels]]) -> "Contents | None":
-        """A benchmark's people; None if none of its splits was found."""
-        return cls(splits, {PERSON: PERSON}) if splits else None
-
 
 def used_keys(splits: dict[str, list[Labels]]) -> set[str]:
     return {key for split in splits.values() for labels in split for key in labels.annotations.keys}

@@ -7,10 +7,6 @@ from edgecount.data.folders import Companions, child, images_in, labels_images
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.text import read_numbers
-from edgecount_runtime.bundle import Provenance
-
-PROVENANCE = Provenance(("LicenseRef-CARPK",), ("CARPK and PUCPR+: Hsieh et al., ICCV 2017",))
-IMAGE_NAMES = re.compile(r"201[67]\d{4}_(NTU|GF[12]|TPZ)_\d{5}")
 
 _ROW = "'left top right bottom class'"
 # CARPK's names give the day and the car park. PUCPR+ has one fixed camera, and so no groups.

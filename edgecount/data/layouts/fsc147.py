@@ -9,10 +9,7 @@ import numpy as np
 from edgecount.data.folders import child, images_in
 from edgecount.data.labels import NO_CLASS, Annotations, Contents, Labels
 from edgecount.data.text import Coordinate, read_json, read_lines
-from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
-
-PROVENANCE = Provenance(("LicenseRef-FSC-147",), ("FSC-147: Ranjan et al., CVPR 2021",))
 
 Point = tuple[Coordinate, Coordinate]
 

@@ -1,6 +1,5 @@
 """TRANCOS: beside each image, a picture of its dots and a mask of the road."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +7,7 @@ import numpy as np
 from edgecount.data.folders import Companions, child, images_in
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotations, Contents, Labels
-from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
-
-PROVENANCE = Provenance(
-    ("LicenseRef-TRANCOS",), ("TRANCOS: Guerrero-Gómez-Olmedo et al., University of Alcalá, 2015",)
-)
-IMAGE_NAMES = re.compile(r"image-[123]-\d{6}(?!\d)")
 
 
 def read(root: Path) -> Contents | None:

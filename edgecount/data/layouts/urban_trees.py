@@ -6,9 +6,6 @@ from edgecount.data.folders import Companions, child, has_file, images_in
 from edgecount.data.image_lists import listed_splits
 from edgecount.data.labels import Annotations, Contents, Labels
 from edgecount.data.point_files import read_points
-from edgecount_runtime.bundle import Provenance
-
-PROVENANCE = Provenance(("CC-BY-4.0",), ("Urban tree detection data: Ventura et al., 2024",))
 
 
 def read(root: Path) -> Contents | None:

@@ -1,18 +1,11 @@
 """VisDrone-DET: `images/` and `annotations/`, with regions to ignore."""
 
-import re
 from pathlib import Path
 
 from edgecount.data.folders import child, labels_images, paired, split_folders
 from edgecount.data.labels import Annotations, Contents, Ignored, Labels
 from edgecount.data.text import read_numbers
-from edgecount_runtime.bundle import Provenance
 
-PROVENANCE = Provenance(
-    ("CC-BY-NC-SA-3.0",), ("VisDrone2019-DET: AISKYEYE team, Tianjin University",)
-)
-# Its photos, and the frames of its videos.
-IMAGE_NAMES = re.compile(r"\d{7}_\d{5}_d_\d{7}|uav\d{7}_\d{5}_[vs]")
 VEHICLES = ("car", "van", "truck", "bus")
 
 _CLASSES = {

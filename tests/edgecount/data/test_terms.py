@@ -58,4 +58,5 @@ def test_notes_among_the_labels_cover_those_labels_alone(build, images, labels, 
     assert (marked, dataset.labelled_by) == ({"a"}, "a model")
     assert dataset.provenance.licence == "MIT AND unspecified"
     split = read_dataset(root / images.removesuffix("/images"))
-    assert (split.provenance.licence, split.labelled_by) == ("MIT", "a model")
+    licence = "MIT" if images == labels else "MIT AND unspecified"  # the images' own are unknown
+    assert (split.provenance.licence, split.labelled_by) == (licence, "a model")
