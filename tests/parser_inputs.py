@@ -19,10 +19,10 @@ from edgecount.apps.surveys.positions import read_positions
 from edgecount.data import read_dataset, summarize
 from edgecount.scenes.flights import write_photo
 from edgecount_runtime.bundle import open_bundle
-from edgecount_runtime.ground.telemetry import FlightLog
 from edgecount_runtime.images import open_image
 from edgecount_runtime.images.exif import Photo, read_xmp
 from edgecount_runtime.streams import read_cameras
+from edgecount_runtime.telemetry import FlightLog
 from edgecount_runtime.zones import ZoneRaster, read_zones
 from tiffs import write_tiff
 
