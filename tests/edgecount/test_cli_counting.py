@@ -65,7 +65,7 @@ def test_a_newer_bundle_is_one_line(cli, bundle, photo, tmp_path):
     newer = shutil.copytree(bundle, tmp_path / "newer")
     (newer / "manifest.json").write_text('{"format_version": 4}')
     done = cli("count", photo, "-m", newer)
-    assert done.returncode == 1 and re.fullmatch(r"error: .*version 3.*upgrade.*\n", done.stderr)
+    assert done.returncode == 1 and re.fullmatch(r"error: .*version 4.*upgrade.*\n", done.stderr)
 
 
 @pytest.mark.parametrize(
