@@ -43,8 +43,13 @@ class Cameras:
 
     def plane(self, index: Index) -> CameraPlane:
         return CameraPlane(
-            *(self.poses[index, :3], self.turns[index], self.focal_lengths[index]),
-            *(self.sizes[index], self.distortions[index], self.slope, _FLATTEST),
+            self.poses[index, :3],
+            self.turns[index],
+            self.focal_lengths[index],
+            self.sizes[index],
+            self.distortions[index],
+            self.slope,
+            least_dip=_FLATTEST,
         )
 
     def footprints(self) -> np.ndarray:

@@ -28,6 +28,7 @@ def retagged(fly, counter, tmp_path_factory):
 
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(run, "read_photo", read)
+            patch.setattr(run, "write_report", lambda *_: None)  # half of the time, and not read
             return survey(counter, folder / "photos", folder / "out", **options)
 
     return surveyed
