@@ -11,6 +11,7 @@ import resource
 import shutil
 import signal
 import sys
+import sysconfig
 import tempfile
 import time
 import traceback
@@ -21,6 +22,8 @@ from damage import damage
 from edgecount_runtime import EdgecountError
 from parser_inputs import TARGETS, write_files
 
+# A fault is named by the last line of ours.
+LIBRARIES = sysconfig.get_path("stdlib"), sysconfig.get_path("platlib")
 LONGEST_RUN = 10  # CPU seconds for one input
 MOST_MEMORY = 4 << 30
 
@@ -64,7 +67,7 @@ def fuzz(name, seconds, seed, scratch):
                 pool[1:] = [data, *pool[1:50]]
         except (Exception, Hang) as error:
             frames = traceback.extract_tb(error.__traceback__)
-            place = ([frame for frame in frames if "site-packages" not in frame.filename])[-1]
+            place = [frame for frame in frames if not frame.filename.startswith(LIBRARIES)][-1]
             if (kind := (type(error), place.filename, place.lineno)) not in faults:
                 faults.add(kind)
                 own = scratch / name / str(seeds.index(path))
