@@ -63,7 +63,7 @@ def print_record(record: Record) -> None:
 
 def _describe_flow(record: Record) -> str:
     start, end = (
-        at if isinstance(at, str) else f"{at:g} s" for at in (record["start"], record["end"])
+        at if isinstance(at, str) else f"{at:.12g} s" for at in (record["start"], record["end"])
     )
     figures = [
         f"{row['line']} {row['direction']} {row['crossings']}"

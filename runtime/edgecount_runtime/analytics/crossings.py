@@ -131,12 +131,14 @@ class LineCounter:
         self._ids, self._paths = tracks.id.copy(), np.stack([tracks.origin, now], axis=1)
         before, after = np.concatenate([tracks.origin, last]), np.concatenate([origin, now])
         rows, segments = overlapping(_bounds(before, after), self._boxes)
+        if not len(rows):
+            return
         before, after = before[rows], after[rows]
         starts, ends = self._starts[segments], self._ends[segments]
         is_past = _is_past(starts, ends, after)
         cuts = _is_past(starts, ends, before) != is_past
         cuts &= _is_past(before, after, starts) != _is_past(before, after, ends)
-        ids, lines = tracks.id[rows[cuts] % max(len(tracks), 1)], self._owners[segments[cuts]]
+        ids, lines = tracks.id[rows[cuts] % len(tracks)], self._owners[segments[cuts]]
         for track, line, forward in zip(ids.tolist(), lines.tolist(), is_past[cuts], strict=True):
             passage = self._passages.setdefault((track, line), _Passage())
             passage.steps += 1 if forward else -1
@@ -199,7 +201,7 @@ class LineCounter:
 
 
 def _bounds(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    return np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)])
+    return np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=1)
 
 
 def _is_past(start: np.ndarray, end: np.ndarray, point: np.ndarray) -> np.ndarray:

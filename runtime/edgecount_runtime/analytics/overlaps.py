@@ -7,20 +7,21 @@ _BLOCK = 256  # boxes that are compared with the others at once
 
 def boxes_around(xy: np.ndarray, reach: np.ndarray | float) -> np.ndarray:
     """N×4, as left, top, right and bottom."""
-    return np.hstack([xy - reach, xy + reach])
+    return np.concatenate([xy - reach, xy + reach], axis=1)
 
 
 def overlapping(boxes: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows in `boxes` and in `others` of each pair that overlaps or touches, in any order."""
-    pairs = [np.zeros((2, 0), int)]
-    from_left = np.argsort(boxes[:, 0])
-    for start in range(0, len(boxes), _BLOCK):
-        rows = from_left[start : start + _BLOCK]
-        left, top, right, bottom = boxes[rows].T[..., None]
-        columns = np.flatnonzero((others[:, 0] <= right.max()) & (others[:, 2] >= left.min()))
-        near = others[columns].T
-        meet = (left <= near[2]) & (right >= near[0]) & (top <= near[3]) & (bottom >= near[1])
-        row, column = np.nonzero(meet)
-        pairs.append(np.array([rows[row], columns[column]]))
+    if len(boxes) <= _BLOCK:
+        left, top, right, bottom = boxes.T[..., None]
+        meet = (left <= others[:, 2]) & (right >= others[:, 0])
+        rows, columns = np.nonzero(meet & (top <= others[:, 3]) & (bottom >= others[:, 1]))
+        return rows, columns
+    pairs = []
+    for block in np.array_split(np.argsort(boxes[:, 0]), len(boxes) // _BLOCK + 1):
+        left, right = boxes[block, 0].min(), boxes[block, 2].max()
+        near = np.flatnonzero((others[:, 0] <= right) & (others[:, 2] >= left))
+        rows, columns = overlapping(boxes[block], others[near])
+        pairs.append([block[rows], near[columns]])
     rows, columns = np.concatenate(pairs, axis=1)
     return rows, columns

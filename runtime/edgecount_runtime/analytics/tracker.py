@@ -134,10 +134,16 @@ class Tracker:
         turned_back = tracks.turned_back
         patience = np.where(tracks.confirmed, _PATIENCE, _TENTATIVE_PATIENCE)
         alive = ~turned_back & (time - tracks.seen <= patience)
-        self._tracks = tracks[alive & ~departed]
-        new = self._newcomers(objects, columns[~turned_back[rows]], may_arrive=continues)
+        if not (staying := alive & ~departed).all():
+            self._tracks = tracks[staying]
+        shown = tracks[alive] if departed.any() else self._tracks
+        taken, spare = columns[~turned_back[rows]], objects.score >= self._threshold
+        spare[taken] = False
+        if not spare.any():
+            return shown
+        new = self._newcomers(_distinct(objects[spare], objects[taken]), may_arrive=continues)
         self._tracks += new
-        return tracks[alive] + new if departed.any() else self._tracks
+        return shown + new
 
     def _predict(self, step: float) -> None:
         tracks, added = self._tracks, _ACCELERATION * step
@@ -190,6 +196,8 @@ class Tracker:
     def _trace_arrivals(self, step: float) -> None:
         """Once a track's heading is clear, follow it back from where it was first seen."""
         tracks = self._tracks
+        if not tracks.arriving.any():
+            return
         rows = np.flatnonzero(tracks.arriving & tracks.under_way & (tracks.seen == self._time))
         tracks.arriving[rows] = False
         origin, reach = tracks.origin[rows], _EDGE + tracks.speed[rows] * step
@@ -200,23 +208,22 @@ class Tracker:
     def _see_off(self, step: float) -> np.ndarray:
         """Which tracks were lost as they drove over the edge. They are put beyond it."""
         tracks, hidden_for = self._tracks, self._time - self._tracks.seen
+        if not (departed := hidden_for > 0).any():
+            return departed
         speed = tracks.speed
-        just_lost = (hidden_for > 0) & (speed * (hidden_for - step) <= _LONGEST_EXIT)
-        rows = np.flatnonzero(just_lost & (speed > MOVING) & tracks.under_way)
+        departed &= (speed > MOVING) & (speed * (hidden_for - step) <= _LONGEST_EXIT)
+        departed &= tracks.under_way
+        rows = np.flatnonzero(departed)
         beyond = _ahead(tracks.xy[rows], tracks.velocity[rows], tracks.size[rows], _EDGE)
-        outside = self._is_outside(beyond)
-        tracks.xy[rows[outside]], tracks.seen[rows[outside]] = beyond[outside], self._time
-        return np.isin(np.arange(len(tracks)), rows[outside])
+        departed[rows] = self._is_outside(beyond)
+        tracks.xy[departed], tracks.seen[departed] = beyond[departed[rows]], self._time
+        return departed
 
     def _is_outside(self, xy: np.ndarray) -> np.ndarray:
         return ((xy < 0) | (xy > self.frame_size)).any(axis=1)
 
-    def _newcomers(self, objects: Objects, taken: np.ndarray, may_arrive: bool) -> Tracks:
-        spare = objects.score >= self._threshold
-        spare[taken] = False
-        if not spare.any():
-            return self._started(objects[spare])
-        new = self._started(_distinct(objects[spare], objects[taken]))
+    def _newcomers(self, objects: Objects, may_arrive: bool) -> Tracks:
+        new = self._started(objects)
         new.arriving[:] = may_arrive
         # One that covers a known track is a second look at something that was in view already.
         known = boxes_around(self._tracks.xy[self._tracks.confirmed], 0)
@@ -263,4 +270,4 @@ def _distinct(spare: Objects, matched: Objects) -> Objects:
     shared = (pairs[..., 2:].min(axis=0) - pairs[..., :2].max(axis=0)).prod(axis=1)
     union = (pairs[..., 2:] - pairs[..., :2]).prod(axis=2).sum(axis=0) - shared
     repeats = (shared > _SAME_OBJECT * union) & (columns < len(matched) + rows)
-    return spare[~np.isin(np.arange(len(spare)), rows[repeats])]
+    return spare[~np.bincount(rows[repeats], minlength=len(spare)).astype(bool)]
