@@ -163,6 +163,7 @@ def test_a_moved_camera_is_unknown_until_it_is_back(counter_for, move, caplog):
     assert faults(records) == [None] * 6 + ["camera moved"] * 6 + [None] * 4
     spaces = [tuple(r["spaces"][key] for key in ("taken", "free", "unknown")) for r in records]
     assert spaces == [(2, 3, 0)] * 6 + [(0, 0, 5)] * 6 + [(2, 3, 0)] * 4
+    assert [r["count"] is None for r in records] == [bool(fault) for fault in faults(records)]
     assert flow["coverage"] == 5 / 8 and caplog.text.count("the camera has moved") == 1
 
 

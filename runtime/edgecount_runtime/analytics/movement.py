@@ -46,6 +46,8 @@ class MovementCheck(Stage):
         if self._moved:
             unknown = {zone.name: report_zone(zone.capacity, 0, hidden=1) for zone in self._zones}
             seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
+            if unknown:  # the frame's count is that of its zones
+                seen.keys |= {"count": None, "classes": {}}
 
     def _check(self, parts: list[np.ndarray], elapsed: float) -> None:
         if not self._reference:

@@ -22,7 +22,7 @@ class Smoother(Stage):
     def update(self, seen: FrameResult) -> None:
         self._kept = math.exp((self._elapsed - seen.frame.elapsed) / self._seconds)
         self._elapsed, raw = seen.frame.elapsed, seen.result
-        seen.keys["raw_count"] = raw.count
+        seen.keys["raw_count"] = seen.keys.get("count", raw.count)
         if seen.fault == CAMERA_MOVED:
             self._levels.clear()
             return

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Protocol
 
 from edgecount_runtime.analytics.tracker import Tracks
@@ -22,7 +21,6 @@ class Request:
 
     gsd: float | None = None
     scale: float | None = None
-    heatmap: Path | None = None
     collectors: list[Collector] = field(default_factory=list)
 
 

@@ -220,7 +220,8 @@ class Tracker:
         return departed
 
     def _is_outside(self, xy: np.ndarray) -> np.ndarray:
-        return ((xy < 0) | (xy > self.frame_size)).any(axis=1)
+        outside = (xy < 0) | (xy > self.frame_size)
+        return outside[:, 0] | outside[:, 1]
 
     def _newcomers(self, objects: Objects, may_arrive: bool) -> Tracks:
         new = self._started(objects)

@@ -275,7 +275,7 @@ def _arrivals(
 
 def _last_gap(last: Record, reason: str) -> Record:
     gap = {"type": "gap", "source": last["source"], "count": None, "reason": reason}
-    gap |= time_keys(time.time(), last.get("until", last["elapsed"]))
+    gap |= time_keys(time.time(), last.get("until") or last["elapsed"])
     if "spaces" in last:
         gap["spaces"] = unknown_spaces(last["spaces"]["capacity"])
     return gap | {"recorded": True} if "recorded" in last else gap

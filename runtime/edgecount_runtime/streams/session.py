@@ -82,7 +82,7 @@ class Session:
         request, pixel_format = Request(), self._feed.pixel_format
         for stage in self._stages:
             stage.prepare(frame, request)
-        wanted = Wanted(request.heatmap, collectors=request.collectors)
+        wanted = Wanted(collectors=request.collectors)
         result = self._stream.count(frame.pixels, pixel_format, wanted, request.scale, request.gsd)
         return FrameResult(frame, pixel_format, result)
 

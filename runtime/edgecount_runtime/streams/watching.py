@@ -55,11 +55,8 @@ def watch(
     stages = _built_in_stages(counter, feed, options)
     camera = (options.focal_length, options.height, options.gimbal, options.gimbal_frame)
     aerial = aerial_stage(counter.scaling, counter.budget, feed, options.mavlink, *camera)
-    stages += [
-        *filter(None, [aerial]),
-        *options.stages,
-        *_file_stages(counter, feed, live, options),
-    ]
+    stages += [*filter(None, [aerial]), *options.stages]
+    stages += _file_stages(counter, feed, live, options)
     from edgecount_runtime.analytics.health import CameraHealth
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
@@ -125,7 +122,7 @@ def _file_stages(
     cap, bundle = None if size is None else parse_size(size), counter.bundle
     stages: list[Stage] = []
     if options.heatmaps:
-        stages.append(HeatMapFiles(Path(options.heatmaps), cap))
+        stages.append(HeatMapFiles(Path(options.heatmaps), cap, bundle.manifest.licence))
     if options.point_files:
         counter.check_finds_points()
         stages.append(PointFiles(Path(options.point_files), bundle, options.overwrite, cap))
