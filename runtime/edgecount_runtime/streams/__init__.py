@@ -5,7 +5,10 @@ from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL, flow_rows
 from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
 from edgecount_runtime.streams.cameras import Camera, read_cameras, watch_cameras
 from edgecount_runtime.streams.options import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT, WatchOptions
-from edgecount_runtime.video import Frame, Gap, recorded_frames, without_secrets
+from edgecount_runtime.system.lazy import lazy_names
+from edgecount_runtime.video import Frame, Gap
+
+__getattr__ = lazy_names("edgecount_runtime", {"recorded_frames": "video"})
 
 __all__ = [
     "DEFAULT_FROZEN_AFTER",
@@ -23,5 +26,4 @@ __all__ = [
     "read_cameras",
     "recorded_frames",
     "watch_cameras",
-    "without_secrets",
 ]
