@@ -15,19 +15,19 @@ import numpy as np
 from edgecount.adapting.footage import files_of, video_frames
 from edgecount.data import (
     Dataset,
+    UnlabelledFolderError,
+    add_credits,
+    images_in,
+    listed_classes,
     mark_model_labelled,
     mark_reviewed,
     read_dataset,
+    read_labelling,
+    read_mask,
+    read_points,
     write_labels,
     write_sample,
 )
-from edgecount.data.credits import add_credits
-from edgecount.data.folders import images_in
-from edgecount.data.labelling import read_labelling
-from edgecount.data.masks import read_mask
-from edgecount.data.point_files import read_points
-from edgecount.data.reader import UnlabelledFolderError
-from edgecount.data.writer import listed_classes
 from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_size

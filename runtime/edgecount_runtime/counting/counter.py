@@ -1,7 +1,6 @@
 """The counter: a model, a budget, and the options with which each image is counted."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -68,10 +67,6 @@ class Counter:
     def zones(self) -> "Zones | None":
         return self.options.zones
 
-    @zones.setter
-    def zones(self, zones: "Zones | None") -> None:
-        self.options = replace(self.options, zones=zones)
-
     @property
     def scaling(self) -> Scaling:
         return self.options.scaling
@@ -132,12 +127,3 @@ class Counter:
                 f"{self.bundle.name} sums a density map and finds no positions; "
                 "drop `points`, or export it again from a checkpoint that has a score map"
             )
-
-    def holding(self, size: int) -> "Counter":
-        return Counter(self.model, self.budget.holding(size), self.options)
-
-    def charging(self, what: str | None) -> AbstractContextManager[None]:
-        return self.budget.charging(what)
-
-    def load_opencv(self) -> None:
-        self.budget.load_opencv()

@@ -38,7 +38,9 @@ class MapDetector:
         self.threshold = self._locator.threshold if self._locator else None
         self.counts_objects = isinstance(manifest.readout, Peaks)
         self.has_sizes = "log_size" in manifest.channels
-        self.least_size, self.usual_size, _ = manifest.object_size or (None, None, None)
+        sizes = manifest.object_size
+        self.least_size = sizes[0] if sizes else None
+        self.usual_size = sizes[1] if sizes else None
         self.reach = round(MAX_OFFSET + 0.5) * manifest.stride * ("offset" in manifest.channels)
         # Each cell is worked on in a few float arrays.
         per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)

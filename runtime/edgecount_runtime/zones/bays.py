@@ -66,6 +66,7 @@ class Bays:
         self._middle = np.hstack(
             [self._centre + MIDDLE * (end - self._centre) for end in (low, high)]
         )
+        self._by_left = np.argsort(self._middle[:, 0])
         margin = HIDING_REACH * (high - low).max(axis=1, keepdims=True)
         self._around = np.hstack([low - margin, high + margin])  # which holds `_low` to `_high`
         # Where the centre of a vehicle that takes each bay can lie.
@@ -83,24 +84,16 @@ class Bays:
 
     def claims(self, objects: Objects, threshold: float = -1) -> Claims:
         """Objects whose score does not pass `threshold` are faint."""
-        by_x = np.argsort(objects.xy[:, 0])
-        xs, ys = objects.xy[by_x].T
-        left, top, right, bottom = self._around.T
-        bay, rank = ranges(np.searchsorted(xs, left), np.searchsorted(xs, right, "right"))
-        near = (ys[rank] >= top[bay]) & (ys[rank] <= bottom[bay])
-        bay, vehicle = bay[near], by_x[rank[near]]
-        xy, box, middle = objects.xy[vehicle], objects.xyxy[vehicle], self._middle[bay]
-        faint = objects.score[vehicle] <= threshold
-        covers = ((box[:, :2] <= middle[:, :2]) & (box[:, 2:] >= middle[:, 2:])).all(
-            axis=1
-        ) & ~faint
-        reaches = ((xy >= self._low[bay]) & (xy <= self._high[bay])).all(axis=1)
-        distance = np.full((2, len(bay)), np.inf)
-        distance[:, reaches] = self._distances(objects[vehicle[reaches]], bay[reaches])
-        distance[distance > np.where(faint, 1, REACH)] = np.inf
-        rise = (self._top[bay] - box[:, 1]) / self._height[bay]
-        kept = np.isfinite(distance).any(axis=0) | covers
-        return Claims(*(part[..., kept] for part in (vehicle, bay, distance, faint, rise, covers)))
+        boxes, faint = objects.xyxy, objects.score <= threshold
+        vehicle, bay = self._within_reach(objects.xy)
+        distance = self._distances(objects.xy[vehicle], objects.size[vehicle, 1], bay)
+        distance[distance > np.where(faint[vehicle], 1, REACH)] = np.inf
+        covering, covered = self._covering(objects.xy, boxes)
+        covers = np.concatenate([np.zeros(len(bay), bool), ~faint[covering]])
+        vehicle, bay = np.concatenate([vehicle, covering]), np.concatenate([bay, covered])
+        distance = np.hstack([distance, np.full((2, len(covered)), np.inf)])
+        rise = (self._top[bay] - boxes[vehicle, 1]) / self._height[bay]
+        return Claims(vehicle, bay, distance, faint[vehicle], rise, covers)
 
     def assign(
         self, groups: Iterable[Claims], counts: np.ndarray | None = None
@@ -123,12 +116,39 @@ class Bays:
             states[bay[granted]] = True
         return dict(zip(self.numbers, states.tolist(), strict=True))
 
-    def _distances(self, vehicles: Objects, bay: np.ndarray) -> np.ndarray:
+    def _within_reach(self, xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each vehicle and bay that it may be standing in."""
+        by_x = np.argsort(xy[:, 0])
+        xs, ys = xy[by_x].T
+        bay, rank = ranges(
+            np.searchsorted(xs, self._low[:, 0]), np.searchsorted(xs, self._high[:, 0], "right")
+        )
+        near = (ys[rank] >= self._low[:, 1][bay]) & (ys[rank] <= self._high[:, 1][bay])
+        return by_x[rank[near]], bay[near]
+
+    def _covering(self, xy: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each vehicle and bay whose middle lies within its box."""
+        lefts, tops = self._middle[self._by_left, :2].T
+        vehicle, rank = ranges(
+            np.searchsorted(lefts, boxes[:, 0]), np.searchsorted(lefts, boxes[:, 2], "right")
+        )
+        near = (tops[rank] >= boxes[:, 1][vehicle]) & (tops[rank] <= boxes[:, 3][vehicle])
+        vehicle, bay = vehicle[near], self._by_left[rank[near]]
+        low, high = np.hsplit(self._around[bay], 2)
+        holds = (
+            (boxes[vehicle, 2:] >= self._middle[bay, 2:])
+            & (xy[vehicle] >= low)
+            & (xy[vehicle] <= high)
+        )
+        kept = holds[:, 0] & holds[:, 1]
+        return vehicle[kept], bay[kept]
+
+    def _distances(self, xy: np.ndarray, tall: np.ndarray, bay: np.ndarray) -> np.ndarray:
         """2×N: of each vehicle's footprint from its bay, and of its centre."""
         height, downwards = self._height[bay], self._down.take(bay, axis=1)
-        excess = np.nan_to_num(vehicles.size[:, 1] - FOOTPRINT * height)
+        excess = np.nan_to_num(tall - FOOTPRINT * height)
         drop = np.clip(excess / 2, 0, MOST_DROP * height)
-        x, y = (vehicles.xy - self._centre[bay]).T
+        x, y = (xy - self._centre[bay]).T
         centre = self._across.take(bay, axis=1) * x + downwards * y
         return np.stack([(centre + downwards * drop).max(axis=0), centre.max(axis=0)])
 
