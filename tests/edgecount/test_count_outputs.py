@@ -55,7 +55,7 @@ def test_points_keep_the_models_terms_and_say_that_it_made_them(photo, tmp_path)
     assert not read_dataset(tmp_path).split("all")[0].model_labelled
     count(build_bundle(tmp_path / ".second", licence="Apache-2.0"), photo, overwrite=True)
     dataset = read_dataset(tmp_path)
-    assert dataset.provenance.licence == "Apache-2.0 AND CC-BY-NC-SA-3.0 AND MIT"
+    assert dataset.provenance.licence == "Apache-2.0 AND CC-BY-NC-SA-3.0 AND MIT AND unspecified"
     assert dataset.provenance.credits == ("A university",)
     assert dataset.split("all")[0].model_labelled
 

@@ -193,7 +193,12 @@ def test_unknown_spaces_are_not_free(table, tmp_path):
 
 def test_a_camera_that_moved_and_the_missing_end_of_a_recording_are_not_seen(table):
     frames = [seen(second) | {"recorded": True} for second in range(5)]
-    moved = {"fault": "camera moved", "spaces": None, "zones": {"lot": {"count": None}}}
+    moved = {
+        "fault": "camera moved",
+        "count": None,
+        "spaces": None,
+        "zones": {"lot": {"count": None}},
+    }
     frames[2:] = [frame | moved for frame in frames[2:]]
     cut = {"type": "gap", **at(5), "reason": "cut off", "recorded": True, "until": 10}
     assert cells(table([*frames, cut], "flow.csv"), "end", "coverage") == [("10.0", "0.1")]

@@ -67,8 +67,7 @@ class Occupancy:
 
     def add(self, record: Count, start: float, end: float) -> None:
         name = TAKEN if record.spaces else IN_VIEW
-        misplaced = record.fault == "camera moved" and record.zones
-        self._add_zone(name, record.spaces or Zone(None if misplaced else record.count), start, end)
+        self._add_zone(name, record.spaces or Zone(record.count), start, end)
         for name, zone in record.zones.items():
             if zone.occupied is msgspec.UNSET:
                 self._add_zone(f"zone {name}", zone, start, end)

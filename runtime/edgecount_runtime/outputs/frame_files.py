@@ -48,7 +48,7 @@ class HeatMapFiles(FileStage):
 
     name = "heatmap"
 
-    def __init__(self, folder: Path, cap: int | None = None, licence: str = "unspecified") -> None:
+    def __init__(self, folder: Path, cap: int | None, licence: str) -> None:
         super().__init__(Storage(folder, self.name, cap))
         self._folder, self._names = folder, _FrameNames(folder, ".heatmap.jpg")
         self._licence = licence

@@ -22,9 +22,7 @@ class StateKeeper:
     def update(self, record: Mapping[str, Any]) -> bool:
         """Whether this record changed the state."""
         last = self.state
-        misplaced = record.get("fault") == "camera moved" and "zones" in record
-        count = None if misplaced else record.get("count")
-        state: State = {"count": _whole(count, last.get("count"))}
+        state: State = {"count": _whole(record.get("count"), last.get("count"))}
         if zones := record.get("zones"):
             before = last.get("zones", {})
             state["zones"] = {name: _zone(zones[name], before.get(name, {})) for name in zones}
