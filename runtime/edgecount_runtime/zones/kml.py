@@ -1,7 +1,6 @@
 """Google Earth's KML and KMZ files, turned into GeoJSON."""
 
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -21,7 +20,7 @@ def read_kmz(path: Path) -> Element:
             names = (name for name in archive.namelist() if name.lower().endswith(".kml"))
             with archive.open(next(names, "doc.kml")) as file:
                 return ElementTree.fromstring(file.read(_MOST_UNPACKED))
-    except (zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, RuntimeError) as error:
+    except Exception as error:  # zipfile and its codecs share no base class for a damaged file
         raise EdgecountError(
             f"{path}: no KML can be read from this KMZ ({one_line(error, 100)}); save it again"
         ) from error
