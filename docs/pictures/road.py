@@ -13,7 +13,7 @@ import cv2
 
 from edgecount.scenes.traffic import Road
 from edgecount_runtime import load, watch
-from edgecount_runtime.streams import recorded_frames
+from edgecount_runtime.video import recorded_frames
 
 HERE = Path(__file__).parent
 SECONDS, RATE, SHOWN = 15, 10, 120

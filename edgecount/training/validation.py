@@ -106,7 +106,9 @@ def predict_maps(network: CountingNetwork, image: np.ndarray) -> dict[str, np.nd
     """Each output as channels × rows × columns, for a whole image padded as the runtime pads."""
     height, width = image.shape[:2]
     padding = ((0, -height % network.alignment), (0, -width % network.alignment), (0, 0))
-    output = network.eval()(as_input(np.pad(image, padding)[None], network.device))
+    # By default a GPU convolves in TF32, whose ten bits would move the fitted read-outs.
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        output = network.eval()(as_input(np.pad(image, padding)[None], network.device))
     rows, columns = -(-height // network.stride), -(-width // network.stride)
     named = network.head.named(output)
     return {name: cells[0, :, :rows, :columns].cpu().numpy() for name, cells in named.items()}
