@@ -36,6 +36,7 @@ _GSD_ORIGINS = {
     "geotiff": "by its projection",
     "sidecar": "by the georeferencing beside it",
     "photo": "by its height above take-off",
+    "objects": "by its objects' sizes, which belie its height",
 }
 
 

@@ -1,9 +1,12 @@
 """The automatic scale, with a bundle that finds squares, and is surest of those up to 12 px."""
 
+from datetime import datetime
+
 import cv2
 import numpy as np
 import pytest
 
+from edgecount.scenes.flights import write_photo
 from edgecount_runtime import (
     AllObjects,
     BudgetError,
@@ -18,6 +21,7 @@ from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.counting.stream import StreamCounter
 from edgecount_runtime.detection.auto_scale import ScaleFinder, Sizes
 from edgecount_runtime.detection.detail import Detail
+from edgecount_runtime.images import image_gsd
 from scenery import box
 from squares import build_bundle, draw_squares
 from support import CPU_BACKENDS, save_image
@@ -77,6 +81,22 @@ def test_a_zone_decides_the_scale_unless_there_are_lines(model):
     files = ([zone], [line], [zone, line])
     scales = [next(watch(load(model, zones=z), [frame], source_fps=1))["scale"] for z in files]
     assert scales == pytest.approx([1 / 3, 1, 1])
+
+
+def test_a_photo_whose_objects_belie_its_height_is_counted_by_their_sizes(tmp_path):
+    pixels = draw_squares(640, 400, sides=(24, 26), faintest=250)[0]
+    tags = {"drone-dji:RelativeAltitude": 40, "drone-dji:GimbalPitchDegree": -90}
+    write_photo(path := tmp_path / "a.jpg", pixels, (8.5, 47.4), tags, 24, datetime(2026, 5, 1))
+    stated = image_gsd(path)
+    right, wrong = (
+        load(build_bundle(tmp_path / f"{side}", gsd=stated, object_size=(side, side, side))).count(
+            path
+        )
+        for side in (25, 10)
+    )
+    assert (right.scale, right.gsd, right.gsd_source) == (1, stated, "photo")
+    assert (wrong.scale, wrong.gsd / stated) == pytest.approx((0.4, 0.4), rel=0.15)
+    assert wrong.gsd_source == wrong.scale_source == "objects"
 
 
 def test_an_enlarged_picture_is_soft_whatever_the_tiles(model):

@@ -11,13 +11,21 @@ from typing import TYPE_CHECKING, NamedTuple
 from edgecount_runtime.counting.options import CountOptions
 from edgecount_runtime.detection.auto_scale import ScaleFinder, Sizes
 from edgecount_runtime.detection.budget import ROOMY, Budget
-from edgecount_runtime.detection.collectors import DensityMap, MinScore, ObjectList, Totals
+from edgecount_runtime.detection.collectors import (
+    AllObjects,
+    DensityMap,
+    MinScore,
+    ObjectList,
+    Totals,
+)
 from edgecount_runtime.detection.detector import Collector, Detector, Geometry
 from edgecount_runtime.detection.model import Model
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.detection.scale_search import count_at_found_scale
 from edgecount_runtime.errors import ImageError
+from edgecount_runtime.ground import size_error
 from edgecount_runtime.images.opening import OpenedImage, is_geotiff, open_image
+from edgecount_runtime.images.scale import Scale
 from edgecount_runtime.images.sources import Image, Source
 from edgecount_runtime.system.options import PathName
 
@@ -27,6 +35,7 @@ if TYPE_CHECKING:
     from edgecount_runtime.zones.counts import ZoneCounter
 
 _OPENCV = 16 << 20  # bytes, about
+_BY_HEIGHT = ("file", "photo")  # what fixed a drone photo's scale, and its origin
 
 
 class Wanted(NamedTuple):
@@ -70,6 +79,8 @@ class Pipeline:
         with self.model.lock:
             if self.options.scaling.automatic and scale.fixed_by is None:
                 result = self._count_at_found_scale(opened, wanted)
+            elif self.options.scaling.automatic and (scale.fixed_by, scale.origin) == _BY_HEIGHT:
+                result, scale = self._count_by_height(opened, wanted)
             else:
                 result = self._count(opened, opened.source(), wanted)
         ground, points = opened.raster.ground if opened.raster else None, result.points
@@ -81,6 +92,28 @@ class Pipeline:
             ground=ground,
             map_points=ground.degrees(points) if ground and points is not None else None,
         )
+
+    def _count_by_height(self, opened: OpenedImage, wanted: Wanted) -> tuple[Result, Scale]:
+        """A drone states its height above take-off, and the ground may lie far from that level.
+
+        Where the objects' sizes show a gross error, the photo is counted again without it.
+        """
+        scale, scaling, threshold = (
+            opened.scale,
+            self.options.scaling,
+            self.model.detector().threshold,
+        )
+        assert scale.gsd and threshold is not None
+        found = AllObjects(threshold)
+        checking = wanted._replace(collectors=[found, *wanted.collectors])
+        result = self._count(opened, opened.source(), checking)
+        error = size_error(found.objects.size, scale.gsd, scaling.object_size, scaling.model_gsd)
+        if error is None or error == 1:
+            return result, scale
+        del result  # so that the second count has the whole budget
+        scale = scale._replace(factor=scale.factor / error, gsd=scale.gsd / error, origin="objects")
+        result = self._count(opened, opened.source(scale.factor), wanted)
+        return replace(result, scale_source="objects"), scale
 
     def _count_at_found_scale(self, opened: OpenedImage, wanted: Wanted) -> Result:
         default = opened.scale.factor

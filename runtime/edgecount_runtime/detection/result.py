@@ -31,7 +31,7 @@ class Result:
             the model finds no positions, or if they were not asked for.
         zones: Each zone's figures, by name.
         gsd: Metres per pixel, where that is known.
-        gsd_source: Where `gsd` came from, such as "given", "geotiff", "sidecar" or "photo".
+        gsd_source: Where `gsd` came from, such as "given", "geotiff", "photo" or "objects".
         photo: The latitude, longitude and time that a photo states.
         map_points: `points` as longitude and latitude, for a GeoTIFF.
         ground: Where its pixels lie on the ground, if that is known.
