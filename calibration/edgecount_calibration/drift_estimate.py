@@ -90,7 +90,8 @@ class DriftEstimator:
             )
             splits += abs(int(found.sum()) - int(expected.sum()))
         objects, images = max(self._counts.sum(), 1.0), len(np.unique(self._poolings[0]))
-        per_image = max(_WITH_SPLITS * flips, flips + splits) / images
+        beyond_chance = splits - 2 * np.sqrt(splits)
+        per_image = max(_WITH_SPLITS * flips, flips + beyond_chance) / images
         return gain, float(net_flips(per_image) * images / objects)
 
     def _worst_class(self, maps: Sequence[Maps]) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from edgecount_runtime.bundle import FEWEST_OBJECTS
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.metrics.agreement import Agreement
+from edgecount_runtime.metrics import Agreement
 
 _NEXT_TO_NOTHING = 0.1  # of the labels' count
 _MOST_ON_BLANK = 1  # objects in a frame; a sum is never quite zero, so only a whole one is false

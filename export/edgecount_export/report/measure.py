@@ -16,8 +16,17 @@ from edgecount_runtime import Counter, LoadOptions, Result, load_variant
 from edgecount_runtime.bundle import Bundle, Variant
 from edgecount_runtime.detection import Grid
 from edgecount_runtime.images import Image, Scaling, open_image
-from edgecount_runtime.metrics import FRAME, Drift, accuracy, counted_blocks, drift, point_blocks
-from edgecount_runtime.metrics.agreement import Agreement, Prediction, compare
+from edgecount_runtime.metrics import (
+    FRAME,
+    Agreement,
+    Drift,
+    Prediction,
+    accuracy,
+    compare,
+    counted_blocks,
+    drift,
+    point_blocks,
+)
 
 REFERENCE = "reference"
 # Enough that every variant gets the same tiles, which matters where tiling is not exact.

@@ -7,8 +7,7 @@ import msgspec
 from edgecount_calibration import TileRecord
 from edgecount_runtime.bundle import Readout
 from edgecount_runtime.diagnostics import OUTCOMES
-from edgecount_runtime.metrics import Drift
-from edgecount_runtime.metrics.agreement import ClassDrift, ObjectDrift
+from edgecount_runtime.metrics import ClassDrift, Drift, ObjectDrift
 
 FORMAT_VERSION = 1
 
