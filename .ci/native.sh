@@ -1,6 +1,5 @@
 # The C library's parts of platforms.sh, which reads this file.
 
-export ORT_DISABLE_TELEMETRY=1
 site=$("$python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
 builds=$cache/native
 sources=$builds/checkout/runtime/native
@@ -10,6 +9,7 @@ sources=$builds/checkout/runtime/native
 copy_sources() {
     mkdir -p "$sources"
     rsync --recursive --checksum --delete runtime/native/ "$sources"
+    rsync --relative --checksum runtime/edgecount_runtime/bundle/classes.json "$builds/checkout"
     ln -sfn "$repository/tests" "$builds/checkout/tests"
 }
 
@@ -70,8 +70,9 @@ crossed() {
     configure arm "$cache/arm-packages" -DEDGECOUNT_TESTS=ON -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_CXX_FLAGS=-Werror -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ "-DCMAKE_SYSROOT=$root" -DEDGECOUNT_OPENVINO=OFF \
-        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds" \
-        "-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath-link,$builds/arm-onnxruntime/lib"
+        -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY "-DCMAKE_FIND_ROOT_PATH=$builds"
     compile arm
-    "$cache/emulator/qemu-aarch64-static" -L "$root" -cpu cortex-a76 "$builds/arm/tests/edgecount-tests"
+    # The emulator cannot start a further aarch64 program, such as TensorRT's builder.
+    "$cache/emulator/qemu-aarch64-static" -L "$root" -cpu cortex-a76 \
+        "$builds/arm/tests/edgecount-tests" '--test-suite-exclude=starts programs'
 }

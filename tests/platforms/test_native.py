@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 from importlib import metadata
 from pathlib import Path
@@ -12,10 +13,11 @@ import numpy as np
 import pytest
 import pyvips
 
-from edgecount_runtime import count_record, load
+from edgecount_runtime import count_record, load, watch
 from edgecount_runtime.bundle import open_bundle
+from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.bundle.shipped import shipped_names
-from squares import draw_squares
+from squares import build_bundle, draw_squares, passing, picture
 from support import CPU_BACKENDS, car_park, save_image
 
 WALKTHROUGH = Path(__file__).parents[2] / "docs/walkthroughs/firmware.md"
@@ -53,6 +55,18 @@ def feature(kind, coordinates, **properties):
     return {"properties": properties, "geometry": {"type": kind, "coordinates": coordinates}}
 
 
+def rounded(record, *ignored):
+    text = json.dumps({key: record[key] for key in record if key not in ignored})
+    return json.loads(text, parse_float=lambda number: round(float(number), 3))
+
+
+@pytest.fixture
+def road(tmp_path):
+    line = feature("LineString", [[100, 96], [192, 96]], name="gate", forward="in", backward="out")
+    bay = feature("Polygon", [[[20, 20], [60, 20], [60, 60], [20, 60]]], name="bay", capacity=1)
+    return write_zones(tmp_path / "road.json", line, bay)
+
+
 def test_the_version_is_the_packages(prefix):
     printed = subprocess.check_output([prefix / "bin/edgecount-native", "--version"], text=True)
     assert printed.strip() == metadata.version("edgecount")
@@ -81,7 +95,13 @@ def test_the_shipped_models_count_as_in_python(native, photo, name, backend):
 @pytest.mark.parametrize("backend", CPU_BACKENDS)
 def test_a_stream_keeps_the_whole_process_within_its_budget(prefix, backend):
     options = ["--raw", "nv12:1920x1080", "--max-memory", "96M", "--backend", backend]
-    command = [prefix / "bin/edgecount-native", "-", "-m", open_bundle("vehicles").folder, *options]
+    command = [
+        prefix / "bin/edgecount-native",
+        "-",
+        "-m",
+        open_bundle("vehicles-open").folder,
+        *options,
+    ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         for _ in range(3):
             process.stdin.write(nv12(np.tile(car_park(640, 360).image, (3, 3, 1))).tobytes())
@@ -91,23 +111,22 @@ def test_a_stream_keeps_the_whole_process_within_its_budget(prefix, backend):
     assert int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) <= 96 * 1024
 
 
-def test_a_record_has_the_keys_and_values_of_counts(native, squares, tmp_path):
+@pytest.mark.parametrize("changes", [{}, {"readout": Peaks(0.3, 1)}], ids=["sum", "peaks"])
+def test_a_record_has_the_keys_and_values_of_counts(native, changes, tmp_path):
+    squares = build_bundle(tmp_path / "squares", **changes)
     image = save_image(tmp_path / "squares.png", draw_squares()[0])
     zones = write_zones(
         tmp_path / "zones.json",
         feature("Polygon", [[[0, 0], [160, 0], [160, 160], [0, 160]]], name='é"', capacity=9),
         feature("Polygon", [[[180, 20], [220, 20], [220, 60], [180, 60]]], capacity=1),
         feature("Polygon", [[[600, 0], [700, 0], [700, 50]]], name="unseen", capacity=1),
+        feature("Polygon", [[[400, 0], [560, 0], [560, 80], [400, 80]]], name="half", capacity=8),
     )
     (record,), warnings = native(image, "-m", squares, "--zones", zones)
     counter = load(squares, zones=zones)
     expected = count_record(counter, str(image), counter.count(image))
-
-    def rounded(record):
-        text = json.dumps(record | {"seconds": 0, "tiles": 0})
-        return json.loads(text, parse_float=lambda number: round(float(number), 3))
-
-    assert rounded(record) == rounded(expected) and "unseen lies outside" in warnings
+    assert rounded(record, "seconds", "tiles") == rounded(expected, "seconds", "tiles")
+    assert "unseen lies outside" in warnings and "has no image_size" in warnings
 
 
 def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
@@ -118,10 +137,10 @@ def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
     stream.write_bytes(b"".join(nv12(frame).tobytes() for frame in frames))
     line = feature("LineString", [[0, 80], [240, 80]], name="gate", forward="in", backward="out")
     options = ["-m", squares, "--raw", "nv12:240x160", "--source-fps", 10]
-    options += ["--zones", write_zones(tmp_path / "zones.json", line)]
+    options += ["--zones", write_zones(tmp_path / "zones.json", line), "--count-blind"]
     found, _ = native("-", *options, frames=stream.read_bytes())
     with stream.open() as file:
-        watched = cli("watch", "-", *options, "--count-blind", "--json", stdin=file)
+        watched = cli("watch", "-", *options, "--json", stdin=file)
     expected = [json.loads(line) for line in watched.stdout.splitlines()]
 
     def crossings(records):
@@ -132,23 +151,83 @@ def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
     assert crossings(found) == crossings(expected)
 
 
+def test_a_stream_gives_the_records_of_watch(native, squares, road):
+    frames = [*passing(), *[np.zeros_like(picture())] * 3, *[picture((40, 40, 1))] * 6]
+    times = {"source_fps": 10, "interval": 1, "hold": 0.35}
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in times.items()]
+    options = ["-m", squares, "--raw", "rgb:192x192", "--zones", road, *flags]
+    found, _ = native("-", *options, frames=np.array(frames).tobytes())
+    expected = list(watch(load(squares, zones=road), frames, **times))
+    ignored = ("source", "seconds", "tiles", "time", "recorded", "dropped", "totals", "reused")
+    assert [rounded(each, *ignored) for each in found] == [
+        rounded(each, *ignored) for each in expected
+    ]
+    assert {each["type"] for each in found} == {"count", "gap", "crossing", "flow"}
+    assert [each["spaces"]["unknown"] for each in found if each["type"] == "gap"] == [1, 1, 1]
+
+
+def test_lines_need_a_rate_that_traffic_can_be_followed_at(native, squares, road):
+    options = ["-", "-m", squares, "--raw", "rgb:192x192", "--zones", road]
+    frames = np.array(passing()[:6]).tobytes()
+    assert "give --source-fps" in native(*options, frames=frames, status=2)[1]
+    records, errors = native(*options, "--source-fps", 0.4, frames=frames, status=1)
+    (flow,) = [each for each in records if each["type"] == "flow"]
+    assert "2.5 s apart" in errors and flow["lines"]["gate"]["forward"] is None
+
+
+def test_pictures_have_no_bearing_on_each_other(native, squares, road, tmp_path):
+    images = [picture((40, 40, 0)), picture(), np.zeros_like(picture()), picture((40, 40, 0))]
+    paths = [save_image(tmp_path / f"{n}.png", image) for n, image in enumerate(images)]
+    records, _ = native(*paths, "-m", squares, "--zones", road)
+    assert [record["spaces"]["taken"] for record in records] == [1, 0, 0, 1]
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT])
+def test_a_signal_loses_no_waiting_crossing(prefix, squares, road, number):
+    options = ["-m", squares, "--raw", "rgb:192x192", "--zones", road, "--source-fps", "10"]
+    command = ["env", "--default-signal", prefix / "bin/edgecount-native", "-", *options]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for frame in passing():
+            process.stdin.write(frame.tobytes())
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["type"] == "count"
+        process.send_signal(number)
+        rest = process.communicate()[0].splitlines()
+    assert [json.loads(line)["type"] for line in rest] == ["crossing", "flow"]
+    assert process.returncode == 130
+
+
+def test_a_png_whose_pixels_would_be_lost_is_refused(native, squares, tmp_path):
+    image = draw_squares(160, 80)[0]
+    deep, nothing = image.astype(np.uint16), np.zeros_like(image[..., :1])
+    pictures = {"12-bit": deep * 16, "thermal": deep + 40000, "padded": np.dstack([image, nothing])}
+    pictures |= {"16-bit": deep * 257, "opaque": np.dstack([image, nothing + 255])}
+    for name, pixels in pictures.items():
+        cv2.imwrite(str(tmp_path / f"{name}.png"), pixels)
+    records, _ = native(*(tmp_path / f"{name}.png" for name in pictures), "-m", squares, status=1)
+    assert [record["type"] for record in records] == ["error"] * 3 + ["count"] * 2
+    assert [record["count"] for record in records[3:]] == pytest.approx([2, 2], abs=1e-3)
+
+
 @pytest.mark.parametrize("orientation", range(1, 9))
-def test_a_jpeg_is_counted_upright(native, squares, tmp_path, orientation):
-    picture = pyvips.Image.new_from_array(draw_squares(240, 80)[0]).copy()
-    picture.set_type(pyvips.GValue.gint_type, "orientation", orientation)
-    picture.jpegsave(tmp_path / "turned.jpg", Q=98)
-    (record,), _ = native(tmp_path / "turned.jpg", "-m", squares, "--objects")
+@pytest.mark.parametrize("name", ["turned.jpg", "turned.png"])
+def test_a_picture_is_counted_upright(native, squares, tmp_path, name, orientation):
+    image = pyvips.Image.new_from_array(draw_squares(240, 80)[0]).copy()
+    image.set_type(pyvips.GValue.gint_type, "orientation", orientation)
+    image.write_to_file(tmp_path / name, Q=98)
+    (record,), _ = native(tmp_path / name, "-m", squares, "--objects")
     found = [(each["x"], each["y"]) for each in record["objects"]]
-    np.testing.assert_allclose(found, load(squares).count(tmp_path / "turned.jpg").points, atol=0.1)
+    assert record["width"] == (240 if orientation < 5 else 80)
+    np.testing.assert_allclose(found, load(squares).count(tmp_path / name).points, atol=0.1)
 
 
 @pytest.mark.parametrize(("scale", "orientation"), [(0.499, 1), (0.37, 1), (0.2, 1), (0.499, 6)])
 def test_a_jpeg_is_shrunk_as_in_python(native, bundle, tmp_path, scale, orientation):
     """Its decoder does the first halvings, and drops the odd rows and columns."""
     pixels = cv2.resize(car_park().image, (round(200 / scale) * 2 + 1, round(152 / scale) * 2 + 1))
-    picture = pyvips.Image.new_from_array(pixels).copy()
-    picture.set_type(pyvips.GValue.gint_type, "orientation", orientation)
-    picture.jpegsave(tmp_path / "large.jpg")
+    image = pyvips.Image.new_from_array(pixels).copy()
+    image.set_type(pyvips.GValue.gint_type, "orientation", orientation)
+    image.jpegsave(tmp_path / "large.jpg")
     (record,), _ = native(tmp_path / "large.jpg", "-m", bundle, "--scale", scale)
     expected = load(bundle).count(tmp_path / "large.jpg", scale=scale).count
     assert expected > 1 and record["count"] == pytest.approx(expected, rel=1e-5)

@@ -1,17 +1,33 @@
 """The Python runtime's answer to each kind of test vector. docs/specification.md describes them."""
 
+import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from edgecount_runtime import Objects, load
+from edgecount_runtime import Objects, load, watch
 from edgecount_runtime.analytics import LineCounter, Tracker
+from edgecount_runtime.analytics.health import CameraHealth
+from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.bundle.readout import PeakDecoder
 from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.images.sources import open_source
+from edgecount_runtime.video import Frame
 from edgecount_runtime.zones import Bays, Zones
 
 FOLDER = Path(__file__).parent
+
+
+def manifests(manifest):
+    with TemporaryDirectory() as folder:
+        Path(folder, "manifest.json").write_text(json.dumps(manifest))
+        read = open_bundle(folder).manifest
+    return {
+        "tile": read.tile,
+        "classes": [[row.name, row.long, row.parks] for row in read.class_table],
+        "load_by_default": [variant.loads_by_default for variant in read.variants],
+    }
 
 
 def tiling(alignment, halo, length, side):
@@ -20,8 +36,7 @@ def tiling(alignment, halo, length, side):
 
 
 def pixels(format, width, height, scale, bytes):
-    shape = (height, width, 3) if format in ("rgb", "bgr") else (-1, width)
-    source = open_source(np.array(bytes, np.uint8).reshape(shape), scale, format)
+    source = open_source(_frame(format, width, bytes), scale, format)
     rgb = source.window(0, 0, source.width, source.height)
     return {"width": source.width, "height": source.height, "rgb": rgb.ravel().tolist()}
 
@@ -47,8 +62,8 @@ def bays(geojson, objects, threshold, counts):
     return {drawn[number].name: occupied for number, occupied in states.items()}
 
 
-def tracking(threshold, is_long, lines, frames):
-    tracker = Tracker(threshold, len(is_long))
+def tracking(width, height, threshold, is_long, lines, frames):
+    tracker = Tracker(threshold, len(is_long), (width, height))
     counter = LineCounter([np.array(line) for line in lines], np.flatnonzero(is_long).tolist())
     settled = []
     for number, frame in enumerate(frames):
@@ -64,24 +79,76 @@ def tracking(threshold, is_long, lines, frames):
     }
 
 
-def scenes(bundle, image, scale, tile=None, zones=None):
-    with load(FOLDER / bundle, precision="fp32", scale=scale, tile=tile, zones=zones) as counter:
+def health(format, width, height, hex):
+    frame = Frame(_frame(format, width, list(bytes.fromhex(hex))), 0, 0.0, 0.0)
+    return {"gap": CameraHealth(format, None).gap_reason(frame)}
+
+
+def scenes(bundle, image, scale, zones=None, **options):
+    with load(FOLDER / bundle, precision="fp32", scale=scale, zones=zones, **options) as counter:
         result = counter.count(FOLDER / image)
     found = {"count": result.count, "classes": list(result.classes.values())}
     if result.objects is not None and scale == 1:  # resizing may differ by a level, and move them
         found["objects"] = _rows(result.objects)
     if zones is None:
-        return found | ({"tiles": result.tiles} if tile else {})
+        return found | ({"tiles": result.tiles} if "tile" in options else {})
     found["spaces"] = list(result.spaces.values())
     found["zones"] = {
         name: {
             "count": zone["count"],
-            "classes": list(zone.get("classes", {"object": zone["count"]}).values()),
+            "classes": [zone.get("classes", {}).get(name) for name in result.classes],
             **{key: zone.get(key, 0) for key in ("taken", "unknown")},
         }
         for name, zone in result.zones.items()
     }
     return found
+
+
+def streams(bundle, zones, width, height, rate, interval, hold, backgrounds, frames):
+    pictures = (
+        _drawn(width, height, backgrounds[frame["background"]] + frame["rectangles"])
+        for frame in frames
+    )
+    with load(FOLDER / bundle, scale=1, zones=zones) as counter:
+        records = list(watch(counter, pictures, source_fps=rate, interval=interval, hold=hold))
+        lines, classes = counter.zones.lines, counter.classes
+        names = [zone.name for zone in counter.zones.zones]
+
+    def frame_row(record):
+        spaces, figures = record.get("spaces", {}), record.get("zones", {})
+        since = [figures.get(name, {}).get("since") for name in names]
+        fault = record.get("reason") or record.get("fault", "")
+        return [fault, spaces.get("taken", 0), spaces.get("unknown", 0), *since]
+
+    def crossing_row(record):
+        line = [line.name for line in lines].index(record["line"])
+        direction = 1 if record["direction"] == lines[line].forward else -1
+        return [line, direction, classes.index(record["class"]), record["frame"]]
+
+    def interval_row(record):
+        ways = ("forward_classes", "backward_classes")
+        counts = [line[way] or {} for line in record["lines"].values() for way in ways]
+        flat = [each.get(name, 0) for each in counts for name in classes]
+        return [record["start"], record["end"], record["coverage"], flat]
+
+    return {
+        "frames": [frame_row(each) for each in records if each["type"] in ("count", "gap")],
+        "crossings": [crossing_row(each) for each in records if each["type"] == "crossing"],
+        "intervals": [interval_row(each) for each in records if each["type"] == "flow"],
+    }
+
+
+def _frame(format, width, values):
+    shape = (-1, width, 3) if format in ("rgb", "bgr") else (-1, width)
+    return np.array(values, np.uint8).reshape(shape)
+
+
+def _drawn(width, height, rectangles):
+    picture = np.zeros((height, width, 3), np.uint8)
+    for left, top, across, down, channel, level in rectangles:
+        rows, columns = np.maximum([[top, top + down], [left, left + across]], 0)
+        picture[slice(*rows), slice(*columns), channel] = level
+    return picture
 
 
 def _rows(objects):
@@ -95,5 +162,6 @@ def _objects(rows):
 
 
 ANSWERS = {
-    answer.__name__: answer for answer in (tiling, pixels, peaks, zones, bays, tracking, scenes)
+    answer.__name__: answer
+    for answer in (manifests, tiling, pixels, peaks, zones, bays, tracking, health, scenes, streams)
 }

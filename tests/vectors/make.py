@@ -39,6 +39,31 @@ def box(left, top, right, bottom):
     return [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]
 
 
+def manifests(rng):
+    verdicts = itertools.product(("int8", "fp16", "fp32"), (True, None, False))
+    plain = {
+        **{"stride": 8, "alignment": 16, "halo": 32, "exact": True, "activations_per_pixel": 20},
+        "readout": {"kind": "sum"},
+        "variants": [
+            {"backend": "openvino", "precision": precision, "files": {"a": ""}, "passed": passed}
+            for precision, passed in verdicts
+        ],
+    }
+    table = [{"name": "truck"}, {"name": "tram", "long": True, "parks": False}]
+    for name, version, changes in (
+        ("no classes", 1, {}),
+        ("well-known names", 2, {"classes": ["car", "truck", "Bus", "lorry", "Person", "tram"]}),
+        ("no class that parks", 2, {"classes": ["person", "bike"]}),
+        ("a table of classes", 3, {"classes": table}),
+        ("inexact", 2, {"exact": False}),
+        ("inexact and light", 2, {"exact": False, "activations_per_pixel": 2}),
+        ("inexact and heavy", 2, {"exact": False, "activations_per_pixel": 9000}),
+        ("inexact, with its tile", 3, {"exact": False, "tile": 512}),
+    ):
+        outputs = {"density": 1, "class_logits": len(changes.get("classes", "1"))}
+        yield case(name, manifest={"format_version": version, "outputs": outputs} | plain | changes)
+
+
 def tiling(rng):
     grids = [(16, 80, 512), (8, 0, 64), (32, 96, 250)]
     for (alignment, halo, side), length in itertools.product(grids, (1, 512, 513, 1000)):
@@ -105,9 +130,16 @@ def bays(rng):
         counts = rng.random(len(features)).round(2).tolist()
         drawn = collection(*features)
         yield case(name, geojson=drawn, objects=objects, threshold=0.5, counts=counts)
+    row = [feature(f"{x}", box(x, 40, x + 20, 70), capacity=1) for x in range(20, 260, 20)]
+    parked = [[x, 45, 18, 44, 0, 1] for x in (30, 50, 70)]
+    for name, others in (("alone", []), ("as high as the parked", parked)):
+        buses = [[150, 60, 64, 80, 0, 1], [220, 80, 60, 80, 0, 1], [100, 60, 44, 80, 0, 0.375]]
+        given = {"objects": others + buses, "threshold": 0.5, "counts": [0] * len(row)}
+        yield case(f"behind buses, {name}", geojson=collection(*row), **given)
 
 
 def tracking(rng):
+    view = {"width": 400, "height": 400, "threshold": 0.5, "is_long": [False, True]}
     lines = [[[0, 200], [400, 200]], [[60, 300], [200, 260], [340, 300]]]
     for name, rate, pause in (("at 8 frames a second", 8, 0), ("at 3, with a pause", 3, 4)):
         vehicles = [_vehicle(rng, lane) for lane in range(9)]
@@ -116,7 +148,17 @@ def tracking(rng):
             time = number / rate
             objects = [row for vehicle in vehicles for row in vehicle(time)]
             frames.append({"time": round(time + pause * (time > 5), 3), "objects": objects})
-        yield case(name, 1e-3, threshold=0.5, is_long=[False, True], lines=lines, frames=frames)
+        yield case(name, 1e-3, **view, lines=lines, frames=frames)
+    lines = [[[0, y], [400, y]] for y in (4, 170, 396)]
+    drives = {
+        "from edge to edge": [None, *range(18, 383, 23), None, None, *range(382, 17, -13), None],
+        "one leaves as another arrives": [*range(120, 250, 7), *range(250, 120, -7)],
+        "starting and ending in view": range(18, 383, 30),
+    }
+    for name, places in drives.items():
+        found = [[] if y is None else [[100, y, 20, 40, 0, 0.9]] for y in places]
+        frames = [{"time": number / 10, "objects": rows} for number, rows in enumerate(found)]
+        yield case(name, 1e-3, **view, lines=lines, frames=frames)
 
 
 def _vehicle(rng, lane):
@@ -133,6 +175,38 @@ def _vehicle(rng, lane):
                 yield [round(x, 1), round(y, 1), round(width), round(height), class_id, score]
 
     return detections
+
+
+def health(rng):
+    def noisy(level, noise, shape=(48, 48)):
+        return rng.normal(level, noise, shape)
+
+    mark, captions, green = np.zeros((48, 48)), np.zeros((48, 48)), noisy(90, 9, (32, 32, 3))
+    mark[20:28, 20:28], captions[:5, ::2], green[-8:] = 1, 200, (0, 135, 0)
+    smeared = noisy(100, 5, (64, 64)) + np.pad(80 * mark, 8)
+    masked = smeared.copy()
+    smeared[50:], masked[50:] = smeared[50], 130
+    tinted = noisy((90, 20, 0), 1, (32, 32, 3))
+    for name, form, picture in (
+        ("black", "grey", noisy(8, 2)),
+        ("black, with a caption", "grey", noisy(8, 1) + captions),
+        ("covered", "grey", noisy(120, 2) + np.arange(48) / 2),
+        ("noise", "grey", noisy(128, 50)),
+        ("dark, with a light", "grey", noisy(8, 2) + 30 * mark),
+        ("misty", "grey", noisy(180, 1) - 20 * mark),
+        ("too small to judge", "grey", np.zeros((24, 48))),
+        ("smeared", "grey", smeared),
+        ("with a grey privacy mask", "grey", masked),
+        ("covered, as NV12", "nv12", np.vstack([noisy(90, 2), noisy(128, 60, (24, 48))])),
+        ("red", "rgb", tinted),
+        ("blue", "bgr", tinted),
+        ("ending in green", "rgb", green),
+        ("random hues", "bgr", noisy(128, 90, (32, 32, 3))),
+    ):
+        height, width = picture.shape[:2]
+        size = {"width": width, "height": height * 2 // 3 if form == "nv12" else height}
+        digits = picture.clip(0, 255).astype(np.uint8).tobytes().hex()
+        yield case(name, format=form, **size, hex=digits)
 
 
 def scenes(rng):
@@ -154,10 +228,45 @@ def scenes(rng):
         yield case(f"{bundle} in many tiles", 1e-3, 1e-4, **given, scale=1, tile=176)
         yield case(f"{bundle} in zones", 1e-3, 1e-4, **given, scale=1, tile=256, zones=car_park)
         yield case(f"{bundle} rescaled", 0.01, 0.01, **given, scale=0.9, zones=car_park)
+        strong = {"scale": 1, "zones": car_park, "min_score": 0.75}
+        yield case(f"{bundle} above a score", 1e-3, 1e-4, **given, **strong)
     for bundle, scale in itertools.product(("bundle", "peaks-bundle"), (1, 0.8)):
         folder = f"../fixtures/v1/{bundle}"
         given = {"bundle": folder, "image": f"{folder}/self-test-1.png", "tile": 240}
         yield case(f"{bundle} at {scale}", 0, 1e-3 if scale == 1 else 0.01, **given, scale=scale)
+
+
+def streams(rng):
+    marks = rng.integers((0, 0, 3, 3), (160, 128, 12, 12), (90, 4)).tolist()
+    ground = [[*mark, 1, 24] for mark in marks]  # too faint to be found
+    backgrounds = [[], ground, [[x + 9, y + 5, *rest] for x, y, *rest in ground]]
+    line = {"type": "LineString", "coordinates": [[96, 64], [160, 64]]}
+    zones = collection(
+        feature("bay", box(16, 44, 56, 84), capacity=1),
+        feature("small", box(30, 56, 42, 68), capacity=1),
+        feature("lot", box(0, 0, 80, 128), capacity=3),
+        {"type": "Feature", "properties": {}, "geometry": line},
+        image_size=[160, 128],
+    )
+
+    def frame(background, parked, y):
+        cars = [[26, 56, 20, 20, 0, 250]] * parked + [[120, y, 20, 20, 2, 250]] * (y is not None)
+        return {"background": background, "rectangles": cars if background else []}
+
+    drive = [frame(1, 3 < n < 6 or n > 9, 8 * n) for n in range(14)] + [frame(1, True, None)] * 6
+    black = [frame(0, False, None)]
+    scripts = {
+        "a blink, and a longer gap": (8, [*drive[:5], *black, *drive[6:], *black * 17, *drive[:3]]),
+        "a camera that moves, and back": (
+            2,
+            [frame(b, True, None) for b in (1, 1, *[2] * 4, 1)],
+        ),
+        "too few frames": (1, [frame(1, False, y) for y in (0, 52, 104, 0, 104, 30, 100)]),
+    }
+    for name, (rate, frames) in scripts.items():
+        view = {"bundle": "squares-by-peaks", "zones": zones, "width": 160, "height": 128}
+        times = {"rate": rate, "interval": 1, "hold": 0.5}
+        yield case(name, 1e-4, **view, **times, backgrounds=backgrounds, frames=frames)
 
 
 def _write_bundles():
@@ -179,10 +288,10 @@ def _short(value):
 
 
 def main():
-    for make in (tiling, pixels, peaks, zones, bays, tracking, scenes):
-        kind, lines = make.__name__, []
+    for kind, answer in ANSWERS.items():
+        make, lines = globals()[kind], []
         for each in _short(list(make(np.random.default_rng(0)))):
-            each["expected"] = _short(ANSWERS[kind](**each["input"]))
+            each["expected"] = _short(answer(**each["input"]))
             lines.append(json.dumps(each, separators=(",", ":")))
         cases = ",\n".join(lines)
         (FOLDER / f"{kind}.json").write_text(f'{{"version":1,"cases":[\n{cases}\n]}}\n')

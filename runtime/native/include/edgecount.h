@@ -11,6 +11,12 @@
  * a time, from any thread. Only edgecount_describe, and reading what it returns, may overlap
  * others.
  *
+ * Unknown is never zero. A count that nobody could take is NaN, and its spaces are `unknown`.
+ *
+ * The environment. The first edgecount_open sets ORT_DISABLE_TELEMETRY and
+ * ONEDNN_PRIMITIVE_CACHE_CAPACITY, unless they are set. As with any setenv, no thread of yours may
+ * read the environment meanwhile; if one might, set both beforehand.
+ *
  * Memory. The first frame of a size and format allocates all that such frames need. For those that
  * follow it, the library's own code allocates nothing, though a back end may.
  */
@@ -48,9 +54,10 @@ typedef struct edgecount_options {
     /* "tensorrt", "openvino" or "onnxruntime". By default the best that works here. One that is
      * named never gives way to another. */
     const char* backend;
-    /* "int8", "fp16" or "fp32". By default the fastest that did not fail its drift gate. */
+    /* "int8", "fp16" or "fp32". By default the fastest that passed its drift gate. */
     const char* precision;
-    /* A GeoJSON file of zones and counting lines, or else such a document itself. */
+    /* A GeoJSON file of zones and counting lines, or else such a document itself. Without an
+     * image_size it is taken to be drawn on the first frame, and other sizes are refused. */
     const char* zones_file;
     const char* zones_json;
     /* An existing folder for compiled engines. Without one, TensorRT builds at every start. */
@@ -59,10 +66,20 @@ typedef struct edgecount_options {
      * caller's, and is not part of it. By default 512 MiB, or 2 GiB with TensorRT. */
     size_t max_memory;
     double scale;     /* to resize frames by; by default the bundle's */
-    double min_score; /* weaker objects are not listed and start no track; no count changes */
+    double min_score; /* weaker objects are left out; no crossing changes, nor a summed count */
     int tile;         /* the tiles' side in pixels; by default what does the least work */
     int threads;      /* by default one for each processor that the calling thread may use */
 } edgecount_options;
+
+/* How one frame bears on the next. Times are in seconds: 0 means the default, and -1 none. */
+typedef struct edgecount_stream_options {
+    double interval;     /* that crossings are added up for; from 0.1, and by default 60 */
+    double hold;         /* that a change must last before `taken` follows it; by default 5 */
+    double frozen_after; /* from when a picture that stays the same is a gap; by default 30 */
+    /* Count frames that are black, covered, garbled or frozen like any other, and let zones without
+     * a capacity be parts of the picture, wherever the camera points. */
+    int count_blind;
+} edgecount_stream_options;
 
 typedef enum edgecount_format {
     EDGECOUNT_RGB = 0,
@@ -84,7 +101,9 @@ typedef struct edgecount_frame {
     /* RGB, BGR and grey use the first alone. A colour plane whose `data` is NULL follows the last
      * row of the plane before it, at Y's stride for NV12, and at half of that for I420. */
     edgecount_plane planes[3];
-    /* In seconds, on any clock that does not go back. Only counting lines need it. */
+    /* In seconds with their fraction, on any clock that does not go back. Counting lines need it,
+     * and refuse a stream that starts with times that stand still or lie over 2 s apart. Where it
+     * does not advance, each frame's spaces are reported as they are, with no hold. */
     double time;
 } edgecount_frame;
 
@@ -98,7 +117,7 @@ typedef struct edgecount_object {
 
 typedef struct edgecount_zone {
     const char* name;
-    double count;
+    double count;               /* NaN if it is out of view, or a bay behind a vehicle */
     const double* class_counts; /* one for each class, adding up to `count` */
     double outside;             /* its share that lies outside the frame, from 0 to 1 */
     /* Whole spaces, all 0 for a zone without a capacity. A zone with capacity 1 is a bay: it is
@@ -129,8 +148,17 @@ typedef struct edgecount_crossing {
     double time;    /* and that frame's time */
 } edgecount_crossing;
 
+/* The crossings from `start` up to `end`, which are on the frames' clock. */
+typedef struct edgecount_interval {
+    double start, end;
+    /* The share of it in which crossings could be seen. At 0, a count of 0 means unknown. */
+    double coverage;
+    /* At [(2 * line + backward) * class_count + class_id], where `backward` is 0 or 1. */
+    const uint64_t* crossings;
+} edgecount_interval;
+
 typedef struct edgecount_result {
-    double count;               /* with zones, of what lies in any of them */
+    double count;               /* with zones, of what lies in any of them; NaN in a gap */
     const double* class_counts; /* one for each class, adding up to `count` */
     /* Those in the zones, sorted by y and then x. None if the model finds no positions. */
     const edgecount_object* objects;
@@ -144,6 +172,16 @@ typedef struct edgecount_result {
     size_t crossing_count;
     double scale;
     size_t tiles;
+    /* NULL, or why the camera cannot see. Then nothing is counted, and every space is unknown. */
+    const char* gap;
+    /* NULL, "too few frames" or "camera moved". The lines take such time as unseen, and a camera
+     * that has moved has every zone unknown until it is back in place. */
+    const char* fault;
+    /* For each zone, the time since which a bay has been as it is; otherwise NaN. */
+    const double* since;
+    const edgecount_interval* intervals; /* those that have ended; each is in one result only */
+    size_t interval_count;
+    int zones_size_assumed; /* they have no image_size */
 } edgecount_result;
 
 typedef struct edgecount_info {
@@ -173,6 +211,11 @@ EDGECOUNT_API void edgecount_close(edgecount_counter* counter);
 /* What is counting. Valid until the counter is closed; NULL if `counter` is. */
 EDGECOUNT_API const edgecount_info* edgecount_describe(const edgecount_counter* counter);
 
+/* Replaces the defaults. Call it before the first frame, or after edgecount_finish. */
+EDGECOUNT_API edgecount_status edgecount_set_stream_options(edgecount_counter* counter,
+                                                            const edgecount_stream_options* options,
+                                                            edgecount_error* error);
+
 /* Counts one frame. `*result`, and all that it points to, is valid until the counter next counts,
  * finishes, tests itself or is closed. On failure `*result` is NULL. */
 EDGECOUNT_API edgecount_status edgecount_count(edgecount_counter* counter,
@@ -180,8 +223,9 @@ EDGECOUNT_API edgecount_status edgecount_count(edgecount_counter* counter,
                                                const edgecount_result** result,
                                                edgecount_error* error);
 
-/* Ends every track. Call it when a stream ends or its camera is lost, to get the crossings that
- * were still waiting. The result has only lines and crossings, and lasts as edgecount_count's. */
+/* Ends every track and interval. Call it when a stream ends or its camera is lost, to get the
+ * crossings that were still waiting. The next frame starts a new stream of the same view. The
+ * result has only lines, crossings and intervals, and lasts as edgecount_count's. */
 EDGECOUNT_API edgecount_status edgecount_finish(edgecount_counter* counter,
                                                 const edgecount_result** result,
                                                 edgecount_error* error);

@@ -23,15 +23,17 @@ struct RawFormat {
 
 struct Arguments {
     std::vector<std::string> inputs;
-    const char* bundle = nullptr;
-    edgecount_options options{};  // `max_memory` is for the whole process
+    std::string bundle, backend, precision, cache_dir;
+    std::optional<std::string> zones;
+    edgecount_options options{};  // only its numbers; `max_memory` is for the whole process
+    double interval = 0;
+    std::optional<double> hold;
     std::optional<RawFormat> raw;
     double rate = 0;  // frames a second, or unknown
-    bool objects = false, self_test = false, help = false, version = false;
+    bool objects = false, count_blind = false, self_test = false;
 };
 
-extern const char* const kHelp;
-
-Arguments parse_arguments(const std::vector<const char*>& words);
+// Nothing once it has printed the help or the version.
+std::optional<Arguments> parse_arguments(int count, char** words);
 
 }  // namespace edgecount

@@ -6,12 +6,12 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "../src/error.hpp"
-#include "../src/files.hpp"
 #include "arguments.hpp"
 #include "edgecount.h"
 #include "pictures.hpp"
 #include "records.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace edgecount {
 namespace {
@@ -59,6 +59,10 @@ size_t input_memory(const Arguments& arguments) {
 
 Counter open_counter(const Arguments& arguments) {
     edgecount_options options = arguments.options;
+    options.backend = arguments.backend.c_str();
+    options.precision = arguments.precision.c_str();
+    options.cache_dir = arguments.cache_dir.c_str();
+    options.zones_file = arguments.zones ? arguments.zones->c_str() : nullptr;
     if (options.max_memory != 0) {
         const size_t spent = resident_memory() + input_memory(arguments);
         if (spent >= options.max_memory) {
@@ -68,7 +72,7 @@ Counter open_counter(const Arguments& arguments) {
         options.max_memory -= spent;
     }
     edgecount_counter* opened = nullptr;
-    checked(edgecount_open, arguments.bundle, &options, &opened);
+    checked(edgecount_open, arguments.bundle.c_str(), &options, &opened);
     Counter counter(opened, edgecount_close);
     const edgecount_info& info = *edgecount_describe(opened);
     for (size_t index = 0; index < info.warning_count; ++index)
@@ -80,13 +84,36 @@ Counter open_counter(const Arguments& arguments) {
     return counter;
 }
 
+const edgecount_result& finish(edgecount_counter* counter) {
+    const edgecount_result* result = nullptr;
+    checked(edgecount_finish, counter, &result);
+    return *result;
+}
+
+// Pictures have no bearing on each other. Nor can a change be timed without a rate, since the time
+// at which a recording is read says nothing of when it was filmed.
+void set_up_stream(edgecount_counter* counter, const Arguments& arguments) {
+    const bool timed = arguments.rate > 0;
+    if (arguments.raw && !timed && finish(counter).line_count > 0) {
+        throw UsageError("counting lines need the frames' rate; give --source-fps");
+    }
+    edgecount_stream_options options{arguments.interval, timed ? 0.0 : -1.0, timed ? -1.0 : 0.0,
+                                     arguments.count_blind || !arguments.raw ? 1 : 0};
+    if (arguments.hold) options.hold = *arguments.hold > 0 ? *arguments.hold : -1;
+    checked(edgecount_set_stream_options, counter, &options);
+}
+
 void count_frame(edgecount_counter* counter, const edgecount_frame& frame,
-                 std::optional<uint64_t> number, const Records& records) {
+                 std::optional<uint64_t> number, Records& records) {
     const double started = now();
     const edgecount_result* result = nullptr;
     checked(edgecount_count, counter, &frame, &result);
-    records.print_count(frame, number, *result, now() - started);
-    if (number) records.print_crossings(*result);
+    if (result->gap == nullptr) {
+        records.print_count(frame, number, *result, now() - started);
+    } else {
+        records.print_gap(frame, number.value_or(0), *result);
+    }
+    if (number) records.print_flow(*result, frame.time);
     for (size_t index = 0; number.value_or(0) == 0 && index < result->zone_count; ++index) {
         const edgecount_zone& zone = result->zones[index];
         if (zone.outside < 0.5) continue;
@@ -95,44 +122,56 @@ void count_frame(edgecount_counter* counter, const edgecount_frame& frame,
     }
 }
 
-void count_stream(edgecount_counter* counter, const RawFormat& raw, double rate,
-                  const Records& records) {
-    const bool piped = records.source == "-";
-    const File file(piped ? nullptr : std::fopen(records.source.c_str(), "rb"));
-    if (!piped && !file)
-        fail(EDGECOUNT_INVALID_ARGUMENT, records.source, " cannot be opened; check its name");
-    std::vector<uint8_t> pixels(raw.bytes());
-    edgecount_frame frame{
-        raw.format, raw.width, raw.height, {{pixels.data(), pixels.size(), 0}, {}, {}}, 0};
+void count_picture(edgecount_counter* counter, size_t most_bytes, Records& records) {
+    const Picture picture = read_picture(records.source, most_bytes, records.info.scale);
+    finish(counter);
+    count_frame(counter, picture.frame(), {}, records);
+}
+
+void count_frames(edgecount_counter* counter, std::FILE* file, double rate, edgecount_frame& frame,
+                  std::vector<uint8_t>& pixels, Records& records) {
     const double started = now();
     uint64_t number = 0;
     size_t filled = 0;
     while (interrupted == 0) {
-        filled = std::fread(pixels.data(), 1, pixels.size(), piped ? stdin : file.get());
+        filled = std::fread(pixels.data(), 1, pixels.size(), file);
         if (filled < pixels.size()) break;
         frame.time = rate > 0 ? static_cast<double>(number) / rate : now() - started;
         count_frame(counter, frame, number++, records);
-    }
-    const edgecount_result* result = nullptr;
-    checked(edgecount_finish, counter, &result);
-    records.print_crossings(*result);
-    if (result->line_count > 0 && rate == 0 && !piped) {
-        say("warning",
-            "a file has no clock of its own, so the crossings may be wrong; give --source-fps");
     }
     if (interrupted != 0) return;
     if (filled > 0) {
         fail(EDGECOUNT_INVALID_ARGUMENT, "the input ended ", filled, " bytes into a frame of ",
              pixels.size(), "; check that --raw gives its format and size");
     }
-    if (number == 0)
+    if (number == 0) {
         fail(EDGECOUNT_INVALID_ARGUMENT,
              "the input ended before its first frame; check what feeds it");
+    }
+}
+
+void count_stream(edgecount_counter* counter, const RawFormat& raw, double rate, Records& records) {
+    const bool piped = records.source == "-";
+    const File file(piped ? nullptr : std::fopen(records.source.c_str(), "rb"));
+    if (!piped && !file) {
+        fail(EDGECOUNT_INVALID_ARGUMENT, records.source, " cannot be opened; check its name");
+    }
+    std::vector<uint8_t> pixels(raw.bytes());
+    edgecount_frame frame{
+        raw.format, raw.width, raw.height, {{pixels.data(), pixels.size(), 0}, {}, {}}, 0};
+    try {
+        count_frames(counter, piped ? stdin : file.get(), rate, frame, pixels, records);
+    } catch (const Error&) {
+        records.print_flow(finish(counter), frame.time);  // what was counted is not lost
+        throw;
+    }
+    records.print_flow(finish(counter), frame.time);
 }
 
 Exit run(const Arguments& arguments) {
     const Counter counter = open_counter(arguments);
-    Records records{*edgecount_describe(counter.get()), "", arguments.objects};
+    set_up_stream(counter.get(), arguments);
+    Records records{*edgecount_describe(counter.get()), "", arguments.objects, {}};
     if (arguments.self_test) {
         edgecount_error error;
         const edgecount_status status = edgecount_self_test(counter.get(), &error);
@@ -142,13 +181,12 @@ Exit run(const Arguments& arguments) {
     Exit outcome = kDone;
     for (const std::string& input : arguments.inputs) {
         records.source = input;
+        records.faults.clear();
         try {
             if (arguments.raw) {
                 count_stream(counter.get(), *arguments.raw, arguments.rate, records);
             } else {
-                const Picture picture =
-                    read_picture(input, input_memory(arguments), records.info.scale);
-                count_frame(counter.get(), picture.frame(), {}, records);
+                count_picture(counter.get(), input_memory(arguments), records);
             }
         } catch (const Error& error) {  // one bad input does not stop the others
             records.print_error(error.what());
@@ -166,6 +204,8 @@ void stop_on_signals() {
     action.sa_handler = [](int) { interrupted = 1; };
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    // Under nohup a hang-up stays ignored.
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }
 
 }  // namespace
@@ -174,18 +214,10 @@ void stop_on_signals() {
 int main(int count, char** words) {
     using namespace edgecount;
     try {
-        const Arguments arguments = parse_arguments({words + 1, words + count});
-        if (arguments.help || arguments.version) {
-            (void)std::fputs(arguments.help ? kHelp : text(edgecount_version(), "\n").c_str(),
-                             stdout);
-            return kDone;
-        }
-        // Only this keeps ONNX Runtime from starting its telemetry at all.
-        setenv("ORT_DISABLE_TELEMETRY", "1", 0);
-        // OpenVINO would keep 60 MiB of kernels for the sizes of past pictures.
-        setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32", 0);
+        const std::optional<Arguments> arguments = parse_arguments(count, words);
+        if (!arguments) return kDone;
         stop_on_signals();
-        return run(arguments);
+        return run(*arguments);
     } catch (const UsageError& error) {
         say("error", error.what());
         return kUsage;

@@ -14,8 +14,8 @@
 #include <jerror.h>
 #endif
 
-#include "../src/error.hpp"
-#include "../src/files.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace edgecount {
 namespace {
@@ -65,20 +65,21 @@ Picture read_netpbm(std::FILE* file, size_t channels, const std::string& path, s
     return picture;
 }
 
-#ifdef EDGECOUNT_WITH_JPEG
-
 // The orientation tag of an EXIF block, from 1 to 8, or 0.
-unsigned orientation_of(const jpeg_marker_struct& marker) {
-    constexpr size_t start = 6;
-    if (marker.data_length < start + 8 || std::memcmp(marker.data, "Exif\0", start) != 0) return 0;
-    const uint8_t* tiff = marker.data + start;
+unsigned orientation_of(const uint8_t* exif, size_t size) {
+    const std::array<uint8_t, 6> heading{'E', 'x', 'i', 'f', 0, 0};  // a JPEG's, and some PNGs'
+    const bool headed = size >= heading.size() && std::equal(heading.begin(), heading.end(), exif);
+    const size_t start = headed ? heading.size() : 0;
+    if (size < start + 8) return 0;
+    const uint8_t* tiff = exif + start;
     const auto number = [&](size_t at, size_t bytes) {
         unsigned value = 0;
-        for (size_t byte = 0; byte < bytes && start + at + bytes <= marker.data_length; ++byte) {
+        for (size_t byte = 0; byte < bytes && start + at + bytes <= size; ++byte) {
             value = value * 256 + tiff[at + (tiff[0] == 'M' ? byte : bytes - 1 - byte)];
         }
         return value;
     };
+    if (number(2, 2) != 42) return 0;
     const size_t directory = number(4, 4);
     for (size_t entry = 0; entry < number(directory, 2); ++entry) {
         const size_t at = directory + 2 + 12 * entry;
@@ -88,8 +89,7 @@ unsigned orientation_of(const jpeg_marker_struct& marker) {
 }
 
 // Puts a stored row where it belongs in the upright picture.
-void place_row(const std::vector<uint8_t>& row, size_t stored_y, unsigned orientation,
-               Picture& upright) {
+void place_row(const uint8_t* row, size_t stored_y, unsigned orientation, Picture& upright) {
     const bool transposed = orientation >= 5;
     const bool mirror_x =
         orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
@@ -105,6 +105,38 @@ void place_row(const std::vector<uint8_t>& row, size_t stored_y, unsigned orient
         std::memcpy(&upright.rgb[3 * pixel], &row[3 * stored_x], 3);
     }
 }
+
+// libpng's simple interface gives no chunks, so they are stepped through as far as the pixels.
+unsigned png_orientation(std::FILE* file) {
+    std::array<uint8_t, 8> head{};  // a chunk's length and type
+    long skipped = 8;
+    std::rewind(file);
+    while (std::fseek(file, skipped, SEEK_CUR) == 0 && std::fread(head.data(), 8, 1, file) == 1 &&
+           std::memcmp(&head[4], "IDAT", 4) != 0) {
+        const long length = ((head[0] * 256L + head[1]) * 256 + head[2]) * 256 + head[3];
+        if (std::memcmp(&head[4], "eXIf", 4) == 0) {
+            std::vector<uint8_t> exif(std::min(static_cast<size_t>(length), kMiB));
+            return orientation_of(exif.data(), std::fread(exif.data(), 1, exif.size(), file));
+        }
+        skipped = length + 4;  // with its checksum
+    }
+    return 0;
+}
+
+Picture read_upright_png(std::FILE* file, const std::string& path, size_t most_bytes) {
+    const unsigned orientation = png_orientation(file);
+    if (orientation <= 1) return read_png(path, most_bytes, EDGECOUNT_INVALID_ARGUMENT);
+    const Picture stored = read_png(path, most_bytes / 2, EDGECOUNT_INVALID_ARGUMENT);
+    Picture upright = stored;
+    if (orientation >= 5) std::swap(upright.size.width, upright.size.height);
+    for (int y = 0; y < stored.size.height; ++y) {
+        place_row(&stored.rgb[3 * Size{stored.size.width, y}.pixels()], static_cast<size_t>(y),
+                  orientation, upright);
+    }
+    return upright;
+}
+
+#ifdef EDGECOUNT_WITH_JPEG
 
 // As in Python, the decoder does up to three of the halvings, and its filter is not the library's.
 int decoder_halvings(Size size, double scale) {
@@ -159,7 +191,7 @@ class JpegReader {
         jpeg_read_header(&decoder_, TRUE);
         unsigned orientation = 0;
         for (const auto* marker = decoder_.marker_list; marker != nullptr; marker = marker->next) {
-            orientation = std::max(orientation, orientation_of(*marker));
+            orientation = std::max(orientation, orientation_of(marker->data, marker->data_length));
         }
         picture_.size = {static_cast<int>(decoder_.image_width),
                          static_cast<int>(decoder_.image_height)};
@@ -178,7 +210,7 @@ class JpegReader {
         for (size_t y = 0; y < decoder_.output_height; ++y) {
             uint8_t* row = row_.data();
             jpeg_read_scanlines(&decoder_, &row, 1);
-            if (y < decoder_.image_height >> halvings) place_row(row_, y, orientation, picture_);
+            if (y < decoder_.image_height >> halvings) place_row(row, y, orientation, picture_);
         }
         if (halvings > 0) enlarge(picture_, whole, halvings);
         return std::move(picture_);
@@ -211,8 +243,7 @@ Picture read_picture(const std::string& path, size_t most_bytes, [[maybe_unused]
     if (first == 'P' && (second == '5' || second == '6')) {
         return read_netpbm(file.get(), second == '5' ? 1 : 3, path, most_bytes);
     }
-    if (first == 0x89 && second == 'P')
-        return read_png(path, most_bytes, EDGECOUNT_INVALID_ARGUMENT);
+    if (first == 0x89 && second == 'P') return read_upright_png(file.get(), path, most_bytes);
     if (first == 0xFF && second == 0xD8) {
 #ifdef EDGECOUNT_WITH_JPEG
         std::rewind(file.get());

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "../src/png.hpp"
+#include "images/png.hpp"
 
 namespace edgecount {
 

@@ -2,12 +2,15 @@
 
 #include <cmath>
 #include <cstdio>
+#include <numeric>
 
-#include "../src/error.hpp"
-#include "../src/json.hpp"
+#include "system/error.hpp"
+#include "system/json.hpp"
 
 namespace edgecount {
 namespace {
+
+constexpr double kLongestDelay = 10;  // seconds; every crossing is reported sooner
 
 void print(const Json& record) {
     // A file's name need not be UTF-8.
@@ -20,18 +23,27 @@ void print(const Json& record) {
 
 double rounded(double value, double parts) { return std::round(value * parts) / parts; }
 
+// Objects are counted in whole numbers. NaN is written as null.
+Json figure(double count) {
+    const bool whole = count == std::floor(count) && count < 1e15;
+    return whole ? Json(static_cast<int64_t>(count)) : Json(count);
+}
+
 Json classes_of(const edgecount_info& info, const double* counts) {
     Json classes = Json::object();
-    for (size_t id = 0; id < info.class_count; ++id) classes[info.class_names[id]] = counts[id];
+    for (size_t id = 0; id < info.class_count; ++id) {
+        classes[info.class_names[id]] = figure(counts[id]);
+    }
     return classes;
 }
 
 Json zone_of(const edgecount_info& info, const edgecount_zone& zone) {
-    Json record{{"count", zone.count}};
+    const bool seen = !std::isnan(zone.count);
+    Json record{{"count", figure(zone.count)}};
     if (zone.capacity > 0) {
-        if (zone.outside < 1) {
-            record["capacity"] = zone.capacity;
-            record["free"] = std::max(zone.capacity - zone.count, 0.0);
+        record["capacity"] = zone.capacity;
+        if (seen) {
+            record["free"] = figure(std::max(zone.capacity - zone.unknown - zone.count, 0.0));
             record["occupancy"] = zone.count / zone.capacity;
         }
         record["taken"] = zone.taken;
@@ -39,7 +51,45 @@ Json zone_of(const edgecount_info& info, const edgecount_zone& zone) {
         if (zone.capacity == 1)
             record["occupied"] = zone.unknown > 0 ? Json() : Json(zone.taken > 0);
     }
-    if (info.names_classes != 0) record["classes"] = classes_of(info, zone.class_counts);
+    if (!seen && zone.outside < 0.5) {  // behind a vehicle, or the camera has moved
+        record["in_view"] = 0.0;
+    } else if (zone.outside > 0.1) {
+        record["in_view"] = rounded(1 - zone.outside, 1e3);
+    }
+    if (seen && info.names_classes != 0) record["classes"] = classes_of(info, zone.class_counts);
+    return record;
+}
+
+// Appended, since looking a name up would take longer with every zone or line.
+void append(Json& object, const char* name, Json value) {
+    if (object.is_null()) object = Json::object();
+    object.get_ref<Json::object_t&>().emplace_back(name, std::move(value));
+}
+
+void add_spaces(Json& record, const edgecount_spaces& spaces) {
+    if (spaces.capacity == 0) return;
+    record["spaces"] = {{"capacity", spaces.capacity},
+                        {"taken", spaces.taken},
+                        {"free", spaces.free},
+                        {"unknown", spaces.unknown}};
+}
+
+// `counts` are each class's crossings forward, and then backward.
+Json line_of(const edgecount_info& info, const edgecount_line& line, const uint64_t* counts,
+             bool seen) {
+    const uint64_t* backward = counts + info.class_count;
+    Json record{{"forward", std::accumulate(counts, backward, uint64_t{0})},
+                {"backward", std::accumulate(backward, backward + info.class_count, uint64_t{0})}};
+    for (size_t id = 0; id < info.class_count; ++id) {
+        record["classes"][info.class_names[id]] = counts[id] + backward[id];
+        record["forward_classes"][info.class_names[id]] = counts[id];
+        record["backward_classes"][info.class_names[id]] = backward[id];
+    }
+    if (!seen && record["forward"] == 0 && record["backward"] == 0) {
+        for (Json& value : record) value = nullptr;
+    }
+    record["forward_name"] = line.forward_name;
+    record["backward_name"] = line.backward_name;
     return record;
 }
 
@@ -63,7 +113,7 @@ void Records::print_count(const edgecount_frame& frame, std::optional<uint64_t> 
                           const edgecount_result& result, double seconds) const {
     Json record{{"type", "count"},
                 {"source", source},
-                {"count", result.count},
+                {"count", figure(result.count)},
                 {"classes", classes_of(info, result.class_counts)},
                 {"width", frame.width},
                 {"height", frame.height},
@@ -79,34 +129,59 @@ void Records::print_count(const edgecount_frame& frame, std::optional<uint64_t> 
         record["frame"] = *number;
         record["elapsed"] = rounded(frame.time, 1e3);
     }
+    if (result.zones_size_assumed != 0) record["zones_size_assumed"] = true;
+    if (result.fault != nullptr) record["fault"] = result.fault;
     for (size_t index = 0; index < result.zone_count; ++index) {
-        // Appended, since looking a name up would take longer with every zone.
-        if (index == 0) record["zones"] = Json::object();
-        record["zones"].get_ref<Json::object_t&>().emplace_back(result.zones[index].name,
-                                                                zone_of(info, result.zones[index]));
+        const edgecount_zone& zone = result.zones[index];
+        Json figures = zone_of(info, zone);
+        if (number && zone.capacity == 1) figures["since"] = rounded(result.since[index], 1e6);
+        append(record["zones"], zone.name, std::move(figures));
     }
-    if (const edgecount_spaces& spaces = result.spaces; spaces.capacity > 0) {
-        record["spaces"] = {{"capacity", spaces.capacity},
-                            {"taken", spaces.taken},
-                            {"free", spaces.free},
-                            {"unknown", spaces.unknown}};
-    }
+    add_spaces(record, result.spaces);
     if (lists_objects) record["objects"] = objects_of(info, result);
     print(record);
 }
 
-void Records::print_crossings(const edgecount_result& result) const {
+void Records::print_gap(const edgecount_frame& frame, uint64_t number,
+                        const edgecount_result& result) const {
+    Json record{{"type", "gap"},        {"source", source}, {"count", nullptr},
+                {"reason", result.gap}, {"frame", number},  {"elapsed", rounded(frame.time, 1e3)}};
+    add_spaces(record, result.spaces);
+    print(record);
+}
+
+void Records::print_flow(const edgecount_result& result, double time) {
+    if (result.fault != nullptr) faults[time] = result.fault;
     for (size_t index = 0; index < result.crossing_count; ++index) {
         const edgecount_crossing& crossing = result.crossings[index];
         const edgecount_line& line = result.lines[crossing.line];
-        print({{"type", "crossing"},
+        Json record{{"type", "crossing"},
+                    {"source", source},
+                    {"line", line.name},
+                    {"direction", crossing.direction > 0 ? line.forward_name : line.backward_name},
+                    {"track", crossing.track},
+                    {"class", info.class_names[crossing.class_id]},
+                    {"frame", crossing.frame},
+                    {"elapsed", rounded(crossing.time, 1e3)}};
+        if (faults.count(crossing.time) > 0) record["fault"] = faults[crossing.time];
+        print(record);
+    }
+    faults.erase(faults.begin(), faults.lower_bound(time - kLongestDelay));
+    for (size_t index = 0; index < result.interval_count; ++index) {
+        const edgecount_interval& interval = result.intervals[index];
+        Json lines;
+        for (size_t line = 0; line < result.line_count; ++line) {
+            const uint64_t* counts = &interval.crossings[2 * line * info.class_count];
+            append(lines, result.lines[line].name,
+                   line_of(info, result.lines[line], counts, interval.coverage > 0));
+        }
+        print({{"type", "flow"},
                {"source", source},
-               {"line", line.name},
-               {"direction", crossing.direction > 0 ? line.forward_name : line.backward_name},
-               {"track", crossing.track},
-               {"class", info.class_names[crossing.class_id]},
-               {"frame", crossing.frame},
-               {"elapsed", rounded(crossing.time, 1e3)}});
+               {"start", rounded(interval.start, 1e6)},
+               {"end", rounded(interval.end, 1e6)},
+               {"coverage", interval.coverage},
+               {"lines", lines},
+               {"elapsed", rounded(time, 1e3)}});
     }
 }
 

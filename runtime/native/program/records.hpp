@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -13,11 +14,15 @@ struct Records {
     const edgecount_info& info;
     std::string source;
     bool lists_objects;
+    std::map<double, const char*> faults;  // of the last frames, by their times
 
     // `number` is the frame's, in a stream.
     void print_count(const edgecount_frame& frame, std::optional<uint64_t> number,
                      const edgecount_result& result, double seconds) const;
-    void print_crossings(const edgecount_result& result) const;
+    void print_gap(const edgecount_frame& frame, uint64_t number,
+                   const edgecount_result& result) const;
+    // The crossings, and then the intervals, that are settled by this time.
+    void print_flow(const edgecount_result& result, double time);
     void print_error(const std::string& message) const;
     void print_self_test(const char* failure) const;
 };

@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <new>
 
-#include "counter.hpp"
+#include "counting/counter.hpp"
 #include "edgecount.h"
-#include "error.hpp"
+#include "system/error.hpp"
 
 struct edgecount_counter : edgecount::Counter {
     using Counter::Counter;
@@ -64,11 +64,19 @@ const edgecount_info* edgecount_describe(const edgecount_counter* counter) {
     return counter == nullptr ? nullptr : &counter->info();
 }
 
+edgecount_status edgecount_set_stream_options(edgecount_counter* counter,
+                                              const edgecount_stream_options* options,
+                                              edgecount_error* error) {
+    return guarded(error, [&] {
+        required(counter, "counter").stream().set_options(required(options, "options"));
+    });
+}
+
 edgecount_status edgecount_count(edgecount_counter* counter, const edgecount_frame* frame,
                                  const edgecount_result** result, edgecount_error* error) {
     return guarded(error, [&] {
         required(result, "result") = nullptr;
-        *result = &required(counter, "counter").count(required(frame, "frame"));
+        *result = &required(counter, "counter").stream().count(required(frame, "frame"));
     });
 }
 
@@ -76,7 +84,7 @@ edgecount_status edgecount_finish(edgecount_counter* counter, const edgecount_re
                                   edgecount_error* error) {
     return guarded(error, [&] {
         required(result, "result") = nullptr;
-        *result = &required(counter, "counter").finish();
+        *result = &required(counter, "counter").stream().finish();
     });
 }
 

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "../src/counter.hpp"
+#include "counting/counter.hpp"
 #include "support.hpp"
 
 namespace {
@@ -65,6 +65,7 @@ TEST_CASE("no frame after the first allocates, though the first is empty") {
     options.zones_json = kRoad;
     options.scale = 0.45;
     Counter counter(kSquares, options, {backend});
+    counter.stream().set_options({0.5, 0.1, 0, 0});
     constexpr size_t width = 200, height = 96;
     std::vector<uint8_t> nv12(width * height * 3 / 2, 128);
     edgecount_frame frame{
@@ -78,10 +79,10 @@ TEST_CASE("no frame after the first allocates, though the first is empty") {
             std::fill_n(&nv12[y * width + 10 * step], 40, 235);
         }
         frame.time = 0.2 * static_cast<double>(step);
-        occupied += counter.count(frame).zones[1].taken;
+        occupied += counter.stream().count(frame).zones[1].taken;
         if (step == 0) std::swap(allocations, for_the_first);
     }
-    const uint64_t crossings = counter.finish().lines[0].backward;
+    const uint64_t crossings = counter.stream().finish().lines[0].backward;
     counting = false;
     CHECK(for_the_first > 0);
     CHECK(allocations == 0);

@@ -3,29 +3,11 @@
 #include <cmath>
 #include <thread>
 
-#include "../src/counter.hpp"
-#include "../src/error.hpp"
+#include "counting/counter.hpp"
 #include "support.hpp"
+#include "system/error.hpp"
 
 namespace edgecount {
-namespace {
-
-void check_error(const Opened& opened, edgecount_status status, const char* words) {
-    INFO(opened.message());
-    CHECK(opened.status == status);
-    CHECK(opened.message().find(words) != std::string::npos);
-}
-
-// The top left of the scene, which holds two squares, in the scene's own buffer.
-edgecount_frame corner_of(const Picture& scene) {
-    edgecount_frame frame = scene.frame();
-    frame.planes[0].stride = 3 * static_cast<size_t>(frame.width);
-    frame.width = 160;
-    frame.height = 80;
-    return frame;
-}
-
-}  // namespace
 
 TEST_CASE("a frame is read at its stride, and a wrong one is refused") {
     const Picture scene = squares_scene();
@@ -123,72 +105,11 @@ TEST_CASE("wrong options and zones are refused, with their cause") {
              {R"({"type": "Polygon", "coordinates": [[[0, 0], [5, 5], [9, 9]]]})", "no area"},
              {R"({"type": "Polygon", "coordinates": [[[0, 0], [1e300, 0], [9]]]})", "corner"},
              {R"({"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1]]]})", "fractions"},
+             {R"({"id": "a\u0000b", "type": "LineString", "coordinates": [[0, 0], [9, 9]]})",
+              "NUL"},
          }) {
         refuses(EDGECOUNT_BAD_ZONES, words,
                 [json = geojson](auto& options) { options.zones_json = json; });
-    }
-}
-
-TEST_CASE("a damaged bundle is an error") {
-    const Picture scene = squares_scene();
-    struct Damage {
-        const char *old, *with, *words;
-    };
-    for (const Damage& damage : std::vector<Damage>{
-             {R"("format_version": 2)", R"("format_version": 3)", "upgrade edgecount"},
-             {R"("kind": "sum")", R"("kind": "boxes")", "unknown read-out"},
-             {R"("stride": 8)", R"("stride": 0)", "stride"},
-             {R"("stride": 8)", R"("stride": "8")", "stride"},
-             {R"("halo": 40)", R"("halo": 99999999999)", "halo"},
-             {R"("halo": 40)", R"("halo": 41)", "disagree"},
-             {R"("radius": 1)", R"("radius": -1)", "radius"},
-             {R"("class_logits": 3)", R"("class_logits": 2)", "3 channels"},
-             {R"("model.fp32.onnx")", R"("../model.fp32.onnx")", "plain file name"},
-             {R"("model.fp32.onnx")", R"("absent.onnx")", "missing"},
-             {R"("variants")", "", "damaged"},
-         }) {
-        const Copy copy;
-        copy.replace_in_manifest(damage.old, damage.with);
-        check_error(Opened(copy.folder()), EDGECOUNT_BAD_BUNDLE, damage.words);
-    }
-    check_error(Opened(VECTORS), EDGECOUNT_BAD_BUNDLE, "not a bundle");
-    for (const Backend& backend : built_backends()) {
-        if (backend.on_gpu) continue;
-        edgecount_options options{};
-        options.backend = backend.name;
-        const Copy cut;
-        const std::string model = cut.read("model.fp32.onnx");
-        cut.write("model.fp32.onnx", model.substr(0, 999));
-        check_error(Opened(cut.folder(), options), EDGECOUNT_BAD_BUNDLE, "SHA-256 differs");
-        cut.replace_in_manifest(sha256(model), sha256(model.substr(0, 999)));
-        check_error(Opened(cut.folder(), options), EDGECOUNT_BACKEND_FAILED, "cannot load");
-
-        // The network's maps would overrun buffers of the size that this stride implies.
-        const Copy coarse;
-        coarse.replace_in_manifest(R"("stride": 8)", R"("stride": 40)");
-        coarse.replace_in_manifest(R"("alignment": 8)", R"("alignment": 40)");
-        Opened opened(coarse.folder(), options);
-        CHECK(opened.count(corner_of(scene)) == nullptr);
-        check_error(opened, EDGECOUNT_BACKEND_FAILED, "export it again");
-    }
-}
-
-TEST_CASE("the self-test passes in both formats, and fails when the answers differ") {
-    for (const char* bundle : {kSquares, VECTORS "../fixtures/v1/peaks-bundle"}) {
-        Opened opened(bundle);
-        opened.status = edgecount_self_test(opened.counter.get(), &opened.error);
-        check_error(opened, EDGECOUNT_OK, "");
-    }
-    for (const auto& [change, words] : std::vector<std::pair<const char*, const char*>>{
-             {R"("objects": [[1, 1, 9, 9, 0, 1], [2, 2, 9, 9, 0, 1], [3, 3, 9, 9, 0, 1],)",
-              "place"},
-             {R"("count": 3, "objects": [)", "against 3"},
-         }) {
-        const Copy copy;
-        copy.replace_in_manifest(R"("objects": [)", change);
-        Opened opened(copy.folder());
-        opened.status = edgecount_self_test(opened.counter.get(), &opened.error);
-        check_error(opened, EDGECOUNT_SELF_TEST_FAILED, words);
     }
 }
 

@@ -3,15 +3,16 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <string>
 
-#include "../src/error.hpp"
-#include "../src/files.hpp"
-#include "../src/png.hpp"
 #include "edgecount.h"
+#include "images/png.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace edgecount {
 
@@ -20,6 +21,22 @@ constexpr const char* kSquares = VECTORS "squares";
 
 inline Picture squares_scene() {
     return read_png(VECTORS "squares/scene.png", 8 * kMiB, EDGECOUNT_INTERNAL_ERROR);
+}
+
+// On black. Each rectangle is its left, top, width, height, channel and level.
+inline Picture drawn(Size size, const std::vector<std::array<int, 6>>& rectangles) {
+    Picture picture{size, std::vector<uint8_t>(3 * size.pixels())};
+    for (const auto& [left, top, width, height, channel, level] : rectangles) {
+        const Box box =
+            Box{left, top, left + width, top + height}.within({0, 0, size.width, size.height});
+        for (int y = box.top; y < box.bottom; ++y) {
+            for (int x = box.left; x < box.right; ++x) {
+                const int at = 3 * (y * size.width + x) + channel;
+                picture.rgb[static_cast<size_t>(at)] = static_cast<uint8_t>(level);
+            }
+        }
+    }
+    return picture;
 }
 
 // A copy of the squares' bundle, to damage.
@@ -68,6 +85,23 @@ struct Opened {
         return result;
     }
 
+    const edgecount_result* count(const Picture& picture, double time) {
+        edgecount_frame frame = picture.frame();
+        frame.time = time;
+        return count(frame);
+    }
+
+    edgecount_status set(const edgecount_stream_options& options) {
+        return status = edgecount_set_stream_options(counter.get(), &options, &error);
+    }
+
+    const edgecount_result* finish() {
+        const edgecount_result* result = nullptr;
+        status = edgecount_finish(counter.get(), &result, &error);
+        return result;
+    }
+
+    [[nodiscard]] const edgecount_info& info() const { return *edgecount_describe(counter.get()); }
     [[nodiscard]] std::string message() const { return error.message; }
 
     std::unique_ptr<edgecount_counter, void (*)(edgecount_counter*)> counter{nullptr,
@@ -75,5 +109,20 @@ struct Opened {
     edgecount_status status;
     edgecount_error error{};
 };
+
+inline void check_error(const Opened& opened, edgecount_status status, const char* words) {
+    INFO(opened.message());
+    CHECK(opened.status == status);
+    CHECK(opened.message().find(words) != std::string::npos);
+}
+
+// The top left of the scene, which holds two squares, in the scene's own buffer.
+inline edgecount_frame corner_of(const Picture& scene) {
+    edgecount_frame frame = scene.frame();
+    frame.planes[0].stride = 3 * static_cast<size_t>(frame.width);
+    frame.width = 160;
+    frame.height = 80;
+    return frame;
+}
 
 }  // namespace edgecount

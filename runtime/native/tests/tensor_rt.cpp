@@ -1,8 +1,12 @@
 // The TensorRT back end's own logic, on test doubles of TensorRT and CUDA. No GPU takes part.
 #include <NvInfer.h>
+#include <sys/stat.h>
 
-#include "../src/counter.hpp"
+#include <set>
+
+#include "counting/counter.hpp"
 #include "support.hpp"
+#include "system/process.hpp"
 
 namespace edgecount {
 namespace {
@@ -53,6 +57,25 @@ struct OnGpu {
         return std::make_unique<Counter>(copy.folder(), options, backends);
     }
 
+    // Opens it with a cache. Each plan that is written is a new file.
+    [[nodiscard]] bool builds() {
+        options.backend = "tensorrt";
+        options.cache_dir = copy.folder().c_str();
+        const std::set<ino_t> before = plans();
+        (void)open();
+        return plans() != before;
+    }
+
+    [[nodiscard]] std::set<ino_t> plans() const {
+        std::set<ino_t> files;
+        for (const auto& entry : std::filesystem::directory_iterator(copy.folder())) {
+            struct stat facts {};
+            REQUIRE(stat(entry.path().c_str(), &facts) == 0);
+            if (entry.path().extension() == ".plan") files.insert(facts.st_ino);
+        }
+        return files;
+    }
+
     Copy copy;
     edgecount_options options{};
     std::vector<Backend> backends{{"tensorrt", start_on_doubles, 2048 * kMiB, true},
@@ -61,30 +84,45 @@ struct OnGpu {
 
 }  // namespace
 
+TEST_SUITE_BEGIN("starts programs");
+
 TEST_CASE_FIXTURE(OnGpu, "TensorRT's back end passes the self-test and frees what it took") {
     options.backend = "tensorrt";
     open()->self_test();
-    CHECK(open()->count(squares_scene().frame()).object_count == 24);
+    CHECK(open()->stream().count(squares_scene().frame()).object_count == 24);
     CHECK(doubles::gpu().blocks.empty());
 }
 
-TEST_CASE_FIXTURE(OnGpu, "a TensorRT engine is built once, and again if its file is damaged") {
-    options.cache_dir = copy.folder().c_str();
-    (void)open();
-    (void)open();
-    CHECK(doubles::tensor_rt().builds == 1);
+TEST_CASE_FIXTURE(OnGpu, "a TensorRT engine is built once, and again if it is damaged or refused") {
+    CHECK(builds());
+    CHECK(!builds());
     for (const auto& entry : std::filesystem::directory_iterator(copy.folder())) {
         if (entry.path().extension() == ".plan") std::filesystem::resize_file(entry.path(), 100);
     }
-    (void)open();
-    CHECK(doubles::tensor_rt().builds == 2);
+    CHECK(builds());
+    doubles::tensor_rt().refusals = 1;
+    CHECK(builds());
+    CHECK(plans().size() == 1);
+    doubles::tensor_rt().refusals = 2;
+    CHECK_THROWS_WITH((void)open(), doctest::Contains("cannot load its engine"));
+}
+
+TEST_CASE_FIXTURE(OnGpu, "an engine serves another budget, but not another module of one name") {
+    CHECK(builds());
+    options.max_memory = 1800 * kMiB;
+    doubles::gpu().properties.totalGlobalMem -= 20 * kMiB;
+    CHECK(!builds());
+    doubles::gpu().properties.multiProcessorCount = 16;
+    CHECK(builds());
+    doubles::gpu().properties.totalGlobalMem *= 2;
+    CHECK(builds());
 }
 
 TEST_CASE_FIXTURE(OnGpu, "TensorRT's workspace follows the budget, and its first error is given") {
     options.backend = "tensorrt";
-    doubles::tensor_rt().working_memory = 1500 * kMiB;
+    options.max_memory = 2 * doubles::tensor_rt().working_memory - kMiB;
     CHECK_THROWS_WITH((void)open(), doctest::Contains("cannot build the model (OutOfMemory)"));
-    options.max_memory = 8192 * kMiB;
+    options.max_memory += kMiB;
     CHECK(open()->info().backend == std::string("tensorrt"));
 }
 
@@ -105,5 +143,16 @@ TEST_CASE_FIXTURE(OnGpu, "a bundle that has nothing for the GPU says so") {
     CHECK(counter.info().warnings[0] == doctest::Contains("has no passing TensorRT variant"));
     CHECK(open()->info().warning_count == 0);
 }
+
+TEST_CASE("a program that outgrows the budget is stopped, and one that is missing is named") {
+    CHECK(answer_of({"/bin/sh", "-c", "echo noise; printf plan >&3"}, 64 * kMiB) == "plan");
+    const std::string greedy = "x=1; while [ ${#x} -lt 20000000 ]; do x=$x$x; done; kill -STOP $$";
+    CHECK_THROWS_WITH((void)answer_of({"/bin/sh", "-c", greedy}, 8 * kMiB),
+                      doctest::Contains("needs more than 8 MiB"));
+    CHECK_THROWS_WITH((void)answer_of({beside_library("absent")}, kMiB),
+                      doctest::Contains("absent cannot be started"));
+}
+
+TEST_SUITE_END();
 
 }  // namespace edgecount

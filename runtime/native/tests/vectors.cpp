@@ -1,14 +1,15 @@
 // The test vectors, which the Python suite runs too. Each function here answers one kind of case.
 #include <cmath>
 
-#include "../src/backends/engine.hpp"
-#include "../src/bays.hpp"
-#include "../src/crossings.hpp"
-#include "../src/error.hpp"
-#include "../src/frame.hpp"
-#include "../src/json.hpp"
-#include "../src/readout.hpp"
+#include "analytics/crossings.hpp"
+#include "analytics/health.hpp"
+#include "backends/engine.hpp"
+#include "bundle/readout.hpp"
+#include "images/frame.hpp"
 #include "support.hpp"
+#include "system/error.hpp"
+#include "system/json.hpp"
+#include "zones/bays.hpp"
 
 namespace edgecount {
 namespace {
@@ -56,6 +57,18 @@ edgecount_object object_of(const Json& row) {
     return {row[0], row[1], size(2), size(3), row[5], row[4]};
 }
 
+Json manifests(const Json& input) {
+    const Manifest manifest = parse_manifest(input["manifest"].dump(), "the case");
+    Json found{{"tile", manifest.tile == 0 ? Json() : Json(manifest.tile)}};
+    for (const ObjectClass& row : manifest.classes) {
+        found["classes"].push_back({row.name, row.is_long, row.parks});
+    }
+    for (const Variant& variant : manifest.variants) {
+        found["load_by_default"].push_back(variant.loads_by_default());
+    }
+    return found;
+}
+
 Json tiling(const Json& input) {
     const Grid grid{input["alignment"], input["halo"]};
     Json spans = Json::array();
@@ -65,17 +78,21 @@ Json tiling(const Json& input) {
     return {{"spans", spans}};
 }
 
-// The image is put together from small windows, which must not show.
-Json pixels(const Json& input) {
+Frame frame_of(const Json& input, const std::vector<uint8_t>& bytes) {
     const std::vector<std::string> formats{"rgb", "bgr", "grey", "nv12", "i420"};
     const auto format =
         std::find(formats.begin(), formats.end(), input["format"].get<std::string>());
+    return checked_frame({static_cast<int>(format - formats.begin()),
+                          input["width"],
+                          input["height"],
+                          {{bytes.data(), bytes.size(), 0}, {}, {}},
+                          0});
+}
+
+// The image is put together from small windows, which must not show.
+Json pixels(const Json& input) {
     const std::vector<uint8_t> bytes = input["bytes"];
-    const Frame frame = checked_frame({static_cast<int>(format - formats.begin()),
-                                       input["width"],
-                                       input["height"],
-                                       {{bytes.data(), bytes.size(), 0}, {}, {}},
-                                       0});
+    const Frame frame = frame_of(input, bytes);
     const Size size = scaled_size(frame.size, input["scale"]);
     TileReader reader(frame.format, frame.size, size);
     std::vector<uint8_t> rgb(3 * size.pixels());
@@ -135,7 +152,7 @@ Json bays(const Json& input) {
     all.start();
     for (const Json& row : input["objects"]) {
         const edgecount_object object = object_of(row);
-        all.add_vehicle({object.x, object.y}, object.height,
+        all.add_vehicle({object.x, object.y}, {object.width, object.height},
                         object.score <= input["threshold"].get<double>());
     }
     for (size_t zone = 0; zone < parsed.zones.size(); ++zone)
@@ -143,7 +160,9 @@ Json bays(const Json& input) {
     all.assign();
     Json found;
     for (size_t zone = 0; zone < parsed.zones.size(); ++zone) {
-        found[parsed.zones[zone].name] = all.occupied(zone) == true;
+        const BayState state = all.state(zone);
+        found[parsed.zones[zone].name] =
+            state == BayState::kHidden ? Json() : Json(state == BayState::kTaken);
     }
     return found;
 }
@@ -154,8 +173,8 @@ Json tracking(const Json& input) {
         lines.emplace_back();
         for (const Json& corner : line) lines.back().push_back({corner[0], corner[1]});
     }
-    Tracker tracker(input["threshold"], input["is_long"].size(), 0);
-    LineCounter counter(lines, input["is_long"].get<std::vector<bool>>());
+    Tracker tracker(input["threshold"], input["is_long"].size(), 0, 100);
+    LineCounter counter(lines, input["is_long"].get<std::vector<bool>>(), 100);
     Json crossings = Json::array();
     Json last_tracks;
     std::vector<edgecount_crossing> settled;
@@ -170,7 +189,8 @@ Json tracking(const Json& input) {
     for (const Json& frame : input["frames"]) {
         std::vector<edgecount_object> objects;
         for (const Json& row : frame["objects"]) objects.push_back(object_of(row));
-        const std::vector<Track>& tracks = tracker.update(objects, frame["time"]);
+        const std::vector<Track>& tracks =
+            tracker.update(objects, {input["width"], input["height"]}, frame["time"]);
         counter.update(tracks, number, frame["time"], settled);
         report();
         ++number;
@@ -189,6 +209,7 @@ Json scene(const Json& input, const char* backend) {
     options.precision = "fp32";
     options.scale = input["scale"];
     options.tile = input.value("tile", 0);
+    options.min_score = input.value("min_score", 0.0);
     options.zones_json = input.contains("zones") ? geojson.c_str() : nullptr;
     Opened opened(VECTORS + input["bundle"].get<std::string>(), options);
     REQUIRE(opened.message() == "");
@@ -196,7 +217,7 @@ Json scene(const Json& input, const char* backend) {
         read_png(VECTORS + input["image"].get<std::string>(), 8 * kMiB, EDGECOUNT_INTERNAL_ERROR);
     const edgecount_result* result = opened.count(picture.frame());
     REQUIRE(opened.message() == "");
-    const size_t classes = edgecount_describe(opened.counter.get())->class_count;
+    const size_t classes = opened.info().class_count;
     const auto listed = [&](const double* counts) { return std::vector(counts, counts + classes); };
     const edgecount_spaces spaces = result->spaces;
     Json found{{"count", result->count},
@@ -216,14 +237,68 @@ Json scene(const Json& input, const char* backend) {
     return found;
 }
 
+Json health(const Json& input) {
+    const std::string digits = input["hex"];
+    std::vector<uint8_t> bytes;
+    for (size_t at = 0; at < digits.size(); at += 2) {
+        bytes.push_back(static_cast<uint8_t>(std::stoi(digits.substr(at, 2), nullptr, 16)));
+    }
+    const Frame frame = frame_of(input, bytes);
+    GreySampler sampler(frame.size);
+    const char* reason = CameraHealth(frame.size).gap_reason(frame, sampler.sample(frame), 0, 0);
+    return {{"gap", reason == nullptr ? Json() : Json(reason)}};
+}
+
+// Adds a result's crossings and intervals to those found so far.
+void add_flow(const edgecount_result& result, size_t classes, Json& found) {
+    for (size_t index = 0; index < result.crossing_count; ++index) {
+        const edgecount_crossing& each = result.crossings[index];
+        found["crossings"].push_back({each.line, each.direction, each.class_id, each.frame});
+    }
+    for (size_t index = 0; index < result.interval_count; ++index) {
+        const edgecount_interval& each = result.intervals[index];
+        const std::vector counts(each.crossings, each.crossings + 2 * result.line_count * classes);
+        found["intervals"].push_back({each.start, each.end, each.coverage, counts});
+    }
+}
+
+Json streams(const Json& input) {
+    const std::string geojson = input["zones"].dump();
+    edgecount_options options{};
+    options.zones_json = geojson.c_str();
+    Opened opened(VECTORS + input["bundle"].get<std::string>(), options);
+    REQUIRE(opened.set({input["interval"], input["hold"], -1, 0}) == EDGECOUNT_OK);
+    Json found{{"crossings", Json::array()}, {"intervals", Json::array()}};
+    double number = 0;
+    for (const Json& frame : input["frames"]) {
+        std::vector<std::array<int, 6>> all =
+            input["backgrounds"].at(frame["background"].get<size_t>());
+        for (const Json& rectangle : frame["rectangles"]) all.push_back(rectangle);
+        const Picture picture = drawn({input["width"], input["height"]}, all);
+        const edgecount_result* result =
+            opened.count(picture, number++ / input["rate"].get<double>());
+        REQUIRE(opened.message() == "");
+        const char* fault = result->gap == nullptr ? result->fault : result->gap;
+        Json row{fault == nullptr ? "" : fault, result->spaces.taken, result->spaces.unknown};
+        for (size_t zone = 0; zone < result->zone_count; ++zone) row.push_back(result->since[zone]);
+        found["frames"].push_back(row);
+        add_flow(*result, opened.info().class_count, found);
+    }
+    add_flow(*opened.finish(), opened.info().class_count, found);
+    return found;
+}
+
 }  // namespace
 
+TEST_CASE("vectors: manifests") { check_vectors("manifests", manifests); }
 TEST_CASE("vectors: tiling") { check_vectors("tiling", tiling); }
 TEST_CASE("vectors: pixels") { check_vectors("pixels", pixels); }
 TEST_CASE("vectors: peaks") { check_vectors("peaks", peaks); }
 TEST_CASE("vectors: zones") { check_vectors("zones", zones); }
 TEST_CASE("vectors: bays") { check_vectors("bays", bays); }
 TEST_CASE("vectors: tracking") { check_vectors("tracking", tracking); }
+TEST_CASE("vectors: health") { check_vectors("health", health); }
+TEST_CASE("vectors: streams") { check_vectors("streams", streams); }
 
 TEST_CASE("vectors: scenes, on each back end that needs no GPU") {
     int backends = 0;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "../bundle.hpp"
-#include "../grid.hpp"
+#include "bundle/bundle.hpp"
+#include "geometry/grid.hpp"
 
 namespace edgecount {
 
@@ -17,7 +17,8 @@ struct EngineSpec {
     std::string file;  // checked, as are the variant's other files
     int threads;
     size_t max_memory;
-    int tile;  // the caller's choice, or 0
+    size_t build_memory;  // for a process that builds its engine: the caller's budget, or any
+    int tile;             // a side that it must take, or 0
     std::string cache_dir;
 };
 
@@ -62,6 +63,17 @@ struct Backend {
 
 // Those that this build has, the preferred first.
 std::vector<Backend> built_backends();
+
+// Removes the oldest of a folder's files that begin with `prefix`, until they take at most
+// `most_bytes`. The newest always stays.
+void trim_cache(const std::string& folder, const std::string& prefix,
+                uintmax_t most_bytes = uintmax_t{1} << 30U);
+
+// Sets what back ends read from the environment alone, unless the process has set it.
+void set_environment();
+
+// Whether some of the processor's cores are switched off, by a folder like Linux's.
+bool has_cores_off(const std::string& folder = "/sys/devices/system/cpu");
 
 std::unique_ptr<Engine> start_onnx_runtime(const EngineSpec& spec);
 std::unique_ptr<Engine> start_open_vino(const EngineSpec& spec);

@@ -1,11 +1,12 @@
 // ONNX Runtime on the CPU, through its C interface, which any later release also serves.
+#include <dlfcn.h>
 #include <onnxruntime_c_api.h>
 
 #include <array>
 
-#include "../error.hpp"
-#include "../files.hpp"
-#include "engine.hpp"
+#include "backends/engine.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace edgecount {
 namespace {
@@ -13,10 +14,32 @@ namespace {
 template <class Type>
 using Owned = std::unique_ptr<Type, void (*)(Type*)>;
 
+#if defined(__aarch64__) && ORT_API_VERSION < 27
+constexpr bool kNeedsEveryCore = true;  // it writes past the end of its table of cores
+#else
+constexpr bool kNeedsEveryCore = false;
+#endif
+
+// Loaded only now, since that alone can abort a process, even one that counts on the GPU.
+const OrtApiBase& load_library() {
+    if (kNeedsEveryCore && has_cores_off()) {
+        fail(EDGECOUNT_BACKEND_FAILED, "ONNX Runtime before 1.27 crashes while cores are off; ",
+             "choose an nvpmodel mode with every core on, or build with a newer ONNX Runtime");
+    }
+    for (const char* name : {EDGECOUNT_ONNXRUNTIME_FILES}) {
+        void* library = dlopen(name, RTLD_NOW);
+        void* entry = library == nullptr ? nullptr : dlsym(library, "OrtGetApiBase");
+        if (entry != nullptr) return *reinterpret_cast<decltype(&OrtGetApiBase)>(entry)();
+    }
+    fail(EDGECOUNT_BACKEND_FAILED, "ONNX Runtime cannot be loaded (", one_line(dlerror()),
+         "); install its library, and run ldconfig");
+}
+
 const OrtApi& load_api() {
-    const OrtApi* api = OrtGetApiBase()->GetApi(ORT_API_VERSION);
+    const OrtApiBase& library = load_library();
+    const OrtApi* api = library.GetApi(ORT_API_VERSION);
     if (api == nullptr) {
-        fail(EDGECOUNT_BACKEND_FAILED, "ONNX Runtime ", OrtGetApiBase()->GetVersionString(),
+        fail(EDGECOUNT_BACKEND_FAILED, "ONNX Runtime ", library.GetVersionString(),
              " is older than the headers that edgecount was built with; build it again");
     }
     return *api;
@@ -45,7 +68,7 @@ class OnnxRuntimeEngine final : public Engine {
     [[nodiscard]] double memory(Size tile) const override {
         const double per_value = spec_.variant.precision == "int8" ? 4 : 10;
         const double per_pixel = 13 + per_value * spec_.manifest.activations_per_pixel;
-        return 24.0 * kMiB + per_pixel * static_cast<double>(tile.pixels()) +
+        return 28.0 * kMiB + per_pixel * static_cast<double>(tile.pixels()) +
                buffer_bytes(spec_.manifest, tile);
     }
 

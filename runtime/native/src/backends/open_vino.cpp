@@ -1,9 +1,9 @@
 // OpenVINO on the CPU.
 #include <openvino/runtime/core.hpp>
 
-#include "../error.hpp"
-#include "../files.hpp"
-#include "engine.hpp"
+#include "backends/engine.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace edgecount {
 namespace {
@@ -26,6 +26,7 @@ class OpenVinoEngine final : public Engine {
         request_ = {};
         Buffers buffers = buffers_.resize(spec_.manifest, tile);
         attempt("prepare", [&] { compile(tile); });
+        if (!spec_.cache_dir.empty()) trim_cache(cache_folder(), "");
         return buffers;
     }
 
@@ -53,6 +54,9 @@ class OpenVinoEngine final : public Engine {
         }
     }
 
+    // It keeps a file for each shape, under names of its own.
+    [[nodiscard]] std::string cache_folder() const { return spec_.cache_dir + "/native-openvino"; }
+
     [[nodiscard]] ov::AnyMap settings() const {
         ov::AnyMap settings{
             {"PERFORMANCE_HINT", "LATENCY"},
@@ -62,7 +66,7 @@ class OpenVinoEngine final : public Engine {
             // Pinned threads would fight another counter for the same cores.
             {"ENABLE_CPU_PINNING", false},
         };
-        if (!spec_.cache_dir.empty()) settings["CACHE_DIR"] = spec_.cache_dir;
+        if (!spec_.cache_dir.empty()) settings["CACHE_DIR"] = cache_folder();
         return settings;
     }
 

@@ -40,7 +40,7 @@ struct TensorRt {
     std::function<nvinfer1::Dims(const std::string& output, nvinfer1::Dims image)> shape_of;
     std::function<void(nvinfer1::Dims image, const nvinfer1::Addresses&)> compute;
     size_t working_memory = size_t{64} << 20U;  // which a build needs as its workspace too
-    int builds = 0;
+    int refusals = 0;                           // of the plans that it is next given
 };
 
 inline TensorRt& tensor_rt() {
@@ -104,7 +104,6 @@ struct IBuilder {
     IOptimizationProfile* createOptimizationProfile() { return &profile; }
 
     IHostMemory* buildSerializedNetwork(INetworkDefinition& /*network*/, IBuilderConfig& config) {
-        ++doubles::tensor_rt().builds;
         if (config.workspace >= doubles::tensor_rt().working_memory) {
             return new IHostMemory{config.profile};
         }
@@ -158,6 +157,7 @@ struct ICudaEngine {
 struct IRuntime {
     // Like the real one, it trusts the plan.
     ICudaEngine* deserializeCudaEngine(const void* plan, size_t /*size*/) {
+        if (doubles::tensor_rt().refusals-- > 0) return nullptr;
         auto* engine = new ICudaEngine;
         std::memcpy(engine->profile.shapes.data(), plan, sizeof engine->profile.shapes);
         return engine;

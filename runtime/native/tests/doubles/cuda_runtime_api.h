@@ -19,7 +19,8 @@ constexpr unsigned cudaStreamNonBlocking = 1;
 
 struct cudaDeviceProp {
     const char* name;
-    int major, minor, integrated;
+    int major, minor, integrated, multiProcessorCount;
+    size_t totalGlobalMem;
 };
 
 struct CUstream_st {
@@ -31,7 +32,7 @@ namespace doubles {
 
 struct Gpu {
     bool starts = true;
-    cudaDeviceProp properties{"Orin", 8, 7, 1};
+    cudaDeviceProp properties{"Orin", 8, 7, 1, 8, size_t{7620} << 20U};
     std::set<const void*> blocks;
 };
 

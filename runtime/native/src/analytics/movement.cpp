@@ -1,0 +1,96 @@
+#include "analytics/movement.hpp"
+
+namespace edgecount {
+namespace {
+
+constexpr double kCheckEvery = 0.5;  // seconds
+constexpr double kLasting = 1.0;     // traffic that fills the view soon stops matching
+constexpr Size kPart = PhaseCorrelator::kPatch;
+constexpr Size kThumbnail{2 * kPart.width, 2 * kPart.height};
+constexpr double kMostShift = 0.015 * kThumbnail.width;  // a pole sways by less
+constexpr double kSure = 0.15;                           // the least strength of a match
+// Of the nine parts:
+constexpr int kMostParts = 6;  // a passing bus moves fewer
+constexpr int kHalfTheParts = 5;
+constexpr int kFewParts = 2;  // may match by chance, or lie on the axis of a turn or a zoom
+
+// The mean of `value` over the pixels that one of `count` equal parts of `length` covers.
+template <class Value>
+double mean_over(int part, int count, int length, Value value) {
+    double sum = 0;
+    for (int pixel = part * length / count; pixel * count < (part + 1) * length; ++pixel) {
+        const int shared = std::min((pixel + 1) * count, (part + 1) * length) -
+                           std::max(pixel * count, part * length);
+        sum += shared * value(pixel);
+    }
+    return sum / length;
+}
+
+}  // namespace
+
+MovementCheck::MovementCheck() : thumbnail_(kThumbnail.pixels()) {
+    reference_.fill(Spectrum(kPart.pixels()));
+    parts_ = reference_;
+}
+
+size_t MovementCheck::memory() { return 23 * kPart.pixels() * sizeof(Spectrum::value_type); }
+
+bool MovementCheck::has_moved(const GreyRows& grey, double time) {
+    if (time < checked_) {  // a new stream, or a clock that was set back
+        checked_ = -HUGE_VAL;
+        displaced_since_ = HUGE_VAL;
+    }
+    if (!(time >= checked_ + kCheckEvery)) return moved_;
+    checked_ = time;
+    shrink(grey);
+    for (size_t part = 0; part < parts_.size(); ++part) {
+        const size_t corner = part / 3 * kThumbnail.pixels() / 4 + part % 3 * kPart.width / 2;
+        correlator_.describe(&thumbnail_[corner], kThumbnail.width, parts_[part]);
+    }
+    if (has_reference_) {
+        compare(time);
+    } else {
+        reference_.swap(parts_);
+        has_reference_ = true;
+    }
+    return moved_;
+}
+
+void MovementCheck::shrink(const GreyRows& grey) {
+    auto out = thumbnail_.begin();
+    for (int y = 0; y < kThumbnail.height; ++y) {
+        for (int x = 0; x < kThumbnail.width; ++x) {
+            const double mean = mean_over(y, kThumbnail.height, grey.size.height, [&](int row) {
+                const uint8_t* values = grey.row(row);
+                return mean_over(x, kThumbnail.width, grey.size.width,
+                                 [&](int column) { return values[column]; });
+            });
+            *out++ = static_cast<float>(std::rint(mean));
+        }
+    }
+}
+
+void MovementCheck::compare(double time) {
+    int kept = 0, surely_kept = 0, shifted = 0;
+    for (size_t part = 0; part < parts_.size(); ++part) {
+        const Match match = correlator_.match(reference_[part], parts_[part]);
+        const bool in_place = match.shift <= kMostShift;  // then even a faint match is telling
+        if (in_place) ++kept;
+        if (match.strength > kSure) ++(in_place ? surely_kept : shifted);
+    }
+    if (moved_) {
+        moved_ = kept < kHalfTheParts;
+        displaced_since_ = HUGE_VAL;
+    } else if (shifted >= kMostParts || (has_landmarks_ && kept <= kFewParts)) {
+        displaced_since_ = std::min(displaced_since_, time);
+        moved_ = time - displaced_since_ >= kLasting - 1e-6;
+    } else {
+        displaced_since_ = HUGE_VAL;
+        // The light, or what is parked, has changed.
+        const bool fading = surely_kept <= kFewParts && shifted == 0;
+        has_landmarks_ = kept >= kHalfTheParts || (has_landmarks_ && !fading);
+        if (fading || !has_landmarks_) reference_.swap(parts_);
+    }
+}
+
+}  // namespace edgecount

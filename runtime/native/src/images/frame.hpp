@@ -1,0 +1,43 @@
+// From the caller's frame to the network's tiles: checking, resizing and colour conversion.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "edgecount.h"
+#include "geometry/grid.hpp"
+#include "images/resize.hpp"
+
+namespace edgecount {
+
+// A frame whose every row is known to lie inside the caller's buffers.
+struct Frame {
+    int format = EDGECOUNT_RGB;
+    Size size;
+    std::array<Plane, 3> planes;
+};
+
+Frame checked_frame(const edgecount_frame& frame);
+
+// Cuts RGB tiles out of frames of one format and size. It never holds a whole image.
+class TileReader {
+  public:
+    TileReader(int format, Size original, Size scaled);
+
+    // Writes `window` of the scaled image as packed RGB, with black beyond the image's edge.
+    void fill(const Frame& frame, const Box& window, uint8_t* tile);
+
+    // No fewer bytes than a reader holds.
+    static size_t memory(Size original, Size scaled);
+
+  private:
+    void read_colour(int y, int left, int right);
+
+    int format_;
+    Size scaled_;
+    std::vector<Resizer> planes_;
+    std::vector<uint8_t> blue_, red_;  // one row's colour differences, repeated for each pixel
+};
+
+}  // namespace edgecount
