@@ -12,10 +12,13 @@ from edgecount_export.network.convention import Convention
 from edgecount_export.network.spec import ModelInfo, Network
 from edgecount_export.pipeline import DriftError, calibrate, export
 from edgecount_export.report.gate import GateError
+from edgecount_export.report.measure import open_variant
 from edgecount_export.report.schema import Report
+from edgecount_export.targets import TARGETS
 from edgecount_runtime.bundle import PeakDecoder, Peaks, Provenance, Readout, Sum
 
 __all__ = [
+    "TARGETS",
     "Convention",
     "DriftError",
     "GateError",
@@ -31,5 +34,6 @@ __all__ = [
     "Sum",
     "calibrate",
     "export",
+    "open_variant",
     "write_deepstream",
 ]
