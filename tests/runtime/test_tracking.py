@@ -4,6 +4,7 @@ import pytest
 from edgecount.scenes.traffic import THRESHOLD, Road, SimulatedDetector
 from edgecount_runtime import Objects
 from edgecount_runtime.analytics import LineCounter, Tracker
+from edgecount_runtime.analytics.frame_rate import FrameRateCheck
 from edgecount_runtime.analytics.overlaps import boxes_around, overlapping
 
 ACROSS = [[0, 100], [200, 100]]  # drawn from left to right, so forward is downwards
@@ -150,6 +151,14 @@ def test_a_leaving_vehicle_s_track_never_passes_to_an_arriving_one(
     assert (leaving.direction, leaving.class_id) == (1, 0)
     assert (arriving.direction, arriving.class_id) == (-1, 1)
     assert leaving.track != arriving.track
+
+
+def test_a_recording_that_is_piped_in_too_fast_has_too_few_frames():
+    tracker, check = Tracker(0.5, 1, SIZE), FrameRateCheck()
+    for number, y in enumerate([10, 130, 250, 370]):
+        tracks = tracker.update(car(y), number / 50)
+        check.update(tracks[tracks.seen == number / 50], 1 / 50, dropped=30)
+    assert check.too_low
 
 
 def test_a_vehicle_keeps_its_track_round_a_corner():
