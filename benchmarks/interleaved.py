@@ -28,16 +28,12 @@ def streaming(counter: Counter, image: np.ndarray) -> Callable[[], object]:
     return lambda: counter.count(image)
 
 
-def race(
-    calls: Mapping[str, Callable[[], object]],
-    rounds: int,
-    clock: Callable[[], float] = time.perf_counter,
-) -> dict[str, float]:
+def race(calls: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
     """Each call's median time in milliseconds, after one round of warm-up."""
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(rounds + 1):
         for name, call in calls.items():
-            started = clock()
+            started = time.perf_counter()
             call()
-            times[name].append(1000 * (clock() - started))
+            times[name].append(1000 * (time.perf_counter() - started))
     return {name: float(np.median(taken[1:])) for name, taken in times.items()}

@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 10.0
 _PRETRAINING = 0.4  # of the budget
-_CROWD_LOSS = "bayesian-background"  # the best in benchmarks/losses.py, on our own networks
+_CROWD_LOSS = "bayesian-background"  # the best on ShanghaiTech B's validation images, with `nano`
 
 
 @dataclass(frozen=True)
