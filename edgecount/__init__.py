@@ -4,42 +4,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from edgecount.adapting.labelling import label
-    from edgecount.adapting.run import adapt
-    from edgecount.apps.reports.writing import report
-    from edgecount.apps.studio.server import open_studio
-    from edgecount.apps.surveys.run import survey
-    from edgecount.counting.evaluation import evaluate
-    from edgecount.counting.files import count_files
-    from edgecount.demo import run_demo
-    from edgecount.exporting import calibrate, export
-    from edgecount.importing import import_weights
-    from edgecount.pruning import prune
-    from edgecount.studies.methods.scoring import baseline
-    from edgecount.studies.sweeping import sweep
-    from edgecount.training.mix import MixPart
-    from edgecount.training.options import Round
-    from edgecount.training.run import train
-
-__all__ = [
-    "MixPart",
-    "Round",
-    "adapt",
-    "baseline",
-    "calibrate",
-    "count_files",
-    "evaluate",
-    "export",
-    "import_weights",
-    "label",
-    "open_studio",
-    "prune",
-    "report",
-    "run_demo",
-    "survey",
-    "sweep",
-    "train",
-]
+    from edgecount.adapting.labelling import label as label
+    from edgecount.adapting.run import adapt as adapt
+    from edgecount.apps.reports.writing import report as report
+    from edgecount.apps.studio.server import open_studio as open_studio
+    from edgecount.apps.surveys.run import survey as survey
+    from edgecount.counting.evaluation import evaluate as evaluate
+    from edgecount.counting.files import count_files as count_files
+    from edgecount.demo import run_demo as run_demo
+    from edgecount.exporting import calibrate as calibrate
+    from edgecount.exporting import export as export
+    from edgecount.importing import import_weights as import_weights
+    from edgecount.pruning import prune as prune
+    from edgecount.studies.methods.scoring import baseline as baseline
+    from edgecount.studies.sweeping import sweep as sweep
+    from edgecount.training.mix import MixPart as MixPart
+    from edgecount.training.options import Round as Round
+    from edgecount.training.run import train as train
 
 # Imported on first use, since the device has neither torch nor onnx: name → module, its needs.
 _HOMES = {
@@ -62,6 +43,7 @@ _HOMES = {
     "train": ("training.run", ("torch", "safetensors")),
 }
 _EXTRAS = {"open_studio": "studio", "survey": "survey"}  # the others need "train"
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,7 @@
 """`train` and `prune`, which make checkpoints."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -90,6 +90,7 @@ def train(
 
 
 def prune(
+    context: typer.Context,
     checkpoint: Annotated[
         str, typer.Argument(metavar="CHECKPOINT", help="A checkpoint, or a shipped name.")
     ],
@@ -109,19 +110,8 @@ def prune(
     """Remove channels, then fine-tune with the unpruned network as teacher (5 minutes)."""
     check_one_budget(minutes, steps)
     check_share(macs)
-    edgecount.prune(
-        checkpoint,
-        data,
-        output,
-        macs=macs,
-        round_to=round_to,
-        minutes=minutes,
-        steps=steps,
-        seed=seed,
-        rate=rate,
-        classes=class_list(classes),
-        missing_labels=missing_labels,
-    )
+    given: dict[str, Any] = context.params | {"classes": class_list(classes)}
+    edgecount.prune(**given)
     print_written(output)
 
 

@@ -7,13 +7,13 @@ our own networks `score` and whatever else their head's `outputs` name.
 from collections.abc import Callable
 from functools import partial
 
-from edgecount.networks.base import CountingNetwork
+from edgecount.networks.base import CountingNetwork, Head, conv_block
 from edgecount.networks.mobilenet import MobileNetV4
 from edgecount.networks.published.cg_drcn import CgDrcn
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.published.vgg import CsrNet, Vgg19
 from edgecount.networks.pyramid import ContextPyramid, Pyramid
-from edgecount.networks.resnet import ResNetTeacher
+from edgecount.networks.resnet import ResNet18, ResNetTeacher
 from edgecount_runtime.errors import EdgecountError
 
 # Checkpoints store these names, so an entry's layers never change once it is released.
@@ -47,4 +47,4 @@ def build(arch: str) -> CountingNetwork:
     return ARCHITECTURES[arch]()
 
 
-__all__ = ["ARCHITECTURES", "CountingNetwork", "build"]
+__all__ = ["ARCHITECTURES", "CountingNetwork", "Head", "ResNet18", "build", "conv_block"]

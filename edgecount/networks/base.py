@@ -7,6 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, load_trunk
 from edgecount_runtime.errors import EdgecountError
 
 Maps = tuple[torch.Tensor, ...]  # in the order of the head's `outputs`
@@ -119,3 +120,25 @@ class CountingNetwork(nn.Module):
             "this architecture has no ImageNet weights; "
             "set `arch` to resnet18, mobilenetv4, cg-drcn, csrnet or vgg19"
         )
+
+
+class PretrainedNetwork(CountingNetwork):
+    """Its trunk is an ImageNet classifier's, under the layer names of timm's weights."""
+
+    repository: str  # of those weights, on the Hugging Face hub
+    mean: torch.Tensor
+    variance: torch.Tensor
+
+    def __init__(self, *trunk: str) -> None:
+        super().__init__()
+        self._trunk = trunk
+        self.register_buffer("mean", torch.tensor(IMAGENET_MEAN))
+        self.register_buffer("variance", torch.tensor(IMAGENET_STD) ** 2)
+
+    def normalised(self, image: torch.Tensor) -> torch.Tensor:
+        # One BatchNormalization node runs much faster in the engines than Sub and Div.
+        return functional.batch_norm(image, self.mean, self.variance)
+
+    def load_imagenet(self, file: Path | None = None) -> None:
+        trunk = nn.ModuleDict({name: self.get_submodule(name) for name in self._trunk})
+        load_trunk(trunk, "", self.repository, file)

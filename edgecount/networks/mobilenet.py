@@ -4,31 +4,24 @@ The trunk's layers are named so that timm's ImageNet weights load as they are.
 """
 
 from collections import OrderedDict
-from pathlib import Path
 
 import torch
 from torch import nn
 
-from edgecount.networks.base import CountingNetwork, TwinHead, conv_block
-from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, load_trunk
-
-IMAGENET_WEIGHTS = "timm/mobilenetv4_conv_small.e2400_r224_in1k"
+from edgecount.networks.base import PretrainedNetwork, TwinHead, conv_block
 
 
-class MobileNetV4(CountingNetwork):
+class MobileNetV4(PretrainedNetwork):
     """The stride-32 stage is left out, since it would treble the halo.
 
     So is the last block at stride 16: a few of its channels are far louder than the rest, and
     would leave them few of INT8's levels.
     """
 
-    mean: torch.Tensor
-    variance: torch.Tensor
+    repository = "timm/mobilenetv4_conv_small.e2400_r224_in1k"
 
     def __init__(self) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.tensor(IMAGENET_MEAN))
-        self.register_buffer("variance", torch.tensor(IMAGENET_STD) ** 2)
+        super().__init__("conv_stem", "bn1", "blocks")
         self.conv_stem = nn.Conv2d(3, 32, 3, 2, 1, bias=False)
         self.bn1 = nn.BatchNorm2d(32)
         self.blocks = nn.Sequential(
@@ -48,16 +41,9 @@ class MobileNetV4(CountingNetwork):
         self.head = TwinHead(32)
 
     def features(self, image: torch.Tensor) -> torch.Tensor:
-        # One BatchNormalization node runs much faster in the engines than Sub and Div.
-        image = nn.functional.batch_norm(image, self.mean, self.variance)
         fine, middle, coarse = self.blocks
-        cells = middle(fine(self.bn1(self.conv_stem(image)).relu()))
+        cells = middle(fine(self.bn1(self.conv_stem(self.normalised(image))).relu()))
         return self.merge(self.lateral(cells) + self.lift(coarse(cells)))
-
-    def load_imagenet(self, file: Path | None = None) -> None:
-        names = ("conv_stem", "bn1", "blocks")
-        trunk = nn.ModuleDict({name: self.get_submodule(name) for name in names})
-        load_trunk(trunk, "", IMAGENET_WEIGHTS, file)
 
 
 class _Bottleneck(nn.Module):

@@ -1,48 +1,36 @@
 """ResNet-18, named so that ImageNet weights load as they are, and a teacher on it."""
 
 from itertools import pairwise
-from pathlib import Path
 
 import torch
 from torch import nn
 
-from edgecount.networks.base import CountingNetwork, TwinHead, conv_block
-from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, load_trunk
+from edgecount.networks.base import PretrainedNetwork, TwinHead, conv_block
 
-IMAGENET_WEIGHTS = "timm/resnet18.a1_in1k"
 _WIDTHS = (64, 64, 128, 256, 512)
 
 
-class ResNet18(CountingNetwork):
+class ResNet18(PretrainedNetwork):
     """The first `stages` of the classifier's four, for a subclass to decode."""
 
-    mean: torch.Tensor
-    variance: torch.Tensor
+    repository = "timm/resnet18.a1_in1k"
 
     def __init__(self, stages: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.tensor(IMAGENET_MEAN))
-        self.register_buffer("variance", torch.tensor(IMAGENET_STD) ** 2)
+        names = [f"layer{number + 1}" for number in range(stages)]
+        super().__init__("conv1", "bn1", *names)
         self.conv1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)
         self.maxpool = nn.MaxPool2d(3, 2, 1)
-        self._stages = [f"layer{number + 1}" for number in range(stages)]
+        self._stages = names
         for name, (inputs, width) in zip(self._stages, pairwise(_WIDTHS), strict=False):
             self.add_module(name, nn.Sequential(_Residual(inputs, width), _Residual(width, width)))
 
     def levels(self, image: torch.Tensor) -> list[torch.Tensor]:
         """Each stage's features, from stride 4 down."""
-        # One BatchNormalization node runs much faster in the engines than Sub and Div.
-        image = nn.functional.batch_norm(image, self.mean, self.variance)
-        levels = [self.maxpool(self.bn1(self.conv1(image)).relu())]
+        levels = [self.maxpool(self.bn1(self.conv1(self.normalised(image))).relu())]
         for name in self._stages:
             levels.append(getattr(self, name)(levels[-1]))
         return levels[1:]
-
-    def load_imagenet(self, file: Path | None = None) -> None:
-        names = ("conv1", "bn1", *self._stages)
-        trunk = nn.ModuleDict({name: self.get_submodule(name) for name in names})
-        load_trunk(trunk, "", IMAGENET_WEIGHTS, file)
 
 
 class ResNetTeacher(ResNet18):

@@ -1,6 +1,7 @@
 """Weights that were saved elsewhere: reading them without running code, and matching names."""
 
 import argparse
+import logging
 import pickle
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,9 +14,12 @@ from torch import nn
 
 from edgecount_runtime.errors import EdgecountError, one_line, require
 
+log = logging.getLogger(__name__)
+
 Weights = dict[str, torch.Tensor]
 
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+HUB_FILE = "model.safetensors"
 _WRAPPERS = ("state_dict", "model_state_dict", "model", "net", "network", "weights")
 _WRAPPER_LAYERS = ("module", "_orig_mod")  # of DataParallel and torch.compile
 # Training scripts save their best score and their options beside the weights. These are data.
@@ -97,18 +101,21 @@ def _bare(name: str) -> str:
 
 def load_trunk(layers: nn.Module, prefix: str, repository: str, file: Path | None) -> None:
     """Fill `layers` from an ImageNet classifier whose names are theirs after `prefix`."""
-    path = file or _download(repository)
+    path = file or download(repository, 'give it as `imagenet_weights`, or use `init="random"`')
     names = {prefix + name for name in layers.state_dict()}
     trunk = {name: tensor for name, tensor in read_weights(path).items() if name in names}
     load_matching(layers, trunk, path, f"give the weights of {repository}, or check `arch`")
 
 
-def _download(repository: str) -> Path:
+def download(repository: str, remedy: str, about: str = "weights") -> Path:
+    """A repository's weights from the Hugging Face cache, or else from the hub, announced first."""
     hub = require("huggingface_hub", "train")
+    if isinstance(cached := hub.try_to_load_from_cache(repository, HUB_FILE), str):
+        return Path(cached)
+    log.info("Downloading %s (%s) from the Hugging Face hub", repository, about)
     try:
-        return Path(hub.hf_hub_download(repository, "model.safetensors"))
+        return Path(hub.hf_hub_download(repository, HUB_FILE))
     except Exception as error:  # the hub's errors share no base class
         raise EdgecountError(
-            f"cannot download {repository} ({one_line(error)}); "
-            'give its weights with `imagenet_weights`, or use `init="random"`'
+            f"cannot download {HUB_FILE} from {repository} ({one_line(error)}); {remedy}"
         ) from error

@@ -95,7 +95,7 @@ def _easy_scene(rng: np.random.Generator, width: int, height: int, car_length: f
     layout = SceneLayout(rng, camera, lambda *at: _drawn_car(rng, *at), dense=True, plain=True)
     layout.fill()
     ground = painter.paint_marks(_drawn_ground(rng, layout, 0.4), camera, layout.paint)
-    return _paint(rng, layout, ground, painter.Light(np.array([0.3, 0.3, 0.9]), 0.35, 1))
+    return _paint(rng, layout, ground, painter.PLAIN_LIGHT)
 
 
 def _pick_yaw(rng: np.random.Generator) -> float:

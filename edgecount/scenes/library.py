@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from edgecount.data.samples import Sample
+from edgecount.data import Sample
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
 
@@ -44,16 +44,11 @@ class Library:
                     self.cars.append((np.rot90(car) if y1 - y0 > x1 - x0 else car).copy())
         self.cars.sort(key=lambda car: car.shape[1])
 
-    def add_ground(
-        self, samples: Sequence[Sample], provenance: Provenance, band: tuple[float, float] = (0, 1)
-    ) -> None:
-        """Cut the largest vehicle-free square from each image.
-
-        `band` is the top and bottom, as shares of the height, of the part that is fully labelled.
-        """
+    def add_ground(self, samples: Sequence[Sample], provenance: Provenance) -> None:
+        """Cut the largest vehicle-free square from each image."""
         self.provenance |= provenance
         for sample in samples:
-            x, y, side = _largest_square(_free_cells(sample, band))
+            x, y, side = _largest_square(_free_cells(sample))
             if side < _PATCH_SIDES[0]:
                 continue
             patch = read_image(sample.image)[y : y + side, x : x + side]
@@ -97,14 +92,12 @@ def _whole_cars(sample: Sample) -> np.ndarray:
     return np.column_stack([low, high])[good].round().astype(int)
 
 
-def _free_cells(sample: Sample, band: tuple[float, float]) -> np.ndarray:
+def _free_cells(sample: Sample) -> np.ndarray:
     """A coarse grid, true where it is known that there is no vehicle."""
     free = np.ones((sample.height // _GRID, sample.width // _GRID), bool)
     if (region := sample.region()) is not None:
         rows, columns = free.shape
         free &= region[: rows * _GRID : _GRID, : columns * _GRID : _GRID]
-    free[: int(np.ceil(band[0] * len(free)))] = False
-    free[int(band[1] * len(free)) :] = False
     # A dot does not say how far its vehicle reaches, so keep well away from it.
     reach = sample.width / 6 if sample.sizes is None else sample.sizes * 0.6 + _GRID
     boxes = np.column_stack([sample.points - reach, sample.points + reach + _GRID]) / _GRID

@@ -22,6 +22,9 @@ class Light(NamedTuple):
     softness: float  # of a shadow's edge, in pixels
 
 
+PLAIN_LIGHT = Light(np.array([0.3, 0.3, 0.9]), 0.35, 1)
+
+
 def pick_light(rng: np.random.Generator) -> Light:
     bearing, elevation = rng.uniform(0, 2 * np.pi), rng.uniform(0.5, 1.35)
     level = np.cos(elevation)

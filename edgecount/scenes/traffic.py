@@ -13,19 +13,17 @@ import numpy as np
 from edgecount.scenes import painter
 from edgecount.scenes.camera import Camera
 from edgecount.scenes.layout import Mark
-from edgecount.scenes.shapes import Solid, rectangle
+from edgecount.scenes.shapes import Solid, Thing, rectangle
 from edgecount.scenes.textures import weathered
-from edgecount.scenes.vehicles import CARS, vehicle
+from edgecount.scenes.vehicles import CARS, CLASSES, vehicle
 from edgecount_runtime import Objects
 
-CLASSES = ("car", "truck", "bus")
 THRESHOLD = 0.35  # from which the simulated detector's scores are strong
 
 _LANES = (-5.4, -1.8, 1.8, 5.4)  # metres; those below zero run towards +x
 _STOP_LINE = 10.0  # metres past the middle, so that queues stand on a line across the middle
 _CYCLE, _RED = 40.0, 14.0  # seconds
 _TICK = 0.04
-_LIGHT = painter.Light(np.array([0.3, 0.3, 0.9]), 0.35, 1)
 
 
 @dataclass
@@ -116,9 +114,10 @@ class Road:
         """H×W×3, uint8 RGB."""
         if self._ground is None:
             self._ground = self._draw_ground()
-        ground = painter.cast_shadows(self._ground, self._camera, list(moment.solids), _LIGHT)
+        things, light = list[Thing](moment.solids), painter.PLAIN_LIGHT
+        ground = painter.cast_shadows(self._ground, self._camera, things, light)
         rng = np.random.default_rng(0)
-        return painter.paint_things(rng, ground, self._camera, list(moment.solids), _LIGHT)
+        return painter.paint_things(rng, ground, self._camera, things, light)
 
     def _draw_ground(self) -> np.ndarray:
         reach = self._reach

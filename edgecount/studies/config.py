@@ -8,8 +8,8 @@ import msgspec
 from edgecount.data.text import read_text
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.metrics import FRAME
+from edgecount_runtime.system import Count, Whole
 
-Count = Annotated[int, msgspec.Meta(ge=1)]
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Backend = Literal["onnxruntime", "openvino", "tensorrt"]
@@ -19,7 +19,7 @@ _SOME = msgspec.Meta(min_length=1)
 
 class Budget(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     minutes: Positive | None = None
-    steps: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    steps: Whole | None = None
     rate: Positive | None = None
 
     def __post_init__(self) -> None:
@@ -51,14 +51,12 @@ class Config(msgspec.Struct, forbid_unknown_fields=True):
     output: str = ""
     architectures: list[str] = []
     checkpoints: list[str] = []
-    macs: Annotated[list[Share], _SOME] = msgspec.field(default_factory=lambda: [1.0])
-    scales: Annotated[list[Positive], _SOME] = msgspec.field(default_factory=lambda: [1.0])
-    backends: Annotated[list[Backend], _SOME] = msgspec.field(
-        default_factory=lambda: ["onnxruntime"]
-    )
-    precisions: Annotated[list[Precision], _SOME] = msgspec.field(default_factory=lambda: ["int8"])
+    macs: Annotated[tuple[Share, ...], _SOME] = (1.0,)
+    scales: Annotated[tuple[Positive, ...], _SOME] = (1.0,)
+    backends: Annotated[tuple[Backend, ...], _SOME] = ("onnxruntime",)
+    precisions: Annotated[tuple[Precision, ...], _SOME] = ("int8",)
     classes: list[str] | None = None
-    seed: Annotated[int, msgspec.Meta(ge=0)] = 0
+    seed: Whole = 0
     frame: tuple[Count, Count] = FRAME
     threads: Count = 1
     seconds: Positive = 2.0

@@ -1,25 +1,21 @@
 """DINOv2 (Oquab et al., 2023), frozen: a vision transformer whose patches are our cells."""
 
-import logging
 import os
 from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from torch.nn import functional
 
-from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD, read_weights
+from edgecount.networks.weights import HUB_FILE, IMAGENET_MEAN, IMAGENET_STD, download, read_weights
 from edgecount.training.devices import as_input, best_device, has_fast_bfloat16
 from edgecount_runtime.bundle import Provenance
-from edgecount_runtime.errors import EdgecountError, one_line
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.errors import EdgecountError
 
 REPOSITORY = "facebook/dinov2-small"
 PROVENANCE = Provenance(("Apache-2.0",), ("Teacher's backbone: DINOv2, Meta (Apache-2.0)",))
 STRIDE = 8  # images are enlarged until one patch covers this many of their pixels
-_FILE, _MEGABYTES = "model.safetensors", 88
+_ABOUT = "88 MB, Apache-2.0"
 _PATCHES = "embeddings.patch_embeddings.projection"
 _HEAD_WIDTH = 64
 _FEW_TOKENS = 256
@@ -105,20 +101,8 @@ def _attend(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor) -> torc
 
 def load_backbone(file: str | os.PathLike[str] | None = None) -> Backbone:
     """DINOv2 from a file of its weights, or else from the Hugging Face hub, announced first."""
-    path = _download() if file is None else Path(file)
+    path = download(REPOSITORY, "give it as `backbone`", _ABOUT) if file is None else Path(file)
     weights = read_weights(path)
     if f"{_PATCHES}.weight" not in weights:
-        raise EdgecountError(f"{path} does not hold DINOv2; give {_FILE} from {REPOSITORY}")
+        raise EdgecountError(f"{path} does not hold DINOv2; give {HUB_FILE} from {REPOSITORY}")
     return Backbone(weights)
-
-
-def _download() -> Path:
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, _FILE), str):
-        return Path(cached)
-    log.info("Downloading %s (%d MB, Apache-2.0) from the Hugging Face hub", REPOSITORY, _MEGABYTES)
-    try:
-        return Path(hf_hub_download(REPOSITORY, _FILE))
-    except Exception as error:  # the hub's errors share no base class
-        raise EdgecountError(
-            f"cannot download {REPOSITORY} ({one_line(error)}); give its {_FILE} as `backbone`"
-        ) from error

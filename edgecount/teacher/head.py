@@ -110,33 +110,33 @@ class CachedFeatures(NamedTuple):
 
 def read_crops(backbone: Backbone, sampler: CropSampler, count: int) -> CachedFeatures:
     """The slow step. DINOv2's features of a 256 px crop take 2.4 MB."""
-    readings = CachedFeatures([], [])
+    cached = CachedFeatures([], [])
     with progress_bar("Reading crops") as show:
         for index in range(count):
             crop = sampler.batch(1)
-            readings.features.append(backbone.features(crop.pixels[0]).to("cpu", torch.bfloat16))
-            readings.crops.append(crop)
+            cached.features.append(backbone.features(crop.pixels[0]).to("cpu", torch.bfloat16))
+            cached.crops.append(crop)
             show((index + 1) / count, f"{index + 1} of {count}")
-    return readings
+    return cached
 
 
-def fit_head(head: TeacherHead, readings: CachedFeatures, steps: int, seed: int = 0) -> TeacherHead:
-    """Train on the readings for so many steps, and return the averaged head."""
+def fit_head(head: TeacherHead, cached: CachedFeatures, steps: int, seed: int = 0) -> TeacherHead:
+    """Train on the features for so many steps, and return the averaged head."""
     state, rng = TrainingState(place(head).train(), ""), np.random.default_rng(seed)
     with progress_bar("Fitting the teacher's head") as show:
         for step in range(steps):
             warm_up = min(1.0, (step + 1) / _WARM_UP_STEPS)
             set_learning_rate(state.optimizers, _RATE * warm_up * (1 - step / steps))
-            loss = _loss(head, readings, rng.integers(len(readings.crops), size=_BATCH))
+            loss = _loss(head, cached, rng.integers(len(cached.crops), size=_BATCH))
             state.descend(loss)
             show((step + 1) / steps, f"loss {loss.item():.2f}")
     assert isinstance(state.average, TeacherHead)
     return state.average.eval()
 
 
-def _loss(head: TeacherHead, readings: CachedFeatures, chosen: np.ndarray) -> torch.Tensor:
-    cells = torch.stack([readings.features[index].permute(1, 2, 0) for index in chosen])
-    batch = Batch.concatenate([readings.crops[index] for index in chosen])
+def _loss(head: TeacherHead, cached: CachedFeatures, chosen: np.ndarray) -> torch.Tensor:
+    cells = torch.stack([cached.features[index].permute(1, 2, 0) for index in chosen])
+    batch = Batch.concatenate([cached.crops[index] for index in chosen])
     output = run_head(head, cells.permute(0, 3, 1, 2))
     truth = truth_of(batch, STRIDE, head.device)
     return Objective().against_labels(output, head.head, truth) / len(chosen)

@@ -67,7 +67,9 @@ def degrade(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return pixels
 
 
-def roughen(pixels: np.ndarray, ground: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:
+def augment_strongly(
+    pixels: np.ndarray, ground: np.ndarray | None, rng: np.random.Generator
+) -> np.ndarray:
     """What a few data sets lack and other places have. `ground` is a crop with no object in it."""
     draw = rng.random()  # both covers at once would leave labels on what cannot be seen
     if draw < 0.07:  # the shade of a tree
@@ -84,7 +86,7 @@ def roughen(pixels: np.ndarray, ground: np.ndarray | None, rng: np.random.Genera
     return _softened(pixels, rng) if rng.random() < 0.12 else pixels
 
 
-def littered(
+def with_distractors(
     pixels: np.ndarray, ground: np.ndarray, boxes: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Busy patches of `ground` beside the objects' `boxes`, which are left as they are.
@@ -104,7 +106,7 @@ def littered(
 
 
 def paste(pixels: np.ndarray, patch: np.ndarray, corner: np.ndarray) -> None:
-    """Fade a patch in. Objects and litter get the same edge, so that the edge tells nothing."""
+    """Fade a patch in. Objects and distractors get the same edge, so that it tells nothing."""
     down, across = (np.linspace(-1, 1, n, dtype=np.float32) ** 4 for n in patch.shape[:2])
     share = (2.5 * (1 - down[:, None] - across)).clip(0, 1)
     window = _window(pixels, corner, np.array(patch.shape[1::-1]))

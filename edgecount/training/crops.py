@@ -13,14 +13,14 @@ from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.data.targets import draw_attributes, draw_targets, usual_sigmas
 from edgecount.training.augment import (
+    augment_strongly,
     blank,
     degrade,
-    littered,
     paste,
     random_view,
     relight,
-    roughen,
     touches,
+    with_distractors,
 )
 from edgecount.training.distributed import processes_here
 from edgecount.training.kernels import Kernel
@@ -31,7 +31,7 @@ from edgecount_runtime.system import available_memory
 # The rest of the crops are uniform: a network that mostly sees objects finds them everywhere.
 _BLANK, _ON_OBJECT = 0.03, 0.35
 REPLAYED = 0.15
-_LITTERED, _PASTED = 0.3, 0.3  # of the rough crops
+_DISTRACTED, _PASTED = 0.3, 0.3  # of the rough crops
 _PASTED_SIZES = (20, 130)  # pixels
 _SURROUND = 1.25  # times a pasted object's box, so that the fading spares the object
 _DOT_SIZE = 96  # pixels that are kept clear for an object of unknown size
@@ -168,20 +168,22 @@ class CropSampler:
         if sample.rough:
             longest = np.nan if sizes is None else sizes.max(axis=1, keepdims=True)
             reach = np.nan_to_num(longest, nan=_DOT_SIZE * zoom) / 2
-            crop = self._roughen(crop, np.hstack([objects.xy - reach, objects.xy + reach]), sample)
+            crop = self._augment_strongly(
+                crop, np.hstack([objects.xy - reach, objects.xy + reach]), sample
+            )
         return crop._replace(pixels=degrade(relight(crop.pixels, self._rng), self._rng))
 
-    def _roughen(self, crop: Crop, boxes: np.ndarray, sample: Example) -> Crop:
+    def _augment_strongly(self, crop: Crop, boxes: np.ndarray, sample: Example) -> Crop:
         """`boxes` hold the sample's objects, which must stay in view."""
         rng, ground = self._rng, self._ground
         if sample.mask is None and not len(sample.ignored) and not len(sample.points):
             self._ground = crop.pixels.copy()
-        if ground is not None and rng.random() < _LITTERED:
-            crop = crop._replace(pixels=littered(crop.pixels, ground, boxes, rng))
+        if ground is not None and rng.random() < _DISTRACTED:
+            crop = crop._replace(pixels=with_distractors(crop.pixels, ground, boxes, rng))
         if len(self._lent[sample.overhead][0]) and rng.random() < _PASTED:
             for _ in range(3):
                 crop, boxes = self._paste(crop, boxes, sample.overhead)
-        return crop._replace(pixels=roughen(crop.pixels, ground, rng))
+        return crop._replace(pixels=augment_strongly(crop.pixels, ground, rng))
 
     def _paste(self, crop: Crop, boxes: np.ndarray, overhead: bool) -> tuple[Crop, np.ndarray]:
         """Add a lent object, if the place that is drawn for it is free."""

@@ -5,6 +5,7 @@ crop may be used a few times. A step is replayed as a CUDA graph, since launchin
 by one would take longer than running them.
 """
 
+import gc
 import math
 import multiprocessing
 import os
@@ -97,7 +98,11 @@ class _Feeder(threading.Thread):
         loader = DataLoader(
             _Chunks(sampler), None, num_workers=workers, multiprocessing_context=context
         )
-        self._chunks, self._device = iter(loader), device
+        gc.freeze()  # a worker would hang if it collected an engine whose threads it does not have
+        try:
+            self._chunks, self._device = iter(loader), device
+        finally:
+            gc.unfreeze()
         self._ready: queue.SimpleQueue[Crops | Exception] = queue.SimpleQueue()
         self._stopping = threading.Event()
         self.start()

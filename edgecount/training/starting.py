@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,21 +11,19 @@ from torch import nn
 from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
 from edgecount.networks import CountingNetwork, build
 from edgecount.networks.base import ObjectHead, TwinHead
-from edgecount.training.mix import Example, TrainingData
+from edgecount.training.mix import Example, PathLike, TrainingData
 from edgecount.training.validation import affordable, predict_maps
 from edgecount_runtime.bundle import KINDS, objects_at
 from edgecount_runtime.errors import EdgecountError
 
 log = logging.getLogger(__name__)
 
-Source = str | os.PathLike[str]
-
 DEFAULT_ARCH = "small"
 _SAME_SCALE = 1.5  # objects within this factor of the model's own say nothing against its scale
 
 
 def starting_point(
-    arch: str | None, init: Source, imagenet_weights: Source | None, readout: str | None
+    arch: str | None, init: PathLike, imagenet_weights: PathLike | None, readout: str | None
 ) -> Checkpoint:
     if readout not in (None, *KINDS):
         raise EdgecountError(f"unknown read-out '{readout}'; choose from: {', '.join(KINDS)}")
@@ -58,7 +55,7 @@ def usual_readout(network: CountingNetwork, data: TrainingData) -> str:
     return "peaks" if boxed and network.head.has_score else "sum"
 
 
-def load_teacher(teacher: Source, student: CountingNetwork) -> Checkpoint:
+def load_teacher(teacher: PathLike, student: CountingNetwork) -> Checkpoint:
     checkpoint = load_checkpoint(teacher)
     if checkpoint.network.stride != student.stride:
         raise EdgecountError(
@@ -69,7 +66,7 @@ def load_teacher(teacher: Source, student: CountingNetwork) -> Checkpoint:
 
 
 def usual_learning_rate(
-    network: CountingNetwork, init: Source, quantization_aware: bool = False
+    network: CountingNetwork, init: PathLike, quantization_aware: bool = False
 ) -> float:
     rate = 0.015 if init == "random" else 0.0015 if init == "imagenet" else 0.005
     if quantization_aware:

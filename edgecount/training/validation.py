@@ -112,10 +112,3 @@ def predict_maps(network: CountingNetwork, image: np.ndarray) -> dict[str, np.nd
     rows, columns = -(-height // network.stride), -(-width // network.stride)
     named = network.head.named(output)
     return {name: cells[0, :, :rows, :columns].cpu().numpy() for name, cells in named.items()}
-
-
-def predict(network: CountingNetwork, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Density and score, which is zero if the network has none."""
-    maps = predict_maps(network, image)
-    density = maps["density"][0]
-    return density, maps["score"][0] if "score" in maps else np.zeros_like(density)

@@ -10,7 +10,7 @@ import torch
 
 from edgecount.data import read_dataset
 from edgecount.training import crops
-from edgecount.training.augment import littered, roughen
+from edgecount.training.augment import augment_strongly, with_distractors
 from edgecount.training.crops import REPLAYED, CropSampler
 from edgecount.training.gpu import CropPool
 
@@ -59,7 +59,7 @@ def test_all_images_are_decoded_only_if_they_fit(lots, monkeypatch, memory, fits
 def test_a_rough_crop_keeps_its_object_in_place():
     rng, pixels = np.random.default_rng(0), np.zeros((64, 64, 3), np.uint8)
     pixels[12:28, 36:52] = 255
-    changed = np.stack([roughen(pixels, 0 * pixels, rng) for _ in range(200)])
+    changed = np.stack([augment_strongly(pixels, 0 * pixels, rng) for _ in range(200)])
     assert changed.dtype == np.uint8 and 0.2 < (changed != pixels).any(axis=(1, 2, 3)).mean() < 0.7
     rows, columns = np.nonzero(changed.mean(axis=(0, 3)) > 128)
     assert (rows.mean(), columns.mean()) == pytest.approx((19.5, 43.5), abs=0.3)
@@ -68,7 +68,7 @@ def test_a_rough_crop_keeps_its_object_in_place():
 def test_litter_falls_beside_the_objects_and_never_on_them():
     rng, pixels = np.random.default_rng(0), np.zeros((64, 64, 3), np.uint8)
     box = np.array([[36, 12, 52, 28]])
-    most = np.max([littered(pixels, pixels + 200, box, rng) for _ in range(100)], axis=0)
+    most = np.max([with_distractors(pixels, pixels + 200, box, rng) for _ in range(100)], axis=0)
     assert not most[12:28, 36:52].any() and not pixels.any()
     assert (most[36:56, 10:50] > 150).all()
 

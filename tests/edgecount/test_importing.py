@@ -15,7 +15,7 @@ import networks
 from edgecount.checkpoint import load_checkpoint, read_tensors, write_tensors
 from edgecount.networks.blueprint import Replay
 from edgecount.networks.widths import gmacs
-from edgecount.training.validation import predict
+from edgecount.training.validation import predict_maps
 from edgecount_runtime import EdgecountError, load
 from support import car_park
 
@@ -71,7 +71,9 @@ def test_each_kind_of_network_opens_without_its_code(imported, name):
     factories = {key: row[0] for key, row in networks.EXACT.items()} | networks.INEXACT
     module, path = imported(factories.get(name, Functional))
     network = load_checkpoint(path).network
-    np.testing.assert_allclose(predict(network, IMAGE)[0], in_torch(module), rtol=1e-4, atol=1e-6)
+    np.testing.assert_allclose(
+        predict_maps(network, IMAGE)["density"][0], in_torch(module), rtol=1e-4, atol=1e-6
+    )
     if name in networks.EXACT:
         assert (network.stride, network.alignment) == networks.EXACT[name][1:3]
 
@@ -87,7 +89,7 @@ def test_each_kind_of_network_opens_without_its_code(imported, name):
 def test_wrappers_are_removed_and_conventions_kept(imported, saved):
     options = {"mean": MEAN, "std": STD, "channels": "bgr", "output_scale": 100}
     module, path = imported(networks.around, saved, **options)
-    density = predict(load_checkpoint(path).network, IMAGE)[0]
+    density = predict_maps(load_checkpoint(path).network, IMAGE)["density"][0]
     np.testing.assert_allclose(density, in_torch(module, "bgr", MEAN, STD) / 100, rtol=0.01)
 
 
@@ -105,7 +107,7 @@ GREY = torch.tensor(IMAGE @ [0.299, 0.587, 0.114], dtype=torch.float32)[None, No
 
 def test_a_network_with_one_input_channel_is_given_grey(imported):
     module, path = imported(lambda: nn.Sequential(networks.conv(1, 4), networks.head(4)))
-    density = predict(load_checkpoint(path).network, IMAGE)[0]
+    density = predict_maps(load_checkpoint(path).network, IMAGE)["density"][0]
     np.testing.assert_allclose(density, module(GREY / 255)[0, 0].detach(), rtol=1e-3)
 
 
@@ -130,7 +132,7 @@ def test_the_shared_mcnn_release_counts_as_its_own_code_does(tmp_path):
             ends.append(layer(f"branch{branch}.5", x, width // 2, kernel - 2))
         expected = layer("fuse.0", torch.cat(ends, dim=1), 1, 1)[0, 0]
     edgecount.import_weights(tmp_path / "mcnn.h5", "mcnn", tmp_path / "out")
-    density = predict(load_checkpoint(tmp_path / "out").network, IMAGE)[0]
+    density = predict_maps(load_checkpoint(tmp_path / "out").network, IMAGE)["density"][0]
     np.testing.assert_allclose(density, expected, atol=1e-3 * float(expected.max()))
 
 

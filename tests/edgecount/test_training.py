@@ -22,7 +22,7 @@ from edgecount.training.crops import CropSampler
 from edgecount.training.devices import as_input
 from edgecount.training.objective import Objective
 from edgecount.training.qat import disagreement, run_rounded
-from edgecount.training.validation import fit_readouts, mean_errors, predict
+from edgecount.training.validation import fit_readouts, mean_errors, predict_maps
 from edgecount_runtime import EdgecountError, load
 from support import car_park, save_image
 
@@ -125,7 +125,9 @@ def test_the_version_1_checkpoint_counts_as_its_bundle_does(checkpoint, bundle):
     opened, image = load_checkpoint(checkpoint), car_park().image[:299, :391]
     assert opened.metadata.format_version == 1 and gmacs(opened.network) < gmacs(opened.unpruned)
     density = load(bundle, "onnxruntime", "fp32").count(image).density
-    np.testing.assert_allclose(predict(opened.network, image)[0], density, atol=1e-4)
+    np.testing.assert_allclose(
+        predict_maps(opened.network, image)["density"][0], density, atol=1e-4
+    )
 
 
 def test_bad_checkpoints_are_refused(checkpoint, tmp_path):

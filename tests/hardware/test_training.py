@@ -12,7 +12,7 @@ from edgecount.scenes import write_scenes
 from edgecount.training import loop
 from edgecount.training.gpu import can_replay
 from edgecount.training.objective import Objective
-from edgecount.training.validation import predict
+from edgecount.training.validation import predict_maps
 from edgecount_runtime import EdgecountError
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch sees no GPU")
@@ -39,8 +39,10 @@ def test_the_checkpoint_counts_the_same_on_the_cpu(lots, tmp_path):
     image = np.ascontiguousarray(
         edgecount.scenes.draw_scene(np.random.default_rng(0), easy=True).image
     )
-    on_cpu = predict(network, image)[0].sum()
-    assert on_cpu > 1 and predict(network.cuda(), image)[0].sum() == pytest.approx(on_cpu, rel=0.01)
+    on_cpu = predict_maps(network, image)["density"][0].sum()
+    assert on_cpu > 1 and predict_maps(network.cuda(), image)["density"][0].sum() == pytest.approx(
+        on_cpu, rel=0.01
+    )
 
 
 def test_a_rate_of_zero_reaches_the_replayed_steps(lots, tmp_path, monkeypatch):

@@ -20,8 +20,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from edgecount.data import Sample
+from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods import fixed_camera as camera
-from edgecount.studies.methods.task import Estimate, Estimator, Task
 from edgecount_runtime.errors import EdgecountError
 
 log = logging.getLogger(__name__)

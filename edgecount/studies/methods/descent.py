@@ -8,9 +8,8 @@ import torch
 from torch import nn
 
 from edgecount.progress import progress_bar
-from edgecount.studies.methods.task import Task
-from edgecount.training.loop import Schedule
-from edgecount.training.optimizer import RelativeMuon
+from edgecount.studies.methods import Task
+from edgecount.training import RelativeMuon, Schedule
 
 
 def schedule_of(task: Task, usual_steps: int, rate: float) -> Schedule:

@@ -1,24 +1,26 @@
 """Idrees et al., 2013: several sources' counts, fused for each patch and reconciled by a field."""
 
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
 from edgecount.data import Sample
+from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods.fixed_camera import region_shares
-from edgecount.studies.methods.patch_field import pooling, reconcile
 from edgecount.studies.methods.patch_sources import PATCH, Heads, Measurements, Texture, measure
-from edgecount.studies.methods.task import Estimate, Estimator, Task
 from edgecount_runtime.images import read_image
 
 # These were chosen on ShanghaiTech A's training images, so that no fold of UCF_CC_50 steers them.
 _SIDES = (1, 2, 4)  # of blocks, in patches
-_SMOOTHNESS, _JUMP = 0.5, 10.0
+_SMOOTHNESS, _JUMP, _ROUNDS = 0.5, 10.0, 10
 _FUSION = {"C": 100.0, "epsilon": 0.5, "gamma": 0.01}
 _MOST_PATCHES = 16  # along a side; a larger image shrinks
 _MOST_BLOCKS = 8000  # to fit each fusion on
@@ -76,3 +78,39 @@ def _fuse(images: list[Measurements], tables: list[np.ndarray], side: int, seed:
     rows = rows[:_MOST_BLOCKS]
     fusion = make_pipeline(StandardScaler(), SVR(**_FUSION))
     return fusion.fit(rows[:, :-2], rows[:, -2] / rows[:, -1])
+
+
+def pooling(shape: tuple[int, int], side: int) -> sparse.csr_array:
+    """Blocks × patches: takes the mean of each block of `side` × `side`, or fewer at the border."""
+    rows, columns = np.indices(shape).reshape(2, -1) // side
+    blocks = rows * (columns.max() + 1) + columns
+    return sparse.csr_array((1 / np.bincount(blocks)[blocks], (blocks, np.arange(len(blocks)))))
+
+
+def reconcile(
+    shape: tuple[int, int],
+    estimates: Sequence[tuple[int, np.ndarray]],
+    smoothness: float,
+    jump: float,
+) -> np.ndarray:
+    """Each patch's likeliest count, from estimates of the mean count in blocks of several sides.
+
+    In this Markov random field, a block pays its squared error for each of its patches. Two
+    neighbours pay `smoothness` times their squared difference, but no more beyond `jump`, since a
+    crowd has edges. With the pairs that are so far apart left out, the least energy is a linear
+    system; the two steps take turns.
+    """
+    spreads = [(pooling(shape, side), means) for side, means in estimates]
+    fit = sum((pool > 0).T @ pool for pool, _ in spreads)
+    evidence = sum((pool > 0).T @ means for pool, means in spreads)
+    differences, counts = _neighbour_differences(shape), spsolve(sparse.csc_array(fit), evidence)
+    for _ in range(_ROUNDS):
+        near = differences[np.flatnonzero(np.abs(differences @ counts) < jump)]
+        counts = spsolve(sparse.csc_array(fit + smoothness * near.T @ near), evidence)
+    return counts.reshape(shape)
+
+
+def _neighbour_differences(shape: tuple[int, int]) -> sparse.csr_array:
+    index = np.arange(shape[0] * shape[1]).reshape(shape)
+    pick = sparse.csr_array(sparse.identity(index.size))
+    return pick[np.append(index[1:], index[:, 1:])] - pick[np.append(index[:-1], index[:, :-1])]

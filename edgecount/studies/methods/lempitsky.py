@@ -13,9 +13,9 @@ from sklearn.ensemble import RandomForestRegressor
 
 from edgecount.data import Sample
 from edgecount.data.targets import draw_targets
+from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods import fixed_camera as camera
 from edgecount.studies.methods.mesa_regression import fit_mesa
-from edgecount.studies.methods.task import Estimate, Estimator, Task
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from edgecount.training.mesa import worst_box
+from edgecount.training import worst_box
 from edgecount_runtime.errors import EdgecountError
 
 _ROUNDS = 30

@@ -12,7 +12,7 @@ import numpy as np
 from edgecount.counting.evaluation import Evaluation
 from edgecount.data import Dataset, MissingLabels, Sample, read_dataset, training_split
 from edgecount.progress import progress_bar
-from edgecount.studies.methods import Estimate, Fit, Task, find_method, mean
+from edgecount.studies.methods import Estimate, Estimator, Fit, Task, find_method
 from edgecount_runtime import EdgecountError, Result
 from edgecount_runtime.images import hold_out
 from edgecount_runtime.metrics import accuracy, counted_blocks, point_blocks
@@ -74,9 +74,15 @@ def baseline(
     for train, val, scored in divisions:
         task = Task(train, val, [_without_labels(s) for s in scored], shown, minutes, steps, seed)
         scores.add(fit, task, scored)
-        guesses.add(mean.fit, task, scored)
+        guesses.add(fit_mean, task, scored)
     summary = {"method": method, "split": name, **scores.summary()}
     return Evaluation(summary | {"mae_of_mean": guesses.summary()["mae"]}, scores.rows)
+
+
+def fit_mean(task: Task) -> Estimator:
+    """The training images' mean count, which any method must beat."""
+    mean = float(np.mean([len(sample.points) for sample in (*task.train, *task.val)]))
+    return lambda sample: Estimate(count=mean)
 
 
 def _load(name: str, **options: object) -> Fit:

@@ -10,16 +10,14 @@ import numpy as np
 import torch
 from torch import nn
 
-from edgecount.adapting.footage import spread
 from edgecount.data import Sample
 from edgecount.data.perspective import read_perspective
 from edgecount.data.targets import draw_targets
-from edgecount.networks.base import conv_block
+from edgecount.networks import conv_block
+from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods.descent import descend, schedule_of
-from edgecount.studies.methods.task import Estimate, Estimator, Task
-from edgecount.training.augment import relight
-from edgecount.training.devices import as_input, fast_arithmetic
-from edgecount.training.loop import Schedule
+from edgecount.training import Schedule, as_input, fast_arithmetic, relight
+from edgecount_calibration import spread
 from edgecount_runtime.images import read_image
 
 SIDE, STRIDE = 72, 4  # pixels of a patch as the network sees it, and of a cell

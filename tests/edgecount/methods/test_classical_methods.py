@@ -8,7 +8,7 @@ from discs import write_discs
 from edgecount.data import Sample
 from edgecount.studies.methods.chan import segment_features
 from edgecount.studies.methods.fixed_camera import area_weights
-from edgecount.studies.methods.patch_field import pooling, reconcile
+from edgecount.studies.methods.idrees import pooling, reconcile
 from edgecount_runtime import EdgecountError
 
 CLASSICAL = ["lempitsky", "ridge", "chan", "idrees"]

@@ -34,9 +34,9 @@ def cars_of(sample):
     return library.cars
 
 
-def ground_of(sample, **options):
+def ground_of(sample):
     library = Library()
-    library.add_ground([sample], Provenance(), **options)
+    library.add_ground([sample], Provenance())
     return library.ground
 
 
@@ -60,7 +60,6 @@ def test_ground_holds_no_vehicle(photo):
 def test_ground_comes_only_from_the_labelled_part(photo):
     sample = photo(UPRIGHT)
     assert ground_of(replace(sample, ignored=np.array([[80, 100, 160, 220]]))) == []
-    assert ground_of(sample, band=(0.8, 1)) == []
 
 
 def test_pasted_cars_are_labelled(photo):

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from edgecount.data import Sample
-from edgecount.networks.resnet import ResNet18
+from edgecount.networks import ResNet18
 from edgecount.progress import progress_bar
 from edgecount.studies.methods.exemplars.views import (
     BOX,
@@ -18,9 +18,7 @@ from edgecount.studies.methods.exemplars.views import (
     templates_of,
     view_of,
 )
-from edgecount.training.augment import random_view, relight
-from edgecount.training.crops import CropSampler
-from edgecount.training.mix import Example
+from edgecount.training import CropSampler, Example, random_view, relight
 from edgecount_runtime import EdgecountError
 
 _SIDE, _ZOOM = 192, (0.6, 1.3)

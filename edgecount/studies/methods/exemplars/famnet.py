@@ -8,11 +8,11 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from edgecount.networks.base import conv_block
+from edgecount.networks import conv_block
 from edgecount.studies.methods.descent import descend
 from edgecount.studies.methods.exemplars import matcher
 from edgecount.studies.methods.exemplars.views import BOX, SCALES, SIGMA, STRIDE, Levels, View
-from edgecount.training.loop import Schedule
+from edgecount.training import Schedule
 
 # Its losses say nothing of the background, so a higher rate only inflates the count.
 _ADAPTATION = Schedule(minutes=0, steps=100, rate=1e-6)

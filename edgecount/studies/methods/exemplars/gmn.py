@@ -7,12 +7,11 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from edgecount.networks.base import conv_block
+from edgecount.networks import conv_block
 from edgecount.studies.methods.descent import descend
 from edgecount.studies.methods.exemplars import matcher
 from edgecount.studies.methods.exemplars.views import SCALES, Levels, View
-from edgecount.training.loop import Schedule
-from edgecount.training.losses import density_loss
+from edgecount.training import Schedule, density_loss
 
 _CHANNELS, _EMBEDDING = 128 + 256, 48
 _ADAPTATION = Schedule(minutes=0, steps=100, rate=0.001)

@@ -7,7 +7,8 @@ import torch
 from torch import nn
 
 from edgecount.data import Sample
-from edgecount.networks.resnet import ResNet18
+from edgecount.networks import ResNet18
+from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods.descent import descend, schedule_of
 from edgecount.studies.methods.exemplars.episodes import draw_episodes
 from edgecount.studies.methods.exemplars.views import (
@@ -18,8 +19,7 @@ from edgecount.studies.methods.exemplars.views import (
     templates_of,
     whole_view,
 )
-from edgecount.studies.methods.task import Estimate, Estimator, Task
-from edgecount.training.losses import density_loss
+from edgecount.training import density_loss
 from edgecount_runtime import EdgecountError
 
 _STEPS, _RATE, _BATCH = 800, 0.003, 8

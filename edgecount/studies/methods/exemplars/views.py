@@ -9,12 +9,10 @@ import torch
 from scipy.spatial import KDTree
 from torch.nn import functional
 
-from edgecount.data import Sample
+from edgecount.data import Sample, summarize
 from edgecount.data.targets import draw_targets
-from edgecount.networks.base import Head
-from edgecount.networks.resnet import IMAGENET_WEIGHTS, ResNet18
-from edgecount.teacher.examples import box_size
-from edgecount.training.devices import as_input
+from edgecount.networks import Head, ResNet18
+from edgecount.training import as_input
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.detection import cell_coverage, round_up
 from edgecount_runtime.images import read_image
@@ -42,7 +40,7 @@ def load_trunk() -> ResNet18:
         trunk.load_imagenet()
     except EdgecountError as error:
         raise EdgecountError(
-            f"cannot load {IMAGENET_WEIGHTS}; go online once, or copy it to the Hugging Face cache"
+            f"cannot load {trunk.repository}; go online once, or fill the Hugging Face cache"
         ) from error
     return trunk.eval().requires_grad_(False)
 
@@ -50,8 +48,11 @@ def load_trunk() -> ResNet18:
 def scale_of(samples: Sequence[Sample]) -> float:
     """Dots have no size, so an object is taken to reach as far as a close neighbour's dot."""
     shown = np.concatenate([np.sqrt(s.exemplars[:, 2:].prod(axis=1)) for s in samples])
-    size = float(np.median(shown)) if len(shown) else box_size(samples)
-    if size is None:
+    if len(shown):
+        size = float(np.median(shown))
+    elif boxes := summarize(samples).object_size:
+        size = boxes[1]
+    else:
         gaps = np.concatenate([KDTree(s.points).query(s.points, [2])[0] for s in samples])
         size = float(np.percentile(gaps.clip(max=min(s.height for s in samples) / 4), 30))
     return BOX / max(size, BOX / _MOST_FACTOR)
@@ -82,12 +83,11 @@ def whole_view(trunk: ResNet18, sample: Sample, factor: float) -> View:
 def templates_of(views: Sequence[View]) -> Levels:
     """At each level, the mean of the exemplars' features: 1 × scales × channels × 3 × 3."""
     marked = [view for view in views if len(view.exemplars)]
-    return [
-        torch.cat([_pooled(view.levels[n], stride, view.exemplars) for view in marked]).mean(0)[
-            None
-        ]
+    levels = (
+        torch.cat([_pooled(view.levels[n], stride, view.exemplars) for view in marked])
         for n, stride in enumerate(_LEVEL_STRIDES)
-    ]
+    )
+    return [level.mean(0, keepdim=True) for level in levels]
 
 
 def _pooled(features: torch.Tensor, stride: int, centres: np.ndarray) -> torch.Tensor:
