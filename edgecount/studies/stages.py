@@ -12,9 +12,7 @@ from edgecount.data import Sample, read_dataset, training_split
 from edgecount.exporting import export
 from edgecount.studies.config import Exporting
 from edgecount.studies.records import FORMAT_VERSION, write_record
-from edgecount_export import DriftError, Report
-from edgecount_export.report.measure import open_variant
-from edgecount_export.targets import TARGETS
+from edgecount_export import TARGETS, DriftError, Report, open_variant
 from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.errors import EdgecountError
 

@@ -32,8 +32,8 @@ def mine(teacher: Teacher, student: CountingNetwork, image: np.ndarray) -> Label
 
 
 def _judged(found: Objects, support: np.ndarray) -> Labels:
-    likely = found.score >= _LIKELY
-    sure = likely & (support >= _BACKED)
+    likely: np.ndarray = found.score >= _LIKELY
+    sure: np.ndarray = likely & (support >= _BACKED)
     return Labels(found[sure], found[~sure & (likely | (support >= _REJECTED))])
 
 
