@@ -36,6 +36,11 @@ def test_streams_of_one_host_have_their_own_names_whatever_the_password():
         return without_secrets(f"rtsp://a:{password}@cam/live?pwd={password}&channel={channel}")
 
     assert name("old", 1) == name("new", 1) != name("new", 2)
+    old, new, other = (
+        without_secrets(f"rtsp://cam/user=a_password={rest}_stream=0.sdp")
+        for rest in ("old_channel=1", "new_channel=1", "new_channel=2")
+    )
+    assert old == new != other
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -172,3 +172,16 @@ def test_a_change_of_shape_ends_the_connection(serve, film, clock, tmp_path, fil
     (tmp_path / "both.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
     pictures = one_connection(open_feed(f"{serve()[0]}/both.ts", "bgr", None, 5))
     assert [picture.convert().shape[1] for picture in pictures] == [256] * frames
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        "lutyuv=30:128:128,noise=alls=8:allf=t,framestep=10,fps=10",  # noise, renewed at key frames
+        "crop=208:117:gte(n\\,10)*20:gte(n\\,10)*9,scale=256:144",  # a drone moves on
+    ],
+)
+def test_neither_the_night_nor_a_move_ends_the_connection(serve, film, clock, filters):
+    film("a.ts", 20, "-crf 15", filters)
+    pictures = one_connection(open_feed(f"{serve()[0]}/a.ts", "bgr", None, 5))
+    assert [picture.convert().shape[1] for picture in pictures] == [256] * 20

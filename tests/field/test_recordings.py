@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.video import Frame, Gap, open_feed, read_video, recorded_frames
+from edgecount_runtime.video import Frame, Gap, open_feed, packets, read_video, recorded_frames
 from edgecount_runtime.video.frames import Picture
 from edgecount_runtime.video.timeline import Timeline
 
@@ -76,6 +77,40 @@ def test_a_whole_file_has_no_gap(film, name, options):
     frames, gaps = split(read_video(film(name, 20, options)))
     assert times(frames) == tenths(range(20)) and not gaps
     assert [(frame.number, frame.damaged) for frame in frames] == [(n, False) for n in range(20)]
+
+
+@pytest.mark.parametrize("name", ["b.mkv", "b.ts", "b.mp4"])
+def test_sound_that_outlasts_the_pictures_is_no_cut(film, ffmpeg, tmp_path, name):
+    sources = ["-i", film("a.mp4", 20), "-f", "lavfi", "-i", "sine=d=3"]
+    subprocess.run([*ffmpeg, *sources, "-c:v", "copy", tmp_path / name], check=True)
+    frames, gaps = split(read_video(tmp_path / name))
+    assert times(frames) == tenths(range(20)) and not gaps
+
+
+@pytest.mark.parametrize("stated", [0, 2**30])  # after a kill, and through a pipe
+def test_an_avi_that_was_never_closed_is_read_as_it_is(film, stated):
+    video = film("a.avi", 10, CODECS["jpeg"], rate=25)
+    data = bytearray(video.read_bytes())
+    for at in (data.index(b"avih") + 24, data.index(b"strh") + 40):
+        data[at : at + 4] = stated.to_bytes(4, "little")
+    data[4:8] = b"\xff" * 4 if stated else bytes(4)
+    video.write_bytes(data[: data.rindex(b"idx1")])
+    frames, gaps = split(open_feed(video, "bgr", None, 5).recorded(None))
+    assert times(frames) == [n / 25 for n in range(10)] and not gaps
+
+
+def test_uncompressed_pixels_are_not_taken_for_headers(ffmpeg, tmp_path, monkeypatch):
+    pixels = b"".join((b"\0\0\1\x67" + bytes([n]) * 12) * 64 for n in range(2, 7))
+    source = ["-f", "rawvideo", "-pix_fmt", "gray", "-s", "32x32", "-i", "-"]
+    subprocess.run([*ffmpeg, *source, "-c", "copy", tmp_path / "a.avi"], input=pixels, check=True)
+    monkeypatch.delattr(packets, "_opened_alone")
+    assert len(list(read_video(tmp_path / "a.avi"))) == 5
+
+
+def test_a_file_is_read_without_the_code_for_networks(film):
+    code = "import sys; from edgecount_runtime.video import open_feed; "
+    code += "open_feed(sys.argv[1], 'bgr', None, 5); assert 'ssl' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code, film("a.mp4", 1)], check=True)
 
 
 def test_a_file_that_was_trimmed_without_encoding_has_no_gap(film, ffmpeg, tmp_path):
@@ -203,6 +238,13 @@ def timed(stamps):
 )
 def test_stamps_that_stray_repeat_or_restart_cost_no_time(stamps):
     assert timed(stamps) == (tenths(range(len(stamps))), [])
+
+
+@pytest.mark.parametrize("slip", [1 / 24, 0.3])
+def test_time_returns_to_the_stamps_after_they_slip_back(slip):
+    stamps = [round(n / 24 - slip * (n >= 50), 3) for n in range(2000)]  # as Matroska rounds them
+    elapsed, gaps = timed(stamps)
+    assert elapsed[200:] == stamps[200:] and min(np.diff(elapsed)) > 0 and not gaps
 
 
 @settings(derandomize=True, deadline=None)

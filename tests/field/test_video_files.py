@@ -138,6 +138,6 @@ def test_a_simulated_v4l2_camera_keeps_the_size_that_it_was_set_to(monkeypatch, 
 
     settings, mjpg = {}, cv2.VideoWriter.fourcc(*"MJPG")
     monkeypatch.setattr(cv2, "VideoCapture", Device)
-    monkeypatch.setattr(v4l2, "current_format", lambda path: v4l2.Format(1920, 1080, mjpg))
+    monkeypatch.setattr(v4l2, "current_format", lambda path: (1920, 1080, mjpg))
     next(v4l2.device_pictures("camera", 60))
     assert sorted(filter(None, settings.values())) == [1080, 1920, mjpg] and not caplog.text

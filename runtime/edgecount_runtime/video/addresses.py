@@ -8,7 +8,10 @@ import sys
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:/+")  # with a slip in the slashes too
 _HOST = re.compile(r"(?:[\w.-]+|\[[\w:.%]+\])(?::\d{1,5})?(?=[/?#]|\Z)")
-_CREDENTIAL = re.compile(r"(pas|pw|psw|token|key|secret|auth|sig|credential)\w*=[^&]*", re.I)
+# Some recorders write user=a_password=b_channel=2, with no & between.
+_CREDENTIAL = re.compile(
+    r"(pas|pw|psw|token|key|secret|auth|sig|credential)\w*=((?!_channel=)[^&])*", re.IGNORECASE
+)
 
 
 def is_url(source: str) -> bool:

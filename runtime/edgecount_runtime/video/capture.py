@@ -85,58 +85,56 @@ def turn_of(capture: cv2.VideoCapture) -> int:
     return int(capture.get(cv2.CAP_PROP_ORIENTATION_META)) % 360
 
 
-class Decoder:
-    """A capture's pictures. OpenCV gives them all the size of the first.
+def decode(
+    capture: cv2.VideoCapture,
+    patience: int,
+    timeout: float = math.inf,
+    turn: int = 0,
+    drawn_on: Size | None = None,
+) -> Iterator[Picture]:
+    """A capture's pictures, turned clockwise by `turn` degrees, all at the size of the first.
 
-    Args:
-        turn: Degrees by which to turn them clockwise.
-        drawn_on: If this has the shape in which they are stored, they are left in that shape.
+    If `drawn_on` has the shape in which they are stored, they are left in that shape.
     """
+    stored, size, memory = stored_size(capture), shown_size(capture), _memory(capture)
+    kept = size == stored or _has_shape(drawn_on, stored[::-1] if turn % 180 else stored)
 
-    def __init__(
-        self, capture: cv2.VideoCapture, turn: int = 0, drawn_on: Size | None = None
-    ) -> None:
-        self._capture, self._turn = capture, _TURNS.get(turn)
-        stored, shown = stored_size(capture), shown_size(capture)
-        kept = shown == stored or _has_shape(drawn_on, stored[::-1] if turn % 180 else stored)
-        self._size = None if kept else shown
-        header = None
-        if capture.getBackendName() == "FFMPEG":
-            _, header = capture.retrieve(flag=int(capture.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))
-        self._memory = decoder_memory(
-            codec_of(capture),
-            _code(capture, cv2.CAP_PROP_CODEC_PIXEL_FORMAT),
-            b"" if header is None else header.tobytes(),
-            math.prod(stored),
-        )
-
-    def pictures(self, patience: int, timeout: float = math.inf) -> Iterator[Picture]:
-        """Those after a damaged key frame are damaged too, though their changes soon hide it."""
-        was_key, damaged_for = False, 0
-        for number, lost in enumerate(grabs(self._capture, patience, timeout)):
-            is_key = self._capture.get(cv2.CAP_PROP_FRAME_TYPE) == ord("I")
-            damaged_for = 0 if is_key else max(damaged_for - 1, 0)
-            picture = Picture(cache(self._convert), stamp_of(self._capture), is_key, lost)
-            # Motion JPEG has only key frames, and nothing is built on them.
-            if (not number or (is_key and not was_key)) and self._starts_badly(picture):
-                damaged_for = _LONGEST_DAMAGE
-            picture.damaged, picture.decoder_memory = damaged_for > 0, self._memory
-            was_key = is_key
-            yield picture
-
-    def _starts_badly(self, picture: Picture) -> bool:
-        # Damage runs along the rows and blocks as they are stored.
-        as_stored = self._turn is None and self._size is None
-        pixels = picture.convert() if as_stored else self._capture.retrieve()[1]
-        return pixels is not None and starts_badly(pixels, picture.is_key)
-
-    def _convert(self) -> np.ndarray | None:
-        found, pixels = self._capture.retrieve()
+    def convert() -> np.ndarray | None:
+        found, pixels = capture.retrieve()
         if not found:
             return None
-        if self._size:
-            pixels = cv2.resize(pixels, self._size, interpolation=cv2.INTER_CUBIC)
-        return pixels if self._turn is None else cv2.rotate(pixels, self._turn)
+        if not kept:
+            pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_CUBIC)
+        return cv2.rotate(pixels, _TURNS[turn]) if turn in _TURNS else pixels
+
+    def is_damaged(picture: Picture) -> bool:
+        # Damage runs along the rows and blocks as they are stored.
+        pixels = picture.convert() if kept and not turn else capture.retrieve()[1]
+        return pixels is not None and starts_badly(pixels, picture.is_key)
+
+    was_key, damaged_for = False, 0
+    for number, lost in enumerate(grabs(capture, patience, timeout)):
+        is_key = capture.get(cv2.CAP_PROP_FRAME_TYPE) == ord("I")
+        picture = Picture(cache(convert), stamp_of(capture), is_key, lost, decoder_memory=memory)
+        picture.starts_group, was_key = is_key and not was_key, is_key
+        # Those after a damaged key frame are damaged too, though their changes soon hide it.
+        damaged_for = 0 if is_key else max(damaged_for - 1, 0)
+        if (picture.starts_group or not number) and is_damaged(picture):
+            damaged_for = _LONGEST_DAMAGE
+        picture.damaged = damaged_for > 0
+        yield picture
+
+
+def _memory(capture: cv2.VideoCapture) -> int:
+    header = None
+    if capture.getBackendName() == "FFMPEG":
+        _, header = capture.retrieve(flag=int(capture.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))
+    return decoder_memory(
+        codec_of(capture),
+        _code(capture, cv2.CAP_PROP_CODEC_PIXEL_FORMAT),
+        b"" if header is None else header.tobytes(),
+        math.prod(stored_size(capture)),
+    )
 
 
 def _has_shape(size: Size | None, other: Size) -> bool:

@@ -83,8 +83,6 @@ def _raw_feed(source: str, raw: RawFormat) -> VideoSource:
 def _video_feed(
     source: str, timeout: float, source_fps: float | None, drawn_on: Size | None
 ) -> VideoSource:
-    from edgecount_runtime.video import network, v4l2
-
     if source == "-":
         raise EdgecountError("frames on stdin need their format; add, say, `raw=nv12:1920x1080`")
     if is_url(source):
@@ -96,9 +94,13 @@ def _video_feed(
             )
         if scheme.lower() not in _SCHEMES:
             raise EdgecountError(f"{name}: unknown kind of address; use {', '.join(_SCHEMES)}")
-        connect = network.Camera(f"{scheme.lower()}://{rest}", timeout, drawn_on).pictures
+        from edgecount_runtime.video.network import Camera  # it loads OpenSSL
+
+        connect = Camera(f"{scheme.lower()}://{rest}", timeout, drawn_on).pictures
     elif source.startswith(("/dev/video", "/dev/v4l/")) or Path(source).is_char_device():
-        name, connect = source, partial(v4l2.device_pictures, source, timeout)
+        from edgecount_runtime.video.v4l2 import device_pictures
+
+        name, connect = source, partial(device_pictures, source, timeout)
     else:
         return _file_feed(source, source_fps, drawn_on)
     return VideoSource(name, "bgr", connect, live=True, reconnects=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.video.capture import Decoder, opened, turn_of
+from edgecount_runtime.video.capture import decode, opened, turn_of
 from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size
 from edgecount_runtime.video.packets import Packets
 from edgecount_runtime.video.timeline import Timeline
@@ -19,8 +19,11 @@ log = logging.getLogger(__name__)
 _USUAL_RATE = 25.0  # frames a second, which FFmpeg gives a stream that does not say
 _BARE_CLOCKS = (1_200_000, 25)  # ticks a second, which it gives bare streams and series of pictures
 _LEAST_PATIENCE, _MOST_PATIENCE = 1_000, 100_000  # damaged frames in a row
+_ENDLESS = 2**30  # frames, which an AVI states if it was written to a pipe
 _MPEG_CLOCK = 90_000
 _MPEG_WRAP = 2**33 / _MPEG_CLOCK  # seconds after which an MPEG-TS's stamps start again
+_SEGMENT = b"\x18\x53\x80\x67\x01"  # in a Matroska file, before seven bytes that give its size
+_LONGEST_SOUND = 2.0  # seconds by which it may outlast the pictures of a file that is whole
 
 
 class NotAVideo(EdgecountError):
@@ -78,7 +81,9 @@ def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
 def file_timing(path: Path) -> tuple[float | None, bool]:
     """The frame rate that a file states, and whether its frames have time stamps."""
     with _opened_file(path, cv2.CAP_PROP_FORMAT, -1) as capture:
-        is_bare = capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 0 and _clock(capture) in _BARE_CLOCKS
+        # An AVI that was never closed has no length either.
+        has_length = _stated_frames(capture) > 0
+        is_bare = _clock(capture) in _BARE_CLOCKS and not (has_length or _head(path)[:4] == b"RIFF")
         # A single picture needs none.
         return _stated_rate(capture), not (is_bare and capture.grab() and capture.grab())
 
@@ -89,15 +94,17 @@ class _File:
     def __init__(self, path: Path, capture: cv2.VideoCapture, drawn_on: Size | None) -> None:
         self._path, self._drawn_on = path, drawn_on
         self.rate = _stated_rate(capture) or _USUAL_RATE
-        self._stated = int(capture.get(cv2.CAP_PROP_FRAME_COUNT))  # often only length times rate
+        self._stated = _stated_frames(capture)
         self._length = self._stated / (capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE)
         self._patience = min(max(self._stated, _LEAST_PATIENCE), _MOST_PATIENCE)
         self._packets = Packets(capture, self._patience)
         self._origin = self._last = self._latest = 0.0
         self._restarted = False
-        with path.open("rb") as file:
-            self._is_mp4 = file.read(8).endswith(b"ftyp")
+        head = _head(path)
+        self._is_mp4 = head[4:8] == b"ftyp"
         self._wraps = _clock(capture) == _MPEG_CLOCK and not self._is_mp4
+        # An MPEG-TS's length is measured, and so cannot exceed what it holds.
+        self._is_whole = self._wraps or _matroska_size(head) == path.stat().st_size
 
     def pictures(self, source_fps: float | None) -> Generator[Picture, None, None]:
         number = 0
@@ -116,12 +123,13 @@ class _File:
     def missing_end(self) -> float:
         """Seconds that follow the last picture, by the packets or by the stated length."""
         packets, period = self._packets, 1 / self.rate
-        # Sound may outlast the pictures, and frames are not stored in their order.
+        # A length may be an estimate, and frames are not stored in their order.
         slack = max(2.5 * period, min(0.05 * self._length, 1))
         unread = self._length - self._latest - period
         if self._origin <= unread + slack:  # some containers measure it from a stamp of 0
             unread -= self._origin
-        if packets.count < self._stated and unread > slack and not self._restarted:
+        is_short = unread > max(slack, _LONGEST_SOUND if self._is_whole else 0)
+        if packets.count < self._stated and is_short and not self._restarted:
             return unread
         if self._is_mp4:  # its edit list may leave packets unshown
             return 0
@@ -131,16 +139,32 @@ class _File:
     def _decoded(self) -> Iterator[Picture]:
         with _opened_file(self._path) as capture:
             turn = turn_of(capture)
-            pictures = Decoder(capture, turn, self._drawn_on).pictures(self._patience)
+            pictures = decode(capture, self._patience, turn=turn, drawn_on=self._drawn_on)
             for picture in self._packets.until_resized(pictures):
                 self._origin = capture.get(cv2.CAP_PROP_PTS) / self.rate - picture.stamp
                 yield picture
         yield from self._packets.after_resizing(turn, self._drawn_on)
 
 
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(128)
+
+
+def _matroska_size(head: bytes) -> int | None:
+    at = head.find(_SEGMENT) + len(_SEGMENT)
+    return at + 7 + int.from_bytes(head[at : at + 7], "big") if _SEGMENT in head else None
+
+
 def _clock(capture: cv2.VideoCapture) -> int:
     """Ticks a second."""
     return round(1 / (capture.get(cv2.CAP_PROP_POS_AVI_RATIO) or 1))
+
+
+def _stated_frames(capture: cv2.VideoCapture) -> int:
+    """Often only the length times the rate. It is 0 if that is not known."""
+    frames = int(capture.get(cv2.CAP_PROP_FRAME_COUNT))
+    return frames if 0 < frames < _ENDLESS else 0
 
 
 def _stated_rate(capture: cv2.VideoCapture) -> float | None:

@@ -40,6 +40,7 @@ class Picture:
     stamp: float  # seconds, as the stream states them
     is_key: bool
     lost: int = 0  # frames that could not be decoded since the one before
+    starts_group: bool = False  # a key frame that others are built on, unlike Motion JPEG's
     damaged: bool = False
     decoder_memory: int = 0
     late: float = 0.0  # seconds by which it comes after its turn in a stream that is paced

@@ -10,7 +10,7 @@ from functools import cache, partial
 import cv2
 import numpy as np
 
-from edgecount_runtime.video.capture import Decoder, codec_of, opened, turn_of
+from edgecount_runtime.video.capture import codec_of, decode, opened, turn_of
 from edgecount_runtime.video.frames import Picture, Size, SourceLost
 from edgecount_runtime.video.tls import Trust
 
@@ -21,6 +21,7 @@ _PATIENCE = 300  # damaged frames in a row
 _CATCHING_UP = 1.25  # times the pace at which the frames were filmed
 _REMEMBERED_KEYS = 1000
 _SUDDEN_DROP = 0.6  # of the correlation between one frame's detail and the next's
+_NOISE = 60.0  # the detail of a tile that varies by five grey levels, more than the night's noise
 
 
 class Camera:
@@ -50,8 +51,8 @@ class Camera:
                     self._trust.fault(self._timeout)
                     or "cannot connect; check the address, the login and the network"
                 )
-            decoder = Decoder(capture, turn_of(capture), self._drawn_on)
-            pictures = _View().watched(decoder.pictures(_PATIENCE, timeout))
+            pictures = decode(capture, _PATIENCE, timeout, turn_of(capture), self._drawn_on)
+            pictures = map(_View().watched, pictures)
             if self._is_playlist:
                 pictures = self._marked(pictures, capture)
             # Motion JPEG has no stamps, and FFmpeg makes some up.
@@ -65,14 +66,14 @@ class Camera:
 
     def _marked(self, pictures: Iterable[Picture], capture: cv2.VideoCapture) -> Iterator[Picture]:
         """A playlist starts some segments back, and their traffic must not be counted twice."""
-        is_new = was_key = False
+        is_new = False
         for picture in pictures:
-            if picture.is_key and not was_key:
+            if picture.starts_group:
                 key = capture.get(cv2.CAP_PROP_PTS), _checksum(picture.convert())
                 is_new = is_new or key not in self._played
                 if is_new:
                     self._played.append(key)
-            was_key, picture.repeated = picture.is_key, not is_new
+            picture.repeated = not is_new
             yield picture
 
 
@@ -106,32 +107,36 @@ class _View:
     """
 
     def __init__(self) -> None:
-        self._detail, self._likeness = np.zeros(1), 0.0
+        self._edges, self._likeness = np.zeros((36, 64), np.float32), 0.0
 
-    def watched(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
-        was_key = False
-        for picture in pictures:
-            picture.convert = cache(partial(self._checked, picture.convert, picture.is_key))
-            if picture.is_key and not was_key:
-                picture.convert()
-            was_key = picture.is_key
-            yield picture
+    def watched(self, picture: Picture) -> Picture:
+        picture.convert = cache(partial(self._checked, picture.convert, picture.is_key))
+        if picture.starts_group:
+            picture.convert()
+        return picture
 
     def _checked(self, convert: Callable[[], np.ndarray | None], is_key: bool) -> np.ndarray | None:
         if (pixels := convert()) is None:
             return None
-        detail = _detail(pixels)
-        # The median, since a large vehicle changes only some of the tiles.
-        likeness = float(np.median((detail * self._detail).sum(axis=1)))
-        if is_key and self._likeness - likeness > _SUDDEN_DROP:
-            raise SourceLost("the view changed all at once, so its size is asked for again")
-        self._detail, self._likeness = detail, likeness
+        sample = cv2.resize(pixels, (192, 108), interpolation=cv2.INTER_NEAREST)[..., 1]
+        small = cv2.resize(sample.astype(np.float32), (64, 36), interpolation=cv2.INTER_AREA)
+        edges = small - cv2.blur(small, (5, 5))
+        likeness, least = _likeness(self._edges, edges), self._likeness - _SUDDEN_DROP
+        if is_key and likeness < least:
+            # A camera that has only started to move shows the same view, shifted.
+            shift = np.round(cv2.phaseCorrelate(self._edges, edges)[0]).astype(int)
+            if _likeness(np.roll(self._edges, shift, (1, 0)), edges) < least:
+                raise SourceLost("the view changed all at once, so its size is asked for again")
+        self._edges, self._likeness = edges, likeness
         return pixels
 
 
-def _detail(pixels: np.ndarray) -> np.ndarray:
-    """The edges in each of 4 × 4 tiles of a thumbnail, as unit vectors."""
-    sample = cv2.resize(pixels, (192, 108), interpolation=cv2.INTER_NEAREST)[..., 1]
-    small = cv2.resize(sample.astype(np.float32), (64, 36), interpolation=cv2.INTER_AREA)
-    tiles = (small - cv2.blur(small, (5, 5))).reshape(4, 9, 4, 16).swapaxes(1, 2).reshape(16, -1)
-    return tiles / np.maximum(np.linalg.norm(tiles, axis=1, keepdims=True), 1)
+def _likeness(first: np.ndarray, second: np.ndarray) -> float:
+    """The median over the tiles, since a large vehicle changes only some of them."""
+    return float(np.median((_tiles(first) * _tiles(second)).sum(axis=1)))
+
+
+def _tiles(edges: np.ndarray) -> np.ndarray:
+    """4 × 4 of them, as unit vectors. Noise is left shorter, since each key frame renews it."""
+    tiles = edges.reshape(4, 9, 4, 16).swapaxes(1, 2).reshape(16, -1)
+    return tiles / np.maximum(np.linalg.norm(tiles, axis=1, keepdims=True), _NOISE)

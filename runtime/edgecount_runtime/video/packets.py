@@ -15,7 +15,7 @@ from typing import NamedTuple
 import cv2
 
 from edgecount_runtime.system.files import writing
-from edgecount_runtime.video.capture import Decoder, grabs, opened, shown_size, stamp_of
+from edgecount_runtime.video.capture import codec_of, decode, grabs, opened, shown_size, stamp_of
 from edgecount_runtime.video.frames import Picture, Size
 
 _AHEAD = 64  # packets; more than any decoder holds back
@@ -27,6 +27,7 @@ _SIZE_HEADER = re.compile(
     rb"|\xff[\xc0-\xc2]\0[\x0b\x11]\x08.{4}",  # JPEG
     re.DOTALL,
 )
+_SIZED_CODECS = (b"h264", b"hevc", b"FMP4", b"mpg1", b"mpg2", b"MJPG")  # others match it by chance
 
 
 class _Packet(NamedTuple):
@@ -48,6 +49,7 @@ class Packets:
     def __init__(self, capture: cv2.VideoCapture, patience: int) -> None:
         self.count, self.stamp, self.decoded = 0, 0.0, 0
         self._packets = self._read(capture, patience)
+        self._states_size = codec_of(capture) in _SIZED_CODECS
         self._keys: deque[_Packet] = deque()  # that the decoder has yet to reach
         self._first: _Packet | None = None
         self._headers: set[bytes] = set()  # that give the first size
@@ -76,12 +78,11 @@ class Packets:
             return
         for _, group in groupby(chain([self._change], self._packets), lambda packet: packet.key):
             with _opened_alone(group) as (capture, stamps):
+                if not capture.isOpened():
+                    continue
                 # Frames that are shown before the key frame are built on the one before it.
                 shown = sorted((stamp for stamp in stamps if stamp >= stamps[0]), reverse=True)
-                pictures = capture.isOpened() and Decoder(capture, turn, drawn_on).pictures(
-                    len(shown)
-                )
-                for picture in pictures or ():
+                for picture in decode(capture, len(shown), turn=turn, drawn_on=drawn_on):
                     del shown[max(len(shown) - picture.lost, 1) :]
                     picture.stamp = shown.pop() if len(shown) > 1 else shown[0]
                     self.decoded = self.count
@@ -108,7 +109,7 @@ class Packets:
         packet = next(self._packets, None)
         if packet and packet.key == packet.number:
             self._keys.append(packet._replace(data=b""))
-            if self._is_resized(packet):
+            if self._states_size and self._is_resized(packet):
                 self._change = packet
         return packet is not None
 

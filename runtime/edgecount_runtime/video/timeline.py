@@ -11,6 +11,7 @@ _LEAST_JUMP = 0.5  # seconds; less is a camera's jitter, or frames out of order
 _LEAST_PAUSE = 2.5  # frames
 _SLOWEST = 2.0  # seconds; a frame as far as this from both neighbours stands between two pauses
 _REORDERED = 18  # frames by which a decoder's error can come before the hole that it leaves
+_WAITING_PACE = 0.9  # of time that is ahead of the stamps, so that they catch up
 
 
 class Timeline:
@@ -44,9 +45,8 @@ class Timeline:
                 following = next(pictures, None)
             self._since_loss = 0 if picture.lost else self._since_loss + 1
             elapsed = self._place(picture.stamp, following)
-            if gap := self._gap_before(
-                elapsed, following.stamp - picture.stamp if following else 0
-            ):
+            next_step = following.stamp - picture.stamp if following else 0
+            if gap := self._gap_before(elapsed, next_step):
                 yield gap
             else:
                 self._steps.append(elapsed - self._elapsed)
@@ -64,8 +64,10 @@ class Timeline:
                 return self.end
         elif stamp < self._stamp - _LEAST_JUMP:
             self._offset = self.end - stamp
-        self._stamp, elapsed = stamp, stamp + self._offset
-        return max(elapsed if elapsed > self._elapsed else self.end, 0)
+        step, self._stamp = min(stamp - self._stamp, self.period), stamp
+        if stamp + self._offset > self._elapsed + 1e-6:
+            return max(stamp + self._offset, 0)
+        return self._elapsed + _WAITING_PACE * step if step > 0 else self.end
 
     def _gap_before(self, elapsed: float, next_step: float) -> Gap | None:
         missing = elapsed - self.end

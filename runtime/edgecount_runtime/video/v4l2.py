@@ -4,11 +4,10 @@ import logging
 import os
 import struct
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import cv2
 
-from edgecount_runtime.video.capture import Decoder, opened
+from edgecount_runtime.video.capture import decode, opened
 from edgecount_runtime.video.frames import Picture, SourceLost
 
 log = logging.getLogger(__name__)
@@ -20,25 +19,19 @@ VIDIOC_G_FMT = 3 << 30 | _SIZE << 16 | ord("V") << 8 | 4
 _VIDEO_CAPTURE = 1
 
 
-class Format(NamedTuple):
-    width: int
-    height: int
-    fourcc: int
-
-
 def device_pictures(path: str, timeout: float) -> Iterator[Picture]:
     wanted = current_format(path)
     with opened(os.path.realpath(path), library=cv2.CAP_V4L2) as capture:
         if not capture.isOpened():
             raise SourceLost("cannot open it; check that it is plugged in, free, and readable")
         if wanted:
-            _restore(capture, path, wanted)
-        yield from Decoder(capture).pictures(patience=0, timeout=timeout)
+            _restore(capture, path, *wanted)
+        yield from decode(capture, patience=0, timeout=timeout)
     raise SourceLost("the camera stopped sending")
 
 
-def current_format(path: str) -> Format | None:
-    """None if the device cannot be opened, or is no camera."""
+def current_format(path: str) -> tuple[int, ...] | None:
+    """Its width, height and FOURCC. None if the device cannot be opened, or is no camera."""
     import fcntl
 
     request = bytearray(struct.pack("I", _VIDEO_CAPTURE).ljust(_SIZE, b"\0"))
@@ -50,12 +43,12 @@ def current_format(path: str) -> Format | None:
             os.close(device)
     except OSError:
         return None
-    return Format(*struct.unpack_from("3I", request, FORMAT_AT))
+    return struct.unpack_from("3I", request, FORMAT_AT)
 
 
-def _restore(capture: cv2.VideoCapture, path: str, wanted: Format) -> None:
-    capture.set(cv2.CAP_PROP_FOURCC, wanted.fourcc)
-    sides = {cv2.CAP_PROP_FRAME_WIDTH: wanted.width, cv2.CAP_PROP_FRAME_HEIGHT: wanted.height}
+def _restore(capture: cv2.VideoCapture, path: str, width: int, height: int, fourcc: int) -> None:
+    capture.set(cv2.CAP_PROP_FOURCC, fourcc)
+    sides = {cv2.CAP_PROP_FRAME_WIDTH: width, cv2.CAP_PROP_FRAME_HEIGHT: height}
     for name, side in sides.items():
         capture.set(name, side)
     if (size := [capture.get(name) for name in sides]) != list(sides.values()):
