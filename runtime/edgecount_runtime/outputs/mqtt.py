@@ -3,13 +3,14 @@
 import hashlib
 import json
 import logging
+import math
 import os
 import socket
 import sys
 import threading
+import time
 from collections.abc import Mapping
 from itertools import count
-from types import TracebackType
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -98,19 +99,24 @@ class MqttPublisher:
         self._stale: dict[str, None] = {}  # the topics of those that have yet to be sent, in order
         self._changed = threading.Condition()
         self._in_flight: dict[int, Sent] = {}  # by message id
-        self._early: set[int] = set()  # acknowledged before the client had given us their ids
-        self._in_hand: list[Sent] = []  # the one that the client is being given
-        self._unsent, self._closed, self._trouble = 0, False, ""
+        self._acknowledged: list[int] = []  # perhaps before the client has given us their ids
+        self._deadline = math.inf  # for sending, once it is being closed
+        self._unsent, self._trouble = 0, ""
         self._disconnected = threading.Event()
         self._id = _client_id(self._address.topic, name)
         self._client = self._make_client()
         spool = state_folder() / f"mqtt-{_digest(self._address[:3])}.sqlite"
         self._outbox = Outbox(spool, queue_size)
         _IDS_IN_USE.add(self._id)
+        # A thread of its own: the client calls back holding locks that its `publish` takes.
+        self._sender = threading.Thread(target=self._send, name="edgecount-mqtt", daemon=True)
+        self._sender.start()
         self._client.connect_async(self._address.host, self._address.port, _KEEP_ALIVE)
         self._client.loop_start()
-        # A thread of its own: the client calls back holding locks that its `publish` takes.
-        threading.Thread(target=self._send, name="edgecount-mqtt", daemon=True).start()
+
+    @property
+    def _closed(self) -> bool:
+        return self._deadline < math.inf
 
     def publish(self, record: Mapping[str, object]) -> None:
         """Queue one record, as `watch` yields it."""
@@ -126,12 +132,11 @@ class MqttPublisher:
                 return self._unsent
             if self._left_out:  # it tells how long the last state lasted
                 self._outbox.add(self._left_out)
-                self._changed.notify_all()
-            self._changed.wait_for(self._is_flushed, timeout)
-            on_the_way = [topic for topic, _ in (*self._in_flight.values(), *self._in_hand)]
-            self._unsent = self._outbox.close() + on_the_way.count(self._address.topic)
-            self._closed = True
+            self._deadline = time.monotonic() + min(timeout, threading.TIMEOUT_MAX)
             self._changed.notify_all()
+        self._sender.join()
+        on_the_way = [topic for topic, _ in self._in_flight.values()]
+        self._unsent = self._outbox.close() + on_the_way.count(self._address.topic)
         connected = self._client.is_connected()
         if connected:  # a clean disconnection cancels the will
             self._client.publish(self._status_topic, "offline", qos=1, retain=True)
@@ -144,9 +149,7 @@ class MqttPublisher:
     def __enter__(self) -> "MqttPublisher":
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def _is_news(self, record: Mapping[str, Any]) -> bool:
@@ -160,9 +163,6 @@ class MqttPublisher:
         else:
             self._left_out = record
         return self._left_out is None
-
-    def _is_flushed(self) -> bool:
-        return self._outbox.is_empty() and not (self._stale or self._in_hand or self._in_flight)
 
     def _make_client(self) -> Any:
         paho = require("paho.mqtt.client", "mqtt")
@@ -181,25 +181,24 @@ class MqttPublisher:
 
     def _send(self) -> None:
         retain = False
-        while True:
-            with self._changed:
-                while not self._closed and not (sent := self._next(records_first=retain)):
-                    self._changed.wait()
-                if self._closed or not sent:
-                    return
-                self._in_hand = [sent]
+        while sent := self._wait_for_next(records_first=retain):
             topic, message = sent
             retain = topic != self._address.topic
             # With no connection, the client keeps the message and sends it on the next one.
-            message_id = self._client.publish(topic, message.payload, qos=1, retain=retain).mid
-            with self._changed:
-                if message_id in self._early:
-                    self._outbox.delivered(message)
-                else:
-                    self._in_flight[message_id] = sent
-                self._early.clear()
-                self._in_hand = []
-                self._changed.notify_all()
+            self._in_flight[self._client.publish(topic, message.payload, 1, retain).mid] = sent
+
+    def _wait_for_next(self, records_first: bool) -> Sent | None:
+        """None once it is closed, and all is delivered or the time is up."""
+        with self._changed:
+            while True:
+                while self._acknowledged:
+                    if sent := self._in_flight.pop(self._acknowledged.pop(), None):
+                        self._outbox.delivered(sent[1])
+                if (left := self._deadline - time.monotonic()) <= 0:
+                    return None
+                if (sent := self._next(records_first)) or (self._closed and not self._in_flight):
+                    return sent
+                self._changed.wait(left if self._closed else None)
 
     def _next(self, records_first: bool) -> Sent | None:
         """Records and retained messages take turns, so that neither holds the other back."""
@@ -260,15 +259,12 @@ class MqttPublisher:
 
     def _on_disconnect(self, *_details: Any) -> None:
         self._disconnected.set()
-        if not (self._closed or self._trouble):
+        if self._sender.is_alive() and not self._trouble:
             self._report("the connection was lost; trying again")
 
     def _on_publish(self, _client: Any, _data: Any, message_id: int, *_details: Any) -> None:
         with self._changed:
-            if sent := self._in_flight.pop(message_id, None):
-                self._outbox.delivered(sent[1])
-            elif self._in_hand:
-                self._early.add(message_id)
+            self._acknowledged.append(message_id)
             self._changed.notify_all()
 
     def _report(self, trouble: str) -> None:

@@ -28,6 +28,10 @@ CREATE TABLE IF NOT EXISTS records (
 );
 CREATE INDEX IF NOT EXISTS by_type ON records (type);
 """
+_SIZE = """
+SELECT (page_count - freelist_count) * page_size
+FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 
 
 class Message(NamedTuple):
@@ -61,7 +65,7 @@ class Spool:
     def add(self, kind: str, payload: str) -> None:
         if spare_space(self._folder, _SHARE_OF_RESERVE) < 0:
             raise OSError("the disk is full")
-        while self._size() + len(payload) > _LARGEST_SPOOL and self._drop_oldest():
+        while self._value(_SIZE) + len(payload) > _LARGEST_SPOOL and self._drop_oldest():
             self.dropped += 1
         insert = "INSERT INTO records (run, type, json) VALUES (?, ?, ?)"
         self.last = self._database.execute(insert, [self._run, kind, payload]).lastrowid or 0
@@ -90,10 +94,6 @@ class Spool:
                 self.remove(row)
                 return True
         return False
-
-    def _size(self) -> int:
-        pages = self._value("PRAGMA page_count") - self._value("PRAGMA freelist_count")
-        return int(pages * self._value("PRAGMA page_size"))
 
     def _value(self, query: str, *values: object) -> Any:
         return self._database.execute(query, values).fetchone()[0]
@@ -130,9 +130,6 @@ class Outbox:
         elif not self._store(str(kind), payload):
             self._dropped += len(self._unstored) == _MOST_UNSTORED
             self._unstored.append(waiting)
-
-    def is_empty(self) -> bool:
-        return not (self._counts or self._unstored or self._gap or self._next_stored())
 
     def take(self) -> Message | None:
         """The oldest. One from the spool stays there until it is `delivered`."""
