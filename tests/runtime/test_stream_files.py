@@ -1,5 +1,6 @@
 """A stream's video, heat maps and points: through kills, second runs and full disks."""
 
+import os
 import resource
 import shutil
 import signal
@@ -117,6 +118,17 @@ def test_capped_video_is_in_parts_of_which_the_newest_stay(tmp_path):
     assert len(parts) > 1 and all(map(frames_in, parts)) and sum(map(frames_in, parts)) < 120
     assert (tmp_path / "out.mp4").read_bytes() == b"a stranger's"
     assert not list(tmp_path.glob("*.mkv"))
+
+
+@pytest.mark.parametrize(("later", "stays"), [(30, False), (86400, True)])
+def test_video_that_a_power_cut_left_open_is_still_under_the_cap(counter, tmp_path, later, stays):
+    part = tmp_path / "out.mkv"
+    list(run(counter, AnnotatedVideo(part, 10, cap=1 << 30)))
+    changed = part.stat().st_mtime + later
+    os.truncate(part, 100)
+    os.utime(part, (changed, changed))
+    list(run(counter, AnnotatedVideo(part, 10, cap=1), FRAMES[:1]))
+    assert any(path.stat().st_size == 100 for path in tmp_path.glob("*.mkv")) == stays
 
 
 def disk_with(monkeypatch, spare):

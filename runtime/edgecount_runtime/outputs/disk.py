@@ -22,6 +22,7 @@ _RESERVE, _RESERVED_SHARE = 512 * MIB, 0.05  # the smaller stays free
 _OWN_DOING = 32 * MIB  # a reserve that is short by more was not taken by one frame's files
 _CLUSTER = 32 << 10  # what the smallest file takes on a memory card
 _PAUSE = 60.0  # seconds
+_LONGEST_UNSAVED = 600e9  # nanoseconds
 
 _LEDGER, _FORMAT_VERSION = ".edgecount-files.sqlite", 1
 _SCHEMA = """
@@ -54,11 +55,12 @@ class Storage:
         kind: The output's name, which is the same from run to run.
         cap: The bytes that they may take, with those of earlier runs. With None, as for a
             recording, none is ever deleted, and `close` raises an error if one is missing.
+        grows: Whether its files are added to for a time, as video is.
     """
 
-    def __init__(self, folder: Path, kind: str, cap: int | None) -> None:
+    def __init__(self, folder: Path, kind: str, cap: int | None, grows: bool = False) -> None:
         make_folder(folder)
-        self._folder, self._kind, self._cap = folder, kind, cap
+        self._folder, self._kind, self._cap, self._grows = folder, kind, cap, grows
         self._ledger: _Ledger | None = None
         self._in_use: Sequence[Path] = ()
         self._trouble, self._paused_until, self._missing = "", 0.0, ""
@@ -87,7 +89,7 @@ class Storage:
         make_folder(self._folder)
         spare = spare_space(self._folder)
         if self._cap is not None:
-            ledger = self._ledger = self._ledger or _Ledger(self._folder, self._kind)
+            ledger = self._ledger = self._ledger or _Ledger(self._folder, self._kind, self._grows)
             # On a disk that is smaller than the cap, each new file takes the place of an old one.
             short = -spare if spare > -_OWN_DOING else 0
             if ledger.delete_oldest(max(ledger.size - self._cap, short), self._in_use):
@@ -118,8 +120,8 @@ class Storage:
 class _Ledger:
     """The files that we wrote, oldest first. One that has changed since is no longer ours."""
 
-    def __init__(self, folder: Path, kind: str) -> None:
-        self._folder, self._kind = folder, os.fsencode(kind)
+    def __init__(self, folder: Path, kind: str, grows: bool) -> None:
+        self._folder, self._kind, self._grows = folder, os.fsencode(kind), grows
         self._database = open_database(folder / _LEDGER, _SCHEMA, _FORMAT_VERSION)
         sizes = self._database.execute("SELECT size FROM files WHERE kind = ?", [self._kind])
         self.size = sum(_on_disk(size) for (size,) in sizes)
@@ -144,7 +146,7 @@ class _Ledger:
             row = self._database.execute(query, [self._kind]).fetchone()
             if row is None or (path := self._folder / os.fsdecode(row[0])) in in_use:
                 break
-            if _state(path) == row[1:]:
+            if self._is_ours(_state(path), row[1:]):
                 path.unlink()
                 if path.parent != self._folder:
                     with suppress(OSError):  # a run's folder goes with its last file
@@ -154,6 +156,12 @@ class _Ledger:
 
     def close(self) -> None:
         self._database.close()
+
+    def _is_ours(self, state: tuple[int, int] | None, entered: tuple[int, int]) -> bool:
+        # After a power cut, a file that was growing differs from its last entry on the disk.
+        if self._grows and state:
+            return abs(state[1] - entered[1]) < _LONGEST_UNSAVED
+        return state == entered
 
     def _forget(self, name: bytes, size: int) -> None:
         self._database.execute("DELETE FROM files WHERE name = ?", [name])

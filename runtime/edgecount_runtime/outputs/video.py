@@ -37,7 +37,7 @@ class AnnotatedVideo(FileStage):
     ) -> None:
         # A frame a minute is meant as a time lapse, and players refuse such rates.
         self._files = VideoFiles(path, max(rate or _DEFAULT_RATE, 1), cap)
-        super().__init__(Storage(path.parent, path.name, cap))
+        super().__init__(Storage(path.parent, path.name, cap, grows=True))
         self._licence = licence
         self._size: tuple[int, int] | None = None
         self._traced: tuple[ZoneRaster, drawing.Outlines] | None = None
