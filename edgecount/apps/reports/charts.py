@@ -6,7 +6,7 @@ from itertools import cycle, groupby
 
 import numpy as np
 
-from edgecount.apps.reports.intervals import local_edges, local_time
+from edgecount.apps.reports.intervals import DAY, local_edges, local_time
 from edgecount.apps.reports.occupancy import Level
 from edgecount.apps.reports.summary import Summary
 from edgecount_runtime.outputs.pages import COLOURS, Axis, Plot
@@ -14,12 +14,12 @@ from edgecount_runtime.outputs.pages import COLOURS, Axis, Plot
 _WIDTH, _HEIGHT = 860, 150
 _MOST_BARS, _CURVE_STEPS = 288, 430
 _NOT_SEEN, _SEEN_IN_PART, _UNKNOWN = "#c9cfd8", "#fbe9b7", "#9aa4b2"
-_MINUTE, _HOUR, _DAY = 60, 3600, 86400
+_MINUTE, _HOUR = 60, 3600
 _TICK_STEPS = (
     *(1, 2, 5, 10, 15, 30),
     *(_MINUTE * minutes for minutes in (1, 2, 5, 10, 15, 30)),
     *(_HOUR * hours for hours in (1, 2, 3, 6, 12)),
-    *(_DAY * 2**power for power in range(20)),
+    *(DAY * 2**power for power in range(20)),
 )
 
 
@@ -71,7 +71,7 @@ def level_chart(summary: Summary, level: Level) -> Plot:
 
 
 def duration(seconds: float) -> str:
-    for unit, name in ((_DAY, "d"), (_HOUR, "h"), (_MINUTE, "min")):
+    for unit, name in ((DAY, "d"), (_HOUR, "h"), (_MINUTE, "min")):
         if seconds >= 2 * unit or (seconds >= unit and seconds % unit == 0):
             return f"{seconds / unit:.3g} {name}"
     return f"{seconds:.3g} s"
@@ -111,7 +111,7 @@ def _time_axis(summary: Summary) -> Axis:
         times = np.arange(math.ceil(first / step) * step, last + 1e-6, step).tolist()
         ticks = {time: f"{time // 60:.0f}:{time % 60:02.0f}" for time in times}
         return Axis("minutes and seconds of the recording", first, last, ticks)
-    form = "%d %b" if step >= _DAY else "%a %H:%M" if last - first > _DAY else "%H:%M"
-    form = "%b %Y" if step > 32 * _DAY else form + ":%S" * (step < _MINUTE)
+    form = "%d %b" if step >= DAY else "%a %H:%M" if last - first > DAY else "%H:%M"
+    form = "%b %Y" if step > 32 * DAY else form + ":%S" * (step < _MINUTE)
     times = [at for at in local_edges(first, last, step, summary.zone) if first <= at <= last]
     return Axis("", first, last, {at: local_time(at, summary.zone).strftime(form) for at in times})

@@ -95,7 +95,7 @@ class _Run:
 
     def __init__(self, history: History, first: StreamRecord) -> None:
         self.history, self.crossings = history, list[_Crossed]()
-        self._time, self._elapsed = first.time.timestamp(), first.elapsed  # the latest
+        self._time, self._elapsed = first.since_epoch, first.elapsed  # the latest
         self._frame: Count | Gap | None = None
         self._step = 0.0  # seconds from the frame before that one
         self._tail: list[Period] = []
@@ -103,14 +103,14 @@ class _Run:
 
     def slip(self, record: StreamRecord) -> float:
         """How far a record's clock is from this run's. It is endless if `elapsed` began again."""
-        clock, own = record.time.timestamp() - self._time, record.elapsed - self._elapsed
+        clock, own = record.since_epoch - self._time, record.elapsed - self._elapsed
         if own < 0 < clock:
             return float("inf")
         return 0 if self.history.recorded else abs(clock - own)
 
     def advance(self, record: StreamRecord) -> None:
         if record.elapsed >= self._elapsed:
-            self._time, self._elapsed = record.time.timestamp(), record.elapsed
+            self._time, self._elapsed = record.since_epoch, record.elapsed
 
     def add_frame(self, record: Count | Gap) -> None:
         """A record holds until the next of its run, since `watch` reports every gap."""
@@ -191,7 +191,7 @@ class _Camera:
     def add(self, record: StreamRecord) -> None:
         if isinstance(record, Crossing):
             names = map(intern, (record.line, record.direction, record.class_name))
-            crossed = _Crossed(record.track, record.elapsed, record.time.timestamp(), *names)
+            crossed = _Crossed(record.track, record.elapsed, record.since_epoch, *names)
             if self._is_new(crossed):
                 self._run_of(record).crossings.append(crossed)
         elif isinstance(record, Flow):
@@ -205,8 +205,7 @@ class _Camera:
         for run in self._runs:
             run.finish()
             run.history.passages += map(run.passage, run.crossings)
-        for history, passage in list(self._without_records()):
-            history.passages.append(passage)
+        self._add_unrecorded()
         for history in self._histories:
             for passage in history.passages:
                 history.ways[passage.way] = None
@@ -261,7 +260,7 @@ class _Camera:
             history.reach(period.start, period.start)
             history.reach(period.end, period.end)
 
-    def _without_records(self) -> Iterator[tuple[History, Passage]]:
+    def _add_unrecorded(self) -> None:
         """The crossings that only a `flow` record tells of.
 
         Each total claims the earliest crossing records of its time that are left. Taking the
@@ -276,7 +275,7 @@ class _Camera:
             last = min(bisect_right(left, period.end + _CLOCK_SLIP), first + total.vehicles)
             del left[first:last]
             if missing := total.vehicles - (last - first):
-                yield history, total._replace(vehicles=missing)
+                history.passages.append(total._replace(vehicles=missing))
 
 
 @lru_cache(256)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timezone
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,7 +19,6 @@ _Seconds = Annotated[float, msgspec.Meta(ge=-1e9, le=_LATEST)]
 _Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _Classes = dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**9)]]
-_EPOCH = datetime.fromtimestamp(0, timezone.utc)
 _LONGEST_LINE = 64 << 20
 _RECORD_START = re.compile(r'(?=\{"type": ?")')
 _DECODER = json.JSONDecoder()
@@ -52,13 +51,14 @@ class Timed(msgspec.Struct, kw_only=True):
     time: datetime
     elapsed: _Seconds
     camera: str | None = None
+    since_epoch: float = 0.0  # `time`, in seconds
 
     def __post_init__(self) -> None:
-        seconds(self.time)
+        self.since_epoch = seconds(self.time)
 
     def seconds(self, recorded: bool | None) -> float:
         """A recording's own time, or the seconds since the epoch."""
-        return self.elapsed if recorded else self.time.timestamp()
+        return self.elapsed if recorded else self.since_epoch
 
 
 class Count(Timed, tag="count", kw_only=True):
@@ -108,20 +108,24 @@ class Flow(Timed, tag="flow", kw_only=True):
 
 StreamRecord = Count | Gap | Crossing | Flow
 _KINDS = {"count": Count, "gap": Gap, "crossing": Crossing, "flow": Flow}
+_RECORD = msgspec.json.Decoder(StreamRecord)
 
 
 def seconds(time: datetime | float) -> float:
     if not isinstance(time, datetime):
         return time
-    if time.tzinfo is None or not -1e9 < (time - _EPOCH).total_seconds() < _LATEST:
+    if time.tzinfo is None or not -1e9 < (since_epoch := time.timestamp()) < _LATEST:
         raise ValueError(f"{time} is out of range, or has no offset from UTC")
-    return time.timestamp()
+    return since_epoch
 
 
 def read_records(path: Path, warnings: list[str]) -> Iterator[StreamRecord]:
     """Those of streams in a JSON Lines file. Lines with anything but records add a warning."""
     damaged, first = 0, 0
     for number, line in enumerate(_lines(path), 1):
+        if record := _plain_record(line):
+            yield record
+            continue
         found, whole = _objects(line)
         if not whole:
             damaged, first = damaged + 1, first or number
@@ -149,6 +153,14 @@ def _lines(path: Path) -> Iterator[str]:
             yield from iter(lambda: file.readline(_LONGEST_LINE), "")
     except OSError as error:
         raise EdgecountError(f"{path} cannot be read ({error.strerror}); check it") from error
+
+
+def _plain_record(line: str) -> StreamRecord | None:
+    """Several times as quick as `_objects`, for a line that is one sound record."""
+    try:
+        return _RECORD.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        return None
 
 
 def _objects(line: str) -> tuple[list[dict[str, Any]], bool]:

@@ -13,19 +13,10 @@ from edgecount.apps.reports.intervals import choose_edges, interval_at, stamp
 from edgecount.apps.reports.records import Way
 from edgecount.tables import Record
 
-FLOW_COLUMNS = ("camera", "start", "end", "coverage", "line", "direction", "crossings")
-TURN_COLUMNS = ("camera", "start", "end", "from", "from_direction", "to", "to_direction", "class")
-LEVEL_COLUMNS = (
-    "camera",
-    "start",
-    "end",
-    "coverage",
-    "what",
-    "mean",
-    "capacity",
-    "free",
-    "unknown",
-)
+_HEAD = ("camera", "start", "end")
+FLOW_COLUMNS = (*_HEAD, "coverage", "line", "direction", "crossings")
+TURN_COLUMNS = (*_HEAD, "from", "from_direction", "to", "to_direction", "class")
+LEVEL_COLUMNS = (*_HEAD, "coverage", "what", "mean", "capacity", "free", "unknown")
 
 
 class Summary:
