@@ -204,6 +204,8 @@ def test_a_height_that_the_objects_contradict_gives_no_scale_or_place(tmp_path):
     records = list(watch(counter, video, count_blind=True))
     assert [record["telemetry"] for record in records] == ["wrong height", "wrong height", "ok"]
     assert records[1]["scale"] == 1 and "map_points" not in records[1]
+    # The objects may all be lorries, so the remedy must work even then.
+    assert next(watch(counter, video, count_blind=True, height=HEIGHT * 3))["telemetry"] == "ok"
 
 
 def test_a_log_with_only_an_altitude_takes_the_height_that_is_given(model, tmp_path):

@@ -112,8 +112,8 @@ class _Aerial(Stage, ABC):
         return pose, focal_pixels(lens, frame_size(frame.pixels, self.feed.pixel_format))
 
     def _contradiction(self, result: Result, pose: Pose, focal_length: float) -> NoPose | None:
-        """The last frame that showed enough objects decides."""
-        if result.objects is not None:
+        """The last frame that showed enough objects decides, but the user's word stands."""
+        if result.objects is not None and not self.height:
             scaling, gsd = self.scaling, pose.gsd(focal_length)
             error = size_error(result.objects.size, gsd, scaling.object_size, scaling.model_gsd)
             self._size_error = error or self._size_error

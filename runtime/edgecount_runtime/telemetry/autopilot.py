@@ -26,7 +26,6 @@ from edgecount_runtime.telemetry.gimbals import (
     stated_frame,
 )
 
-DEFAULT_MAX_AGE = 1.0
 # pymavlink would also take the name of a log to replay, or of a program to run.
 _ADDRESS = re.compile(r"(udp|udpin|udpout|tcp):[\w.-]+:(\d{1,5})|(/dev/[\w./-]+|COM\d+)(,\d+)?")
 _POSITION, _ATTITUDE = "GLOBAL_POSITION_INT", "ATTITUDE"
@@ -67,7 +66,7 @@ class Autopilot:
     def __init__(
         self,
         address: str,
-        max_age: Positive = DEFAULT_MAX_AGE,
+        max_age: Positive = 1.0,
         gimbal: Count | None = None,
         gimbal_frame: GimbalFrame | None = None,
     ) -> None:
