@@ -1,19 +1,20 @@
 """Sorting out a real folder: what is a photo to use, of which flight and site, and what is not."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
-from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime import EdgecountError
 from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude, LocalFrame
 from edgecount_runtime.images import IMAGE_SUFFIXES, is_geotiff
 from edgecount_runtime.system import sha256
@@ -132,14 +133,11 @@ def _twins(photos: list[SurveyPhoto]) -> dict[str, str]:
 
     For each, the name of the one that is kept: the widest view, and then the largest.
     """
-    alike = defaultdict(list)
-    for photo in photos:
-        alike[photo.longitude, photo.latitude, photo.heading, photo.time].append(photo)
-    takes = defaultdict(list)
-    for key, group in alike.items():
-        for photo in group if len(group) > 1 else []:
-            # With no clock or no compass, only the bytes tell a copy from the next photo.
-            takes[key, sha256(photo.path) if None in key else ""].append(photo)
+    keys = [(photo.longitude, photo.latitude, photo.heading, photo.time) for photo in photos]
+    alike, takes = Counter(keys), defaultdict(list)
+    for key, photo in zip(keys, photos, strict=True):
+        # With no clock or no compass, only the bytes tell a copy from the next photo.
+        takes[key, sha256(photo.path) if None in key and alike[key] > 1 else ""].append(photo)
     twins: dict[str, str] = {}
     for group in takes.values():
         kept = min(group, key=_narrowness)
@@ -184,8 +182,14 @@ def site_numbers(photos: list[SurveyPhoto]) -> np.ndarray:
     )
     cells, homes = np.unique((sphere * _EARTH_RADIUS / _CELL).round(), axis=0, return_inverse=True)
     near = KDTree(cells).query_pairs(_BETWEEN_SITES / _CELL, output_type="ndarray")
-    graph = sparse.coo_matrix((np.ones(len(near)), tuple(near.T)), (len(cells), len(cells)))
-    return connected_components(graph, directed=False)[1][homes.ravel()]
+    return linked_groups(len(cells), near)[homes.ravel()]
+
+
+def linked_groups(count: int, pairs: ArrayLike) -> np.ndarray:
+    """The same number for all of `count` things that pairs of indices link, directly or not."""
+    ends = np.array(pairs, int).reshape(-1, 2)
+    graph = sparse.coo_matrix((np.ones(len(ends)), tuple(ends.T)), (count, count))
+    return connected_components(graph, directed=False)[1]
 
 
 def _numbered_by_flight(photos: list[SurveyPhoto]) -> Iterable[SurveyPhoto]:

@@ -9,8 +9,7 @@ import numpy as np
 
 from edgecount.apps.surveys.merging import Merged, Sighting
 from edgecount.apps.surveys.sites import CROP, Site, crop_metres, cut
-from edgecount_runtime import Objects
-from edgecount_runtime.errors import ImageError
+from edgecount_runtime import ImageError, Objects
 from edgecount_runtime.images import open_image
 
 _ROWS = 32  # of the map, read at once

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +45,10 @@ class SurveyPhoto:
     def order(self) -> tuple[datetime, Path]:
         """A key that sorts photos as they were taken."""
         return self.time or datetime.min, self.path
+
+    def facing(self, attitude: Attitude | None) -> "SurveyPhoto":
+        """With these angles, if there are any."""
+        return replace(self, heading=attitude[0], pitch_roll=attitude[1:]) if attitude else self
 
 
 class LeftOut(NamedTuple):

@@ -5,14 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay, KDTree
 
 from edgecount.apps.surveys import fixes
 from edgecount.apps.surveys.adjustment import GPS_ERROR, Solution, Tags, adjust
 from edgecount.apps.surveys.cameras import Cameras
 from edgecount.apps.surveys.fixes import Matcher
+from edgecount.apps.surveys.folders import linked_groups
 from edgecount.apps.surveys.matching import Tie
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
 from edgecount.apps.surveys.tags import group_means, lenses_of, on_the_ground, spreads, tags_of
@@ -133,9 +132,7 @@ def _nearest(positions: np.ndarray, count: int) -> set[Pair]:
 
 
 def _blocks(count: int, ties: list[Tie]) -> np.ndarray:
-    ends = np.array([tie[:2] for tie in ties], int).reshape(-1, 2)
-    graph = sparse.coo_matrix((np.ones(len(ends)), tuple(ends.T)), (count, count))
-    return connected_components(graph, directed=False)[1]
+    return linked_groups(count, [tie[:2] for tie in ties])
 
 
 def _fix_faults(placed: Placed, positions: np.ndarray, sound: np.ndarray) -> list[str]:

@@ -78,9 +78,7 @@ def with_positions(photos: list[SurveyPhoto], path: Path) -> list[SurveyPhoto]:
         photo = replace(photo, longitude=found.longitude, latitude=found.latitude)
         if found.altitude is not None:
             photo = replace(photo, altitude=found.altitude)
-        if found.attitude:
-            photo = replace(photo, heading=found.attitude.heading, pitch_roll=found.attitude[1:])
-        return photo
+        return photo.facing(found.attitude)
 
     placed = [moved(photo) for photo in photos]
     if photos and all(new is old for new, old in zip(placed, photos, strict=True)):
@@ -109,26 +107,22 @@ def compare_with_tags(tagged: list[SurveyPhoto], moved: list[SurveyPhoto], path:
 def to_degrees(points: np.ndarray, projection: str, path: Path) -> np.ndarray:
     """N×2 of longitude and latitude, from coordinates that the file at `path` holds."""
     if not _IN_DEGREES.fullmatch(projection):
-        points = _reprojected(points, projection, path)
+        require("rasterio", "geo")
+        from edgecount_runtime.ground import reproject
+
+        try:
+            points = reproject(points, projection)
+        except ValueError as error:
+            raise EdgecountError(
+                f"{path}: cannot convert from {one_line(projection, 60)!r} ({error}); "
+                "name the projection like EPSG:4326 or WGS84 UTM 16N"
+            ) from error
     if not (np.abs(points) <= (180, 90)).all():
         raise EdgecountError(
             f"{path}: a position is not on the Earth; give longitude and then latitude, "
             "or name the right projection"
         )
     return points
-
-
-def _reprojected(points: np.ndarray, projection: str, path: Path) -> np.ndarray:
-    require("rasterio", "geo")
-    from edgecount_runtime.ground import reproject
-
-    try:
-        return reproject(points, projection)
-    except ValueError as error:
-        raise EdgecountError(
-            f"{path}: cannot convert from {one_line(projection, 60)!r} ({error}); "
-            "name the projection like EPSG:4326 or WGS84 UTM 16N"
-        ) from error
 
 
 def _attitude(yaw: float, pitch: float, roll: float) -> Attitude | None:

@@ -1,8 +1,6 @@
 """What a survey returns, and the same as GeoJSON and CSV."""
 
-import json
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +8,7 @@ from typing import Any
 from edgecount.apps.surveys.merging import ENOUGH_VIEWS
 from edgecount.apps.surveys.photos import LeftOut
 from edgecount.tables import write_csv
+from edgecount_runtime.outputs import geojson_lines
 from edgecount_runtime.system import replacing
 from edgecount_runtime.zones import spaces
 
@@ -123,22 +122,16 @@ def _kind(item: LeftOut) -> str:
 
 
 def write_objects(folder: Path, survey: Survey) -> None:
-    _write_geojson(folder / "objects.geojson", survey.objects)
-    _write_geojson(folder / "doubtful.geojson", survey.doubtful)
-    write_csv(folder / "objects.csv", _COLUMNS, map(_row, survey.objects))
+    about = {"labelled_by": survey.model["model"], "licence": survey.model["licence"]}
+    for name, items in {"objects": survey.objects, "doubtful": survey.doubtful}.items():
+        points = (((item.longitude, item.latitude), item.properties()) for item in items)
+        with replacing(folder / f"{name}.geojson") as scratch, scratch.open("w") as file:
+            file.writelines(geojson_lines(points, about))
+    rows = (_row(item) | about for item in survey.objects)
+    write_csv(folder / "objects.csv", (*_COLUMNS, "licence"), rows)
 
 
 def _row(item: SurveyObject) -> dict[str, Any]:
     row = {key: value for key, value in item.properties().items() if key != "zones"}
     row |= {"longitude": item.longitude, "latitude": item.latitude}
     return row | {"photos": "; ".join(item.photos), "zone": "; ".join(item.zones)}
-
-
-def _write_geojson(path: Path, objects: Iterable[SurveyObject]) -> None:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-        file.write('{"type": "FeatureCollection", "features": [')
-        for index, item in enumerate(objects):
-            point = {"type": "Point", "coordinates": [item.longitude, item.latitude]}
-            feature = {"type": "Feature", "geometry": point, "properties": item.properties()}
-            file.write(("," if index else "") + "\n" + json.dumps(feature))
-        file.write("\n]}\n")

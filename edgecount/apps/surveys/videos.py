@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -53,9 +52,7 @@ def video_photos(
             focal_length=focal_pixels(cue.focal_length, size) if cue.focal_length else None,
             time=cue.time,
         )
-        if cue.attitude:
-            photo = replace(photo, heading=cue.attitude.heading, pitch_roll=cue.attitude[1:])
-        photos.append(photo)
+        photos.append(photo.facing(cue.attitude))
     gaps = zip(frames["gaps"].tolist(), frames["reasons"].tolist(), strict=True)
     return photos, [LeftOut(f"{name}#t={a:.2f},{b:.2f}", reason) for (a, b), reason in gaps]
 
@@ -64,39 +61,36 @@ def _extract(
     path: Path, log: FlightLog, folder: Path, advance: Callable[[float], None]
 ) -> dict[str, list]:
     taken: list[tuple[float, int, int]] = []
-    gaps, odometer, last, reached = _Gaps(), _Odometer(), None, 0.0
+    gaps: list[list[float]] = []
+    reasons: list[str] = []
+
+    def add_gap(start: float, end: float, reason: str) -> None:
+        if reasons[-1:] == [reason] and start - gaps[-1][1] <= 1:
+            gaps[-1][1] = end
+        else:
+            gaps.append([start, end])
+            reasons.append(reason)
+
+    odometer, last, reached = _Odometer(), None, 0.0
     for frame in read_video(path, _RATE):
         advance(min(frame.elapsed / (log.cues[-1].end or 1), 1))
         reached = frame.elapsed
         if isinstance(frame, Gap):
             reached = frame.until or reached
-            gaps.add(frame.elapsed, reached, frame.reason)
+            add_gap(frame.elapsed, reached, frame.reason)
         elif frame.damaged:
-            gaps.add(reached, reached, "the picture is garbled")
+            add_gap(reached, reached, "the picture is garbled")
         elif (cue := log.at(reached)) is None:
-            gaps.add(reached, reached, "the .SRT file gives no position for this part")
+            add_gap(reached, reached, "the .SRT file gives no position for this part")
         elif odometer.has_moved_on(frame.pixels) or last is None or _moved(last, cue):
             jpeg = cv2.imencode(".jpg", frame.pixels, (cv2.IMWRITE_JPEG_QUALITY, 95))[1]
             write_file(_frame_path(folder, reached), jpeg.tobytes())
             taken.append((reached, frame.pixels.shape[1], frame.pixels.shape[0]))
             last, odometer.way = cue, np.zeros(2)
     if log.cues[-1].end > reached + _LAST_CUE:
-        gaps.add(reached, log.cues[-1].end, "the video ends before its .SRT file; copy it again")
+        add_gap(reached, log.cues[-1].end, "the video ends before its .SRT file; copy it again")
     digests = [sha256(_frame_path(folder, row[0])) for row in taken]
-    return {"taken": taken, "digests": digests, "gaps": gaps.spans, "reasons": gaps.reasons}
-
-
-class _Gaps:
-    def __init__(self) -> None:
-        self.spans: list[list[float]] = []
-        self.reasons: list[str] = []
-
-    def add(self, start: float, end: float, reason: str) -> None:
-        if self.reasons[-1:] == [reason] and start - self.spans[-1][1] <= 1:
-            self.spans[-1][1] = end
-        else:
-            self.spans.append([start, end])
-            self.reasons.append(reason)
+    return {"taken": taken, "digests": digests, "gaps": gaps, "reasons": reasons}
 
 
 class _Odometer:

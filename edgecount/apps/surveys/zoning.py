@@ -10,9 +10,8 @@ import numpy as np
 
 from edgecount.apps.surveys.positions import to_degrees
 from edgecount.apps.surveys.sites import Site
-from edgecount_runtime import Objects
+from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.bundle import ObjectClass
-from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.ground import LocalFrame
 from edgecount_runtime.zones import Bays, Polygons, Zone, Zones, report_zone
 

@@ -1,7 +1,9 @@
-"""Where results go: label files, pictures, video and MQTT. Each is imported on first use."""
+"""Where results go: label files, pictures, video and MQTT. Most are imported on first use."""
 
 from typing import TYPE_CHECKING
 
+from edgecount_runtime.outputs.geojson import geojson_lines
+from edgecount_runtime.outputs.text import printable, spreadsheet_text
 from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
@@ -9,7 +11,6 @@ if TYPE_CHECKING:
     from edgecount_runtime.outputs.frame_files import HeatMapFiles, PointFiles
     from edgecount_runtime.outputs.mqtt import MqttPublisher, parse_address
     from edgecount_runtime.outputs.points import PointsWriter, object_lines
-    from edgecount_runtime.outputs.text import printable, spreadsheet_text
     from edgecount_runtime.outputs.video import AnnotatedVideo
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "MqttPublisher",
     "PointFiles",
     "PointsWriter",
+    "geojson_lines",
     "object_lines",
     "parse_address",
     "printable",
@@ -35,8 +37,6 @@ __getattr__ = lazy_names(
         "parse_address": "mqtt",
         "PointsWriter": "points",
         "object_lines": "points",
-        "printable": "text",
-        "spreadsheet_text": "text",
         "AnnotatedVideo": "video",
     },
 )

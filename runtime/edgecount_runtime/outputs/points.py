@@ -44,11 +44,25 @@ class PointsWriter:
             raise ImageError(f"{path} is not written: this count has no positions")
         files = {path: partial(object_lines, objects, self._classes)}
         if result.map_points is not None:
-            lines = partial(geojson_lines, result.map_points, objects, self._classes, self._about)
-            files[self._folder / f"{name}.geojson"] = lines
+            files[self._folder / f"{name}.geojson"] = partial(
+                self._geojson, result.map_points, objects
+            )
         for path, lines in files.items():
             self._write(name, path, lines)
         return list(files)
+
+    def _geojson(self, degrees: Iterable[Sequence[float]], objects: Objects) -> Iterator[str]:
+        def properties(index: int) -> dict[str, object]:
+            x, y = objects.xy[index].round(2).tolist()
+            sides = objects.size[index].tolist()
+            width, height = (round(side, 2) if math.isfinite(side) else None for side in sides)
+            name, score = (
+                self._classes[objects.class_id[index]],
+                round(float(objects.score[index]), 3),
+            )
+            return {"x": x, "y": y, "class": name, "score": score, "width": width, "height": height}
+
+        return geojson_lines(((at, properties(n)) for n, at in enumerate(degrees)), self._about)
 
     def _write(self, name: str, path: Path, lines: Callable[[], Iterable[str]]) -> None:
         if not self._overwrite and path.is_file():

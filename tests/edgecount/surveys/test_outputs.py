@@ -42,6 +42,9 @@ def test_the_command_prints_what_it_writes(cli, peaks_bundle, baseline, photos, 
         rows = list(csv.DictReader(file))
     assert len(rows) == len(points) and not any(row["photos"].startswith("=") for row in rows)
 
+    collection = json.loads((tmp_path / "out/objects.geojson").read_text())
+    assert collection["licence"] == rows[0]["licence"] == record["licence"]
+
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert page.count("<figure") == record["count"] + record["doubtful"]
     assert "<script>.jpg" not in page and "<b>3" not in page and "&lt;script&gt;.jpg" in page
