@@ -23,13 +23,13 @@ import numpy as np
 from scipy.io import loadmat
 
 import edgecount
-from edgecount.adapting.footage import spread
+from edgecount.adapting import spread
 from edgecount.data import mark_model_labelled, read_dataset, write_sample
 from edgecount_runtime import Objects, load
 from edgecount_runtime.images import list_images, read_image
 from edgecount_runtime.metrics import counted_blocks
-from edgecount_runtime.streams import recorded_frames
 from edgecount_runtime.system.opencv import silence_opencv
+from edgecount_runtime.video import recorded_frames
 
 EARLIER, MOST_FRAMES, EXAMPLES = 0.6, 100, 2
 LONDON = {  # the clips of each camera, in order of time

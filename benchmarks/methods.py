@@ -19,8 +19,9 @@ import numpy as np
 from adapting import CASES, EARLIER, EXAMPLES
 
 import edgecount
-from edgecount.adapting.subject import TeacherFiles, choose_subject
-from edgecount.checkpoint import load_checkpoint
+from edgecount.adapting.options import LabelOptions
+from edgecount.adapting.start import StartingModel
+from edgecount.adapting.task import choose_task
 from edgecount.data import Dataset, Sample, read_dataset, write_sample
 from edgecount.studies.methods import Estimate, Estimator, Task, zhang
 from edgecount.studies.methods.exemplars import matcher
@@ -49,10 +50,10 @@ def images_of(folder: Path) -> list[Sample]:
 
 
 def teacher(examples: Dataset) -> Estimator:
-    start = load_checkpoint("vehicles-open")
-    subject = choose_subject(start, TeacherFiles(), [], None, examples, None, None)
-    subject.teacher  # noqa: B018 (this fits it)
-    return lambda sample: Estimate(count=len(subject.label(subject.pixels(sample.image)).objects))
+    options = LabelOptions()
+    task = choose_task(StartingModel(options.init), options, [], None, examples, None)
+    task.teacher  # noqa: B018 (this fits it)
+    return lambda sample: Estimate(count=len(task.label(task.pixels(sample.image)).objects))
 
 
 def report(name: str, scored: list[Sample], fit: Callable[..., Estimator], *given: object) -> None:

@@ -1,7 +1,7 @@
 """Before and after, on the frames that were held out: the figures, the verdict and the page."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,19 +9,16 @@ import cv2
 import msgspec
 import numpy as np
 
-from edgecount.adapting.footage import spread
-from edgecount.adapting.subject import LabelTask
-from edgecount.checkpoint import readout_of
+from edgecount.adapting.start import MEMORY, StartingModel, load_anyway
+from edgecount.adapting.training_set import TrainingSet
 from edgecount.data import Sample
-from edgecount.training.validation import predict_maps
-from edgecount_runtime import load
-from edgecount_runtime.bundle import PeakDecoder
-from edgecount_runtime.detection import cell_coverage, points_within
+from edgecount_runtime import BundleError, Counter, load
 from edgecount_runtime.images import Scaling, read_image
-from edgecount_runtime.metrics import counted_blocks
+from edgecount_runtime.metrics import counted_blocks, match_points
 from edgecount_runtime.outputs.pages import write_page
 
 _SHOWN, _PICTURE_WIDTH = 8, 900
+_SAME_PLACE = 16  # of the network's pixels, within which two finds are one object
 
 
 class Score(msgspec.Struct):
@@ -40,90 +37,120 @@ class Comparison(msgspec.Struct):
     labelled: list[int]
     before: Score
     after: Score
-    earlier: Score | None = None
+    earlier: Score | None
+    changed: list[int]  # in each frame, masked places too: objects that only one of the two finds
+    held_out: bool  # false for a person's frames that were learnt from, and refute the new model
 
     @property
-    def improved(self) -> bool:
-        return self.after.mae < self.before.mae
+    def outcome(self) -> str:
+        """Agreeing with the teacher is no proof of counting well, so that decides nothing."""
+        if self.scored_against != "people":
+            return "undecided"
+        gain = self.before.mae - self.after.mae
+        return "better" if gain > 0 else "worse" if gain < 0 else "no better"
 
     @property
-    def replaces(self) -> bool:
+    def improved(self) -> bool | None:
+        return None if self.outcome == "undecided" else self.outcome == "better"
+
+    @property
+    def beats_earlier(self) -> bool:
         return self.earlier is None or self.after.mae < self.earlier.mae
 
     @property
+    def replaces(self) -> bool:
+        return self.outcome != "worse" and self.beats_earlier
+
+    @property
     def verdict(self) -> str:
-        judge = "a person's" if self.scored_against == "people" else "the teacher's"
-        frames = f"{len(self.images)} held-out frame{'s' * (len(self.images) > 1)}"
-        text = (
-            f"The new model is {'better' if self.improved else 'no better'} than "
-            f"{self.before.model}: MAE {self.after.mae:.2f} against {self.before.mae:.2f}, "
-            f"on {frames} with {judge} labels."
-        )
-        if self.earlier and not self.replaces:
+        kind = "held-out" if self.held_out else "training"
+        frames = f"{len(self.images)} {kind} frame{'s' * (len(self.images) > 1)}"
+        if self.outcome == "undecided":
+            text = (
+                f"Whether the new model is better than {self.before.model} is undecided, since no "
+                f"held-out frame has a person's labels. The two differ in {sum(self.changed)} "
+                f"objects on {frames}."
+            )
+        else:
+            text = (
+                f"The new model is {self.outcome} than {self.before.model}: MAE "
+                f"{self.after.mae:.2f} against {self.before.mae:.2f}, on {frames} with a person's "
+                "labels."
+            )
+        if self.earlier and not self.beats_earlier:
             text += f" It does not beat {self.earlier.model} ({self.earlier.mae:.2f}), which stays."
         return text
 
 
-class Seen(NamedTuple):
-    """What a model made of each frame, inside its labelled region."""
+class _Seen(NamedTuple):
+    """What a model made of each frame. The score is of the labelled part alone."""
 
     score: Score
     points: list[np.ndarray]
+    totals: list[float]
+    scale: float
 
 
-def seen_by_bundle(bundle: str | Path, name: str, frames: Sequence[Sample]) -> Seen:
-    """Through the runtime, as a device would count."""
-    with load(bundle, max_memory="2G") as counter:
-
-        def look(frame: Sample, region: np.ndarray | None) -> tuple[float, np.ndarray]:
-            result = counter.count(frame.image)
-            points = np.zeros((0, 2)) if result.points is None else result.points
-            return counted_blocks(result, region).sum(), points
-
-        return _seen(name, frames, look)
-
-
-def seen_by_start(subject: LabelTask, name: str, frames: Sequence[Sample]) -> Seen:
-    """For a starting checkpoint, which has no bundle."""
-    network, metadata = subject.start.network, subject.start.metadata
-    readout = readout_of(metadata.readout, metadata.peak_threshold)
-
-    def look(frame: Sample, region: np.ndarray | None) -> tuple[float, np.ndarray]:
-        pixels = subject.pixels(frame.image)
-        maps, weights = predict_maps(network, pixels), np.ones(1)
-        if region is not None:
-            scaled = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
-            weights = readout.weights(cell_coverage(scaled, network.stride))
-        points = np.zeros((0, 2))
-        if "score" in maps:
-            points = PeakDecoder(metadata.peak_threshold).objects(maps, network.stride).xy
-        return (readout.cells(maps) * weights).sum(), points * frame.width / pixels.shape[1]
-
-    return _seen(name, frames, look)
+def compare(
+    start: StartingModel, new: Path, output: Path, training_set: TrainingSet, page: Path
+) -> Comparison:
+    """Score the bundle `new` against the starting model and any at `output`, and write the page."""
+    held_out = training_set.held_out
+    # Too few to hold any out, a person's frames cannot show a gain, but they can show harm.
+    people = [frame for frame in training_set.training if not frame.model_labelled]
+    trials = [people, held_out] if people and held_out[0].model_labelled else [held_out]
+    with start.counter() as old, load_anyway(new) as adapted:
+        for frames in trials:
+            before, after = _seen(old, start.name, frames), _seen(adapted, new.name, frames)
+            if after.score.mae > before.score.mae:
+                break
+    comparison = Comparison(
+        "teacher" if frames[0].model_labelled else "people",
+        [frame.image.name for frame in frames],
+        [len(frame.points) for frame in frames],
+        *(before.score, after.score, _earlier(output, frames)),
+        changed=[_changed(before, after, index) for index in range(len(frames))],
+        held_out=frames is held_out,
+    )
+    _write_page(page, comparison, frames, before, after)
+    return comparison
 
 
-def _seen(
-    name: str,
-    frames: Sequence[Sample],
-    look: Callable[[Sample, np.ndarray | None], tuple[float, np.ndarray]],
-) -> Seen:
-    counts, points = [], []
+def _earlier(output: Path, frames: Sequence[Sample]) -> Score | None:
+    try:
+        with load(output, max_memory=MEMORY) as counter:
+            return _seen(counter, f"the earlier {output.resolve().name}", frames).score
+    except BundleError:  # there is none, or none worth keeping
+        return None
+
+
+def _seen(counter: Counter, name: str, frames: Sequence[Sample]) -> _Seen:
+    counts, points, totals = [], [], []
     for frame in frames:
-        region = frame.region()
-        count, found = look(frame, region)
-        counts.append(float(count))
-        points.append(points_within(found.clip(0, (frame.width - 1, frame.height - 1)), region))
+        result = counter.count(frame.image)
+        counts.append(float(counted_blocks(result, frame.region()).sum()))
+        points.append(np.zeros((0, 2)) if result.points is None else result.points)
+        totals.append(result.count)
     errors = np.subtract(counts, [len(frame.points) for frame in frames])
-    return Seen(Score(name, float(np.abs(errors).mean()), counts), points)
+    return _Seen(Score(name, float(np.abs(errors).mean()), counts), points, totals, result.scale)
 
 
-def write_comparison(
-    path: Path, comparison: Comparison, frames: Sequence[Sample], before: Seen, after: Seen
+def _changed(before: _Seen, after: _Seen, index: int) -> int:
+    """For models that find no positions, it is the difference of their counts."""
+    old, new = before.points[index], after.points[index]
+    shared = len(match_points(old, new, _SAME_PLACE / after.scale)[0])
+    gap = abs(before.totals[index] - after.totals[index])
+    return max(len(old) + len(new) - 2 * shared, round(gap))
+
+
+def _write_page(
+    path: Path, comparison: Comparison, frames: Sequence[Sample], before: _Seen, after: _Seen
 ) -> None:
     """A page that needs no other file and no script. It shows the frames themselves."""
+    most_changed = sorted(range(len(frames)), key=lambda index: -comparison.changed[index])
     shown = [
         {"index": index, "frame": frames[index], "picture": _picture(frames[index])}
-        for index in spread(range(len(frames)), _SHOWN)
+        for index in most_changed[:_SHOWN]
     ]
     template = Path(__file__).with_name("comparison.html")
     write_page(path, template, comparison=comparison, shown=shown, before=before, after=after)

@@ -1,8 +1,11 @@
 """Folders, videos and orthomosaics as still frames, and choosing the varied ones among them."""
 
+import logging
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -18,16 +21,20 @@ from edgecount_runtime.images import (
     OpenedImage,
     Scaling,
     image_size,
+    list_images,
     open_image,
     read_image,
 )
-from edgecount_runtime.streams import Frame, recorded_frames
 from edgecount_runtime.system import write_file
+from edgecount_runtime.video import Frame, Gap, read_video
 from edgecount_runtime.zones import ZoneRaster, Zones
+
+log = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 
-VIDEO_SUFFIXES = (".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".ts", ".webm")
+_VIDEO_SUFFIX = re.compile(r"\.(avi|h26[45]|hevc|m2ts|m4v|mkv|mov|mp4|mpe?g|m?ts|webm|wmv)", re.I)
+_NAMED_GAPS = 5  # of one video
 MOST_CANDIDATES, DEFAULT_FRAMES, _FEWEST_FRAMES = 200, 60, 8
 _LIVE = re.compile(r"(rtsps?|rtmp|https?|udp):/|/dev/video", re.IGNORECASE)
 _VIDEO_RATE = 2.0  # frames a second; closer ones teach the same thing twice
@@ -76,8 +83,9 @@ def files_of(source: Path, outputs: Sequence[Path] = ()) -> dict[str, Path]:
     if not source.is_dir():
         raise EdgecountError(f"{source}: no such file or folder; give images or a video")
     folder = images if (images := child(source, "images")).is_dir() else source
-    videos = [path for path in folder.glob("[!.]*") if path.suffix.lower() in VIDEO_SUFFIXES]
-    files = images_in(folder) | {path.stem: path for path in sorted(videos, key=natural_order)}
+    with videos_unlogged():
+        files = images_in(folder)
+    files |= _videos_in(folder, files)
     ours = [path.resolve() for path in outputs if folder.resolve() in path.resolve().parents]
     files = {n: p for n, p in files.items() if not any(map(p.resolve().is_relative_to, ours))}
     if not files:
@@ -85,17 +93,56 @@ def files_of(source: Path, outputs: Sequence[Path] = ()) -> dict[str, Path]:
     return files
 
 
+def _videos_in(folder: Path, images: Iterable[str]) -> dict[str, Path]:
+    """A video that shares its name with another file is told apart by its suffix."""
+    named = (path for path in folder.rglob("*") if _VIDEO_SUFFIX.fullmatch(path.suffix))
+    paths = sorted(
+        (path.relative_to(folder) for path in named if path.is_file()), key=natural_order
+    )
+    shown = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+    stems = [path.with_suffix("").as_posix() for path in shown]
+    uses = Counter(name.casefold() for name in (*images, *stems))
+    return {
+        stem if uses[stem.casefold()] == 1 else path.as_posix(): folder / path
+        for stem, path in zip(stems, shown, strict=True)
+    }
+
+
+@contextmanager
+def unlogged(logger: str, words: str) -> Iterator[None]:
+    """Drop a logger's lines that hold these words."""
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return words not in record.getMessage()
+
+    logging.getLogger(logger).addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        logging.getLogger(logger).removeFilter(is_wanted)
+
+
+def videos_unlogged() -> AbstractContextManager[None]:
+    """Listing a folder's images warns that its videos are passed over, but here they are used."""
+    return unlogged(list_images.__module__, "is a video file")
+
+
 def shots_of(
-    files: dict[str, Path], scratch: Path, zones: Zones | None = None, gsd: float | None = None
+    files: dict[str, Path],
+    scratch: Path,
+    zones: Zones | None = None,
+    gsd: float | None = None,
+    missing: list[str] | None = None,
 ) -> list[Shot]:
     """Frames in order of time. Videos and very large images are cut up, into `scratch`.
 
     `gsd` is the model's, which says how large an image on a map will be once it is rescaled.
+    `missing` gets a line for each video of which a part gave no frames.
     """
     shots = []
     for name, path in files.items():
         if path.suffix.lower() not in IMAGE_SUFFIXES:
-            frames = video_frames(name, path, scratch, MOST_CANDIDATES)
+            frames = video_frames(name, path, scratch, MOST_CANDIDATES, missing)
             shots += [_whole_shot(*frame, zones) for frame in frames.items()]
             continue
         with open_image(path) as opened:
@@ -103,6 +150,8 @@ def shots_of(
             whole, pixels = Shot(name, path, _layout(opened, zones)), opened.width * opened.height
         fits = pixels * max(factor, 0.25) ** 2 <= _MOST_WHOLE
         shots += [whole] if fits else _pieces(whole, factor, scratch)
+    if shared := [name for name, uses in Counter(s.name for s in shots).items() if uses > 1]:
+        raise EdgecountError(f"two frames would both be labelled as {shared[0]}; rename that file")
     return shots
 
 
@@ -138,11 +187,13 @@ def _layout(opened: OpenedImage, zones: Zones | None) -> ZoneRaster | None:
     return zones.place(opened.source(1.0), opened.raster.ground if opened.raster else None)
 
 
-def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, Path]:
+def video_frames(
+    name: str, video: Path, folder: Path, most: int, missing: list[str] | None = None
+) -> dict[str, Path]:
     """Evenly spaced frames, in one pass: the spacing doubles whenever there are too many."""
     kept: list[Path] = []
     spacing = 1
-    for index, frame in enumerate(_frames_of(video)):
+    for index, frame in enumerate(_frames_of(video, [] if missing is None else missing)):
         if index % spacing:
             continue
         kept.append(save_jpeg(folder / f"{name}-{frame.number:06d}.jpg", frame.pixels))
@@ -150,14 +201,26 @@ def video_frames(name: str, video: Path, folder: Path, most: int) -> dict[str, P
             for path in kept[1::2]:
                 path.unlink()
             kept, spacing = kept[::2], 2 * spacing
-    return {path.stem: path for path in kept}
+    return {path.relative_to(folder).with_suffix("").as_posix(): path for path in kept}
 
 
-def _frames_of(video: Path) -> Iterator[Frame]:
-    try:
-        yield from recorded_frames(video, _VIDEO_RATE)
-    except EdgecountError as error:  # only `watch` takes raw frames
-        raise EdgecountError(str(error).partition(", or for raw frames")[0]) from error
+def _frames_of(video: Path, missing: list[str]) -> Iterator[Frame]:
+    spans: list[list[float]] = []
+    was_whole = True
+    for item in read_video(video, _VIDEO_RATE):
+        if isinstance(item, Frame) and not item.damaged:
+            was_whole = True
+            yield item
+            continue
+        if was_whole:
+            spans.append([item.elapsed, item.elapsed])
+        until = item.until if isinstance(item, Gap) else None
+        spans[-1][1], was_whole = until or item.elapsed + 1 / _VIDEO_RATE, False
+    if spans:
+        named = ", ".join(f"{start:.1f} to {end:.1f} s" for start, end in spans[:_NAMED_GAPS])
+        more = f", and {len(spans) - _NAMED_GAPS} more parts" * (len(spans) > _NAMED_GAPS)
+        missing.append(f"{video} has no whole frames from {named}{more}")
+        log.warning("%s", missing[-1])
 
 
 def _pieces(shot: Shot, factor: float, folder: Path) -> Iterator[Shot]:

@@ -10,7 +10,7 @@ import numpy as np
 from edgecount.adapting.footage import Shot, shots_of
 from edgecount.data import Sample
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.images import holdout
+from edgecount_runtime.images import hold_out
 from edgecount_runtime.system import write_file
 from edgecount_runtime.zones import Zones
 
@@ -19,7 +19,7 @@ _HELD_OUT = 0.25
 TOO_FEW = "there are too few frames to learn from some and be judged on others; give more"
 
 
-def hold_out(frames: Sequence[Sample], examples: int) -> tuple[list[Sample], list[Sample]]:
+def judging_split(frames: Sequence[Sample], examples: int) -> tuple[list[Sample], list[Sample]]:
     """Keep the latest frames back, since a frame's neighbours are nearly the same picture.
 
     A person's frames judge if there are enough. `examples` more images will be learnt from.
@@ -28,7 +28,7 @@ def hold_out(frames: Sequence[Sample], examples: int) -> tuple[list[Sample], lis
     taught = [frame for frame in frames if frame.model_labelled]
     judges = people if len(people) >= FEWEST_TO_JUDGE or not taught else taught
     share = max(_HELD_OUT, 2 / len(judges)) if len(judges) >= FEWEST_TO_JUDGE else _HELD_OUT
-    held = holdout.hold_out(judges, share)[1]
+    held = hold_out(judges, share)[1]
     training = [frame for frame in frames if frame not in held]
     if not held or not (training or examples):
         raise EdgecountError(TOO_FEW)

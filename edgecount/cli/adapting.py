@@ -12,6 +12,7 @@ from edgecount.cli.options import Classes, Json, Output, Readout, Scale, class_l
 from edgecount.cli.output import EXIT_CHECK_FAILED, fail, print_json, print_written
 from edgecount.cli.training import Minutes, Seed, Steps, check_one_budget, check_share
 from edgecount.tables import printable
+from edgecount_runtime.bundle import DEFAULT_MODEL
 
 Examples = Annotated[
     Path | None,
@@ -33,8 +34,8 @@ def label(
     output: Output,
     examples: Examples = None,
     init: Annotated[
-        str, typer.Option(metavar="MODEL", help="The model that gives a second opinion.")
-    ] = "vehicles-open",
+        str, typer.Option(metavar="MODEL", help="The model whose finds the teacher corrects.")
+    ] = DEFAULT_MODEL,
     frames: Annotated[int, typer.Option(min=1, metavar="N", help="The most to label.")] = 60,
     zones: Zones = None,
     scale: Scale = None,
@@ -57,6 +58,8 @@ def label(
         f"Labelled {result.objects} objects in {result.images} frames, "
         f"and masked {result.doubts} doubtful places"
     )
+    for line in result.missing:
+        print(printable(line))
     print_written(result.folder)
 
 
@@ -68,7 +71,7 @@ def adapt(
     output: Output,
     init: Annotated[
         str, typer.Option(metavar="MODEL", help="A checkpoint or a shipped name to start from.")
-    ] = "vehicles-open",
+    ] = DEFAULT_MODEL,
     examples: Examples = None,
     zones: Zones = None,
     minutes: Minutes = None,
@@ -121,8 +124,14 @@ def adapt(
         print_json(result.record())
     else:
         print(printable(result.comparison.verdict), result.report.verdict, sep="\n")
+        for line in result.missing:
+            print(printable(line))
         for path in filter(None, (result.labels, result.page, result.bundle)):
             print_written(path)
+    if result.comparison.outcome == "worse":
+        fate = "was kept" if result.comparison.earlier else "was not written"
+        problem = f"the new model is worse on a person's labels, so {output} {fate}"
+        fail(f"{problem}; keep {init}, or label more frames and train longer", EXIT_CHECK_FAILED)
     if not result.at_output:
         problem = f"{output} is as good as the new model, and was kept; remove it to replace it"
         fail(problem, EXIT_CHECK_FAILED)
@@ -136,7 +145,7 @@ def studio(
     ],
     model: Annotated[
         str, typer.Option("--model", "-m", metavar="MODEL", help="Whose counts to show.")
-    ] = "vehicles-open",
+    ] = DEFAULT_MODEL,
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="By default, any that is free.")
     ] = 0,

@@ -67,7 +67,7 @@ def attribute_loss(maps: NamedMaps, attributes: torch.Tensor, weight: torch.Tens
 
 
 def distillation_loss(student: NamedMaps, teacher: NamedMaps, weight: torch.Tensor) -> torch.Tensor:
-    """Match a teacher's maps in every cell, labelled or not."""
+    """Match a teacher's maps, whatever the labels say."""
     density = teacher["density"].clamp(min=0)
     loss = density_loss(student["density"], density, weight)
     if "score" in teacher:

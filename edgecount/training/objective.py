@@ -26,6 +26,7 @@ class Objective:
     quantization_aware: bool = False
     consistency: float = 0.0  # the weight of `consistency_loss`
     by_peaks: bool = False  # whether the count will come from the score, so that it matters most
+    hold: bool = False  # whether a teacher has a say only in masked cells, and not half in all
 
     def __post_init__(self) -> None:
         if self.loss not in LOSSES:
@@ -56,7 +57,9 @@ class Objective:
         fit = self.against_labels(output, network.head, truth)
         if teacher is not None and taught is not None:
             shared = _shared_maps(network.head, teacher.head, taught)
-            fit = (fit + distillation_loss(network.head.named(output), shared, truth.emphasis)) / 2
+            weight = truth.emphasis * (1 - truth.labelled) if self.hold else truth.emphasis
+            fit = fit + distillation_loss(network.head.named(output), shared, weight)
+            fit = fit if self.hold else fit / 2
         background = truth.labelled * (truth.density == 0)
         return (fit + unsteadiness) / len(image), (output[0].detach() * background).sum(
             dim=(1, 2, 3)

@@ -7,9 +7,15 @@ import numpy as np
 import pytest
 
 import edgecount
-from edgecount.adapting.frames import fitted, hold_out
-from edgecount.adapting.start import load_start
-from edgecount.data import Sample, read_dataset
+from edgecount.adapting import tuning
+from edgecount.adapting.frames import fitted, judging_split
+from edgecount.adapting.options import AdaptOptions
+from edgecount.adapting.start import StartingModel
+from edgecount.adapting.task import choose_task
+from edgecount.adapting.training_set import gather
+from edgecount.checkpoint import load_checkpoint
+from edgecount.cli import adapting
+from edgecount.data import Sample, mark_model_labelled, mark_reviewed, read_dataset
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import match_points
@@ -57,10 +63,15 @@ def test_it_learns_a_new_kind_of_object_from_two_images(parts):
 
 
 def test_the_page_says_what_the_latest_frames_were_scored_against(parts):
-    assert parts.passed and parts.comparison.improved
+    comparison, record = parts.comparison, parts.record()
+    assert parts.passed and comparison.after.mae < comparison.before.mae
+    assert (record["outcome"], record["improved"]) == ("undecided", None)
+    assert "undecided" in comparison.verdict
     assert parts.comparison.images == ["tray-8.png", "tray-9.png"]
     page = parts.page.read_text()
     assert "agreement with the teacher" in page and "<b>" not in page and "&lt;b&gt;parts" in page
+    most_changed = comparison.images[int(np.argmax(comparison.changed))]
+    assert page.index(f"<h2>{most_changed}") == page.index("<h2>") < page.index("<table>")
     assert parts.checkpoint.is_file() and not list(parts.page.parent.glob("training-*"))
 
 
@@ -76,6 +87,46 @@ def test_a_worse_model_does_not_replace_a_good_one(parts, checkpoint, cli, tmp_p
     assert (record["scored_against"], record["labels"], record["passed"]) == ("people", None, False)
     assert (good / "manifest.json").read_bytes() == (parts.bundle / "manifest.json").read_bytes()
     assert Path(record["bundle"], "manifest.json").is_file()
+
+
+@pytest.mark.parametrize("by_a_person", [6, 2])
+def test_a_model_that_is_worse_on_a_persons_labels_is_not_the_result(
+    by_a_person, lots, checkpoint, tmp_path, monkeypatch, capsys
+):
+    """Two frames are too few to hold any out, and still enough to refute it."""
+    data = shutil.copytree(lots / "train", tmp_path / "data")
+    mark_model_labelled(data, "a model")
+    for image in sorted(data.glob("images/*"))[:by_a_person]:
+        mark_reviewed(data, image)
+
+    def blinded(training_set, task, options, work):
+        model, path = load_checkpoint(checkpoint), work / "training" / "blind.safetensors"
+        model.metadata.readout, model.metadata.peak_threshold = "peaks", 0.999
+        model.save(path)
+        return path
+
+    monkeypatch.setattr("edgecount.adapting.run.learn", blinded)
+    with pytest.raises(SystemExit) as stopped:
+        adapting.adapt(data, tmp_path / "lot", init=str(checkpoint), target=["onnx"], as_json=True)
+    record = json.loads(capsys.readouterr().out)
+    assert stopped.value.code == 3 and not (tmp_path / "lot").exists()
+    assert (record["outcome"], record["passed"], record["improved"]) == ("worse", False, False)
+    assert record["held_out"] == (by_a_person == 6) and Path(record["bundle"]).name == "rejected"
+
+
+def test_training_goes_on_past_a_damaged_resume_file(lots, checkpoint, tmp_path, monkeypatch):
+    def killed(student, data, schedule, output, teacher):
+        output.with_name(f"{output.name}.resume").write_bytes(bytes(99))
+        raise KeyboardInterrupt
+
+    options, data = AdaptOptions(init=checkpoint, steps=1), read_dataset(lots)
+    task = choose_task(StartingModel(checkpoint), options, [], data, None, None)
+    arguments = gather(task, data, None, None), task, options, tmp_path
+    monkeypatch.setattr("edgecount.adapting.training_set._REHEARSAL_SCENES", 2)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(tuning, "run_job", killed)
+        tuning.learn(*arguments)
+    assert load_checkpoint(tuning.learn(*arguments)).metadata.readout == "peaks"
 
 
 def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
@@ -94,8 +145,9 @@ def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
     assert result.comparison.images == ["000004.jpg", "000005.jpg"] and result.report.pruning
     scene = car_park()
     with load(output) as counter:
-        found = counter.count(scene.image).objects.xy
-    cars = scene.boxes[:, :2]
+        counted = counter.count(scene.image)
+    found, cars = counted.objects.xy, scene.boxes[:, :2]
+    assert counted.count == len(found) == pytest.approx(len(cars), rel=0.3)
     assert len(match_points(found, cars, 12)[0]) > 0.8 * max(len(cars), len(found))
 
 
@@ -106,7 +158,7 @@ def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
 def test_the_latest_frames_judge_and_a_persons_come_first(authors, held):
     blank = Sample(Path(), 8, 8, np.zeros((0, 2)))
     frames = [replace(blank, model_labelled=author == "t") for author in authors]
-    training, judges = hold_out(frames, examples=0)
+    training, judges = judging_split(frames, examples=0)
     assert [frames.index(frame) for frame in judges] == held
     assert len(training) == len(frames) - len(held)
 
@@ -158,4 +210,4 @@ def test_a_mistake_is_named_before_the_teacher_is_asked(
 
 
 def test_an_adapted_bundle_can_be_started_from(parts):
-    assert load_start(parts.bundle).network.head.classes == ("part",)
+    assert StartingModel(parts.bundle).network.head.classes == ("part",)

@@ -2,29 +2,33 @@
 
 import hashlib
 import logging
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from edgecount.adapting.footage import spread
-from edgecount.adapting.frames import FEWEST_TO_JUDGE, hold_out
-from edgecount.checkpoint import Checkpoint
+from edgecount.adapting.frames import FEWEST_TO_JUDGE, judging_split
+from edgecount.adapting.options import LabelOptions
+from edgecount.adapting.review import Review, sides
+from edgecount.adapting.start import StartingModel, are_vehicles
 from edgecount.data import Dataset, Sample
 from edgecount.data.classes import translate_classes
-from edgecount.networks import CountingNetwork
 from edgecount.scenes import CLASSES
 from edgecount.teacher import Backbone, Labels, Teacher, load_backbone, load_head
 from edgecount.teacher.backbone import PROVENANCE
 from edgecount.teacher.examples import box_size, scale_for, teacher_from_examples
 from edgecount.teacher.head import VEHICLES
+from edgecount.teacher.labelling import DOUBTFUL
 from edgecount.training.mix import Example, PathLike
 from edgecount.training.starting import origin_of
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import EdgecountError, Objects
-from edgecount_runtime.bundle import PeakDecoder, Provenance
+from edgecount_runtime.bundle import PeakDecoder, Provenance, objects_at
 from edgecount_runtime.images import Scaling, image_gsd, image_size, read_image
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.system import sha256
@@ -34,9 +38,12 @@ log = logging.getLogger(__name__)
 TEACHER = "edgecount's teacher"
 _VEHICLE_SIZE = 32.0  # pixels, at which both the teacher and the student see well
 _GOOD_SIZES = (26.0, 48.0)  # resizing blurs, so these are left as they are
-_TRIED_FACTORS, _TRIED_FRAMES = (0.25, 0.5, 1.0, 2.0), 4
+_TRIED_FRAMES = 5
 _MOST_PIXELS = 12e6  # of a frame, once it is enlarged
-_CONFIDENT = PeakDecoder(0.35)
+_PIXEL_LIMIT, _SIDE_LIMIT = 50e6, 16  # of a frame at a scale that the user or a file gave
+# The percentile of a scene's sizes under which no object is added. The starting model finds only
+# some of its smallest vehicles, whereas a person means to mark them all.
+_FAR_FOR_START, _FAR_FOR_PEOPLE = 25, 5
 _MOST_EXAMPLES = 16  # images that the teacher's head is fitted to
 
 
@@ -56,12 +63,23 @@ class TeacherFiles:
 class LabelTask:
     """Vehicles, or else whatever is marked in `examples`, whose class ids index `classes`."""
 
-    start: Checkpoint
+    start: StartingModel
     files: TeacherFiles
     scaling: Scaling  # as the new bundle will decide it
     classes: tuple[str, ...] = tuple(CLASSES)
     examples: Sequence[Sample] = ()
     credits: Provenance = Provenance()  # noqa: RUF009 (of the examples)
+    review: Review | None = None  # without one, the teacher labels alone
+    crowds: bool = False  # whether the examples are of a crowd, too dense to count one by one
+
+    @property
+    def readout(self) -> str:
+        return "sum" if self.crowds else self.start.readout
+
+    @property
+    def holds(self) -> bool:
+        """Whether the starting model counts the same things, so that it can settle doubts."""
+        return not self.examples and self.start.counts_vehicles
 
     @property
     def name(self) -> str:
@@ -81,7 +99,8 @@ class LabelTask:
         examples = [(sha256(s.image), digest_of_labels(s)) for s in self.examples]
         head = Path(self.files.head or VEHICLES)
         files = not self.examples and head.is_file() and sha256(head), self.files.backbone_file
-        return digest_of(origin_of(self.start), self.scaling, self.classes, examples, files)
+        start = origin_of(self.start.checkpoint)
+        return digest_of(start, self.scaling, self.classes, examples, files, self.review)
 
     @cached_property
     def teacher(self) -> Teacher:
@@ -92,15 +111,36 @@ class LabelTask:
 
     def factor_of(self, image: Path) -> float:
         gsd, scaling = image_gsd(image), self.scaling
-        return gsd / scaling.model_gsd if gsd and scaling.model_gsd else scaling.default
+        factor = gsd / scaling.model_gsd if gsd and scaling.model_gsd else scaling.default
+        width, height = (side * factor for side in image_size(image))
+        too_small = factor < 1 and min(width, height) < _SIDE_LIMIT
+        if too_small or width * height > _PIXEL_LIMIT:
+            raise EdgecountError(
+                f"at a scale of {factor:.3g}, {image.name} would be {width:.6g}×{height:.6g} "
+                f"pixels, which is too {'small' if too_small else 'large'} to label; give a "
+                f"`scale` at which its objects are about {_VEHICLE_SIZE:.0f} pixels long"
+            )
+        return factor
+
+    def teacher_factor_of(self, image: Path) -> float:
+        return self.factor_of(image) * (self.review.zoom if self.review else 1)
 
     def pixels(self, image: Path) -> np.ndarray:
         return read_image(image, Scaling(factor=self.factor_of(image)))
 
     def label(self, pixels: np.ndarray) -> Labels:
-        student = self.start.network
-        agrees = student.head.has_score and student.head.classes in ((), self.teacher.classes)
-        return self.teacher.label(pixels, student if agrees and not self.examples else None)
+        if self.review is None:
+            return self.teacher.label(pixels)
+        network, zoom = self.start.network, self.review.zoom
+        weakest = PeakDecoder(min(DOUBTFUL, self.review.threshold))
+        peaks = weakest.objects(predict_maps(network, pixels), network.stride)
+        peaks.class_id[:] = translate_classes(peaks.class_id, network.head.classes, self.classes)
+        size = [max(round(side * zoom), 1) for side in pixels.shape[1::-1]]
+        how = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+        labels = self.review(peaks, self.teacher.maps(cv2.resize(pixels, size, interpolation=how)))
+        for objects in labels:
+            objects.xy.clip(0, np.array(pixels.shape[1::-1]) - 0.01, out=objects.xy)
+        return labels
 
     def adopt(self, samples: Sequence[Sample], dataset: Dataset) -> list[Sample]:
         """A data set's samples, with their class ids changed to ours."""
@@ -132,19 +172,19 @@ def by_people(dataset: Dataset | None) -> list[Sample]:
     return [sample for sample in samples if not sample.model_labelled]
 
 
-def choose_subject(
-    start: Checkpoint,
-    files: TeacherFiles,
+def choose_task(
+    start: StartingModel,
+    options: LabelOptions,
     frames: Sequence[Path],
     given: Dataset | None,
     examples: Dataset | None,
-    scale: float | None,
     gsd: float | None,
 ) -> LabelTask:
     """Vehicles, unless there are examples, or the labels that were given show something else.
 
     `frames` are the images with no labels, and `gsd` their metres per pixel if a file says so.
     """
+    files, scale = TeacherFiles(options.teacher, options.backbone), options.scale
     if examples is not None:
         marked = by_people(examples)
         if not any(len(sample.points) for sample in marked):
@@ -154,25 +194,29 @@ def choose_subject(
             )
         return _other_things(start, files, examples, marked, scale, gsd, files.backbone)
     labelled = [s for split in given.splits.values() for s in split] if given else []
-    factor = scale or _vehicle_scale(start, [*frames, *(s.image for s in labelled)], labelled, gsd)
+    people = spread([s for s in by_people(given) if len(s.points)], _MOST_EXAMPLES)
+    images = spread([*frames, *(sample.image for sample in labelled)], _TRIED_FRAMES)
+    factor = scale or _vehicle_scale(start, images, people, gsd)
     model_gsd = gsd / factor if gsd else start.metadata.gsd
     vehicles = LabelTask(start, files, Scaling(model_gsd=model_gsd, exported=factor))
     if given is not None and not _shows_vehicles(given, by_people(given) or labelled, vehicles):
         log.info("The labels mark something other than vehicles, so that is what will be counted")
         marked, backbone = by_people(given) or labelled, files.backbone if frames else None
         if frames and len(marked) >= FEWEST_TO_JUDGE:  # the teacher must not see the judges
-            marked = hold_out(marked, examples=0)[0]
+            marked = judging_split(marked, examples=0)[0]
         return _other_things(start, files, given, marked, scale, gsd, backbone)
-    if given is None and not _are_vehicles(start.network.head.classes):
+    if given is None and not start.counts_vehicles:
         raise EdgecountError(
             f"`init` counts {', '.join(start.network.head.classes)}, and the teacher knows only "
             "vehicles; add `examples`"
         )
-    return vehicles
+    if not (frames and vehicles.holds and start.network.head.has_score):
+        return vehicles
+    return replace(vehicles, review=_review(vehicles, images, people, may_zoom=scale is None))
 
 
 def _other_things(
-    start: Checkpoint,
+    start: StartingModel,
     files: TeacherFiles,
     dataset: Dataset,
     marked: Sequence[Sample],
@@ -187,7 +231,9 @@ def _other_things(
     factor = scale or _tidy(scale_for(filled, backbone), filled[0].image)
     gsd = image_gsd(filled[0].image) or gsd
     scaling = Scaling(model_gsd=gsd / factor if gsd else None, exported=factor)
-    return LabelTask(start, files, scaling, classes, chosen, dataset.provenance)
+    return LabelTask(
+        start, files, scaling, classes, chosen, dataset.provenance, crowds=dataset.crowds
+    )
 
 
 def _named(classes: Sequence[str]) -> tuple[str, ...]:
@@ -209,66 +255,76 @@ def _translated(sample: Sample, names: Sequence[str], classes: Sequence[str]) ->
     return replace(sample, class_ids=translate_classes(ids, names, classes))
 
 
-def _are_vehicles(names: Sequence[str]) -> bool:
-    words = [name for name in names if not name.isdigit() and name.casefold() != "vehicle"]
-    return bool((translate_classes(np.arange(len(words)), words, CLASSES) >= 0).all())
-
-
 def _shows_vehicles(dataset: Dataset, labelled: Sequence[Sample], vehicles: LabelTask) -> bool:
     """By the classes' names, or where there are none, by whether the student knows the objects."""
     names = _used(labelled, dataset.classes)
     filled = spread([sample for sample in labelled if len(sample.points)], _TRIED_FRAMES)
     if not filled or not all(map(str.isdigit, names)):
-        return _are_vehicles(names)
+        return are_vehicles(names)
     known = 0
     for sample in filled:
-        found = _confident(vehicles.start.network, vehicles.pixels(sample.image))
+        found = vehicles.start.finds(vehicles.pixels(sample.image))
         points = sample.points * vehicles.factor_of(sample.image)
         known += len(match_points(found.xy, points, _VEHICLE_SIZE / 2)[0])
     share = known / sum(len(sample.points) for sample in filled)
-    return share > 0.25 and _are_vehicles(vehicles.start.network.head.classes)
+    return share > 0.25 and vehicles.start.counts_vehicles
 
 
 def _vehicle_scale(
-    start: Checkpoint, frames: Sequence[Path], labelled: Sequence[Sample], gsd: float | None
+    start: StartingModel, images: Sequence[Path], people: Sequence[Sample], gsd: float | None
 ) -> float:
+    """The starting model's own, unless a person drew boxes.
+
+    Enlarged, the frames would show it far vehicles that it has never counted.
+    """
     if gsd and start.metadata.gsd:
         return gsd / start.metadata.gsd
-    size = box_size(labelled) if labelled else None
-    size = size or _seen_size(start.network, spread(frames, _TRIED_FRAMES))
-    if size is None or _GOOD_SIZES[0] <= size <= _GOOD_SIZES[1]:
+    if people and (size := box_size(people)):
+        return _factor_for(size, people[0].image)
+    with start.counter() as counter:
+        return statistics.median_low(counter.count(image).scale for image in images)
+
+
+def _review(
+    task: LabelTask, images: Sequence[Path], people: Sequence[Sample], may_zoom: bool
+) -> Review:
+    """From the sizes of the vehicles that the starting model finds here, or a person marked."""
+    threshold = task.start.metadata.peak_threshold
+    if "log_size" not in task.start.network.head.outputs:
+        return Review(threshold, 0.0, 1.0)
+    found = sides(Objects.concatenate(task.start.finds(task.pixels(image)) for image in images))
+    marked = [size for sample in people for size in _marked_sizes(task, sample)]
+    sizes, far = (marked, _FAR_FOR_PEOPLE) if marked else (found.tolist(), _FAR_FOR_START)
+    if not sizes:
+        return Review(threshold, _GOOD_SIZES[0], 1.0)
+    factor = task.factor_of(images[0])
+    zoom = _factor_for(float(np.median(sizes)), images[0], factor) if may_zoom else 1.0
+    return Review(threshold, _stepped(float(np.percentile(sizes, far))), zoom)
+
+
+def _marked_sizes(task: LabelTask, sample: Sample) -> np.ndarray:
+    """In the student's pixels. A dot is as large as the starting model takes it to be."""
+    network, objects = task.start.network, sample.objects.scaled(task.factor_of(sample.image))
+    if (sides(objects) > 0).all():
+        return sides(objects)
+    maps = predict_maps(network, task.pixels(sample.image))
+    cells = (objects.xy // network.stride).clip(0, np.array(maps["score"].shape[:0:-1]) - 1)
+    columns, rows = cells.astype(int).T
+    return sides(objects_at(maps, rows, columns, network.stride))
+
+
+def _factor_for(size: float, image: Path, resized: float = 1.0) -> float:
+    """What brings vehicles of this size to the best one, in an image that was `resized` before."""
+    if _GOOD_SIZES[0] <= size <= _GOOD_SIZES[1]:
         return 1.0
-    return _tidy(_VEHICLE_SIZE / size, frames[0])
+    return _tidy(_VEHICLE_SIZE / size, image, resized)
 
 
-def _seen_size(student: CountingNetwork, frames: Sequence[Path]) -> float | None:
-    """The middle size of what the student is sure of, at any of several scales."""
-    if "log_size" not in student.head.outputs:
-        return None
-    found = Objects.concatenate(
-        _confident(student, read_image(frame, Scaling(factor=factor))).scaled(1 / factor)
-        for frame in frames
-        for factor in _TRIED_FACTORS
-        if factor <= _largest_factor(frame)
-    )
-    if not len(found):
-        return None
-    sizes = np.sqrt(found.size.prod(axis=1))
-    weights = np.cumsum(found.score[sizes.argsort()] ** 2)
-    return float(np.sort(sizes)[np.searchsorted(weights, weights[-1] / 2)])
+def _tidy(factor: float, image: Path, resized: float = 1.0) -> float:
+    largest = float(np.sqrt(_MOST_PIXELS / np.prod(image_size(image)))) / resized
+    return _stepped(min(factor, max(largest, 1.0), 4.0))
 
 
-def _confident(student: CountingNetwork, pixels: np.ndarray) -> Objects:
-    if not student.head.has_score:
-        return Objects.of()
-    return _CONFIDENT.objects(predict_maps(student, pixels), student.stride)
-
-
-def _largest_factor(image: Path) -> float:
-    return float(np.sqrt(_MOST_PIXELS / np.prod(image_size(image))))
-
-
-def _tidy(factor: float, image: Path) -> float:
-    """In steps of a fifth, so that one more label seldom changes the scale."""
-    factor = min(factor, max(_largest_factor(image), 1.0), 4.0)
-    return round(float(2 ** (np.round(4 * np.log2(factor)) / 4)), 3)
+def _stepped(value: float) -> float:
+    """In steps of a fifth, so that one more label seldom changes what the teacher is asked."""
+    return round(float(2 ** (np.round(4 * np.log2(value)) / 4)), 3)

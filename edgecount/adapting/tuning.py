@@ -1,0 +1,110 @@
+"""Fine-tuning and pruning the student, which stays like the starting model in masked places."""
+
+import copy
+import logging
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import torch
+
+from edgecount.adapting.footage import unlogged
+from edgecount.adapting.options import AdaptOptions
+from edgecount.adapting.start import StartingModel
+from edgecount.adapting.task import LabelTask, digest_of, digest_of_labels
+from edgecount.adapting.training_set import TAUGHT, TrainingSet, write_mix
+from edgecount.checkpoint import Checkpoint, load_checkpoint, read_tensors
+from edgecount.data import Sample, read_dataset
+from edgecount.pruning import prune
+from edgecount.training.loop import Schedule
+from edgecount.training.mix import MixPart
+from edgecount.training.objective import Objective
+from edgecount.training.run import read_data_for, run_job
+from edgecount.training.starting import fit_head, origin_of, usual_learning_rate
+from edgecount.training.validation import fit_readouts
+from edgecount_runtime import EdgecountError, Objects
+from edgecount_runtime.images import read_image
+
+log = logging.getLogger(__name__)
+
+_PRUNING_SHARE = 0.4  # of the time
+_NEW_TASK_RATE = 0.012  # the features were made for something else, and have far to move
+
+
+def learn(training_set: TrainingSet, task: LabelTask, options: AdaptOptions, work: Path) -> Path:
+    """Train, and return the checkpoint. A run on the same labels goes on where it stopped."""
+    labels = [(s.image.name, s.model_labelled, digest_of_labels(s)) for s in training_set.training]
+    settings = options.budget(), options.macs, options.readout, options.seed
+    run = work / f"training-{digest_of(task.digest, labels, settings)}"
+    _remove_unusable(work, run)
+    mix = write_mix(run / "data", training_set, task, options.seed)
+    tuned, pruned = run / "tuned.safetensors", run / "pruned.safetensors"
+    # Training describes each folder that it reads, but these are ours and soon gone.
+    with unlogged(MixPart.__module__, str(run)):
+        if not tuned.is_file():
+            _tune(mix, task, options, tuned)
+        _keep_the_count(tuned, mix[0], task)
+        if not options.macs:
+            return tuned
+        if not pruned.is_file():
+            minutes, steps = options.budget(_PRUNING_SHARE)
+            macs, seed = options.macs, options.seed
+            prune(tuned, mix, pruned, macs=macs, minutes=minutes, steps=steps, seed=seed)
+        _keep_the_count(pruned, mix[0], task)
+    return pruned
+
+
+def _remove_unusable(work: Path, run: Path) -> None:
+    """Other runs, and those of this one's files that are damaged."""
+    for folder in {*work.glob("training-*"), run / "data"} - {run}:
+        shutil.rmtree(folder, ignore_errors=True)
+    for file in run.glob("*.safetensors*"):
+        try:
+            read_tensors(file)
+        except EdgecountError:
+            log.warning("%s is damaged, so that part of the training is done again", file)
+            file.unlink()
+
+
+def _tune(mix: list[MixPart], task: LabelTask, options: AdaptOptions, output: Path) -> None:
+    start = task.start.checkpoint
+    network = copy.deepcopy(start.network).requires_grad_()
+    metadata = msgspec.structs.replace(start.metadata, chosen_classes=None)
+    student, metadata.gsd = Checkpoint(network, metadata), task.scaling.model_gsd
+    torch.manual_seed(options.seed)
+    data = read_data_for(student, mix, None)
+    fit_head(network, data)
+    metadata.readout = options.readout or task.readout
+    schedule = Schedule(
+        *options.budget(1 - _PRUNING_SHARE if options.macs else 1),
+        rate=_NEW_TASK_RATE if task.examples else usual_learning_rate(network, options.init),
+        seed=options.seed,
+        objective=Objective(by_peaks=metadata.readout == "peaks", hold=task.holds),
+        origin=origin_of(start),
+    )
+    run_job(student, data, schedule, output, start if task.holds else None)
+
+
+def _keep_the_count(path: Path, part: MixPart, task: LabelTask) -> None:
+    """Fit the read-outs on whole frames.
+
+    Where the doubts are masked only clear cases are left, and any threshold would suit those.
+    """
+    if task.holds and task.start.network.head.has_score and Path(part.folder).name == TAUGHT:
+        student, frames = load_checkpoint(path), read_dataset(part.folder).split("train")
+        whole = [_unmasked(frame, task.start) for frame in frames]
+        student.metadata.peak_threshold = fit_readouts(student.network, whole)
+        student.save(path)
+
+
+def _unmasked(frame: Sample, start: StartingModel) -> Sample:
+    """With the starting model's finds as the labels of its masked places."""
+    if (region := frame.region()) is None:
+        return frame
+    found = start.finds(read_image(frame.image))
+    x, y = found.xy.clip(0, (frame.width - 1, frame.height - 1)).astype(int).T
+    objects = Objects.concatenate([frame.objects, found[~region[y, x]]])
+    return replace(
+        frame, points=objects.xy, sizes=objects.size, class_ids=None, scores=None, mask=None
+    )

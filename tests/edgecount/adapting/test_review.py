@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+import torch
+
+from edgecount.adapting.review import Review
+from edgecount.checkpoint import load_checkpoint
+from edgecount.data import read_dataset
+from edgecount.training.crops import CropSampler
+from edgecount.training.objective import Objective
+from edgecount_runtime import Objects
+
+
+@pytest.mark.parametrize("zoom", [1, 2])
+@pytest.mark.parametrize(
+    ("start", "teacher", "size", "fate"),
+    [
+        (0.5, 0.6, 30, "object"),
+        (0.5, 0.6, 12, "object"),  # far away, but the starting model counts it
+        (0.5, 0.2, 30, "doubt"),
+        (0.41, 0.08, 30, "background"),
+        (0.8, 0.08, 30, "doubt"),
+        (0.8, 0.01, 30, "background"),
+        (0.25, 0.7, 30, "object"),
+        (0.25, 0.7, 12, "doubt"),  # too far away to add
+        (0.25, 0.35, 30, "doubt"),
+        (0.25, 0.05, 30, "background"),
+        (None, 0.9, 30, "doubt"),
+    ],
+)
+def test_only_good_evidence_changes_what_the_starting_model_finds(start, teacher, size, fate, zoom):
+    score = np.full((1, 16 * zoom, 16 * zoom), 1e-3, np.float32)
+    score[0, 84 * zoom // 8, 44 * zoom // 8] = teacher
+    found = Objects.of([(44, 84)], [(size, size)], score=[start]) if start else Objects.of()
+    labels = Review(threshold=0.4, least_size=20, zoom=zoom)(found, {"score": score})
+    assert (len(labels.objects), len(labels.doubts)) == (fate == "object", fate == "doubt")
+
+
+def test_the_student_is_held_to_the_starting_model_in_masked_cells_alone(lots, checkpoint):
+    start, student = (load_checkpoint(checkpoint).network for _ in range(2))
+    sampler = CropSampler(read_dataset(lots).split("train"), 96, 8, np.random.default_rng(0))
+    batch = sampler.batch(2)
+    labelled = batch._replace(labelled=np.ones_like(batch.labelled))
+    masked = batch._replace(labelled=np.zeros_like(batch.labelled))
+
+    @torch.no_grad()
+    def pull(batch):
+        free = Objective()(student, batch)[0]
+        return float(Objective(hold=True)(student, batch, start)[0] - free)
+
+    assert pull(masked) == pytest.approx(0, abs=1e-3)
+    student.head.score.bias.data += 2
+    assert pull(masked) > 0.1 and pull(labelled) == pytest.approx(0, abs=1e-3)
