@@ -5,10 +5,7 @@ from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL, flow_rows
 from edgecount_runtime.analytics.stages import FrameResult, Request, Stage
 from edgecount_runtime.streams.cameras import Camera, read_cameras, watch_cameras
 from edgecount_runtime.streams.options import DEFAULT_FROZEN_AFTER, DEFAULT_TIMEOUT, WatchOptions
-from edgecount_runtime.system.lazy import lazy_names
 from edgecount_runtime.video import Frame, Gap
-
-__getattr__ = lazy_names("edgecount_runtime", {"recorded_frames": "video"})
 
 __all__ = [
     "DEFAULT_FROZEN_AFTER",
@@ -24,6 +21,5 @@ __all__ = [
     "WatchOptions",
     "flow_rows",
     "read_cameras",
-    "recorded_frames",
     "watch_cameras",
 ]
