@@ -1,4 +1,4 @@
-"""The published methods for a new scene or a new kind of object, beside our own.
+"""The published methods for a new scene or a new kind of object.
 
     python benchmarks/methods.py examples DOWNLOADS WORK [--split val]
     python benchmarks/methods.py scene DOWNLOADS WORK
@@ -8,7 +8,6 @@ dotted images are the examples, the other earlier frames are `val`, and the late
 """
 
 import argparse
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,21 +17,16 @@ from pathlib import Path
 import numpy as np
 from adapting import CASES, EARLIER, EXAMPLES
 
-import edgecount
-from edgecount.adapting.options import LabelOptions
-from edgecount.adapting.start import StartingModel
-from edgecount.adapting.task import choose_task
-from edgecount.data import Dataset, Sample, read_dataset, write_sample
+from edgecount.data import Sample, read_dataset, write_sample
 from edgecount.studies.methods import Estimate, Estimator, Task, zhang
 from edgecount.studies.methods.exemplars import matcher
 from edgecount.studies.methods.exemplars.famnet import FamNet
 from edgecount.studies.methods.exemplars.gmn import Gmn
 from edgecount.studies.methods.exemplars.views import load_trunk
-from edgecount_runtime import Objects, load
+from edgecount_runtime import Objects
 from edgecount_runtime.system.opencv import silence_opencv
 
 TASKS = ["trees", "mall", "rings-32"]
-ADAPT = {"steps": 400, "frames": 12, "targets": ["onnx"]}
 
 
 def write_task(name: str, downloads: Path, folder: Path) -> Path:
@@ -47,13 +41,6 @@ def write_task(name: str, downloads: Path, folder: Path) -> Path:
 
 def images_of(folder: Path) -> list[Sample]:
     return [sample for split in read_dataset(folder).splits.values() for sample in split]
-
-
-def teacher(examples: Dataset) -> Estimator:
-    options = LabelOptions()
-    task = choose_task(StartingModel(options.init), options, [], None, examples, None)
-    task.teacher  # noqa: B018 (this fits it)
-    return lambda sample: Estimate(count=len(task.label(task.pixels(sample.image)).objects))
 
 
 def report(name: str, scored: list[Sample], fit: Callable[..., Estimator], *given: object) -> None:
@@ -84,15 +71,6 @@ def compare_on_examples(options: argparse.Namespace) -> None:
         for name, trained in matchers.items():
             report(f"{name}-unadapted", scored, matcher.counter, trained, trunk, examples, False)
             report(name, scored, matcher.counter, trained, trunk, examples, True)
-        report("teacher", scored, teacher, read_dataset(folder / "examples"))
-
-
-def adapted(folder: Path) -> Estimator:
-    frames, examples = folder / "val" / "images", folder / "examples"
-    bundle = Path(tempfile.mkdtemp(dir=folder), "bundle")  # so that no earlier run is resumed
-    edgecount.adapt(frames, bundle, examples=examples, **ADAPT)
-    counter = load(bundle, max_memory="2G")
-    return lambda sample: Estimate(count=counter.count(sample.image).count)
 
 
 def compare_on_scene(options: argparse.Namespace) -> None:
@@ -106,7 +84,6 @@ def compare_on_scene(options: argparse.Namespace) -> None:
     report("the training mean", scored, mean_of, streets)
     report("zhang-unadapted", scored, lambda: partial(zhang.estimate, network))
     report("zhang", scored, zhang.adapted, network, patches, task)
-    report("adapt", scored, adapted, folder)
 
 
 def main() -> None:
