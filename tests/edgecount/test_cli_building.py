@@ -1,16 +1,23 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
-from support import FIXTURES
+from support import FIXTURES, save_image
 
 
 def test_from_a_killed_training_run_to_a_count(cli, checkpoint, lots, tmp_path):
     trained, pruned, bundle = (tmp_path / name for name in ("trained", "pruned", "bundle"))
+    lots = shutil.copytree(lots, tmp_path / "lots")
+    for number in range(4):  # or it would count on blank frames, and fail the gate
+        black = np.full((128, 128, 3), number, np.uint8)
+        save_image(lots / "train" / "images" / f"black-{number}.png", black)
+        (lots / "train" / "labels" / f"black-{number}.txt").touch()
     training = ["train", lots, "--init", checkpoint, "--gsd", "0.2", "-o", trained]
     script = (
         "import edgecount.training.loop as l; l.SAVE_EVERY_SECONDS = 0; import edgecount.__main__"
