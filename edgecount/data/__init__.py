@@ -4,10 +4,13 @@ from edgecount.data.credits import add_credits, terms_of
 from edgecount.data.folders import images_in
 from edgecount.data.labelling import mark_model_labelled, mark_reviewed, read_labelling
 from edgecount.data.masks import read_mask
+from edgecount.data.perspective import read_perspective
 from edgecount.data.point_files import read_points, write_points
 from edgecount.data.reader import MissingLabels, UnlabelledFolderError, read_dataset
 from edgecount.data.samples import Dataset, Sample, training_split
 from edgecount.data.summary import Summary, summarize
+from edgecount.data.targets import draw_targets
+from edgecount.data.text import read_text
 from edgecount.data.writer import listed_classes, write_labels, write_sample
 
 __all__ = [
@@ -17,6 +20,7 @@ __all__ = [
     "Summary",
     "UnlabelledFolderError",
     "add_credits",
+    "draw_targets",
     "images_in",
     "listed_classes",
     "mark_model_labelled",
@@ -24,7 +28,9 @@ __all__ = [
     "read_dataset",
     "read_labelling",
     "read_mask",
+    "read_perspective",
     "read_points",
+    "read_text",
     "summarize",
     "terms_of",
     "training_split",

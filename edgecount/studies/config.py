@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from edgecount.data.text import read_text
+from edgecount.data import read_text
 from edgecount_runtime.errors import EdgecountError, one_line
 from edgecount_runtime.metrics import FRAME
 from edgecount_runtime.system import Count, Whole

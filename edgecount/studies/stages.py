@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from edgecount.counting.evaluation import evaluate_samples
+from edgecount.counting import evaluate_samples
 from edgecount.data import Sample, read_dataset, training_split
 from edgecount.exporting import export
 from edgecount.studies.config import Exporting

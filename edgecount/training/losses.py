@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.training.mesa import worst_box
-from edgecount.training.point_losses import bayesian_loss, dm_count_loss, whole_objects_loss
+from edgecount.training.point_losses import bayesian_loss, dm_count_loss, per_object_l1_loss
 
 _TINY = 1e-7
 _BLOCK = 8  # cells
@@ -98,7 +98,7 @@ def _poisson(density: torch.Tensor, truth: Truth) -> torch.Tensor:
 def _whole(density: torch.Tensor, truth: Truth) -> torch.Tensor:
     """A little of the Poisson loss keeps the mass on the centres, and the gradients alive."""
     crops = zip((density * truth.labelled)[:, 0], truth.density[:, 0], truth.points, strict=True)
-    losses = torch.stack([whole_objects_loss(*crop, truth.stride) for crop in crops])
+    losses = torch.stack([per_object_l1_loss(*crop, truth.stride) for crop in crops])
     whole = losses @ truth.emphasis.flatten()
     return _WHOLE_WEIGHT * whole + _SHAPE_WEIGHT * _poisson(density, truth)
 

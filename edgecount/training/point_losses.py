@@ -31,7 +31,7 @@ def bayesian_loss(
     return (posterior @ density.flatten() - wanted).abs().sum()
 
 
-def whole_objects_loss(
+def per_object_l1_loss(
     density: torch.Tensor, target: torch.Tensor, points: torch.Tensor, stride: int
 ) -> torch.Tensor:
     """Each object's cells should add up to its `target`'s, and all other cells to nothing.

@@ -14,8 +14,8 @@ from edgecount.training.objective import Objective
 from edgecount.training.point_losses import (
     bayesian_loss,
     dm_count_loss,
+    per_object_l1_loss,
     transport_cost,
-    whole_objects_loss,
 )
 from edgecount_runtime import EdgecountError
 
@@ -56,10 +56,10 @@ def test_bayesian_loss_by_hand():
     assert found == pytest.approx(2 * (1 - person))
 
 
-def test_whole_objects_loss_by_hand():
+def test_per_object_l1_loss_by_hand():
     def loss(density, target, points):
         maps = torch.tensor([density]), torch.tensor([target])
-        return whole_objects_loss(*maps, torch.tensor(points).reshape(-1, 2), 8).item()
+        return per_object_l1_loss(*maps, torch.tensor(points).reshape(-1, 2), 8).item()
 
     assert loss([0.2, 0.8, 0.0], [0.7, 0.3, 0.0], [LEFT]) == pytest.approx(0, abs=1e-6)
     assert loss([0.2, 0.4, 0.4], [0.7, 0.3, 0.0], [LEFT]) == pytest.approx(0.4 + 0.5 * 0.4)

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount.adapting.footage import save_jpeg, windows_of
+from edgecount.adapting import save_jpeg, windows_of
 from edgecount_runtime.images import Scaling, image_size, open_image, read_image
 
 TILE = 512

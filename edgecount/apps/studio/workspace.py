@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount.adapting.footage import files_of, video_frames
+from edgecount.adapting import files_of, video_frames
 from edgecount.data import (
     Dataset,
     UnlabelledFolderError,

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from edgecount.data import Sample
-from edgecount.data.perspective import read_perspective
+from edgecount.data import Sample, read_perspective
 from edgecount_runtime.images import read_image
 
 _BACKGROUND_FRAMES = 100

@@ -11,8 +11,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.ensemble import RandomForestRegressor
 
-from edgecount.data import Sample
-from edgecount.data.targets import draw_targets
+from edgecount.data import Sample, draw_targets
 from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods import fixed_camera as camera
 from edgecount.studies.methods.mesa_regression import fit_mesa

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from edgecount.counting.evaluation import Evaluation
+from edgecount.counting import Evaluation
 from edgecount.data import Dataset, MissingLabels, Sample, read_dataset, training_split
 from edgecount.progress import progress_bar
 from edgecount.studies.methods import Estimate, Estimator, Fit, Task, find_method

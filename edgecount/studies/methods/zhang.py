@@ -10,9 +10,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from edgecount.data import Sample
-from edgecount.data.perspective import read_perspective
-from edgecount.data.targets import draw_targets
+from edgecount.data import Sample, draw_targets, read_perspective
 from edgecount.networks import conv_block
 from edgecount.studies.methods import Estimate, Estimator, Task
 from edgecount.studies.methods.descent import descend, schedule_of

@@ -9,8 +9,7 @@ import torch
 from scipy.spatial import KDTree
 from torch.nn import functional
 
-from edgecount.data import Sample, summarize
-from edgecount.data.targets import draw_targets
+from edgecount.data import Sample, draw_targets, summarize
 from edgecount.networks import Head, ResNet18
 from edgecount.training import as_input
 from edgecount_runtime import EdgecountError
