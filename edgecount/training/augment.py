@@ -7,6 +7,7 @@ import numpy as np
 
 _LEVELS = np.arange(256, dtype=np.float32)[:, None] / 255
 _NOISE_SIDE = 1024
+_LAMPS = np.array([(1.0, 0.8, 0.45), (0.6, 0.75, 1.0), (0.9, 1.0, 0.9)], np.float32)  # RGB
 USUAL_ZOOM = 0.35  # of the way through a range. Enlarged crops hold few objects, so they are rarer.
 
 
@@ -83,7 +84,16 @@ def augment_strongly(
     if rng.random() < 0.12:  # haze, or a harsh contrast
         contrast, level = rng.uniform(0.45, 1.5), rng.uniform(90, 200)
         pixels = cv2.addWeighted(pixels, contrast, pixels, 0, level * (1 - contrast))
-    return _softened(pixels, rng) if rng.random() < 0.12 else pixels
+    if rng.random() < 0.12:
+        pixels = _softened(pixels, rng)
+    return _by_lamplight(pixels, rng) if rng.random() < 0.08 else pixels
+
+
+def _by_lamplight(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Night: little light, but for pools of one colour."""
+    lamps = cv2.resize(rng.random((4, 4), np.float32) ** 3, pixels.shape[:2])[..., None]
+    light = np.float32(rng.uniform(0.12, 0.35)) + lamps * _LAMPS[rng.integers(len(_LAMPS))]
+    return cv2.multiply(pixels, light, dtype=cv2.CV_8U)
 
 
 def with_distractors(

@@ -39,7 +39,7 @@ _DOT_SIZE = 96  # pixels that are kept clear for an object of unknown size
 _SHARPENINGS = (1 / 2, 0.0)
 _CACHE_SHARE = 0.4  # of the memory that is free
 _CACHE_OVERHEAD = 1.1  # for the masks
-_MOST_CLASS_WEIGHT = 4.0
+_MOST_CLASS_WEIGHT = 2.0
 _LEAST_ZOOM = 0.5  # below this a warp skips pixels, which no camera does
 _MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
 

@@ -16,6 +16,9 @@ _BLOCK = 8  # cells
 # Squared errors of a density are tiny. This brings them level with the score's loss.
 _SQUARES_WEIGHT = 10.0
 _WHOLE_WEIGHT, _SHAPE_WEIGHT = 2.0, 0.25
+_NEAR_CENTRE = 0.2  # of an object's Gaussian, within which its peak may lie
+_UNTRAINED_SCORE = 0.01  # so that nearness decides until the scores mean something
+_BESIDE = 0.25  # of the blame, for a cell that an object's own peak will hide
 _ATTRIBUTE_WEIGHTS = {"offset": 0.3, "log_size": 1.0, "class_logits": 1.0}
 
 NamedMaps = Mapping[str, torch.Tensor]
@@ -43,9 +46,41 @@ def density_loss(density: torch.Tensor, target: torch.Tensor, weight: torch.Tens
 
 def peak_loss(score: torch.Tensor, target: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
     """Focal loss on centre cells, which goes easy on the cells next to them."""
+    return _focal(score, target == 1, (1 - target) ** 4, weight)
+
+
+def matched_peak_loss(score: torch.Tensor, truth: Truth, weight: torch.Tensor) -> torch.Tensor:
+    """Focal loss on what the peaks read-out counts: one cell for each object, and no other peak.
+
+    Which cell holds a centre is often a toss-up, and under `peak_loss` that lowers the scores of
+    sure objects. Here the network picks the cell itself, and a second peak on an object is false.
+    """
+    matched, fixed = _best_cells(score.detach(), truth), score.detach()
+    beside = functional.max_pool2d(matched.float(), 3, 1, 1) > 0
+    is_peak = fixed >= functional.max_pool2d(fixed, 3, 1, 1)
+    blame = torch.where(is_peak, 1.0, (1 - truth.score) ** 4) * torch.where(beside, _BESIDE, 1.0)
+    return _focal(score, matched, blame, weight)
+
+
+def _best_cells(score: torch.Tensor, truth: Truth) -> torch.Tensor:
+    """Marks, for each object, the cell that is best for its score and its nearness together."""
+    rows, columns = (torch.arange(length, device=score.device) for length in score.shape[2:])
+    # Each cell's offset leads to its object's centre, whose cell names the object.
+    across = (columns + 0.5 + truth.attributes[:, 1]).long().clamp(0, len(columns) - 1)
+    down = (rows[:, None] + 0.5 + truth.attributes[:, 2]).long().clamp(0, len(rows) - 1)
+    owner = (down * len(columns) + across).flatten(1)
+    nearness = truth.score.sqrt() * (truth.score > _NEAR_CENTRE) * truth.labelled
+    fitness = ((score + _UNTRAINED_SCORE) * nearness).flatten(1)
+    best = torch.zeros_like(fitness).scatter_reduce(1, owner, fitness, "amax")
+    return ((fitness > 0) & (fitness == best.gather(1, owner))).view_as(score)
+
+
+def _focal(
+    score: torch.Tensor, wanted: torch.Tensor, blame: torch.Tensor, weight: torch.Tensor
+) -> torch.Tensor:
     hit = -((1 - score) ** 2) * (score + _TINY).log()
-    miss = -((1 - target) ** 4) * score**2 * (1 - score + _TINY).log()
-    return (torch.where(target == 1, hit, miss) * weight).sum()
+    miss = -blame * score**2 * (1 - score + _TINY).log()
+    return (torch.where(wanted, hit, miss) * weight).sum()
 
 
 def attribute_loss(maps: NamedMaps, attributes: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:

@@ -12,11 +12,18 @@ from edgecount.training.consistency import consistency_loss, twins_of
 from edgecount.training.crops import Batch
 from edgecount.training.devices import as_input, fast_arithmetic
 from edgecount.training.kernels import Kernel
-from edgecount.training.losses import LOSSES, Truth, attribute_loss, distillation_loss, peak_loss
+from edgecount.training.losses import (
+    LOSSES,
+    Truth,
+    attribute_loss,
+    distillation_loss,
+    matched_peak_loss,
+    peak_loss,
+)
 from edgecount.training.qat import rounding_loss
 from edgecount_runtime.errors import EdgecountError
 
-_BESIDE_PEAKS = 0.2  # the weight of a density that only draws heat maps
+_BY_PEAKS = (0.2, 2.0)  # the weights of the density and the score, where peaks will be counted
 
 
 @dataclass(frozen=True)
@@ -79,10 +86,13 @@ class Objective:
 
     def against_labels(self, output: Maps, head: Head, truth: Truth) -> torch.Tensor:
         maps, weight = head.named(output), truth.labelled * truth.emphasis
-        loss = LOSSES[self.loss](maps["density"], truth) * (_BESIDE_PEAKS if self.by_peaks else 1)
-        loss = loss + head.own_loss(output, truth.density, truth.labelled)
-        if "score" in maps:
+        loss = LOSSES[self.loss](maps["density"], truth)
+        if self.by_peaks:
+            peaks = matched_peak_loss(maps["score"], truth, weight)
+            loss = _BY_PEAKS[0] * loss + _BY_PEAKS[1] * peaks
+        elif "score" in maps:
             loss = loss + peak_loss(maps["score"], truth.score, weight)
+        loss = loss + head.own_loss(output, truth.density, truth.labelled)
         return loss + attribute_loss(maps, truth.attributes, weight)
 
 

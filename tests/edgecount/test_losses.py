@@ -6,18 +6,19 @@ import pytest
 import torch
 
 from edgecount.data import Sample, read_dataset
+from edgecount.data.targets import draw_attributes, draw_targets
 from edgecount.networks import build
 from edgecount.training.kernels import Kernel
 from edgecount.training.loop import Schedule
-from edgecount.training.losses import LOSSES, Truth
-from edgecount.training.objective import Objective
+from edgecount.training.losses import LOSSES, Truth, matched_peak_loss
+from edgecount.training.objective import Objective, truth_from
 from edgecount.training.point_losses import (
     bayesian_loss,
     dm_count_loss,
     per_object_l1_loss,
     transport_cost,
 )
-from edgecount_runtime import EdgecountError
+from edgecount_runtime import EdgecountError, Objects
 
 # Two cells of 8 px side by side, with their centres at x = 4 and 12.
 LEFT, RIGHT = [4.0, 4.0], [12.0, 4.0]
@@ -137,3 +138,22 @@ def test_kernels_by_hand(tmp_path):
     for text in ("round", "fixed:0", "fixed:nan", "auto:2"):
         with pytest.raises(EdgecountError, match="unknown kernel"):
             Kernel.parse(text)
+
+
+def _matched_loss(*peaks):
+    """One object of 100 px at cell (8, 8), and a score of 0.9 at these cells."""
+    objects, labelled = Objects.of([[68, 68]], [[100, 100]]), np.ones((16, 16), np.float32)
+    sigmas = np.array([13.0])
+    maps = np.stack([*draw_targets(objects.xy, sigmas, labelled, 8), labelled])
+    maps = np.concatenate([maps, draw_attributes(objects, sigmas, labelled, 8)])
+    truth, score = truth_from(torch.from_numpy(maps)[None], [], 8), torch.zeros(1, 1, 16, 16)
+    for cell in peaks:
+        score[0, 0][cell] = 0.9
+    return matched_peak_loss(score, truth, truth.labelled).item()
+
+
+def test_one_peak_near_the_centre_is_right_and_a_second_is_false():
+    assert _matched_loss((8, 8)) == pytest.approx(_matched_loss((8, 9)), abs=1e-6)
+    assert _matched_loss((8, 9)) < 0.01 and _matched_loss() > 1
+    doubled, stray = _matched_loss((8, 7), (9, 9)), _matched_loss((8, 7), (1, 1))
+    assert doubled == pytest.approx(stray) and doubled > 1
