@@ -1,7 +1,7 @@
 """Which models go into the wheel, and so which licences it is under.
 
-EDGECOUNT_MODELS names them, with commas between, or is `all` or `none`. By default they are those
-whose licence allows commercial use.
+EDGECOUNT_MODELS names them, with commas between, or is `all` or `none`. By default it is all,
+but a wheel that pip would keep in its cache holds only those that allow commercial use.
 """
 
 import json
@@ -28,17 +28,17 @@ def chosen_models(root: str) -> list[Path]:
     manifests = Path(root).glob("runtime/edgecount_runtime/models/*/manifest.json")
     folders = {path.parent.name: path.parent for path in sorted(manifests)}
     words = os.environ.get("EDGECOUNT_MODELS", "").replace(",", " ").split()
+    # pip keeps the wheels that it builds from an address, and hands them to later installs
+    # whatever the variable then says. It keeps none that it builds in a folder of the user's.
+    fetched = any(part.startswith(PIP_FOLDERS) for part in Path(root).parts)
     if not words:
-        return list(filter(is_open, folders.values()))
+        return [folder for folder in folders.values() if is_open(folder) or not fetched]
     names = {("all",): list(folders), ("none",): []}.get(tuple(words), words)
     if unknown := [name for name in names if name not in folders]:
         raise ValueError(
             f"EDGECOUNT_MODELS names '{unknown[0]}'; "
             f"give all, none, or some of: {', '.join(folders)}"
         )
-    # pip keeps the wheels that it builds from an address, and hands them to later installs
-    # whatever the variable then says. It keeps none that it builds in a folder of the user's.
-    fetched = any(part.startswith(PIP_FOLDERS) for part in Path(root).parts)
     if fetched and (restricted := [name for name in names if not is_open(folders[name])]):
         raise ValueError(
             f"{restricted[0]} is not for commercial use, and pip's cache could bring it back "

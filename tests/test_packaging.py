@@ -50,20 +50,24 @@ def chosen(root, models, monkeypatch):
     return [folder.name for folder in chosen_models(str(root))]
 
 
-def test_by_default_the_wheel_is_open_and_counts_with_vehicles_open(tmp_path, monkeypatch):
-    names, licence = install(tmp_path, "", monkeypatch)
-    assert "vehicles-open" in names and "-NC" not in licence and "CC-BY-4.0" in licence
+def test_without_the_non_commercial_model_the_wheel_is_open(tmp_path, monkeypatch):
+    names, licence = install(tmp_path, "vehicles-open,vehicles-nano", monkeypatch)
+    assert (
+        names == ["vehicles-nano", "vehicles-open"]
+        and "-NC" not in licence
+        and "CC-BY-4.0" in licence
+    )
     assert json.loads(count(tmp_path).stdout)["model"] == "vehicles-open"
 
 
-def test_with_all_models_the_wheel_states_every_licence(tmp_path, monkeypatch):
-    names, licence = install(tmp_path, "all", monkeypatch)
+def test_by_default_the_wheel_has_every_model_and_licence(tmp_path, monkeypatch):
+    names, licence = install(tmp_path, "", monkeypatch)
     stated = {term for name in names for term in open_bundle(name).manifest.licence.split(" AND ")}
     assert names == shipped_names() and set(licence.split(" AND ")) == stated | {"Apache-2.0"}
 
 
-def test_a_model_is_open_by_its_bundle_s_licence(checkout, monkeypatch):
-    assert chosen(checkout, "", monkeypatch) == ["b"]
+def test_a_wheel_from_a_checkout_holds_what_is_named(checkout, monkeypatch):
+    assert chosen(checkout, "", monkeypatch) == ["a-open", "b", "c"]
     assert chosen(checkout, "a-open, c", monkeypatch) == ["a-open", "c"]
 
 
