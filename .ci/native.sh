@@ -43,9 +43,13 @@ run_tidy() {
     find "$sources" -name '*.h' -o -name '*.[ch]pp' | xargs clang-format --dry-run --Werror
     configure tidy "$site" "-DOpenVINO_DIR=$site/openvino/cmake" \
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    sed -n 's/^ *"file": "\(.*\)".*/\1/p' "$builds/tidy/compile_commands.json" |
-        xargs clang-tidy --quiet -p "$builds/tidy" "--config-file=$sources/.clang-tidy" \
-            --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers
+    local files command=(clang-tidy --quiet -p "$builds/tidy" "--config-file=$sources/.clang-tidy")
+    files=$(sed -n 's/^ *"file": "\(.*\)".*/\1/p' "$builds/tidy/compile_commands.json")
+    # A unity build includes our sources as if they were headers. The file that is compiled apart
+    # has CLI11 for its headers, and analysing all of those would take minutes.
+    grep /Unity/ <<<"$files" |
+        xargs "${command[@]}" --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers
+    grep -v /Unity/ <<<"$files" | xargs "${command[@]}"
 }
 
 # Sources that have passed are not read again.

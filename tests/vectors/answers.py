@@ -118,7 +118,7 @@ def streams(bundle, zones, width, height, rate, interval, hold, backgrounds, fra
         spaces, figures = record.get("spaces", {}), record.get("zones", {})
         since = [figures.get(name, {}).get("since") for name in names]
         fault = record.get("reason") or record.get("fault", "")
-        return [fault, spaces.get("taken", 0), spaces.get("unknown", 0), *since]
+        return [fault, record["count"], spaces.get("taken", 0), spaces.get("unknown", 0), *since]
 
     def crossing_row(record):
         line = [line.name for line in lines].index(record["line"])

@@ -175,7 +175,7 @@ typedef struct edgecount_result {
     /* NULL, or why the camera cannot see. Then nothing is counted, and every space is unknown. */
     const char* gap;
     /* NULL, "too few frames" or "camera moved". The lines take such time as unseen, and a camera
-     * that has moved has every zone unknown until it is back in place. */
+     * that has moved has every zone, and so their total, unknown until it is back in place. */
     const char* fault;
     /* For each zone, the time since which a bay has been as it is; otherwise NaN. */
     const double* since;

@@ -32,7 +32,7 @@ Json figure(double count) {
 Json classes_of(const edgecount_info& info, const double* counts) {
     Json classes = Json::object();
     for (size_t id = 0; id < info.class_count; ++id) {
-        classes[info.class_names[id]] = figure(counts[id]);
+        if (!std::isnan(counts[id])) classes[info.class_names[id]] = figure(counts[id]);
     }
     return classes;
 }

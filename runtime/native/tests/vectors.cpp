@@ -279,7 +279,8 @@ Json streams(const Json& input) {
             opened.count(picture, number++ / input["rate"].get<double>());
         REQUIRE(opened.message() == "");
         const char* fault = result->gap == nullptr ? result->fault : result->gap;
-        Json row{fault == nullptr ? "" : fault, result->spaces.taken, result->spaces.unknown};
+        Json row{fault == nullptr ? "" : fault, result->count, result->spaces.taken,
+                 result->spaces.unknown};
         for (size_t zone = 0; zone < result->zone_count; ++zone) row.push_back(result->since[zone]);
         found["frames"].push_back(row);
         add_flow(*result, opened.info().class_count, found);

@@ -101,8 +101,9 @@ void Stream::report_count(const Frame& frame, double time) {
     if (moved) bays_.forget();
     bays_.update(zones, time, options_.hold);
     report_zones(zones);
-    result_.count = counts.total().count;
-    result_.class_counts = counts.total().classes.data();
+    const bool known = !moved || zones.empty();  // with zones, the total is of what lies in them
+    result_.count = known ? counts.total().count : NAN;
+    result_.class_counts = known ? counts.total().classes.data() : plan_->reports.unknown_classes();
     result_.objects = counts.objects().data();
     result_.object_count = counts.objects().size();
     result_.tiles = plan_->pass.tiles();
