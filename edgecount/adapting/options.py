@@ -20,7 +20,7 @@ class LabelOptions(Options, frozen=True, kw_only=True):
         `label` takes 60, and `adapt` as many as suit its `minutes`.
     zones: A zones file. What lies outside its zones is masked.
     scale: The factor to resize images by. By default it is the one at which `init` counts them,
-        or it comes from the size of the objects that a person marked.
+        unless the objects that a person marked call for another.
     teacher: A file that holds another head for vehicles, in place of the shipped one.
     backbone: A file of DINOv2's weights. By default they are downloaded, once.
     """

@@ -38,6 +38,7 @@ log = logging.getLogger(__name__)
 TEACHER = "edgecount's teacher"
 _VEHICLE_SIZE = 32.0  # pixels, at which both the teacher and the student see well
 _GOOD_SIZES = (26.0, 48.0)  # resizing blurs, so these are left as they are
+_WORKABLE_SIZES = (16.0, 64.0)  # of a person's boxes, for the starting model's scale to stay
 _TRIED_FRAMES = 5
 _MOST_PIXELS = 12e6  # of a frame, once it is enlarged
 _PIXEL_LIMIT, _SIDE_LIMIT = 50e6, 16  # of a frame at a scale that the user or a file gave
@@ -273,16 +274,18 @@ def _shows_vehicles(dataset: Dataset, labelled: Sequence[Sample], vehicles: Labe
 def _vehicle_scale(
     start: StartingModel, images: Sequence[Path], people: Sequence[Sample], gsd: float | None
 ) -> float:
-    """The starting model's own, unless a person drew boxes.
+    """The starting model's own, unless a person's boxes are far from suiting it.
 
     Enlarged, the frames would show it far vehicles that it has never counted.
     """
     if gsd and start.metadata.gsd:
         return gsd / start.metadata.gsd
-    if people and (size := box_size(people)):
-        return _factor_for(size, people[0].image)
     with start.counter() as counter:
-        return statistics.median_low(counter.count(image).scale for image in images)
+        own = statistics.median_low(counter.count(image).scale for image in images)
+    size = box_size(people) if people else None
+    if size is None or _WORKABLE_SIZES[0] <= size * own <= _WORKABLE_SIZES[1]:
+        return own
+    return _factor_for(size, people[0].image)
 
 
 def _review(

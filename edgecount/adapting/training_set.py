@@ -19,7 +19,7 @@ from edgecount.training.mix import MixPart
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import Provenance
 
-TAUGHT = "teacher"  # the folder of the mix that holds a model's labels
+PEOPLE, TAUGHT = "people", "teacher"  # the folders of the mix that hold the frames
 _PERSON_WEIGHT = 4  # one of a person's frames is shown as often as so many of the teacher's
 # Generated vehicles stand everywhere, which keeps a bay that was always empty from becoming blind.
 _REHEARSAL_SHARE, _REHEARSAL_SCENES, _REHEARSAL_SIDE = 0.14, 40, 384
@@ -62,7 +62,7 @@ def write_mix(folder: Path, training_set: TrainingSet, task: LabelTask, seed: in
     """The frames at the student's scale. The first part fits the read-outs, and is validated."""
     people = [sample for sample in training_set.training if not sample.model_labelled]
     taught = [sample for sample in training_set.training if sample.model_labelled]
-    groups = [("people", people, _PERSON_WEIGHT * len(people)), (TAUGHT, taught, len(taught))]
+    groups = [(PEOPLE, people, _PERSON_WEIGHT * len(people)), (TAUGHT, taught, len(taught))]
     if len(people) < FEWEST_TO_JUDGE:
         groups.reverse()
     total, mix = sum(weight for *_, weight in groups), list[MixPart]()

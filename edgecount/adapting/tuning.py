@@ -13,7 +13,7 @@ from edgecount.adapting.footage import unlogged
 from edgecount.adapting.options import AdaptOptions
 from edgecount.adapting.start import StartingModel
 from edgecount.adapting.task import LabelTask, digest_of, digest_of_labels
-from edgecount.adapting.training_set import TAUGHT, TrainingSet, write_mix
+from edgecount.adapting.training_set import PEOPLE, TAUGHT, TrainingSet, write_mix
 from edgecount.checkpoint import Checkpoint, load_checkpoint, read_tensors
 from edgecount.data import Sample, read_dataset
 from edgecount.pruning import prune
@@ -44,14 +44,14 @@ def learn(training_set: TrainingSet, task: LabelTask, options: AdaptOptions, wor
     with unlogged(MixPart.__module__, str(run)):
         if not tuned.is_file():
             _tune(mix, task, options, tuned)
-        _keep_the_count(tuned, mix[0], task)
+        _keep_the_count(tuned, mix, task)
         if not options.macs:
             return tuned
         if not pruned.is_file():
             minutes, steps = options.budget(_PRUNING_SHARE)
             macs, seed = options.macs, options.seed
             prune(tuned, mix, pruned, macs=macs, minutes=minutes, steps=steps, seed=seed)
-        _keep_the_count(pruned, mix[0], task)
+        _keep_the_count(pruned, mix, task)
     return pruned
 
 
@@ -86,16 +86,22 @@ def _tune(mix: list[MixPart], task: LabelTask, options: AdaptOptions, output: Pa
     run_job(student, data, schedule, output, start if task.holds else None)
 
 
-def _keep_the_count(path: Path, part: MixPart, task: LabelTask) -> None:
-    """Fit the read-outs on whole frames.
+def _keep_the_count(path: Path, mix: list[MixPart], task: LabelTask) -> None:
+    """Fit the read-outs on whole frames, unless a person labelled enough to have fitted them.
 
     Where the doubts are masked only clear cases are left, and any threshold would suit those.
     """
-    if task.holds and task.start.network.head.has_score and Path(part.folder).name == TAUGHT:
-        student, frames = load_checkpoint(path), read_dataset(part.folder).split("train")
-        whole = [_unmasked(frame, task.start) for frame in frames]
-        student.metadata.peak_threshold = fit_readouts(student.network, whole)
-        student.save(path)
+    folders = {Path(part.folder).name: part.folder for part in mix}
+    if not (task.holds and task.start.network.head.has_score and next(iter(folders)) == TAUGHT):
+        return
+    sets = [
+        [_unmasked(frame, task.start) for frame in read_dataset(folders[TAUGHT]).split("train")]
+    ]
+    if PEOPLE in folders:
+        sets.append(read_dataset(folders[PEOPLE]).split("train"))
+    student = load_checkpoint(path)
+    student.metadata.peak_threshold = fit_readouts(student.network, *sets)
+    student.save(path)
 
 
 def _unmasked(frame: Sample, start: StartingModel) -> Sample:
