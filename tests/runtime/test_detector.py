@@ -19,7 +19,7 @@ class Blobs:
     threshold, counts_objects, has_sizes, usual_size = 0.3, True, True, 20.0
     least_size, stride, reach = 10.0, 16, 0
 
-    def detect(self, source, collectors, budget):
+    def detect(self, source, collectors, budget, rescale):
         (tile,) = Grid(1, 0).tiles(source.width, source.height, source.width, source.height)
         pixels = source.tile_pixels(tile)
         _, _, boxes, _ = cv2.connectedComponentsWithStats(np.uint8(pixels.max(axis=2) > 20))

@@ -18,6 +18,8 @@ Fill = Callable[[np.ndarray], None]  # writes one tile into an H×W×3 uint8 buf
 Outputs = dict[str, np.ndarray]  # name → channels × rows × columns of cells
 Shape = tuple[int, int]  # a tile's width and height
 
+_RESIZING = 6 * MIB  # kept free for the making of a companion's next tile
+
 
 @dataclass(frozen=True)
 class EngineSpec:
@@ -79,6 +81,21 @@ class Engine(ABC):
         """The bytes that starting a second one takes; infinite where there can be only one."""
         return math.inf
 
+    def companion(self, room: float) -> "tuple[Engine, float] | None":
+        """An engine for a small tile before each image's own, if the change of shape would cost.
+
+        With it come the bytes that stay in use meanwhile, beyond its `memory` and this one's
+        `companion_memory`. They are within `room`.
+        """
+        return None
+
+    @property
+    def companion_memory(self) -> float:
+        return 0
+
+    def close_companion(self) -> None:  # noqa: B027
+        """Give back its memory."""
+
 
 class CpuEngine(Engine):
     """Runs one tile at a time, in buffers that are kept for as long as the shape stays.
@@ -89,6 +106,7 @@ class CpuEngine(Engine):
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec)
         self._inputs = np.empty((2, 1, 0, 0, 3), np.uint8)
+        self._companion: Engine | None = None
 
     def memory(self, width: int, height: int) -> float:
         second_buffer = 3 * width * height * (self.spec.threads > 1)
@@ -97,12 +115,30 @@ class CpuEngine(Engine):
     @property
     def held_memory(self) -> float:
         height, width = self._inputs.shape[2:4]
-        return self.memory(width, height) if self._inputs.size else 0
+        return self.companion_memory + (self.memory(width, height) if self._inputs.size else 0)
 
     @property
     def loading_memory(self) -> float:
         """The weights as read, as laid out for the CPU, and their kernels."""
         return 8 * MIB + 4 * self._weights_size
+
+    def companion(self, room: float) -> tuple[Engine, float] | None:
+        own = self.held_memory - self.companion_memory
+        overhead = own + self.loading_memory - self.companion_memory
+        if overhead > room or not (own or self.streaming):  # one photo is not worth an engine
+            return None
+        self._companion = self._companion or type(self)(self.spec)
+        self._companion.streaming = self.streaming
+        return self._companion, overhead
+
+    @property
+    def companion_memory(self) -> float:
+        if self._companion is None:
+            return 0
+        return self.loading_memory + self._companion.held_memory + _RESIZING
+
+    def close_companion(self) -> None:
+        self._companion = None
 
     @cached_property
     def _weights_size(self) -> int:

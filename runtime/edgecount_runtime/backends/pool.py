@@ -31,7 +31,7 @@ class EnginePool:
     @property
     def spare_memory(self) -> float:
         """The bytes that the spare engines hold."""
-        return _memory_of([self._secondary, *self._parts])
+        return self.engine.companion_memory + _memory_of([self._secondary, *self._parts])
 
     def secondary(self) -> Engine:
         """An engine for other tiles now and then, which leaves the first ready for its own."""
@@ -72,15 +72,16 @@ class EnginePool:
 
     def close_spares(self) -> bool:
         """Give back what the spare engines took, and say whether there were any."""
-        had_some = bool(self._secondary or self._parts)
+        had_some = bool(self.spare_memory)
+        self.engine.close_companion()
         self._secondary, self._parts = None, []
         release_freed_memory()
         return had_some
 
     def close(self) -> None:
         """An engine frees its buffers, those on a GPU too, when the last reference to it goes."""
-        self._engine = None
-        self.close_spares()
+        self._engine, self._secondary, self._parts = None, None, []
+        release_freed_memory()
 
     @property
     def _can_add(self) -> bool:

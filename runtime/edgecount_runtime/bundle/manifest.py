@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 
 from edgecount_runtime.bundle.classes import ObjectClass, class_table, usual_name
-from edgecount_runtime.bundle.readout import KINDS, PeakDecoder, Peaks, Readout
+from edgecount_runtime.bundle.readout import KINDS, NearPass, PeakDecoder, Peaks, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
 from edgecount_runtime.errors import BundleError
 from edgecount_runtime.geometry.tiling import Grid
@@ -87,6 +87,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     tile: Annotated[int, msgspec.Meta(ge=1)] | None = None  # if not, the side that tiles keep to
     readout: Readout  # how to count
     locator: PeakDecoder | None = None  # how to locate; None without a score map
+    near_pass: NearPass | None = None  # only with the peaks read-out, and sizes
     outputs: dict[str, Channels] = {}  # name → channels; format 1 does not declare them
     classes: list[ObjectClass] = []  # by class id
     activations_per_pixel: Positive  # most values alive at once, per input pixel
@@ -235,6 +236,8 @@ def _fault(manifest: Manifest) -> str | None:
         needed.append("class_logits")
     if missing := [name for name in needed if name not in channels]:
         return f"it declares no output '{missing[0]}'"
+    if manifest.near_pass and not (isinstance(manifest.readout, Peaks) and "log_size" in channels):
+        return "a near pass needs the peaks read-out and sizes"
     if len(set(manifest.class_names)) < classes:
         return "two classes have one name"
     expected = {"density": 1, "score": 1, "offset": 2, "log_size": 2, "class_logits": classes}

@@ -72,6 +72,13 @@ class PeakDecoder(msgspec.Struct, frozen=True):
         return objects_at(maps, rows, columns, stride)
 
 
+class NearPass(msgspec.Struct, frozen=True):
+    """Which objects to take from a second pass over the image, at a quarter of its size."""
+
+    threshold: Annotated[float, msgspec.Meta(ge=0, le=1)]
+    least_size: Annotated[float, msgspec.Meta(gt=0)]  # longer side, in pixels of the full pass
+
+
 def objects_at(maps: Maps, rows: np.ndarray, columns: np.ndarray, stride: int) -> Objects:
     """The objects that the maps describe at these cells, in the network's pixels."""
     score = _plane(maps["score"])

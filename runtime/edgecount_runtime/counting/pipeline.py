@@ -173,7 +173,7 @@ class Pipeline:
         licence = self.model.bundle.manifest.licence
         with _density_file(wanted.density, opened, geometry, licence) as file:
             chain = [*first, strong, totals, density, found, file, picture]
-            tiles = _collect(geometry, [each for each in chain if each is not None], budget)
+            tiles = _collect(geometry, [each for each in chain if each is not None], budget, opened)
         result = Result(
             count=totals.count,
             width=source.original_width,
@@ -207,10 +207,14 @@ class Pipeline:
         return self.state.zone_counter
 
 
-def _collect(geometry: Geometry, collectors: Sequence[Collector], budget: Budget) -> int:
+def _collect(
+    geometry: Geometry, collectors: Sequence[Collector], budget: Budget, opened: OpenedImage
+) -> int:
     for collector in collectors:
         collector.start(geometry)
-    tiles = geometry.detector.detect(geometry.source, collectors, budget)
+    # From above nothing is near, and a roof in a smaller copy would pass for a van.
+    rescale = None if opened.scale.gsd else opened.source
+    tiles = geometry.detector.detect(geometry.source, collectors, budget, rescale)
     geometry.source.finish()
     for collector in collectors:
         collector.finish()

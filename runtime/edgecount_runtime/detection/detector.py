@@ -12,6 +12,8 @@ from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.geometry.tiling import Box, Tile
 from edgecount_runtime.images.sources import Source
 
+Rescale = Callable[[float], Source]  # opens the same image at a scale
+
 
 class Detector(Protocol):
     """From an image to its objects, and to a density map where the model has one.
@@ -44,10 +46,17 @@ class Detector(Protocol):
     stride: int
     reach: int
 
-    def detect(self, source: Source, collectors: Sequence["Collector"], budget: Budget) -> int:
+    def detect(
+        self,
+        source: Source,
+        collectors: Sequence["Collector"],
+        budget: Budget,
+        rescale: Rescale | None = None,
+    ) -> int:
         """Pass each tile's result through collectors that have started. Returns how many ran.
 
         It first grants them what its tiles leave of the budget, which a `Tiler` does for it.
+        `rescale` is given where some objects may be much nearer than the rest.
         """
 
     def check_fits(self, source: Source, budget: Budget) -> None:

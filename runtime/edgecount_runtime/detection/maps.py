@@ -18,9 +18,10 @@ from edgecount_runtime.bundle.readout import (
 )
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.coverage import cell_coverage
-from edgecount_runtime.detection.detector import Collector, Geometry, TileResult
+from edgecount_runtime.detection.detector import Collector, Geometry, Rescale, TileResult
+from edgecount_runtime.detection.near import NEAR_SCALE, suits_near_pass, with_near
 from edgecount_runtime.detection.tiled import Tiler
-from edgecount_runtime.errors import BundleError, ImageError
+from edgecount_runtime.errors import BudgetError, BundleError, ImageError
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.geometry.tiling import Tile
 from edgecount_runtime.images.sources import Source
@@ -47,17 +48,45 @@ class MapDetector:
         per_pixel = per_cell / manifest.stride**2
         self._tiler = Tiler(pool, front, manifest.grid, manifest.exact, per_pixel)
 
-    def detect(self, source: Source, collectors: Sequence[Collector], budget: Budget) -> int:
-        geometry, tiles = Geometry(source, self), 0
+    def detect(
+        self,
+        source: Source,
+        collectors: Sequence[Collector],
+        budget: Budget,
+        rescale: Rescale | None = None,
+    ) -> int:
+        geometry, tiles, near = Geometry(source, self), 0, None
+        if self._manifest.near_pass and rescale and suits_near_pass(source):
+            try:
+                near = self._find_near(geometry, rescale, collectors, budget)
+            except BudgetError:
+                self._tiler.plan(source, collectors, budget)  # its advice is the larger
+                raise
         for tile, maps, opaque in self._tiler.run(source, collectors, budget):
             self._check(source, tile, maps)
             core, tiles = self._read_core(geometry, tile, maps, opaque), tiles + 1
+            core = with_near(core, near, geometry) if near else core
             for collector in collectors:
                 core = collector.add(core) or core
         return tiles
 
     def check_fits(self, source: Source, budget: Budget) -> None:
         self._tiler.plan(source, [], budget)
+
+    def _find_near(
+        self, full: Geometry, rescale: Rescale, collectors: Sequence[Collector], budget: Budget
+    ) -> Objects:
+        rule, source = self._manifest.near_pass, rescale(NEAR_SCALE * full.source.scale)
+        assert rule
+        if source.needs_opencv:
+            budget.load_opencv()
+        budget = budget.holding(int(sum(collector.memory for collector in collectors)))
+        geometry, parts = Geometry(source, self), []
+        for tile, maps, opaque in self._tiler.run_aside(source, budget):
+            self._check(source, tile, maps)
+            found = self._read_core(geometry, tile, maps, opaque).locate(rule.threshold)
+            parts.append(found[(found.size / full.pixel_size).max(axis=1) > rule.least_size])
+        return Objects.concatenate(parts)
 
     def _check(self, source: Source, tile: Tile, maps: Maps) -> None:
         rows, columns = ((span.stop - span.start) // self.stride for span in (tile.y, tile.x))

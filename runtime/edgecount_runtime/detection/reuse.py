@@ -15,6 +15,7 @@ import numpy as np
 from edgecount_runtime.backends.base import Engine, Fill, Outputs, Shape
 from edgecount_runtime.backends.pool import EnginePool
 from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.detection.near import NEAR_SCALE
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.geometry.tiling import Grid, Span, Tile, round_up
 
@@ -37,14 +38,20 @@ class _KeptTile:
 class KeptTiles:
     """One camera's last maps. They take at most `memory` bytes, for frames of this many pixels."""
 
-    def __init__(self, manifest: Manifest, pixels: float) -> None:
+    def __init__(self, manifest: Manifest, pixels: float, is_near: bool = False) -> None:
         if not manifest.exact:
             raise EdgecountError(
                 "tiling is not exact for this model, so no part of a frame can be kept; "
                 "drop `reuse`"
             )
         self._per_pixel = 3 / _BLOCK**2 + 4 * sum(manifest.channels.values()) / manifest.stride**2
-        self.memory = int(self._per_pixel * _MOST_OVERLAP * max(pixels, 512**2))
+        self._room = self.memory = int(self._per_pixel * _MOST_OVERLAP * max(pixels, 512**2))
+        self.near: KeptTiles | None = None
+        if manifest.near_pass and not is_near:
+            self.near = KeptTiles(manifest, pixels * NEAR_SCALE**2, is_near=True)
+            self.memory += self.near.memory + int(3 * pixels * NEAR_SCALE**2)  # its tile in hand
+        # The near pass's tile is hardly larger than a window, so any change runs all of it.
+        self.most_patched = 0 if is_near else _MOST_PATCHED
         self.tiles: list[_KeptTile] = []
         self.pixels = np.empty((0, 0, 3), np.uint8)  # the tile in hand
         # It only grows until a tile is run whole, since a change of shape costs an engine much.
@@ -57,7 +64,7 @@ class KeptTiles:
         """Get ready for tiles of this shape, and return how many can be kept."""
         if self.pixels.shape[:2] != (height, width):
             self.tiles, self.pixels = [], np.empty((height, width, 3), np.uint8)
-        return int(self.memory / (self._per_pixel * width * height))
+        return int(self._room / (self._per_pixel * width * height))
 
 
 class ReusingEngine(Engine):
@@ -79,8 +86,16 @@ class ReusingEngine(Engine):
         return float(np.mean(self._shares)) if self._shares else 0.0
 
     def memory(self, width: int, height: int) -> float:
-        both = self._pool.memory_with_secondary((width, height), self._largest(width, height))
-        return both + 4.5 * width * height  # the tile in hand, and its halvings
+        in_hand = 4.5 * width * height  # the tile, and its halvings
+        if not self._kept.most_patched:
+            return in_hand + self._engine.memory(width, height)
+        window = self._largest(width, height)
+        return in_hand + self._pool.memory_with_secondary((width, height), window)
+
+    def companion(self, room: float) -> tuple[Engine, float]:
+        assert self._kept.near
+        engine, overhead = self._engine.companion(room) or (self._engine, 0)
+        return self._kept.near.before(EnginePool(engine)), overhead + self._kept.pixels.nbytes
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         room = self._kept.fit(width, height)
@@ -139,7 +154,7 @@ class ReusingEngine(Engine):
             sides = np.maximum(shape, needed).tolist()
             shape = (round_up(sides[0], grid.alignment), round_up(sides[1], grid.alignment))
             windows.append(start)
-            if len(windows) * shape[0] * shape[1] > _MOST_PATCHED * size[0] * size[1]:
+            if len(windows) * shape[0] * shape[1] > self._kept.most_patched * size[0] * size[1]:
                 return None
         self._kept.window = shape
         return [

@@ -1,7 +1,8 @@
 """Tiled inference: plan an image's tiles within the budget, and run them on an engine."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -17,6 +18,8 @@ from edgecount_runtime.images.sources import Source
 
 # For its place in the plan. A gigapixel image under a small budget has tens of thousands.
 _BYTES_PER_TILE = 200
+
+Run = Iterator[tuple[Tile, Outputs, np.ndarray | None]]
 
 
 @dataclass(slots=True)
@@ -48,9 +51,7 @@ class Tiler:
     def engine(self) -> Engine:
         return self.front or self.pool.engine
 
-    def run(
-        self, source: Source, collectors: Sequence[Collector], budget: Budget
-    ) -> Iterator[tuple[Tile, Outputs, np.ndarray | None]]:
+    def run(self, source: Source, collectors: Sequence[Collector], budget: Budget) -> Run:
         """Each tile that the collectors want, its outputs, and its opaque pixels if any are not."""
         shape, tiles = self.plan(source, collectors, budget)
         jobs = [_Job(each, collectors[0].accepts(each)) for each in tiles]
@@ -60,6 +61,18 @@ class Tiler:
         for job, maps in zip(wanted, outputs, strict=True):
             yield job.tile, maps, job.opaque
             job.opaque = None
+
+    def run_aside(self, source: Source, budget: Budget) -> Run:
+        """All tiles of a small image. With room, the engine stays ready for the large one's."""
+        budget_aside = budget.holding(int(self.pool.spare_memory))
+        if companion := self.engine.companion(budget_aside.room):
+            engine, overhead = companion
+            aside = replace(self, pool=EnginePool(engine), front=None)
+            budget_aside = budget_aside.holding(int(overhead))
+            with suppress(BudgetError):
+                aside.plan(source, [], budget_aside)
+                return aside.run(source, [Collector()], budget_aside)
+        return replace(self, front=None).run(source, [Collector()], budget)
 
     def plan(
         self, source: Source, collectors: Sequence[Collector], budget: Budget
