@@ -55,6 +55,7 @@ class Metadata(msgspec.Struct, kw_only=True):
     readout: str = "sum"
     peak_threshold: float = 0.3
     unpruned_peak_threshold: float = 0.3
+    near_pass: bool = False  # whether its bundle looks for near objects in a smaller copy too
     object_size: tuple[float, float, float] | None = None  # 5th, 50th, 95th percentile, pixels
     gsd: float | None = None  # metres per pixel of the training images
     provenance: Provenance = Provenance()

@@ -183,7 +183,9 @@ def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
     network = Network(
         checkpoint.network,
         readout=readout_of(kind, metadata.peak_threshold),
-        facts=ModelInfo(metadata.object_size, metadata.gsd, metadata.provenance),
+        facts=ModelInfo(
+            metadata.object_size, metadata.gsd, metadata.provenance, metadata.near_pass
+        ),
         unpruned=unpruned,
         outputs=head.outputs,
         classes=head.classes,

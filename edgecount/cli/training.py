@@ -45,6 +45,9 @@ def train(
     batch: Annotated[int, typer.Option(min=1, metavar="N", help="Crops per step.")] = 8,
     crop: Annotated[int, typer.Option(metavar="PX", help="The side of each crop.")] = 256,
     readout: Readout = None,
+    near_pass: Annotated[
+        bool | None, typer.Option(help="Also find objects of over 130 px, in a smaller copy.")
+    ] = None,
     fit_on: Annotated[
         list[Path] | None,
         typer.Option(metavar="DIR", help="Labelled images to fit the read-out on."),

@@ -48,6 +48,8 @@ class TrainingOptions(Options, frozen=True, kw_only=True):
     crop: The side of each crop, in pixels.
     readout: "sum" or "peaks": how the model will count. A new network counts peaks if its labels
         are boxes, and any other keeps the read-out of `init`.
+    near_pass: Whether the model will also look for objects of over 130 px, in a copy of a quarter
+        of the size. It needs the peaks read-out and boxes. By default it is as in `init`.
     fit_on: Labelled folders to fit the read-out on, each with an equal say. By default it is
         fitted on the first folder's training images.
     gsd: The images' metres per pixel. By default it comes from the images, or from `init`.
@@ -74,6 +76,7 @@ class TrainingOptions(Options, frozen=True, kw_only=True):
     batch: Count = Schedule.batch
     crop: Crop = Schedule.crop
     readout: str | None = None
+    near_pass: bool | None = None
     fit_on: Sequence[PathLike] = ()
     gsd: Positive | None = None
     classes: Sequence[str] | None = None

@@ -27,6 +27,7 @@ from edgecount.training.starting import (
     inherited_gsd,
     load_teacher,
     origin_of,
+    set_near_pass,
     starting_point,
     usual_learning_rate,
     usual_readout,
@@ -87,6 +88,8 @@ def train(data: Data, output: PathName, **given: Any) -> TrainingResult:
         fit_head(network, found)
     if options.readout is None and init in ("random", "imagenet"):
         checkpoint.metadata.readout = usual_readout(network, found)
+    if options.near_pass is not None:
+        set_near_pass(checkpoint, options.near_pass)
     if options.loss is None and found.crowds and network.head.has_score:
         objective = replace(objective, loss=_CROWD_LOSS)
     objective = replace(objective, by_peaks=checkpoint.metadata.readout == "peaks")

@@ -55,6 +55,16 @@ def usual_readout(network: CountingNetwork, data: TrainingData) -> str:
     return "peaks" if boxed and network.head.has_score else "sum"
 
 
+def set_near_pass(checkpoint: Checkpoint, wanted: bool) -> None:
+    has_sizes = "log_size" in checkpoint.network.head.outputs
+    if wanted and not (has_sizes and checkpoint.metadata.readout == "peaks"):
+        raise EdgecountError(
+            'a near pass compares objects by size; train on boxes with `readout="peaks"`, '
+            "or drop `near_pass`"
+        )
+    checkpoint.metadata.near_pass = wanted
+
+
 def load_teacher(teacher: PathLike, student: CountingNetwork) -> Checkpoint:
     checkpoint = load_checkpoint(teacher)
     if checkpoint.network.stride != student.stride:

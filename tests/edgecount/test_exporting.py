@@ -9,7 +9,8 @@ import edgecount
 from edgecount import progress
 from edgecount.checkpoint import load_checkpoint
 from edgecount.data import read_dataset, training_split
-from edgecount_runtime import load
+from edgecount_runtime import EdgecountError, load
+from edgecount_runtime.bundle import NearPass, open_bundle
 
 QUICK = {"targets": ["onnx"], "ranges": "minmax", "max_drift": 0.2, "timed": False}
 
@@ -68,3 +69,14 @@ def test_a_long_step_logs_the_time_left(monkeypatch, caplog):
         for done in (0, 0.1, 0.25):
             show("Fitting", done)
     assert caplog.messages == ["Fitting: 25%, about 60 s left"]
+
+
+def test_a_near_pass_is_inherited_and_exported_with_the_peaks_readout(lots, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    with pytest.raises(EdgecountError, match="drop `near_pass`"):
+        edgecount.train(lots, first, arch="nano", steps=1, readout="sum", near_pass=True)
+    edgecount.train(lots, first, arch="nano", steps=1, near_pass=True)
+    edgecount.train(lots, second, init=first, steps=1)
+    edgecount.export(second, lots, tmp_path / "b", **QUICK)
+    manifest = open_bundle(tmp_path / "b").manifest
+    assert manifest.near_pass == NearPass(manifest.readout.threshold + 0.04, 130)

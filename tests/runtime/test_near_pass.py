@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
-from edgecount_runtime import Objects, load, watch
+from edgecount_runtime import Counter, Objects, load, watch
 from edgecount_runtime.backends.onnx_runtime import OnnxRuntimeEngine
 from edgecount_runtime.bundle import SUM, NearPass, Peaks
 from edgecount_runtime.detection.collectors import AllObjects
 from edgecount_runtime.diagnostics.timing import time_frames
 from edgecount_runtime.errors import BundleError
+from edgecount_runtime.streams.sharing import CameraEngine, SharedEngine
 from scenery import box
 from squares import assert_same_objects, build_bundle
 
@@ -117,3 +118,12 @@ def test_a_tight_budget_does_without_the_second_engine(near):
 def test_a_near_pass_needs_the_peaks_readout(tmp_path):
     with pytest.raises(BundleError, match="needs the peaks read-out"):
         load(build_bundle(tmp_path, near_pass=NearPass(0.34, 80), readout=SUM))
+
+
+def test_cameras_that_share_an_engine_stop_reshaping_it(near, monkeypatch):
+    reshape, counter = spy(monkeypatch, "_reshape"), load(near, "onnxruntime")
+    shared = SharedEngine(counter, cameras=1)
+    camera = Counter(counter.model.on(CameraEngine(shared)), shared.budget(False), counter.options)
+    with shared:
+        assert [camera.count(scene()).count for _ in range(5)] == [3] * 5
+    assert reshape.call_count == 3  # the first near pass finds the engine with no shape to lose

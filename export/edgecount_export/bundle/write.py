@@ -14,11 +14,22 @@ from edgecount_export.network.licence import provenance_of
 from edgecount_export.network.spec import Network
 from edgecount_export.targets import FP32_FILE, Target
 from edgecount_export.targets.base import UnsupportedError
-from edgecount_runtime.bundle import Bundle, Manifest, SelfTestInput, Variant, class_table
+from edgecount_runtime.bundle import (
+    Bundle,
+    Manifest,
+    NearPass,
+    Peaks,
+    SelfTestInput,
+    Variant,
+    class_table,
+)
 from edgecount_runtime.images import Image, read_image
 from edgecount_runtime.system import sha256
 
 log = logging.getLogger(__name__)
+
+_LEAST_NEAR_SIZE = 130  # pixels, which is about all that a small network sees around a cell
+_NEAR_MARGIN = 0.04  # over the peaks' threshold, since a false near object hides true small ones
 
 
 def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: float | None) -> Bundle:
@@ -33,6 +44,7 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
         **asdict(analyse(graph, locator.radius if locator else 0)),
         readout=network.readout,
         locator=locator,
+        near_pass=_near_pass(network, graph),
         outputs=graph.channels,
         classes=classes if "class_logits" in graph.outputs or len(classes) == 1 else [],
         scale=scale or 1.0,
@@ -44,6 +56,13 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
         variants=[variant_of(folder, "onnxruntime", "fp32", [FP32_FILE])],
     )
     return Bundle(folder.name, folder, manifest)
+
+
+def _near_pass(network: Network, graph: Graph) -> NearPass | None:
+    readout = network.readout
+    if network.facts.near_pass and isinstance(readout, Peaks) and "log_size" in graph.outputs:
+        return NearPass(min(readout.threshold + _NEAR_MARGIN, 1), _LEAST_NEAR_SIZE)
+    return None
 
 
 def write_variants(

@@ -32,11 +32,14 @@ class ModelInfo:
         object_size: The 5th, 50th and 95th percentile of the objects' sizes in training, in pixels.
         gsd: The training images' metres per pixel. With it, drone photos are resized to suit.
         provenance: The licences and credits of the training data.
+        near_pass: Whether to look for objects of over 130 px in a smaller copy of each image too.
+            It is done only for a network that counts peaks and gives sizes.
     """
 
     object_size: tuple[float, float, float] | None = None
     gsd: float | None = None
     provenance: Provenance = field(default_factory=Provenance)
+    near_pass: bool = False
 
 
 @dataclass(frozen=True)

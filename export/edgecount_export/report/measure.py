@@ -15,7 +15,7 @@ from edgecount_export.report.schema import Row
 from edgecount_runtime import Counter, LoadOptions, Result, load_variant
 from edgecount_runtime.bundle import Bundle, Variant
 from edgecount_runtime.detection import Grid
-from edgecount_runtime.images import Image, Scaling, open_image
+from edgecount_runtime.images import Image, open_image
 from edgecount_runtime.metrics import (
     FRAME,
     Agreement,
@@ -122,7 +122,7 @@ def measure(
     for index, item in enumerate(items):
         reference = first.count(image_of(item))
         step.advance()
-        by_counter, count = {first: reference}, _counting(image_of(item), first.scaling, reference)
+        by_counter, count = {first: reference}, _counting(image_of(item), first, reference)
         for counter in others:
             by_counter[counter] = count(counter)
             step.advance()
@@ -142,12 +142,16 @@ def measure(
     return found
 
 
-def _counting(image: Image, scaling: Scaling, reference: Result) -> Callable[[Counter], Result]:
-    """A photo that needs no resizing is decoded once for all variants, which changes no count."""
+def _counting(image: Image, first: Counter, reference: Result) -> Callable[[Counter], Result]:
+    """A photo that needs no resizing is decoded once for all variants, which changes no count.
+
+    A near pass does resize it, and a JPEG's decoder does that a little otherwise.
+    """
     if reference.scale_source == "objects":
         return lambda counter: counter.count(image, scale=reference.scale)
-    with open_image(image, scaling) as opened:
-        is_plain = opened.scale.factor == 1 and opened.raster is None
+    with open_image(image, first.scaling) as opened:
+        is_resized = opened.scale.factor != 1 or first.bundle.manifest.near_pass
+        is_plain = not is_resized and opened.raster is None
         if is_plain and opened.width * opened.height <= _MOST_PIXELS_HELD:
             source = opened.source()
             if not source.has_alpha:

@@ -128,7 +128,7 @@ class CpuEngine(Engine):
         if overhead > room or not (own or self.streaming):  # one photo is not worth an engine
             return None
         self._companion = self._companion or type(self)(self.spec)
-        self._companion.streaming = self.streaming
+        self._companion.streaming, self._companion.alternating = self.streaming, self.alternating
         return self._companion, overhead
 
     @property

@@ -56,15 +56,16 @@ def time_frames(
 ) -> Timing:
     engine, was_streaming = counter.engine, counter.engine.streaming
     engine.streaming = True  # so that it settles on its shape during the warm-up
-    watch = _Stopwatch(engine)
-    timed = Counter(counter.model.on(watch), counter.budget, CountOptions())
+    spent: dict[str, float] = {}
+    timed = Counter(counter.model.on(_Stopwatch(engine, spent)), counter.budget, CountOptions())
 
     def lap() -> tuple[float, ...]:
-        watch.filling = watch.running = 0.0
+        spent.update(filling=0.0, running=0.0)
         started = time.perf_counter()
         timed.count(frame, scale=scale)
         total = time.perf_counter() - started
-        return total, watch.filling, watch.running - watch.filling, total - watch.running
+        filling, running = spent["filling"], spent["running"]
+        return total, filling, running - filling, total - running
 
     try:
         laps = 1000 * np.array(repeat(lap, seconds, patience))
@@ -116,10 +117,9 @@ def _time_for_report(bundle: Bundle, variant: Variant, threads: int) -> Timing:
 class _Stopwatch(Engine):
     """Adds up the time inside an engine, and the part of that which goes on filling its input."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, seconds: dict[str, float]) -> None:
         super().__init__(engine.spec)
-        self._engine = engine
-        self.filling = self.running = 0.0
+        self._engine, self._seconds = engine, seconds
 
     @staticmethod
     def check_usable() -> None:
@@ -128,17 +128,28 @@ class _Stopwatch(Engine):
     def memory(self, width: int, height: int) -> float:
         return self._engine.memory(width, height)
 
+    def companion(self, room: float) -> tuple[Engine, float] | None:
+        found = self._engine.companion(room)
+        return found and (_Stopwatch(found[0], self._seconds), found[1])
+
+    @property
+    def companion_memory(self) -> float:
+        return self._engine.companion_memory
+
+    def close_companion(self) -> None:
+        self._engine.close_companion()
+
     def expect(self, width: int, height: int, tiles: int) -> None:
         self._engine.expect(width, height, tiles)
 
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         started = time.perf_counter()
         for outputs in self._engine.run(width, height, (partial(self._fill, f) for f in fills)):
-            self.running += time.perf_counter() - started
+            self._seconds["running"] += time.perf_counter() - started
             yield outputs
             started = time.perf_counter()
 
     def _fill(self, fill: Fill, buffer: np.ndarray) -> None:
         started = time.perf_counter()
         fill(buffer)
-        self.filling += time.perf_counter() - started
+        self._seconds["filling"] += time.perf_counter() - started

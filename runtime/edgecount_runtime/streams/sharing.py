@@ -20,6 +20,7 @@ _ENGINE_SHARE = 0.25  # of the memory that is left after loading
 @dataclass(eq=False)
 class _Tile:
     pixels: np.ndarray
+    is_near: bool
     outputs: "Future[Outputs]" = field(default_factory=Future)
 
 
@@ -37,7 +38,8 @@ class SharedEngine:
         shortest = min(grid.useful_sides(1 << 20).values())
         side = grid.fit(tile, tile) if tile else shortest
         least = self.memory(side, side)
-        self.room = max(_ENGINE_SHARE * counter.budget.room, least if math.isfinite(least) else 0)
+        self._least = least if math.isfinite(least) else 0
+        self.room = max(_ENGINE_SHARE * counter.budget.room, self._least)
         self._waiting: list[_Tile] = []
         self._changed, self._closed = threading.Condition(), False
         self._worker = threading.Thread(target=self._work, name="edgecount-engine", daemon=True)
@@ -63,8 +65,8 @@ class SharedEngine:
         dilution = self._cameras / (1 - _ENGINE_SHARE)
         return replace(whole, spent=whole.limit - int(share), dilution=dilution)
 
-    def infer(self, pixels: np.ndarray) -> Outputs:
-        tile = _Tile(pixels)
+    def infer(self, pixels: np.ndarray, is_near: bool) -> Outputs:
+        tile = _Tile(pixels, is_near)
         with self._changed:
             self._waiting.append(tile)
             self._changed.notify()
@@ -90,17 +92,20 @@ class SharedEngine:
         height, width = tiles[0].pixels.shape[:2]
         fills = [partial(np.copyto, src=tile.pixels) for tile in tiles]
         with self._counter.model.lock:
-            self.engine.expect(width, height, len(tiles))
-            for tile, maps in zip(tiles, self.engine.run(width, height, fills), strict=True):
+            free = self.room - self.memory(width, height) - self._least
+            companion = self.engine.companion(free) if tiles[0].is_near else None
+            engine = companion[0] if companion else self.engine
+            engine.expect(width, height, len(tiles))
+            for tile, maps in zip(tiles, engine.run(width, height, fills), strict=True):
                 tile.outputs.set_result({name: values.copy() for name, values in maps.items()})
 
 
 class CameraEngine(Engine):
     """What one camera's counter takes for its engine."""
 
-    def __init__(self, shared: SharedEngine) -> None:
+    def __init__(self, shared: SharedEngine, is_near: bool = False) -> None:
         super().__init__(shared.engine.spec)
-        self._shared = shared
+        self._shared, self._is_near = shared, is_near
 
     @staticmethod
     def check_usable() -> None:
@@ -112,8 +117,11 @@ class CameraEngine(Engine):
         manifest = self.spec.manifest
         return (3 + 4 * sum(manifest.channels.values()) / manifest.stride**2) * width * height
 
+    def companion(self, room: float) -> tuple[Engine, float]:
+        return CameraEngine(self._shared, is_near=True), 0
+
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         pixels = np.empty((height, width, 3), np.uint8)
         for fill in fills:
             fill(pixels)
-            yield self._shared.infer(pixels)
+            yield self._shared.infer(pixels, self._is_near)
