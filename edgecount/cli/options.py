@@ -192,7 +192,8 @@ class CounterOptions(EngineOptions, _ModelOption):
     def load(self) -> "Counter":
         check_one_scale(self.scale, self.gsd)
         size = None if self.zones_size is None else _width_and_height(self.zones_size)
-        return load(**asdict(self) | {"zones_size": size}, whole_process=True)
+        given: dict[str, Any] = asdict(self) | {"zones_size": size}
+        return load(**given, whole_process=True)
 
 
 def _width_and_height(text: str) -> tuple[int, int]:

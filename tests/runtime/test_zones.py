@@ -78,7 +78,8 @@ def test_overlaps_count_once_and_capacity_gives_occupancy(bundle, image, tmp_pat
         "part": box(3, 3, 300, 500),
         "away": box(700, 0, 800, 9),
     }
-    result = counter(bundle, zones=write_zones(tmp_path, outlines, capacity=900)).count(image)
+    zones = write_zones(tmp_path, outlines, capacity=900)
+    result = counter(bundle, zones=zones, zones_size=(WIDTH, HEIGHT)).count(image)
     count = result.count
     expected = {"count": count, "capacity": 900, "free": 900 - count, "occupancy": count / 900}
     assert result.zones["all"] == pytest.approx(expected | {"taken": round(count)})
@@ -98,7 +99,7 @@ def test_a_zone_that_mostly_misses_the_image_is_not_an_empty_car_park(
     bundle, image, tmp_path, caplog
 ):
     zones = write_zones(tmp_path, {"lot": box(WIDTH - 100, 0, WIDTH + 900, 500)}, capacity=900)
-    result = counter(bundle, zones=zones).count(image)
+    result = counter(bundle, zones=zones, zones_size=(WIDTH, HEIGHT)).count(image)
     assert "mostly outside" in caplog.text and result.spaces["unknown"] == 810
     lot = result.zones["lot"]
     assert lot["free"] == pytest.approx(90 - lot["count"]) and lot["in_view"] == 0.1
@@ -108,9 +109,20 @@ def test_a_zone_that_is_outside_or_transparent_has_no_count(squares, tmp_path):
     image = np.full((80, 160, 4), (0, 0, 0, 255), np.uint8)
     image[:, 80:, 3] = 0
     outlines = {name: box(x, 0, x + 70, 80) for name, x in (("in", 0), ("clear", 85), ("out", 200))}
-    result = counter(squares, zones=write_zones(tmp_path, outlines)).count(image)
+    zones = write_zones(tmp_path, outlines)
+    result = counter(squares, zones=zones, zones_size=(160, 80)).count(image)
     assert counts(result) == {"in": 0, "clear": None, "out": None}
     assert "classes" not in result.zones["out"]
+
+
+@pytest.mark.parametrize("outline", [box(40, 0, 480, 100), box(40, 0, 200, 240)])
+def test_zones_that_were_drawn_on_a_larger_image_need_its_size(squares, tmp_path, outline):
+    image, zones = draw_squares(320, 160)[0], write_zones(tmp_path, {"lot": outline})
+    with pytest.raises(ImageError, match=r"well outside its 320×160.*`zones_size`"):
+        counter(squares, zones=zones).count(image)
+    with pytest.raises(ImageError, match="`zones_size`"):
+        next(watch(counter(squares, zones=zones), [image]))
+    assert counter(squares, zones=zones, zones_size=(480, 240)).count(image).count > 0
 
 
 def test_zones_without_a_size_serve_only_the_size_that_they_first_met(squares, tmp_path, caplog):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _SAME_SHAPE = 0.02  # 1920×1080 is often coded as 1920×1088
+_FARTHEST = 1.1  # of a side; zones that reach further were drawn on a larger image
 _MOST_NAMES = 8  # in one warning
 
 
@@ -167,6 +168,12 @@ class Zones:
             raise ImageError(
                 f"{source.name}: no zone of {self._origin} lies in the image; "
                 "give x, y in pixels, or longitude, latitude for a GeoTIFF"
+            )
+        right, bottom = np.max([zone.shape.bounds()[2:] for zone in zones], axis=0)
+        if assumed and self.path and max(right / source.width, bottom / source.height) > _FARTHEST:
+            raise ImageError(
+                f"{source.name}: the zones of {self.path} reach well outside its {size[0]}×"
+                f"{size[1]} pixels; give the size that they were drawn on, as `zones_size`"
             )
         shares = list(zip((zone.name for zone in zones), raster.outside, strict=True))
         if names := [name for name, share in shares if share == 1]:
