@@ -2,7 +2,7 @@
 
     python benchmarks/adapting.py DOWNLOADS WORK [--model MODEL] [--cases NAME...] [--minutes N]
 
-DOWNLOADS holds the data sets that docs/adapt.md lists, and WORK gets the labels and the bundles.
+DOWNLOADS holds the data sets that docs/benchmarks.md lists, and WORK gets the labels and bundles.
 Each case learns from the earlier frames, with no labels or with two examples, and is scored
 through the runtime against people's labels of the later ones, which it has never seen.
 """

@@ -3,8 +3,8 @@
     python benchmarks/methods.py examples DOWNLOADS WORK [--split val]
     python benchmarks/methods.py scene DOWNLOADS WORK
 
-DOWNLOADS holds the data sets that docs/methods.md lists. The tasks are those of `adapting.py`: two
-dotted images are the examples, the other earlier frames are `val`, and the later ones are `test`.
+DOWNLOADS holds the data sets that docs/benchmarks.md lists. The tasks are those of `adapting.py`:
+two dotted images are the examples, the other earlier frames are `val`, and the later ones `test`.
 """
 
 import argparse

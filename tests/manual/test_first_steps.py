@@ -24,16 +24,17 @@ def test_the_first_page_counts_its_picture(cli, folder):
     runs = [cli(*words) for words in START.commands() if words[0] == "count"]
     assert [run.returncode for run in runs] == [0, 0]
     assert f"has {DRAWN} vehicles" in START.text
-    assert json.loads(runs[1].stdout)["count"] == pytest.approx(DRAWN, rel=0.15)
+    count = json.loads(runs[1].stdout)["count"]
+    assert count == pytest.approx(DRAWN, rel=0.05)
     rows = (folder / "out/town.csv").read_text().splitlines()[1:]
-    assert len(rows) == pytest.approx(DRAWN, rel=0.15)
+    assert len(rows) == count
     assert (folder / "out/town.heatmap.jpg").stat().st_size > 50_000
 
 
 @pytest.mark.parametrize("page", [README, START], ids=str)
 def test_the_first_python_prints_the_count(folder, capsys, page):
     exec(page.code("python")[0], {})
-    assert float(capsys.readouterr().out.split()[0]) == pytest.approx(DRAWN, rel=0.15)
+    assert float(capsys.readouterr().out.split()[0]) == pytest.approx(DRAWN, rel=0.05)
 
 
 def test_the_demo_learns_to_count(tmp_path):

@@ -20,7 +20,7 @@ from edgecount_runtime.bundle.shipped import shipped_names
 from squares import build_bundle, draw_squares, passing, picture
 from support import CPU_BACKENDS, car_park, save_image
 
-WALKTHROUGH = Path(__file__).parents[2] / "docs/walkthroughs/firmware.md"
+WALKTHROUGH = Path(__file__).parents[2] / "docs/firmware.md"
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The Python runtime's answer to each kind of test vector. docs/specification.md describes them."""
+"""The Python runtime's answer to each kind of test vector. docs/reference.md has the rules."""
 
 import json
 from pathlib import Path

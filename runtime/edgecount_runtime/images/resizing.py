@@ -1,7 +1,7 @@
 """The one resizing filter: halve by 2×2 means while that is not too far, and then bilinear.
 
 Each output pixel depends on its place in the whole image alone, so any window of the result can
-be made by itself, and the tiling cannot change it. docs/images.md has the arithmetic.
+be made by itself, and the tiling cannot change it. docs/reference.md has the arithmetic.
 """
 
 import sys

@@ -15,7 +15,7 @@ NOISE = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8)
 
 
 def as_documented(pixels, width, height):
-    """The arithmetic of docs/images.md, in whole numbers."""
+    """The arithmetic of docs/reference.md, in whole numbers."""
     pixels = pixels.astype(np.int64)
     while pixels.shape[1] >= 2 * width and len(pixels) >= 2 * height:
         even = pixels[: len(pixels) // 2 * 2, : pixels.shape[1] // 2 * 2]
