@@ -18,6 +18,7 @@ from edgecount_runtime.metrics import counted_blocks, match_points
 from edgecount_runtime.outputs.pages import write_page
 
 _SHOWN, _PICTURE_WIDTH = 8, 900
+_PLAIN_HARM = 0.1  # of the count; on so few frames, less is a vehicle or two at an edge
 _SAME_PLACE = 16  # of the network's pixels, within which two finds are one object
 
 
@@ -96,13 +97,14 @@ def compare(
 ) -> Comparison:
     """Score the bundle `new` against the starting model and any at `output`, and write the page."""
     held_out = training_set.held_out
-    # Too few to hold any out, a person's frames cannot show a gain, but they can show harm.
+    # Too few to hold any out, a person's frames cannot show a gain, but they can show plain harm.
     people = [frame for frame in training_set.training if not frame.model_labelled]
     trials = [people, held_out] if people and held_out[0].model_labelled else [held_out]
     with start.counter() as old, load_anyway(new) as adapted:
         for frames in trials:
             before, after = _seen(old, start.name, frames), _seen(adapted, new.name, frames)
-            if after.score.mae > before.score.mae:
+            slack = _PLAIN_HARM * np.mean([len(frame.points) for frame in frames])
+            if after.score.mae > before.score.mae + slack:
                 break
     comparison = Comparison(
         "teacher" if frames[0].model_labelled else "people",

@@ -11,6 +11,7 @@ from edgecount_runtime import Objects
 _FEWEST_FRAMES = 4
 _STILL = 0.5  # how well a usual frame's edges match the median frame's
 _ALIKE = 0.85  # the correlation of two views of a place in which nothing has moved
+_MOST_FOR_AN_OBJECT = 2 * SURE
 _SAME = 0.25  # of the smaller box: centres as close as this belong to one object
 _DOT_SIZE, _PATCH = 24.0, 12  # pixels: of an object of unknown size, and of a compared view
 
@@ -68,8 +69,9 @@ def distinct(objects: Objects) -> Objects:
 
 
 def _scores(labels: Labels) -> np.ndarray:
-    """A doubt may score highly with one model, and must not become an object on that alone."""
-    return np.concatenate([labels.objects.score, labels.doubts.score.clip(max=0.9 * SURE)])
+    """Limited, so that neither one model nor a few frames can make an object of a doubt."""
+    objects, doubts = labels.objects.score.clip(max=_MOST_FOR_AN_OBJECT), labels.doubts.score
+    return np.concatenate([objects, doubts.clip(max=DOUBTFUL)])
 
 
 def _divided(objects: Objects) -> Labels:

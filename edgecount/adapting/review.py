@@ -13,9 +13,10 @@ from edgecount.teacher.labelling import DOUBTFUL, SURE, Labels, Maps
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import PeakDecoder, objects_at
 
-_STRONG = 0.5  # the teacher's score for an object that the starting model does not count
+_STRONG = 0.4  # the teacher's score for an object that the starting model does not count
 _SURE_OF_IT = 0.6  # the starting model's score for a find that the teacher can hardly veto
-_FIRM_VETO = 0.03  # the teacher's score under which even that one goes
+_FIRM_VETO = 0.06  # the teacher's score under which even that one goes
+_PART = 0.35  # of a vehicle's size: a weak peak so near its centre is not a half-hidden neighbour
 _REACH = 0.25  # of an object's size: how far apart two models may put its centre
 
 
@@ -35,11 +36,10 @@ class Review:
         veto = np.interp(start.score, (self.threshold, sure_of_it), (DOUBTFUL, _FIRM_VETO))
         doubted = ~sure & (support > veto)
         both = Objects(start.xy, start.size, start.class_id, np.sqrt(start.score * support))
-        # A weak peak on a vehicle that is counted already is only a part of it.
-        parts = ~counted & _within(start.xy, start[counted & (sure | doubted)])
+        parts = _parts(both, counted, sure | (counted & doubted))
         objects, doubts = both[sure & ~parts], both[doubted & ~parts]
         own = PeakDecoder(DOUBTFUL).objects(teacher, STRIDE).scaled(1 / self.zoom)
-        own = own[~_within(own.xy, Objects.concatenate([objects, doubts]))]
+        own = own[~_within(own.xy, Objects.concatenate([objects, doubts]), 0.5)]
         objects.score.clip(1.01 * SURE, out=objects.score)
         doubts.score.clip(DOUBTFUL, out=doubts.score)
         return Labels(objects, Objects.concatenate([doubts, own]))
@@ -54,6 +54,16 @@ class Review:
 
     def _may_add(self, objects: Objects, support: np.ndarray) -> np.ndarray:
         return (support > _STRONG) & ~(sides(objects) < self.least_size)
+
+
+def _parts(peaks: Objects, counted: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The weak peaks that lie on a vehicle which is counted already, or which a surer one adds."""
+    parts, wholes = np.zeros(len(peaks), bool), counted & kept
+    for row in np.argsort(-peaks.score):
+        if not counted[row]:
+            parts[row] = _within(peaks.xy[[row]], peaks[wholes], _PART)[0]
+            wholes[row] = kept[row] and not parts[row]
+    return parts
 
 
 def sides(objects: Objects) -> np.ndarray:
@@ -73,6 +83,6 @@ def _support(objects: Objects, score: np.ndarray) -> np.ndarray:
     return np.array([score[top:bottom, left:right].max() for left, top, right, bottom in windows])
 
 
-def _within(points: np.ndarray, objects: Objects) -> np.ndarray:
-    reach = np.fmax(objects.size / 2, STRIDE)
+def _within(points: np.ndarray, objects: Objects, share: float) -> np.ndarray:
+    reach = np.fmax(objects.size * share, STRIDE)
     return (np.abs(points[:, None] - objects.xy) <= reach).all(axis=2).any(axis=1)

@@ -17,8 +17,8 @@ from edgecount_runtime import Objects
         (0.5, 0.6, 30, "object"),
         (0.5, 0.6, 12, "object"),  # far away, but the starting model counts it
         (0.5, 0.2, 30, "doubt"),
-        (0.41, 0.08, 30, "background"),
-        (0.8, 0.08, 30, "doubt"),
+        (0.41, 0.1, 30, "background"),
+        (0.8, 0.1, 30, "doubt"),
         (0.8, 0.01, 30, "background"),
         (0.25, 0.7, 30, "object"),
         (0.25, 0.7, 12, "doubt"),  # too far away to add
@@ -33,6 +33,12 @@ def test_only_good_evidence_changes_what_the_starting_model_finds(start, teacher
     found = Objects.of([(44, 84)], [(size, size)], score=[start]) if start else Objects.of()
     labels = Review(threshold=0.4, least_size=20, zoom=zoom)(found, {"score": score})
     assert (len(labels.objects), len(labels.doubts)) == (fate == "object", fate == "doubt")
+
+
+def test_a_vehicle_with_two_weak_peaks_is_added_once():
+    peaks = Objects.of([(44, 60), (64, 60), (116, 60)], [(80, 50)] * 3, score=[0.2, 0.3, 0.2])
+    labels = Review(0.4, 20, 1)(peaks, {"score": np.full((1, 16, 16), 0.7, np.float32)})
+    assert labels.objects.xy.tolist() == [[64, 60], [116, 60]]
 
 
 def test_the_student_is_held_to_the_starting_model_in_masked_cells_alone(lots, checkpoint):
