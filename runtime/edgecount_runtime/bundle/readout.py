@@ -27,10 +27,6 @@ class Sum(msgspec.Struct, frozen=True, tag="sum", tag_field="kind"):
         """Objects per cell, so that a count, a zone's count or a heat map is a plain sum."""
         return _plane(maps["density"])
 
-    def weights(self, coverage: np.ndarray) -> np.ndarray:
-        """How much of each cell counts, where only this share of it is visible."""
-        return coverage
-
 
 class Peaks(msgspec.Struct, frozen=True, omit_defaults=True, tag="peaks", tag_field="kind"):
     """Counts the local maxima of `score` above `threshold`."""
@@ -46,9 +42,6 @@ class Peaks(msgspec.Struct, frozen=True, omit_defaults=True, tag="peaks", tag_fi
 
     def cells(self, maps: Maps) -> np.ndarray:
         return find_peaks(_plane(maps["score"]), self.threshold, self.radius).astype(np.float32)
-
-    def weights(self, coverage: np.ndarray) -> np.ndarray:
-        return coverage >= 0.5
 
 
 Readout = Sum | Peaks
