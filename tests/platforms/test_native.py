@@ -119,8 +119,8 @@ def test_a_record_has_the_keys_and_values_of_counts(native, changes, tmp_path):
         tmp_path / "zones.json",
         feature("Polygon", [[[0, 0], [160, 0], [160, 160], [0, 160]]], name='é"', capacity=9),
         feature("Polygon", [[[180, 20], [220, 20], [220, 60], [180, 60]]], capacity=1),
-        feature("Polygon", [[[600, 0], [700, 0], [700, 50]]], name="unseen", capacity=1),
-        feature("Polygon", [[[400, 0], [560, 0], [560, 80], [400, 80]]], name="half", capacity=8),
+        feature("Polygon", [[[490, 0], [520, 0], [520, 50]]], name="unseen", capacity=1),
+        feature("Polygon", [[[440, 0], [520, 0], [520, 80], [440, 80]]], name="half", capacity=8),
     )
     (record,), warnings = native(image, "-m", squares, "--zones", zones)
     counter = load(squares, zones=zones)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from edgecount_runtime import load
 from edgecount_runtime.bundle.manifest import SelfTestInput, open_bundle
-from edgecount_runtime.bundle.readout import Peaks
+from edgecount_runtime.bundle.readout import NearPass, Peaks
 from edgecount_runtime.counting.self_test import count_scenes
 from edgecount_runtime.system.files import sha256
 from squares import build_bundle, draw_squares
@@ -230,6 +230,14 @@ def scenes(rng):
         yield case(f"{bundle} rescaled", 0.01, 0.01, **given, scale=0.9, zones=car_park)
         strong = {"scale": 1, "zones": car_park, "min_score": 0.75}
         yield case(f"{bundle} above a score", 1e-3, 1e-4, **given, **strong)
+    near = {"bundle": "squares-near", "image": "squares-near/scene.png", "scale": 1}
+    yield case("near and far", 1e-3, 1e-4, **near, tile=176)
+    parts = (
+        feature("centre", box(110, 110, 146, 146), capacity=1),
+        feature("rest", box(150, 0, 480, 320)),
+    )
+    yield case("near and far in zones", 1e-3, 1e-4, **near, tile=176, zones=collection(*parts))
+    yield case("near and far above a score", 1e-3, 1e-4, **near, min_score=0.85)
     for bundle, scale in itertools.product(("bundle", "peaks-bundle"), (1, 0.8)):
         folder = f"../fixtures/v1/{bundle}"
         given = {"bundle": folder, "image": f"{folder}/self-test-1.png", "tile": 240}
@@ -270,6 +278,12 @@ def streams(rng):
 
 
 def _write_bundles():
+    near = build_bundle(
+        FOLDER / "squares-near", readout=Peaks(0.3, 1), near_pass=NearPass(0.34, 80)
+    )
+    image = np.zeros((320, 640, 3), np.uint8)
+    image[72:184, 76:188, 0], image[180:276, 484:580, 2], image[20:40, 380:400, 1] = 250, 200, 240
+    save_image(near / "scene.png", image, strip=True)
     build_bundle(FOLDER / "squares-by-peaks", readout=Peaks(0.3, 1))
     folder = build_bundle(FOLDER / "squares")
     image, objects = draw_squares()

@@ -64,7 +64,11 @@ TEST_CASE("no frame after the first allocates, though the first is empty") {
     edgecount_options options{};
     options.zones_json = kRoad;
     options.scale = 0.45;
-    Counter counter(kSquares, options, {backend});
+    std::string bundle = kSquares;
+    SUBCASE("by sum") {}
+    SUBCASE("with a near pass") { bundle += "-near"; }
+    allocations = 0;
+    Counter counter(bundle, options, {backend});
     counter.stream().set_options({0.5, 0.1, 0, 0});
     constexpr size_t width = 200, height = 96;
     std::vector<uint8_t> nv12(width * height * 3 / 2, 128);

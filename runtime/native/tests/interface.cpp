@@ -82,6 +82,18 @@ TEST_CASE("NULL is an error, and an error needs nowhere to go") {
     edgecount_close(nullptr);
 }
 
+TEST_CASE("a file of zones for a larger image is refused") {
+    const Copy copy;
+    copy.write("zones.json",
+               R"({"type": "Polygon", "coordinates": [[[0, 0], [720, 0], [9, 99]]]})");
+    const std::string path = copy.folder() + "/zones.json";
+    edgecount_options options{};
+    options.zones_file = path.c_str();
+    Opened opened(kSquares, options);
+    CHECK(opened.count(squares_scene().frame()) == nullptr);
+    check_error(opened, EDGECOUNT_BAD_ZONES, "well outside");
+}
+
 TEST_CASE("wrong options and zones are refused, with their cause") {
     const auto refuses = [](edgecount_status status, const char* words, auto change) {
         edgecount_options options{};

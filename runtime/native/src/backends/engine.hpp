@@ -37,6 +37,8 @@ class Engine {
 
     // The most bytes that the engine takes with tiles of this shape; infinite if it cannot.
     [[nodiscard]] virtual double memory(Size tile) const = 0;
+    // The part of that which a second engine of its kind does not take again.
+    [[nodiscard]] virtual double shared_memory() const { return 0; }
     // Gets ready for a shape, and lets go of what the last one needed.
     virtual Buffers prepare(Size tile) = 0;
     // Fills the outputs from the image.

@@ -72,6 +72,8 @@ class OnnxRuntimeEngine final : public Engine {
                buffer_bytes(spec_.manifest, tile);
     }
 
+    [[nodiscard]] double shared_memory() const override { return 20.0 * kMiB; }
+
     Buffers prepare(Size tile) override {
         // The arena keeps the blocks of every shape that it has seen, so the session goes too.
         if (!session_ || !tensors_.empty()) open_session();

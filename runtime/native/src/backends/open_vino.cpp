@@ -22,6 +22,8 @@ class OpenVinoEngine final : public Engine {
                buffer_bytes(spec_.manifest, tile);
     }
 
+    [[nodiscard]] double shared_memory() const override { return 48.0 * kMiB; }
+
     Buffers prepare(Size tile) override {
         request_ = {};
         Buffers buffers = buffers_.resize(spec_.manifest, tile);

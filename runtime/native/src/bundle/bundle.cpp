@@ -147,6 +147,16 @@ double scale_of(const Json& json) {
     return positive(found, "found_scale");
 }
 
+std::optional<NearPass> near_pass_of(const Json& json, const Manifest& manifest) {
+    if (json.is_null()) return std::nullopt;
+    if (!manifest.counts_peaks || !manifest.has_output("log_size")) {
+        throw Fault("a near pass needs the peaks read-out and sizes");
+    }
+    const auto threshold = json.at("threshold").get<double>();
+    if (threshold < 0 || threshold > 1) throw Fault("the near pass's threshold is not from 0 to 1");
+    return NearPass{static_cast<float>(threshold), positive(json.at("least_size"), "least_size")};
+}
+
 Manifest manifest_of(const Json& json, int version) {
     Manifest manifest;
     manifest.stride = whole(json.at("stride"), "stride", 1, kMostPixels);
@@ -166,6 +176,7 @@ Manifest manifest_of(const Json& json, int version) {
     manifest.names_classes = !manifest.classes.empty();
     if (!manifest.names_classes) manifest.classes.push_back({"object"});
     manifest.outputs = outputs_of(json, manifest);
+    manifest.near_pass = near_pass_of(json.value("near_pass", Json()), manifest);
     manifest.activations_per_pixel =
         positive(json.at("activations_per_pixel"), "activations_per_pixel");
     manifest.scale = scale_of(json);

@@ -17,6 +17,12 @@ struct PeakDecoder {
     int radius = 0;
 };
 
+// Which objects to take from a second pass over the image, at a quarter of its size.
+struct NearPass {
+    float threshold = 0;
+    double least_size = 0;  // of the longer side, in pixels of the full pass
+};
+
 struct BundleFile {
     std::string name, sha256;
 };
@@ -53,7 +59,8 @@ struct Manifest {
     int tile = 0;               // the side that tiles keep to, where tiling changes the maps
     bool counts_peaks = false;  // or else it sums the density
     std::optional<PeakDecoder> decoder;  // where peaks are counted, those very peaks
-    std::vector<Output> outputs;         // those that the library reads
+    std::optional<NearPass> near_pass;
+    std::vector<Output> outputs;  // those that the library reads
     std::vector<ObjectClass> classes;
     bool names_classes = false;  // or else there is the one class "object"
     double activations_per_pixel = 1;

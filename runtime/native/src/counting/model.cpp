@@ -43,7 +43,7 @@ std::vector<Backend> backends_for(const std::string& asked, const std::vector<Ba
 }  // namespace
 
 Model::Model(const Bundle& bundle, const Variant& variant, const Backend& backend,
-             const edgecount_options& options)
+             const edgecount_options& options, bool is_companion)
     : bundle_(bundle),
       variant_(variant),
       max_memory_(options.max_memory == 0 ? backend.default_memory : options.max_memory) {
@@ -51,9 +51,19 @@ Model::Model(const Bundle& bundle, const Variant& variant, const Backend& backen
     for (const BundleFile& file : variant.files) paths.push_back(bundle.checked_path(file));
     const int threads = options.threads == 0 ? usable_cores() : options.threads;
     const size_t build_memory = options.max_memory == 0 ? SIZE_MAX : options.max_memory;
+    // A GPU's engine is built for the largest tile that this holds, and a near pass's are small.
+    const size_t share = is_companion ? max_memory_ / 8 : max_memory_;
     engine_ =
-        backend.start({bundle.manifest, variant, paths.front(), threads, max_memory_, build_memory,
+        backend.start({bundle.manifest, variant, paths.front(), threads, share, build_memory,
                        std::max(options.tile, bundle.manifest.tile), or_empty(options.cache_dir)});
+    if (bundle.manifest.near_pass && !is_companion) {
+        companion_ = std::make_unique<Model>(bundle, variant, backend, options, true);
+    }
+}
+
+double Model::memory(Size tile) const {
+    if (!companion_) return engine_->memory(tile);
+    return memory_beside_companion(tile) + companion_->memory(companion_->shape_);
 }
 
 uint8_t* Model::input(Size tile) {

@@ -16,13 +16,19 @@ class Model {
   public:
     // `bundle` must outlive the model, and `variant` is one of its own.
     Model(const Bundle& bundle, const Variant& variant, const Backend& backend,
-          const edgecount_options& options);
+          const edgecount_options& options, bool is_companion = false);
 
     [[nodiscard]] const Bundle& bundle() const { return bundle_; }
     [[nodiscard]] const Manifest& manifest() const { return bundle_.manifest; }
     [[nodiscard]] const Variant& variant() const { return variant_; }
     [[nodiscard]] size_t max_memory() const { return max_memory_; }
-    [[nodiscard]] double memory(Size tile) const { return engine_->memory(tile); }
+    // The most bytes that it and its companion take, with tiles of this shape in its own engine.
+    [[nodiscard]] double memory(Size tile) const;
+    [[nodiscard]] double memory_beside_companion(Size tile) const {
+        return engine_->memory(tile) - engine_->shared_memory();
+    }
+    // A second engine, so that a near pass costs no change of shape. Null without such a pass.
+    Model* companion() { return companion_.get(); }
 
     // The buffer for a tile's pixels. Only a change of shape costs anything.
     uint8_t* input(Size tile);
@@ -34,6 +40,7 @@ class Model {
     const Variant& variant_;
     size_t max_memory_;
     std::unique_ptr<Engine> engine_;
+    std::unique_ptr<Model> companion_;
     Size shape_;
     uint8_t* input_ = nullptr;
     Maps maps_;

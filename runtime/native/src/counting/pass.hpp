@@ -1,6 +1,7 @@
 // Tiled inference over frames of one format and size, planned once within the memory budget.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "counting/model.hpp"
@@ -31,6 +32,9 @@ class Pass {
     ZoneCounter& count(const Frame& frame);
 
   private:
+    void plan_near(const Frame& first, const PassOptions& options);
+    [[nodiscard]] std::vector<Size> shapes(Size area, const PassOptions& options) const;
+    [[nodiscard]] size_t memory(Size area, Size shape) const;  // beside the model's
     [[nodiscard]] Size choose_shape(Size area, const PassOptions& options) const;
 
     Model& model_;
@@ -40,6 +44,7 @@ class Pass {
     TileReader reader_;
     Size shape_;
     std::vector<Tile> tiles_;
+    std::unique_ptr<Pass> near_;  // over the same frames, at a quarter of the scale
 };
 
 }  // namespace edgecount

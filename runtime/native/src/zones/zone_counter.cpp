@@ -11,6 +11,7 @@ namespace {
 
 // In a zone and in the union, while they are drawn.
 constexpr double kBytesPerRun = 6 * sizeof(Run);
+constexpr double kCovered = 0.4;  // of a near object's width and height, on each side of its centre
 
 // The cells that a box of pixels fills, wholly or in part.
 Box cells_of(const Box& box, int stride) {
@@ -32,6 +33,18 @@ void sort_by_place(std::vector<edgecount_object>& objects) {
     std::sort(objects.begin(), objects.end(), [](const auto& a, const auto& b) {
         return std::tie(a.y, a.x, a.score) < std::tie(b.y, b.x, b.score);
     });
+}
+
+// Zones that reach further than this share of a side were drawn on a larger image.
+void check_fit(const std::vector<Zone>& zones, Size image, const std::string& source) {
+    constexpr double kFarthest = 1.1;
+    for (const Zone& zone : zones) {
+        const Bounds box = bounds_of(zone.polygons);
+        if (box.right > kFarthest * image.width || box.bottom > kFarthest * image.height) {
+            fail(EDGECOUNT_BAD_ZONES, "the zones of ", source,
+                 " reach well outside the frame; give it the image_size that they are for");
+        }
+    }
 }
 
 [[noreturn]] void refuse_output() {
@@ -76,6 +89,12 @@ size_t ZoneCounter::most_peaks(Size area) const {
     return Size{divide_up(area.width, block), divide_up(area.height, block)}.pixels();
 }
 
+// As many as the near pass can have peaks.
+size_t ZoneCounter::most_near() const {
+    const Size quarter{divide_up(geometry_.scaled.width, 4), divide_up(geometry_.scaled.height, 4)};
+    return manifest_.near_pass ? std::min(most_peaks(quarter), most_objects_) : 0;
+}
+
 void ZoneCounter::draw(const Zones& zones, size_t most_bytes) {
     const Size image = geometry_.scaled;
     std::vector<Run> all;
@@ -98,6 +117,7 @@ void ZoneCounter::draw(const Zones& zones, size_t most_bytes) {
         fail(EDGECOUNT_BAD_ZONES, "no zone of ", zones.source,
              " lies in the frame; give x and y in pixels");
     }
+    if (zones.is_file && !zones.size) check_fit(placed, image, zones.source);
     union_ = Region(std::move(all), image, manifest_.stride);
     if (manifest_.decoder) bays_ = Bays(placed, image);
 }
@@ -133,8 +153,8 @@ bool ZoneCounter::needs(const Tile& tile) const {
 
 size_t ZoneCounter::memory(Size tile) const {
     const size_t classes = manifest_.classes.size();
-    size_t bytes =
-        union_.memory() + (weak_score_ ? 2 : 1) * most_objects_ * sizeof(edgecount_object);
+    const size_t objects = (weak_score_ ? 2 : 1) * most_objects_ + most_near();
+    size_t bytes = union_.memory() + objects * sizeof(edgecount_object);
     for (const Region& region : regions_) bytes += region.memory() + classes * sizeof(double);
     return bytes + Bays::memory(most_claims_) + most_shares(tile) * sizeof(float);
 }
@@ -147,6 +167,7 @@ size_t ZoneCounter::most_shares(Size tile) const {
 void ZoneCounter::allocate(Size tile) {
     shares_.resize(most_shares(tile));
     objects_.reserve(most_objects_);
+    near_.reserve(most_near());
     bays_.allocate(most_claims_);
     if (weak_score_) all_objects_.reserve(most_objects_);
 }
@@ -156,6 +177,7 @@ void ZoneCounter::start() {
     for (Sum& sum : sums_) clear(sum);
     objects_.clear();
     all_objects_.clear();
+    near_.clear();
     bays_.start();
 }
 
@@ -169,7 +191,7 @@ void ZoneCounter::add(const Tile& tile, const Maps& maps) {
     lowest.threshold = std::min(lowest.threshold, weak_score_.value_or(INFINITY));
     for (int row = cells.top - window.top; row < cells.bottom - window.top; ++row) {
         for (int column = cells.left - window.left; column < cells.right - window.left; ++column) {
-            if (is_peak(maps, lowest, column, row)) add_object(tile, maps, column, row);
+            if (is_peak(maps, lowest, column, row)) add_peak(tile, maps, column, row);
         }
     }
 }
@@ -215,7 +237,7 @@ void ZoneCounter::add_region(const Region& region, const Box& cells, Sum& sum) c
     }
 }
 
-void ZoneCounter::add_object(const Tile& tile, const Maps& maps, int column, int row) {
+void ZoneCounter::add_peak(const Tile& tile, const Maps& maps, int column, int row) {
     edgecount_object object = object_at(maps, column, row);
     if (!std::isfinite(object.x + object.y)) refuse_output();
     // The last cell may hang over the edge, and its object must not.
@@ -225,6 +247,21 @@ void ZoneCounter::add_object(const Tile& tile, const Maps& maps, int column, int
                           geometry_.original.height - 0.5);
     object.width *= pixel_size_.x;
     object.height *= pixel_size_.y;
+    const auto covers = [&](const edgecount_object& near) {
+        return std::abs(object.x - near.x) < kCovered * near.width &&
+               std::abs(object.y - near.y) < kCovered * near.height;
+    };
+    if (std::none_of(near_.begin(), near_.end(), covers)) add_object(object, reach(tile.core()));
+}
+
+void ZoneCounter::add_near(const edgecount_object& object) {
+    const Point size = Point{object.width, object.height} / pixel_size_;
+    if (std::max(size.x, size.y) <= manifest_.near_pass->least_size) return;
+    keep(object, near_);
+    add_object(object, {0, 0, geometry_.scaled.width, geometry_.scaled.height});
+}
+
+void ZoneCounter::add_object(const edgecount_object& object, const Box& within) {
     if (weak_score_ && object.score > *weak_score_) keep(object, all_objects_);
     const bool listed = object.score >= min_score_;
     if (!listed && manifest_.counts_peaks) return;
@@ -238,9 +275,8 @@ void ZoneCounter::add_object(const Tile& tile, const Maps& maps, int column, int
     }
     if (faint || !listed) return;
 
-    const Box near = reach(tile.core());
-    const int x = std::clamp(static_cast<int>(centre.x), near.left, near.right - 1);
-    const int y = std::clamp(static_cast<int>(centre.y), near.top, near.bottom - 1);
+    const int x = std::clamp(static_cast<int>(centre.x), within.left, within.right - 1);
+    const int y = std::clamp(static_cast<int>(centre.y), within.top, within.bottom - 1);
     if (!union_.holds(x, y)) return;
     keep(object, objects_);
     if (!manifest_.counts_peaks) return;

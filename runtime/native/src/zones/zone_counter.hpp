@@ -48,6 +48,8 @@ class ZoneCounter {
     void allocate(Size tile);
 
     void start();
+    // Before the tiles: an object of the near pass. If it is large, it replaces their parts of it.
+    void add_near(const edgecount_object& object);
     void add(const Tile& tile, const Maps& maps);
     void finish();
 
@@ -67,7 +69,9 @@ class ZoneCounter {
     [[nodiscard]] size_t most_shares(Size tile) const;
     void add_density(const Box& cells, const Box& window, const Maps& maps);
     void add_region(const Region& region, const Box& cells, Sum& sum) const;
-    void add_object(const Tile& tile, const Maps& maps, int column, int row);
+    void add_peak(const Tile& tile, const Maps& maps, int column, int row);
+    void add_object(const edgecount_object& object, const Box& within);
+    [[nodiscard]] size_t most_near() const;
     void keep(const edgecount_object& object, std::vector<edgecount_object>& list) const;
     [[nodiscard]] Box reach(const Box& box) const;
     [[nodiscard]] bool takes_faint_peaks() const {
@@ -89,7 +93,7 @@ class ZoneCounter {
     std::vector<float> shares_;  // for each cell of a core, each class's part of its density
     Sum total_;
     std::vector<Sum> sums_;
-    std::vector<edgecount_object> objects_, all_objects_;
+    std::vector<edgecount_object> objects_, all_objects_, near_;
 };
 
 }  // namespace edgecount

@@ -253,7 +253,9 @@ Zones read_zones(const std::string& path) {
     if (!content) {
         fail(EDGECOUNT_BAD_ZONES, path, " cannot be read; give a GeoJSON file of at most 8 MiB");
     }
-    return parse_zones(*content, path);
+    Zones zones = parse_zones(*content, path);
+    zones.is_file = true;
+    return zones;
 }
 
 }  // namespace edgecount

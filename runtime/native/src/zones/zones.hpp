@@ -26,7 +26,8 @@ struct Zones {
     std::vector<Zone> zones;
     std::vector<Line> lines;
     std::optional<Size> size;  // of the image that they were drawn on
-    bool y_is_up = false;      // a GIS hangs a plain photo below its origin
+    bool is_file = false;
+    bool y_is_up = false;  // a GIS hangs a plain photo below its origin
 
     [[nodiscard]] bool empty() const { return zones.empty() && lines.empty(); }
     [[nodiscard]] bool has_spaces() const {
