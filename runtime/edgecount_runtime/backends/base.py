@@ -46,8 +46,7 @@ class Engine(ABC):
     def __init__(self, spec: EngineSpec) -> None:
         self.spec = spec
 
-    @staticmethod
-    @abstractmethod
+    @staticmethod  # noqa: B027 (one that wraps a running engine has nothing to check)
     def check_usable() -> None:
         """Raise an EdgecountError that says what is missing on this machine, if anything."""
 

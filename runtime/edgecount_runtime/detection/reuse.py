@@ -76,10 +76,6 @@ class ReusingEngine(Engine):
         self._grid, self._stride = self.spec.manifest.grid, self.spec.manifest.stride
         self._shares: list[float] = []
 
-    @staticmethod
-    def check_usable() -> None:
-        """The engine that it wraps is running already."""
-
     @property
     def reused(self) -> float:
         """The share of the cells that were not computed again."""

@@ -121,10 +121,6 @@ class _Stopwatch(Engine):
         super().__init__(engine.spec)
         self._engine, self._seconds = engine, seconds
 
-    @staticmethod
-    def check_usable() -> None:
-        """The engine that it wraps is running already."""
-
     def memory(self, width: int, height: int) -> float:
         return self._engine.memory(width, height)
 

@@ -107,10 +107,6 @@ class CameraEngine(Engine):
         super().__init__(shared.engine.spec)
         self._shared, self._is_near = shared, is_near
 
-    @staticmethod
-    def check_usable() -> None:
-        """The shared engine is running already."""
-
     def memory(self, width: int, height: int) -> float:
         if self._shared.memory(width, height) > self._shared.room:
             return math.inf
