@@ -48,7 +48,7 @@ _OPEN_IMAGES_CLASSES = {"0": "ambulance", "1": "bus", "2": "car", "4": "truck"}
 HELD_OUT_CAMERAS = re.compile(
     r"^singapore.*[/_](\d{3}[05]|2702)[-_](?!\d\d_)"
 )  # a fifth of Singapore's
-_IMAGES_OF_A_KIND = 25
+_IMAGES_OF_A_KIND = 30
 _NIGHT = 80  # mean grey level
 
 # UC Merced's kinds of land that hold next to no vehicles.

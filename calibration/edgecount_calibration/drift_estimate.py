@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edgecount_runtime.bundle import (
+    FEWEST_OBJECTS,
     MATCH_DISTANCE,
     Maps,
     PeakDecoder,
@@ -98,7 +99,9 @@ class DriftEstimator:
         if "class_logits" not in maps[0]:
             return 0.0
         by_class = zip(self._class_counts(maps), self._class_counts(self._reference), strict=True)
-        drifts = [self._pooled_drift(c, r) for c, r in by_class if r.sum() >= _FEWEST_IN_TILES]
+        # Peaks change class whole, and one of 30 would already be most of the limit.
+        fewest = FEWEST_OBJECTS if isinstance(self._readout, Peaks) else _FEWEST_IN_TILES
+        drifts = [self._pooled_drift(c, r) for c, r in by_class if r.sum() >= fewest]
         return max(drifts, default=0.0)
 
     def _class_counts(self, maps: Sequence[Maps]) -> np.ndarray:

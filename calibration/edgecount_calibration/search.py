@@ -20,7 +20,7 @@ from edgecount_calibration.quantize.placement import (
 from edgecount_calibration.quantize.qdq import Layer, write_qdq
 from edgecount_calibration.quantize.ranges import METHODS, Range, choose_range
 from edgecount_calibration.quantize.schemes import SCHEMES, Scheme
-from edgecount_calibration.quantize.weights import LayerFitter
+from edgecount_calibration.quantize.weights import LayerFitter, is_rounded
 from edgecount_calibration.reference import run_reference
 from edgecount_calibration.tiles import (
     MOST_IMAGES,
@@ -133,7 +133,8 @@ class _Search:
         objects = sum(record.count for record in tiles.records)
         log.info("Calibrating on %d tiles that hold %.0f objects", len(tiles.pixels), objects)
         reference = run_reference(graph, tiles, _ranged_tensors(graph), progress)
-        self.factors = channel_factors(graph, reference.largest())
+        # Equalizing would push weights that were rounded beforehand off their grid.
+        self.factors = {} if is_rounded(graph) else channel_factors(graph, reference.largest())
         self._graph = equalized(graph, self.factors)
         self._reference = reference.divided(self.factors)
         self._fitter = LayerFitter(self._graph, tiles.pixels, self._reference, schemes)

@@ -44,9 +44,9 @@ def _propose(student: CountingNetwork, image: np.ndarray) -> Objects:
     with fast_arithmetic(student.device):
         views = [predict_maps(student, np.flip(padded, axes)) for axes in _VIEWS]
     scores = [np.flip(maps["score"][0], axes) for maps, axes in zip(views, _VIEWS, strict=True)]
-    maps = views[0] | {"score": np.mean(scores, axis=0)}
+    maps = views[0] | {"score": np.mean(scores, axis=0, keepdims=True)}
     found = PeakDecoder(_POSSIBLE).objects(maps, student.stride)
-    return found[((found.xy >= 0) & (found.xy < image.shape[1::-1])).all(axis=1)]
+    return found[((found.xy >= 0) & (found.xy < np.array(image.shape[1::-1]))).all(axis=1)]
 
 
 @torch.no_grad()

@@ -16,7 +16,7 @@ from edgecount.training.augment import USUAL_ZOOM, random_zoom
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Scaling, image_gsd, image_size, list_images, read_image
-from edgecount_runtime.system import Options, PathName, wrong_argument
+from edgecount_runtime.system import Options, PathName, as_paths, wrong_argument
 
 log = logging.getLogger(__name__)
 
@@ -182,7 +182,9 @@ def read_training_data(
 
 def _parts(data: Data) -> list[MixPart]:
     given = [data] if isinstance(data, str) or not isinstance(data, Iterable) else data
-    parts = [item if isinstance(item, MixPart) else MixPart(item) for item in given]
+    parts = [
+        item if isinstance(item, MixPart) else MixPart(*as_paths("data", [item])) for item in given
+    ]
     if not parts:
         raise EdgecountError("there is nothing to train on; give a folder of labelled images")
     shares = [part.share for part in parts if part.share is not None]

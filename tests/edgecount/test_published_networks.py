@@ -8,7 +8,7 @@ from edgecount.data import read_dataset
 from edgecount.networks import build
 from edgecount.networks.widths import gmacs
 from edgecount.pruning import cut_channels
-from edgecount.training import devices
+from edgecount.training import devices, rounds
 from edgecount.training import run as job
 from edgecount.training.loop import Schedule, fit
 from edgecount_calibration.graph.geometry import analyse
@@ -99,7 +99,8 @@ def test_mcnn_trains_its_columns_first(lots, tmp_path, monkeypatch):
         runs.append((schedule.steps, before, trained.body.columns[0][0].weight.clone()))
         return trained
 
-    monkeypatch.setattr(job, "fit", recorded)
+    for module in (job, rounds):
+        monkeypatch.setattr(module, "fit", recorded)
     edgecount.train(lots, tmp_path / "m", arch="mcnn", steps=10, loss="pixel", kernel="adaptive")
     (first, start, pretrained), (second, handed_on, _) = runs
     assert (first, second) == (4, 6) and not np.allclose(start, pretrained)

@@ -175,7 +175,7 @@ def test_processes_share_what_memory_is_left_for_their_caches(lots, monkeypatch)
         monkeypatch.setenv("LOCAL_WORLD_SIZE", str(processes))
         sampler = crops.CropSampler(samples, 64, 8, np.random.default_rng(0))
         sampler.batch(8)
-        return sum(pixels.nbytes for pixels, _ in sampler._decoded.values())
+        return sum(pixels.nbytes for own in sampler._samples for pixels, _ in own.decoded.values())
 
     assert 0 < held(1) <= room / 2 and 4 * held(4) <= room / 2
 

@@ -11,7 +11,7 @@ from edgecount_calibration.quantize.placement import quantizable_layers, range_o
 from edgecount_calibration.quantize.qdq import Layer, quantized, write_qdq
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.quantize.rounding import Rounder
-from edgecount_calibration.quantize.schemes import PIXEL_RANGE, Scheme
+from edgecount_calibration.quantize.schemes import CPU, PIXEL_RANGE, Scheme
 from edgecount_calibration.reference import Reference
 from edgecount_runtime.bundle import Maps
 
@@ -23,6 +23,17 @@ def rounded_layers(graph: Graph, scheme: Scheme) -> dict[str, Layer]:
         weight, bias = graph.weight_and_bias(conv)
         layers[conv.name] = Layer(*Rounder()(weight, scheme.weight_limit), bias)
     return layers
+
+
+def is_rounded(graph: Graph) -> bool:
+    """Whether the weights lie on the CPU's grid already. A dead channel need not."""
+    errors = [
+        np.abs(graph.constants[conv.input[1]].T / layer.scale - layer.weight.T).ravel()
+        for conv, layer in zip(
+            quantizable_layers(graph), rounded_layers(graph, CPU).values(), strict=True
+        )
+    ]
+    return bool(np.percentile(np.concatenate(errors), 90) < 0.01)
 
 
 class LayerFitter:
