@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 import edgecount
 from edgecount.checkpoint import load_checkpoint
+from edgecount.networks import CountingNetwork
 from edgecount_calibration import CPU, Calibration, load_calibration
 from edgecount_calibration.quantize.equalization import equalized
 from edgecount_calibration.quantize.qdq import Layer
@@ -31,21 +31,24 @@ def full_range(layer: Layer) -> np.ndarray:
 
 
 @torch.no_grad()
-def take_weights(network: nn.Module, calibration: Calibration) -> None:
+def take_weights(network: CountingNetwork, calibration: Calibration) -> None:
     """The equalized and rounded ones. Batch norm's statistics stay true, for further training."""
     factors, layers = calibration.record.channel_factors, calibration.layers[CPU.name]
     graph = equalized(calibration.graph, factors)
     for node in (node for node in graph.nodes if node.op_type == "Conv"):
-        name = node.name.removesuffix("/Conv")
-        conv, (weight, bias) = network.get_submodule(name), graph.weight_and_bias(node)
-        before = calibration.graph.weight_and_bias(node)[0]
-        made = torch.tensor(factors.get(node.output[0], [1.0]))
-        if layer := layers.get(node.name):
-            weight, norm = full_range(layer), network.get_submodule(name.removesuffix("0") + "1")
-            norm.weight /= made
-            norm.bias.copy_(norm.bias / made + torch.from_numpy(layer.bias - bias))
-        change = np.divide(weight, before, out=np.ones_like(before), where=before != 0)
+        if node.name not in layers:  # the head's, which stay in float
+            read = torch.tensor(factors[node.input[0]]).view(1, -1, 1, 1)
+            continue
+        block = network.get_submodule(node.name.removesuffix(".0/Conv"))
+        conv, norm, layer = block[0], block[1], layers[node.name]
+        before, bias = calibration.graph.weight_and_bias(node)[0], graph.weight_and_bias(node)[1]
+        made = torch.tensor(factors[node.output[0]])
+        change = np.divide(full_range(layer), before, out=np.ones_like(before), where=before != 0)
         conv.weight *= torch.from_numpy(change) * made.view(-1, 1, 1, 1)
+        norm.weight /= made
+        norm.bias.copy_(norm.bias / made + torch.from_numpy(layer.bias - bias))
+    for conv in network.output_layers():
+        conv.weight *= read
 
 
 def main(model: Path, images: Path, output: Path) -> None:

@@ -9461,7 +9461,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="686" name="score" type="Sigmoid" version="opset1">
+		<layer id="686" name="head/Sigmoid" type="Sigmoid" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9471,7 +9471,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="score">
+				<port id="1" precision="FP32" names="score/uncorrected">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -9479,7 +9479,33 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="687" name="head/Softplus" type="SoftPlus" version="opset4">
+		<layer id="687" name="score/gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="596760" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="score/gain" />
+			</output>
+		</layer>
+		<layer id="688" name="score" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="score">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="689" name="head/Softplus" type="SoftPlus" version="opset4">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9497,13 +9523,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="688" name="/network/head/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="596760" size="4" />
+		<layer id="690" name="/network/head/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="596764" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/head/Constant_output_0" />
 			</output>
 		</layer>
-		<layer id="689" name="head/Sub" type="Subtract" version="opset1">
+		<layer id="691" name="head/Sub" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -9523,7 +9549,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="690" name="head/Relu" type="ReLU" version="opset1">
+		<layer id="692" name="head/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9541,36 +9567,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="691" name="network.head.gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="596764" size="4" />
-			<output>
-				<port id="0" precision="FP32" names="network.head.gain" />
-			</output>
-		</layer>
-		<layer id="692" name="head/Mul" type="Multiply" version="opset1">
-			<data auto_broadcast="numpy" />
-			<input>
-				<port id="0" precision="FP32">
-					<dim>1</dim>
-					<dim>1</dim>
-					<dim>-1</dim>
-					<dim>-1</dim>
-				</port>
-				<port id="1" precision="FP32" />
-			</input>
-			<output>
-				<port id="2" precision="FP32" names="density/uncorrected">
-					<dim>1</dim>
-					<dim>1</dim>
-					<dim>-1</dim>
-					<dim>-1</dim>
-				</port>
-			</output>
-		</layer>
-		<layer id="693" name="density/gain" type="Const" version="opset1">
+		<layer id="693" name="network.head.gain" type="Const" version="opset1">
 			<data element_type="f32" shape="" offset="596768" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="density/gain" />
+				<port id="0" precision="FP32" names="network.head.gain" />
 			</output>
 		</layer>
 		<layer id="694" name="density" type="Multiply" version="opset1">
@@ -10373,24 +10373,30 @@
 		<edge from-layer="680" from-port="0" to-layer="682" to-port="1" />
 		<edge from-layer="681" from-port="0" to-layer="682" to-port="2" />
 		<edge from-layer="682" from-port="3" to-layer="683" to-port="0" />
-		<edge from-layer="682" from-port="7" to-layer="687" to-port="0" />
+		<edge from-layer="682" from-port="7" to-layer="689" to-port="0" />
 		<edge from-layer="682" from-port="6" to-layer="686" to-port="0" />
 		<edge from-layer="682" from-port="5" to-layer="685" to-port="0" />
 		<edge from-layer="682" from-port="4" to-layer="684" to-port="0" />
 		<edge from-layer="683" from-port="1" to-layer="699" to-port="0" />
 		<edge from-layer="684" from-port="1" to-layer="698" to-port="0" />
 		<edge from-layer="685" from-port="1" to-layer="697" to-port="0" />
-		<edge from-layer="686" from-port="1" to-layer="696" to-port="0" />
-		<edge from-layer="687" from-port="1" to-layer="689" to-port="0" />
-		<edge from-layer="688" from-port="0" to-layer="689" to-port="1" />
-		<edge from-layer="689" from-port="2" to-layer="690" to-port="0" />
-		<edge from-layer="690" from-port="1" to-layer="692" to-port="0" />
-		<edge from-layer="691" from-port="0" to-layer="692" to-port="1" />
-		<edge from-layer="692" from-port="2" to-layer="694" to-port="0" />
+		<edge from-layer="686" from-port="1" to-layer="688" to-port="0" />
+		<edge from-layer="687" from-port="0" to-layer="688" to-port="1" />
+		<edge from-layer="688" from-port="2" to-layer="696" to-port="0" />
+		<edge from-layer="689" from-port="1" to-layer="691" to-port="0" />
+		<edge from-layer="690" from-port="0" to-layer="691" to-port="1" />
+		<edge from-layer="691" from-port="2" to-layer="692" to-port="0" />
+		<edge from-layer="692" from-port="1" to-layer="694" to-port="0" />
 		<edge from-layer="693" from-port="0" to-layer="694" to-port="1" />
 		<edge from-layer="694" from-port="2" to-layer="695" to-port="0" />
 	</edges>
 	<rt_info>
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
+		<credits value="ACPDS: Martin Marek, arXiv 2107.12207 (MIT)&#10;aerial-cars: Yauhen Kharuzhy and the Minsk OSM community (CC BY-SA); KIT AIS data set (CC BY 3.0)&#10;Top-view traffic: farzad/vehicle_detection_yolov8, Roboflow Universe (CC BY 4.0)&#10;HIT-UAV: Suo et al., 2023 (CC BY 4.0)&#10;Scenes generated by edgecount&#10;Some boxes and classes model-labelled by DETR: Carion et al., Meta (Apache-2.0)&#10;Aerial Maritime: Jacob Solawetz, Roboflow (MIT)&#10;UC Merced Land Use: Yang and Newsam, 2010, from USGS imagery (public domain)&#10;OpenDroneMap surveys: Caliterra by Dennis Baldwin, and Lewis (CC0)&#10;Teacher's backbone: DINOv2, Meta (Apache-2.0)&#10;ShanghaiTech B: Zhang et al., 2016; copyright 2017 Desen Zhou (BSD 2-Clause)&#10;Traffic images: Land Transport Authority, data.gov.sg (Singapore Open Data Licence)&#10;London traffic cameras: Powered by TfL Open Data&#10;Open Images: photos by their Flickr authors (CC BY 2.0), boxes by Google, as Roboflow's Vehicles-OpenImages (CC BY 4.0)&#10;Kite photos of Boruszyn: merkato/odm_boruszyn_kap on GitHub (CC BY 3.0)" />
+		<framework>
+			<credits value="ACPDS: Martin Marek, arXiv 2107.12207 (MIT)&#10;aerial-cars: Yauhen Kharuzhy and the Minsk OSM community (CC BY-SA); KIT AIS data set (CC BY 3.0)&#10;Top-view traffic: farzad/vehicle_detection_yolov8, Roboflow Universe (CC BY 4.0)&#10;HIT-UAV: Suo et al., 2023 (CC BY 4.0)&#10;Scenes generated by edgecount&#10;Some boxes and classes model-labelled by DETR: Carion et al., Meta (Apache-2.0)&#10;Aerial Maritime: Jacob Solawetz, Roboflow (MIT)&#10;UC Merced Land Use: Yang and Newsam, 2010, from USGS imagery (public domain)&#10;OpenDroneMap surveys: Caliterra by Dennis Baldwin, and Lewis (CC0)&#10;Teacher's backbone: DINOv2, Meta (Apache-2.0)&#10;ShanghaiTech B: Zhang et al., 2016; copyright 2017 Desen Zhou (BSD 2-Clause)&#10;Traffic images: Land Transport Authority, data.gov.sg (Singapore Open Data Licence)&#10;London traffic cameras: Powered by TfL Open Data&#10;Open Images: photos by their Flickr authors (CC BY 2.0), boxes by Google, as Roboflow's Vehicles-OpenImages (CC BY 4.0)&#10;Kite photos of Boruszyn: merkato/odm_boruszyn_kap on GitHub (CC BY 3.0)" />
+			<licence value="Apache-2.0 AND BSD-2-Clause AND CC-BY-2.0 AND CC-BY-3.0 AND CC-BY-4.0 AND CC0-1.0 AND LicenseRef-CC-BY-SA AND LicenseRef-Public-Domain AND LicenseRef-Singapore-Open-Data-1.0 AND LicenseRef-TfL-Open-Data AND MIT" />
+		</framework>
+		<licence value="Apache-2.0 AND BSD-2-Clause AND CC-BY-2.0 AND CC-BY-3.0 AND CC-BY-4.0 AND CC0-1.0 AND LicenseRef-CC-BY-SA AND LicenseRef-Public-Domain AND LicenseRef-Singapore-Open-Data-1.0 AND LicenseRef-TfL-Open-Data AND MIT" />
 	</rt_info>
 </net>
