@@ -91,7 +91,13 @@ class Broker(Server):
             f"persistence true\npersistence_location {folder}/\n"
             "autosave_on_changes true\nautosave_interval 1\n"
         )
-        self.command = [program, "-c", settings]
+        self.command, self._store = [program, "-c", settings], folder / "mosquitto.db"
+
+    def wait_until_stored(self, data):
+        deadline = time.monotonic() + PATIENCE
+        while not (self._store.exists() and data in self._store.read_bytes()):
+            assert time.monotonic() < deadline, data
+            time.sleep(0.01)
 
 
 class Inbox:
@@ -183,17 +189,17 @@ def subscriber(broker):
     """Receives (topic, text) for all that is published, also while it is itself reconnecting."""
     from paho.mqtt.client import CallbackAPIVersion, Client
 
-    inbox, ready = Inbox(), threading.Event()
+    inbox = Inbox()
     client = Client(CallbackAPIVersion.VERSION2, "listener", clean_session=False)
     client.username_pw_set(broker.user, broker.password)
     client.tls_set(str(broker.ca))
     client.reconnect_delay_set(0.1, 0.1)
     client.on_connect = lambda *_: client.subscribe("#", qos=1)
-    client.on_subscribe = lambda *_: ready.set()
     client.on_message = lambda _c, _d, got: inbox.arrived.put((got.topic, got.payload.decode()))
     client.connect("127.0.0.1", broker.port)
     client.loop_start()
-    assert ready.wait(PATIENCE)
+    # The broker confirms a subscription before it stores it, and a kill in between would lose it.
+    broker.wait_until_stored(b"listener#")
     yield inbox
     client.disconnect()
 
