@@ -46,7 +46,8 @@ def _propose(student: CountingNetwork, image: np.ndarray) -> Objects:
     scores = [np.flip(maps["score"][0], axes) for maps, axes in zip(views, _VIEWS, strict=True)]
     maps = views[0] | {"score": np.mean(scores, axis=0, keepdims=True)}
     found = PeakDecoder(_POSSIBLE).objects(maps, student.stride)
-    return found[((found.xy >= 0) & (found.xy < np.array(image.shape[1::-1]))).all(axis=1)]
+    inside = (found.xy >= 0) & (found.xy < np.array(image.shape[1::-1]))
+    return found[inside[:, 0] & inside[:, 1]]
 
 
 @torch.no_grad()
