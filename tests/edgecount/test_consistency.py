@@ -5,6 +5,7 @@ from torch.nn import functional
 import edgecount
 from edgecount.training.consistency import consistency_loss, twins_of
 from edgecount_runtime import EdgecountError
+from support import FIXTURES
 
 
 def cells(images):
@@ -24,8 +25,8 @@ def test_only_a_change_of_the_count_costs_anything(seed):
     assert halved == pytest.approx(8 * 0.5, rel=1e-3)
 
 
-def test_training_takes_the_loss_and_refuses_bad_values(lots, checkpoint, tmp_path):
-    options = {"init": checkpoint, "steps": 2, "crop": 64}
+def test_training_takes_the_loss_and_refuses_bad_values(lots, tmp_path):
+    options = {"init": FIXTURES.parent / "v2/checkpoint.safetensors", "steps": 2, "crop": 128}
     errors = [edgecount.train(lots, tmp_path / "out", consistency=w, **options).mae for w in (1, 9)]
     assert errors[0] != errors[1] and max(errors) < 5
     for wrong in ({"consistency": -1}, {"crop": 8}):

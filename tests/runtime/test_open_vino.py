@@ -15,7 +15,7 @@ WIDE, TALL = car_park(400, 304).image, car_park(304, 400).image
 @pytest.fixture
 def compilations(monkeypatch):
     """For each model that OpenVINO is asked to compile, whether it takes any shape."""
-    core, asked = import_openvino().TileResult, []
+    core, asked = import_openvino().Core, []
     compile_model = core.compile_model
 
     def record(self, model, *arguments):

@@ -101,9 +101,7 @@ def test_reading_ahead_stays_within_the_budget(bundle, tmp_path):
     check_holds(230, tmp_path, "-m", bundle, "--backend", "onnxruntime", "--threads", "2")
 
 
-def test_objects_that_would_overflow_the_budget_are_dropped_and_the_count_is_not(
-    peaks_bundle, tmp_path
-):
+def test_objects_that_would_overflow_the_budget_are_counted_but_not_listed(peaks_bundle, tmp_path):
     """Every cell is an object here, so a small image has as many as a gigapixel one."""
     model = shutil.copytree(peaks_bundle, tmp_path / "model")
     manifest = json.loads((model / "manifest.json").read_text())
@@ -113,7 +111,11 @@ def test_objects_that_would_overflow_the_budget_are_dropped_and_the_count_is_not
     arguments = (tmp_path / "a.jpg", "-m", model, "--backend", "onnxruntime", "--json")
     done = check_holds(advice(30, *arguments), *arguments)
     assert json.loads(done.stdout.splitlines()[0])["count"] == 500 * 1000
-    assert "only the counts are kept" in done.stderr
+    listing = (*arguments, "--points", tmp_path / "points.csv")
+    budget = advice(30, *listing)
+    refused = count(budget, *listing)
+    assert refused.returncode and "500000 objects do not fit" in refused.stderr
+    assert int(re.search(r"VmHWM:\s*(\d+)", refused.stdout)[1]) <= budget * 1024
 
 
 @pytest.mark.parametrize("backend", CPU_BACKENDS)

@@ -101,9 +101,10 @@ def test_each_fill_is_called_before_the_next_is_asked_for(gpu, gpu_bundle):
 @pytest.mark.parametrize("skipped", ["follow", "wait_for_event"])
 def test_the_double_notices_a_missing_wait(gpu, gpu_bundle, monkeypatch, skipped):
     image = scene(200, 150)
-    expected = load(gpu_bundle, "onnxruntime", "fp32").count(image).count
+    assert load(gpu_bundle, "tensorrt", "fp32").count(image).count > 0
     monkeypatch.setattr(Gpu, skipped, lambda *_: None)
-    assert load(gpu_bundle, "tensorrt", "fp32").count(image).count > 1000 * expected
+    with pytest.raises(EdgecountError, match="not finite"):  # what unwritten memory adds up to
+        load(gpu_bundle, "tensorrt", "fp32").count(image)
 
 
 @pytest.mark.parametrize("tile", [None, 168])
