@@ -15,6 +15,43 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
     signal.signal(signal.SIGHUP, lambda *_: None)
 
+# Folders and files whose tests mostly start processes, train or export.
+SLOW = (
+    "calibration/test_geometry.py",
+    "edgecount/adapting/test_adapt.py",
+    "edgecount/adapting/test_label.py",
+    "edgecount/methods/",
+    "edgecount/studies/test_sweep.py",
+    "edgecount/studio/test_page.py",
+    "edgecount/surveys/test_page.py",
+    "edgecount/test_accounting.py",
+    "edgecount/test_cli_building.py",
+    "edgecount/test_crop_pool.py",
+    "edgecount/test_importing.py",
+    "edgecount/test_pretrained_networks.py",
+    "edgecount/test_published_networks.py",
+    "edgecount/test_rounds.py",
+    "edgecount/test_teacher.py",
+    "edgecount/test_training.py",
+    "export/test_export.py",
+    "export/test_gate.py",
+    "export/test_standalone.py",
+    "export/test_tensorrt_target.py",
+    "field/",
+    "hardware/",
+    "manual/",
+    "platforms/",
+    "runtime/images/test_peak_memory.py",
+    "runtime/test_doctor.py",
+    "test_packaging.py",
+)
+
+
+def pytest_itemcollected(item):
+    name = item.path.relative_to(Path(__file__).parent).as_posix()
+    if name.startswith(SLOW) or "cli" in item.fixturenames:
+        item.add_marker("slow")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_state_folder(tmp_path_factory):

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 @pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.slow
 def test_damaged_files(tmp_path, target):
     if target in ("images", "sidecars", "positions"):
         pytest.importorskip("rasterio")

@@ -62,6 +62,7 @@ def test_the_checkpoint_has_the_weights_of_its_bundle(checkpoint, bundle):
     assert float(maps[0].sum()) == pytest.approx(COUNTS["bundle"], rel=1e-3)
 
 
+@pytest.mark.slow
 def test_the_calibration_file_exports_without_its_images(bundle, tmp_path):
     import edgecount_export
 

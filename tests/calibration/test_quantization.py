@@ -21,6 +21,7 @@ def count(model, image):
 
 
 @pytest.mark.parametrize("name", EXACT)
+@pytest.mark.slow
 def test_int8_keeps_the_count_of_any_kind_of_network(name):
     graph, scene = graph_of(build(EXACT[name][0])), car_park().image
     crops = [
@@ -43,6 +44,7 @@ def test_the_version_1_file_still_quantizes_without_its_images(scheme):
 
 
 @pytest.mark.parametrize("name", ["residual", "depthwise", "columns"])
+@pytest.mark.slow
 def test_equalizing_channels_changes_no_output(name):
     graph, image = graph_of(build(EXACT[name][0])), car_park(96, 96).image
     values = Runner(graph.model, graph.activations).maps(image)
@@ -104,6 +106,7 @@ def search(**options):
     return found.record.fits[TENSORRT.name], [m for m in METHODS if any(m in t for t in titles)]
 
 
+@pytest.mark.slow
 def test_auto_tries_every_method_for_a_strict_gate_and_stops_early_for_a_loose_one():
     (strict, tried), (loose, first) = search(max_drift=1e-5), search(max_drift=0.05)
     assert tried == list(METHODS) and len(strict.options) > 1
@@ -125,6 +128,7 @@ def test_the_usual_method_stays_unless_it_may_fail_or_is_clearly_beaten(drifts, 
     assert best_method([Option([], 1, drift) for drift in drifts], limit) == chosen
 
 
+@pytest.mark.slow
 def test_a_layers_own_drift_shows_on_a_single_tile():
     graph = load_calibration(FIXTURES / "model.calibration").graph
     found = calibrate_graph(graph, SUM, [car_park(160, 128).image], schemes=[CPU], max_drift=0.05)

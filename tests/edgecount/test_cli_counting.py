@@ -86,6 +86,7 @@ def test_evaluate(cli, bundle, lots, tmp_path):
     assert [float(row["error"]) for row in rows] == pytest.approx(errors, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_device_commands_need_neither_torch_nor_onnx(bundle, lots):
     script = "import sys; sys.modules.update(torch=None, onnx=None); import edgecount.__main__"
 

@@ -18,6 +18,7 @@ def sampler(lots):
 
 
 @pytest.mark.parametrize("arch", ["small", "nano", "resnet18"])
+@pytest.mark.slow
 def test_a_pruned_network_is_smaller_aligned_and_reloads(arch, sampler, tmp_path):
     share, block = {"nano": (0.5, 8), "small": (0.7, 16)}.get(arch, (0.9, 32))
     torch.manual_seed(0)

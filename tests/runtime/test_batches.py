@@ -19,6 +19,7 @@ def test_overlapped_tiles_give_the_same_map(bundle, backend, tmp_path):
 @pytest.mark.parametrize(
     ("backend", "files", "scale"), [(None, 4, 0.4), *((name, 30, 1) for name in CPU_BACKENDS)]
 )
+@pytest.mark.slow
 def test_a_list_gives_each_files_own_outcome_in_order(bundle, tmp_path, backend, files, scale):
     paths = [save_image(tmp_path / f"{n}.jpg", car_park().image[:, 4 * n :]) for n in range(3)]
     paths[1].write_bytes(paths[1].read_bytes()[:3000])

@@ -29,6 +29,7 @@ def counts(records, camera=None):
 
 
 @pytest.mark.parametrize("backend", ["onnxruntime", "openvino"])
+@pytest.mark.slow
 def test_each_camera_counts_as_it_does_alone(bundle, backend, tmp_path):
     pytest.importorskip(backend)
     zones = write_zones(tmp_path, {"left": box(0, 0, 200, 304)})

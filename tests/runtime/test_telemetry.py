@@ -217,6 +217,7 @@ def test_a_log_with_only_an_altitude_takes_the_height_that_is_given(model, tmp_p
     assert (record["telemetry"], record["gsd"]) == ("ok", pytest.approx(0.1, rel=1e-3))
 
 
+@pytest.mark.slow
 def test_messages_are_asked_for_and_counts_do_not_flood_the_radio(aircraft):
     with Autopilot(aircraft.address) as autopilot:
         asked = until(lambda: aircraft.received("COMMAND_LONG"))

@@ -168,6 +168,7 @@ def test_ucf_cc_50_as_its_archive_unpacks(build):
     )
 
 
+@pytest.mark.slow
 def test_mall(build, refusal):
     frames = np.empty((1, 801), object)
     frames[:] = {"loc": [[20.0, 9], [70, 9]]}

@@ -61,6 +61,7 @@ def assert_alike(result, sound):
 
 
 @pytest.mark.parametrize(("wrong", "metres"), [({7}, 40), ({0}, 250), ({7}, 900), ({13, 14}, 5e4)])
+@pytest.mark.slow
 def test_a_wrong_fix_moves_nothing_and_counts_nothing_twice(retagged, sound, wrong, metres):
     result = retagged(lambda n, photo: at(photo, where(photo) + metres * (n in wrong)))
     assert_alike(result, sound)

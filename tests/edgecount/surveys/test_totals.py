@@ -28,6 +28,7 @@ def sightings(views, photo, ground):
 
 
 @pytest.mark.parametrize("slope", [0, 0.05])
+@pytest.mark.slow
 def test_a_packed_car_park_is_counted_once_despite_gps_and_compass(
     fly, counter, tmp_path, monkeypatch, slope
 ):

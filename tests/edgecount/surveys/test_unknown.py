@@ -41,6 +41,7 @@ SPOILT = {
 
 
 @pytest.mark.parametrize("spoil", SPOILT)
+@pytest.mark.slow
 def test_photos_that_show_nothing_leave_their_bays_unknown(peaks_bundle, flown, photos, spoil):
     northern = sorted(photos.iterdir())[4:]
     for path in northern:
@@ -149,6 +150,7 @@ def test_a_video_whose_gps_is_stuck_is_not_taken_for_one_photo(counter, video, t
         survey(counter, video, tmp_path)
 
 
+@pytest.mark.slow
 def test_damaged_progress_is_made_again(counter, video, tmp_path):
     whole, steps = survey(counter, video, tmp_path), tmp_path / ".progress/steps.sqlite"
     frame = sorted(steps.parent.glob("*/*.jpg"))[1]
