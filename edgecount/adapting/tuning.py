@@ -100,7 +100,10 @@ def _keep_the_count(path: Path, mix: list[MixPart], task: LabelTask) -> None:
     if PEOPLE in folders:
         sets.append(read_dataset(folders[PEOPLE]).split("train"))
     student = load_checkpoint(path)
-    student.metadata.peak_threshold = fit_readouts(student.network, *sets)
+    threshold = fit_readouts(student.network, *sets)
+    if PEOPLE not in folders:  # it is surer of these frames than it will be of any others
+        threshold = min(threshold, task.start.metadata.peak_threshold)
+    student.metadata.peak_threshold = threshold
     student.save(path)
 
 
