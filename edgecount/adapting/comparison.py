@@ -18,7 +18,9 @@ from edgecount_runtime.metrics import counted_blocks, match_points
 from edgecount_runtime.outputs.pages import write_page
 
 _SHOWN, _PICTURE_WIDTH = 8, 900
-_PLAIN_HARM = 0.1  # of the count; on so few frames, less is a vehicle or two at an edge
+# In objects, and as a share of the count. On so few frames, less is chance: a vehicle that stands
+# on a zone's edge is in for one model and out for the next.
+_PLAIN_HARM = (1.0, 0.1)
 _SAME_PLACE = 16  # of the network's pixels, within which two finds are one object
 
 
@@ -103,8 +105,8 @@ def compare(
     with start.counter() as old, load_anyway(new) as adapted:
         for frames in trials:
             before, after = _seen(old, start.name, frames), _seen(adapted, new.name, frames)
-            slack = _PLAIN_HARM * np.mean([len(frame.points) for frame in frames])
-            if after.score.mae > before.score.mae + slack:
+            usual = np.mean([len(frame.points) for frame in frames])
+            if after.score.mae > before.score.mae + _PLAIN_HARM[0] + _PLAIN_HARM[1] * usual:
                 break
     comparison = Comparison(
         "teacher" if frames[0].model_labelled else "people",
