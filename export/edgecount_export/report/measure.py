@@ -86,7 +86,10 @@ class Measurements:
 def open_variant(
     bundle: Bundle, variant: Variant, tile: int | None = None, find_scale: bool = False
 ) -> Counter:
-    """As the gate counts with it: in ONNX Runtime if its own back end is only simulated."""
+    """Open a bundle's variant as the gate does: in ONNX Runtime if its back end is only simulated.
+
+    `tile` is the tiles' side, and `find_scale` turns the automatic scale on.
+    """
     options, simulated = LoadOptions(max_memory=_MEMORY, tile=tile), variant.measured != "executed"
     return load_variant(bundle, variant, options, simulated=simulated, find_scale=find_scale)
 
