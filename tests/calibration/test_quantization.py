@@ -4,13 +4,15 @@ import pytest
 
 from edgecount_calibration.drift_estimate import net_flips
 from edgecount_calibration.file import Option, SchemeFit, load_calibration
-from edgecount_calibration.graph.graph import Runner
+from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.quantize.equalization import channel_factors, equalized
 from edgecount_calibration.quantize.ranges import METHODS, choose_range
 from edgecount_calibration.quantize.rounding import Rounder
 from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT
+from edgecount_calibration.quantize.weights import is_rounded, rounded_layers
 from edgecount_calibration.search import best_method, calibrate_graph
 from edgecount_runtime import EdgecountError
+from edgecount_runtime.bundle import shipped_folder
 from edgecount_runtime.bundle.readout import SUM
 from networks import EXACT, build, graph_of
 from support import FIXTURES, car_park
@@ -140,3 +142,15 @@ def test_a_layers_own_drift_shows_on_a_single_tile():
 def test_peaks_that_come_and_go_cancel_as_they_do_by_chance(flips):
     gained, lost = np.random.default_rng(0).poisson(flips / 2, (2, 200_000))
     assert net_flips(flips) == pytest.approx(np.abs(gained - lost).mean(), rel=0.02)
+
+
+def test_weights_that_were_rounded_beforehand_stay_as_they_are():
+    graph = Graph(onnx.load(shipped_folder("vehicles-nano") / "model.fp32.onnx"))
+    calibration = calibrate_graph(
+        graph, SUM, [car_park().image], None, "minmax", [CPU], max_drift=1
+    )
+    assert not calibration.record.channel_factors
+    plain = rounded_layers(graph, CPU)
+    for name, layer in calibration.layers[CPU.name].items():
+        assert np.mean(layer.weight == plain[name].weight) > 0.9
+    assert not is_rounded(load_calibration(FIXTURES / "model.calibration").graph)

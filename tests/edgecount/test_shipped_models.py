@@ -7,6 +7,7 @@ from edgecount.checkpoint import load_checkpoint
 from edgecount.scenes import draw_scene
 from edgecount_runtime import load
 from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
+from edgecount_runtime.metrics import match_points
 
 MOST_GMACS = {"vehicles": 4, "vehicles-nano": 1, "vehicles-open": 4}
 each_model = pytest.mark.parametrize("name", MOST_GMACS)
@@ -34,12 +35,23 @@ def test_no_layer_is_kept_in_float_on_the_cpu(name):
 
 
 @each_model
-def test_a_car_park_is_counted_and_a_blank_frame_is_not(name):
-    counter = load(name, "onnxruntime", threads=1)
-    scene = draw_scene(np.random.default_rng(11), 512, 512, 45, easy=True)
-    assert counter.count(scene.image).count == pytest.approx(len(scene.boxes), rel=0.2)
+def test_scenes_are_counted_and_a_blank_frame_is_not(name):
+    """A plain car park, and cluttered towns from above and from the side."""
+    counter, rng = load(name, "onnxruntime", threads=1), np.random.default_rng(11)
+    plain = draw_scene(rng, 512, 512, 45, easy=True)
+    assert counter.count(plain.image).count == pytest.approx(len(plain.boxes), rel=0.2)
+    errors = matched = drawn = found = 0
+    towns = [draw_scene(rng, 512, 512, 45, oblique=share) for share in (0, 0, 0, 1, 1, 1)]
+    for scene in (plain, *towns):
+        result = counter.count(scene.image)
+        assert result.count == len(result.objects) == sum(result.classes.values())
+        errors += abs(result.count - len(scene.boxes))
+        matched += len(match_points(result.objects.xy, scene.boxes[:, :2], 20)[0])
+        drawn, found = drawn + len(scene.boxes), found + result.count
+    slack = 1.3 if name == "vehicles-nano" else 1
+    assert errors / drawn < 0.1 * slack and 1 - 2 * matched / (drawn + found) < 0.12 * slack
     for level in (0, 128, 255):
-        assert 0 <= counter.count(np.full((500, 500, 3), level, np.uint8)).count < 0.01
+        assert counter.count(np.full((500, 500, 3), level, np.uint8)).count == 0
 
 
 @each_model
@@ -49,8 +61,8 @@ def test_the_trained_scale_is_recorded(name):
 
 
 @each_model
-def test_only_the_open_model_is_free_of_visdrone(name):
+def test_only_the_open_models_are_free_of_visdrone(name):
     provenance = load_checkpoint(shipped_folder(name) / CHECKPOINT_NAME).metadata.provenance
-    is_open = name == "vehicles-open"
+    is_open = name != "vehicles"
     assert any("VisDrone" in credit for credit in provenance.credits) != is_open
     assert ("-NC-" in load(name, "onnxruntime").describe()["licence"]) != is_open

@@ -8,7 +8,7 @@ import edgecount
 from edgecount.checkpoint import load_checkpoint
 from edgecount.data import read_dataset
 from edgecount.networks import build
-from edgecount.scenes import write_scenes
+from edgecount.scenes import draw_scene, write_scenes
 from edgecount.training import loop
 from edgecount.training.gpu import can_replay
 from edgecount.training.objective import Objective
@@ -29,16 +29,15 @@ def lots(tmp_path_factory):
 @pytest.mark.parametrize("loss", ["poisson", "composition", "bayesian"])
 def test_a_network_learns_to_count_with_and_without_graphs(lots, tmp_path, loss):
     assert can_replay(build("nano").cuda(), Objective(loss)) == (loss != "bayesian")
-    result = edgecount.train(lots, tmp_path / "out", arch="nano", steps=400, loss=loss, crop=128)
+    options = {"arch": "nano", "steps": 400, "crop": 128, "readout": "sum"}
+    result = edgecount.train(lots, tmp_path / "out", loss=loss, **options)
     assert result.mae < 0.5 * result.baseline_mae
 
 
 def test_the_checkpoint_counts_the_same_on_the_cpu(lots, tmp_path):
-    edgecount.train(lots, tmp_path / "out", arch="context-nano", steps=200)
+    edgecount.train(lots, tmp_path / "out", arch="context-nano", steps=200, readout="sum")
     network = load_checkpoint(tmp_path / "out").network
-    image = np.ascontiguousarray(
-        edgecount.scenes.draw_scene(np.random.default_rng(0), easy=True).image
-    )
+    image = draw_scene(np.random.default_rng(0), 256, 256, easy=True).image
     on_cpu = predict_maps(network, image)["density"][0].sum()
     assert on_cpu > 1 and predict_maps(network.cuda(), image)["density"][0].sum() == pytest.approx(
         on_cpu, rel=0.01

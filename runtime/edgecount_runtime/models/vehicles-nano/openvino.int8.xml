@@ -2112,10 +2112,10 @@
 			</output>
 		</layer>
 		<layer id="154" name="middle.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 32, 3, 3" offset="9824" size="13824" />
+			<data element_type="i8" shape="32, 32, 3, 3" offset="9824" size="9216" />
 			<output>
 				<port id="0" precision="I8" names="middle.1.0/Conv/weight/q">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2126,7 +2126,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2134,7 +2134,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2142,10 +2142,10 @@
 			</output>
 		</layer>
 		<layer id="156" name="middle.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="48" offset="23648" size="48" />
+			<data element_type="i8" shape="32" offset="9232" size="32" />
 			<output>
 				<port id="0" precision="I8" names="middle.1.0/Conv/weight/zero">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -2153,17 +2153,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="158" name="Constant_187" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="9264" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2174,7 +2174,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -2182,7 +2182,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2193,13 +2193,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2207,7 +2207,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2215,15 +2215,15 @@
 			</output>
 		</layer>
 		<layer id="161" name="middle.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="23728" size="192" />
+			<data element_type="f32" shape="32" offset="19040" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="middle.1.0/Conv/weight/scale">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="162" name="Constant_185" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="9264" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2234,7 +2234,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -2242,7 +2242,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2253,13 +2253,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -2267,7 +2267,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="middle.1.0/Conv/weight/dq">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2284,7 +2284,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -2293,17 +2293,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="166" name="middle.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="23920" size="192" />
+			<data element_type="i32" shape="32" offset="19168" size="128" />
 			<output>
 				<port id="0" precision="I32" names="middle.1.0/Conv/bias/q">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -2311,20 +2311,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="168" name="middle.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="24112" size="192" />
+			<data element_type="i32" shape="32" offset="9552" size="128" />
 			<output>
 				<port id="0" precision="I32" names="middle.1.0/Conv/bias/zero">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -2332,17 +2332,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="170" name="Constant_198" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="9680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2353,7 +2353,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -2361,7 +2361,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -2369,28 +2369,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="173" name="middle.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="24312" size="192" />
+			<data element_type="f32" shape="32" offset="19296" size="128" />
 			<output>
 				<port id="0" precision="FP32" names="middle.1.0/Conv/bias/scale">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="174" name="Constant_196" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="9680" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -2401,7 +2401,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -2409,7 +2409,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -2417,15 +2417,15 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="middle.1.0/Conv/bias/dq">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</output>
 		</layer>
@@ -2441,7 +2441,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 			</input>
 			<output>
@@ -2455,7 +2455,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2542,7 +2542,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>32</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -2551,7 +2551,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -2562,13 +2562,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -2576,7 +2576,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/middle/middle.1/middle.1.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2586,7 +2586,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2594,7 +2594,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2607,7 +2607,7 @@
 			</output>
 		</layer>
 		<layer id="189" name="Constant_227" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="24504" size="4" />
+			<data element_type="f32" shape="" offset="19424" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2629,7 +2629,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2641,7 +2641,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2652,7 +2652,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2660,7 +2660,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/middle/middle.1/middle.1.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2671,7 +2671,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2679,7 +2679,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2705,7 +2705,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2714,14 +2714,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="198" name="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="24508" size="4" />
+			<data element_type="f32" shape="" offset="19428" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/scale" />
 			</output>
@@ -2731,7 +2731,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -2740,18 +2740,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/middle/middle.1/middle.1.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="200" name="coarse.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 48, 3, 3" offset="24512" size="20736" />
+			<data element_type="i8" shape="48, 32, 3, 3" offset="19432" size="13824" />
 			<output>
 				<port id="0" precision="I8" names="coarse.0.0/Conv/weight/q">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -2762,7 +2762,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -2770,14 +2770,14 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="202" name="coarse.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="48" offset="23648" size="48" />
+			<data element_type="i8" shape="48" offset="33256" size="48" />
 			<output>
 				<port id="0" precision="I8" names="coarse.0.0/Conv/weight/zero">
 					<dim>48</dim>
@@ -2798,7 +2798,7 @@
 			</output>
 		</layer>
 		<layer id="204" name="Constant_240" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="33304" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2829,7 +2829,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -2843,14 +2843,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="207" name="coarse.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="45248" size="192" />
+			<data element_type="f32" shape="48" offset="33336" size="192" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.0.0/Conv/weight/scale">
 					<dim>48</dim>
@@ -2858,7 +2858,7 @@
 			</output>
 		</layer>
 		<layer id="208" name="Constant_238" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="33304" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -2889,7 +2889,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -2903,7 +2903,7 @@
 			<output>
 				<port id="2" precision="FP32" names="coarse.0.0/Conv/weight/dq">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -2914,13 +2914,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>48</dim>
-					<dim>48</dim>
+					<dim>32</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -2935,7 +2935,7 @@
 			</output>
 		</layer>
 		<layer id="212" name="coarse.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="45440" size="192" />
+			<data element_type="i32" shape="48" offset="33528" size="192" />
 			<output>
 				<port id="0" precision="I32" names="coarse.0.0/Conv/bias/q">
 					<dim>48</dim>
@@ -2956,7 +2956,7 @@
 			</output>
 		</layer>
 		<layer id="214" name="coarse.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="24112" size="192" />
+			<data element_type="i32" shape="48" offset="33720" size="192" />
 			<output>
 				<port id="0" precision="I32" names="coarse.0.0/Conv/bias/zero">
 					<dim>48</dim>
@@ -2977,7 +2977,7 @@
 			</output>
 		</layer>
 		<layer id="216" name="Constant_251" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="33912" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3017,7 +3017,7 @@
 			</output>
 		</layer>
 		<layer id="219" name="coarse.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="45632" size="192" />
+			<data element_type="f32" shape="48" offset="33920" size="192" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.0.0/Conv/bias/scale">
 					<dim>48</dim>
@@ -3025,7 +3025,7 @@
 			</output>
 		</layer>
 		<layer id="220" name="Constant_249" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="33912" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3242,7 +3242,7 @@
 			</output>
 		</layer>
 		<layer id="235" name="Constant_280" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="45824" size="4" />
+			<data element_type="f32" shape="" offset="34112" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3356,7 +3356,7 @@
 			</output>
 		</layer>
 		<layer id="244" name="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="45828" size="4" />
+			<data element_type="f32" shape="" offset="34116" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/coarse/coarse.0/coarse.0.2/Relu_output_0/scale" />
 			</output>
@@ -3382,10 +3382,10 @@
 			</output>
 		</layer>
 		<layer id="246" name="coarse.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 48, 3, 3" offset="45832" size="20736" />
+			<data element_type="i8" shape="64, 48, 3, 3" offset="34120" size="27648" />
 			<output>
 				<port id="0" precision="I8" names="coarse.1.0/Conv/weight/q">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -3396,7 +3396,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -3404,7 +3404,7 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -3412,10 +3412,10 @@
 			</output>
 		</layer>
 		<layer id="248" name="coarse.1.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="48" offset="23648" size="48" />
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
 				<port id="0" precision="I8" names="coarse.1.0/Conv/weight/zero">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -3423,17 +3423,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="250" name="Constant_293" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -3444,7 +3444,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -3452,7 +3452,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -3463,13 +3463,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -3477,7 +3477,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -3485,15 +3485,15 @@
 			</output>
 		</layer>
 		<layer id="253" name="coarse.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="66568" size="192" />
+			<data element_type="f32" shape="64" offset="61800" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.1.0/Conv/weight/scale">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="254" name="Constant_291" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -3504,7 +3504,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -3512,7 +3512,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -3523,13 +3523,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -3537,7 +3537,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="coarse.1.0/Conv/weight/dq">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -3554,7 +3554,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>48</dim>
 					<dim>3</dim>
 					<dim>3</dim>
@@ -3563,17 +3563,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="258" name="coarse.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="66760" size="192" />
+			<data element_type="i32" shape="64" offset="62056" size="256" />
 			<output>
 				<port id="0" precision="I32" names="coarse.1.0/Conv/bias/q">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -3581,20 +3581,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="260" name="coarse.1.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="24112" size="192" />
+			<data element_type="i32" shape="64" offset="62312" size="256" />
 			<output>
 				<port id="0" precision="I32" names="coarse.1.0/Conv/bias/zero">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -3602,17 +3602,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="262" name="Constant_304" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3623,7 +3623,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -3631,7 +3631,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -3639,28 +3639,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="265" name="coarse.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="66952" size="192" />
+			<data element_type="f32" shape="64" offset="62576" size="256" />
 			<output>
 				<port id="0" precision="FP32" names="coarse.1.0/Conv/bias/scale">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="266" name="Constant_302" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -3671,7 +3671,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -3679,7 +3679,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -3687,15 +3687,15 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32" names="coarse.1.0/Conv/bias/dq">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -3711,7 +3711,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
@@ -3725,7 +3725,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3812,7 +3812,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -3821,7 +3821,7 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -3832,13 +3832,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -3846,7 +3846,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/coarse/coarse.1/coarse.1.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3856,7 +3856,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3864,7 +3864,7 @@
 			<output>
 				<port id="1" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3877,7 +3877,7 @@
 			</output>
 		</layer>
 		<layer id="281" name="Constant_333" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="67144" size="4" />
+			<data element_type="f32" shape="" offset="62832" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3899,7 +3899,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3911,7 +3911,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3922,7 +3922,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3930,7 +3930,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3941,7 +3941,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3949,7 +3949,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3975,7 +3975,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -3984,14 +3984,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="290" name="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="67148" size="4" />
+			<data element_type="f32" shape="" offset="62836" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/scale" />
 			</output>
@@ -4001,7 +4001,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4010,18 +4010,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/coarse/coarse.1/coarse.1.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="292" name="coarse.2.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 48, 3, 3" offset="67152" size="13824" />
+		<layer id="292" name="context.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 3, 3" offset="62840" size="36864" />
 			<output>
-				<port id="0" precision="I8" names="coarse.2.0/Conv/weight/q">
-					<dim>32</dim>
-					<dim>48</dim>
+				<port id="0" precision="I8" names="context.0.0/Conv/weight/q">
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4031,26 +4031,26 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>32</dim>
-					<dim>48</dim>
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
-					<dim>48</dim>
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="294" name="coarse.2.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="32" offset="9232" size="32" />
+		<layer id="294" name="context.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
-				<port id="0" precision="I8" names="coarse.2.0/Conv/weight/zero">
-					<dim>32</dim>
+				<port id="0" precision="I8" names="context.0.0/Conv/weight/zero">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -4058,17 +4058,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="296" name="Constant_346" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4079,7 +4079,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -4087,7 +4087,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -4098,13 +4098,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
-					<dim>48</dim>
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -4112,23 +4112,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
-					<dim>48</dim>
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="299" name="coarse.2.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="80976" size="128" />
+		<layer id="299" name="context.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="99704" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.2.0/Conv/weight/scale">
-					<dim>32</dim>
+				<port id="0" precision="FP32" names="context.0.0/Conv/weight/scale">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="300" name="Constant_344" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4139,7 +4139,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -4147,50 +4147,50 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="302" name="coarse.2.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="302" name="context.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
-					<dim>48</dim>
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.2.0/Conv/weight/dq">
-					<dim>32</dim>
-					<dim>48</dim>
+				<port id="2" precision="FP32" names="context.0.0/Conv/weight/dq">
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="303" name="coarse.2.0/Conv/WithoutBiases" type="Convolution" version="opset1">
-			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
+		<layer id="303" name="context.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+			<data strides="2, 2" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
-					<dim>48</dim>
+					<dim>64</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4198,17 +4198,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="304" name="coarse.2.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="81104" size="128" />
+		<layer id="304" name="context.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="99960" size="256" />
 			<output>
-				<port id="0" precision="I32" names="coarse.2.0/Conv/bias/q">
-					<dim>32</dim>
+				<port id="0" precision="I32" names="context.0.0/Conv/bias/q">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -4216,20 +4216,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="306" name="coarse.2.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="9552" size="128" />
+		<layer id="306" name="context.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="62312" size="256" />
 			<output>
-				<port id="0" precision="I32" names="coarse.2.0/Conv/bias/zero">
-					<dim>32</dim>
+				<port id="0" precision="I32" names="context.0.0/Conv/bias/zero">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -4237,17 +4237,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="308" name="Constant_357" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4258,7 +4258,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -4266,7 +4266,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -4274,28 +4274,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="311" name="coarse.2.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="81232" size="128" />
+		<layer id="311" name="context.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="100216" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.2.0/Conv/bias/scale">
-					<dim>32</dim>
+				<port id="0" precision="FP32" names="context.0.0/Conv/bias/scale">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="312" name="Constant_355" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4306,7 +4306,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -4314,23 +4314,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="314" name="coarse.2.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="314" name="context.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.2.0/Conv/bias/dq">
-					<dim>32</dim>
+				<port id="2" precision="FP32" names="context.0.0/Conv/bias/dq">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -4346,7 +4346,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
@@ -4360,7 +4360,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4447,7 +4447,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>32</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -4456,50 +4456,50 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="324" name="coarse.2.0/Conv" type="Add" version="opset1">
+		<layer id="324" name="context.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/coarse/coarse.2/coarse.2.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.0/context.0.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="325" name="coarse.2.2/Relu" type="ReLU" version="opset1">
+		<layer id="325" name="context.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4512,7 +4512,7 @@
 			</output>
 		</layer>
 		<layer id="327" name="Constant_386" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="81360" size="4" />
+			<data element_type="f32" shape="" offset="100472" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4534,7 +4534,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4546,26 +4546,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="331" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="331" name="/network/context/context.0/context.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.0/context.0.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4576,7 +4576,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4584,16 +4584,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="333" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="333" name="/network/context/context.0/context.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.0/context.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="334" name="Convert_389" type="Convert" version="opset1">
@@ -4610,7 +4610,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -4619,44 +4619,44 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="336" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="81364" size="4" />
+		<layer id="336" name="/network/context/context.0/context.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="100476" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="337" name="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="337" name="/network/context/context.0/context.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/coarse/coarse.2/coarse.2.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.0/context.0.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="338" name="coarse.3.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 32, 3, 3" offset="81368" size="18432" />
+		<layer id="338" name="context.1.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 3, 3" offset="100480" size="36864" />
 			<output>
-				<port id="0" precision="I8" names="coarse.3.0/Conv/weight/q">
+				<port id="0" precision="I8" names="context.1.0/Conv/weight/q">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4667,7 +4667,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4675,16 +4675,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="340" name="coarse.3.0/Conv/weight/zero" type="Const" version="opset1">
+		<layer id="340" name="context.1.0/Conv/weight/zero" type="Const" version="opset1">
 			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
-				<port id="0" precision="I8" names="coarse.3.0/Conv/weight/zero">
+				<port id="0" precision="I8" names="context.1.0/Conv/weight/zero">
 					<dim>64</dim>
 				</port>
 			</output>
@@ -4703,7 +4703,7 @@
 			</output>
 		</layer>
 		<layer id="342" name="Constant_399" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="99800" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4734,7 +4734,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4748,22 +4748,22 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="345" name="coarse.3.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="99832" size="256" />
+		<layer id="345" name="context.1.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="137344" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.3.0/Conv/weight/scale">
+				<port id="0" precision="FP32" names="context.1.0/Conv/weight/scale">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="346" name="Constant_397" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="99800" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -4789,12 +4789,12 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="348" name="coarse.3.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="348" name="context.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4806,26 +4806,26 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.3.0/Conv/weight/dq">
+				<port id="2" precision="FP32" names="context.1.0/Conv/weight/dq">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="349" name="coarse.3.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="349" name="context.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>64</dim>
-					<dim>32</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -4839,10 +4839,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="350" name="coarse.3.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="100088" size="256" />
+		<layer id="350" name="context.1.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="137600" size="256" />
 			<output>
-				<port id="0" precision="I32" names="coarse.3.0/Conv/bias/q">
+				<port id="0" precision="I32" names="context.1.0/Conv/bias/q">
 					<dim>64</dim>
 				</port>
 			</output>
@@ -4860,10 +4860,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="352" name="coarse.3.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="64" offset="100344" size="256" />
+		<layer id="352" name="context.1.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="62312" size="256" />
 			<output>
-				<port id="0" precision="I32" names="coarse.3.0/Conv/bias/zero">
+				<port id="0" precision="I32" names="context.1.0/Conv/bias/zero">
 					<dim>64</dim>
 				</port>
 			</output>
@@ -4882,7 +4882,7 @@
 			</output>
 		</layer>
 		<layer id="354" name="Constant_410" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="100600" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4921,16 +4921,16 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="357" name="coarse.3.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="64" offset="100608" size="256" />
+		<layer id="357" name="context.1.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="137856" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="coarse.3.0/Conv/bias/scale">
+				<port id="0" precision="FP32" names="context.1.0/Conv/bias/scale">
 					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="358" name="Constant_408" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="100600" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -4953,7 +4953,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="360" name="coarse.3.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="360" name="context.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -4964,7 +4964,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="coarse.3.0/Conv/bias/dq">
+				<port id="2" precision="FP32" names="context.1.0/Conv/bias/dq">
 					<dim>64</dim>
 				</port>
 			</output>
@@ -5097,7 +5097,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="370" name="coarse.3.0/Conv" type="Add" version="opset1">
+		<layer id="370" name="context.1.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5114,7 +5114,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/coarse/coarse.3/coarse.3.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.1/context.1.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5122,7 +5122,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="371" name="coarse.3.2/Relu" type="ReLU" version="opset1">
+		<layer id="371" name="context.1.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5132,7 +5132,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5147,7 +5147,7 @@
 			</output>
 		</layer>
 		<layer id="373" name="Constant_439" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="100864" size="4" />
+			<data element_type="f32" shape="" offset="138112" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5187,7 +5187,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="377" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="377" name="/network/context/context.1/context.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5198,7 +5198,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.1/context.1.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5225,10 +5225,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="379" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="379" name="/network/context/context.1/context.1.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.1/context.1.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="380" name="Convert_442" type="Convert" version="opset1">
@@ -5260,13 +5260,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="382" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="100868" size="4" />
+		<layer id="382" name="/network/context/context.1/context.1.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="138116" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="383" name="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="383" name="/network/context/context.1/context.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5278,7 +5278,7 @@
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/coarse/coarse.3/coarse.3.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.1/context.1.2/Relu_output_0/dq">
 					<dim>1</dim>
 					<dim>64</dim>
 					<dim>-1</dim>
@@ -5286,11 +5286,11 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="384" name="lift.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 64, 1, 1" offset="100872" size="3072" />
+		<layer id="384" name="context.2.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 1, 1" offset="138120" size="4096" />
 			<output>
-				<port id="0" precision="I8" names="lift.0.0/Conv/weight/q">
-					<dim>48</dim>
+				<port id="0" precision="I8" names="context.2.0/Conv/weight/q">
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5301,7 +5301,7 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5309,18 +5309,18 @@
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="386" name="lift.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="48" offset="23648" size="48" />
+		<layer id="386" name="context.2.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="64" offset="1960" size="64" />
 			<output>
-				<port id="0" precision="I8" names="lift.0.0/Conv/weight/zero">
-					<dim>48</dim>
+				<port id="0" precision="I8" names="context.2.0/Conv/weight/zero">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -5328,17 +5328,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="388" name="Constant_452" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -5349,7 +5349,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -5357,7 +5357,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5368,13 +5368,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5382,23 +5382,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="391" name="lift.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="103944" size="192" />
+		<layer id="391" name="context.2.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="142216" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="lift.0.0/Conv/weight/scale">
-					<dim>48</dim>
+				<port id="0" precision="FP32" names="context.2.0/Conv/weight/scale">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="392" name="Constant_450" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="23696" size="32" />
+			<data element_type="i64" shape="4" offset="61768" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -5409,7 +5409,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -5417,39 +5417,39 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="394" name="lift.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="394" name="context.2.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="lift.0.0/Conv/weight/dq">
-					<dim>48</dim>
+				<port id="2" precision="FP32" names="context.2.0/Conv/weight/dq">
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="395" name="lift.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="395" name="context.2.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -5459,7 +5459,7 @@
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -5468,17 +5468,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="396" name="lift.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="104136" size="192" />
+		<layer id="396" name="context.2.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="142472" size="256" />
 			<output>
-				<port id="0" precision="I32" names="lift.0.0/Conv/bias/q">
-					<dim>48</dim>
+				<port id="0" precision="I32" names="context.2.0/Conv/bias/q">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -5486,20 +5486,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="398" name="lift.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="48" offset="24112" size="192" />
+		<layer id="398" name="context.2.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="64" offset="62312" size="256" />
 			<output>
-				<port id="0" precision="I32" names="lift.0.0/Conv/bias/zero">
-					<dim>48</dim>
+				<port id="0" precision="I32" names="context.2.0/Conv/bias/zero">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -5507,17 +5507,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="400" name="Constant_463" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5528,7 +5528,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -5536,7 +5536,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -5544,28 +5544,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="403" name="lift.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="48" offset="104328" size="192" />
+		<layer id="403" name="context.2.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="64" offset="142728" size="256" />
 			<output>
-				<port id="0" precision="FP32" names="lift.0.0/Conv/bias/scale">
-					<dim>48</dim>
+				<port id="0" precision="FP32" names="context.2.0/Conv/bias/scale">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="404" name="Constant_461" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="24304" size="8" />
+			<data element_type="i64" shape="1" offset="62568" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -5576,7 +5576,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -5584,23 +5584,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="406" name="lift.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="406" name="context.2.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="lift.0.0/Conv/bias/dq">
-					<dim>48</dim>
+				<port id="2" precision="FP32" names="context.2.0/Conv/bias/dq">
+					<dim>64</dim>
 				</port>
 			</output>
 		</layer>
@@ -5616,7 +5616,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 			</input>
 			<output>
@@ -5630,7 +5630,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5717,7 +5717,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>48</dim>
+					<dim>64</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -5726,50 +5726,50 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="416" name="lift.0.0/Conv" type="Add" version="opset1">
+		<layer id="416" name="context.2.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.2/context.2.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="417" name="lift.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="417" name="context.2.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5782,7 +5782,7 @@
 			</output>
 		</layer>
 		<layer id="419" name="Constant_492" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="104520" size="4" />
+			<data element_type="f32" shape="" offset="142984" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5804,7 +5804,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5816,26 +5816,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="423" name="/network/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="423" name="/network/context/context.2/context.2.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.2/context.2.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5846,7 +5846,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5854,16 +5854,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="425" name="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="425" name="/network/context/context.2/context.2.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.2/context.2.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="426" name="Convert_495" type="Convert" version="opset1">
@@ -5880,7 +5880,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5889,52 +5889,52 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="428" name="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="104524" size="4" />
+		<layer id="428" name="/network/context/context.2/context.2.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="142988" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="429" name="/network/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="429" name="/network/context/context.2/context.2.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.2/context.2.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="430" name="/network/lift/lift.1/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="4" offset="104528" size="16" />
+			<data element_type="f32" shape="4" offset="142992" size="16" />
 			<output>
 				<port id="0" precision="FP32" names="/network/lift/lift.1/Constant_output_0">
 					<dim>4</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="431" name="lift.1/Resize" type="Interpolate" version="opset11">
+		<layer id="431" name="context.3/Resize" type="Interpolate" version="opset11">
 			<data mode="nearest" shape_calculation_mode="scales" coordinate_transformation_mode="asymmetric" nearest_mode="floor" antialias="false" pads_begin="0, 0, 0, 0" pads_end="0, 0, 0, 0" cube_coeff="-0.75" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5943,9 +5943,9 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0">
+				<port id="2" precision="FP32" names="/network/context/context.3/Resize_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5958,7 +5958,7 @@
 			</output>
 		</layer>
 		<layer id="433" name="Constant_512" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="104520" size="4" />
+			<data element_type="f32" shape="" offset="142984" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5980,7 +5980,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -5992,26 +5992,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="437" name="/network/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="437" name="/network/context/context.3/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/network/lift/lift.1/Resize_output_0/q">
+				<port id="1" precision="U8" names="/network/context/context.3/Resize_output_0/q">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6022,7 +6022,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6030,16 +6030,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="439" name="/network/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
+		<layer id="439" name="/network/context/context.3/Resize_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/network/lift/lift.1/Resize_output_0/zero" />
+				<port id="0" precision="U8" names="/network/context/context.3/Resize_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="440" name="Convert_515" type="Convert" version="opset1">
@@ -6056,7 +6056,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6065,33 +6065,33 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="442" name="/network/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="104524" size="4" />
+		<layer id="442" name="/network/context/context.3/Resize_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="142988" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/network/lift/lift.1/Resize_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/context/context.3/Resize_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="443" name="/network/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="443" name="/network/context/context.3/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0/dq">
+				<port id="2" precision="FP32" names="/network/context/context.3/Resize_output_0/dq">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6102,13 +6102,13 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6116,7 +6116,7 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/Add_output_0">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6129,7 +6129,7 @@
 			</output>
 		</layer>
 		<layer id="446" name="Constant_530" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="104544" size="4" />
+			<data element_type="f32" shape="" offset="143008" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6151,7 +6151,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6163,7 +6163,7 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6174,7 +6174,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6182,7 +6182,7 @@
 			<output>
 				<port id="1" precision="U8" names="/network/Add_output_0/q">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6193,7 +6193,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6201,7 +6201,7 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6227,7 +6227,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6236,14 +6236,14 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="455" name="/network/Add_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="104548" size="4" />
+			<data element_type="f32" shape="" offset="143012" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/Add_output_0/scale" />
 			</output>
@@ -6253,7 +6253,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6262,18 +6262,18 @@
 			<output>
 				<port id="2" precision="FP32" names="/network/Add_output_0/dq">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="457" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="16, 48, 3, 3" offset="104552" size="6912" />
+		<layer id="457" name="refine.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 64, 3, 3" offset="143016" size="27648" />
 			<output>
-				<port id="0" precision="I8" names="merge.0.0/Conv/weight/q">
-					<dim>16</dim>
+				<port id="0" precision="I8" names="refine.0/Conv/weight/q">
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -6283,26 +6283,26 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>16</dim>
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="459" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
-			<data element_type="i8" shape="16" offset="1780" size="16" />
+		<layer id="459" name="refine.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="48" offset="33256" size="48" />
 			<output>
-				<port id="0" precision="I8" names="merge.0.0/Conv/weight/zero">
-					<dim>16</dim>
+				<port id="0" precision="I8" names="refine.0/Conv/weight/zero">
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
@@ -6310,17 +6310,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="461" name="Constant_543" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1800" size="32" />
+			<data element_type="i64" shape="4" offset="33304" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6331,7 +6331,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6339,7 +6339,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6350,13 +6350,13 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
@@ -6364,23 +6364,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>16</dim>
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="464" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="16" offset="111464" size="64" />
+		<layer id="464" name="refine.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="170664" size="192" />
 			<output>
-				<port id="0" precision="FP32" names="merge.0.0/Conv/weight/scale">
-					<dim>16</dim>
+				<port id="0" precision="FP32" names="refine.0/Conv/weight/scale">
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="465" name="Constant_541" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1800" size="32" />
+			<data element_type="i64" shape="4" offset="33304" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -6391,7 +6391,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6399,50 +6399,50 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="467" name="merge.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="467" name="refine.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.0.0/Conv/weight/dq">
-					<dim>16</dim>
+				<port id="2" precision="FP32" names="refine.0/Conv/weight/dq">
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="468" name="merge.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="468" name="refine.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>48</dim>
+					<dim>64</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
 					<dim>48</dim>
+					<dim>64</dim>
 					<dim>3</dim>
 					<dim>3</dim>
 				</port>
@@ -6450,17 +6450,17 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="469" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="16" offset="111528" size="64" />
+		<layer id="469" name="refine.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="170856" size="192" />
 			<output>
-				<port id="0" precision="I32" names="merge.0.0/Conv/bias/q">
-					<dim>16</dim>
+				<port id="0" precision="I32" names="refine.0/Conv/bias/q">
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
@@ -6468,20 +6468,20 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="471" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
-			<data element_type="i32" shape="16" offset="1960" size="64" />
+		<layer id="471" name="refine.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="48" offset="33720" size="192" />
 			<output>
-				<port id="0" precision="I32" names="merge.0.0/Conv/bias/zero">
-					<dim>16</dim>
+				<port id="0" precision="I32" names="refine.0/Conv/bias/zero">
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
@@ -6489,17 +6489,17 @@
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</input>
 			<output>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="473" name="Constant_554" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="2024" size="8" />
+			<data element_type="i64" shape="1" offset="33912" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6510,7 +6510,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -6518,7 +6518,7 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
@@ -6526,28 +6526,28 @@
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="476" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="16" offset="111592" size="64" />
+		<layer id="476" name="refine.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="48" offset="171048" size="192" />
 			<output>
-				<port id="0" precision="FP32" names="merge.0.0/Conv/bias/scale">
-					<dim>16</dim>
+				<port id="0" precision="FP32" names="refine.0/Conv/bias/scale">
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
 		<layer id="477" name="Constant_552" type="Const" version="opset1">
-			<data element_type="i64" shape="1" offset="2024" size="8" />
+			<data element_type="i64" shape="1" offset="33912" size="8" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>1</dim>
@@ -6558,7 +6558,7 @@
 			<data special_zero="true" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>1</dim>
@@ -6566,23 +6566,23 @@
 			</input>
 			<output>
 				<port id="2" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="479" name="merge.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="479" name="refine.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.0.0/Conv/bias/dq">
-					<dim>16</dim>
+				<port id="2" precision="FP32" names="refine.0/Conv/bias/dq">
+					<dim>48</dim>
 				</port>
 			</output>
 		</layer>
@@ -6598,7 +6598,7 @@
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 			</input>
 			<output>
@@ -6612,7 +6612,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6699,7 +6699,7 @@
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
-					<dim>16</dim>
+					<dim>48</dim>
 				</port>
 				<port id="1" precision="I64">
 					<dim>4</dim>
@@ -6708,50 +6708,50 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="489" name="merge.0.0/Conv" type="Add" version="opset1">
+		<layer id="489" name="refine.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/refine/refine.0/Conv_output_0">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="490" name="merge.0.2/Relu" type="ReLU" version="opset1">
+		<layer id="490" name="refine.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/refine/refine.2/Relu_output_0">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6764,7 +6764,7 @@
 			</output>
 		</layer>
 		<layer id="492" name="Constant_583" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="111656" size="4" />
+			<data element_type="f32" shape="" offset="171240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6786,7 +6786,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6798,26 +6798,26 @@
 			<output>
 				<port id="5" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="496" name="/network/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="496" name="/network/refine/refine.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/refine/refine.2/Relu_output_0/q">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6828,7 +6828,7 @@
 			<input>
 				<port id="0" precision="U8">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6836,16 +6836,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="498" name="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="498" name="/network/refine/refine.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/refine/refine.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="499" name="Convert_586" type="Convert" version="opset1">
@@ -6862,7 +6862,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
@@ -6871,44 +6871,44 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="501" name="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="111660" size="4" />
+		<layer id="501" name="/network/refine/refine.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="171244" size="4" />
 			<output>
-				<port id="0" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" />
+				<port id="0" precision="FP32" names="/network/refine/refine.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="502" name="/network/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="502" name="/network/refine/refine.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32" />
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/dq">
+				<port id="2" precision="FP32" names="/network/refine/refine.2/Relu_output_0/dq">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="503" name="merge.1.0/Conv/weight/q" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 16, 1, 1" offset="111664" size="512" />
+		<layer id="503" name="lift.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 48, 1, 1" offset="171248" size="1536" />
 			<output>
-				<port id="0" precision="I8" names="merge.1.0/Conv/weight/q">
+				<port id="0" precision="I8" names="lift.0.0/Conv/weight/q">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6919,7 +6919,7 @@
 			<input>
 				<port id="0" precision="I8">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -6927,16 +6927,16 @@
 			<output>
 				<port id="1" precision="FP32">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="505" name="merge.1.0/Conv/weight/zero" type="Const" version="opset1">
+		<layer id="505" name="lift.0.0/Conv/weight/zero" type="Const" version="opset1">
 			<data element_type="i8" shape="32" offset="9232" size="32" />
 			<output>
-				<port id="0" precision="I8" names="merge.1.0/Conv/weight/zero">
+				<port id="0" precision="I8" names="lift.0.0/Conv/weight/zero">
 					<dim>32</dim>
 				</port>
 			</output>
@@ -6986,7 +6986,7 @@
 			<input>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7000,16 +7000,16 @@
 			<output>
 				<port id="2" precision="FP32">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="510" name="merge.1.0/Conv/weight/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="112176" size="128" />
+		<layer id="510" name="lift.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="172784" size="128" />
 			<output>
-				<port id="0" precision="FP32" names="merge.1.0/Conv/weight/scale">
+				<port id="0" precision="FP32" names="lift.0.0/Conv/weight/scale">
 					<dim>32</dim>
 				</port>
 			</output>
@@ -7041,12 +7041,12 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="513" name="merge.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="513" name="lift.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7058,26 +7058,26 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.1.0/Conv/weight/dq">
+				<port id="2" precision="FP32" names="lift.0.0/Conv/weight/dq">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="514" name="merge.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="514" name="lift.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>-1</dim>
 					<dim>-1</dim>
 				</port>
 				<port id="1" precision="FP32">
 					<dim>32</dim>
-					<dim>16</dim>
+					<dim>48</dim>
 					<dim>1</dim>
 					<dim>1</dim>
 				</port>
@@ -7091,10 +7091,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="515" name="merge.1.0/Conv/bias/q" type="Const" version="opset1">
-			<data element_type="i32" shape="32" offset="112304" size="128" />
+		<layer id="515" name="lift.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="172912" size="128" />
 			<output>
-				<port id="0" precision="I32" names="merge.1.0/Conv/bias/q">
+				<port id="0" precision="I32" names="lift.0.0/Conv/bias/q">
 					<dim>32</dim>
 				</port>
 			</output>
@@ -7112,10 +7112,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="517" name="merge.1.0/Conv/bias/zero" type="Const" version="opset1">
+		<layer id="517" name="lift.0.0/Conv/bias/zero" type="Const" version="opset1">
 			<data element_type="i32" shape="32" offset="9552" size="128" />
 			<output>
-				<port id="0" precision="I32" names="merge.1.0/Conv/bias/zero">
+				<port id="0" precision="I32" names="lift.0.0/Conv/bias/zero">
 					<dim>32</dim>
 				</port>
 			</output>
@@ -7173,10 +7173,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="522" name="merge.1.0/Conv/bias/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="32" offset="112432" size="128" />
+		<layer id="522" name="lift.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="173040" size="128" />
 			<output>
-				<port id="0" precision="FP32" names="merge.1.0/Conv/bias/scale">
+				<port id="0" precision="FP32" names="lift.0.0/Conv/bias/scale">
 					<dim>32</dim>
 				</port>
 			</output>
@@ -7205,7 +7205,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="525" name="merge.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="525" name="lift.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7216,7 +7216,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="merge.1.0/Conv/bias/dq">
+				<port id="2" precision="FP32" names="lift.0.0/Conv/bias/dq">
 					<dim>32</dim>
 				</port>
 			</output>
@@ -7349,7 +7349,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="535" name="merge.1.0/Conv" type="Add" version="opset1">
+		<layer id="535" name="lift.0.0/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7366,7 +7366,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="2" precision="FP32" names="/network/merge/merge.1/merge.1.0/Conv_output_0">
+				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.0/Conv_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7374,7 +7374,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="536" name="merge.1.2/Relu" type="ReLU" version="opset1">
+		<layer id="536" name="lift.0.2/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7384,7 +7384,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0">
+				<port id="1" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7399,7 +7399,7 @@
 			</output>
 		</layer>
 		<layer id="538" name="Constant_636" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="112560" size="4" />
+			<data element_type="f32" shape="" offset="173168" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7439,7 +7439,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="542" name="/network/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+		<layer id="542" name="/network/lift/lift.0/lift.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
 			<data destination_type="u8" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7450,7 +7450,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/q">
+				<port id="1" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/q">
 					<dim>1</dim>
 					<dim>32</dim>
 					<dim>-1</dim>
@@ -7477,10 +7477,10 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="544" name="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
+		<layer id="544" name="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" type="Const" version="opset1">
 			<data element_type="u8" shape="" offset="44" size="1" />
 			<output>
-				<port id="0" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" />
+				<port id="0" precision="U8" names="/network/lift/lift.0/lift.0.2/Relu_output_0/zero" />
 			</output>
 		</layer>
 		<layer id="545" name="Convert_639" type="Convert" version="opset1">
@@ -7512,13 +7512,1622 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="547" name="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="112564" size="4" />
+		<layer id="547" name="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="173172" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="548" name="/network/lift/lift.0/lift.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/lift/lift.0/lift.0.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="549" name="lift.1/Resize" type="Interpolate" version="opset11">
+			<data mode="nearest" shape_calculation_mode="scales" coordinate_transformation_mode="asymmetric" nearest_mode="floor" antialias="false" pads_begin="0, 0, 0, 0" pads_end="0, 0, 0, 0" cube_coeff="-0.75" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="550" name="Constant_652" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="551" name="Constant_655" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="173168" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="552" name="Constant_647" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="553" name="Constant_648" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="554" name="FakeQuantize_656" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="555" name="/network/lift/lift.1/Resize_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/lift/lift.1/Resize_output_0/q">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="556" name="Convert_659" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="557" name="/network/lift/lift.1/Resize_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/lift/lift.1/Resize_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="558" name="Convert_658" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="559" name="Subtract_660" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="560" name="/network/lift/lift.1/Resize_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="173172" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/lift/lift.1/Resize_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="561" name="/network/lift/lift.1/Resize_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/lift/lift.1/Resize_output_0/dq">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="562" name="Add_1" type="Add" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/Add_1_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="563" name="Constant_670" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="564" name="Constant_673" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="173176" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="565" name="Constant_665" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="566" name="Constant_666" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="567" name="FakeQuantize_674" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="568" name="/network/Add_1_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/Add_1_output_0/q">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="569" name="Convert_677" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="570" name="/network/Add_1_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/Add_1_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="571" name="Convert_676" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="572" name="Subtract_678" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="573" name="/network/Add_1_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="173180" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/Add_1_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="574" name="/network/Add_1_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/Add_1_output_0/dq">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="575" name="merge.0.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 32, 3, 3" offset="173184" size="9216" />
+			<output>
+				<port id="0" precision="I8" names="merge.0.0/Conv/weight/q">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="576" name="Convert_688" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="577" name="merge.0.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="32" offset="9232" size="32" />
+			<output>
+				<port id="0" precision="I8" names="merge.0.0/Conv/weight/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="578" name="Convert_683" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="579" name="Constant_686" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="580" name="Reshape_687" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="581" name="Subtract_689" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="582" name="merge.0.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="182400" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.0.0/Conv/weight/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="583" name="Constant_684" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="584" name="Reshape_685" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="585" name="merge.0.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.0.0/Conv/weight/dq">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="586" name="merge.0.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+			<data strides="1, 1" dilations="1, 1" pads_begin="1, 1" pads_end="1, 1" auto_pad="explicit" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>3</dim>
+					<dim>3</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="587" name="merge.0.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="182528" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.0.0/Conv/bias/q">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="588" name="Convert_699" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="589" name="merge.0.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="9552" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.0.0/Conv/bias/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="590" name="Convert_694" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="591" name="Constant_697" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="592" name="Reshape_698" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="593" name="Subtract_700" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="594" name="merge.0.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="182656" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.0.0/Conv/bias/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="595" name="Constant_695" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="596" name="Reshape_696" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="597" name="merge.0.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.0.0/Conv/bias/dq">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="598" name="Constant_705" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="2096" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="599" name="ShapeOf_711" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="600" name="ShapeOf_703" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="601" name="ShapeOf_704" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="602" name="Constant_706" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="2104" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="603" name="Subtract_707" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="604" name="Broadcast_708" type="Broadcast" version="opset3">
+			<data mode="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="605" name="Concat_712" type="Concat" version="opset1">
+			<data axis="0" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</input>
+			<output>
+				<port id="3" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="606" name="Reshape_713" type="Reshape" version="opset1">
+			<data special_zero="false" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="607" name="merge.0.0/Conv" type="Add" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.0/Conv_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="608" name="merge.0.2/Relu" type="ReLU" version="opset1">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="609" name="Constant_723" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="610" name="Constant_726" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="182784" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="611" name="Constant_718" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="612" name="Constant_719" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="613" name="FakeQuantize_727" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="614" name="/network/merge/merge.0/merge.0.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="615" name="Convert_730" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="616" name="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/merge/merge.0/merge.0.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="617" name="Convert_729" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="618" name="Subtract_731" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="619" name="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="182788" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/scale" />
+			</output>
+		</layer>
+		<layer id="620" name="/network/merge/merge.0/merge.0.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/merge/merge.0/merge.0.2/Relu_output_0/dq">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="621" name="merge.1.0/Conv/weight/q" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 32, 1, 1" offset="182792" size="1024" />
+			<output>
+				<port id="0" precision="I8" names="merge.1.0/Conv/weight/q">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="622" name="Convert_741" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="623" name="merge.1.0/Conv/weight/zero" type="Const" version="opset1">
+			<data element_type="i8" shape="32" offset="9232" size="32" />
+			<output>
+				<port id="0" precision="I8" names="merge.1.0/Conv/weight/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="624" name="Convert_736" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I8">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="625" name="Constant_739" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="626" name="Reshape_740" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="627" name="Subtract_742" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="628" name="merge.1.0/Conv/weight/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="183816" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.1.0/Conv/weight/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="629" name="Constant_737" type="Const" version="opset1">
+			<data element_type="i64" shape="4" offset="9264" size="32" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="630" name="Reshape_738" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="631" name="merge.1.0/Conv/weight/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.1.0/Conv/weight/dq">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="632" name="merge.1.0/Conv/WithoutBiases" type="Convolution" version="opset1">
+			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="633" name="merge.1.0/Conv/bias/q" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="183944" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.1.0/Conv/bias/q">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="634" name="Convert_752" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="635" name="merge.1.0/Conv/bias/zero" type="Const" version="opset1">
+			<data element_type="i32" shape="32" offset="9552" size="128" />
+			<output>
+				<port id="0" precision="I32" names="merge.1.0/Conv/bias/zero">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="636" name="Convert_747" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="I32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="637" name="Constant_750" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="638" name="Reshape_751" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="639" name="Subtract_753" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="640" name="merge.1.0/Conv/bias/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="32" offset="184072" size="128" />
+			<output>
+				<port id="0" precision="FP32" names="merge.1.0/Conv/bias/scale">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="641" name="Constant_748" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="9680" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="642" name="Reshape_749" type="Reshape" version="opset1">
+			<data special_zero="true" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="643" name="merge.1.0/Conv/bias/dq/DequantizeLinear" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="merge.1.0/Conv/bias/dq">
+					<dim>32</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="644" name="Constant_758" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="2096" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="645" name="ShapeOf_764" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="646" name="ShapeOf_756" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="647" name="ShapeOf_757" type="ShapeOf" version="opset3">
+			<data output_type="i64" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="648" name="Constant_759" type="Const" version="opset1">
+			<data element_type="i64" shape="1" offset="2104" size="8" />
+			<output>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="649" name="Subtract_760" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="650" name="Broadcast_761" type="Broadcast" version="opset3">
+			<data mode="numpy" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="651" name="Concat_765" type="Concat" version="opset1">
+			<data axis="0" />
+			<input>
+				<port id="0" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>1</dim>
+				</port>
+				<port id="2" precision="I64">
+					<dim>2</dim>
+				</port>
+			</input>
+			<output>
+				<port id="3" precision="I64">
+					<dim>4</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="652" name="Reshape_766" type="Reshape" version="opset1">
+			<data special_zero="false" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>32</dim>
+				</port>
+				<port id="1" precision="I64">
+					<dim>4</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="653" name="merge.1.0/Conv" type="Add" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>1</dim>
+					<dim>1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="/network/merge/merge.1/merge.1.0/Conv_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="654" name="merge.1.2/Relu" type="ReLU" version="opset1">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="655" name="Constant_776" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="656" name="Constant_779" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="184200" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="657" name="Constant_771" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="32" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="658" name="Constant_772" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="40" size="4" />
+			<output>
+				<port id="0" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="659" name="FakeQuantize_780" type="FakeQuantize" version="opset1">
+			<data levels="256" auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+				<port id="2" precision="FP32" />
+				<port id="3" precision="FP32" />
+				<port id="4" precision="FP32" />
+			</input>
+			<output>
+				<port id="5" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="660" name="/network/merge/merge.1/merge.1.2/Relu_output_0/q/QuantizeLinear" type="Convert" version="opset1">
+			<data destination_type="u8" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/q">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="661" name="Convert_783" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+			<output>
+				<port id="1" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="662" name="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" type="Const" version="opset1">
+			<data element_type="u8" shape="" offset="44" size="1" />
+			<output>
+				<port id="0" precision="U8" names="/network/merge/merge.1/merge.1.2/Relu_output_0/zero" />
+			</output>
+		</layer>
+		<layer id="663" name="Convert_782" type="Convert" version="opset1">
+			<data destination_type="f32" />
+			<input>
+				<port id="0" precision="U8" />
+			</input>
+			<output>
+				<port id="1" precision="FP32" />
+			</output>
+		</layer>
+		<layer id="664" name="Subtract_784" type="Subtract" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32">
+					<dim>1</dim>
+					<dim>32</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="665" name="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="184204" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/merge/merge.1/merge.1.2/Relu_output_0/scale" />
 			</output>
 		</layer>
-		<layer id="548" name="/network/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
+		<layer id="666" name="/network/merge/merge.1/merge.1.2/Relu_output_0/dq/DequantizeLinear" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7538,8 +9147,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="549" name="maps/weight" type="Const" version="opset1">
-			<data element_type="f32" shape="9, 32, 1, 1" offset="112568" size="1152" />
+		<layer id="667" name="maps/weight" type="Const" version="opset1">
+			<data element_type="f32" shape="9, 32, 1, 1" offset="184208" size="1152" />
 			<output>
 				<port id="0" precision="FP32" names="maps/weight">
 					<dim>9</dim>
@@ -7549,7 +9158,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="550" name="maps/Conv/WithoutBiases" type="Convolution" version="opset1">
+		<layer id="668" name="maps/Conv/WithoutBiases" type="Convolution" version="opset1">
 			<data strides="1, 1" dilations="1, 1" pads_begin="0, 0" pads_end="0, 0" auto_pad="explicit" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7574,15 +9183,15 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="551" name="maps/bias" type="Const" version="opset1">
-			<data element_type="f32" shape="9" offset="113720" size="36" />
+		<layer id="669" name="maps/bias" type="Const" version="opset1">
+			<data element_type="f32" shape="9" offset="185360" size="36" />
 			<output>
 				<port id="0" precision="FP32" names="maps/bias">
 					<dim>9</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="552" name="Constant_648" type="Const" version="opset1">
+		<layer id="670" name="Constant_791" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -7590,7 +9199,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="553" name="ShapeOf_654" type="ShapeOf" version="opset3">
+		<layer id="671" name="ShapeOf_797" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7603,7 +9212,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="554" name="ShapeOf_646" type="ShapeOf" version="opset3">
+		<layer id="672" name="ShapeOf_789" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7619,7 +9228,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="555" name="ShapeOf_647" type="ShapeOf" version="opset3">
+		<layer id="673" name="ShapeOf_790" type="ShapeOf" version="opset3">
 			<data output_type="i64" />
 			<input>
 				<port id="0" precision="I64">
@@ -7632,7 +9241,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="556" name="Constant_649" type="Const" version="opset1">
+		<layer id="674" name="Constant_792" type="Const" version="opset1">
 			<data element_type="i64" shape="1" offset="2104" size="8" />
 			<output>
 				<port id="0" precision="I64">
@@ -7640,7 +9249,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="557" name="Subtract_650" type="Subtract" version="opset1">
+		<layer id="675" name="Subtract_793" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -7656,7 +9265,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="558" name="Broadcast_651" type="Broadcast" version="opset3">
+		<layer id="676" name="Broadcast_794" type="Broadcast" version="opset3">
 			<data mode="numpy" />
 			<input>
 				<port id="0" precision="I64">
@@ -7672,7 +9281,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="559" name="Concat_655" type="Concat" version="opset1">
+		<layer id="677" name="Concat_798" type="Concat" version="opset1">
 			<data axis="0" />
 			<input>
 				<port id="0" precision="I64">
@@ -7691,7 +9300,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="560" name="Reshape_656" type="Reshape" version="opset1">
+		<layer id="678" name="Reshape_799" type="Reshape" version="opset1">
 			<data special_zero="false" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7710,7 +9319,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="561" name="maps/Conv" type="Add" version="opset1">
+		<layer id="679" name="maps/Conv" type="Add" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7735,21 +9344,21 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="562" name="Constant_659" type="Const" version="opset1">
+		<layer id="680" name="Constant_802" type="Const" version="opset1">
 			<data element_type="i64" shape="" offset="2096" size="8" />
 			<output>
 				<port id="0" precision="I64" />
 			</output>
 		</layer>
-		<layer id="563" name="maps/channels" type="Const" version="opset1">
-			<data element_type="i64" shape="5" offset="113760" size="40" />
+		<layer id="681" name="maps/channels" type="Const" version="opset1">
+			<data element_type="i64" shape="5" offset="185400" size="40" />
 			<output>
 				<port id="0" precision="I64" names="maps/channels">
 					<dim>5</dim>
 				</port>
 			</output>
 		</layer>
-		<layer id="564" name="maps/Split" type="VariadicSplit" version="opset1">
+		<layer id="682" name="maps/Split" type="VariadicSplit" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7795,7 +9404,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="565" name="class_logits" type="Convert" version="opset1">
+		<layer id="683" name="class_logits" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7814,7 +9423,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="566" name="log_size" type="Convert" version="opset1">
+		<layer id="684" name="log_size" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7833,7 +9442,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="567" name="offset" type="Convert" version="opset1">
+		<layer id="685" name="offset" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7852,7 +9461,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="568" name="score" type="Sigmoid" version="opset1">
+		<layer id="686" name="head/Sigmoid" type="Sigmoid" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7862,7 +9471,7 @@
 				</port>
 			</input>
 			<output>
-				<port id="1" precision="FP32" names="score">
+				<port id="1" precision="FP32" names="score/uncorrected">
 					<dim>1</dim>
 					<dim>1</dim>
 					<dim>-1</dim>
@@ -7870,7 +9479,33 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="569" name="head/Softplus" type="SoftPlus" version="opset4">
+		<layer id="687" name="score/gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="185440" size="4" />
+			<output>
+				<port id="0" precision="FP32" names="score/gain" />
+			</output>
+		</layer>
+		<layer id="688" name="score" type="Multiply" version="opset1">
+			<data auto_broadcast="numpy" />
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+				<port id="1" precision="FP32" />
+			</input>
+			<output>
+				<port id="2" precision="FP32" names="score">
+					<dim>1</dim>
+					<dim>1</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</output>
+		</layer>
+		<layer id="689" name="head/Softplus" type="SoftPlus" version="opset4">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7888,13 +9523,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="570" name="/network/head/Constant_output_0" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="113800" size="4" />
+		<layer id="690" name="/network/head/Constant_output_0" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="185444" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="/network/head/Constant_output_0" />
 			</output>
 		</layer>
-		<layer id="571" name="head/Sub" type="Subtract" version="opset1">
+		<layer id="691" name="head/Sub" type="Subtract" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7914,7 +9549,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="572" name="head/Relu" type="ReLU" version="opset1">
+		<layer id="692" name="head/Relu" type="ReLU" version="opset1">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7932,39 +9567,13 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="573" name="network.head.gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="113804" size="4" />
+		<layer id="693" name="network.head.gain" type="Const" version="opset1">
+			<data element_type="f32" shape="" offset="185448" size="4" />
 			<output>
 				<port id="0" precision="FP32" names="network.head.gain" />
 			</output>
 		</layer>
-		<layer id="574" name="head/Mul" type="Multiply" version="opset1">
-			<data auto_broadcast="numpy" />
-			<input>
-				<port id="0" precision="FP32">
-					<dim>1</dim>
-					<dim>1</dim>
-					<dim>-1</dim>
-					<dim>-1</dim>
-				</port>
-				<port id="1" precision="FP32" />
-			</input>
-			<output>
-				<port id="2" precision="FP32" names="density/uncorrected">
-					<dim>1</dim>
-					<dim>1</dim>
-					<dim>-1</dim>
-					<dim>-1</dim>
-				</port>
-			</output>
-		</layer>
-		<layer id="575" name="density/gain" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="113808" size="4" />
-			<output>
-				<port id="0" precision="FP32" names="density/gain" />
-			</output>
-		</layer>
-		<layer id="576" name="density" type="Multiply" version="opset1">
+		<layer id="694" name="density" type="Multiply" version="opset1">
 			<data auto_broadcast="numpy" />
 			<input>
 				<port id="0" precision="FP32">
@@ -7984,7 +9593,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="577" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
+		<layer id="695" name="density/sink_port_0" type="Result" version="opset1" output_names="density">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7994,7 +9603,7 @@
 				</port>
 			</input>
 		</layer>
-		<layer id="578" name="score/sink_port_0" type="Result" version="opset1" output_names="score">
+		<layer id="696" name="score/sink_port_0" type="Result" version="opset1" output_names="score">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8004,17 +9613,7 @@
 				</port>
 			</input>
 		</layer>
-		<layer id="579" name="offset/sink_port_0" type="Result" version="opset1" output_names="offset">
-			<input>
-				<port id="0" precision="FP32">
-					<dim>1</dim>
-					<dim>2</dim>
-					<dim>-1</dim>
-					<dim>-1</dim>
-				</port>
-			</input>
-		</layer>
-		<layer id="580" name="log_size/sink_port_0" type="Result" version="opset1" output_names="log_size">
+		<layer id="697" name="offset/sink_port_0" type="Result" version="opset1" output_names="offset">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8024,7 +9623,17 @@
 				</port>
 			</input>
 		</layer>
-		<layer id="581" name="class_logits/sink_port_0" type="Result" version="opset1" output_names="class_logits">
+		<layer id="698" name="log_size/sink_port_0" type="Result" version="opset1" output_names="log_size">
+			<input>
+				<port id="0" precision="FP32">
+					<dim>1</dim>
+					<dim>2</dim>
+					<dim>-1</dim>
+					<dim>-1</dim>
+				</port>
+			</input>
+		</layer>
+		<layer id="699" name="class_logits/sink_port_0" type="Result" version="opset1" output_names="class_logits">
 			<input>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8161,8 +9770,8 @@
 		<edge from-layer="116" from-port="0" to-layer="117" to-port="1" />
 		<edge from-layer="117" from-port="2" to-layer="118" to-port="1" />
 		<edge from-layer="118" from-port="2" to-layer="119" to-port="1" />
-		<edge from-layer="119" from-port="2" to-layer="133" to-port="0" />
 		<edge from-layer="119" from-port="2" to-layer="140" to-port="0" />
+		<edge from-layer="119" from-port="2" to-layer="133" to-port="0" />
 		<edge from-layer="120" from-port="0" to-layer="121" to-port="0" />
 		<edge from-layer="121" from-port="1" to-layer="126" to-port="0" />
 		<edge from-layer="122" from-port="0" to-layer="123" to-port="0" />
@@ -8175,8 +9784,8 @@
 		<edge from-layer="129" from-port="2" to-layer="130" to-port="1" />
 		<edge from-layer="130" from-port="2" to-layer="132" to-port="0" />
 		<edge from-layer="130" from-port="2" to-layer="139" to-port="0" />
-		<edge from-layer="131" from-port="0" to-layer="138" to-port="0" />
 		<edge from-layer="131" from-port="0" to-layer="137" to-port="0" />
+		<edge from-layer="131" from-port="0" to-layer="138" to-port="0" />
 		<edge from-layer="132" from-port="1" to-layer="138" to-port="1" />
 		<edge from-layer="133" from-port="1" to-layer="134" to-port="0" />
 		<edge from-layer="134" from-port="1" to-layer="136" to-port="0" />
@@ -8247,7 +9856,7 @@
 		<edge from-layer="196" from-port="1" to-layer="197" to-port="1" />
 		<edge from-layer="197" from-port="2" to-layer="199" to-port="0" />
 		<edge from-layer="198" from-port="0" to-layer="199" to-port="1" />
-		<edge from-layer="199" from-port="2" to-layer="444" to-port="0" />
+		<edge from-layer="199" from-port="2" to-layer="562" to-port="0" />
 		<edge from-layer="199" from-port="2" to-layer="211" to-port="0" />
 		<edge from-layer="200" from-port="0" to-layer="201" to-port="0" />
 		<edge from-layer="201" from-port="1" to-layer="206" to-port="0" />
@@ -8321,8 +9930,8 @@
 		<edge from-layer="265" from-port="0" to-layer="267" to-port="0" />
 		<edge from-layer="266" from-port="0" to-layer="267" to-port="1" />
 		<edge from-layer="267" from-port="2" to-layer="268" to-port="1" />
-		<edge from-layer="268" from-port="2" to-layer="277" to-port="0" />
 		<edge from-layer="268" from-port="2" to-layer="270" to-port="0" />
+		<edge from-layer="268" from-port="2" to-layer="277" to-port="0" />
 		<edge from-layer="269" from-port="0" to-layer="275" to-port="0" />
 		<edge from-layer="269" from-port="0" to-layer="276" to-port="0" />
 		<edge from-layer="270" from-port="1" to-layer="276" to-port="1" />
@@ -8347,6 +9956,7 @@
 		<edge from-layer="289" from-port="2" to-layer="291" to-port="0" />
 		<edge from-layer="290" from-port="0" to-layer="291" to-port="1" />
 		<edge from-layer="291" from-port="2" to-layer="303" to-port="0" />
+		<edge from-layer="291" from-port="2" to-layer="444" to-port="0" />
 		<edge from-layer="292" from-port="0" to-layer="293" to-port="0" />
 		<edge from-layer="293" from-port="1" to-layer="298" to-port="0" />
 		<edge from-layer="294" from-port="0" to-layer="295" to-port="0" />
@@ -8370,8 +9980,8 @@
 		<edge from-layer="311" from-port="0" to-layer="313" to-port="0" />
 		<edge from-layer="312" from-port="0" to-layer="313" to-port="1" />
 		<edge from-layer="313" from-port="2" to-layer="314" to-port="1" />
-		<edge from-layer="314" from-port="2" to-layer="316" to-port="0" />
 		<edge from-layer="314" from-port="2" to-layer="323" to-port="0" />
+		<edge from-layer="314" from-port="2" to-layer="316" to-port="0" />
 		<edge from-layer="315" from-port="0" to-layer="321" to-port="0" />
 		<edge from-layer="315" from-port="0" to-layer="322" to-port="0" />
 		<edge from-layer="316" from-port="1" to-layer="322" to-port="1" />
@@ -8468,8 +10078,8 @@
 		<edge from-layer="403" from-port="0" to-layer="405" to-port="0" />
 		<edge from-layer="404" from-port="0" to-layer="405" to-port="1" />
 		<edge from-layer="405" from-port="2" to-layer="406" to-port="1" />
-		<edge from-layer="406" from-port="2" to-layer="408" to-port="0" />
 		<edge from-layer="406" from-port="2" to-layer="415" to-port="0" />
+		<edge from-layer="406" from-port="2" to-layer="408" to-port="0" />
 		<edge from-layer="407" from-port="0" to-layer="413" to-port="0" />
 		<edge from-layer="407" from-port="0" to-layer="414" to-port="0" />
 		<edge from-layer="408" from-port="1" to-layer="414" to-port="1" />
@@ -8495,6 +10105,7 @@
 		<edge from-layer="428" from-port="0" to-layer="429" to-port="1" />
 		<edge from-layer="429" from-port="2" to-layer="431" to-port="0" />
 		<edge from-layer="430" from-port="0" to-layer="431" to-port="1" />
+		<edge from-layer="430" from-port="0" to-layer="549" to-port="1" />
 		<edge from-layer="431" from-port="2" to-layer="436" to-port="0" />
 		<edge from-layer="432" from-port="0" to-layer="436" to-port="1" />
 		<edge from-layer="433" from-port="0" to-layer="436" to-port="2" />
@@ -8544,8 +10155,8 @@
 		<edge from-layer="476" from-port="0" to-layer="478" to-port="0" />
 		<edge from-layer="477" from-port="0" to-layer="478" to-port="1" />
 		<edge from-layer="478" from-port="2" to-layer="479" to-port="1" />
-		<edge from-layer="479" from-port="2" to-layer="488" to-port="0" />
 		<edge from-layer="479" from-port="2" to-layer="481" to-port="0" />
+		<edge from-layer="479" from-port="2" to-layer="488" to-port="0" />
 		<edge from-layer="480" from-port="0" to-layer="486" to-port="0" />
 		<edge from-layer="480" from-port="0" to-layer="487" to-port="0" />
 		<edge from-layer="481" from-port="1" to-layer="487" to-port="1" />
@@ -8618,44 +10229,174 @@
 		<edge from-layer="545" from-port="1" to-layer="546" to-port="1" />
 		<edge from-layer="546" from-port="2" to-layer="548" to-port="0" />
 		<edge from-layer="547" from-port="0" to-layer="548" to-port="1" />
-		<edge from-layer="548" from-port="2" to-layer="550" to-port="0" />
-		<edge from-layer="549" from-port="0" to-layer="550" to-port="1" />
-		<edge from-layer="550" from-port="2" to-layer="554" to-port="0" />
-		<edge from-layer="550" from-port="2" to-layer="561" to-port="0" />
-		<edge from-layer="551" from-port="0" to-layer="553" to-port="0" />
-		<edge from-layer="551" from-port="0" to-layer="560" to-port="0" />
-		<edge from-layer="552" from-port="0" to-layer="558" to-port="0" />
-		<edge from-layer="552" from-port="0" to-layer="559" to-port="0" />
-		<edge from-layer="553" from-port="1" to-layer="559" to-port="1" />
-		<edge from-layer="554" from-port="1" to-layer="555" to-port="0" />
-		<edge from-layer="555" from-port="1" to-layer="557" to-port="0" />
-		<edge from-layer="556" from-port="0" to-layer="557" to-port="1" />
-		<edge from-layer="557" from-port="2" to-layer="558" to-port="1" />
-		<edge from-layer="558" from-port="2" to-layer="559" to-port="2" />
-		<edge from-layer="559" from-port="3" to-layer="560" to-port="1" />
-		<edge from-layer="560" from-port="2" to-layer="561" to-port="1" />
-		<edge from-layer="561" from-port="2" to-layer="564" to-port="0" />
-		<edge from-layer="562" from-port="0" to-layer="564" to-port="1" />
-		<edge from-layer="563" from-port="0" to-layer="564" to-port="2" />
-		<edge from-layer="564" from-port="3" to-layer="565" to-port="0" />
-		<edge from-layer="564" from-port="4" to-layer="566" to-port="0" />
-		<edge from-layer="564" from-port="5" to-layer="567" to-port="0" />
-		<edge from-layer="564" from-port="6" to-layer="568" to-port="0" />
-		<edge from-layer="564" from-port="7" to-layer="569" to-port="0" />
-		<edge from-layer="565" from-port="1" to-layer="581" to-port="0" />
-		<edge from-layer="566" from-port="1" to-layer="580" to-port="0" />
-		<edge from-layer="567" from-port="1" to-layer="579" to-port="0" />
-		<edge from-layer="568" from-port="1" to-layer="578" to-port="0" />
-		<edge from-layer="569" from-port="1" to-layer="571" to-port="0" />
-		<edge from-layer="570" from-port="0" to-layer="571" to-port="1" />
-		<edge from-layer="571" from-port="2" to-layer="572" to-port="0" />
-		<edge from-layer="572" from-port="1" to-layer="574" to-port="0" />
+		<edge from-layer="548" from-port="2" to-layer="549" to-port="0" />
+		<edge from-layer="549" from-port="2" to-layer="554" to-port="0" />
+		<edge from-layer="550" from-port="0" to-layer="554" to-port="1" />
+		<edge from-layer="551" from-port="0" to-layer="554" to-port="2" />
+		<edge from-layer="552" from-port="0" to-layer="554" to-port="3" />
+		<edge from-layer="553" from-port="0" to-layer="554" to-port="4" />
+		<edge from-layer="554" from-port="5" to-layer="555" to-port="0" />
+		<edge from-layer="555" from-port="1" to-layer="556" to-port="0" />
+		<edge from-layer="556" from-port="1" to-layer="559" to-port="0" />
+		<edge from-layer="557" from-port="0" to-layer="558" to-port="0" />
+		<edge from-layer="558" from-port="1" to-layer="559" to-port="1" />
+		<edge from-layer="559" from-port="2" to-layer="561" to-port="0" />
+		<edge from-layer="560" from-port="0" to-layer="561" to-port="1" />
+		<edge from-layer="561" from-port="2" to-layer="562" to-port="1" />
+		<edge from-layer="562" from-port="2" to-layer="567" to-port="0" />
+		<edge from-layer="563" from-port="0" to-layer="567" to-port="1" />
+		<edge from-layer="564" from-port="0" to-layer="567" to-port="2" />
+		<edge from-layer="565" from-port="0" to-layer="567" to-port="3" />
+		<edge from-layer="566" from-port="0" to-layer="567" to-port="4" />
+		<edge from-layer="567" from-port="5" to-layer="568" to-port="0" />
+		<edge from-layer="568" from-port="1" to-layer="569" to-port="0" />
+		<edge from-layer="569" from-port="1" to-layer="572" to-port="0" />
+		<edge from-layer="570" from-port="0" to-layer="571" to-port="0" />
+		<edge from-layer="571" from-port="1" to-layer="572" to-port="1" />
+		<edge from-layer="572" from-port="2" to-layer="574" to-port="0" />
 		<edge from-layer="573" from-port="0" to-layer="574" to-port="1" />
-		<edge from-layer="574" from-port="2" to-layer="576" to-port="0" />
-		<edge from-layer="575" from-port="0" to-layer="576" to-port="1" />
-		<edge from-layer="576" from-port="2" to-layer="577" to-port="0" />
+		<edge from-layer="574" from-port="2" to-layer="586" to-port="0" />
+		<edge from-layer="575" from-port="0" to-layer="576" to-port="0" />
+		<edge from-layer="576" from-port="1" to-layer="581" to-port="0" />
+		<edge from-layer="577" from-port="0" to-layer="578" to-port="0" />
+		<edge from-layer="578" from-port="1" to-layer="580" to-port="0" />
+		<edge from-layer="579" from-port="0" to-layer="580" to-port="1" />
+		<edge from-layer="580" from-port="2" to-layer="581" to-port="1" />
+		<edge from-layer="581" from-port="2" to-layer="585" to-port="0" />
+		<edge from-layer="582" from-port="0" to-layer="584" to-port="0" />
+		<edge from-layer="583" from-port="0" to-layer="584" to-port="1" />
+		<edge from-layer="584" from-port="2" to-layer="585" to-port="1" />
+		<edge from-layer="585" from-port="2" to-layer="586" to-port="1" />
+		<edge from-layer="586" from-port="2" to-layer="607" to-port="0" />
+		<edge from-layer="586" from-port="2" to-layer="600" to-port="0" />
+		<edge from-layer="587" from-port="0" to-layer="588" to-port="0" />
+		<edge from-layer="588" from-port="1" to-layer="593" to-port="0" />
+		<edge from-layer="589" from-port="0" to-layer="590" to-port="0" />
+		<edge from-layer="590" from-port="1" to-layer="592" to-port="0" />
+		<edge from-layer="591" from-port="0" to-layer="592" to-port="1" />
+		<edge from-layer="592" from-port="2" to-layer="593" to-port="1" />
+		<edge from-layer="593" from-port="2" to-layer="597" to-port="0" />
+		<edge from-layer="594" from-port="0" to-layer="596" to-port="0" />
+		<edge from-layer="595" from-port="0" to-layer="596" to-port="1" />
+		<edge from-layer="596" from-port="2" to-layer="597" to-port="1" />
+		<edge from-layer="597" from-port="2" to-layer="599" to-port="0" />
+		<edge from-layer="597" from-port="2" to-layer="606" to-port="0" />
+		<edge from-layer="598" from-port="0" to-layer="604" to-port="0" />
+		<edge from-layer="598" from-port="0" to-layer="605" to-port="0" />
+		<edge from-layer="599" from-port="1" to-layer="605" to-port="1" />
+		<edge from-layer="600" from-port="1" to-layer="601" to-port="0" />
+		<edge from-layer="601" from-port="1" to-layer="603" to-port="0" />
+		<edge from-layer="602" from-port="0" to-layer="603" to-port="1" />
+		<edge from-layer="603" from-port="2" to-layer="604" to-port="1" />
+		<edge from-layer="604" from-port="2" to-layer="605" to-port="2" />
+		<edge from-layer="605" from-port="3" to-layer="606" to-port="1" />
+		<edge from-layer="606" from-port="2" to-layer="607" to-port="1" />
+		<edge from-layer="607" from-port="2" to-layer="608" to-port="0" />
+		<edge from-layer="608" from-port="1" to-layer="613" to-port="0" />
+		<edge from-layer="609" from-port="0" to-layer="613" to-port="1" />
+		<edge from-layer="610" from-port="0" to-layer="613" to-port="2" />
+		<edge from-layer="611" from-port="0" to-layer="613" to-port="3" />
+		<edge from-layer="612" from-port="0" to-layer="613" to-port="4" />
+		<edge from-layer="613" from-port="5" to-layer="614" to-port="0" />
+		<edge from-layer="614" from-port="1" to-layer="615" to-port="0" />
+		<edge from-layer="615" from-port="1" to-layer="618" to-port="0" />
+		<edge from-layer="616" from-port="0" to-layer="617" to-port="0" />
+		<edge from-layer="617" from-port="1" to-layer="618" to-port="1" />
+		<edge from-layer="618" from-port="2" to-layer="620" to-port="0" />
+		<edge from-layer="619" from-port="0" to-layer="620" to-port="1" />
+		<edge from-layer="620" from-port="2" to-layer="632" to-port="0" />
+		<edge from-layer="621" from-port="0" to-layer="622" to-port="0" />
+		<edge from-layer="622" from-port="1" to-layer="627" to-port="0" />
+		<edge from-layer="623" from-port="0" to-layer="624" to-port="0" />
+		<edge from-layer="624" from-port="1" to-layer="626" to-port="0" />
+		<edge from-layer="625" from-port="0" to-layer="626" to-port="1" />
+		<edge from-layer="626" from-port="2" to-layer="627" to-port="1" />
+		<edge from-layer="627" from-port="2" to-layer="631" to-port="0" />
+		<edge from-layer="628" from-port="0" to-layer="630" to-port="0" />
+		<edge from-layer="629" from-port="0" to-layer="630" to-port="1" />
+		<edge from-layer="630" from-port="2" to-layer="631" to-port="1" />
+		<edge from-layer="631" from-port="2" to-layer="632" to-port="1" />
+		<edge from-layer="632" from-port="2" to-layer="646" to-port="0" />
+		<edge from-layer="632" from-port="2" to-layer="653" to-port="0" />
+		<edge from-layer="633" from-port="0" to-layer="634" to-port="0" />
+		<edge from-layer="634" from-port="1" to-layer="639" to-port="0" />
+		<edge from-layer="635" from-port="0" to-layer="636" to-port="0" />
+		<edge from-layer="636" from-port="1" to-layer="638" to-port="0" />
+		<edge from-layer="637" from-port="0" to-layer="638" to-port="1" />
+		<edge from-layer="638" from-port="2" to-layer="639" to-port="1" />
+		<edge from-layer="639" from-port="2" to-layer="643" to-port="0" />
+		<edge from-layer="640" from-port="0" to-layer="642" to-port="0" />
+		<edge from-layer="641" from-port="0" to-layer="642" to-port="1" />
+		<edge from-layer="642" from-port="2" to-layer="643" to-port="1" />
+		<edge from-layer="643" from-port="2" to-layer="652" to-port="0" />
+		<edge from-layer="643" from-port="2" to-layer="645" to-port="0" />
+		<edge from-layer="644" from-port="0" to-layer="650" to-port="0" />
+		<edge from-layer="644" from-port="0" to-layer="651" to-port="0" />
+		<edge from-layer="645" from-port="1" to-layer="651" to-port="1" />
+		<edge from-layer="646" from-port="1" to-layer="647" to-port="0" />
+		<edge from-layer="647" from-port="1" to-layer="649" to-port="0" />
+		<edge from-layer="648" from-port="0" to-layer="649" to-port="1" />
+		<edge from-layer="649" from-port="2" to-layer="650" to-port="1" />
+		<edge from-layer="650" from-port="2" to-layer="651" to-port="2" />
+		<edge from-layer="651" from-port="3" to-layer="652" to-port="1" />
+		<edge from-layer="652" from-port="2" to-layer="653" to-port="1" />
+		<edge from-layer="653" from-port="2" to-layer="654" to-port="0" />
+		<edge from-layer="654" from-port="1" to-layer="659" to-port="0" />
+		<edge from-layer="655" from-port="0" to-layer="659" to-port="1" />
+		<edge from-layer="656" from-port="0" to-layer="659" to-port="2" />
+		<edge from-layer="657" from-port="0" to-layer="659" to-port="3" />
+		<edge from-layer="658" from-port="0" to-layer="659" to-port="4" />
+		<edge from-layer="659" from-port="5" to-layer="660" to-port="0" />
+		<edge from-layer="660" from-port="1" to-layer="661" to-port="0" />
+		<edge from-layer="661" from-port="1" to-layer="664" to-port="0" />
+		<edge from-layer="662" from-port="0" to-layer="663" to-port="0" />
+		<edge from-layer="663" from-port="1" to-layer="664" to-port="1" />
+		<edge from-layer="664" from-port="2" to-layer="666" to-port="0" />
+		<edge from-layer="665" from-port="0" to-layer="666" to-port="1" />
+		<edge from-layer="666" from-port="2" to-layer="668" to-port="0" />
+		<edge from-layer="667" from-port="0" to-layer="668" to-port="1" />
+		<edge from-layer="668" from-port="2" to-layer="679" to-port="0" />
+		<edge from-layer="668" from-port="2" to-layer="672" to-port="0" />
+		<edge from-layer="669" from-port="0" to-layer="671" to-port="0" />
+		<edge from-layer="669" from-port="0" to-layer="678" to-port="0" />
+		<edge from-layer="670" from-port="0" to-layer="676" to-port="0" />
+		<edge from-layer="670" from-port="0" to-layer="677" to-port="0" />
+		<edge from-layer="671" from-port="1" to-layer="677" to-port="1" />
+		<edge from-layer="672" from-port="1" to-layer="673" to-port="0" />
+		<edge from-layer="673" from-port="1" to-layer="675" to-port="0" />
+		<edge from-layer="674" from-port="0" to-layer="675" to-port="1" />
+		<edge from-layer="675" from-port="2" to-layer="676" to-port="1" />
+		<edge from-layer="676" from-port="2" to-layer="677" to-port="2" />
+		<edge from-layer="677" from-port="3" to-layer="678" to-port="1" />
+		<edge from-layer="678" from-port="2" to-layer="679" to-port="1" />
+		<edge from-layer="679" from-port="2" to-layer="682" to-port="0" />
+		<edge from-layer="680" from-port="0" to-layer="682" to-port="1" />
+		<edge from-layer="681" from-port="0" to-layer="682" to-port="2" />
+		<edge from-layer="682" from-port="3" to-layer="683" to-port="0" />
+		<edge from-layer="682" from-port="7" to-layer="689" to-port="0" />
+		<edge from-layer="682" from-port="6" to-layer="686" to-port="0" />
+		<edge from-layer="682" from-port="5" to-layer="685" to-port="0" />
+		<edge from-layer="682" from-port="4" to-layer="684" to-port="0" />
+		<edge from-layer="683" from-port="1" to-layer="699" to-port="0" />
+		<edge from-layer="684" from-port="1" to-layer="698" to-port="0" />
+		<edge from-layer="685" from-port="1" to-layer="697" to-port="0" />
+		<edge from-layer="686" from-port="1" to-layer="688" to-port="0" />
+		<edge from-layer="687" from-port="0" to-layer="688" to-port="1" />
+		<edge from-layer="688" from-port="2" to-layer="696" to-port="0" />
+		<edge from-layer="689" from-port="1" to-layer="691" to-port="0" />
+		<edge from-layer="690" from-port="0" to-layer="691" to-port="1" />
+		<edge from-layer="691" from-port="2" to-layer="692" to-port="0" />
+		<edge from-layer="692" from-port="1" to-layer="694" to-port="0" />
+		<edge from-layer="693" from-port="0" to-layer="694" to-port="1" />
+		<edge from-layer="694" from-port="2" to-layer="695" to-port="0" />
 	</edges>
 	<rt_info>
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
+		<credits value="ACPDS: Martin Marek, arXiv 2107.12207 (MIT)&#10;aerial-cars: Yauhen Kharuzhy and the Minsk OSM community (CC BY-SA); KIT AIS data set (CC BY 3.0)&#10;Top-view traffic: farzad/vehicle_detection_yolov8, Roboflow Universe (CC BY 4.0)&#10;HIT-UAV: Suo et al., 2023 (CC BY 4.0)&#10;Scenes generated by edgecount&#10;Some boxes and classes model-labelled by DETR: Carion et al., Meta (Apache-2.0)&#10;Aerial Maritime: Jacob Solawetz, Roboflow (MIT)&#10;UC Merced Land Use: Yang and Newsam, 2010, from USGS imagery (public domain)&#10;OpenDroneMap surveys: Caliterra by Dennis Baldwin, and Lewis (CC0)&#10;Teacher's backbone: DINOv2, Meta (Apache-2.0)&#10;ShanghaiTech B: Zhang et al., 2016; copyright 2017 Desen Zhou (BSD 2-Clause)&#10;Traffic images: Land Transport Authority, data.gov.sg (Singapore Open Data Licence)&#10;London traffic cameras: Powered by TfL Open Data&#10;Open Images: photos by their Flickr authors (CC BY 2.0), boxes by Google, as Roboflow's Vehicles-OpenImages (CC BY 4.0)&#10;Kite photos of Boruszyn: merkato/odm_boruszyn_kap on GitHub (CC BY 3.0)" />
+		<framework>
+			<credits value="ACPDS: Martin Marek, arXiv 2107.12207 (MIT)&#10;aerial-cars: Yauhen Kharuzhy and the Minsk OSM community (CC BY-SA); KIT AIS data set (CC BY 3.0)&#10;Top-view traffic: farzad/vehicle_detection_yolov8, Roboflow Universe (CC BY 4.0)&#10;HIT-UAV: Suo et al., 2023 (CC BY 4.0)&#10;Scenes generated by edgecount&#10;Some boxes and classes model-labelled by DETR: Carion et al., Meta (Apache-2.0)&#10;Aerial Maritime: Jacob Solawetz, Roboflow (MIT)&#10;UC Merced Land Use: Yang and Newsam, 2010, from USGS imagery (public domain)&#10;OpenDroneMap surveys: Caliterra by Dennis Baldwin, and Lewis (CC0)&#10;Teacher's backbone: DINOv2, Meta (Apache-2.0)&#10;ShanghaiTech B: Zhang et al., 2016; copyright 2017 Desen Zhou (BSD 2-Clause)&#10;Traffic images: Land Transport Authority, data.gov.sg (Singapore Open Data Licence)&#10;London traffic cameras: Powered by TfL Open Data&#10;Open Images: photos by their Flickr authors (CC BY 2.0), boxes by Google, as Roboflow's Vehicles-OpenImages (CC BY 4.0)&#10;Kite photos of Boruszyn: merkato/odm_boruszyn_kap on GitHub (CC BY 3.0)" />
+			<licence value="Apache-2.0 AND BSD-2-Clause AND CC-BY-2.0 AND CC-BY-3.0 AND CC-BY-4.0 AND CC0-1.0 AND LicenseRef-CC-BY-SA AND LicenseRef-Public-Domain AND LicenseRef-Singapore-Open-Data-1.0 AND LicenseRef-TfL-Open-Data AND MIT" />
+		</framework>
+		<licence value="Apache-2.0 AND BSD-2-Clause AND CC-BY-2.0 AND CC-BY-3.0 AND CC-BY-4.0 AND CC0-1.0 AND LicenseRef-CC-BY-SA AND LicenseRef-Public-Domain AND LicenseRef-Singapore-Open-Data-1.0 AND LicenseRef-TfL-Open-Data AND MIT" />
 	</rt_info>
 </net>
