@@ -33,7 +33,6 @@ def test_calibration_sees_the_tensor_that_the_runtime_feeds(choose, bundle, tmp_
     assert len(fed) == 1 and np.array_equal(seen, fed[0])
 
 
-@pytest.mark.slow
 def test_a_map_is_calibrated_at_the_scale_that_it_will_be_counted_at(bundle, tmp_path):
     rasterio = pytest.importorskip("rasterio")
     scene, path = car_park().image, tmp_path / "map.tif"

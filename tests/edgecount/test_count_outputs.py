@@ -206,7 +206,6 @@ def test_inputs_that_are_no_paths_are_refused(squares, inputs):
 
 
 @pytest.mark.parametrize("scale", ["1", "0.7"])
-@pytest.mark.slow
 def test_counting_a_picture_on_a_cpu_imports_nothing_that_it_does_not_need(squares, photo, scale):
     script = """
 import atexit, sys

@@ -43,7 +43,6 @@ def test_one_folder_is_split_and_scored_on_the_classes_that_were_learnt(checkpoi
     assert total > 200 and sum(len(r.objects) for r in results) == pytest.approx(total, rel=0.03)
 
 
-@pytest.mark.slow
 def test_without_validation_it_measures_on_the_set_s_own_and_keeps_its_terms(
     checkpoint, lots, tmp_path
 ):
@@ -54,7 +53,6 @@ def test_without_validation_it_measures_on_the_set_s_own_and_keeps_its_terms(
     assert "CC-BY-NC-4.0" in report.licence
 
 
-@pytest.mark.slow
 def test_a_network_that_counts_nothing_does_not_pass(checkpoint, lots, tmp_path):
     model = load_checkpoint(checkpoint)
     model.network.head.gain.zero_()

@@ -63,7 +63,6 @@ def tuned(model, data, folder, **options):
     return load_checkpoint(folder / "tuned")
 
 
-@pytest.mark.slow
 def test_a_network_learns_positions_sizes_and_classes(tmp_path):
     torch.manual_seed(0)
     network, samples = build("nano"), read_dataset(write_tiles(tmp_path)).split("all")

@@ -127,7 +127,6 @@ def test_a_geotiff_gives_the_same_outputs(squares, tmp_path):
 
 
 @pytest.mark.parametrize("gimbal", [True, False])
-@pytest.mark.slow
 def test_a_video_is_surveyed_by_its_subtitles(counter, flown, tmp_path, gimbal):
     flight, rng = flown[0], np.random.default_rng(0)
     track = [Exposure(x, 0, 27.7, Attitude(90)) for x in np.linspace(-30, 30, 30)]
