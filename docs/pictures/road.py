@@ -25,6 +25,7 @@ frames = b"".join(road.picture(moment).tobytes() for moment in moments)
 subprocess.run([*encode.split(), "-crf", "27", HERE / "road.mp4"], input=frames, check=True)
 line = {
     "type": "Feature",
+    "image_size": [640, 360],
     "properties": {"name": "road", "forward": "eastbound", "backward": "westbound"},
     "geometry": {"type": "LineString", "coordinates": road.line.round().astype(int).tolist()},
 }

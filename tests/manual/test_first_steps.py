@@ -37,6 +37,13 @@ def test_the_first_python_prints_the_count(folder, capsys, page):
     assert float(capsys.readouterr().out.split()[0]) == pytest.approx(DRAWN, rel=0.05)
 
 
+def test_the_road_page_shows_its_line_which_states_its_size():
+    road = next(page for page in PAGES if page.path.name == "road.md")
+    line = json.loads((ROOT / "docs/pictures/road.json").read_text())
+    assert json.loads(road.code("json")[0]) == line
+    assert line["image_size"] == [640, 360]  # without it, the page's commands give a warning
+
+
 def test_the_demo_learns_to_count(tmp_path):
     demo = edgecount.run_demo(tmp_path, steps=90)
     assert demo.count == pytest.approx(demo.drawn, rel=0.2)
