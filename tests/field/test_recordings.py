@@ -168,6 +168,17 @@ def test_joined_files_each_keep_their_rate(film, rates, offset):
     assert times(frames) == pytest.approx(expected, abs=0.002) and not gaps
 
 
+@pytest.mark.parametrize(
+    ("suffix", "options"),
+    [("mp4", ""), ("mov", "-movflags faststart"), ("mp4", "-movflags empty_moov"), ("flv", "")],
+)
+def test_every_part_of_a_joined_mp4_or_flv_is_read(film, suffix, options):
+    parts = [film(f"{count}.{suffix}", count, options) for count in (12, 15, 10)]
+    frames, gaps = split(read_video(joined(*parts)))
+    assert times(frames) == tenths(range(37)) and not gaps
+    assert [frame.number for frame in frames] == list(range(37))
+
+
 @pytest.mark.parametrize("codec", ["h264", "h265", "mpeg4", "mpeg2"])
 def test_frames_keep_their_own_size_when_it_changes(film, codec):
     filters = ["null", "crop=144:144", "scale=512:288", "null"]
@@ -238,6 +249,15 @@ def timed(stamps):
 )
 def test_stamps_that_stray_repeat_or_restart_cost_no_time(stamps):
     assert timed(stamps) == (tenths(range(len(stamps))), [])
+
+
+def test_frames_that_damage_held_back_do_not_shift_the_time():
+    stamps = [0, 0.1, 0.2, 2.1, 2.2, 0.3, 1.7, 2.3, 2.4]
+    pictures = (Picture(lambda: None, stamp, False, 16 * (stamp == 0.2)) for stamp in stamps)
+    items = list(Timeline(0.1).timed(pictures))
+    assert spans(item for item in items if isinstance(item, Gap)) == [(0.3, 2.1)]
+    elapsed = [round(item[1], 3) for item in items if not isinstance(item, Gap)]
+    assert elapsed == [0, 0.1, 0.2, 2.1, 2.2, 2.3, 2.4]
 
 
 @pytest.mark.parametrize("slip", [1 / 24, 0.3])

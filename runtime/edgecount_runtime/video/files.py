@@ -12,6 +12,7 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.capture import decode, opened, turn_of
 from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size
 from edgecount_runtime.video.packets import Packets
+from edgecount_runtime.video.parts import part_names
 from edgecount_runtime.video.timeline import Timeline
 
 log = logging.getLogger(__name__)
@@ -45,26 +46,33 @@ def read_video(
         drawn_on: If this size has the shape in which the frames are stored, they are left in that
             shape. Otherwise their pixels are made square.
     """
-    with _opened_file(path, cv2.CAP_PROP_FORMAT, -1) as capture:
-        file, sampler, number = _File(path, capture, drawn_on), Sampler(rate), 0
-        timeline = Timeline(1 / (source_fps or file.rate))
-        with closing(file.pictures(source_fps)) as pictures:
-            for item in timeline.timed(pictures):
-                if isinstance(item, Gap):
-                    yield item
-                    continue
-                picture, elapsed = item
-                number += picture.lost
-                wanted = sampler.takes(elapsed)
-                if wanted and (frame := picture.frame(number, elapsed, time.time())):
-                    yield frame
-                number += 1
-        if not number:
-            raise EdgecountError(f"{path} holds no frame that can be decoded; save it as H.264")
-        if missing := file.missing_end() * (file.rate / source_fps if source_fps else 1):
-            end, length = timeline.end, timeline.end + missing
-            reason = f"the frames end after {end:.1f} of the file's {length:.1f} s; is it cut off?"
-            yield Gap(reason, end, time.time(), until=length)
+    sampler, number, missing = Sampler(rate), 0, 0.0
+    timeline = Timeline(1 / (source_fps or file_timing(path)[0] or _USUAL_RATE))
+
+    def every_picture() -> Generator[Picture, None, None]:
+        nonlocal missing
+        for name in part_names(_full_name(path)):
+            with _opened_file(path, name, cv2.CAP_PROP_FORMAT, -1) as capture:
+                file = _File(path, name, capture, drawn_on)
+                yield from file.pictures(source_fps)
+                missing += file.missing_end() * (file.rate / source_fps if source_fps else 1)
+
+    with closing(every_picture()) as pictures:
+        for item in timeline.timed(pictures):
+            if isinstance(item, Gap):
+                yield item
+                continue
+            picture, elapsed = item
+            number += picture.lost
+            if sampler.takes(elapsed) and (frame := picture.frame(number, elapsed, time.time())):
+                yield frame
+            number += 1
+    if not number:
+        raise EdgecountError(f"{path} holds no frame that can be decoded; save it as H.264")
+    if missing:
+        end, length = timeline.end, timeline.end + missing
+        reason = f"the frames end after {end:.1f} of the file's {length:.1f} s; is it cut off?"
+        yield Gap(reason, end, time.time(), until=length)
 
 
 def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
@@ -80,7 +88,7 @@ def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
 
 def file_timing(path: Path) -> tuple[float | None, bool]:
     """The frame rate that a file states, and whether its frames have time stamps."""
-    with _opened_file(path, cv2.CAP_PROP_FORMAT, -1) as capture:
+    with _opened_file(path, _full_name(path), cv2.CAP_PROP_FORMAT, -1) as capture:
         # An AVI that was never closed has no length either.
         has_length = _stated_frames(capture) > 0
         is_bare = _clock(capture) in _BARE_CLOCKS and not (has_length or _head(path)[:4] == b"RIFF")
@@ -91,8 +99,10 @@ def file_timing(path: Path) -> tuple[float | None, bool]:
 class _File:
     """Takes a capture that was opened for raw packets."""
 
-    def __init__(self, path: Path, capture: cv2.VideoCapture, drawn_on: Size | None) -> None:
-        self._path, self._drawn_on = path, drawn_on
+    def __init__(
+        self, path: Path, name: str, capture: cv2.VideoCapture, drawn_on: Size | None
+    ) -> None:
+        self._path, self._name, self._drawn_on = path, name, drawn_on
         self.rate = _stated_rate(capture) or _USUAL_RATE
         self._stated = _stated_frames(capture)
         self._length = self._stated / (capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE)
@@ -137,7 +147,7 @@ class _File:
         return undecoded if min(undecoded, abs(packets.stamp - self._last)) > slack else 0
 
     def _decoded(self) -> Iterator[Picture]:
-        with _opened_file(self._path) as capture:
+        with _opened_file(self._path, self._name) as capture:
             turn = turn_of(capture)
             pictures = decode(capture, self._patience, turn=turn, drawn_on=self._drawn_on)
             for picture in self._packets.until_resized(pictures):
@@ -172,12 +182,16 @@ def _stated_rate(capture: cv2.VideoCapture) -> float | None:
     return rate if 0 < rate <= 1000 else None
 
 
-@contextmanager
-def _opened_file(path: Path, *settings: int) -> Iterator[cv2.VideoCapture]:
+def _full_name(path: Path) -> str:
     # Absolute, or FFmpeg would take "12:30.mp4" for a protocol.
     name = str(path.absolute())
     if name != name.encode(errors="replace").decode():
         raise EdgecountError(f"{path}: OpenCV cannot open a name that is not UTF-8; rename it")
+    return name
+
+
+@contextmanager
+def _opened_file(path: Path, name: str, *settings: int) -> Iterator[cv2.VideoCapture]:
     with opened(name, *settings) as capture:
         if not capture.isOpened():
             raise NotAVideo(f"{path} is not a video that can be read; copy it again")

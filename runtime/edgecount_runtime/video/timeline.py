@@ -25,6 +25,7 @@ class Timeline:
         self._steps = deque([period], maxlen=9)
         self._elapsed, self._stamp, self._offset = -period, 0.0, 0.0
         self._since_loss = _REORDERED
+        self._hole, self._since_hole = (0.0, 0.0), _REORDERED  # the stamps around the last damage
 
     @property
     def period(self) -> float:
@@ -39,7 +40,14 @@ class Timeline:
         """Each picture with its elapsed seconds, and a gap wherever some are missing."""
         picture = next(pictures, None)
         while picture:
-            following = None
+            following, before = None, self._stamp
+            self._since_hole += 1
+            # After damage, a decoder may give up frames whose time has been reported as unseen.
+            if self._since_hole < _REORDERED and self._hole[0] < picture.stamp < self._hole[1]:
+                passed = picture.lost + 1
+                if picture := next(pictures, None):
+                    picture.lost += passed
+                continue
             if not -_LEAST_JUMP <= picture.stamp - self._stamp <= self.period + self._least_pause:
                 picture.convert()  # only the next stamp tells what this one means
                 following = next(pictures, None)
@@ -47,6 +55,8 @@ class Timeline:
             elapsed = self._place(picture.stamp, following)
             next_step = following.stamp - picture.stamp if following else 0
             if gap := self._gap_before(elapsed, next_step):
+                if self._since_loss < _REORDERED:
+                    self._hole, self._since_hole = (before, self._stamp), 0
                 yield gap
             else:
                 self._steps.append(elapsed - self._elapsed)
