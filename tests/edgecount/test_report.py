@@ -121,8 +121,13 @@ def test_a_killed_runs_crossings_and_time_join_those_of_the_next(table):
     killed = [*(seen(second) for second in range(16)), north(3, 1), north(9, 2), '{"type": "cro']
     again = [north(40, 1, began=30), flow(0, 1, 0.5) | at(60, began=30)]  # its bus has no record
     rows = table(killed + again, "flow.csv")
-    assert cells(rows, "coverage", "classes.car", "classes.bus") == [("0.75", "3", "1")]
+    assert cells(rows, "coverage", "classes.car", "classes.bus") == [("0.7", "3", "1")]
     assert rows[0]["licence"] == "MIT"
+
+
+def test_the_seconds_whose_crossings_a_kill_may_have_lost_are_not_seen(table):
+    rows = table([*(seen(second) for second in range(63)), flow(0, 1)], "flow.csv")
+    assert cells(rows, "coverage", "crossings") == [("1.0", "2"), ("0.0", "")]
 
 
 def test_a_crossing_that_the_clock_puts_beside_its_interval_counts_once(table):
@@ -191,6 +196,11 @@ def test_unknown_spaces_are_not_free(table, tmp_path):
     assert "unknown spaces" in (tmp_path / "report.html").read_text()
 
 
+def test_the_page_names_a_fault_among_the_gaps(table, tmp_path):
+    table([seen(0), seen(1) | {"fault": "camera moved"}, seen(2)], "flow.csv")
+    assert "<td>camera moved<td>1 s" in (tmp_path / "report.html").read_text()
+
+
 def test_a_camera_that_moved_and_the_missing_end_of_a_recording_are_not_seen(table):
     frames = [seen(second) | {"recorded": True} for second in range(5)]
     moved = {
@@ -218,7 +228,7 @@ def test_a_recording_that_was_counted_twice_is_not_added_to_itself(table):
         return [*frames, north(began + 2, 1, began)]
 
     assert cells(table(run(0) + run(100), "flow.csv"), "camera", "coverage", "crossings") == [
-        *(("rtsp://cam", "1.0", "1"), ("rtsp://cam (run 2)", "1.0", "1"))
+        *(("rtsp://cam", "0.25", "1"), ("rtsp://cam (run 2)", "0.25", "1"))  # both were killed
     ]
 
 

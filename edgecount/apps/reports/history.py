@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from edgecount.apps.reports.occupancy import Occupancy
 from edgecount.apps.reports.records import Count, Crossing, Flow, Gap, StreamRecord, Way, seconds
+from edgecount_runtime.analytics import LONGEST_WAIT
 from edgecount_runtime.video import is_url, without_secrets
 
 _LONGEST_TURN = 300.0  # seconds from a track's first line to its last, red lights included
@@ -140,8 +141,10 @@ class _Run:
         elif history.recorded and frame and self._step and self._flows_end > frame.elapsed:
             # The last frame of a recording lasts too, as it does in the last `flow` record.
             self._hold(frame, frame.elapsed, min(self._flows_end, frame.elapsed + self._step))
+        # A kill loses the crossings that were still waiting for their class.
+        settled = frame.seconds(history.recorded) - LONGEST_WAIT if frame else 0
         for period in self._tail:
-            period.start = max(period.start, self._flows_end)
+            period.start, period.end = max(period.start, self._flows_end), min(period.end, settled)
         history.tails += [period for period in self._tail if period.end > period.start]
         history.turns += self._turns()
 
@@ -152,8 +155,10 @@ class _Run:
     def _hold(self, record: Count | Gap, start: float, end: float) -> None:
         if isinstance(record, Gap):
             self.history.gaps[record.reason] += end - start
-        else:
-            self.history.occupancy.add(record, start, end)
+            return
+        if record.fault:
+            self.history.gaps[record.fault] += end - start
+        self.history.occupancy.add(record, start, end)
 
     def _watch(self, record: Count, start: float, end: float) -> None:
         ways = [(name, way) for name, line in record.totals.items() for way in line.directions()]
