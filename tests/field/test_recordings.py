@@ -170,9 +170,15 @@ def test_joined_files_each_keep_their_rate(film, rates, offset):
 
 @pytest.mark.parametrize(
     ("suffix", "options"),
-    [("mp4", ""), ("mov", "-movflags faststart"), ("mp4", "-movflags empty_moov"), ("flv", "")],
+    [
+        ("mp4", ""),
+        ("mov", "-movflags faststart"),
+        ("mp4", "-movflags empty_moov"),
+        ("flv", ""),
+        ("wmv", "-c:v wmv2"),
+    ],
 )
-def test_every_part_of_a_joined_mp4_or_flv_is_read(film, suffix, options):
+def test_every_part_of_a_joined_file_is_read(film, suffix, options):
     parts = [film(f"{count}.{suffix}", count, options) for count in (12, 15, 10)]
     frames, gaps = split(read_video(joined(*parts)))
     assert times(frames) == tenths(range(37)) and not gaps
