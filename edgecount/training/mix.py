@@ -183,7 +183,8 @@ def read_training_data(
 def _parts(data: Data) -> list[MixPart]:
     given = [data] if isinstance(data, str) or not isinstance(data, Iterable) else data
     parts = [
-        item if isinstance(item, MixPart) else MixPart(*as_paths("data", [item])) for item in given
+        item if isinstance(item, MixPart) else MixPart(as_paths("data", [item])[0])
+        for item in given
     ]
     if not parts:
         raise EdgecountError("there is nothing to train on; give a folder of labelled images")

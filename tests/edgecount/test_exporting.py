@@ -79,4 +79,4 @@ def test_a_near_pass_is_inherited_and_exported_with_the_peaks_readout(lots, tmp_
     edgecount.train(lots, second, init=first, steps=1)
     edgecount.export(second, lots, tmp_path / "b", **QUICK)
     manifest = open_bundle(tmp_path / "b").manifest
-    assert manifest.near_pass == NearPass(manifest.readout.threshold + 0.04, 130)
+    assert manifest.near_pass == NearPass(manifest.readout.threshold + 0.08, 130)

@@ -29,7 +29,7 @@ from edgecount_runtime.system import sha256
 log = logging.getLogger(__name__)
 
 _LEAST_NEAR_SIZE = 130  # pixels, which is about all that a small network sees around a cell
-_NEAR_MARGIN = 0.04  # over the peaks' threshold, since a false near object hides true small ones
+_NEAR_MARGIN = 0.08  # over the peaks' threshold, since a false near object hides true small ones
 
 
 def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: float | None) -> Bundle:
