@@ -22,7 +22,6 @@ def generate_scenes(data: Path) -> None:
         "close-ups": (400, {"oblique": 0.55, "car_length": (60, 150)}),
         "clutter": (500, {"clutter": 1.0}),
         "roadsides": (600, {"roadside": True, "car_length": (22, 120)}),
-        "towns": (600, {"oblique": 0.1, "library": None}),  # all drawn, with the most roof fittings
     }
     for number, (name, (count, kind)) in enumerate(kinds.items()):
         if not (data / name).exists():
@@ -42,7 +41,7 @@ def _library(data: Path) -> Library:
 
 
 def _write_part(data: Path, root: Path, **kind: Any) -> Path:
-    return write_scenes(root, SCENES_AT_ONCE, **{"dense": 0.55, "library": _library(data)} | kind)
+    return write_scenes(root, count=SCENES_AT_ONCE, dense=0.55, library=_library(data), **kind)
 
 
 def _write_in_parts(root: Path, write: Callable[..., Path], seeds: list[int]) -> None:

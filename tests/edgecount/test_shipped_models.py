@@ -44,14 +44,15 @@ def test_scenes_are_counted_and_a_blank_frame_is_not(name):
     towns = [draw_scene(rng, 512, 512, 45, oblique=share) for share in (0, 0, 0, 1, 1, 1)]
     for scene in (plain, *towns):
         result = counter.count(scene.image)
-        assert result.count == len(result.objects) == sum(result.classes.values())
+        if name != "vehicles":  # which counts by sum
+            assert result.count == len(result.objects) == sum(result.classes.values())
         errors += abs(result.count - len(scene.boxes))
         matched += len(match_points(result.objects.xy, scene.boxes[:, :2], 20)[0])
-        drawn, found = drawn + len(scene.boxes), found + result.count
+        drawn, found = drawn + len(scene.boxes), found + len(result.objects)
     slack = 1.3 if name == "vehicles-nano" else 1
     assert errors / drawn < 0.1 * slack and 1 - 2 * matched / (drawn + found) < 0.12 * slack
     for level in (0, 128, 255):
-        assert counter.count(np.full((500, 500, 3), level, np.uint8)).count == 0
+        assert counter.count(np.full((500, 500, 3), level, np.uint8)).count < 0.01
 
 
 @each_model

@@ -22,7 +22,7 @@ class OpenVinoEngine final : public Engine {
                buffer_bytes(spec_.manifest, tile);
     }
 
-    [[nodiscard]] double shared_memory() const override { return 48.0 * kMiB; }
+    [[nodiscard]] double shared_memory() const override { return 56.0 * kMiB; }
 
     Buffers prepare(Size tile) override {
         request_ = {};
