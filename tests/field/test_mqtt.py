@@ -209,6 +209,8 @@ def test_changes_only_a_retained_state_and_home_assistant(broker, subscriber, sq
         for record in records:
             if record.get("frame") == 30:
                 subscriber.until(lambda got: got[0].endswith("state") and "true" in got[1])
+                if ONLINE not in subscriber.seen:  # it follows the first state
+                    subscriber.until(ONLINE.__eq__)
                 before = sensors(retained(broker))
             publisher.publish(record)
     subscriber.until(OFFLINE.__eq__)

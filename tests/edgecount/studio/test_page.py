@@ -156,7 +156,7 @@ def test_zones_bays_and_lines_are_drawn_and_counted(browser, squares, tmp_path):
         page.keyboard.press("Tab")
         expect(page.locator(".tag")).to_have_text("<img src=x>: 0")
         drag(page, (100, 150), (340, 150))
-        expect(page.locator(".tag")).to_have_text("<img src=x>: 1")
+        expect(page.locator(".tag")).to_have_text("<img src=x>: 1.0")
         page.keyboard.press("l")
         click(page, (250, 290), (250, 120))
         expect(page.locator("#shapes output").last).to_have_text("backward 0 · forward 1")
