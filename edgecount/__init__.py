@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from edgecount.adapting.labelling import label as label
     from edgecount.adapting.run import adapt as adapt
     from edgecount.apps.reports.writing import report as report
-    from edgecount.apps.studio.server import open_studio as open_studio
+    from edgecount.apps.studio.opening import open_studio as open_studio
     from edgecount.apps.surveys.run import survey as survey
     from edgecount.counting.evaluation import evaluate as evaluate
     from edgecount.counting.files import count_files as count_files
@@ -34,7 +34,7 @@ _HOMES = {
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
     "label": ("adapting.labelling", ("torch", "safetensors", "huggingface_hub")),
-    "open_studio": ("apps.studio.server", ("flask", "waitress", "xstatic.pkg.leaflet")),
+    "open_studio": ("apps.studio.opening", ("flask", "waitress", "xstatic.pkg.leaflet")),
     "prune": ("pruning", ("torch", "safetensors", "torch_pruning")),
     "report": ("apps.reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),

@@ -1,12 +1,9 @@
-"""`studio`: listening on loopback, and letting in only the page that holds the token."""
+"""Serving a page on loopback, to nobody but the holder of its token, and taking its commands."""
 
-import os
 import secrets
 import socket
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
 import flask
 import msgspec
@@ -14,11 +11,10 @@ import waitress
 from werkzeug.exceptions import HTTPException
 from xstatic.pkg import leaflet
 
-from edgecount.apps.studio.routes import Session, routes
-from edgecount.apps.studio.workspace import StaleError, Workspace
+from edgecount.apps.studio.history import Change, History, Place
 from edgecount_runtime import EdgecountError
 
-PathLike = str | os.PathLike[str]
+Json = dict[str, Any]
 
 _LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 64 << 20
@@ -30,53 +26,29 @@ _HEADERS = {
 }
 
 
-def open_studio(
-    source: PathLike,
-    model: PathLike = "vehicles-open",
-    port: int = 0,
-    *,
-    init: PathLike | None = None,
-    backbone: PathLike | None = None,
-    ready: Callable[[str], object] = print,
-) -> None:
-    """Serve the studio on this machine alone, until it is interrupted.
-
-    Args:
-        source: A data set, a folder of images, a video, or one image of any size.
-        model: The bundle or shipped model whose counts are shown.
-        port: The port to listen on. By default, any that is free.
-        init: The model that `adapt` starts from; `vehicles-open` by default.
-        backbone: A file of DINOv2's weights for `adapt`, in place of a download.
-        ready: Is called with the page's address, which holds its secret token.
-    """
+def listen(port: int) -> socket.socket:
+    """Call it before anything slow, so that a port in use is reported at once."""
     try:
-        listener = socket.create_server((_LOOPBACK, port))
+        return socket.create_server((_LOOPBACK, port))
     except OSError as error:
         raise EdgecountError(
             f"port {port} is not free ({error.strerror}); give another `port`"
         ) from error
+
+
+def serve(page: flask.Blueprint, listener: socket.socket, ready: Callable[[str], object]) -> None:
+    """Until it is interrupted. `ready` is called with the page's address."""
     port, token = listener.getsockname()[1], secrets.token_urlsafe(18)
-    with listener, _session(source, model, {"init": init, "backbone": backbone}) as session:
-        app = create_app(session, token, port)
-        server = waitress.create_server(app, sockets=[listener], threads=12)
-        ready(f"http://{_LOOPBACK}:{port}/{token}/")
-        server.run()
+    server = waitress.create_server(create_app(page, token, port), sockets=[listener], threads=12)
+    ready(f"http://{_LOOPBACK}:{port}/{token}/")
+    server.run()
 
 
-@contextmanager
-def _session(source: PathLike, model: PathLike, options: dict[str, object]) -> Iterator[Session]:
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        session = Session(Workspace(Path(source)), os.fspath(model), scratch, options)
-        stack.callback(session.close)
-        yield session
-
-
-def create_app(session: Session, token: str, port: int) -> flask.Flask:
+def create_app(page: flask.Blueprint, token: str, port: int) -> flask.Flask:
     """Every address starts with the token, so a page from elsewhere cannot name one."""
     app = flask.Flask(__name__, static_url_path=f"/{token}/static")
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
-    app.register_blueprint(routes(session), url_prefix=f"/{token}")
+    app.register_blueprint(page, url_prefix=f"/{token}")
     library = flask.Blueprint("leaflet", __name__, leaflet.BASE_DIR, "")
     app.register_blueprint(library, url_prefix=f"/{token}/leaflet")
     hosts = {f"{name}:{port}" for name in (_LOOPBACK, "localhost")}
@@ -99,7 +71,53 @@ def create_app(session: Session, token: str, port: int) -> flask.Flask:
     return app
 
 
+class _Request(msgspec.Struct):
+    receipt: str
+    command: Json
+
+
+def add_commands(
+    page: flask.Blueprint,
+    history: History,
+    work: str,
+    state: Callable[[dict[str, str]], Json],
+    change: Callable[[Json], Change],
+) -> None:
+    """The two routes that `static/store.js` talks to.
+
+    Args:
+        page: The blueprint to add them to.
+        history: It does the changes, and the commands "undo" and "redo".
+        work: Names what is edited, so that no page sends its unsaved commands to other work.
+        state: What the page shows, for the query that says where it is looking.
+        change: What a command does. It raises an EdgecountError to refuse one.
+    """
+
+    def answer(**outcome: object) -> flask.Response:
+        with history.lock:
+            shown = state(flask.request.args.to_dict())
+            body = {"work": work, "history": history.describe(), "state": shown, **outcome}
+        return flask.Response(msgspec.json.encode(body), mimetype="application/json")
+
+    def act(command: Json) -> Place:
+        if (kind := command.get("type")) in ("undo", "redo"):
+            return history.undo() if kind == "undo" else history.redo()
+        return history.do(change(command))
+
+    page.get("/state", endpoint="state")(answer)
+
+    @page.post("/commands")
+    def commands() -> flask.Response:
+        request = msgspec.json.decode(flask.request.get_data(), type=_Request)
+        try:
+            return answer(place=history.once(request.receipt, lambda: act(request.command)))
+        except OSError as error:  # a full or absent disk may come right, so the page tries again
+            return answer(failed=str(error))
+        except (EdgecountError, msgspec.ValidationError) as error:
+            return answer(refused=str(error))
+
+
 def _in_words(error: Exception) -> tuple[dict[str, str | None], int]:
     if isinstance(error, HTTPException):
         return {"error": error.description}, error.code or 500
-    return {"error": str(error)}, 409 if isinstance(error, StaleError) else 400
+    return {"error": str(error)}, 400

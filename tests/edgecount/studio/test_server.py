@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from edgecount.apps.studio.drawing import row_of_bays
-from edgecount.apps.studio.routes import Session
+from edgecount.apps.studio.routes import Session, routes
 from edgecount.apps.studio.server import create_app
 from edgecount.apps.studio.tiles import TILE, Pyramids
 from edgecount.apps.studio.workspace import Workspace
@@ -25,7 +25,7 @@ def client(squares, tmp_path):
     (root / "images" / "tray-2.jpg").write_text("no picture")
     (root / "images" / "link.png").symlink_to(write_trays(tmp_path, [3]) / "tray-3.png")
     session = Session(Workspace(root), str(squares), tmp_path / "tiles", {})
-    app = create_app(session, "secret", 8000)
+    app = create_app(routes(session), "secret", 8000)
     app.config["SERVER_NAME"] = "127.0.0.1:8000"
     yield app.test_client()
     session.close()
@@ -58,7 +58,7 @@ def test_bad_input_is_answered_in_words(client):
 def test_a_stale_tab_overwrites_nothing_and_a_persons_labels_stay_theirs(client, tmp_path):
     body = {"dots": [{"x": 5, "y": 6, "name": "=nut"}], "reviewed": False, "revision": ""}
     assert client.put("/secret/images/1", json=body).status_code == 200
-    assert client.put("/secret/images/1", json=body | {"dots": []}).status_code == 409
+    assert client.put("/secret/images/1", json=body | {"dots": []}).status_code == 400
     assert client.get("/secret/images/1").json["dots"][0]["name"] == "=nut"
     first, second = read_dataset(tmp_path / "data", missing_labels="skip").split("all")
     assert (first.model_labelled, second.model_labelled) == (False, True)
