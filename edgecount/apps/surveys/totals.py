@@ -74,7 +74,8 @@ def _listed(sites: list[Site], zones: GroundZones | None, classes: list[str]) ->
     counted.sort(key=lambda pair: (bool(pair[1].doubt), sites.index(pair[0]), -pair[1].ground[1]))
     degrees = np.array([site.frame.degrees(merged.ground) for site, merged in counted])
     degrees = degrees.reshape(-1, 2)
-    holders = zones.holding(degrees) if zones else [[] for _ in counted]
+    objects = Objects.of(degrees, class_id=[merged.class_id for _, merged in counted])
+    holders = zones.holding(objects, classes) if zones else [[] for _ in counted]
     listed: dict[Site, list[Listed]] = {site: [] for site in sites}
     rows = zip(counted, degrees.round(8).tolist(), holders, strict=True)
     kept = (row for row in rows if row[2] or not zones)

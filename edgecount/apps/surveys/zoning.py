@@ -13,7 +13,16 @@ from edgecount.apps.surveys.sites import Site
 from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.bundle import ObjectClass
 from edgecount_runtime.ground import LocalFrame
-from edgecount_runtime.zones import Bays, Polygons, Zone, Zones, report_zone
+from edgecount_runtime.zones import (
+    Bays,
+    Polygons,
+    Zone,
+    Zones,
+    counted_classes,
+    parking_claims,
+    parking_classes,
+    report_zone,
+)
 
 _SAMPLES = 48  # along each side of a part of a zone, to find how much of it was seen
 
@@ -43,13 +52,14 @@ class GroundZones:
                 return
         raise self._elsewhere()
 
-    def holding(self, degrees: np.ndarray) -> list[list[str]]:
-        """The names of the zones that hold each of N×2 places."""
+    def holding(self, objects: Objects, classes: Sequence[str]) -> list[list[str]]:
+        """The names of the zones that count each object, which is in longitude and latitude."""
+        degrees, counted = objects.xy, counted_classes(self._zones, classes)
         names: list[list[str]] = [[] for _ in degrees]
-        for name, shape in self.shapes.items():
+        for number, (name, shape) in enumerate(self.shapes.items()):
             bounds = shape.bounds()
             near = ((degrees >= bounds[:2]) & (degrees <= bounds[2:])).all(axis=1)
-            for index in np.flatnonzero(near):
+            for index in np.flatnonzero(near & counted[objects.class_id, number]):
                 if shape.holds(degrees[index, :1], degrees[index, 1:]).item():
                     names[index].append(name)
         return names
@@ -80,23 +90,25 @@ class GroundZones:
             raise self._elsewhere()
         shares = dict(zip(self.shapes, coverage.clip(0, 1).round(3).tolist(), strict=True))
         inside: dict[str, Counter[str]] = {name: Counter() for name in self.shapes}
-        for names, class_id in zip(self.holding(objects.xy), objects.class_id, strict=True):
+        holders = self.holding(objects, [row.name for row in classes])
+        for names, class_id in zip(holders, objects.class_id, strict=True):
             for name in names:
                 inside[name][classes[class_id].name] += 1
         frame = LocalFrame(*next(iter(self.shapes.values())).bounds()[:2])
         bays = Bays([self._in_metres(zone, frame) for zone in self._zones])
-        parks = np.array([row.parks for row in classes])
+        parks = parking_classes(self._zones, classes)
         occupied, doubted = (
-            bays.assign(
-                [bays.claims(replace(some, xy=frame.metres(some.xy))[parks[some.class_id]])]
-            )
+            bays.assign([parking_claims(bays, replace(some, xy=frame.metres(some.xy)), parks)])
             for some in (objects, doubtful)
         )
         records = {}
         for number, zone in enumerate(self._zones):
             found, share = inside[zone.name], shares[zone.name]
             hidden = 1 if doubted.get(number) and not occupied[number] else 1 - share
-            record = report_zone(zone.capacity, found.total(), hidden, occupied.get(number))
+            passing = sum(found[classes[n].name] for n in np.flatnonzero(~parks[:, number]))
+            record = report_zone(
+                zone.capacity, found.total(), hidden, occupied.get(number), passing
+            )
             record.pop("in_view", None)  # `coverage` says it, of every zone
             if record["count"] is not None:
                 record["classes"] = {row.name: found[row.name] for row in classes}

@@ -1,6 +1,6 @@
 """From pixels to metres on the ground, and from those to the Earth.
 
-A `GroundPlane` is all that its users know. A map or a camera's pose gives one.
+A `GroundPlane` is all that its users know. A map, a camera's pose or ground points give one.
 Only `MapPlane` and `reproject` need rasterio.
 """
 
@@ -18,6 +18,7 @@ from edgecount_runtime.ground.camera import (
 )
 from edgecount_runtime.ground.earth import LocalFrame
 from edgecount_runtime.ground.plane import GroundPlane, size_error
+from edgecount_runtime.ground.points import Grid, GroundPointError, PointsPlane
 from edgecount_runtime.system.lazy import lazy_names
 
 if TYPE_CHECKING:
@@ -28,9 +29,12 @@ __all__ = [
     "MOST_TILT",
     "Attitude",
     "CameraPlane",
+    "Grid",
     "GroundPlane",
+    "GroundPointError",
     "LocalFrame",
     "MapPlane",
+    "PointsPlane",
     "Pose",
     "focal_pixels",
     "rays",

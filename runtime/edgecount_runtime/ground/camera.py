@@ -80,6 +80,13 @@ class CameraPlane(GroundPlane):
         factor = 2 / (1 + root) * self.focal_length
         return points * factor[..., None] + self.size / 2
 
+    def projection(self, size: tuple[int, int]) -> np.ndarray:
+        """For a single camera with a perfect lens, over level ground."""
+        forward, right, down = self.turn[[1, 0, 2]].T * (1, 1, -1)
+        (x, y), focal = self.size / 2, self.focal_length
+        rows = np.array([focal * right + x * down, y * down - focal * forward, down])
+        return np.column_stack([rows, -rows @ self.position])
+
 
 class Pose(NamedTuple):
     """Where a camera is, and which way it looks."""

@@ -28,6 +28,10 @@ class GroundPlane(ABC):
     def to_pixels(self, ground: np.ndarray) -> np.ndarray:
         """The inverse of `to_ground`."""
 
+    def projection(self, size: tuple[int, int]) -> np.ndarray | None:
+        """3×4, from east, north, up and 1 to x, y and 1 times a depth, where there is a lens."""
+        return None
+
     def pixel_size(self, x: float, y: float) -> tuple[float, float]:
         """This pixel's width and height in metres."""
         corners = self.to_ground(np.array([[x, y], [x + 1, y], [x, y + 1]], float))

@@ -12,6 +12,7 @@ from edgecount_runtime.zones.bays import FAINT_SCORE, Bays, Claims
 from edgecount_runtime.zones.raster import ZoneRaster
 from edgecount_runtime.zones.reports import Report, report_zone
 from edgecount_runtime.zones.runs import Runs, ranges
+from edgecount_runtime.zones.shapes import counted_classes, parking_classes
 
 _MOST_REMEMBERED = 8 * MIB
 # While a tile's zones are drawn: for each row that an edge crosses, and each cell of a zone's box.
@@ -74,9 +75,20 @@ class _Cells:
 
 
 class _Cover:
-    """What the zones hold of one tile: of its core's cells, and of where its objects can lie."""
+    """What the zones hold of one tile: of its core's cells, and of where its objects can lie.
 
-    def __init__(self, raster: ZoneRaster, core: Box, reach: Box, stride: int, whole: bool) -> None:
+    `counted` is classes × zones, where some zone counts only some classes.
+    """
+
+    def __init__(
+        self,
+        raster: ZoneRaster,
+        core: Box,
+        reach: Box,
+        stride: int,
+        whole: bool,
+        counted: np.ndarray | None,
+    ) -> None:
         runs = raster.runs(reach)
         union = runs.union()
         inner = Box(*np.subtract(core, (reach.left, reach.top) * 2))
@@ -85,8 +97,32 @@ class _Cover:
         self.weights = (self.cells if alone else _Cells(union.cut_to(inner), core, stride)).as_map()
         self.union = _Pixels(union, reach)
         self.pixels = _Pixels(runs, reach) if whole else None
-        parts = (self.cells, self.weights, self.union, self.pixels)
+        self.class_unions: list[_Pixels] = []  # of the zones that count each class
+        self.class_weights: list[np.ndarray] = []
+        if counted is not None and not whole:
+            for zones in counted:
+                union = Runs(*(column[zones[runs.zone]] for column in runs)).union()
+                self.class_unions.append(_Pixels(union, reach))
+                self.class_weights.append(_Cells(union.cut_to(inner), core, stride).as_map())
+        parts = (
+            self.cells,
+            self.weights,
+            self.union,
+            self.pixels,
+            *self.class_unions,
+            *self.class_weights,
+        )
         self.nbytes = sum(part.nbytes for part in parts if part is not None)
+
+    def counts(self, objects: Objects, counted: np.ndarray | None) -> np.ndarray:
+        """Whether each object lies in a zone that counts its class."""
+        if counted is None:
+            return self.union.holds(objects.xy)
+        if self.pixels is None:
+            each = np.array([union.holds(objects.xy) for union in self.class_unions])
+            return each[objects.class_id, np.arange(len(objects))]
+        zones, held = self.pixels.pairs(objects.xy)
+        return np.isin(np.arange(len(objects)), held[counted[objects.class_id[held], zones]])
 
 
 class ZoneCounter(Collector):
@@ -100,7 +136,9 @@ class ZoneCounter(Collector):
         self.raster, self.min_score = raster, min_score
         self._stride, self._margin = detector.stride, detector.reach
         self._names = [row.name for row in detector.classes if detector.names_classes]
-        self._parks = np.array([row.parks for row in detector.classes])
+        self._counted = counted_classes(raster.zones, [row.name for row in detector.classes])
+        self._filter = None if self._counted.all() else self._counted
+        self._parks = parking_classes(raster.zones, detector.classes)
         self._whole, self._threshold = detector.counts_objects, detector.threshold
         self._bays = Bays([] if detector.threshold is None else raster.zones)
         self._covers: dict[Box, _Cover] = {}
@@ -138,7 +176,7 @@ class ZoneCounter(Collector):
         if not self._whole:
             by_class = core.cells[None] if core.shares is None else core.cells * core.shares
             self._counts[:, cover.cells.zones] += [cover.cells.sums(cells) for cells in by_class]
-            core = replace(core, cells=core.cells * cover.weights)
+            core = _weighted(core, by_class, cover)
         if core.objects is None:
             return core
         objects = core.objects.scaled(tuple(1 / self._pixel_size))
@@ -148,10 +186,11 @@ class ZoneCounter(Collector):
             assert self._threshold is not None
             faint = core.locate(FAINT_SCORE * self._threshold).scaled(tuple(1 / self._pixel_size))
             self._claim_bays(faint, self._threshold)
-        return core.keeping(cover.union.holds(objects.xy))
+        return core.keeping(cover.counts(objects, self._filter))
 
     def report(self) -> dict[str, Report]:
         """Each zone's figures. Only a model that names its classes gives `classes`."""
+        self._counts *= self._counted
         counts, parts = self._counts.sum(axis=0).clip(0), self._counts.clip(0)
         if not self._whole:  # they must add up, though a user's network may give negative density
             parts *= counts / np.maximum(parts.sum(axis=0), 1e-300)
@@ -161,9 +200,10 @@ class ZoneCounter(Collector):
         states = self._bays.assign(self._claims, counts)
         hidden[blank > 1 - 1e-6] = 1
         hidden[[number for number, state in states.items() if state is None]] = 1
+        passing = (parts * ~self._parks).sum(axis=0).tolist()
         figures = zip(self.raster.zones, counts.tolist(), hidden.tolist(), strict=True)
         zones = {
-            zone.name: report_zone(zone.capacity, count, share, states.get(number))
+            zone.name: report_zone(zone.capacity, count, share, states.get(number), passing[number])
             for number, (zone, count, share) in enumerate(figures)
         }
         if self._names:
@@ -185,7 +225,7 @@ class ZoneCounter(Collector):
             self._claim_bays(objects)
 
     def _claim_bays(self, objects: Objects, threshold: float = -1) -> None:
-        self._claims.append(self._bays.claims(objects[self._parks[objects.class_id]], threshold))
+        self._claims.append(parking_claims(self._bays, objects, self._parks, threshold))
 
     def _find_extent(self) -> Box:
         boxes = [self.raster.extent(), *([self._bays.extent()] if self._bays.numbers else [])]
@@ -199,11 +239,32 @@ class ZoneCounter(Collector):
     def _cover(self, window: Box) -> _Cover:
         if window in self._covers:
             return self._covers[window]
-        cover = _Cover(self.raster, window, self._reach(window), self._stride, self._whole)
+        cover = _Cover(
+            self.raster, window, self._reach(window), self._stride, self._whole, self._filter
+        )
         if self._remembered + cover.nbytes <= _MOST_REMEMBERED:
             self._covers[window] = cover
             self._remembered += cover.nbytes
         return cover
+
+
+def parking_claims(
+    bays: Bays, objects: Objects, parks: np.ndarray, threshold: float = -1
+) -> Claims:
+    """Those of objects on the bays that their classes take. `parks` is classes × zones."""
+    objects = objects[parks.any(axis=1)[objects.class_id]]
+    claims = bays.claims(objects, threshold)
+    kept = parks[objects.class_id[claims.vehicle], np.array(bays.numbers, int)[claims.bay]]
+    return claims if kept.all() else Claims(*(column[..., kept] for column in claims))
+
+
+def _weighted(core: TileResult, by_class: np.ndarray, cover: _Cover) -> TileResult:
+    """With only the density that lies in a zone which counts its class."""
+    if not cover.class_weights:
+        return replace(core, cells=core.cells * cover.weights)
+    by_class = by_class * cover.class_weights
+    cells = by_class.sum(axis=0)
+    return replace(core, cells=cells, shares=by_class / np.where(cells, cells, 1))
 
 
 def _area(box: Box) -> int:

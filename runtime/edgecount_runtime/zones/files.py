@@ -74,7 +74,9 @@ def _from_document(content: Any, path: Path | None) -> Zones:
     export = parse_export(content, origin)
     with _faults_of(origin):
         drawing = parse_geojson(from_pages(export.pages) if export else from_corner_lists(content))
-    return Zones(path, drawing.zones, drawing.size, drawing.crs, drawing.lines)
+    return Zones(
+        path, drawing.zones, drawing.size, drawing.crs, drawing.lines, ground=drawing.ground
+    )
 
 
 def _from_mask(path: Path) -> Zones:

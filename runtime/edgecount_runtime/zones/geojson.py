@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.ground import PointsPlane
 from edgecount_runtime.zones.annotation_tools.figures import FARTHEST
 from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
 
@@ -22,14 +23,18 @@ class Drawing(NamedTuple):
     lines: list[Line]
     size: Size | None = None
     crs: str | None = None
+    ground: PointsPlane | None = None
 
 
 def parse_geojson(content: Any) -> Drawing:
     """Errors say what is wrong and where, and leave it to the caller to name the file."""
     document = lower_keys(content)
-    listed = document.get("features", document.get("geometries", [document]))
+    size = checked_size(document.get("image_size"))
+    ground = _ground(document.get("ground"), size)
+    alone = [] if ground and not document.keys() & {"geometry", "coordinates"} else [document]
+    listed = document.get("features", document.get("geometries", alone))
     features = content if isinstance(content, list | tuple) else listed
-    if not isinstance(features, list | tuple) or not features:
+    if not isinstance(features, list | tuple) or not (features or ground):
         raise EdgecountError("it holds no features; give a GeoJSON FeatureCollection of polygons")
     parsed = [_feature(lower_keys(item), number) for number, item in enumerate(features, 1)]
     zones = [item for item in parsed if isinstance(item, Zone)]
@@ -37,9 +42,7 @@ def parse_geojson(content: Any) -> Drawing:
     check_names(zones, "zones", "rename them, or make a MultiPolygon")
     check_names(lines, "lines", "rename them")
     crs = lower_keys(lower_keys(document.get("crs")).get("properties")).get("name")
-    return Drawing(
-        zones, lines, checked_size(document.get("image_size")), str(crs) if crs else None
-    )
+    return Drawing(zones, lines, size, str(crs) if crs else None, ground)
 
 
 def format_geojson(drawing: Drawing) -> dict[str, Any]:
@@ -49,6 +52,9 @@ def format_geojson(drawing: Drawing) -> dict[str, Any]:
         document["image_size"] = list(drawing.size)
     if drawing.crs:
         document["crs"] = {"type": "name", "properties": {"name": drawing.crs}}
+    if ground := drawing.ground:
+        pairs = zip(ground.pixels.tolist(), ground.metres.tolist(), strict=True)
+        document["ground"] = [{"pixel": pixel, "metres": metres} for pixel, metres in pairs]
     return document | {"features": features}
 
 
@@ -62,7 +68,7 @@ def lower_keys(mapping: Any) -> dict[str, Any]:
 
 def named_zone(shape: Shape, properties: dict[str, Any], default_name: str) -> Zone:
     name = _text(properties.get("name")) or default_name
-    return Zone(name, shape, _capacity(properties.get("capacity")))
+    return Zone(name, shape, _capacity(properties.get("capacity")), _classes(properties))
 
 
 def check_names(items: Sequence[Zone | Line], kind: str, remedy: str) -> None:
@@ -124,6 +130,32 @@ def _capacity(value: Any) -> float | None:
     return int(capacity)
 
 
+def _classes(properties: dict[str, Any]) -> tuple[str, ...] | None:
+    """A GIS or an annotation tool has only text to keep a list in, and leaves it empty for all."""
+    value = properties.get("classes")
+    names = value.split(",") if isinstance(value, str) else () if value is None else value
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise EdgecountError(f'the classes are {value!r}; write them like ["car", "bus"]')
+    return tuple(filter(None, map(str.strip, names))) or None
+
+
+def _ground(points: Any, size: Size | None) -> PointsPlane | None:
+    if points is None or (isinstance(points, list) and not points):
+        return None
+    pixels, metres = [], []
+    for number, point in enumerate(points if isinstance(points, list | tuple) else [None], 1):
+        match lower_keys(point):
+            case {"pixel": [_, _] as pixel, "metres": [_, _] as place}:
+                pixels.append(pixel)
+                metres.append(place)
+            case _:
+                raise EdgecountError(
+                    f"ground point {number} lacks its pixel or its metres; "
+                    'write a list of points like {"pixel": [320, 200], "metres": [3.5, 20]}'
+                )
+    return PointsPlane(pixels, metres, size)
+
+
 def _polygons(parts: Any) -> Polygons:
     try:
         polygons = Polygons([[_ring(ring) for ring in part] for part in parts])
@@ -165,7 +197,7 @@ def _line(corners: Any, properties: dict[str, Any], name: str) -> Line:
     forward, backward = (_text(properties.get(way)) or way for way in ("forward", "backward"))
     if forward == backward:
         raise EdgecountError(f"both directions are named {forward!r}; rename one")
-    return Line(name, points, forward, backward)
+    return Line(name, points, forward, backward, _classes(properties))
 
 
 def _corners(corners: Any) -> list[tuple[float, float]]:
@@ -196,15 +228,18 @@ def _zone_feature(zone: Zone) -> dict[str, Any]:
     parts = [[_closed(ring) for ring in part] for part in zone.shape.parts]
     kind, coordinates = ("Polygon", parts[0]) if len(parts) == 1 else ("MultiPolygon", parts)
     capacity = {} if zone.capacity is None else {"capacity": zone.capacity}
-    return _as_feature(kind, coordinates, {"name": zone.name, **capacity})
+    return _as_feature(kind, coordinates, {"name": zone.name, **capacity}, zone.classes)
 
 
 def _line_feature(line: Line) -> dict[str, Any]:
     properties = {"name": line.name, "forward": line.forward, "backward": line.backward}
-    return _as_feature("LineString", line.points.tolist(), properties)
+    return _as_feature("LineString", line.points.tolist(), properties, line.classes)
 
 
-def _as_feature(kind: str, coordinates: Any, properties: dict[str, Any]) -> dict[str, Any]:
+def _as_feature(
+    kind: str, coordinates: Any, properties: dict[str, Any], classes: Sequence[str] | None
+) -> dict[str, Any]:
+    properties |= {"classes": list(classes)} if classes else {}
     geometry = {"type": kind, "coordinates": coordinates}
     return {"type": "Feature", "properties": properties, "geometry": geometry}
 

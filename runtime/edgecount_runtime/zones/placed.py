@@ -1,21 +1,20 @@
 """Zones and lines as a file gives them, and placing them on an image."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError, ImageError
+from edgecount_runtime.ground import GroundPlane, GroundPointError, PointsPlane
 from edgecount_runtime.images.sources import Source
 from edgecount_runtime.zones.geojson import Drawing, format_geojson, parse_geojson
 from edgecount_runtime.zones.raster import ZoneRaster
-from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone
-
-if TYPE_CHECKING:
-    from edgecount_runtime.ground import GroundPlane
+from edgecount_runtime.zones.shapes import Line, Polygons, Shape, Size, Zone, counted_classes
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +34,7 @@ class Zones:
         crs: The coordinate system that the file names. By default pixels, or degrees on a GeoTIFF.
         lines: The counting lines.
         size_assumed: Whether `size` is only that of a stream's first frame.
+        ground: The plane that its ground points give, in the pixels of `size`.
     """
 
     path: Path | None
@@ -43,6 +43,7 @@ class Zones:
     crs: str | None = None
     lines: list[Line] = field(default_factory=list)
     size_assumed: bool = False
+    ground: PointsPlane | None = None
     # Without a size, that of the first image that they were laid on. Copies share it.
     _first: list[Size] = field(default_factory=list, compare=False, repr=False)
     _last: dict[tuple[int, ...], ZoneRaster] = field(
@@ -53,14 +54,23 @@ class Zones:
     def from_geojson(cls, document: Any) -> "Zones":
         """From parsed GeoJSON: a FeatureCollection, a feature, a geometry or a list of them."""
         try:
-            zones, lines, size, crs = parse_geojson(document)
+            zones, lines, size, crs, ground = parse_geojson(document)
+        except GroundPointError:
+            raise  # it tells an editor which point to show
         except EdgecountError as fault:
             raise EdgecountError(f"the GeoJSON: {fault}") from None
-        return cls(None, zones, size, crs, lines)
+        return cls(None, zones, size, crs, lines, ground=ground)
 
     def to_geojson(self) -> dict[str, Any]:
         """A FeatureCollection for `json.dump`. Zones that were painted in a mask have none."""
-        return format_geojson(Drawing(self.zones, self.lines, self.size, self.crs))
+        return format_geojson(Drawing(self.zones, self.lines, self.size, self.crs, self.ground))
+
+    def check_classes(self, names: Sequence[str]) -> None:
+        """Refuse a zone or line that counts a class which is not among a model's `names`."""
+        try:
+            counted_classes([*self.zones, *self.lines], names)
+        except EdgecountError as fault:
+            raise EdgecountError(f"{self._origin}: {fault}") from None
 
     def drawn_on(self, size: Size) -> "Zones":
         """These zones, taken to be drawn on an image of this size unless they name one."""
@@ -69,7 +79,7 @@ class Zones:
         self._assume_size("the video", size)
         return replace(self, size=size, size_assumed=True)
 
-    def place(self, source: Source, ground: "GroundPlane | None" = None) -> ZoneRaster:
+    def place(self, source: Source, ground: GroundPlane | None = None) -> ZoneRaster:
         original = (source.original_width, source.original_height)
         if ground and self._on_the_ground():
             return self._laid_out(self._projected(ground), original, source, on_map=True)
@@ -95,6 +105,22 @@ class Zones:
                 )
         return lines
 
+    def projection_on(self, size: Size, name: str = "the frame") -> np.ndarray | None:
+        """As `GroundPlane.projection`, for an image of this size, if there are ground points."""
+        if self.ground is None:
+            return None
+        self._check_pixels(name, size)
+        drawn_on = self.size or size
+        stretch = np.divide(size, drawn_on) * (1, -1 if self._y_is_up else 1)
+        pixels = self.ground.pixels * stretch
+        for point in np.flatnonzero((np.abs(pixels / size - 0.5) > _FARTHEST - 0.5).any(axis=1)):
+            raise ImageError(
+                f"{name}: ground point {point + 1} of {self._origin} lies outside its "
+                f"{size[0]}×{size[1]} pixels; move the point, or correct the file's image_size"
+            )
+        plane = PointsPlane(self.ground.pixels * np.sign(stretch), self.ground.metres)
+        return np.diag([*np.abs(stretch), 1]) @ plane.projection(drawn_on)
+
     @property
     def _origin(self) -> str:
         return str(self.path or "the GeoJSON")
@@ -104,6 +130,7 @@ class Zones:
         """A GIS hangs a plain photo below its origin, so what is drawn on it has a negative y."""
         heights = [edge for zone in self.zones for edge in zone.shape.bounds()[1::2]]
         heights += [y for line in self.lines for y in line.points[:, 1]]
+        heights += self.ground.pixels[:, 1].tolist() if self.ground else []
         if is_up := bool(max(heights) < -0.2 * min(heights)):
             log.warning("%s lies above the image, so its y is taken to point up", self._origin)
         return is_up
@@ -113,7 +140,7 @@ class Zones:
             self.size is None and all(_could_be_degrees(zone.shape) for zone in self.zones)
         )
 
-    def _projected(self, ground: "GroundPlane") -> list[Zone]:
+    def _projected(self, ground: GroundPlane) -> list[Zone]:
         return [
             replace(zone, shape=zone.shape.moved(lambda ring: ground.ring_pixels(ring, self.crs)))
             for zone in self.zones
@@ -161,7 +188,7 @@ class Zones:
     ) -> ZoneRaster:
         across, down = source.width / size[0], source.height / size[1]
         down *= -1 if not on_map and self._y_is_up else 1
-        zones = [Zone(z.name, z.shape.stretched(across, down), z.capacity) for z in zones]
+        zones = [replace(zone, shape=zone.shape.stretched(across, down)) for zone in zones]
         assumed = self.size_assumed or not (on_map or self.size)
         raster = ZoneRaster(zones, source.width, source.height, assumed)
         if not raster.boxes:

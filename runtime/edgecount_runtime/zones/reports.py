@@ -17,12 +17,20 @@ def occupancy(count: float, capacity: float | None, unknown: int = 0) -> dict[st
 
 
 def report_zone(
-    capacity: float | None, count: float, hidden: float = 0.0, occupied: bool | None = None
+    capacity: float | None,
+    count: float,
+    hidden: float = 0.0,
+    occupied: bool | None = None,
+    passing: float = 0,
 ) -> Report:
     """`hidden` is the zone's share that is out of view, and `occupied` a bay's state if known.
 
-    Where nobody could look, the count is None, and no space is free.
+    Where nobody could look, the count is None, and no space is free. `passing` is the part
+    of the count that takes no space, as people in a car park do not.
     """
+    if passing and capacity is not None:
+        parked = report_zone(capacity, count - passing, hidden, occupied)
+        return parked if parked["count"] is None else parked | {"count": count}
     if occupied is not None and not hidden:  # most zones of a large file, on every frame
         return occupancy(count, capacity) | {"taken": int(occupied), "occupied": occupied}
     hidden = hidden if hidden > _SLIGHTLY_HIDDEN else 0

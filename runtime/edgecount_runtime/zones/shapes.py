@@ -1,10 +1,12 @@
 """Zones and counting lines, and which points a zone holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from edgecount_runtime.bundle.classes import ObjectClass
+from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.zones.runs import Edges
 
 Size = tuple[int, int]
@@ -68,6 +70,7 @@ class Zone:
     name: str
     shape: Shape
     capacity: float | None = None
+    classes: tuple[str, ...] | None = None  # the only ones that it counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +81,26 @@ class Line:
     points: np.ndarray  # K×2 corners
     forward: str = "forward"  # the directions' names
     backward: str = "backward"
+    classes: tuple[str, ...] | None = None  # the only ones that it counts
+
+
+def counted_classes(items: Sequence[Zone | Line], names: Sequence[str]) -> np.ndarray:
+    """Classes × items: whether each zone or line counts each of a model's classes."""
+    counted, known = np.ones((len(names), len(items)), bool), [name.casefold() for name in names]
+    for number, item in enumerate(items):
+        if item.classes is None:
+            continue
+        if unknown := [name for name in item.classes if name.casefold() not in known]:
+            raise EdgecountError(
+                f"the {type(item).__name__.lower()} {item.name!r} counts {unknown[0]!r}, which is "
+                f"no class of this model; choose from: {', '.join(names)}"
+            )
+        counted[:, number] = np.isin(known, [name.casefold() for name in item.classes])
+    return counted
+
+
+def parking_classes(zones: Sequence[Zone], classes: Sequence[ObjectClass]) -> np.ndarray:
+    """Classes × zones: which take its spaces. Those that park do, unless it names its own."""
+    parks = np.array([row.parks for row in classes])[:, None]
+    names_its_own = np.array([zone.classes is not None for zone in zones], bool)
+    return np.where(names_its_own, counted_classes(zones, [row.name for row in classes]), parks)
