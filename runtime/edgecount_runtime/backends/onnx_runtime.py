@@ -103,13 +103,11 @@ class OnnxRuntimeEngine(CpuEngine):
             # The arena keeps the blocks of every shape that it has seen, so it goes too.
             self._binding = self._session = None
             self._session = self._open()
-        stride = self.spec.manifest.stride
         self._binding = self._session.io_binding()
         self._outputs = {}
-        for name, channels in self.spec.manifest.channels.items():
-            shape = (1, channels, height // stride, width // stride)
-            buffer = self._outputs[name] = np.empty(shape[1:], np.float32)
-            self._binding.bind_output(name, "cpu", 0, np.float32, shape, buffer.ctypes.data)
+        for name, shape in self.spec.manifest.output_shapes(width, height).items():
+            buffer = self._outputs[name] = np.empty(shape, np.float32)
+            self._binding.bind_output(name, "cpu", 0, np.float32, (1, *shape), buffer.ctypes.data)
 
     def _infer(self, image: np.ndarray) -> Outputs:
         self._binding.bind_input("image", "cpu", 0, np.uint8, image.shape, image.ctypes.data)

@@ -77,7 +77,7 @@ class OpenVinoEngine(CpuEngine):
         self._most_pixels = 0
         self._fixed: Shape | None = None
         self._last_shape, self._pixels_in_shape, self._patience = (0, 0), 0, _PIXELS_BEFORE_FIXING
-        self._compile()
+        self._compile(spec.manifest.fixed_input)
 
     @staticmethod
     def check_usable() -> None:

@@ -1,5 +1,6 @@
 """Bundles: their manifest, how their maps are read out, their licences, and those that ship."""
 
+from edgecount_runtime.bundle.boxes import BOX_STRIDE, FAINTEST, Boxes, box_iou
 from edgecount_runtime.bundle.classes import ObjectClass, class_table, usual_name
 from edgecount_runtime.bundle.gate import (
     FEWEST_OBJECTS,
@@ -39,13 +40,16 @@ from edgecount_runtime.bundle.shipped import (
 )
 
 __all__ = [
+    "BOX_STRIDE",
     "CHECKPOINT_NAME",
     "DEFAULT_MODEL",
+    "FAINTEST",
     "FEWEST_OBJECTS",
     "KINDS",
     "MANIFEST_NAME",
     "MATCH_DISTANCE",
     "SUM",
+    "Boxes",
     "Bundle",
     "Manifest",
     "Maps",
@@ -59,6 +63,7 @@ __all__ = [
     "SelfTestInput",
     "Sum",
     "Variant",
+    "box_iou",
     "class_limit",
     "class_shares",
     "class_table",

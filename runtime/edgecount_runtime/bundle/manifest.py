@@ -9,6 +9,7 @@ from typing import Annotated
 
 import msgspec
 
+from edgecount_runtime.bundle.boxes import Boxes
 from edgecount_runtime.bundle.classes import ObjectClass, class_table, usual_name
 from edgecount_runtime.bundle.readout import KINDS, NearPass, PeakDecoder, Peaks, Readout
 from edgecount_runtime.bundle.shipped import shipped_folder, shipped_names
@@ -77,6 +78,8 @@ class Manifest(msgspec.Struct, kw_only=True):
     density (1): objects per cell. score (1): how likely the cell is to hold a centre.
     offset (2): x and y from the cell's centre to the object's, in cells. log_size (2): the natural
     logarithm of its width and height, in the network's pixels. class_logits: one for each class.
+
+    With the read-out `Boxes`, the outputs are those that it describes.
     """
 
     format_version: int = FORMAT_VERSION
@@ -117,6 +120,19 @@ class Manifest(msgspec.Struct, kw_only=True):
     def channels(self) -> dict[str, int]:
         """The graph's outputs, in either format."""
         return self.outputs or dict.fromkeys(["density", self.readout.output], 1)
+
+    def output_shapes(self, width: int, height: int) -> dict[str, tuple[int, ...]]:
+        """For one tile of this size, with the channels first."""
+        cells: tuple[int, ...] = (height // self.stride, width // self.stride)
+        if isinstance(self.readout, Boxes):
+            cells = (self.readout.candidates,)
+        return {name: (channels, *cells) for name, channels in self.channels.items()}
+
+    @property
+    def fixed_input(self) -> tuple[int, int] | None:
+        """The width and height of the graph's input, if it takes no other."""
+        readout = self.readout
+        return (readout.width, readout.height) if isinstance(readout, Boxes) else None
 
     @property
     def class_table(self) -> list[ObjectClass]:
@@ -200,7 +216,7 @@ def _read_manifest(path: Path) -> Manifest:
 
     text = path.read_bytes()
     outline = decode(text, _Outline)
-    if (kind := outline.readout.get("kind")) not in KINDS:
+    if (kind := outline.readout.get("kind")) not in (*KINDS, Boxes.kind):
         raise BundleError(f"{path} has an unknown read-out '{kind}'; upgrade edgecount")
     if outline.format_version == FORMAT_VERSION:
         return decode(text, Manifest)
@@ -229,6 +245,13 @@ def _fault(manifest: Manifest) -> str | None:
     if manifest.tile is not None and manifest.tile < manifest.grid.smallest_tile:
         return "its tile is all halo"
     channels, classes = manifest.channels, len(manifest.class_names)
+    if len(set(manifest.class_names)) < classes:
+        return "two classes have one name"
+    if size := manifest.fixed_input:
+        if min(size) < 4 * manifest.halo or manifest.exact or manifest.near_pass:
+            return "its tiling is not a detector's"
+        fits = channels in ({"boxes": rows, "scores": classes} for rows in (4, 5))
+        return None if fits else "its outputs are not a detector's boxes and scores"
     needed = ["density", manifest.readout.output]
     if manifest.locator:
         needed.append("score")
@@ -238,8 +261,6 @@ def _fault(manifest: Manifest) -> str | None:
         return f"it declares no output '{missing[0]}'"
     if manifest.near_pass and not (isinstance(manifest.readout, Peaks) and "log_size" in channels):
         return "a near pass needs the peaks read-out and sizes"
-    if len(set(manifest.class_names)) < classes:
-        return "two classes have one name"
     expected = {"density": 1, "score": 1, "offset": 2, "log_size": 2, "class_logits": classes}
     for name, number in expected.items():
         if channels.get(name, number) != number:

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 import msgspec
 import numpy as np
 
+from edgecount_runtime.bundle.boxes import Boxes
 from edgecount_runtime.geometry.objects import Objects
 
 Maps = Mapping[str, np.ndarray]  # output name → channels × rows × columns
@@ -44,8 +45,8 @@ class Peaks(msgspec.Struct, frozen=True, omit_defaults=True, tag="peaks", tag_fi
         return find_peaks(_plane(maps["score"]), self.threshold, self.radius).astype(np.float32)
 
 
-Readout = Sum | Peaks
-KINDS = (Sum.kind, Peaks.kind)
+Readout = Sum | Peaks | Boxes
+KINDS = (Sum.kind, Peaks.kind)  # of our own networks
 SUM = Sum()
 
 

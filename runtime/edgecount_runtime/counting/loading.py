@@ -173,6 +173,11 @@ def _start(
     """`already` is the part of the process's memory that is not charged to the budget."""
     manifest, backend = bundle.manifest, BACKENDS[variant.backend]
     smallest = manifest.grid.smallest_tile
+    if options.tile is not None and (size := manifest.fixed_input):
+        raise EdgecountError(
+            f"{bundle.name} takes only tiles of {size[0]}×{size[1]} px; "
+            "drop `tile`, and give `scale` to see more or less of an image in each"
+        )
     if options.tile is not None and options.tile < smallest:
         raise EdgecountError(
             f"tiles of {options.tile} px are all halo for this model; "

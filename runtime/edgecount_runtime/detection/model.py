@@ -5,9 +5,11 @@ from typing import NoReturn
 
 from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.backends.pool import EnginePool
+from edgecount_runtime.bundle.boxes import Boxes
 from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.detection.detector import Detector
 from edgecount_runtime.detection.maps import MapDetector
+from edgecount_runtime.detection.slicing import BoxDetector
 from edgecount_runtime.errors import EdgecountError
 
 
@@ -20,6 +22,8 @@ class Model:
 
     def detector(self, front: Engine | None = None) -> Detector:
         """The kind that the bundle calls for. `front` stands before the model's own engine."""
+        if isinstance(self.bundle.manifest.readout, Boxes):
+            return BoxDetector(self.bundle, self.pool)
         return MapDetector(self.bundle, self.pool, front)
 
     def on(self, engine: Engine) -> "Model":

@@ -81,22 +81,36 @@ class Tiler:
         grid, area = self.grid, self._area(source, collectors)
         size = (area.right - area.left, area.bottom - area.top)
         cost = self._cost(source, collectors, size)
-        wishes = [collector.optional_memory(budget.room) for collector in collectors]
-        try:
-            shape = choose_tile(grid, *size, cost, budget, self.engine.spec.tile, sum(wishes))
-        except BudgetError as error:
-            if self.pool.close_spares():
-                return self.plan(source, collectors, budget)
-            worth_advice = source.memory(1, 1) > budget.limit / 4
-            advice = f", or {source.advice}" if source.advice and worth_advice else ""
-            raise type(error)(f"{source.name}: {error}{advice}") from None
-        free = budget.room - cost(*shape)
-        for collector, wish in zip(collectors, wishes, strict=True):
-            if wish > 0:
-                collector.grant(wish * (free / sum(wishes)))
+        shape = self.choose(source, collectors, budget, size, cost, self.engine.spec.tile)
         columns = (_shifted(x, area.left) for x in grid.spans(size[0], shape[0]))
         rows = (_shifted(y, area.top) for y in grid.spans(size[1], shape[1]))
         return shape, source.in_order(Tile(x, y) for y, x in product(rows, columns))
+
+    def choose(
+        self,
+        source: Source,
+        collectors: Sequence[Collector],
+        budget: Budget,
+        size: Shape,
+        cost: Cost,
+        side: int | None,
+    ) -> Shape:
+        """The tiles' shape for an area of this size. `cost` leaves out the spare engines."""
+        wishes = [collector.optional_memory(budget.room) for collector in collectors]
+        left = budget.holding(int(self.pool.spare_memory))
+        try:
+            shape = choose_tile(self.grid, *size, cost, left, side, sum(wishes))
+        except BudgetError as error:
+            if self.pool.close_spares():
+                return self.choose(source, collectors, budget, size, cost, side)
+            worth_advice = source.memory(1, 1) > budget.limit / 4
+            advice = f", or {source.advice}" if source.advice and worth_advice else ""
+            raise type(error)(f"{source.name}: {error}{advice}") from None
+        free = left.room - cost(*shape)
+        for collector, wish in zip(collectors, wishes, strict=True):
+            if wish > 0:
+                collector.grant(wish * (free / sum(wishes)))
+        return shape
 
     def _area(self, source: Source, collectors: Sequence[Collector]) -> Box:
         """With zones, only they and their halo need be looked at; but a picture shows it all."""
@@ -109,7 +123,7 @@ class Tiler:
     def _cost(self, source: Source, collectors: Sequence[Collector], size: Shape) -> Cost:
         per_pixel = self.bytes_per_pixel + 4 * source.has_alpha  # in masks
         per_pixel += sum(collector.bytes_per_pixel for collector in collectors)
-        held = self.pool.spare_memory + sum(collector.memory for collector in collectors)
+        held = sum(collector.memory for collector in collectors)
 
         def cost(width: int, height: int) -> float:
             tile = self.engine.memory(width, height) + per_pixel * width * height

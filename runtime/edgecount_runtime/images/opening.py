@@ -68,7 +68,8 @@ def open_image(
         name: What messages call an array.
     """
     if not isinstance(image, str | os.PathLike):
-        size, scale = frame_size(image, pixel_format), scaling.choose(name, StatedGsd())
+        size = frame_size(image, pixel_format)
+        scale = scaling.choose(name, StatedGsd(), size)
         source = partial(ArraySource, image, pixel_format=pixel_format, name=name)
         yield OpenedImage(name, *size, scale, source)
     elif page := _geotiff_page(Path(image)):
@@ -123,7 +124,7 @@ def _open_file(file: ImageFile, scaling: Scaling) -> OpenedImage:
         measured = placement.measure("sidecar")
     elif sidecar and measured.gsd is None:
         measured = StatedGsd(warning=sidecar.warning())
-    scale = scaling.choose(name, measured)
+    scale = scaling.choose(name, measured, size)
     source = partial(file_source, file, aspect=scale.aspect)
     return OpenedImage(
         name, *size, scale, source, measured, photo.facts(), photo.pose, photo.tags, placement
@@ -142,7 +143,7 @@ def _open_geotiff(path: Path, page: TiffPage, scaling: Scaling) -> Iterator[Open
     with open_raster(path, page) as raster:
         placement = raster.placement()
         measured = placement.measure("geotiff")
-        scale = scaling.choose(str(path), measured)
-        source = partial(RasterSource, raster, aspect=scale.aspect)
         size = (raster.dataset.width, raster.dataset.height)
+        scale = scaling.choose(str(path), measured, size)
+        source = partial(RasterSource, raster, aspect=scale.aspect)
         yield OpenedImage(str(path), *size, scale, source, measured, raster=placement)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from edgecount_runtime.bundle.boxes import Boxes
 from edgecount_runtime.errors import EdgecountError, ImageError
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ class Scaling:
         automatic: Whether the caller finds the scale itself where nothing fixes it.
         nadir: Take a photo that does not say where its camera pointed to look straight down.
         zoom: How many times smaller the images are than those that the rest was meant for.
+        boxes: A detector's read-out. An image is shrunk to its input, unless it is too large.
     """
 
     factor: float | None = None
@@ -65,6 +67,7 @@ class Scaling:
     automatic: bool = False
     nadir: bool = False
     zoom: float = 1.0
+    boxes: Boxes | None = None
 
     @classmethod
     def of(
@@ -72,7 +75,10 @@ class Scaling:
     ) -> "Scaling":
         manifest = bundle.manifest
         exported = manifest.scale if manifest.fixed_scale or manifest.scale != 1 else None
-        return cls(factor, gsd, manifest.gsd, exported, manifest.object_size, bundle.name)
+        scaling = cls(factor, gsd, manifest.gsd, exported, manifest.object_size, bundle.name)
+        if isinstance(manifest.readout, Boxes) and not manifest.fixed_scale:
+            return replace(scaling, boxes=manifest.readout)
+        return scaling
 
     def __post_init__(self) -> None:
         if self.factor is not None:
@@ -107,7 +113,7 @@ class Scaling:
         """For a camera that now shows the same view with `ratio` times fewer pixels a side."""
         return self if ratio == 1 else replace(self, zoom=self.zoom * ratio)
 
-    def choose(self, name: str, measured: StatedGsd) -> Scale:
+    def choose(self, name: str, measured: StatedGsd, size: tuple[int, int]) -> Scale:
         if self.zoom > 1 and self.default > _MOST_ENLARGED:
             raise ImageError(
                 f"{name}: the frames would now have to be enlarged {self.default:.3g} times; "
@@ -121,6 +127,9 @@ class Scaling:
             return Scale(self.default, measured.gsd, measured.origin, fixed_by="argument")
         if measured.gsd and self.model_gsd:
             return self._from_file(name, measured)
+        if self.boxes:
+            factor = _fitting(self.boxes, *size) or self.default
+            return Scale(factor, measured.gsd, measured.origin, fixed_by="export")
         self._warn_if_unused(name, measured)
         fixed_by: Literal["export"] | None = "export" if self.exported else None
         return Scale(self.default, measured.gsd, measured.origin, fixed_by=fixed_by)
@@ -170,6 +179,17 @@ class Scaling:
         else:
             return
         log.warning("%s: at %.3g m per pixel, %s; %s", name, gsd, problem, remedy)
+
+
+def shrunk_to_fit(boxes: Boxes, width: int, height: int) -> float:
+    """The factor at which an image fits a detector's input. It never enlarges."""
+    factor = min(boxes.width / width, boxes.height / height)
+    return 1.0 if factor >= 1 else min(factor, _NEARLY_ONE[0] - 0.001)
+
+
+def _fitting(boxes: Boxes, width: int, height: int) -> float | None:
+    factor = shrunk_to_fit(boxes, width, height)
+    return factor if factor == 1 or max(width, height) <= boxes.shrinks_up_to else None
 
 
 def snapped(factor: float) -> float:

@@ -18,6 +18,7 @@ class Recipe(NamedTuple):
     alignment: int
     profiles: Sequence[Profile]
     workspace: int = 1 << 30  # bytes that one layer may work in
+    is_fixed: bool = False  # the file takes one shape, and so needs no profile
 
 
 def workspace_for(max_memory: int) -> int:
@@ -38,8 +39,8 @@ def build_plan(trt: ModuleType, recipe: Recipe, timings: bytes = b"") -> tuple[b
     if not parser.parse(recipe.file.read_bytes()):
         reason = one_line(parser.get_error(0)) if parser.num_errors else logger.take_reason()
         raise _refusal(trt, "parse", recipe, reason)
-    batched = _free_the_batch(network)
-    for largest in recipe.profiles:
+    batched = not recipe.is_fixed and _free_the_batch(network)
+    for largest in () if recipe.is_fixed else recipe.profiles:
         shapes = builder.create_optimization_profile()
         most = (largest.batch if batched else 1, largest.height, largest.width, 3)
         shapes.set_shape(INPUT, (1, recipe.alignment, recipe.alignment, 3), most, most)

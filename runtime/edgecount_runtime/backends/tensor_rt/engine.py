@@ -48,20 +48,21 @@ class TensorRtEngine(Engine):
         self.gpu = gpu = Gpu(gpu_number(spec.device))
         trt = import_tensorrt()
         self._logger = shared_logger(trt)
-        self._outputs = manifest.channels
         wanted = choose_profiles(manifest, spec.precision, spec.max_memory, spec.tile)
         workspace = workspace_for(spec.max_memory)
-        recipe = Recipe(spec.file, spec.precision, manifest.alignment, wanted, workspace)
+        is_fixed = manifest.fixed_input is not None
+        recipe = Recipe(spec.file, spec.precision, manifest.alignment, wanted, workspace, is_fixed)
         engine, weights = self._open(trt, PlanCache(spec.cache_dir, recipe, gpu, trt.__version__))
         # The builder may have had to do without batches, so the engine has the last word.
         largest = (engine.get_tensor_profile_shape(INPUT, i)[2] for i in range(len(wanted)))
-        self._profiles = [Profile(*tuple(shape)[:3]) for shape in largest]
+        self._profiles = wanted if is_fixed else [Profile(*tuple(shape)[:3]) for shape in largest]
         self._engine, self._context = engine, engine.create_execution_context()
         self._require(self._context is not None, "get its working memory")
         self._bound: tuple[int, tuple[int, ...]] = (0, ())  # the context's profile and input shape
-        pixels = max(profile.pixels for profile in self._profiles)
-        cells = pixels // manifest.stride**2
-        sizes = {INPUT: 3 * pixels} | {name: 4 * n * cells for name, n in self._outputs.items()}
+        most = max(self._profiles, key=lambda profile: profile.pixels)
+        shapes = manifest.output_shapes(most.width, most.height)
+        sizes = {INPUT: 3 * most.pixels}
+        sizes |= {name: 4 * most.batch * math.prod(shape) for name, shape in shapes.items()}
         self._slots = (_Slot(gpu, sizes), _Slot(gpu, sizes))
         self._upload, self._compute, self._download = gpu.stream(), gpu.stream(), gpu.stream()
         # An integrated GPU takes these from system memory, yet they do not show as resident.
@@ -118,9 +119,9 @@ class TensorRtEngine(Engine):
         return engine, len(plan)
 
     def _submit(self, slot: _Slot, profile: int, tiles: np.ndarray) -> None:
-        gpu, context, stride = self.gpu, self._context, self.spec.manifest.stride
-        cells = (tiles.shape[1] // stride, tiles.shape[2] // stride)
-        maps = {name: (len(tiles), channels, *cells) for name, channels in self._outputs.items()}
+        gpu, context = self.gpu, self._context
+        shapes = self.spec.manifest.output_shapes(tiles.shape[2], tiles.shape[1])
+        maps = {name: (len(tiles), *shape) for name, shape in shapes.items()}
         gpu.upload(tiles, slot.buffers[INPUT].device, self._upload)
         if self._bound != (profile, tiles.shape):
             self._bind(profile, tiles.shape, maps)
@@ -153,7 +154,7 @@ class TensorRtEngine(Engine):
 
     def _collect(self, slot: _Slot) -> Iterator[Outputs]:
         self.gpu.wait_for_event(slot.downloaded)
-        for index in range(len(slot.results["density"])):
+        for index in range(len(slot.results[self.spec.manifest.readout.output])):
             yield {name: maps[index] for name, maps in slot.results.items()}
 
     def _require(self, succeeded: bool, step: str) -> None:

@@ -36,6 +36,8 @@ def choose_profiles(
     manifest: Manifest, precision: str, max_memory: int, tile: int | None
 ) -> tuple[Profile, ...]:
     """Few and coarse, so that a small change of options does not cost a new build."""
+    if size := manifest.fixed_input:
+        return (Profile(1, size[1], size[0]),)
     grid = Grid(manifest.alignment, manifest.halo)
     shortest = min(grid.useful_sides(1 << 20).values())
     per_pixel = _PIXEL_BYTES + _BYTES_PER_VALUE[precision] * manifest.activations_per_pixel
