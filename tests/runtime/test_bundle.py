@@ -45,7 +45,7 @@ def test_version_1_bundles_give_the_counts_they_were_stored_with(request, name, 
     ("change", "message"),
     [
         (lambda m: m.update(format_version=99, variants="new"), "version 99.*upgrade"),
-        (lambda m: m.update(readout={"kind": "boxes"}), "unknown read-out 'boxes'"),
+        (lambda m: m.update(readout={"kind": "masks"}), "unknown read-out 'masks'"),
         (lambda m: m.update(stride=0), "damaged"),
         (lambda m: m.update(halo=7), "damaged"),
         (lambda m: m.update(halo=2**30), "damaged.*halo"),

@@ -14,7 +14,7 @@ from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.counting.loading import LoadOptions, load_variant
 from edgecount_runtime.counting.options import CountOptions
-from edgecount_runtime.images import read_image
+from edgecount_runtime.images import open_image, read_image
 from edgecount_runtime.metrics import FRAME
 from edgecount_runtime.system.hardware import describe_hardware
 from edgecount_runtime.system.memory import MIB, peak_resident_memory
@@ -50,10 +50,14 @@ def sample_frame(bundle: Bundle, width: int, height: int) -> np.ndarray:
 def time_frames(
     counter: Counter,
     frame: np.ndarray,
-    scale: float = 1.0,
+    scale: float | None = None,
     seconds: float = 0.5,
     patience: float = math.inf,
 ) -> Timing:
+    """Without `scale` the frame is left as it is, unless a detector would shrink it to fit."""
+    if scale is None:
+        with open_image(frame, counter.scaling) as opened:
+            scale = opened.scale.factor if counter.scaling.boxes else 1.0
     engine, was_streaming = counter.engine, counter.engine.streaming
     engine.streaming = True  # so that it settles on its shape during the warm-up
     spent: dict[str, float] = {}

@@ -13,7 +13,7 @@ from edgecount_runtime.images.opening import (
     open_image,
     read_image,
 )
-from edgecount_runtime.images.scale import Scale, Scaling
+from edgecount_runtime.images.scale import Scale, Scaling, shrunk_to_fit
 from edgecount_runtime.images.sources import open_source
 
 __all__ = [
@@ -35,4 +35,5 @@ __all__ = [
     "open_image",
     "open_source",
     "read_image",
+    "shrunk_to_fit",
 ]
