@@ -8,7 +8,21 @@ import pytest
 
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.outputs import outbox
-from edgecount_runtime.outputs.outbox import Outbox
+from edgecount_runtime.store import spool as spools
+
+
+class Outbox(outbox.Outbox):
+    def __init__(self, path, most_counts):
+        super().__init__(outbox.own_spool(str(path)), "topic", most_counts)
+
+    def add(self, record):
+        (self.hold if record["type"] == "count" else self.store)(record)
+
+    def close(self):
+        left = self.untaken()
+        if self._spool:
+            self._spool.close()
+        return left
 
 
 def record(kind, elapsed):
@@ -25,7 +39,7 @@ def spool(request, tmp_path, monkeypatch):
     if request.param == "damaged":
         (tmp_path / "spool").write_bytes(b"no database" * 100)
     if request.param == "full":
-        monkeypatch.setattr(outbox, "spare_space", lambda *_: -1)
+        monkeypatch.setattr(spools, "spare_space", lambda *_: -1)
     return tmp_path / "spool"
 
 
@@ -50,14 +64,14 @@ def test_a_record_stays_until_it_is_delivered_and_no_other_run_sends_it_meanwhil
 
 
 def test_a_full_spool_keeps_its_flows_and_the_newest_crossings(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(outbox, "_LARGEST_SPOOL", 64_000)
+    monkeypatch.setattr(spools.Spool, "largest", 180_000)
     box = Outbox(tmp_path / "spool", 5)
     for second in range(2000):
         box.add(record("crossing" if second % 100 else "flow", second))
     kept = taken(box)
     assert [second for kind, second in kept if kind == "flow"] == list(range(0, 2000, 100))
     assert kept[-1] == ("crossing", 1999) and box.close() == 2000 - len(kept) > 1000
-    assert (tmp_path / "spool").stat().st_size < 80_000 and "is full" in caplog.text
+    assert (tmp_path / "spool").stat().st_size < 200_000 and "is full" in caplog.text
 
 
 def test_a_newer_spool_is_refused_and_left_alone(tmp_path):
@@ -65,5 +79,5 @@ def test_a_newer_spool_is_refused_and_left_alone(tmp_path):
         database.execute("PRAGMA user_version = 2")
     before = (tmp_path / "spool").read_bytes()
     with pytest.raises(EdgecountError, match="upgrade edgecount"):
-        Outbox(tmp_path / "spool", 5)
+        spools.Spool(tmp_path / "spool")
     assert (tmp_path / "spool").read_bytes() == before

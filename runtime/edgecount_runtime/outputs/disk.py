@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -12,13 +11,12 @@ from itertools import count
 from pathlib import Path
 
 from edgecount_runtime.errors import one_line
-from edgecount_runtime.outputs.database import open_database
+from edgecount_runtime.store.database import open_database, spare_space
 from edgecount_runtime.system import MIB, WriteError, make_folder
 
 log = logging.getLogger(__name__)
 
 DEFAULT_MAX_DISK = "4G"
-_RESERVE, _RESERVED_SHARE = 512 * MIB, 0.05  # the smaller stays free
 _OWN_DOING = 32 * MIB  # a reserve that is short by more was not taken by one frame's files
 _CLUSTER = 32 << 10  # what the smallest file takes on a memory card
 _PAUSE = 60.0  # seconds
@@ -31,14 +29,6 @@ CREATE TABLE IF NOT EXISTS files (
 );
 CREATE INDEX IF NOT EXISTS by_age ON files (kind);
 """
-
-
-def spare_space(folder: Path, share: float = 1.0) -> float:
-    """The bytes that are free beyond the reserve, or beyond this share of it."""
-    usage = shutil.disk_usage(folder)
-    if not usage.total:  # some mounts state no size at all
-        return float("inf")
-    return usage.free - share * min(_RESERVE, _RESERVED_SHARE * usage.total)
 
 
 def dates() -> Iterator[str]:

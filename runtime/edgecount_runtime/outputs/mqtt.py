@@ -15,8 +15,10 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from edgecount_runtime.errors import EdgecountError, one_line, require
-from edgecount_runtime.outputs.outbox import Message, Outbox, state_folder
+from edgecount_runtime.outputs.outbox import Message, Outbox, own_spool
 from edgecount_runtime.outputs.state import StateKeeper, discovery_filter, discovery_messages
+from edgecount_runtime.store import Store
+from edgecount_runtime.store.spool import LASTING
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +65,8 @@ class MqttPublisher:
     """Sends records to an MQTT broker. `publish` never waits for it.
 
     Records go to the address's topic. TOPIC/state keeps the latest state, and TOPIC/status keeps
-    `online` or `offline`. Crossings and flows wait on the disk, under XDG_STATE_HOME, so the next
-    publisher to this address sends those that this one could not.
+    `online` or `offline`. Crossings and flows wait on the disk, so the next publisher to this
+    address sends those that this one could not.
 
     Args:
         url: Such as "mqtts://host:8883/topic". The login comes from the environment.
@@ -74,6 +76,8 @@ class MqttPublisher:
         home_assistant: Announce the state's sensors to Home Assistant.
         name: What tells this publisher from others on this host and topic, also after a restart.
             By default the program's command line.
+        store: `publish` adds each record to this, and sends from it, with a `change` record for
+            each change of state. Without one, records wait under XDG_STATE_HOME.
     """
 
     def __init__(
@@ -84,6 +88,7 @@ class MqttPublisher:
         changes_only: bool = False,
         home_assistant: bool = False,
         name: str | None = None,
+        store: Store | None = None,
     ) -> None:
         self._address = parse_address(url)
         self._name = f"MQTT broker {self._address.host}:{self._address.port}"
@@ -93,6 +98,7 @@ class MqttPublisher:
         self._keeper, self._sent_at = StateKeeper(), 0.0
         self._left_out: Mapping[str, object] | None = None  # the last frame's, if it was
         self._sensors: set[str] = set()  # the topics that announce ours
+        self._layout: object = None  # what they were made for
         self._old_sensors: set[str] = set()  # those that the broker kept for this device
         # By topic. The last run's state is replaced before this one is online.
         self._retained = {self._state_topic: '{"count": null}', self._status_topic: "online"}
@@ -105,8 +111,8 @@ class MqttPublisher:
         self._disconnected = threading.Event()
         self._id = _client_id(self._address.topic, name)
         self._client = self._make_client()
-        spool = state_folder() / f"mqtt-{_digest(self._address[:3])}.sqlite"
-        self._outbox = Outbox(spool, queue_size)
+        self._spool = None if store else own_spool(f"mqtt-{_digest(self._address[:3])}.sqlite")
+        self._outbox = Outbox(store or self._spool, topic, queue_size)
         _IDS_IN_USE.add(self._id)
         # A thread of its own: the client calls back holding locks that its `publish` takes.
         self._sender = threading.Thread(target=self._send, name="edgecount-mqtt", daemon=True)
@@ -121,9 +127,19 @@ class MqttPublisher:
     def publish(self, record: Mapping[str, object]) -> None:
         """Queue one record, as `watch` yields it."""
         with self._changed:
-            if not self._closed and self._is_news(record):
-                self._outbox.add(record)
+            if not self._closed:
+                self._outbox.store(record)
+                if record.get("type") not in LASTING and self._is_news(record):
+                    self._outbox.hold(record)
                 self._changed.notify_all()
+
+    def publish_site(self, spaces: Mapping[str, int] | None, time: str) -> None:
+        """Keep a site's total as this topic's state."""
+        with self._changed:
+            if spaces and spaces != self._keeper.state.get("spaces"):
+                self._keeper.state = {"spaces": spaces, "time": time}
+                self._retain_state()
+            self._changed.notify_all()
 
     def close(self, timeout: float = _TIME_TO_FLUSH) -> int:
         """Send what is left, sign off, and return how many records have not reached the broker."""
@@ -131,12 +147,14 @@ class MqttPublisher:
             if self._closed:
                 return self._unsent
             if self._left_out:  # it tells how long the last state lasted
-                self._outbox.add(self._left_out)
+                self._outbox.hold(self._left_out)
             self._deadline = time.monotonic() + min(timeout, threading.TIMEOUT_MAX)
             self._changed.notify_all()
         self._sender.join()
         on_the_way = [topic for topic, _ in self._in_flight.values()]
-        self._unsent = self._outbox.close() + on_the_way.count(self._address.topic)
+        self._unsent = self._outbox.untaken() + on_the_way.count(self._address.topic)
+        if self._spool:
+            self._spool.close()
         connected = self._client.is_connected()
         if connected:  # a clean disconnection cancels the will
             self._client.publish(self._status_topic, "offline", qos=1, retain=True)
@@ -222,9 +240,11 @@ class MqttPublisher:
 
     def _retain_state(self) -> None:
         state = self._keeper.state
-        if self._home_assistant and not self._sensors and state["count"] is not None:
+        layout = ("spaces" in state, list(state.get("zones", ())), list(state.get("totals", ())))
+        if self._home_assistant and "reason" not in state and layout != self._layout:
             announcements = dict(discovery_messages(self._address.topic, state))
-            self._sensors = set(announcements)
+            self._old_sensors |= self._sensors  # a reload may have taken zones away
+            self._sensors, self._layout = set(announcements), layout
             self._retain(announcements)
             self._remove_old_sensors()
         self._retain({self._state_topic: json.dumps(state)})
