@@ -52,7 +52,10 @@ def model_labelled(root: Path, images: Sequence[Path]) -> tuple[set[Path], str]:
 
 
 def mark_model_labelled(
-    root: str | os.PathLike[str], labelled_by: str, provenance: Provenance | None = None
+    root: str | os.PathLike[str],
+    labelled_by: str,
+    provenance: Provenance | None = None,
+    reviewed: Sequence[Path] = (),
 ) -> None:
     """Record that a model made a data set's labels. Images that were reviewed stay so.
 
@@ -60,12 +63,14 @@ def mark_model_labelled(
         root: The data set's folder.
         labelled_by: The model's name, for summaries and `evaluate` to show.
         provenance: The model's licences and credits, which pass to what is trained on its labels.
+        reviewed: Images whose labels are a person's all the same.
     """
     if not labelled_by:
         raise EdgecountError("`labelled_by` is empty; give the name of the model")
     earlier = read_labelling(Path(root), Path(root))
     path = earlier.path if earlier else Path(root, _NAME)
-    write_json(path, _Stored(labelled_by, sorted(earlier.reviewed if earlier else ())))
+    known = earlier or Labelling(path, labelled_by, frozenset())
+    write_json(path, _Stored(labelled_by, sorted({*known.reviewed, *map(known.name_of, reviewed)})))
     if provenance is not None:
         add_credits(Path(root), provenance)
 

@@ -9,11 +9,12 @@ from typing import Literal, get_args
 from edgecount.data.bounds import place, without_repeats
 from edgecount.data.classes import choose_classes, class_words, composed, known_classes
 from edgecount.data.credits import terms_of
-from edgecount.data.folders import absolute
+from edgecount.data.folders import absolute, set_folders
 from edgecount.data.labelling import model_labelled
 from edgecount.data.labels import NO_CLASS, Contents, used_keys
 from edgecount.data.layouts import LAYOUTS, Layout
 from edgecount.data.samples import Dataset, Sample
+from edgecount.data.studio import StudioNotes, fingerprint, is_studios, studio_work
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system import PathName, checked
 
@@ -34,6 +35,7 @@ def read_dataset(
     *,
     missing_labels: MissingLabels = "error",
     default_classes: Sequence[str] | None = None,
+    studio: bool = True,
 ) -> Dataset:
     """Read a folder of labelled images, or one of its splits, in any recognised layout.
 
@@ -45,8 +47,42 @@ def read_dataset(
             objects, or one to "skip".
         default_classes: The classes that a model was trained on. Those that the labels have are
             read if `classes` is not given.
+        studio: Where the studio has saved labels for `root` beside it, read those.
     """
     root = absolute(Path(root))
+    work = studio_work(root) if studio else root
+    if missing_labels == "error" and is_studios(work):
+        missing_labels = "skip"
+    if work == root:
+        return _read(root, classes, missing_labels, default_classes)
+    log.info("Reading the labels that the studio saved in %s", work)
+    dataset = _read(work, classes, missing_labels, default_classes)
+    return _standing_for(dataset, root)
+
+
+def _standing_for(copy: Dataset, source: Path) -> Dataset:
+    """The studio's copy of a labelled set keeps the set's rules, and must not hide newer labels."""
+    work = set_folders(copy.root)[-1]
+    if not (copied := StudioNotes.read(work).copied):
+        return copy
+    try:
+        original = _read(work.with_suffix(""), None, "skip", None)
+    except UnlabelledFolderError:
+        return copy
+    if fingerprint(original) != copied:
+        raise EdgecountError(
+            f"the labels of {source} have changed since the studio copied them; give {copy.root} "
+            f"for the studio's labels, or move {work.name} away for these"
+        )
+    return replace(copy, holdout_rule=original.holdout_rule, crowds=original.crowds)
+
+
+def _read(
+    root: Path,
+    classes: Sequence[str] | None,
+    missing_labels: MissingLabels,
+    default_classes: Sequence[str] | None,
+) -> Dataset:
     layout, contents = _recognise(root)
     known = {key: composed(name) for key, name in contents.classes.items()}
     contents = replace(_labelled(contents, missing_labels), classes=known)

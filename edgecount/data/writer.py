@@ -61,7 +61,7 @@ def write_sample(
     if not isinstance(image, np.ndarray) and (terms := benchmark_terms(Path(image))):
         add_credits(root, terms)  # a new name would hide them
     _list_classes(root, classes)
-    _write_mask(root, name, region, size)
+    write_mask(root, name, region, size)
     write_file(labels, text)
     _write_image(picture, image)
     return labels
@@ -83,7 +83,7 @@ def write_labels(
     text = objects_csv(objects, classes)
     _list_classes(root, classes)
     if region is not None or not (root / "masks" / f"{name}.png").is_file():
-        _write_mask(root, name, region, image_size(image))
+        write_mask(root, name, region, image_size(image))
     write_file(root / "labels" / f"{name}.csv", text)
 
 
@@ -113,7 +113,7 @@ def _list_classes(root: Path, classes: Sequence[str]) -> None:
         write_file(path, "".join(f"{name}\n" for name in listed + new))
 
 
-def _write_mask(root: Path, name: str, region: np.ndarray | None, size: tuple[int, ...]) -> None:
+def write_mask(root: Path, name: str, region: np.ndarray | None, size: tuple[int, ...]) -> None:
     """Once one image has a mask every labelled image needs one, so the others get white ones."""
     masks = root / "masks"
     if not masks.is_dir():
