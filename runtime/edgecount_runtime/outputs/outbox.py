@@ -30,11 +30,15 @@ class _Waiting(NamedTuple):
     payload: str
 
 
+def state_folder() -> Path:
+    home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111
+    return Path(home, "edgecount")
+
+
 def own_spool(name: str) -> Spool | None:
     """For a run that has no store."""
-    home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111
     try:
-        return Spool(Path(home, "edgecount", name))
+        return Spool(state_folder() / name)
     except (OSError, EdgecountError) as error:
         log.warning("crossings wait for MQTT in memory, where a kill loses them, since %s", error)
         return None
