@@ -23,7 +23,6 @@ from edgecount.cli.options import (
     FocalLength,
     Json,
     Output,
-    Overwrite,
     check_one_format,
     checked,
     positive,
@@ -48,7 +47,7 @@ from edgecount_runtime.streams import (
 )
 from edgecount_runtime.system import parse_size
 from edgecount_runtime.telemetry import GimbalFrame, check_address, find_subtitles
-from edgecount_runtime.video import parse_raw, without_secrets
+from edgecount_runtime.video import is_url, parse_raw, without_secrets
 
 log = logging.getLogger(__name__)
 
@@ -62,14 +61,15 @@ def watch(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="SOURCE",
+            metavar="SOURCE...",
             envvar="EDGECOUNT_SOURCE",
-            help="A video file, /dev/video0, an rtsp:// address, or - for raw frames on stdin.",
+            help="The videos or stills of one recording, or their folder; /dev/video0; "
+            "an rtsp:// address; or - for raw frames on stdin.",
         ),
     ] = None,
     *,
     options: CounterOptions,
-    # Typer's own complaint would repeat a second camera's address, password and all.
+    # The variable holds one source, which typer would split at its spaces if it filled a list.
     more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
     raw: Annotated[
         str | None,
@@ -114,7 +114,26 @@ def watch(
     ] = None,
     as_json: Json = False,
     as_csv: Csv = False,
-    overwrite: Overwrite = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the records as JSON Lines. After a kill, the same command goes on.",
+        ),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Let -o and --points replace earlier files.")
+    ] = False,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="When a recording began, as in 2026-03-02T07:00."),
+    ] = None,
+    time_zone: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Of that, and of files' names. By default, local."),
+    ] = None,
     source_fps: Annotated[
         float | None, _number("N", "The frame rate of a raw or bare recording.")
     ] = None,
@@ -168,12 +187,15 @@ def watch(
 ) -> None:
     """Count what is in view of a camera or video, its free bays, and what crosses its lines."""
     check_one_format(as_json, as_csv)
-    if more or bool(source) == bool(cameras):
+    sources = [source, *(more or [])] if source else []
+    if bool(source) == bool(cameras) or (more and any(map(is_url, sources))):
         raise typer.BadParameter("give watch one SOURCE, in quotes, or several with --cameras FILE")
     if source and source.lower().endswith(".toml"):
         raise typer.BadParameter("a TOML file is a list of cameras; give it as --cameras FILE")
     if cameras and (video or heatmap or points or mavlink):
         raise typer.BadParameter("--video, --heatmap, --points and --mavlink are for one SOURCE")
+    if cameras and (output or start or time_zone):
+        raise typer.BadParameter("-o, --start and --time-zone are for one SOURCE")
     if (mqtt_changes or home_assistant) and not mqtt:
         raise typer.BadParameter("--mqtt-changes and --home-assistant need a broker; give --mqtt")
     listed, stop = read_cameras(cameras) if cameras else [], threading.Event()
@@ -194,21 +216,36 @@ def watch(
         if source:
             settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink}
             settings |= {"point_files": points, "overwrite": overwrite, "max_disk": max_disk}
-            records = edgecount_runtime.watch(counter, source, **settings)
+            settings |= {"output": output, "start": start, "time_zone": time_zone}
+            records = edgecount_runtime.watch(counter, sources, **settings)
         else:
             records = edgecount_runtime.watch_cameras(counter, listed, **settings)
         _stop_on("SIGINT", stop)
         show: Callable[[Record], None] = print_json if as_json else print_record
+        if output and not as_json:
+            show = _print_flow
         if as_csv:
-            aerial = bool(mavlink or (source and find_subtitles(Path(source))))
+            aerial = bool(mavlink or any(map(_has_flight_log, sources)))
             show = stream_csv_printer(counter, listed, aerial, reuse)
         _deliver(stack.enter_context(closing(records)), show, publishers, stop)
         unsent = sum(publisher.close() for publisher in publishers.values())
+    if output and not (as_json or as_csv):
+        print_written(output)
     problem = f"{unsent} records did not reach the MQTT broker"
     if unsent and not stop.is_set():
         fail(f"{problem}; check it. The next run sends the crossings and flows among them")
     if unsent:
         log.warning(problem)
+
+
+def _print_flow(record: Record) -> None:
+    if record["type"] == "flow":
+        print_record(record)
+
+
+def _has_flight_log(source: str) -> bool:
+    path = Path(source)
+    return any(path.rglob("*.[Ss][Rr][Tt]")) if os.path.isdir(path) else bool(find_subtitles(path))  # noqa: PTH112
 
 
 def _broker_addresses(url: str, cameras: list[Camera]) -> dict[str | None, str]:

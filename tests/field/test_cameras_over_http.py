@@ -16,7 +16,7 @@ import cv2
 import pytest
 
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.video import Frame, Gap, network, open_feed, read_feed
+from edgecount_runtime.video import Frame, Gap, Sampler, network, open_feed, read_feed
 from edgecount_runtime.video.frames import SourceLost
 from support import car_park, save_image
 
@@ -75,7 +75,9 @@ def clock(monkeypatch):
 
 
 def live(url, rate=None):
-    return closing(read_feed(open_feed(url, "bgr", None, 60), True, rate, 60, threading.Event()))
+    return closing(
+        read_feed(open_feed(url, "bgr", None, 60), True, Sampler(rate), 60, threading.Event())
+    )
 
 
 def first(url):

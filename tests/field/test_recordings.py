@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.video import Frame, Gap, open_feed, packets, read_video, recorded_frames
-from edgecount_runtime.video.frames import Picture
+from edgecount_runtime.video.frames import Picture, Sampler, sampled
 from edgecount_runtime.video.timeline import Timeline
 
 CODECS = {
@@ -95,7 +95,7 @@ def test_an_avi_that_was_never_closed_is_read_as_it_is(film, stated):
         data[at : at + 4] = stated.to_bytes(4, "little")
     data[4:8] = b"\xff" * 4 if stated else bytes(4)
     video.write_bytes(data[: data.rindex(b"idx1")])
-    frames, gaps = split(open_feed(video, "bgr", None, 5).recorded(None))
+    frames, gaps = split(sampled(open_feed(video, "bgr", None, 5).recorded(), Sampler()))
     assert times(frames) == [n / 25 for n in range(10)] and not gaps
 
 
@@ -228,7 +228,7 @@ def test_a_bare_stream_needs_its_rate(film, name, codec):
     video = film(name, 5, CODECS[codec])
     with pytest.raises(EdgecountError, match=r"no time stamps.*source_fps"):
         open_feed(video, "bgr", None, 5)
-    assert times(open_feed(video, "bgr", None, 5, 10).recorded(None)) == tenths(range(5))
+    assert times(open_feed(video, "bgr", None, 5, 10).recorded()) == tenths(range(5))
 
 
 def test_a_grey_privacy_mask_is_no_damage(film):

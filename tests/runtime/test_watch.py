@@ -163,7 +163,7 @@ def test_mistakes_are_errors_and_not_gaps(counter, tmp_path):
     (tmp_path / "a.mp4").write_text("not a video")
     for source, cause in [
         (tmp_path / "a.mp4", "not a video"),
-        (tmp_path, "folder"),
+        (tmp_path, "not a video"),
         ("-", "raw=nv12"),
         (0, "/dev/video0"),
         ("srt://127.0.0.1:9", "without SRT"),

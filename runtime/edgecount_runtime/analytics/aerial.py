@@ -49,12 +49,15 @@ def aerial_stage(
         return _InFlight(scaling, feed, focal_length, height, autopilot)
     if gimbal is not None or gimbal_frame:
         raise EdgecountError("`gimbal` and `gimbal_frame` are for an autopilot; give `mavlink`")
-    subtitles = find_subtitles(Path(feed.name)) if feed.recorded else None
-    try:
-        if subtitles:
-            return _Recorded(scaling, feed, focal_length, height, FlightLog(subtitles))
-    except EdgecountError as error:  # they may be ordinary subtitles
-        log.info("%s", error)
+    flights = {}
+    for path in feed.files:
+        try:
+            if subtitles := find_subtitles(path):
+                flights[path] = FlightLog(subtitles)
+        except EdgecountError as error:  # they may be ordinary subtitles
+            log.info("%s", error)
+    if flights:
+        return _Recorded(scaling, feed, focal_length, height, flights)
     if focal_length or height:
         raise EdgecountError(
             "`focal_length` and `height` need the camera's pose; give `mavlink`, "
@@ -161,10 +164,11 @@ class _InFlight(_Aerial):
 
 @dataclass
 class _Recorded(_Aerial):
-    flight: FlightLog
+    flights: dict[Path, FlightLog]  # by video
 
     def _pose_of(self, frame: Frame) -> tuple[Pose, float | None]:
-        cue = self.flight.at(frame.elapsed)
+        path, began = frame.origin or (self.feed.files[0], 0.0)
+        cue = self.flights[path].at(frame.elapsed - began) if path in self.flights else None
         if cue is None:
             raise NoPose("stale", "the .SRT file gives no position for this part")
         if not (cue.attitude or self.scaling.nadir):

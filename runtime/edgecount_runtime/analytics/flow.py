@@ -73,8 +73,9 @@ class IntervalEnded:
     elapsed: float
 
     def to_record(self) -> Record:
-        figures = self.interval.describe(self.lines, self.classes, self.feed.has_own_time)
+        figures = self.interval.describe(self.lines, self.classes, self.feed.has_no_clock)
         head = {"type": "flow", "source": self.feed.name}
+        figures |= self.feed.clock.to_record() if self.feed.clock else {}
         return head | figures | time_keys(self.time, self.elapsed)
 
 
@@ -96,7 +97,8 @@ class Flow(Stage):
         self._tracker = Tracker(detector.threshold, len(self._classes), self._size)
         long = [index for index, row in enumerate(detector.classes) if row.long]
         self._counter = LineCounter([line.points for line in self._lines], long)
-        self._intervals, self._frame_rate = Intervals(interval, 0), FrameRateCheck()
+        start, phase = (feed.clock.start, feed.clock.utc_offset) if feed.clock else (0, 0)
+        self._intervals, self._frame_rate = Intervals(interval, start, phase), FrameRateCheck()
         self._time = self._elapsed = self._step = 0.0  # of the last frame or gap
         self._counted_at, self._warned_at, self._in_gap = -math.inf, -math.inf, True
         self._sees = False  # whether the time up to the last frame or gap was seen
@@ -146,7 +148,7 @@ class Flow(Stage):
     def finish(self) -> list[Event]:
         self._end_tracks()
         if self._feed.has_own_time:
-            self._intervals.cut(self._elapsed, self._step, self._sees)
+            self._intervals.cut(self._elapsed, self._step, self._sees, self._feed.has_no_clock)
         self._describe(self._intervals.close_all())
         return self._settled()
 
@@ -173,8 +175,8 @@ class Flow(Stage):
         return too_few
 
     def _follow_clock(self, item: Frame | Gap) -> None:
-        offset = 0 if self._feed.has_own_time else item.time - item.elapsed
-        if abs(offset - self._intervals.offset) > _CLOCK_STEP:
+        offset = item.time - item.elapsed
+        if not self._feed.has_own_time and abs(offset - self._intervals.offset) > _CLOCK_STEP:
             self._end_tracks()
             self._describe(self._intervals.close_all())
             self._intervals.offset = offset

@@ -58,24 +58,26 @@ class Intervals:
     Args:
         seconds: The length of each.
         offset: From elapsed seconds to the time at whose multiples of `seconds` they begin.
+        phase: From that time to the local clock's, if they are to begin at its multiples instead.
     """
 
-    def __init__(self, seconds: float, offset: float) -> None:
-        self._seconds, self.offset = seconds, offset
+    def __init__(self, seconds: float, offset: float, phase: float = 0.0) -> None:
+        self._seconds, self.offset, self._phase = seconds, offset, phase
         self._open: deque[Interval] = deque()
         self._number = 0  # of the newest one
 
     def reach(self, elapsed: float, seen_since: float | None) -> None:
         """Time has come this far, and all of it after `seen_since` was seen."""
         now = elapsed + self.offset
-        number = math.floor(now / self._seconds + 1e-9)
+        number = math.floor((now + self._phase) / self._seconds + 1e-9)
         first = self._number + 1 if self._open else number
         edges = (
             [first, number, number + 1]
             if number - first > _MOST_SKIPPED
             else range(first, number + 2)
         )
-        self._open += (Interval(a * self._seconds, b * self._seconds) for a, b in pairwise(edges))
+        times = (edge * self._seconds - self._phase for edge in edges)
+        self._open += (Interval(*ends) for ends in pairwise(times))
         self._number = max(number, first - 1)
         if seen_since is not None:
             for interval in self._open:
@@ -98,14 +100,19 @@ class Intervals:
         closed, self._open = list(self._open), deque()
         return closed
 
-    def cut(self, elapsed: float, step: float, seen: bool) -> None:
-        """End the last one with a recording, whose last frame lasted for `step` seconds."""
+    def cut(self, elapsed: float, step: float, seen: bool, shorten: bool = True) -> None:
+        """A recording ends, whose last frame lasted for `step` seconds.
+
+        The last interval ends with it, or without `shorten` keeps its length and loses coverage.
+        """
         if self._open:
-            last = self._open[-1]
-            last.end = min(last.end, elapsed + step)
-            last.seen += seen * (last.end - elapsed)
-            if last.end - last.start < 1e-6 and last.start and not last.counts:
+            last, now = self._open[-1], elapsed + self.offset
+            end = min(last.end, now + step)
+            last.seen += seen * (end - now)
+            if end - last.start < 1e-6 and last.start and not last.counts:
                 self._open.pop()
+            elif shorten:
+                last.end = end
 
 
 def flow_rows(record: Mapping[str, Any]) -> Iterator[Record]:

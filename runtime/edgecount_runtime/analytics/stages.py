@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from edgecount_runtime.analytics.tracker import Tracks
 from edgecount_runtime.detection.detector import Collector
@@ -76,6 +76,13 @@ class Stage:
     def finish(self) -> Sequence[Event] | None:
         """The source has ended, or the run was told to stop."""
         return None
+
+    def checkpoint(self) -> object:
+        """What it needs to go on from the last frame after a kill, as data that can be pickled."""
+        return None
+
+    def resume(self, saved: Any) -> None:
+        """The run goes on from that `checkpoint`, and the frames since then will come again."""
 
     def close(self) -> None:
         """Let go of files. This is called however the run ends."""

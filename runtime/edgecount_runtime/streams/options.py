@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,6 +11,7 @@ from edgecount_runtime.analytics.bays import DEFAULT_HOLD
 from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
 from edgecount_runtime.analytics.stages import Stage
 from edgecount_runtime.system.options import (
+    FileName,
     NotNegative,
     Options,
     PathName,
@@ -40,11 +42,16 @@ class WatchOptions(Options, frozen=True, kw_only=True):
         heatmaps: A folder to write a picture of each frame to.
         video: An annotated video to write: .mp4, .mkv or .avi. If it exists, the new one is dated.
         point_files: A folder to write each frame's objects to, as labels.
-        overwrite: Let those replace an earlier run's, even if somebody has corrected them.
+        overwrite: Let those and `output` replace an earlier run's, even if somebody has corrected
+            them.
         max_disk: What each of those three outputs may take, such as "500M"; its oldest files then
             go. By default that is 4G for a camera or a pipe, and a recording's are all kept.
         stop: Set it to end the run after the frame in hand, with the last `flow` record.
         source_fps: The frame rate of a recording that has no time stamps, or wrong ones.
+        start: When a recording began, in ISO 8601. By default its tag or its name says.
+        time_zone: Such as "Europe/London", for times that state none. By default this machine's.
+        output: A file to write the records to, as JSON Lines. If a recording's count was killed or
+            stopped, the same call goes on with it, and yields only what the file still lacks.
         interval: The seconds that each `flow` record covers.
         hold: The seconds that a space must look taken or free before it is reported so.
         count_blind: Count frames that are black, covered, garbled or frozen, like any other.
@@ -73,6 +80,9 @@ class WatchOptions(Options, frozen=True, kw_only=True):
     max_disk: int | Text | None = None
     stop: threading.Event | None = None
     source_fps: Positive | None = None
+    start: str | datetime | None = None
+    time_zone: Text | None = None
+    output: FileName | None = None
     interval: _Interval = DEFAULT_INTERVAL
     hold: NotNegative = DEFAULT_HOLD
     count_blind: bool = False

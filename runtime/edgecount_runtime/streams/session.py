@@ -76,6 +76,7 @@ class Session:
         record = count_record(self._counter, self._feed.name, seen.result)
         record |= {"frame": frame.number, **self._times(frame)}
         record |= {"dropped": frame.dropped} | ({"fault": seen.fault} if seen.fault else {})
+        record |= {"file": str(frame.origin.path)} if frame.origin else {}
         return [record | seen.keys, *_records(events)]
 
     def _count(self, frame: Frame) -> FrameResult:
@@ -114,6 +115,7 @@ class Session:
 
     def _times(self, item: Frame | Gap) -> Record:
         keys = time_keys(item.time, item.elapsed)
+        keys |= self._feed.clock.to_record() if self._feed.clock else {}
         return keys | {"recorded": True} if self._feed.has_own_time else keys
 
     def _finish(self) -> Iterator[Record]:

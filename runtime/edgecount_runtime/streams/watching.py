@@ -15,11 +15,12 @@ from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.streams.options import WatchOptions
+from edgecount_runtime.streams.progress import with_progress
 from edgecount_runtime.streams.session import Session
 from edgecount_runtime.system import parse_size
 from edgecount_runtime.system.options import taking
 from edgecount_runtime.telemetry import find_subtitles
-from edgecount_runtime.video import FrameSource, VideoSource, open_feed, read_feed
+from edgecount_runtime.video import FrameSource, Sampler, VideoSource, open_feed, read_feed
 
 
 @taking(WatchOptions)
@@ -34,9 +35,9 @@ def watch(
 
     Args:
         counter: From `load`.
-        source: A video file, a device, an address, "-" for stdin, an iterable of arrays, or a
-            function that connects and returns such an iterable, which is called again whenever
-            that ends.
+        source: A video file, a list or a folder of videos or stills that are one recording, a
+            device, an address, "-" for stdin, an iterable of arrays, or a function that connects
+            and returns such an iterable, which is called again whenever that ends.
         pixel_format: Of the arrays: "rgb", "bgr", "grey", "nv12" or "i420".
     """
     if not isinstance(counter, Counter):
@@ -46,24 +47,33 @@ def watch(
     with counter.budget.charging("video"):
         importlib.import_module("cv2")
         feed = open_feed(
-            source, pixel_format, options.raw, options.timeout, options.source_fps, drawn_on
+            *(source, pixel_format, options.raw, options.timeout, options.source_fps, drawn_on),
+            *(options.start, options.time_zone, options.video),
         )
     live = feed.live and not options.source_fps if options.live is None else options.live
     has_lines = bool(counter.zones and counter.zones.lines)
     _check_times(feed, live, options.fps, has_lines)
 
-    stages = _built_in_stages(counter, feed, options)
+    built_in = _built_in_stages(counter, feed, options)
     camera = (options.focal_length, options.height, options.gimbal, options.gimbal_frame)
     aerial = aerial_stage(counter.scaling, counter.budget, feed, options.mavlink, *camera)
-    stages += [*filter(None, [aerial]), *options.stages]
-    stages += _file_stages(counter, feed, live, options)
+    built_in += filter(None, [aerial])
+    stages = [*built_in, *options.stages, *_file_stages(counter, feed, live, options)]
     from edgecount_runtime.analytics.health import CameraHealth
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
     health = None if options.count_blind else CameraHealth(feed.pixel_format, frozen_after)
     session = Session(counter, feed, stages, health, options.reuse)
     stop = options.stop or threading.Event()
-    return session.records(read_feed(feed, live, options.fps, options.timeout, stop))
+    sampler = Sampler(options.fps)
+    items = read_feed(feed, live, sampler, options.timeout, stop)
+    items = with_progress(feed, items, wants_clock=bool(options.output))
+    if not options.output:
+        return session.records(items)
+    from edgecount_runtime.streams.resuming import RecordFile
+
+    kept = [session, sampler, feed.place, *built_in]
+    return RecordFile(counter, feed, options, kept, stages).records(session.records, items, stop)
 
 
 def _check_times(feed: VideoSource, live: bool, fps: float | None, has_lines: bool) -> None:
@@ -87,14 +97,14 @@ def _built_in_stages(counter: Counter, feed: VideoSource, options: WatchOptions)
     stages: list[Stage] = []
     if zones := counter.zones:
         has_spaces = any(zone.capacity for zone in zones.zones)
-        in_flight = options.mavlink or (feed.recorded and find_subtitles(Path(feed.name)))
+        in_flight = options.mavlink or any(map(find_subtitles, feed.files))
         # A plain zone may be meant as a part of the picture, wherever the camera points.
         if zones.lines or has_spaces or not (in_flight or options.count_blind):
             stages.append(MovementCheck(feed.name, zones.zones))
         if zones.lines:
             stages.append(Flow(counter.detector, zones, feed, options.interval))
         if has_spaces:
-            stages.append(BayDebouncer(options.hold, feed.has_own_time))
+            stages.append(BayDebouncer(options.hold, feed.has_no_clock))
     if options.smooth:
         stages.append(Smoother(options.smooth))
     if options.points:

@@ -88,6 +88,12 @@ def make_folder(folder: Path) -> None:
         raise WriteError(f"{folder} is read-only; write somewhere else")
 
 
+def state_folder() -> Path:
+    """Where this user's runs keep what a later run needs."""
+    home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111
+    return Path(home, "edgecount")
+
+
 def flush(path: Path) -> None:
     """Get a file onto the disk, or a power cut after a rename could leave it empty."""
     with path.open("rb+") as file:

@@ -6,7 +6,7 @@ from edgecount_runtime.system.lazy import lazy_names
 from edgecount_runtime.video.addresses import hide_addresses, is_url, without_secrets
 from edgecount_runtime.video.decoders import DECODER_CODE
 from edgecount_runtime.video.feeds import FrameSource, open_feed, read_feed
-from edgecount_runtime.video.frames import Frame, Gap, VideoSource
+from edgecount_runtime.video.frames import Frame, Gap, Sampler, VideoSource
 from edgecount_runtime.video.raw import parse_raw
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = [
     "Frame",
     "FrameSource",
     "Gap",
+    "Sampler",
     "VideoSource",
     "hide_addresses",
     "is_garbled",

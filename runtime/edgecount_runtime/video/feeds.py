@@ -4,21 +4,36 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
+from itertools import dropwhile, takewhile
 from pathlib import Path
+from typing import TypeVar, cast
 
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.addresses import is_url, without_secrets
-from edgecount_runtime.video.frames import Frame, Gap, Sampler, Size, SourceLost, VideoSource
+from edgecount_runtime.video.clocks import LocalTime
+from edgecount_runtime.video.frames import (
+    Frame,
+    Gap,
+    Sampler,
+    Size,
+    SourceLost,
+    Timed,
+    VideoSource,
+    sampled,
+)
 from edgecount_runtime.video.live import Receiver
 from edgecount_runtime.video.raw import RawFormat, parse_raw, raw_frames
 
 Frames = Iterable[np.ndarray]
-FrameSource = str | os.PathLike[str] | Frames | Callable[[], Frames]
+Name = str | os.PathLike[str]
+FrameSource = Name | Sequence[Name] | Frames | Callable[[], Frames]
+_Item = TypeVar("_Item", bound=Frame | Timed | Gap)
 
 _SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "http", "https", "udp", "tcp")
 
@@ -30,19 +45,32 @@ def open_feed(
     timeout: float,
     source_fps: float | None = None,
     drawn_on: Size | None = None,
+    start: str | datetime | None = None,
+    time_zone: str | None = None,
+    written: Name | None = None,
 ) -> VideoSource:
     """`drawn_on` is the size of the picture that zones were drawn on. Where that has the shape in
-    which a video is stored, its pixels are not made square."""
-    if isinstance(source, str | os.PathLike) and raw:
-        feed = _raw_feed(os.fspath(source), parse_raw(raw))
-    elif isinstance(source, str | os.PathLike):
-        feed = _video_feed(os.fspath(source), timeout, source_fps, drawn_on)
+    which a video is stored, its pixels are not made square. `written` is a video that the run
+    writes, and so is no part of a folder's recording."""
+    local = LocalTime(time_zone, start)
+    names = _names(source)
+    if len(names) > 1 and raw:
+        raise EdgecountError("`raw` frames come from one file or pipe; pipe the files in with cat")
+    if names and raw:
+        feed = _raw_feed(names[0], parse_raw(raw))
+    elif len(names) == 1 and _is_camera(names[0]):
+        feed = _camera_feed(names[0], timeout, drawn_on)
+    elif names:
+        from edgecount_runtime.video.recordings import recording_feed  # it loads OpenCV
+
+        paths = [Path(_existing(name)) for name in names]
+        feed = recording_feed(names[0], paths, local, source_fps, drawn_on, written)
     elif callable(source):
         feed = VideoSource(
             "frames", pixel_format, lambda: _copies(source()), live=True, reconnects=True
         )
     elif hasattr(source, "__iter__") or hasattr(source, "__getitem__"):
-        feed = VideoSource("frames", pixel_format, partial(_copies, source))
+        feed = VideoSource("frames", pixel_format, partial(_copies, cast(Frames, source)))
     else:
         raise EdgecountError(
             f"the source cannot be {type(source).__name__}; give a path such as /dev/video0, "
@@ -50,39 +78,62 @@ def open_feed(
         )
     if source_fps and feed.reconnects:
         raise EdgecountError(f"{feed.name} is a camera, timed by the clock; drop `source_fps`")
-    return replace(feed, rate=source_fps or feed.rate)
+    feed = replace(feed, rate=source_fps or feed.rate, clock=local.given or feed.clock)
+    if local.given and not feed.has_own_time:
+        remedy = "drop it" if feed.reconnects else "give its frame rate too, as `source_fps`"
+        raise EdgecountError(f"`start` is for a recording, and {feed.name} has no times; {remedy}")
+    return feed
 
 
 def read_feed(
-    feed: VideoSource, live: bool, rate: float | None, timeout: float, stop: threading.Event
+    feed: VideoSource, live: bool, sampler: Sampler, timeout: float, stop: threading.Event
 ) -> Generator[Frame | Gap, None, None]:
-    if live:
-        yield from Receiver(feed, timeout, drop=True, rate=rate).items(stop)
-        return
+    """A sampler that has taken frames before goes on after the last of them."""
     items: Iterable[Frame | Gap]
-    if feed.live:
-        items = Receiver(feed, timeout, drop=False).items(stop)
+    if live:
+        items = Receiver(feed, timeout, drop=True, rate=sampler.rate).items(stop)
+    elif feed.recorded:
+        items = sampled(_wanted(feed.recorded(), sampler.last, stop), sampler)
     else:
-        items = feed.recorded(rate) if feed.recorded else _numbered(feed)
-    sampler = Sampler(None if feed.recorded else rate)
+        every = Receiver(feed, timeout, drop=False).items(stop) if feed.live else _numbered(feed)
+        items = _wanted(every, sampler.last, stop)
+        items = (item for item in items if isinstance(item, Gap) or sampler.takes(item.elapsed))
     for item in items:
-        if stop.is_set():
-            return
-        if isinstance(item, Gap) or sampler.takes(item.elapsed):
-            yield item
+        yield item._replace(time=feed.clock.start + item.elapsed) if feed.clock else item
+
+
+def _wanted(items: Iterable[_Item], after: float, stop: threading.Event) -> Iterator[_Item]:
+    until_stopped = takewhile(lambda _: not stop.is_set(), items)
+    return dropwhile(lambda item: item.elapsed <= after, until_stopped)
+
+
+def _names(source: object) -> list[str]:
+    """The paths or the address that a source consists of, if it does."""
+    if isinstance(source, str | os.PathLike):
+        return [os.fspath(source)]
+    if isinstance(source, list | tuple | set) and all(
+        isinstance(each, str | os.PathLike) for each in source
+    ):
+        return [os.fspath(each) for each in source]
+    return []
 
 
 def _raw_feed(source: str, raw: RawFormat) -> VideoSource:
     file = 0 if source == "-" else _existing(source)
     if file == 0 and os.isatty(0):
         raise EdgecountError("nothing is piped in; pipe raw frames into this command")
+    if Path(source).is_dir():
+        raise EdgecountError(f"{source} is a folder, and `raw` frames come from one file or pipe")
     is_pipe = not stat.S_ISREG(os.stat(file).st_mode)  # noqa: PTH116 - it may be a descriptor
     return VideoSource(source, raw.pixel_format, partial(raw_frames, file, raw), live=is_pipe)
 
 
-def _video_feed(
-    source: str, timeout: float, source_fps: float | None, drawn_on: Size | None
-) -> VideoSource:
+def _is_camera(source: str) -> bool:
+    is_device = source.startswith(("/dev/video", "/dev/v4l/"))
+    return source == "-" or is_url(source) or is_device or Path(source).is_char_device()
+
+
+def _camera_feed(source: str, timeout: float, drawn_on: Size | None) -> VideoSource:
     if source == "-":
         raise EdgecountError("frames on stdin need their format; add, say, `raw=nv12:1920x1080`")
     if is_url(source):
@@ -97,29 +148,11 @@ def _video_feed(
         from edgecount_runtime.video.network import Camera  # it loads OpenSSL
 
         connect = Camera(f"{scheme.lower()}://{rest}", timeout, drawn_on).pictures
-    elif source.startswith(("/dev/video", "/dev/v4l/")) or Path(source).is_char_device():
+    else:
         from edgecount_runtime.video.v4l2 import device_pictures
 
         name, connect = source, partial(device_pictures, source, timeout)
-    else:
-        return _file_feed(source, source_fps, drawn_on)
     return VideoSource(name, "bgr", connect, live=True, reconnects=True)
-
-
-def _file_feed(source: str, source_fps: float | None, drawn_on: Size | None) -> VideoSource:
-    from edgecount_runtime.video import files
-
-    path = Path(_existing(source))
-    if not path.is_file():
-        raise EdgecountError(f"{path} is not a video file; for a pipe, give `raw`")
-    try:
-        rate, has_stamps = files.file_timing(path)
-    except files.NotAVideo as error:
-        raise EdgecountError(f"{error}, or for raw frames give `raw=FORMAT:WIDTHxHEIGHT`") from None
-    if not (has_stamps or source_fps):
-        raise EdgecountError(f"{path} has no time stamps; give its frame rate as `source_fps`")
-    read = partial(files.read_video, path, source_fps=source_fps, drawn_on=drawn_on)
-    return VideoSource(source, "bgr", recorded=read, rate=rate)
 
 
 def _existing(source: str) -> str:
@@ -129,8 +162,6 @@ def _existing(source: str) -> str:
             f"{without_secrets(source)}: no such file; "
             "give a video, a device such as /dev/video0, an rtsp:// address, or - for stdin"
         )
-    if Path(source).is_dir():
-        raise EdgecountError(f"{source} is a folder; `edgecount count` takes folders of images")
     return source
 
 
@@ -144,6 +175,8 @@ def _copies(frames: Frames) -> Iterator[np.ndarray]:
             "give a list or a generator of frames, or call count()"
         )
     for frame in frames:
+        if isinstance(frame, str | os.PathLike):
+            raise EdgecountError("a recording's files must come as a list; put list() around them")
         if frame is None:  # what OpenCV's read gives when it fails
             raise SourceLost("the source gave None for a frame")
         yield np.array(frame)

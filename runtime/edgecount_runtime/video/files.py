@@ -5,12 +5,13 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.video.capture import decode, opened, turn_of
-from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size
+from edgecount_runtime.video.capture import decode, opened, stored_size, turn_of
+from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size, Timed, sampled
 from edgecount_runtime.video.packets import Packets
 from edgecount_runtime.video.parts import part_names
 from edgecount_runtime.video.timeline import Timeline
@@ -46,8 +47,15 @@ def read_video(
         drawn_on: If this size has the shape in which the frames are stored, they are left in that
             shape. Otherwise their pixels are made square.
     """
-    sampler, number, missing = Sampler(rate), 0, 0.0
-    timeline = Timeline(1 / (source_fps or file_timing(path)[0] or _USUAL_RATE))
+    return sampled(timed_pictures(path, source_fps, drawn_on), Sampler(rate))
+
+
+def timed_pictures(
+    path: Path, source_fps: float | None = None, drawn_on: Size | None = None
+) -> Generator[Timed | Gap, None, None]:
+    """As `read_video`, but with every picture, and none converted."""
+    number, missing = 0, 0.0
+    timeline = Timeline(1 / (source_fps or file_timing(path).rate or _USUAL_RATE))
 
     def every_picture() -> Generator[Picture, None, None]:
         nonlocal missing
@@ -64,11 +72,10 @@ def read_video(
                 continue
             picture, elapsed = item
             number += picture.lost
-            if sampler.takes(elapsed) and (frame := picture.frame(number, elapsed, time.time())):
-                yield frame
+            yield Timed(picture, number, elapsed, timeline.end)
             number += 1
     if not number:
-        raise EdgecountError(f"{path} holds no frame that can be decoded; save it as H.264")
+        raise NotAVideo(f"{path} holds no frame that can be decoded; save it as H.264")
     if missing:
         end, length = timeline.end, timeline.end + missing
         reason = f"the frames end after {end:.1f} of the file's {length:.1f} s; is it cut off?"
@@ -86,14 +93,24 @@ def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
             log.warning("%s: %s", path, item.reason if isinstance(item, Gap) else "it is damaged")
 
 
-def file_timing(path: Path) -> tuple[float | None, bool]:
-    """The frame rate that a file states, and whether its frames have time stamps."""
+class Timing(NamedTuple):
+    """What a file states."""
+
+    rate: float | None
+    frames: int  # 0 if it does not say
+    size: Size
+    has_stamps: bool
+
+
+def file_timing(path: Path) -> Timing:
     with _opened_file(path, _full_name(path), cv2.CAP_PROP_FORMAT, -1) as capture:
         # An AVI that was never closed has no length either.
         has_length = _stated_frames(capture) > 0
         is_bare = _clock(capture) in _BARE_CLOCKS and not (has_length or _head(path)[:4] == b"RIFF")
         # A single picture needs none.
-        return _stated_rate(capture), not (is_bare and capture.grab() and capture.grab())
+        has_stamps = not (is_bare and capture.grab() and capture.grab())
+        frames = _stated_frames(capture)
+        return Timing(_stated_rate(capture), frames, stored_size(capture), has_stamps)
 
 
 class _File:

@@ -1,24 +1,36 @@
 """What a source yields."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.video.clocks import Clock
 
 Size = tuple[int, int]  # width and height
+
+
+class Origin(NamedTuple):
+    """One of a recording's files."""
+
+    path: Path
+    elapsed: float  # where it begins
 
 
 class Frame(NamedTuple):
     pixels: np.ndarray
     number: int  # among all that the source gave, counted or not
     elapsed: float
-    time: float  # since the epoch, when it arrived
+    time: float  # since the epoch, when it arrived, or by a recording's clock when it was filmed
     dropped: int = 0  # newer frames replaced this many since the last one that was counted
     damaged: bool = False  # it was decoded from a key frame that did not arrive whole
     decoder_memory: int = 0  # bytes that its decoder holds in this process
+    origin: Origin | None = None  # if the recording is several files, or a folder
 
 
 class Gap(NamedTuple):
@@ -52,6 +64,26 @@ class Picture:
         return Frame(pixels, number, elapsed, time, 0, self.damaged, self.decoder_memory)
 
 
+class Timed(NamedTuple):
+    """A picture at its place in a recording."""
+
+    picture: Picture
+    number: int
+    elapsed: float
+    end: float  # when the next one is due
+    origin: Origin | None = None
+
+
+@dataclass
+class Place:
+    """Where the reader of several files is, so that a later run need not read the earlier ones."""
+
+    file: int = 0
+    elapsed: float = 0.0  # where that file begins
+    number: int = 0  # of its first new frame
+    repeated: float = 0.0  # seconds at its start that the file before it showed
+
+
 class SourceLost(EdgecountError):
     """A camera cannot be opened, or has stopped. The message never holds its address."""
 
@@ -62,30 +94,59 @@ class VideoSource:
 
     Attributes:
         connect: Opens it. A source that must be asked for each frame yields None before it asks.
-        recorded: Reads a file that has its own times, at the chosen rate.
+        recorded: Reads a file that has its own times.
+        length: About how many seconds a recording lasts.
+        files: Those of a recording, in their order.
     """
 
     name: str  # safe to print
     pixel_format: str
     connect: Callable[[], Iterable[np.ndarray | Picture | None]] | None = None
-    recorded: Callable[[float | None], Iterable[Frame | Gap]] | None = None
+    recorded: Callable[[], Iterable[Timed | Gap]] | None = None
     live: bool = False
     reconnects: bool = False
     rate: float | None = None  # frames per second, where it is known
+    clock: Clock | None = None
+    length: float | None = None
+    files: tuple[Path, ...] = ()
+    place: Place = field(default_factory=Place)
 
     @property
     def has_own_time(self) -> bool:
         """Whether `elapsed` is a recording's time, and not the clock's."""
         return bool(self.recorded or self.rate)
 
+    @property
+    def has_no_clock(self) -> bool:
+        """Whether it is a recording whose time of day is not known."""
+        return self.has_own_time and not self.clock
 
+
+@dataclass
 class Sampler:
-    """Picks the first frame of each 1 / `rate` seconds, or with no rate every frame."""
+    """Picks the first frame of each 1 / `rate` seconds, or with no rate every frame.
 
-    def __init__(self, rate: float | None) -> None:
-        self._rate, self._slot = rate, -1
+    Whoever takes the frames may change the rate between any two.
+    """
+
+    rate: float | None = None
+    last: float = -math.inf  # the elapsed seconds of the frame that it took last
 
     def takes(self, elapsed: float) -> bool:
-        slot = int(elapsed * self._rate + 1e-6) if self._rate else self._slot + 1
-        taken, self._slot = slot > self._slot, slot
-        return taken
+        rate = self.rate
+        if rate and self.last >= 0 and int(elapsed * rate + 1e-6) <= int(self.last * rate + 1e-6):
+            return False
+        self.last = elapsed
+        return True
+
+
+def sampled(items: Iterable[Timed | Gap], sampler: Sampler) -> Iterator[Frame | Gap]:
+    """Converts only the pictures that the sampler takes."""
+    for item in items:
+        if isinstance(item, Gap):
+            yield item
+        elif sampler.takes(item.elapsed):
+            if frame := item.picture.frame(item.number, item.elapsed, time.time()):
+                yield frame._replace(origin=item.origin)
+            else:
+                yield Gap("a picture cannot be read", item.elapsed, time.time(), until=item.end)

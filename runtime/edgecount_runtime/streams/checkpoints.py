@@ -1,0 +1,113 @@
+"""What a count knew at some frame, kept so that a later run can go on from exactly there.
+
+A checkpoint is a cache, which only the code that wrote it reads, and which lies in the user's own
+state folder. It holds a pickle, and so never travels with the records.
+"""
+
+import hashlib
+import io
+import logging
+import os
+import pickle
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from edgecount_runtime.analytics.stages import Stage
+from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.system.files import state_folder, write_file
+
+log = logging.getLogger(__name__)
+
+_FORMAT_VERSION = 1
+
+
+class Checkpoint(msgspec.Struct, kw_only=True):
+    format_version: int = _FORMAT_VERSION
+    job: str  # a digest of all that decides the records
+    code: str = ""  # and one of the program, whose objects `state` holds
+    length: int = 0  # bytes of records until then
+    tail: bytes = b""  # the last of them
+    elapsed: float = 0.0
+    state: bytes = b""
+    finished: bool = False
+
+
+class RunState:
+    """The objects of a run that remember earlier frames.
+
+    Args:
+        kept: Their attributes are saved, and put back in place.
+        stages: Each saves what it chooses to.
+        shared: Large or unchanging objects that those refer to, which a later run has too.
+    """
+
+    def __init__(
+        self, kept: Sequence[object], stages: Sequence[Stage], shared: Sequence[object]
+    ) -> None:
+        self._kept, self._stages = kept, stages
+        self._known = [each for each in (*kept, *stages, *shared) if each is not None]
+
+    def dump(self) -> bytes:
+        places = {id(each): place for place, each in enumerate(self._known)}
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, value: Any) -> int | None:
+                return places.get(id(value))
+
+        own = [stage.checkpoint() for stage in self._stages]
+        Pickler(data := io.BytesIO()).dump(([vars(each) for each in self._kept], own))
+        return data.getvalue()
+
+    def restore(self, data: bytes) -> None:
+        known = self._known
+
+        class Unpickler(pickle.Unpickler):
+            def persistent_load(self, place: Any) -> object:
+                return known[place]
+
+        attributes, own = Unpickler(io.BytesIO(data)).load()
+        for each, values in zip(self._kept, attributes, strict=True):
+            vars(each).update(values)
+        for stage, saved in zip(self._stages, own, strict=True):
+            stage.resume(saved)
+
+
+class CheckpointFile:
+    """The one that belongs to an output."""
+
+    def __init__(self, output: Path) -> None:
+        name = hashlib.sha256(os.fsencode(output.resolve())).hexdigest()[:32]
+        self._path, self._warned = state_folder() / "checkpoints" / name, False
+
+    def read(self) -> Checkpoint | None:
+        try:
+            if hasattr(os, "getuid") and self._path.stat().st_uid != os.getuid():
+                return None
+            found = msgspec.msgpack.decode(self._path.read_bytes(), type=Checkpoint)
+        except (OSError, msgspec.DecodeError):
+            return None
+        return found if found.format_version == _FORMAT_VERSION else None
+
+    def write(self, checkpoint: Checkpoint) -> None:
+        try:
+            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            write_file(self._path, msgspec.msgpack.encode(checkpoint))
+        except (OSError, EdgecountError) as error:
+            if not self._warned:
+                log.warning(
+                    "this count cannot go on after a kill (%s); "
+                    "set XDG_STATE_HOME to a folder that has room",
+                    one_line(error),
+                )
+            self._warned = True
+
+
+def code_digest() -> str:
+    """It differs after any upgrade."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
