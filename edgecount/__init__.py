@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from edgecount.apps.reports.writing import report as report
     from edgecount.apps.studio.opening import open_studio as open_studio
     from edgecount.apps.surveys.run import survey as survey
+    from edgecount.counting.bay_evaluation import evaluate_bays as evaluate_bays
     from edgecount.counting.evaluation import evaluate as evaluate
     from edgecount.counting.files import count_files as count_files
     from edgecount.demo import run_demo as run_demo
@@ -31,6 +32,7 @@ _HOMES = {
     "calibrate": ("exporting", ()),
     "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),
+    "evaluate_bays": ("counting.bay_evaluation", ()),
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
     "label": ("adapting.labelling", ("torch", "safetensors", "huggingface_hub")),

@@ -56,6 +56,7 @@ class Metadata(msgspec.Struct, kw_only=True):
     peak_threshold: float = 0.3
     unpruned_peak_threshold: float = 0.3
     near_pass: bool = False  # whether its bundle looks for near objects in a smaller copy too
+    reads_bays: bool = False  # whether its bundle gets the bay reader, which knows only vehicles
     object_size: tuple[float, float, float] | None = None  # 5th, 50th, 95th percentile, pixels
     gsd: float | None = None  # metres per pixel of the training images
     provenance: Provenance = Provenance()

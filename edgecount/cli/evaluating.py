@@ -1,5 +1,6 @@
 """`evaluate`, which runs on the device."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +28,13 @@ _CLASS_COLUMNS |= {"precision": ".3f", "recall": ".3f"}
 
 @with_counter_options
 def evaluate(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="A folder of labelled images.")],
+    data: Annotated[
+        Path,
+        typer.Argument(
+            metavar="DATA",
+            help="A folder of labelled images, or images whose --zones have a truth.",
+        ),
+    ],
     options: CounterOptions,
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="By default test, or else val, or else all.")
@@ -49,26 +56,34 @@ def evaluate(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Measure a model's errors against labels: of counts, classes and positions."""
-    from edgecount.counting import evaluation
+    """Measure a model's errors against labels: of counts, classes and positions, or of bays."""
+    from edgecount.counting import bay_evaluation, evaluation
 
     check_one_format(as_json, as_csv)
     if detailed and as_csv:
         raise typer.BadParameter("--detailed does not fit in one row; use --json")
     if per_image:
         check_writable_file(per_image)
-    result = evaluation.evaluate(
-        *(options.load(), data, split, class_list(classes), detailed),
-        match_distance=match_distance,
-        missing_labels=missing_labels,
-    )
+    if options.zones is None:
+        result = evaluation.evaluate(
+            *(options.load(), data, split, class_list(classes), detailed),
+            match_distance=match_distance,
+            missing_labels=missing_labels,
+        )
+    elif split or classes or detailed or match_distance:
+        raise typer.BadParameter("--zones scores bays alone; drop the options that are for labels")
+    else:
+        counter = replace(options, zones=None, zones_size=None).load()
+        result = bay_evaluation.evaluate_bays(counter, data, options.zones, options.drawn_on)
     if per_image:
         write_csv(per_image, tuple(result.per_image[0]), result.per_image)
     if as_json:
         print_json(result.summary)
     elif as_csv:
-        row = _as_row(result.summary)
+        row = result.summary if options.zones else _as_row(result.summary)
         csv_printer(tuple(row))(row)
+    elif options.zones:
+        _print_bays(result.summary)
     else:
         _print_errors(result.summary)
         _print_classes(result.summary["classes"])
@@ -87,9 +102,22 @@ def _as_row(summary: Record) -> Record:
     return row
 
 
-def _print_errors(summary: Record) -> None:
+def _heading(summary: Record) -> str:
     model = f"{printable(summary['model'])} ({summary['backend']} {summary['precision']})"
-    print(f"{model} on {summary['images']} images of split {summary['split']}")
+    return f"{model} on {summary['images']} image{'s' * (summary['images'] != 1)}"
+
+
+def _print_bays(summary: Record) -> None:
+    print(_heading(summary))
+    print(f"right                  {summary['right']} of {summary['bays']} bays", end=" ")
+    print(f"({summary['accuracy']:.1%})")
+    print(f"taken, but called free {summary['called_free']}")
+    print(f"free, but called taken {summary['called_taken']}")
+    print(f"unknown                {summary['unknown']}")
+
+
+def _print_errors(summary: Record) -> None:
+    print(f"{_heading(summary)} of split {summary['split']}")
     print_accuracy(summary)
     if objects := summary["objects"]:
         precision, recall, f1 = (_cell(objects[key]) for key in ("precision", "recall", "f1"))

@@ -189,10 +189,13 @@ class CounterOptions(EngineOptions, _ModelOption):
         ),
     ] = None
 
+    @property
+    def drawn_on(self) -> tuple[int, int] | None:
+        return None if self.zones_size is None else _width_and_height(self.zones_size)
+
     def load(self) -> "Counter":
         check_one_scale(self.scale, self.gsd)
-        size = None if self.zones_size is None else _width_and_height(self.zones_size)
-        given: dict[str, Any] = asdict(self) | {"zones_size": size}
+        given: dict[str, Any] = asdict(self) | {"zones_size": self.drawn_on}
         return load(**given, whole_process=True)
 
 

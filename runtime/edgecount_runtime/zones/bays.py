@@ -6,6 +6,7 @@ and not on the ground, and for those the centre is right. Each image is read in 
 one that puts its vehicles nearer to the middles of the bays is kept.
 
 A bay that no vehicle takes is free, unless one stands before it and would hide a vehicle in it.
+Where the bundle has a bay reader, that has a say in all but the plain cases.
 """
 
 from collections.abc import Iterable, Sequence
@@ -29,6 +30,13 @@ FAINT_SCORE, FAINT_COUNT = 0.5, 0.35
 # as the parked vehicles do above theirs. These too are in units of a bay, or of its height.
 MIDDLE, HIDING_SLACK = 0.6, 0.25
 HIDING_REACH = 2  # of its longer side: how far beyond a bay's box that vehicle's centre may lie
+# A vehicle is plainly in a bay if it lies so near to the middle in both ways, or if its box is so
+# small a share of the bay's. No reader is sure enough to free that bay, or to see through a vehicle
+# that rises so far above the usual.
+PLAIN_DISTANCE, PLAIN_SHARE, TOWERING = 0.6, 0.35, 1.0
+# The reader's log-odds above which a bay is taken, if a vehicle has claimed it and if none has;
+# and those beyond which, either way, it decides one that is hidden.
+CLAIMED_ODDS, UNCLAIMED_ODDS, HIDDEN_ODDS = -1.5, 1.0, 1.5
 _FEWEST_PARKED = 3  # to tell how high they reach, which is otherwise taken to be not at all
 _MOST_SIDES = 8
 
@@ -42,6 +50,7 @@ class Claims(NamedTuple):
     faint: np.ndarray  # whether the vehicle's score is under the model's threshold
     rise: np.ndarray  # how far its box reaches above the bay's, in heights of the bay
     covers: np.ndarray  # whether its box covers the bay's middle
+    plain: np.ndarray  # whether it is plainly in the bay
 
 
 class Bays:
@@ -63,6 +72,7 @@ class Bays:
         sides = np.array([bay[3] for bay in measured]).reshape(-1, _MOST_SIDES, 2)
         self._across, self._down = sides.T.copy()  # sides × bays, which reduces fastest
         self._top, self._height = low[:, 1], (high - low)[:, 1]
+        self._area = (high - low).prod(axis=1)
         self._middle = np.hstack(
             [self._centre + MIDDLE * (end - self._centre) for end in (low, high)]
         )
@@ -93,16 +103,22 @@ class Bays:
         vehicle, bay = np.concatenate([vehicle, covering]), np.concatenate([bay, covered])
         distance = np.hstack([distance, np.full((2, len(covered)), np.inf)])
         rise = (self._top[bay] - boxes[vehicle, 1]) / self._height[bay]
-        return Claims(vehicle, bay, distance, faint[vehicle], rise, covers)
+        small = objects.size[vehicle].prod(axis=1) < PLAIN_SHARE * self._area[bay]
+        plain = small | (distance.max(axis=0) < PLAIN_DISTANCE)
+        return Claims(vehicle, bay, distance, faint[vehicle], rise, covers, plain)
 
     def assign(
-        self, groups: Iterable[Claims], counts: np.ndarray | None = None
+        self,
+        groups: Iterable[Claims],
+        counts: np.ndarray | None = None,
+        odds: np.ndarray | None = None,
     ) -> dict[int, bool | None]:
         """Whether each bay is occupied, by its zone's number. None for one that is hidden.
 
         Groups hold different vehicles. `counts` are those of all zones, to bear out faint claims.
+        `odds` are the reader's for each bay, or NaN.
         """
-        states = np.full(len(self.numbers), False, object)
+        taken, hidden, plain, towered = np.zeros((4, len(self.numbers)), bool)
         if groups := [claims for claims in groups if len(claims.bay)]:
             apart = (c._replace(vehicle=c.vehicle * len(groups) + n) for n, c in enumerate(groups))
             claims = Claims(*map(np.hstack, zip(*apart, strict=True)))
@@ -112,8 +128,15 @@ class Bays:
             readings = [(way, _nearest_first(claims._replace(distance=way))) for way in ways]
             _, granted = max(readings, key=lambda read: (REACH - read[0][read[1]]).sum())
             usual = np.median(claims.rise[granted]) if len(granted) >= _FEWEST_PARKED else 0
-            states[bay[claims.covers & (claims.rise >= usual - HIDING_SLACK)]] = None
-            states[bay[granted]] = True
+            hidden[bay[claims.covers & (claims.rise >= usual - HIDING_SLACK)]] = True
+            towered[bay[claims.covers & (claims.rise >= usual + TOWERING)]] = True
+            taken[bay[granted]], plain[bay[granted]] = True, claims.plain[granted]
+            hidden &= ~taken
+        if odds is not None:
+            hidden &= towered | ~(abs(odds) > HIDDEN_ODDS)
+            read = odds > np.where(taken, CLAIMED_ODDS, UNCLAIMED_ODDS)
+            taken = np.where(plain | np.isnan(odds), taken, read)
+        states = np.where(hidden, np.array(None), taken)
         return dict(zip(self.numbers, states.tolist(), strict=True))
 
     def _within_reach(self, xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

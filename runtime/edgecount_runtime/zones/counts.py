@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from edgecount_runtime.bundle.manifest import Bundle
 from edgecount_runtime.detection.detector import Collector, Detector, Geometry, TileResult
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.geometry.tiling import Box, Tile
 from edgecount_runtime.system.memory import MIB
+from edgecount_runtime.zones.bay_reader import BayReader, Patches
 from edgecount_runtime.zones.bays import FAINT_SCORE, Bays, Claims
 from edgecount_runtime.zones.raster import ZoneRaster
 from edgecount_runtime.zones.reports import Report, report_zone
@@ -131,8 +133,17 @@ class ZoneCounter(Collector):
     It serves every image that shares a raster, so a camera's zones are drawn only once.
     """
 
-    def __init__(self, raster: ZoneRaster, detector: Detector, min_score: float | None) -> None:
-        """Objects under `min_score` are handed on, but where objects are the count, not counted."""
+    def __init__(
+        self,
+        raster: ZoneRaster,
+        detector: Detector,
+        min_score: float | None,
+        bundle: Bundle | None = None,
+    ) -> None:
+        """Objects under `min_score` are handed on, but where objects are the count, not counted.
+
+        If `bundle` has a bay reader, that is asked too.
+        """
         self.raster, self.min_score = raster, min_score
         self._stride, self._margin = detector.stride, detector.reach
         self._names = [row.name for row in detector.classes if detector.names_classes]
@@ -147,6 +158,11 @@ class ZoneCounter(Collector):
         area, crossings = _area(raster.extent()), raster.edges.rows_crossed(raster.image.bottom)
         cells = (area + sum(map(_area, raster.boxes.values()))) / detector.stride**2
         self.memory = min(20 * crossings + 12 * cells, _MOST_REMEMBERED)
+        self._patches: Patches | None = None
+        if bundle and bundle.manifest.bay_reader and self._bays.numbers:
+            reader = BayReader(bundle.checked_file(*min(bundle.manifest.bay_reader.items())))
+            self._patches = Patches(reader, [raster.zones[n] for n in self._bays.numbers])
+            self.memory += self._patches.memory
         # A mask's zones are drawn pixel by pixel first.
         drawing = _BYTES_PER_CROSSING * crossings + _BYTES_PER_CELL * cells
         self.bytes_per_pixel = 4 if not crossings else min(drawing / area, 64)
@@ -158,6 +174,8 @@ class ZoneCounter(Collector):
         )  # by class
         self._area, self._transparent = np.zeros((2, zones))  # in cells
         self._claims: list[Claims] = []
+        if self._patches:
+            self._patches.start()
 
     def extent(self) -> Box:
         return self._extent
@@ -165,6 +183,10 @@ class ZoneCounter(Collector):
     def accepts(self, tile: Tile) -> bool:
         reach = self._reach(tile.core_box)
         return tile.core_box in self._covers or self._bays.near(reach) or self.raster.touches(reach)
+
+    def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
+        if self._patches:
+            self._patches.add(tile, pixels)
 
     def add(self, core: TileResult) -> TileResult:
         cover = self._cover(core.tile.core_box)
@@ -197,7 +219,8 @@ class ZoneCounter(Collector):
         outside = self._outside
         blank = self._transparent / np.maximum(self._area, 1e-9)
         hidden = np.maximum(outside, (outside + (1 - outside) * blank).clip(max=0.999))
-        states = self._bays.assign(self._claims, counts)
+        odds = self._patches.log_odds() if self._patches else None
+        states = self._bays.assign(self._claims, counts, odds)
         hidden[blank > 1 - 1e-6] = 1
         hidden[[number for number, state in states.items() if state is None]] = 1
         passing = (parts * ~self._parks).sum(axis=0).tolist()

@@ -68,7 +68,8 @@ def lower_keys(mapping: Any) -> dict[str, Any]:
 
 def named_zone(shape: Shape, properties: dict[str, Any], default_name: str) -> Zone:
     name = _text(properties.get("name")) or default_name
-    return Zone(name, shape, _capacity(properties.get("capacity")), _classes(properties))
+    capacity, truth = _capacity(properties.get("capacity")), _text(properties.get("truth"))
+    return Zone(name, shape, capacity, _classes(properties), truth)
 
 
 def check_names(items: Sequence[Zone | Line], kind: str, remedy: str) -> None:

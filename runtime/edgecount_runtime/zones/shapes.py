@@ -71,6 +71,7 @@ class Zone:
     shape: Shape
     capacity: float | None = None
     classes: tuple[str, ...] | None = None  # the only ones that it counts
+    truth: str = ""  # a bay's real state in one image, for `evaluate`
 
 
 @dataclass(frozen=True, eq=False)
