@@ -30,3 +30,7 @@ def test_damaged_files(tmp_path, target):
             except EdgecountError as error:
                 assert "\n" not in str(error)
                 assert target not in ("images", "manifests") or path.name in str(error)
+
+
+def test_a_name_cannot_break_an_error_into_lines():
+    assert str(EdgecountError("no café\nor \x1b[2J")) == r"no café\nor \x1b[2J"

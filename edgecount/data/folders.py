@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal
 from pathlib import Path
 
 from edgecount_runtime.errors import EdgecountError
@@ -103,10 +104,10 @@ def notes_about(root: Path, folder: Path, name: str) -> list[Path]:
     return list(filter(os.path.isfile, paths))
 
 
-def natural_order(path: Path) -> list[str | int]:
+def natural_order(path: Path) -> list[str | Decimal]:
     """Sorts frame 9 before frame 10, so that neighbouring frames stay neighbours."""
     parts = re.split(r"(\d+)", path.as_posix())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+    return [Decimal(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def images_in(folder: Path) -> dict[str, Path]:

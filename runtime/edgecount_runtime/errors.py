@@ -1,11 +1,18 @@
 """The errors that a user can act on, and imports that name their extra."""
 
 import importlib
+import re
 from types import ModuleType
+
+_CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 
 
 class EdgecountError(Exception):
     """Bad input or a failed run. The message is one line: the cause, then the remedy."""
+
+    def __str__(self) -> str:
+        """A name out of a user's file may hold line breaks, or a terminal's escapes."""
+        return re.sub(_CONTROLS, lambda found: ascii(found[0])[1:-1], super().__str__())
 
 
 class ImageError(EdgecountError):
