@@ -53,6 +53,7 @@ class _Peer:
             columns[name] = columns[name].reshape(-1, 2)
         ids = np.array(list(self._tracks), int)
         unused = {"variance": np.zeros((len(ids), 3)), "arriving": np.zeros(len(ids), bool)}
+        unused["box"] = np.full((len(ids), 4), np.nan)
         return Tracks(id=ids, course=columns["velocity"], **unused, **columns)
 
 

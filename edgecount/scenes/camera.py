@@ -12,15 +12,22 @@ class Camera:
     """Looks at the origin, where a car is `car_length` pixels long.
 
     `tilt` is in radians from straight down. `distance` is in image sides: the smaller it is, the
-    more things lean away from the middle of the image.
+    more things lean away from the middle of the image. It is at least `nearest` metres away.
     """
 
     def __init__(
-        self, width: int, height: int, car_length: float, yaw: float, tilt: float, distance: float
+        self,
+        width: int,
+        height: int,
+        car_length: float,
+        yaw: float,
+        tilt: float,
+        distance: float,
+        nearest: float = _NEAREST,
     ) -> None:
         self.width, self.height, self.tilt = width, height, tilt
         self.pixels_per_metre = car_length / CAR_METRES
-        self._focal = max(distance * max(width, height), _NEAREST * self.pixels_per_metre)
+        self._focal = max(distance * max(width, height), nearest * self.pixels_per_metre)
         self._middle = np.array([width / 2, height / 2])
         right = np.array([np.cos(yaw), np.sin(yaw), 0])
         forward = np.array([-np.sin(yaw) * np.sin(tilt), np.cos(yaw) * np.sin(tilt), -np.cos(tilt)])
@@ -34,6 +41,10 @@ class Camera:
         """…×3 world points as …×2 pixels."""
         pixels = cv2.perspectiveTransform(points.reshape(1, -1, 3), self._matrix)
         return pixels.reshape(*points.shape[:-1], 2)
+
+    def depths(self, points: np.ndarray) -> np.ndarray:
+        """The metres by which …×3 points lie before the camera."""
+        return (points - self.position) @ self._axes[:, 2]
 
     def sees(self, x: float, y: float, radius: float) -> bool:
         """Whether something within `radius` metres of a ground point may be in the image."""

@@ -7,6 +7,7 @@ errs in the ways that a network does.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -20,26 +21,29 @@ from edgecount_runtime import Objects
 
 THRESHOLD = 0.35  # from which the simulated detector's scores are strong
 
-_LANES = (-5.4, -1.8, 1.8, 5.4)  # metres; those below zero run towards +x
-_STOP_LINE = 10.0  # metres past the middle, so that queues stand on a line across the middle
 _CYCLE, _RED = 40.0, 14.0  # seconds
 _TICK = 0.04
+_LONGEST_VIEW = 100.0  # metres from the middle
 
 
 @dataclass
-class _Vehicle:
+class Vehicle:
     number: int
     class_id: int
     shape: Solid
     length: float
-    lane: float
+    lane: Any
     along: float  # metres from the middle, in its own direction
     speed: float
     wish: float  # the speed that its driver would like
 
-    def placed(self) -> Solid:
+    def pose(self) -> tuple[float, float, float]:
+        """Its x, y and heading."""
         way = -np.sign(self.lane)
-        return self.shape.placed(way * self.along, self.lane, np.pi * (way < 0))
+        return way * self.along, self.lane, np.pi * (way < 0)
+
+    def wished(self) -> float:
+        return self.wish
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,7 @@ class Moment:
     numbers: np.ndarray  # of the vehicles
     objects: Objects  # their true boxes and classes
     solids: list[Solid]
+    speeds: np.ndarray  # in metres a second
 
 
 class Road:
@@ -62,10 +67,15 @@ class Road:
         yaw: In radians. At 0 the road runs from left to right.
         tilt: Of the camera, in radians from straight down.
         speed: Of free traffic, in metres a second.
+        low: Whether the camera is as near as a usual lens puts it, as on a pole, and not far off.
 
     Attributes:
         line: The two ends of a line across the road, in pixels.
     """
+
+    _LANES: tuple[Any, ...] = (-5.4, -1.8, 1.8, 5.4)  # metres; those below zero run towards +x
+    _STOP_LINE = 10.0  # metres past the middle, so that queues stand on a line across the middle
+    _ARRIVALS = 0.4  # a second, in each lane that has room
 
     def __init__(
         self,
@@ -75,14 +85,20 @@ class Road:
         yaw: float = 0,
         tilt: float = 0,
         speed: float = 12,
+        low: bool = False,
     ) -> None:
         self._rng, self._speed, self._numbers = np.random.default_rng(seed), speed, count()
-        self.size, self._camera = size, Camera(*size, car_length, yaw, tilt, distance=1)
-        self._reach = float(np.abs(self._camera.ground_bounds()).max()) + 15
-        self.line = self._camera.project(np.array([[0.0, -11, 0], [0, 11, 0]]))
-        self._lanes: dict[float, list[_Vehicle]] = {lane: [] for lane in _LANES}
+        view = (*size, car_length, yaw, tilt, 1)
+        self.size, self._camera = size, Camera(*view, nearest=0) if low else Camera(*view)
+        self._reach = min(float(np.abs(self._camera.ground_bounds()).max()), _LONGEST_VIEW) + 15
+        self.line = self.pixels(np.array([[0.0, -11], [0, 11]]))
+        self._lanes: dict[Any, list[Vehicle]] = {lane: [] for lane in self._LANES}
         self._ground: np.ndarray | None = None
         self._time = -10.0  # so that the road is busy at the start
+
+    def pixels(self, ground: np.ndarray) -> np.ndarray:
+        """From N×2 metres on the road."""
+        return self._camera.project(np.column_stack([ground, np.zeros(len(ground))]))
 
     def moments(self, seconds: float, rate: float, dropped: float = 0) -> Iterator[Moment]:
         """`rate` a second, less the share that is `dropped`, in runs of up to three."""
@@ -120,6 +136,22 @@ class Road:
         return painter.paint_things(rng, ground, self._camera, things, light)
 
     def _draw_ground(self) -> np.ndarray:
+        marks = [Mark(self._in_front(faces), colour) for faces, colour in self._marks()]
+        grass = np.tile(np.array([88, 112, 66], np.uint8), (self.size[1], self.size[0], 1))
+        ground = painter.paint_marks(grass, self._camera, marks)
+        return weathered(np.random.default_rng(0), ground, 0.4)
+
+    def _in_front(self, shapes: np.ndarray) -> np.ndarray:
+        """N×4×3 strips, each shortened along its length until none of it is behind the camera."""
+        shapes = shapes[(self._camera.depths(shapes) > 3).sum(axis=1) >= 2]
+        sides = [shapes[:, order] - shapes for order in ([1, 0, 3, 2], [3, 2, 1, 0])]
+        lengths = [np.linalg.norm(side, axis=2, keepdims=True) for side in sides]
+        along = np.where(lengths[0] > lengths[1], *sides)
+        depths = self._camera.depths(shapes)
+        gain = np.maximum(self._camera.depths(shapes + along) - depths, 1e-9)
+        return shapes + along * ((3 - depths) / gain).clip(0, 1)[..., None]
+
+    def _marks(self) -> list[Mark]:
         reach = self._reach
         dashes = [
             rectangle(x, y - 0.07, x + 2, y + 0.07)
@@ -127,48 +159,50 @@ class Road:
             for y in (-3.6, 3.6)
         ]
         edges = [rectangle(-reach, y - 0.07, reach, y + 0.07) for y in (-7.2, 0, 7.2)]
-        marks = [
+        return [
             Mark(rectangle(-reach, -9.5, reach, 9.5)[None], np.array([165.0, 160, 152])),
             Mark(rectangle(-reach, -7.5, reach, 7.5)[None], np.array([96.0, 97, 101])),
             Mark(np.array(dashes + edges), np.full(3, 215.0)),
         ]
-        grass = np.tile(np.array([88, 112, 66], np.uint8), (self.size[1], self.size[0], 1))
-        ground = painter.paint_marks(grass, self._camera, marks)
-        return weathered(np.random.default_rng(0), ground, 0.4)
+
+    def _is_red(self, lane: Any) -> bool:
+        return self._time % _CYCLE > _CYCLE - _RED
 
     def _drive(self, seconds: float) -> None:
         """The intelligent driver model: Treiber, Hennecke and Helbing, 2000."""
         self._time += seconds
-        red = self._time % _CYCLE > _CYCLE - _RED
         for lane, queue in self._lanes.items():
-            rear, speed_ahead = np.inf, 0.0
+            rear, speed_ahead, red, stop = np.inf, 0.0, self._is_red(lane), self._STOP_LINE
             for car in queue:
                 front = car.along + car.length / 2
-                if red and rear > _STOP_LINE and _STOP_LINE - front > car.speed**2 / 10:
-                    rear, speed_ahead = _STOP_LINE, 0.0
+                if red and rear > stop and stop - front > car.speed**2 / 10:
+                    rear, speed_ahead = stop, 0.0
                 wanted = 1.5 + max(car.speed * (1.0 + (car.speed - speed_ahead) / 4.5), 0)
-                push = 1 - (car.speed / car.wish) ** 4 - (wanted / max(rear - front, 0.1)) ** 2
+                push = 1 - (car.speed / car.wished()) ** 4 - (wanted / max(rear - front, 0.1)) ** 2
                 car.speed = max(car.speed + max(2 * push, -8) * seconds, 0)
                 car.along += car.speed * seconds
                 rear, speed_ahead = car.along - car.length / 2, car.speed
-            if rear + self._reach > 8 + 1.5 * self._speed and self._rng.random() < 0.4 * seconds:
+            has_room = rear + self._reach > 8 + 1.5 * self._speed
+            if has_room and self._rng.random() < self._ARRIVALS * seconds:
                 queue.append(self._arrival(lane))
             if queue and queue[0].along > self._reach:
                 queue.pop(0)
 
-    def _arrival(self, lane: float) -> _Vehicle:
+    def _arrival(self, lane: Any) -> Vehicle:
         class_id = int(self._rng.choice(3, p=(0.85, 0.1, 0.05)))
         shape = vehicle(self._rng, (CLASSES[class_id],) if class_id else CARS)
         length, wish = np.ptp(shape.outline[:, 0]), self._speed * self._rng.uniform(0.8, 1.2)
         number = next(self._numbers)
-        return _Vehicle(number, class_id, shape, length, lane, -self._reach, wish, wish)
+        return Vehicle(number, class_id, shape, length, lane, -self._reach, wish, wish)
 
     def _moment(self, time: float) -> Moment:
         cars = [
-            (car, car.placed())
+            (car, car.shape.placed(x, y, heading))
             for queue in self._lanes.values()
             for car in queue
-            if self._camera.sees(-np.sign(car.lane) * car.along, car.lane, car.length)
+            for x, y, heading in [car.pose()]
+            if self._camera.sees(x, y, car.length)
+            and self._camera.depths(np.array([x, y, 0])) > car.length / 2 + 3
         ]
         eye = self._camera.position
         cars.sort(key=lambda pair: -float(np.hypot(*(pair[1].outline.mean(axis=0) - eye)[:2])))
@@ -177,7 +211,8 @@ class Road:
         high = np.reshape([outline.max(axis=0) for outline in outlines], (-1, 2))
         objects = Objects.of((low + high) / 2, high - low, [car.class_id for car, _ in cars])
         numbers = np.array([car.number for car, _ in cars], int)
-        return Moment(time, numbers, objects, [solid for _, solid in cars])
+        speeds = np.array([car.speed for car, _ in cars])
+        return Moment(time, numbers, objects, [solid for _, solid in cars], speeds)
 
 
 class SimulatedDetector:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.analytics.crossings import LONGEST_WAIT, Crossing, LineCounter
+from edgecount_runtime.analytics.speeds import Paths
 from edgecount_runtime.analytics.tracker import Tracker, Tracks
 from edgecount_runtime.system.lazy import lazy_names
 
@@ -11,4 +12,4 @@ if TYPE_CHECKING:
 
 __getattr__ = lazy_names(__name__, {"blankness": "health"})
 
-__all__ = ["LONGEST_WAIT", "Crossing", "LineCounter", "Tracker", "Tracks", "blankness"]
+__all__ = ["LONGEST_WAIT", "Crossing", "LineCounter", "Paths", "Tracker", "Tracks", "blankness"]

@@ -33,6 +33,7 @@ class Crossing:
     class_id: int
     frame: int
     time: float
+    speed: float | None = None  # in km/h, once somebody has measured it
 
 
 @dataclass
@@ -54,14 +55,26 @@ class LineCounter:
     Args:
         lines: Each a K×2 array of corners in pixels. Forward is towards (−Δy, Δx).
         long_classes: The classes whose objects may be long enough to be seen as two.
+        counted: Classes × lines: whether each line counts each class. By default all do.
 
     Attributes:
         totals: Lines × 2 crossings so far, forward and backward, those still waiting included.
+            A line that counts only some classes must wait for the class, and so lags.
     """
 
-    def __init__(self, lines: Sequence[np.ndarray], long_classes: Collection[int] = ()) -> None:
+    def __init__(
+        self,
+        lines: Sequence[np.ndarray],
+        long_classes: Collection[int] = (),
+        counted: np.ndarray | None = None,
+    ) -> None:
         self.totals = np.zeros((len(lines), 2), int)
         self._long_classes = long_classes
+        self._filters = {
+            line: classes
+            for line, classes in enumerate([] if counted is None else counted.T)
+            if not classes.all()
+        }
         self._ids = np.zeros(0, int)
         self._paths = np.zeros((0, 2, 2))  # each track's origin, and where it was last detected
         self._passages: dict[tuple[int, int], _Passage] = {}  # by track and line
@@ -71,8 +84,8 @@ class LineCounter:
     def move_lines(self, lines: Sequence[np.ndarray]) -> None:
         """Put the same lines somewhere else, as on a frame of another size."""
         self._lines = [np.asarray(line, float) for line in lines]
-        self._starts = np.concatenate([line[:-1] for line in self._lines])
-        self._ends = np.concatenate([line[1:] for line in self._lines])
+        self._starts = np.concatenate([np.zeros((0, 2)), *(line[:-1] for line in self._lines)])
+        self._ends = np.concatenate([np.zeros((0, 2)), *(line[1:] for line in self._lines)])
         self._boxes = _bounds(self._starts, self._ends)
         self._owners = np.repeat(np.arange(len(lines)), [len(line) - 1 for line in lines])
 
@@ -81,6 +94,12 @@ class LineCounter:
         """The time of the earliest crossing that may yet be reported, or infinity."""
         open_times = [passage.time for passage in self._passages.values() if passage.steps]
         return min(open_times + [crossing.time for crossing in self._waiting], default=np.inf)
+
+    @property
+    def pending(self) -> set[tuple[int, int]]:
+        """The track and frame of each crossing that may yet be reported."""
+        steps = {(track, each.frame) for (track, _), each in self._passages.items() if each.steps}
+        return steps | {(crossing.track, crossing.frame) for crossing in self._waiting}
 
     def near(self, tracks: Tracks, sizes: float) -> Tracks:
         """The tracks within so many sizes of the box around any segment."""
@@ -109,7 +128,7 @@ class LineCounter:
                 crossing.class_id = int(tracks.votes[rows[crossing.track]].argmax())
             (waiting if alive and time - crossing.time < LONGEST_WAIT else settled).append(crossing)
         self._waiting = waiting
-        return settled
+        return self._filtered(settled)
 
     def finish(self) -> list[Crossing]:
         """End every track, as at a gap or the end of the stream, and return what was left."""
@@ -117,7 +136,16 @@ class LineCounter:
             self._end(track, line)
         self._ids, self._paths = self._ids[:0], self._paths[:0]
         settled, self._waiting = self._waiting, []
-        return settled
+        return self._filtered(settled)
+
+    def _filtered(self, settled: list[Crossing]) -> list[Crossing]:
+        kept = []
+        for crossing in settled:
+            classes = self._filters.get(crossing.line)
+            if classes is None or classes[crossing.class_id]:
+                self.totals[crossing.line, int(crossing.direction < 0)] += classes is not None
+                kept.append(crossing)
+        return kept
 
     def _add_steps(self, tracks: Tracks, frame: int, time: float) -> None:
         """A hidden track stays where it was last detected, and makes one long step later.
@@ -188,7 +216,7 @@ class LineCounter:
         direction = 1 if passage.steps > 0 else -1
         passage.steps, passage.leaving = 0, False
         passage.counted, passage.counted_time = direction, passage.time
-        self.totals[line, int(direction < 0)] += 1
+        self.totals[line, int(direction < 0)] += line not in self._filters
         self._waiting.append(
             Crossing(line, direction, track, passage.class_id, passage.frame, passage.time)
         )

@@ -32,6 +32,8 @@ class MovementCheck(Stage):
     most of them are found elsewhere, or when a view that it has kept is no longer found at all.
     """
 
+    every_frame = False
+
     def __init__(self, name: str, zones: Sequence[Zone]) -> None:
         self._name, self._zones = name, zones
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)

@@ -49,6 +49,7 @@ class Tracks:
     velocity: np.ndarray  # N×2, in pixels a second
     course: np.ndarray  # N×2: its velocity of late
     size: np.ndarray  # N×2 widths and heights
+    box: np.ndarray  # N×4: this frame's detection, from the left and top, or NaN if it has none
     variance: np.ndarray  # N×3: of the position, of position with speed, and of the speed
     origin: np.ndarray  # N×2: where it was first seen, or the place beyond the edge it came from
     arriving: np.ndarray  # whether it may yet turn out to have come in over the edge
@@ -148,6 +149,7 @@ class Tracker:
     def _predict(self, step: float) -> None:
         tracks, added = self._tracks, _ACCELERATION * step
         tracks.xy += tracks.velocity * step
+        tracks.box[:] = np.nan
         position, both, speed = tracks.variance.T
         position += 2 * step * both + step**2 * (speed + added / 3)
         both += step * (speed + added / 2)
@@ -189,7 +191,7 @@ class Tracker:
         variance = (position * (1 - gain), both * (1 - gain), speed - speed_gain * both)
         tracks.variance[rows] = np.transpose(variance)
         tracks.size[rows] += _SIZE_GAIN * (found.size - tracks.size[rows])
-        tracks.seen[rows] = self._time
+        tracks.box[rows], tracks.seen[rows] = found.xyxy, self._time
         tracks.hits[rows] += 1
         tracks.votes[rows, found.class_id] += found.score
 
@@ -242,6 +244,7 @@ class Tracker:
             velocity=np.zeros((count, 2)),
             course=np.zeros((count, 2)),
             size=objects.size.astype(float),
+            box=objects.xyxy.astype(float),
             variance=np.tile([_POSITION_NOISE, 0.0, _FIRST_SPEED], (count, 1)),
             origin=objects.xy.astype(float),
             arriving=np.zeros(count, bool),
