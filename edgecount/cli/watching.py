@@ -81,7 +81,7 @@ def watch(
     ] = None,
     fps: Annotated[float | None, _number("N", "Count at most this many frames a second.")] = None,
     every_frame: Annotated[
-        bool, typer.Option("--every-frame", help="Make a pipe wait, and drop none of its frames.")
+        bool, typer.Option("--every-frame", help="Count all of every frame, and make a pipe wait.")
     ] = False,
     smooth: Annotated[float | None, _number("SECONDS", "Average counts over this time.")] = None,
     timeout: Annotated[
@@ -178,7 +178,7 @@ def watch(
         typer.Option(help="What the gimbal's angles are measured from, if it says so wrongly."),
     ] = None,
     reuse: Annotated[
-        bool, typer.Option("--reuse", help="For a fixed camera: recompute only what has changed.")
+        bool, typer.Option("--reuse", help="Skip still frames even with --every-frame or --video.")
     ] = False,
     cameras: Annotated[
         Path | None,
@@ -202,6 +202,7 @@ def watch(
     settings: dict[str, Any] = {"raw": raw, "live": False if every_frame else None, "fps": fps}
     settings |= {"smooth": smooth, "timeout": timeout, "source_fps": source_fps, "stop": stop}
     settings |= {"interval": interval, "hold": hold, "reuse": reuse, "focal_length": focal_length}
+    settings |= {"every_frame": every_frame}
     settings |= {"count_blind": count_blind, "frozen_after": frozen_after}
     settings |= {"height": height, "gimbal": gimbal, "gimbal_frame": gimbal_frame}
     _stop_on("SIGTERM", stop)

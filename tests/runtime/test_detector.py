@@ -42,7 +42,7 @@ class Blobs:
 def within(squares):
     """Makes a counter of `Blobs`, for zones that are given as GeoJSON features."""
     loaded = load(squares, "onnxruntime")
-    loaded.model.detector = lambda front=None: Blobs()
+    loaded.model.detector = Blobs
     return lambda *zones: Counter(loaded.model, loaded.budget, CountOptions().within(list(zones)))
 
 

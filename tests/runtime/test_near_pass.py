@@ -88,7 +88,7 @@ def test_a_view_from_above_and_a_map_have_no_near_pass(near, plain, width, gsd):
 @pytest.mark.parametrize("reuse", [False, True])
 def test_a_stream_reshapes_no_engine_and_reuses_both_passes(near, reuse, monkeypatch):
     reshape, infer = spy(monkeypatch, "_reshape"), spy(monkeypatch, "_infer")
-    records = watch(load(near, "onnxruntime"), [scene()] * 4, source_fps=10, reuse=reuse)
+    records = watch(load(near, "onnxruntime"), [scene()] * 4, source_fps=10, every_frame=not reuse)
     assert [record["count"] for record in records if "count" in record] == [3] * 4
     assert (reshape.call_count, infer.call_count) == (2, 2 if reuse else 8)
 
@@ -102,7 +102,7 @@ def test_timing_reshapes_no_engine_either(near, monkeypatch):
 def test_a_near_object_is_tracked(near):
     line = {"geometry": {"type": "LineString", "coordinates": [[200, 20], [200, 260]]}}
     frames = [scene(shift) for shift in range(-64, 112, 16)]
-    records = watch(load(near, "onnxruntime", zones=[line]), frames, source_fps=10, reuse=True)
+    records = watch(load(near, "onnxruntime", zones=[line]), frames, source_fps=10)
     assert [record["class"] for record in records if record["type"] == "crossing"] == ["red"]
 
 

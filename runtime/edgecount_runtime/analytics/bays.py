@@ -1,13 +1,15 @@
 """Spaces over time: one is taken or freed only when the change has lasted."""
 
+import math
 from dataclasses import dataclass, replace
 
-from edgecount_runtime.analytics.stages import CAMERA_MOVED, FrameResult, Stage
+from edgecount_runtime.analytics.stages import CAMERA_MOVED, FrameResult, Request, Stage
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.system.times import iso_time
 from edgecount_runtime.video import Frame, Gap
 
 DEFAULT_HOLD = 5.0
+_FRAMES_PER_HOLD, _LEAST_RATE = 5, 1.0  # the latter in frames a second
 
 
 @dataclass
@@ -29,10 +31,16 @@ class BayDebouncer(Stage):
         own_time: Whether `since` is a recording's own time in seconds, and not the clock's.
     """
 
+    every_frame = False
+
     def __init__(self, hold: float, own_time: bool) -> None:
         self._hold, self._own_time = hold, own_time
         self._states: dict[str, _State] = {}
         self._elapsed, self._after_gap = 0.0, False
+
+    def prepare(self, frame: Frame, request: Request) -> None:
+        # One frame's slip, if it were repeated, would last long enough to be believed.
+        request.reuse &= not any(state.way or state.hidden_for for state in self._states.values())
 
     def reset(self, gap: Gap) -> None:
         self._after_gap = True
@@ -51,6 +59,8 @@ class BayDebouncer(Stage):
             for name, zone in seen.result.zones.items()
         }
         seen.result = replace(seen.result, zones=zones)
+        if seen.rate is None:  # lines come first, and their frames must not depend on a bay
+            seen.rate = max(_FRAMES_PER_HOLD / self._hold, _LEAST_RATE) if self._hold else math.inf
 
     def _steadied(self, name: str, zone: Record, step: float, now: float | str) -> Record:
         if zone["count"] is None:

@@ -11,9 +11,9 @@ import numpy as np
 from edgecount_runtime.analytics.crossings import Crossing, LineCounter
 from edgecount_runtime.analytics.frame_rate import NEAR_A_LINE, FrameRateCheck
 from edgecount_runtime.analytics.intervals import Interval, Intervals
+from edgecount_runtime.analytics.lookout import Lookout
 from edgecount_runtime.analytics.stages import TOO_FEW_FRAMES, Event, FrameResult, Request, Stage
 from edgecount_runtime.analytics.tracker import LONGEST_STEP, Tracker, Tracks
-from edgecount_runtime.detection.collectors import AllObjects
 from edgecount_runtime.detection.detector import Detector
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
@@ -82,6 +82,8 @@ class IntervalEnded:
 class Flow(Stage):
     """Counts what crosses the lines among `zones`, for each `interval` seconds."""
 
+    every_frame = False
+
     def __init__(
         self, detector: Detector, zones: Zones, feed: VideoSource, interval: float
     ) -> None:
@@ -92,7 +94,9 @@ class Flow(Stage):
             )
         self._zones, self._lines, self._size = zones, zones.lines, (0, 0)
         self._feed, self._classes = feed, [row.name for row in detector.classes]
-        self._found = AllObjects(WEAK_SHARE * detector.threshold)
+        self._lookout = Lookout(
+            WEAK_SHARE * detector.threshold, feed.pixel_format, for_speeds=bool(zones.ground)
+        )
         self._usual_size = detector.usual_size or _USUAL_SIZE
         self._tracker = Tracker(detector.threshold, len(self._classes), self._size)
         long = [index for index, row in enumerate(detector.classes) if row.long]
@@ -106,7 +110,6 @@ class Flow(Stage):
         self._events: list[Event] = []
 
     def prepare(self, frame: Frame, request: Request) -> None:
-        request.collectors.append(self._found)
         size = frame_size(frame.pixels, self._feed.pixel_format)
         if size != self._size:
             self._zones = self._zones.drawn_on(size)
@@ -114,14 +117,18 @@ class Flow(Stage):
             self._tracker.frame_size = size
             self._end_tracks()
             self._counter.move_lines([line.points for line in self._lines])
+        self._lookout.prepare(frame, request, self._lines)
 
     def update(self, seen: FrameResult) -> list[Event]:
         frame = seen.frame
         self._follow_clock(frame)
         tracks = self._tracker.update(self._objects(seen.result.scale), frame.elapsed)
-        if self._has_too_few_frames(tracks, frame):
+        near = self._counter.near(tracks[tracks.seen == frame.elapsed], NEAR_A_LINE)
+        if self._has_too_few_frames(near, frame):
             seen.fault = seen.fault or TOO_FEW_FRAMES
         self._reach(frame.elapsed, frame.time, sees=not (self._in_gap or seen.fault))
+        self._step /= seen.skipped + 1
+        self._lookout.update(seen, tracks, near, period=0 if self._in_gap else self._step)
         self._counted_at, self._in_gap = frame.elapsed, False
         self._moments[frame.number] = _Moment(frame.elapsed, frame.time, seen.fault)
         self._report(self._counter.update(tracks, frame.number, frame.elapsed))
@@ -153,17 +160,16 @@ class Flow(Stage):
         return self._settled()
 
     def _objects(self, scale: float) -> Objects:
-        objects = self._found.objects
+        objects = self._lookout.objects
         size = np.where(objects.size > 0, objects.size, self._usual_size / scale)
         return replace(objects, size=size)
 
-    def _has_too_few_frames(self, tracks: Tracks, frame: Frame) -> bool:
+    def _has_too_few_frames(self, near: Tracks, frame: Frame) -> bool:
         elapsed = frame.elapsed
         if self._in_gap:  # every track may be new, through no fault of the rate
             return self._frame_rate.too_low
         if (step := elapsed - self._counted_at) <= LONGEST_STEP:
-            found = tracks[tracks.seen == elapsed]
-            self._frame_rate.update(self._counter.near(found, NEAR_A_LINE), step, frame.dropped)
+            self._frame_rate.update(near, step, frame.dropped)
         too_few = step > LONGEST_STEP or self._frame_rate.too_low
         if too_few and step > 0 and elapsed - self._warned_at > _QUIET:
             self._warned_at = elapsed

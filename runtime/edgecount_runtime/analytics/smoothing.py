@@ -12,6 +12,8 @@ from edgecount_runtime.zones import occupancy
 class Smoother(Stage):
     """An exponential average. It is linear, so classes and zones still add up."""
 
+    every_frame = False
+
     def __init__(self, seconds: float) -> None:
         self._seconds, self._elapsed, self._kept = seconds, 0.0, 0.0
         self._levels: dict[tuple[str | None, str | None], float] = {}  # by zone and class
@@ -23,7 +25,7 @@ class Smoother(Stage):
         self._kept = math.exp((self._elapsed - seen.frame.elapsed) / self._seconds)
         self._elapsed, raw = seen.frame.elapsed, seen.result
         seen.keys["raw_count"] = seen.keys.get("count", raw.count)
-        if seen.fault == CAMERA_MOVED:
+        if seen.fault == CAMERA_MOVED or seen.keys["raw_count"] is None:
             self._levels.clear()
             return
         seen.result = replace(

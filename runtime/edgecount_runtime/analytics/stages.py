@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from edgecount_runtime.analytics.tracker import Tracks
 from edgecount_runtime.detection.detector import Collector
 from edgecount_runtime.detection.result import Record, Result
+from edgecount_runtime.geometry.tiling import Box
 from edgecount_runtime.video import Frame, Gap
 from edgecount_runtime.zones import Line
 
@@ -17,11 +18,21 @@ TOO_FEW_FRAMES = "too few frames"
 
 @dataclass
 class Request:
-    """How a frame is to be counted: these are arguments of `Counter.count`."""
+    """How a frame is to be counted.
+
+    Attributes:
+        gsd, scale, collectors: As for `Counter.count`.
+        whole: Whether some stage or option needs all of every frame.
+        area: The part that the lines need. Without zones, no more is counted.
+        reuse: Whether an earlier result will do, if the picture has not changed.
+    """
 
     gsd: float | None = None
     scale: float | None = None
     collectors: list[Collector] = field(default_factory=list)
+    whole: bool = True
+    area: Box | None = None
+    reuse: bool = False
 
 
 @dataclass
@@ -37,6 +48,8 @@ class FrameResult:
         lines: The counting lines, in this frame's pixels.
         totals: Each line's crossings so far, forward and backward.
         tracks: What the tracker holds, if there are lines. Valid until the next frame.
+        skipped: How many frames before it were left out, since no stage needed them.
+        rate: The frames a second that are enough from now on, if a stage knows.
     """
 
     frame: Frame
@@ -47,6 +60,8 @@ class FrameResult:
     lines: Sequence[Line] = ()
     totals: Sequence[Sequence[int]] = ()
     tracks: Tracks | None = None
+    skipped: int = 0
+    rate: float | None = None
 
 
 class Event(Protocol):
@@ -56,7 +71,14 @@ class Event(Protocol):
 
 
 class Stage:
-    """One step of `watch`. Override what you need; those that return events may return None."""
+    """One step of `watch`. Override what you need; those that return events may return None.
+
+    Attributes:
+        every_frame: Whether it needs every frame, counted whole. If no stage does, lines and bays
+            get only the frames and the parts that they need, and still frames are not counted.
+    """
+
+    every_frame = True
 
     def memory(self, width: int, height: int) -> int:
         """The bytes that it holds for frames of this size, which come out of the budget."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from edgecount_runtime.backends.base import Engine, Shape
+from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.system.memory import release_freed_memory
 
@@ -46,15 +46,6 @@ class EnginePool:
         if not self._can_add:
             return 0
         return self.engine.held_memory + self.engine.loading_memory + _memory_of(self._parts)
-
-    def memory_with_secondary(self, own: Shape, other: Shape) -> float:
-        """Beyond `spare_memory`, for tiles of one shape on the first engine and of another on the
-        secondary one."""
-        engine = self.engine
-        if not self._can_add:
-            return max(engine.memory(*own), engine.memory(*other))
-        growth = engine.loading_memory + engine.memory(*other) - _memory_of([self._secondary])
-        return engine.memory(*own) + max(growth, 0)
 
     def split_overhead(self, parts: int) -> float:
         """The bytes in use beside the parts' own `memory`; infinite if it cannot be split."""

@@ -19,10 +19,12 @@ from edgecount_runtime.detection.collectors import (
     Totals,
 )
 from edgecount_runtime.detection.detector import Collector, Detector, Geometry
+from edgecount_runtime.detection.focus import Focus, SizesWithin
 from edgecount_runtime.detection.model import Model
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.detection.scale_search import count_at_found_scale
 from edgecount_runtime.errors import ImageError
+from edgecount_runtime.geometry.tiling import Box
 from edgecount_runtime.ground import size_error
 from edgecount_runtime.images.opening import OpenedImage, is_geotiff, open_image
 from edgecount_runtime.images.scale import Scale
@@ -30,7 +32,6 @@ from edgecount_runtime.images.sources import Image, Source
 from edgecount_runtime.system.options import PathName
 
 if TYPE_CHECKING:
-    from edgecount_runtime.detection.reuse import KeptTiles
     from edgecount_runtime.outputs.heatmap import HeatMap
     from edgecount_runtime.zones.counts import ZoneCounter
 
@@ -45,14 +46,14 @@ class Wanted(NamedTuple):
     density: PathName | None = None
     collectors: Sequence[Collector] = ()
     objects: bool = True
+    area: Box | None = None  # all that the collectors need see, and without zones all that is seen
 
 
 @dataclass
 class State:
-    """What is carried from one image to the next. Only a stream has a `finder` or `kept` tiles."""
+    """What is carried from one image to the next. Only a stream has a `finder`."""
 
     finder: ScaleFinder | None = None
-    kept: "KeptTiles | None" = None
     zone_counter: "ZoneCounter | None" = None  # it serves the next image, if the zones lie alike
 
 
@@ -133,7 +134,12 @@ class Pipeline:
         finder = self.state.finder or ScaleFinder.of(self.model.detector(), size, default)
         looks_serve = wanted.heatmap is None and wanted.density is None and not wanted.collectors
         inexact = not self.model.bundle.manifest.exact  # its count must not follow the budget
-        return count_at_found_scale(finder, count, look, looks_serve, looks_must_fit=inexact)
+        area = wanted.area
+        if area and not wanted.collectors:  # only zones need it, and they must not move the scale
+            source = None if finder.factor == 1 else "objects"
+            return replace(count(finder.factor, None), scale_source=source)
+        part = SizesWithin(area) if area and area != (0, 0, *size) else None
+        return count_at_found_scale(finder, count, look, looks_serve, inexact, part)
 
     def _for_a_look(self, held: int) -> tuple[Model, Budget]:
         """With room for it, a second engine, which leaves the first ready for the next image."""
@@ -146,9 +152,7 @@ class Pipeline:
     def _count(
         self, opened: OpenedImage, source: Source, wanted: Wanted, sizes: Sizes | None = None
     ) -> Result:
-        reusing = self.state.kept.before(self.model.pool) if self.state.kept else None
-        result = self._run(self.model.detector(reusing), self.budget, opened, source, wanted, sizes)
-        return replace(result, reused=reusing.reused) if reusing else result
+        return self._run(self.model.detector(), self.budget, opened, source, wanted, sizes)
 
     def _run(
         self,
@@ -169,7 +173,8 @@ class Pipeline:
         strong = MinScore(self.options.min_score) if self.options.min_score else None
         # What crosses a line must not depend on a zone, and it does depend on the scale.
         has_lines = self.options.zones and self.options.zones.lines
-        first = [*wanted.collectors, *([sizes, zones] if has_lines else [zones, sizes])]
+        focus = Focus(wanted.area, zones) if wanted.area else None
+        first = [focus, *wanted.collectors, *([sizes, zones] if has_lines else [zones, sizes])]
         licence = self.model.bundle.manifest.licence
         with _density_file(wanted.density, opened, geometry, licence) as file:
             chain = [*first, strong, totals, density, found, file, picture]

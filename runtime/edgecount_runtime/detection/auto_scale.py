@@ -126,18 +126,21 @@ class ScaleFinder:
         usual, least = detector.usual_size / default, detector.least_size / default
         return cls(usual, size[0] * default, size[1] * default, least)
 
-    def choose(self, measure: Measure) -> float:
-        """The factor for the next image. It is measured once at most at each factor."""
+    def choose(self, measure: Measure, glance: Measure | None = None) -> float:
+        """The factor for the next image. It is measured once at most at each factor.
+
+        `glance` measures only a part of it, which is enough to tell whether to search again.
+        """
         work = 0.0  # in images at the factor that was in use
 
         @cache
         def sizes_at(factor: float) -> Sizes:
             nonlocal work
-            work += (factor / self.factor) ** 2 * (factor != self.factor)
+            work += (factor / self.factor) ** 2 * (factor != self.factor or bool(glance))
             return measure(factor)
 
         if self._recent is not None:
-            self._recent.follow(sizes_at(self.factor))
+            self._recent.follow((glance or sizes_at)(self.factor))
             self._most_seen = max(self._most_seen, self._recent.total)
             self._frames_to_wait -= 1
             if self._frames_to_wait > 0 or self._is_settled(self._recent):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from edgecount_runtime.backends.base import Engine
 from edgecount_runtime.backends.pool import EnginePool
 from edgecount_runtime.bundle.classes import ObjectClass
 from edgecount_runtime.bundle.manifest import Bundle
@@ -28,9 +27,9 @@ from edgecount_runtime.images.sources import Source
 
 
 class MapDetector:
-    """A `Detector`. `front` is an engine that stands before the pool's own."""
+    """A `Detector`."""
 
-    def __init__(self, bundle: Bundle, pool: EnginePool, front: Engine | None = None) -> None:
+    def __init__(self, bundle: Bundle, pool: EnginePool) -> None:
         manifest = self._manifest = bundle.manifest
         self._folder, self._locator = bundle.folder, manifest.object_locator
         self.name, self.stride = bundle.name, manifest.stride
@@ -46,7 +45,7 @@ class MapDetector:
         # Each cell is worked on in a few float arrays.
         per_cell = 48 + 16 * max(sum(manifest.channels.values()) - 2, 0)
         per_pixel = per_cell / manifest.stride**2
-        self._tiler = Tiler(pool, front, manifest.grid, manifest.exact, per_pixel)
+        self._tiler = Tiler(pool, manifest.grid, manifest.exact, per_pixel)
 
     def detect(
         self,

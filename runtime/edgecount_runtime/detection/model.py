@@ -20,11 +20,11 @@ class Model:
         self.bundle, self.variant, self.pool = bundle, variant, EnginePool(engine)
         self.lock = threading.RLock()
 
-    def detector(self, front: Engine | None = None) -> Detector:
-        """The kind that the bundle calls for. `front` stands before the model's own engine."""
+    def detector(self) -> Detector:
+        """The kind that the bundle calls for."""
         if isinstance(self.bundle.manifest.readout, Boxes):
             return BoxDetector(self.bundle, self.pool)
-        return MapDetector(self.bundle, self.pool, front)
+        return MapDetector(self.bundle, self.pool)
 
     def on(self, engine: Engine) -> "Model":
         """The same variant on this engine."""

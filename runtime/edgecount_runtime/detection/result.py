@@ -38,7 +38,7 @@ class Result:
         classes: Each class's count by name, in the order of `class_id`. They add up to `count`.
         counts_objects: Whether `count` is the number of objects, and not the sum of a density map.
         scale_source: "objects" if the automatic scale changed it, or else None.
-        reused: In a stream with `reuse`, the share of the frame that was not computed again.
+        reused: In a stream that skips still frames, 1 if this is an earlier frame's, or else 0.
         zone_raster: The zones as they lie on this image, for drawing them.
     """
 

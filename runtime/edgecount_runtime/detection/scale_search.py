@@ -18,6 +18,7 @@ def count_at_found_scale(
     look: Callable[[float, Sizes, int], Result],
     looks_serve: bool,
     looks_must_fit: bool,
+    part: Sizes | None = None,
 ) -> Result:
     """The result at the factor that `finder` chooses.
 
@@ -28,6 +29,7 @@ def count_at_found_scale(
         look: Counts at a factor and feeds nothing, while so many bytes of the budget are held.
         looks_serve: Whether a look's result will do, since there is nothing to feed.
         looks_must_fit: Whether a look that the budget refuses is an error, and not a warning.
+        part: If `count` sees only a part of the image, it takes these, and a search only looks.
     """
     started, expected = time.perf_counter(), finder.factor
     results: dict[float, Result] = {}
@@ -35,7 +37,7 @@ def count_at_found_scale(
 
     def measure(factor: float) -> Sizes:
         sizes = Sizes()
-        if factor == expected:
+        if factor == expected and not part:
             results.clear()  # so that it has the whole budget
             results[factor] = count(factor, sizes)
             return sizes
@@ -47,11 +49,16 @@ def count_at_found_scale(
             # If the image itself is at fault, the count at the expected scale will say so.
             refusals.append(str(error))
             return Sizes()
-        if looks_serve:
+        if looks_serve and not part:
             results[factor] = result
         return sizes
 
-    factor = finder.choose(measure)
+    def glance(factor: float) -> Sizes:
+        assert part
+        results[factor] = count(factor, part)
+        return part
+
+    factor = finder.choose(measure, glance if part else None)
     if factor not in results:
         results.clear()
         results[factor] = count(factor, None)

@@ -40,7 +40,7 @@ class BoxDetector:
         manifest = self._manifest = bundle.manifest
         assert isinstance(manifest.readout, Boxes)
         self._readout, self._folder, self._pool = manifest.readout, bundle.folder, pool
-        self._tiler = Tiler(pool, None, manifest.grid, False, 0)
+        self._tiler = Tiler(pool, manifest.grid, False, 0)
         self.name, self.stride = bundle.name, manifest.stride
         self.classes: Sequence[ObjectClass] = manifest.class_table
         self.threshold: float | None = manifest.readout.threshold

@@ -35,21 +35,19 @@ class Tiler:
 
     Attributes:
         pool: Its engine runs the tiles, and its spare ones go if their memory is needed.
-        front: An engine that stands before that one, if any.
         grid: What the network demands of its tiles.
         exact: Whether its outputs are the same wherever the tiles lie.
         bytes_per_pixel: What reading a tile's outputs takes.
     """
 
     pool: EnginePool
-    front: Engine | None
     grid: Grid
     exact: bool
     bytes_per_pixel: float
 
     @property
     def engine(self) -> Engine:
-        return self.front or self.pool.engine
+        return self.pool.engine
 
     def run(self, source: Source, collectors: Sequence[Collector], budget: Budget) -> Run:
         """Each tile that the collectors want, its outputs, and its opaque pixels if any are not."""
@@ -67,12 +65,12 @@ class Tiler:
         budget_aside = budget.holding(int(self.pool.spare_memory))
         if companion := self.engine.companion(budget_aside.room):
             engine, overhead = companion
-            aside = replace(self, pool=EnginePool(engine), front=None)
+            aside = replace(self, pool=EnginePool(engine))
             budget_aside = budget_aside.holding(int(overhead))
             with suppress(BudgetError):
                 aside.plan(source, [], budget_aside)
                 return aside.run(source, [Collector()], budget_aside)
-        return replace(self, front=None).run(source, [Collector()], budget)
+        return self.run(source, [Collector()], budget)
 
     def plan(
         self, source: Source, collectors: Sequence[Collector], budget: Budget

@@ -1,8 +1,11 @@
 """Tile geometry. Pure arithmetic, in pixels of the image as the network sees it."""
 
+import math
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
+
+import numpy as np
 
 _SIZE_STEP = 64  # few distinct shapes, since an engine prepares itself for each
 _LONGEST_SIDE = 4096
@@ -26,6 +29,18 @@ class Box(NamedTuple):
         left, top = ((edge - margin) // step * step for edge in self[:2])
         right, bottom = (-((-edge - margin) // step) * step for edge in self[2:])
         return Box(left, top, right, bottom)
+
+    def joined(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def scaled(self, across: float, down: float) -> "Box":
+        """Rounded outward."""
+        left, top = math.floor(self.left * across), math.floor(self.top * down)
+        return Box(left, top, math.ceil(self.right * across), math.ceil(self.bottom * down))
+
+    def holds(self, xy: np.ndarray) -> np.ndarray:
+        """Which of N×2 points lie in it."""
+        return ((xy >= self[:2]) & (xy < self[2:])).all(axis=1)
 
 
 class Span(NamedTuple):

@@ -57,7 +57,10 @@ class WatchOptions(Options, frozen=True, kw_only=True):
         count_blind: Count frames that are black, covered, garbled or frozen, like any other.
             Zones with no capacity are then counted wherever the camera points.
         frozen_after: The seconds after which a live picture that never changes is a gap.
-        reuse: For a fixed camera: run the network only where the picture has changed.
+        every_frame: Count all of every frame. By default lines and bays get only the frames and
+            the parts that they need, and a frame that shows no change repeats the last result.
+            `points`, `heatmaps`, `video`, `point_files` and your own `stages` imply it.
+        reuse: Repeat the last result for a frame that shows no change, even then.
         stages: Your own, which see each frame after the built-in ones and before the video.
         mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
             a scale and a place, and it is sent the count. A video's .SRT file gives the same.
@@ -87,6 +90,7 @@ class WatchOptions(Options, frozen=True, kw_only=True):
     hold: NotNegative = DEFAULT_HOLD
     count_blind: bool = False
     frozen_after: Positive = DEFAULT_FROZEN_AFTER
+    every_frame: bool = False
     reuse: bool = False
     stages: Sequence[Stage] = ()
     mavlink: Text | None = None

@@ -1,8 +1,10 @@
 """One run over a stream: each frame is judged, counted and passed through the stages."""
 
 import logging
+import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.analytics.stages import Event, FrameResult, Request, Stage
@@ -15,7 +17,7 @@ from edgecount_runtime.errors import BudgetError, EdgecountError, ImageError
 from edgecount_runtime.images.arrays import frame_size
 from edgecount_runtime.system.memory import MIB, release_freed_memory
 from edgecount_runtime.system.times import time_keys
-from edgecount_runtime.video import Frame, Gap, VideoSource
+from edgecount_runtime.video import Frame, Gap, Sampler, VideoSource
 
 if TYPE_CHECKING:
     from edgecount_runtime.analytics.health import CameraHealth
@@ -26,7 +28,10 @@ _CHECKS_MEMORY = 4 * MIB  # the samples that frames are judged on
 
 
 class Session:
-    """Turns a source's frames and gaps into records. Without `health`, every frame is counted."""
+    """Turns a source's frames and gaps into records. Without `health`, no frame is a gap.
+
+    `sampler` is told how many frames the stages need. The rest are as for `watch`.
+    """
 
     def __init__(
         self,
@@ -34,11 +39,16 @@ class Session:
         feed: VideoSource,
         stages: Sequence[Stage],
         health: "CameraHealth | None",
-        reuse: bool,
+        sampler: Sampler | None = None,
+        every_frame: bool = False,
+        reuse: bool = False,
     ) -> None:
-        self._counter, self._stream = counter, StreamCounter(counter, feed.name, reuse)
+        self._counter, self._stream = counter, StreamCounter(counter, feed.name)
+        self._whole = every_frame or any(stage.every_frame for stage in stages)
+        self._reuse, self._sampler = reuse or not self._whole, sampler or Sampler()
         self._feed, self._stages, self._health = feed, stages, health
         self._counted_any = self._in_gap = False
+        self._number = 0  # of the last frame that was counted
 
     def records(self, items: Generator[Frame | Gap, None, None]) -> Generator[Record, None, None]:
         with ExitStack() as stack:
@@ -73,6 +83,7 @@ class Session:
             log.info("%s: counting again", self._feed.name)
         self._counted_any, self._in_gap = True, False
         events = [stage.update(seen) for stage in self._stages]
+        self._sampler.needed = math.inf if self._whole else seen.rate or math.inf
         record = count_record(self._counter, self._feed.name, seen.result)
         record |= {"frame": frame.number, **self._times(frame)}
         record |= {"dropped": frame.dropped} | ({"fault": seen.fault} if seen.fault else {})
@@ -80,12 +91,21 @@ class Session:
         return [record | seen.keys, *_records(events)]
 
     def _count(self, frame: Frame) -> FrameResult:
-        request, pixel_format = Request(), self._feed.pixel_format
+        request, pixel_format = (
+            Request(whole=self._whole, reuse=self._reuse),
+            self._feed.pixel_format,
+        )
         for stage in self._stages:
             stage.prepare(frame, request)
-        wanted = Wanted(collectors=request.collectors)
-        result = self._stream.count(frame.pixels, pixel_format, wanted, request.scale, request.gsd)
-        return FrameResult(frame, pixel_format, result)
+        wanted = Wanted(collectors=request.collectors, area=request.area)
+        elapsed = frame.elapsed if request.reuse else None
+        scale = (request.scale, request.gsd)
+        result = self._stream.count(frame.pixels, pixel_format, wanted, *scale, elapsed)
+        if self._reuse and result.reused is None:
+            result = replace(result, reused=0.0)
+        skipped = max(frame.number - self._number - 1, 0) if self._sampler.is_sparing else 0
+        self._number = frame.number
+        return FrameResult(frame, pixel_format, result, skipped=skipped)
 
     def _fit_to(self, frame: Frame) -> None:
         name, size = self._feed.name, frame_size(frame.pixels, self._feed.pixel_format)
@@ -100,7 +120,7 @@ class Session:
         name, zones = self._feed.name, self._counter.zones
         if not self._in_gap:
             log.warning("%s: %s", name, gap.reason.removeprefix(f"{name}: "))
-        self._in_gap = True
+        self._in_gap, self._sampler.needed = True, math.inf
         record: Record = {"type": "gap", "source": name, "count": None, "reason": gap.reason}
         record |= self._times(gap)
         if gap.until is not None:

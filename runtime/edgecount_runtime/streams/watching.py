@@ -29,9 +29,9 @@ def watch(
 ) -> Generator[Record, None, None]:
     """Count a stream, and yield the records that `edgecount watch --json` prints.
 
-    Each frame gives a `count` record, and a camera that is lost or cannot see gives `gap` records.
-    With lines among the counter's zones there are `crossing` and `flow` records too. The keywords
-    are those of `WatchOptions`.
+    Each frame that is counted gives a `count` record, and a camera that is lost or cannot see
+    gives `gap` records. With lines among the counter's zones there are `crossing` and `flow`
+    records too. The keywords are those of `WatchOptions`.
 
     Args:
         counter: From `load`.
@@ -63,9 +63,11 @@ def watch(
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
     health = None if options.count_blind else CameraHealth(feed.pixel_format, frozen_after)
-    session = Session(counter, feed, stages, health, options.reuse)
     stop = options.stop or threading.Event()
     sampler = Sampler(options.fps)
+    # Where frames carry no time, the choice among them would follow this machine's speed.
+    told = sampler if live or feed.has_own_time else None
+    session = Session(counter, feed, stages, health, told, options.every_frame, options.reuse)
     items = read_feed(feed, live, sampler, options.timeout, stop)
     items = with_progress(feed, items, wants_clock=bool(options.output))
     if not options.output:

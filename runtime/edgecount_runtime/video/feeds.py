@@ -26,6 +26,7 @@ from edgecount_runtime.video.frames import (
     Timed,
     VideoSource,
     sampled,
+    sampled_frames,
 )
 from edgecount_runtime.video.live import Receiver
 from edgecount_runtime.video.raw import RawFormat, parse_raw, raw_frames
@@ -91,13 +92,12 @@ def read_feed(
     """A sampler that has taken frames before goes on after the last of them."""
     items: Iterable[Frame | Gap]
     if live:
-        items = Receiver(feed, timeout, drop=True, rate=sampler.rate).items(stop)
+        items = Receiver(feed, timeout, drop=True, sampler=sampler).items(stop)
     elif feed.recorded:
-        items = sampled(_wanted(feed.recorded(), sampler.last, stop), sampler)
+        items = sampled(_wanted(feed.recorded(), sampler.last, stop), sampler, feed.length)
     else:
         every = Receiver(feed, timeout, drop=False).items(stop) if feed.live else _numbered(feed)
-        items = _wanted(every, sampler.last, stop)
-        items = (item for item in items if isinstance(item, Gap) or sampler.takes(item.elapsed))
+        items = sampled_frames(_wanted(every, sampler.last, stop), sampler)
     for item in items:
         yield item._replace(time=feed.clock.start + item.elapsed) if feed.clock else item
 

@@ -126,27 +126,59 @@ class VideoSource:
 class Sampler:
     """Picks the first frame of each 1 / `rate` seconds, or with no rate every frame.
 
-    Whoever takes the frames may change the rate between any two.
+    Whoever takes the frames may say between any two that fewer a second are `needed`. The last
+    frame of a recording is then still taken, for what happened since the one before.
     """
 
     rate: float | None = None
+    needed: float = math.inf
     last: float = -math.inf  # the elapsed seconds of the frame that it took last
 
-    def takes(self, elapsed: float) -> bool:
-        rate = self.rate
-        if rate and self.last >= 0 and int(elapsed * rate + 1e-6) <= int(self.last * rate + 1e-6):
+    @property
+    def is_sparing(self) -> bool:
+        return self.needed < (self.rate or math.inf)
+
+    def is_due(self, elapsed: float) -> bool:
+        rate = min(self.rate or math.inf, self.needed)
+        return (
+            rate == math.inf or elapsed * rate + 1e-6 >= int(max(self.last * rate + 1e-6, -1)) + 1
+        )
+
+    def takes(self, elapsed: float, ends: bool = False) -> bool:
+        if not (ends or self.is_due(elapsed)):
             return False
         self.last = elapsed
         return True
 
 
-def sampled(items: Iterable[Timed | Gap], sampler: Sampler) -> Iterator[Frame | Gap]:
-    """Converts only the pictures that the sampler takes."""
+def sampled(
+    items: Iterable[Timed | Gap], sampler: Sampler, length: float | None = None
+) -> Iterator[Frame | Gap]:
+    """Converts only the pictures that the sampler takes.
+
+    Once the decoder has found the end, its last picture is gone. So that is told by the `length`.
+    """
     for item in items:
         if isinstance(item, Gap):
             yield item
-        elif sampler.takes(item.elapsed):
+            continue
+        half = (item.end - item.elapsed) / 2
+        ends = sampler.is_sparing and -half <= item.end - (length or math.inf) < half
+        if sampler.takes(item.elapsed, ends):
             if frame := item.picture.frame(item.number, item.elapsed, time.time()):
                 yield frame._replace(origin=item.origin)
             else:
                 yield Gap("a picture cannot be read", item.elapsed, time.time(), until=item.end)
+
+
+def sampled_frames(items: Iterable[Frame | Gap], sampler: Sampler) -> Iterator[Frame | Gap]:
+    """The same for frames that are already in memory."""
+    skipped = None
+    for item in items:
+        if isinstance(item, Gap) or sampler.takes(item.elapsed):
+            skipped = None
+            yield item
+        else:
+            skipped = item
+    if skipped and sampler.is_sparing and sampler.takes(skipped.elapsed, ends=True):
+        yield skipped

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from edgecount_runtime.video.frames import Frame, Gap, Picture, SourceLost, VideoSource
+from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, SourceLost, VideoSource
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 30.0  # seconds between attempts to connect
 _POLL = 0.1  # a signal handler cannot notify a condition, so `stop` is looked at this often
@@ -18,9 +18,11 @@ class Receiver:
     """With `drop` off, the reader waits for the counter instead, but stalls are still reported."""
 
     def __init__(
-        self, feed: VideoSource, timeout: float, drop: bool, rate: float | None = None
+        self, feed: VideoSource, timeout: float, drop: bool, sampler: Sampler | None = None
     ) -> None:
-        self._feed, self._timeout, self._drop, self._rate = feed, timeout, drop, rate
+        self._feed, self._timeout, self._drop = feed, timeout, drop
+        self._sampler = sampler or Sampler()
+        self._rate, self._spared = self._sampler.rate, 0.0  # when a frame last came unneeded
         self._changed = threading.Condition()
         self._waiting: list[Frame | Gap] = []  # at most one of each, in the order they came
         self._received = self._dropped = 0
@@ -47,10 +49,10 @@ class Receiver:
             raise self._error
 
     def _next(self, stop: threading.Event) -> Frame | Gap | None:
-        deadline = time.monotonic() + self._timeout
+        asked = time.monotonic()
         with self._changed:
             while not (self._waiting or self._finished or stop.is_set()):
-                if time.monotonic() >= deadline:
+                if time.monotonic() >= max(asked, self._spared) + self._timeout:
                     return self._gap(f"no frame for {self._timeout:g} s")
                 self._changed.wait(_POLL)
             if stop.is_set() or not self._waiting:
@@ -59,6 +61,7 @@ class Receiver:
             self._changed.notify_all()
             if isinstance(item, Frame):
                 item, self._dropped = item._replace(dropped=self._dropped), 0
+                self._sampler.last = item.elapsed
                 if self._rate:
                     # Waiting for the next frame to come must not slow the rate.
                     late = time.monotonic() - self._due
@@ -112,11 +115,15 @@ class Receiver:
 
     def _receive(self, arrived: np.ndarray | Picture) -> None:
         frame: Frame | None = None
+        late = arrived.late if isinstance(arrived, Picture) else 0
+        if self._sampler.is_sparing and not self._sampler.is_due(self._now()[0] - late):
+            self._received, self._spared = self._received + 1, time.monotonic()
+            return
         if isinstance(arrived, np.ndarray):
             frame = Frame(arrived, self._received, *self._now())
         elif time.monotonic() >= self._due:
             elapsed, now = self._now()
-            frame = arrived.frame(self._received, elapsed - arrived.late, now - arrived.late)
+            frame = arrived.frame(self._received, elapsed - late, now - late)
         with self._changed:
             # Its time has been reported as unseen, and times must not go back.
             if frame and self._drop and frame.elapsed < self._last_gap:
