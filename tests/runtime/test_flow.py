@@ -80,7 +80,8 @@ def test_min_score_changes_no_crossing(squares):
 
 def test_a_gap_lowers_coverage_and_is_never_a_flow_of_zero(counter_for):
     frames = passing() + [BLACK] * 30 + passing()[:10]
-    flows = of_type(watch(counter_for(GATE), frames, source_fps=10, interval=2), "flow")
+    records = watch(counter_for(GATE), frames, source_fps=10, interval=2, every_frame=True)
+    flows = of_type(records, "flow")
     assert [flow["coverage"] for flow in flows] == [0.95, 0, 0.5]
     assert [flow["lines"]["gate"]["forward"] for flow in flows] == [1, None, 0]
 
@@ -177,13 +178,13 @@ def test_a_crossing_that_a_moved_camera_sees_is_kept_and_marked(counter_for):
 def test_sway_light_and_traffic_are_not_a_camera_that_moves(counter_for):
     view = car_park().image
     frames = [np.roll(view, n % 3, axis=1) // (1 + n // 4) for n in range(12)]
-    assert faults(watch(counter_for(BAY), frames, source_fps=2)) == [None] * 12
+    assert faults(watch(counter_for(BAY), frames, source_fps=2, hold=0)) == [None] * 12
     assert "camera moved" not in faults(watch(counter_for(BAY), ROAD_VIDEO, fps=2))
 
 
 def test_a_change_of_shape_gives_gaps_until_it_changes_back(counter_for):
     frames = passing() + [picture()[:100]] * 20 + passing()
-    *records, flow = watch(counter_for(GATE), frames, source_fps=10)
+    *records, flow = watch(counter_for(GATE), frames, source_fps=10, every_frame=True)
     assert [gap["frame"] for gap in of_type(records, "gap")] == list(range(20, 40))
     assert (flow["coverage"], flow["lines"]["gate"]["forward"]) == (0.65, 2)
 
