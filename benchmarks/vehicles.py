@@ -23,6 +23,7 @@ from edgecount.training.devices import fast_arithmetic, place
 from edgecount.training.validation import on_labels, predict_maps
 from edgecount_runtime import Objects, load
 from edgecount_runtime.bundle.readout import PeakDecoder
+from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import Scaling, list_images, open_image, read_image
 
 Find = Callable[[Path | np.ndarray], Objects]
@@ -53,13 +54,6 @@ def open_model(model: str) -> tuple[Find, Sequence[str]]:
     return find, network.head.classes
 
 
-def within(objects: Objects, region: np.ndarray | None) -> Objects:
-    if region is None:
-        return objects
-    x, y = objects.xy.clip(0, np.array(region.shape[::-1]) - 1).astype(int).T
-    return objects[region[y, x]]
-
-
 @dataclass
 class Scored:
     sample: Sample
@@ -70,9 +64,9 @@ class Scored:
 
     @classmethod
     def of(cls, everywhere: Objects, sample: Sample) -> "Scored":
-        found, free = within(everywhere, sample.region()), vehicle_free(sample)
+        found, free = points_within(everywhere, sample.region()), vehicle_free(sample)
         labels = on_labels(found, sample.objects)
-        return cls(sample, found, labels, len(within(found, free)), int(free.sum()))
+        return cls(sample, found, labels, len(points_within(found, free)), int(free.sum()))
 
 
 def score(find: Find, samples: Sequence[Sample]) -> list[Scored]:
@@ -209,7 +203,9 @@ def _cnrpark_error(find: Find, folder: Path) -> float:
     with (folder / "labels" / "labels_cnrpark.csv").open() as file:
         truth = {line["image_name"]: int(line["real_cars"]) for line in csv.DictReader(file)}
     frames = list_images(folder / "demo_images")
-    return float(np.mean([abs(len(within(find(f), inside)) - truth[f.stem]) for f in frames]))
+    return float(
+        np.mean([abs(len(points_within(find(f), inside)) - truth[f.stem]) for f in frames])
+    )
 
 
 def main() -> None:

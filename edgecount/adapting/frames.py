@@ -10,6 +10,7 @@ import numpy as np
 from edgecount.adapting.footage import Shot, shots_of
 from edgecount.data import Sample
 from edgecount_runtime import EdgecountError
+from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import hold_out
 from edgecount_runtime.system import write_file
 from edgecount_runtime.zones import Zones
@@ -53,7 +54,7 @@ def _part(sample: Sample, region: np.ndarray | None, shot: Shot, mask: Path) -> 
     write_file(mask, cv2.imencode(".png", wanted * np.uint8(255))[1].tobytes())
     objects = sample.objects.shifted((-left, -top))
     objects = objects[np.flatnonzero(((objects.xy >= 0) & (objects.xy < size)).all(axis=1))]
-    objects = objects[wanted[tuple(objects.xy.astype(int).T[::-1])]]
+    objects = points_within(objects, wanted)
     return replace(
         Sample(shot.image, width, height, objects.xy, mask=mask, group=sample.group),
         sizes=None if sample.sizes is None else objects.size,

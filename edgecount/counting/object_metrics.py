@@ -9,7 +9,7 @@ import numpy as np
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount_runtime import Collector, Objects, Result
-from edgecount_runtime.detection import Geometry, TileResult
+from edgecount_runtime.detection import Geometry, TileResult, points_within
 from edgecount_runtime.metrics import match_points
 
 MATCH_DISTANCE = 20.0  # pixels; half a car's length at the shipped models' scale
@@ -53,10 +53,7 @@ class Matches:
         if found is None:
             self._located = False
             return
-        if region is not None:
-            columns, rows = found.xy.clip(0, (sample.width - 1, sample.height - 1)).astype(int).T
-            found = found[region[rows, columns]]
-        truth = sample.objects
+        found, truth = points_within(found, region), sample.objects
         half_sizes = np.nan_to_num(np.sqrt(truth.size.prod(axis=1))) / 2
         reach = self._distance or np.maximum(half_sizes, MATCH_DISTANCE)
         ours, theirs = match_points(found.xy, truth.xy, reach)

@@ -14,6 +14,7 @@ from edgecount.teacher.labelling import DOUBTFUL, SURE, Teacher
 from edgecount.training.crops import CropSampler
 from edgecount.training.mix import Example
 from edgecount_runtime.bundle import PeakDecoder
+from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import Scaling, read_image
 
 CROPS, STEPS = 64, 140
@@ -85,11 +86,7 @@ def _trial(teacher: Teacher, example: Example) -> tuple[np.ndarray, int]:
     corner = _corner(image, points[len(points) // 2], _TRIAL_SIDE)
     window = image[corner[1] :, corner[0] :][:_TRIAL_SIDE, :_TRIAL_SIDE]
     found = PeakDecoder(_BARS[0] / 2).objects(teacher.maps(window), STRIDE)
-    if (region := example.region()) is not None:
-        places = ((found.xy + corner) / example.scale).astype(int)
-        found = found[
-            region[tuple(places.clip(0, (example.width - 1, example.height - 1)).T[::-1])]
-        ]
+    found = points_within(found.shifted(corner).scaled(1 / example.scale), example.region())
     return found.score, int(((points >= corner) & (points < corner + _TRIAL_SIDE)).all(1).sum())
 
 

@@ -1,6 +1,12 @@
 """Parts of an image, as weights on the cells of a density map."""
 
+from typing import TypeVar
+
 import numpy as np
+
+from edgecount_runtime.geometry.objects import Objects
+
+Points = TypeVar("Points", np.ndarray, Objects)
 
 
 def cell_coverage(region: np.ndarray, width: float, height: float | None = None) -> np.ndarray:
@@ -21,7 +27,10 @@ def _cuts(length: int, cell: float) -> tuple[np.ndarray, np.ndarray]:
     return starts, np.maximum(np.diff(starts, append=length), 1)
 
 
-def points_within(points: np.ndarray, region: np.ndarray | None) -> np.ndarray:
+def points_within(points: Points, region: np.ndarray | None) -> Points:
+    """Of N×2 places or of objects, those in `region`. One past the edge counts as on the edge."""
     if region is None:
         return points
-    return points[region[points[:, 1].astype(int), points[:, 0].astype(int)]]
+    xy = points.xy if isinstance(points, Objects) else points
+    columns, rows = xy.clip(0, np.array(region.shape[::-1]) - 1).astype(int).T
+    return points[region[rows, columns]]
