@@ -66,7 +66,7 @@ def evaluate(
     model = counter.classes if counter.detector.names_classes else []
     dataset = read_dataset(data, classes, missing_labels=missing_labels, default_classes=model)
     name = split or next(n for n in ("test", "val", *dataset.splits) if n in dataset.splits)
-    samples = [_in_model_terms(sample, dataset, model) for sample in dataset.split(name)]
+    samples = [_in_model_terms(sample, dataset.classes, model) for sample in dataset.split(name)]
     ids = translate_classes(np.arange(len(dataset.classes)), dataset.classes, model)
     chosen = sorted(set(ids.tolist())) if classes and UNKNOWN_CLASS not in ids else None
     result = _measure(counter, name, samples, detailed, match_distance, chosen)
@@ -74,16 +74,28 @@ def evaluate(
 
 
 def evaluate_samples(
-    counter: Counter, split: str, samples: Sequence[Sample], detailed: bool = False
+    counter: Counter,
+    split: str,
+    samples: Sequence[Sample],
+    detailed: bool = False,
+    *,
+    labels: Sequence[str] = (),
+    counted: Sequence[str] | None = None,
 ) -> Evaluation:
-    """`evaluate`, for samples that were read already. Their classes are not told apart."""
-    return _measure(counter, split, [replace(s, class_ids=None) for s in samples], detailed)
+    """`evaluate`, for samples that were read already.
+
+    `labels` name their class ids, and `counted` are the model's classes to count, if not all.
+    """
+    model = counter.classes if counter.detector.names_classes else []
+    samples = [_in_model_terms(sample, labels, model) for sample in samples]
+    chosen = counted and [counter.classes.index(name) for name in counted]
+    return _measure(counter, split, samples, detailed, None, chosen or None)
 
 
-def _in_model_terms(sample: Sample, dataset: Dataset, model: Sequence[str]) -> Sample:
-    if sample.class_ids is None:
-        return sample
-    return replace(sample, class_ids=translate_classes(sample.class_ids, dataset.classes, model))
+def _in_model_terms(sample: Sample, labels: Sequence[str], model: Sequence[str]) -> Sample:
+    if sample.class_ids is None or not labels:
+        return replace(sample, class_ids=None)
+    return replace(sample, class_ids=translate_classes(sample.class_ids, labels, model))
 
 
 def _about_labels(dataset: Dataset, samples: Sequence[Sample]) -> dict[str, Any]:

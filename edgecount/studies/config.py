@@ -44,6 +44,14 @@ class Exporting(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     max_drift: Annotated[str, msgspec.Meta(pattern=r"^\d*\.?\d+%$")] | None = None
 
 
+class Model(msgspec.Struct, forbid_unknown_fields=True):
+    """A bundle or an ONNX file."""
+
+    path: str
+    detector: str | None = None  # as for `export`
+    classes: Annotated[list[str], _SOME] | None = None  # those of its own that count
+
+
 class Config(msgspec.Struct, forbid_unknown_fields=True):
     """Strict, since a misspelt key would cost hours of training."""
 
@@ -51,12 +59,14 @@ class Config(msgspec.Struct, forbid_unknown_fields=True):
     output: str = ""
     architectures: list[str] = []
     checkpoints: list[str] = []
+    models: list[str | Model] = []
     macs: Annotated[tuple[Share, ...], _SOME] = (1.0,)
     scales: Annotated[tuple[Positive, ...], _SOME] = (1.0,)
     backends: Annotated[tuple[Backend, ...], _SOME] = ("onnxruntime",)
     precisions: Annotated[tuple[Precision, ...], _SOME] = ("int8",)
     classes: list[str] | None = None
-    seed: Whole = 0
+    seed: Whole | None = None
+    seeds: Annotated[list[Whole], _SOME] | None = None
     frame: tuple[Count, Count] = FRAME
     threads: Count = 1
     seconds: Positive = 2.0
@@ -65,8 +75,10 @@ class Config(msgspec.Struct, forbid_unknown_fields=True):
     export: Exporting = msgspec.field(default_factory=Exporting)
 
     def __post_init__(self) -> None:
-        if not self.architectures and not self.checkpoints:
-            raise ValueError("give some architectures or checkpoints")
+        if not (self.architectures or self.checkpoints or self.models):
+            raise ValueError("give some architectures, checkpoints or models")
+        if self.seeds and self.seed is not None:
+            raise ValueError("give seed or seeds, not both")
 
 
 def read_config(path: Path) -> Config:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from edgecount.studies.choosing import best, mark_fronts
+from edgecount.studies.choosing import best, fitting, mark_fronts, mark_guessers
 from edgecount.studies.config import read_config
 from edgecount.studies.jobs import ray_runner, run_here
 from edgecount.studies.records import STUDY_FILE, Study, read_record, write_record
@@ -51,9 +51,12 @@ def sweep(
         raise EdgecountError(f"{folder} has no {STUDY_FILE}; give the sweep's TOML file first")
     study = read_record(folder / STUDY_FILE, Study)
     add_timings(study, folder, machine)  # only now, so that none of our own work runs beside them
+    mark_guessers(study)
     for point in study.points:
         if point.passed is False:
             log.warning("%s failed its drift gate, so it is not drawn or chosen", point.label)
+        elif point.beats_guess is False:
+            log.warning("%s is no better than guessing the mean, so it is not chosen", point.label)
     mark_fronts(study.points)
     study.best = best(study.points, max_latency or math.inf, memory)
     answer = _answer(study, max_latency or math.inf, memory)
@@ -76,9 +79,21 @@ def _answer(study: Study, latency_ms: float, memory_mb: float) -> str:
     limits = ((latency_ms, "ms"), (memory_mb, "MiB"))
     within = " and ".join(f"{limit:g} {unit}" for limit, unit in limits if limit < math.inf)
     within, point = within and f" within {within}", study.best
+    guess = f"guessing the mean (test MAE {study.baseline_mae:.2f})"
+    if point is None and fitting(study.points, latency_ms, memory_mb):
+        return (
+            f"No point{within} on {study.machine} beats {guess} on both validation and test; "
+            "train longer, or label images whose counts vary more."
+        )
     if point is None:
         return f"No point{within} works on {study.machine}."
+    error, doubt = f"Test MAE {point.test_mae:.2f}", ""
+    if point.test_mae_high is not None:
+        seeds = f", over {len(point.runs)} seeds" * (len(point.runs) > 1)
+        error += f" ({point.test_mae_low:.2f} to {point.test_mae_high:.2f}{seeds})"
+        if point.test_mae_high >= study.baseline_mae:
+            doubt = f" Its lead over {guess} may be chance."
     return (
         f"Most accurate{within} on {study.machine}: {point.label}, in {point.bundle}. "
-        f"Test MAE {point.test_mae:.2f}, {point.latency_ms:.1f} ms, {point.peak_memory_mb:.0f} MiB."
+        f"{error}, {point.latency_ms:.1f} ms, {point.peak_memory_mb:.0f} MiB.{doubt}"
     )

@@ -170,6 +170,7 @@ def test_validation_chooses_and_the_gate_excludes():
         ('data = "d"\narchitecture = ["nano"]', "unknown field 'architecture'"),
         ('data = "d"\narchitectures = ["nano"]\nmacs = [50]', "macs"),
         ('\ufeffdata = "d"\r\n', "give some architectures"),
+        ('data = "d"\nmodels = ["m"]\nseed = 1\nseeds = [1, 2]', "not both"),
         ("data = d", "line 1"),
     ],
 )

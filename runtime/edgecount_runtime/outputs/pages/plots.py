@@ -14,6 +14,9 @@ _SHAPES = {
     "diamond": "m0 -6l6 6l-6 6l-6 -6z",
     "line": "m-7 0h14",
 }
+# Of a logarithmic axis's ticks, from the roundest to those that a narrow range needs.
+_LEADING_DIGITS: list[list[float]] = [[1], [1, 2, 5], [1, 1.5, 2, 3, 5, 7]]
+_LEADING_DIGITS += [[n / parts for n in range(parts, 10 * parts)] for parts in (1, 2, 5, 10, 20)]
 
 Place = tuple[float, float]
 
@@ -38,8 +41,12 @@ class Axis:
     @classmethod
     def logarithmic(cls, title: str, values: Sequence[float]) -> "Axis":
         low, high = max(min(values), 0.01) / 1.08, max(*values, 0.01) * 1.08
-        rounded = (float(f"{low * (high / low) ** ((n + 0.5) / 6):.2g}") for n in range(6))
-        ticks = {tick: f"{tick:g}" for tick in rounded if low <= tick <= high}
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        for leading in _LEADING_DIGITS:
+            rounded = (float(f"{digits}e{power}") for power in powers for digits in leading)
+            ticks = {tick: f"{tick:g}" for tick in rounded if low <= tick <= high}
+            if len(ticks) >= 3:
+                break
         return cls(f"{title} (log scale)", low, high, ticks, is_log=True)
 
     def share(self, value: float) -> float:
