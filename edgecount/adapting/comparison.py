@@ -9,10 +9,14 @@ import cv2
 import msgspec
 import numpy as np
 
-from edgecount.adapting.start import MEMORY, StartingModel, load_anyway
+from edgecount.adapting.bundle_teacher import BundleTeacher
+from edgecount.adapting.start import MEMORY, load_anyway
+from edgecount.adapting.task import LabelTask
+from edgecount.adapting.tradeoff import Tradeoff, speeds, tradeoff
 from edgecount.adapting.training_set import TrainingSet
 from edgecount.data import Sample
-from edgecount_runtime import BundleError, Counter, load
+from edgecount_runtime import BundleError, Counter, Objects, load
+from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import Scaling, read_image
 from edgecount_runtime.metrics import counted_blocks, match_points
 from edgecount_runtime.outputs.pages import write_page
@@ -43,6 +47,7 @@ class Comparison(msgspec.Struct):
     earlier: Score | None
     changed: list[int]  # in each frame, masked places too: objects that only one of the two finds
     held_out: bool  # false for a person's frames that were learnt from, and refute the new model
+    tradeoff: Tradeoff | None = None  # if a bundle was the teacher
 
     @property
     def outcome(self) -> str:
@@ -68,7 +73,9 @@ class Comparison(msgspec.Struct):
     def verdict(self) -> str:
         kind = "held-out" if self.held_out else "training"
         frames = f"{len(self.images)} {kind} frame{'s' * (len(self.images) > 1)}"
-        if self.outcome == "undecided":
+        if self.outcome == "undecided" and self.tradeoff:
+            text = f"Its accuracy is undecided, since none of the {frames} has a person's labels."
+        elif self.outcome == "undecided":
             text = (
                 f"Whether the new model is better than {self.before.model} is undecided, since no "
                 f"held-out frame has a person's labels. The two differ in {sum(self.changed)} "
@@ -82,23 +89,23 @@ class Comparison(msgspec.Struct):
             )
         if self.earlier and not self.beats_earlier:
             text += f" It does not beat {self.earlier.model} ({self.earlier.mae:.2f}), which stays."
-        return text
+        return f"{self.tradeoff.verdict} {text}" if self.tradeoff else text
 
 
 class _Seen(NamedTuple):
     """What a model made of each frame. The score is of the labelled part alone."""
 
     score: Score
-    points: list[np.ndarray]
+    objects: list[Objects]
     totals: list[float]
     scale: float
 
 
 def compare(
-    start: StartingModel, new: Path, output: Path, training_set: TrainingSet, page: Path
+    task: LabelTask, new: Path, output: Path, training_set: TrainingSet, page: Path
 ) -> Comparison:
     """Score the bundle `new` against the starting model and any at `output`, and write the page."""
-    held_out = training_set.held_out
+    start, held_out = task.start, training_set.held_out
     # Too few to hold any out, a person's frames cannot show a gain, but they can show plain harm.
     people = [frame for frame in training_set.training if not frame.model_labelled]
     trials = [people, held_out] if people and held_out[0].model_labelled else [held_out]
@@ -108,16 +115,41 @@ def compare(
             usual = np.mean([len(frame.points) for frame in frames])
             if after.score.mae > before.score.mae + _PLAIN_HARM[0] + _PLAIN_HARM[1] * usual:
                 break
+    beside, traded = before, None
+    if task.bundle:
+        beside, traded = _beside_teacher(task.bundle, new, frames, after)
     comparison = Comparison(
         "teacher" if frames[0].model_labelled else "people",
         [frame.image.name for frame in frames],
         [len(frame.points) for frame in frames],
         *(before.score, after.score, _earlier(output, frames)),
-        changed=[_changed(before, after, index) for index in range(len(frames))],
+        changed=[_changed(beside, after, index) for index in range(len(frames))],
         held_out=frames is held_out,
+        tradeoff=traded,
     )
-    _write_page(page, comparison, frames, before, after)
+    _write_page(page, comparison, frames, beside, after)
     return comparison
+
+
+def _beside_teacher(
+    teacher: BundleTeacher, new: Path, frames: Sequence[Sample], student: _Seen
+) -> tuple[_Seen, Tradeoff]:
+    with teacher.counter(threads=1) as slow, load_anyway(new, threads=1) as fast:
+        times = speeds([slow, fast], frames)
+        # Its labels are at the scale that suits a piece of a large image, and need no new count.
+        found = [
+            frame.objects if frame.model_labelled else teacher.taught(slow.count(frame.image))
+            for frame in frames
+        ]
+    pairs = [
+        (points_within(theirs, region), points_within(ours, region))
+        for theirs, ours, region in zip(
+            found, student.objects, map(Sample.region, frames), strict=True
+        )
+    ]
+    score = _score(teacher.name, [len(taught) for taught, _ in pairs], frames)
+    seen = _Seen(score, found, [len(objects) for objects in found], student.scale)
+    return seen, tradeoff(teacher.name, teacher.classes, pairs, *times)
 
 
 def _earlier(output: Path, frames: Sequence[Sample]) -> Score | None:
@@ -129,19 +161,23 @@ def _earlier(output: Path, frames: Sequence[Sample]) -> Score | None:
 
 
 def _seen(counter: Counter, name: str, frames: Sequence[Sample]) -> _Seen:
-    counts, points, totals = [], [], []
+    counts, objects, totals = [], [], []
     for frame in frames:
         result = counter.count(frame.image)
         counts.append(float(counted_blocks(result, frame.region()).sum()))
-        points.append(np.zeros((0, 2)) if result.points is None else result.points)
+        objects.append(result.objects or Objects.of())
         totals.append(result.count)
+    return _Seen(_score(name, counts, frames), objects, totals, result.scale)
+
+
+def _score(name: str, counts: list[float], frames: Sequence[Sample]) -> Score:
     errors = np.subtract(counts, [len(frame.points) for frame in frames])
-    return _Seen(Score(name, float(np.abs(errors).mean()), counts), points, totals, result.scale)
+    return Score(name, float(np.abs(errors).mean()), counts)
 
 
 def _changed(before: _Seen, after: _Seen, index: int) -> int:
     """For models that find no positions, it is the difference of their counts."""
-    old, new = before.points[index], after.points[index]
+    old, new = before.objects[index].xy, after.objects[index].xy
     shared = len(match_points(old, new, _SAME_PLACE / after.scale)[0])
     gap = abs(before.totals[index] - after.totals[index])
     return max(len(old) + len(new) - 2 * shared, round(gap))

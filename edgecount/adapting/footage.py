@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -37,12 +37,22 @@ _VIDEO_SUFFIX = re.compile(r"\.(avi|h26[45]|hevc|m2ts|m4v|mkv|mov|mp4|mpe?g|m?ts
 _NAMED_GAPS = 5  # of one video
 MOST_CANDIDATES, DEFAULT_FRAMES, _FEWEST_FRAMES = 200, 60, 8
 _LIVE = re.compile(r"(rtsps?|rtmp|https?|udp):/|/dev/video", re.IGNORECASE)
-_VIDEO_RATE = 2.0  # frames a second; closer ones teach the same thing twice
 _MOST_WHOLE = 9e6  # pixels, which a 4K frame is just under
 _MOST_LABELLED = 2.1e6  # pixels of a frame as the teacher sees it, where its time is limited
 _PIECE, _LARGEST_PIECE = 1024, 4096  # a side, as the network sees it and as it is stored
 _GUESSED = 0.5  # the scale of a large image that does not state its own, until it is measured
 _ZONE_MARGIN = 0.02  # of the longer side: an object on a zone's edge must be learnt whole
+
+
+class Sampling(NamedTuple):
+    """How a video's frames are taken."""
+
+    rate: float = 2.0  # frames a second, at most
+    most: int = MOST_CANDIDATES
+
+
+# A bundle labels at next to no cost, and its student has new classes to learn.
+DENSELY = Sampling(8.0, 400)
 
 
 @dataclass(frozen=True)
@@ -133,6 +143,7 @@ def shots_of(
     zones: Zones | None = None,
     gsd: float | None = None,
     missing: list[str] | None = None,
+    sampling: Sampling = Sampling(),  # noqa: B008
 ) -> list[Shot]:
     """Frames in order of time. Videos and very large images are cut up, into `scratch`.
 
@@ -142,7 +153,7 @@ def shots_of(
     shots = []
     for name, path in files.items():
         if path.suffix.lower() not in IMAGE_SUFFIXES:
-            frames = video_frames(name, path, scratch, MOST_CANDIDATES, missing)
+            frames = video_frames(name, path, scratch, sampling.most, missing, sampling.rate)
             shots += [_whole_shot(*frame, zones) for frame in frames.items()]
             continue
         with open_image(path) as opened:
@@ -188,12 +199,17 @@ def _layout(opened: OpenedImage, zones: Zones | None) -> ZoneRaster | None:
 
 
 def video_frames(
-    name: str, video: Path, folder: Path, most: int, missing: list[str] | None = None
+    name: str,
+    video: Path,
+    folder: Path,
+    most: int,
+    missing: list[str] | None = None,
+    rate: float = Sampling().rate,
 ) -> dict[str, Path]:
     """Evenly spaced frames, in one pass: the spacing doubles whenever there are too many."""
     kept: list[Path] = []
     spacing = 1
-    for index, frame in enumerate(_frames_of(video, [] if missing is None else missing)):
+    for index, frame in enumerate(_frames_of(video, rate, [] if missing is None else missing)):
         if index % spacing:
             continue
         kept.append(save_jpeg(folder / f"{name}-{frame.number:06d}.jpg", frame.pixels))
@@ -204,10 +220,10 @@ def video_frames(
     return {path.relative_to(folder).with_suffix("").as_posix(): path for path in kept}
 
 
-def _frames_of(video: Path, missing: list[str]) -> Iterator[Frame]:
+def _frames_of(video: Path, rate: float, missing: list[str]) -> Iterator[Frame]:
     spans: list[list[float]] = []
     was_whole = True
-    for item in read_video(video, _VIDEO_RATE):
+    for item in read_video(video, rate):
         if isinstance(item, Frame) and not item.damaged:
             was_whole = True
             yield item
@@ -215,7 +231,7 @@ def _frames_of(video: Path, missing: list[str]) -> Iterator[Frame]:
         if was_whole:
             spans.append([item.elapsed, item.elapsed])
         until = item.until if isinstance(item, Gap) else None
-        spans[-1][1], was_whole = until or item.elapsed + 1 / _VIDEO_RATE, False
+        spans[-1][1], was_whole = until or item.elapsed + 1 / rate, False
     if spans:
         named = ", ".join(f"{start:.1f} to {end:.1f} s" for start, end in spans[:_NAMED_GAPS])
         more = f", and {len(spans) - _NAMED_GAPS} more parts" * (len(spans) > _NAMED_GAPS)

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import time
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from edgecount.adapting.bundle_teacher import BundleTeacher, open_teacher
 from edgecount.adapting.footage import (
     DEFAULT_FRAMES,
     Shot,
@@ -25,7 +26,7 @@ from edgecount.adapting.footage import (
 from edgecount.adapting.options import LabelOptions
 from edgecount.adapting.persistence import distinct, is_fixed, reconcile
 from edgecount.adapting.start import StartingModel
-from edgecount.adapting.task import TEACHER, LabelTask, choose_task, digest_of
+from edgecount.adapting.task import TEACHER, LabelTask, choose_task, digest_of, student_task
 from edgecount.data import (
     Dataset,
     mark_model_labelled,
@@ -42,6 +43,7 @@ from edgecount.teacher import Labels
 from edgecount.training.mix import PathLike
 from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.bundle import Provenance
+from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import IMAGE_SUFFIXES, image_gsd, image_size
 from edgecount_runtime.system import (
     PathName,
@@ -83,6 +85,7 @@ def label(source: PathName, output: PathName, **given: Any) -> LabellingResult:
     """
     options, source, output = LabelOptions(**given), Path(source), Path(output)
     files, start = files_of(source, [output]), StartingModel(options.init)
+    teacher = open_teacher(options)
     marked = None if options.examples is None else read_examples(options.examples)
     zones = None if options.zones is None else read_zones(options.zones)
     make_folder(output)
@@ -90,7 +93,10 @@ def label(source: PathName, output: PathName, **given: Any) -> LabellingResult:
         model_gsd, missing = None if marked else start.metadata.gsd, list[str]()
         shots = shots_of(files, Path(scratch), zones, model_gsd, missing)
         shots, gsd = varied(shots, options.frames or DEFAULT_FRAMES), usual_gsd([*files.values()])
-        task = choose_task(start, options, [shot.image for shot in shots], None, marked, gsd)
+        if teacher:
+            task = student_task(start, teacher, shots, options.scale, gsd)
+        else:
+            task = choose_task(start, options, [shot.image for shot in shots], None, marked, gsd)
         result = label_shots(shots, task, output, footage_terms(source, files))
     return replace(result, missing=missing)
 
@@ -108,11 +114,18 @@ def read_examples(folder: PathLike, classes: Sequence[str] | None = None) -> Dat
         raise EdgecountError(f"{folder} holds no labels; {_HOW_TO_MARK}") from None
 
 
-def read_given(folder: Path, classes: Sequence[str] | None = None) -> Dataset | None:
-    """The images of a folder that have labels already, if any have."""
+def read_given(
+    folder: Path, classes: Sequence[str] | None = None, counted: Sequence[str] | None = None
+) -> Dataset | None:
+    """The images of a folder that have labels already, if any have.
+
+    Unless `classes` chooses, the labels are those of the classes that a model has `counted`.
+    """
+    if not folder.is_dir():
+        return None
     try:
         with videos_unlogged():
-            return read_dataset(folder, classes, missing_labels="skip") if folder.is_dir() else None
+            return read_dataset(folder, classes, missing_labels="skip", default_classes=counted)
     except UnlabelledFolderError:
         return None
 
@@ -131,13 +144,15 @@ def label_shots(
     new = _without_labels(shots, folder)
     if kept := len(shots) - len(new):
         log.info("Keeping the labels that %d of the %d frames have already", kept, len(shots))
-    labels = _ask_teacher(new, task, folder / _UNFINISHED) if new else []
+    objects = doubts = 0
     if new:
+        unfinished, bundle = folder / _UNFINISHED, task.bundle
+        labels = _ask_bundle(new, bundle) if bundle else _ask_teacher(new, task, unfinished)
         _mark(folder, task.name, task.provenance | terms)
-    for shot, own in zip(new, labels, strict=True):
-        _write(folder, shot, own, task)
+        for shot, own in zip(new, labels, strict=True):
+            _write(folder, shot, own, task)
+            objects, doubts = objects + len(own.objects), doubts + len(own.doubts)
     shutil.rmtree(folder / _UNFINISHED, ignore_errors=True)
-    objects, doubts = (sum(len(own[part]) for own in labels) for part in (0, 1))
     return LabellingResult(folder, len(new), kept, objects, doubts, task.scaling.default)
 
 
@@ -178,6 +193,15 @@ def _mark(folder: Path, name: str, provenance: Provenance) -> None:
     mark_model_labelled(folder, name, provenance)
     for sample in earlier:
         mark_reviewed(folder, sample.image)
+
+
+def _ask_bundle(shots: Sequence[Shot], teacher: BundleTeacher) -> Iterator[Labels]:
+    """It has no doubts: the student is to count what it counts, and nothing else."""
+    log.info("Labelling %d frames with %s", len(shots), teacher.name)
+    with teacher.counter() as counter, progress_bar("Labelling") as show:
+        for done, shot in enumerate(shots, 1):
+            yield Labels(teacher.finds(counter, shot)[0], Objects.of())
+            show(done / len(shots), f"{done} of {len(shots)}")
 
 
 def _ask_teacher(shots: Sequence[Shot], task: LabelTask, unfinished: Path) -> list[Labels]:
@@ -258,5 +282,5 @@ def _write(folder: Path, shot: Shot, labels: Labels, task: LabelTask) -> None:
     objects = labels.objects
     if (wanted := shot.wanted()) is not None:
         region &= wanted
-        objects = objects[wanted[tuple(objects.xy.astype(int).T[::-1])]]
+        objects = points_within(objects, wanted)
     write_sample(folder, shot.name, shot.image, objects, task.classes, region=region)

@@ -21,7 +21,8 @@ class LabelOptions(Options, frozen=True, kw_only=True):
     zones: A zones file. What lies outside its zones is masked.
     scale: The factor to resize images by. By default it is the one at which `init` counts them,
         unless the objects that a person marked call for another.
-    teacher: A file that holds another head for vehicles, in place of the shipped one.
+    teacher: A bundle, such as your own detector's, which then labels alone and gives the classes.
+        Or a file that holds another head for vehicles, in place of the shipped one.
     backbone: A file of DINOv2's weights. By default they are downloaded, once.
     """
 
@@ -38,7 +39,7 @@ class AdaptOptions(LabelOptions, frozen=True, kw_only=True):
     __doc__ = f"""{str(LabelOptions.__doc__).rstrip()}
     minutes: The time to train; 5 by default. Labelling and export come on top.
     steps: A number of steps, in place of `minutes`.
-    classes: Those of the given labels' classes to count, by name or number.
+    classes: Those of the given labels' or the teacher's classes to count, by name or number.
     macs: Prune the network to this share of its work.
     readout: "sum" or "peaks": how the model will count. By default as `init` does, but by
         peaks if that is a model of vehicles, and by the sum for a data set of crowds.

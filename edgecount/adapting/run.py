@@ -11,8 +11,17 @@ from typing import Any
 
 import msgspec
 
+from edgecount.adapting.bundle_teacher import open_teacher
 from edgecount.adapting.comparison import Comparison, compare
-from edgecount.adapting.footage import Shot, affordable, files_of, shots_of, varied
+from edgecount.adapting.footage import (
+    DENSELY,
+    Sampling,
+    Shot,
+    affordable,
+    files_of,
+    shots_of,
+    varied,
+)
 from edgecount.adapting.frames import TOO_FEW, fitted
 from edgecount.adapting.labelling import (
     footage_terms,
@@ -23,7 +32,7 @@ from edgecount.adapting.labelling import (
 )
 from edgecount.adapting.options import AdaptOptions
 from edgecount.adapting.start import StartingModel, work_folder
-from edgecount.adapting.task import LabelTask, by_people, choose_task, digest_of
+from edgecount.adapting.task import LabelTask, by_people, choose_task, digest_of, student_task
 from edgecount.adapting.training_set import TrainingSet, gather
 from edgecount.adapting.tuning import learn
 from edgecount.data import Dataset, Sample, read_dataset
@@ -106,7 +115,7 @@ def adapt(source: PathName, output: PathName, **given: Any) -> AdaptationResult:
             log.info("Step 3 of 4: exporting")
             report = _export(checkpoint, training_set, task, staged, options)
             log.info("Step 4 of 4: comparing on %d held-out frames", len(training_set.held_out))
-            comparison = compare(start, staged, output, training_set, work / _PAGE_NAME)
+            comparison = compare(task, staged, output, training_set, work / _PAGE_NAME)
             place = output if comparison.replaces else work / "rejected"
             report.folder = bundle = publish(staged, place, report.passed)
     at_output = bundle == output
@@ -124,6 +133,8 @@ def _check(output: Path, start: StartingModel, options: AdaptOptions) -> None:
         check_reachable(start.network, options.macs, 16)
     if options.readout == "peaks" and not start.network.head.has_score:
         raise EdgecountError(f"{start.name} gives no score map; use the sum read-out")
+    if options.teacher and Path(options.teacher).resolve() == output.resolve():
+        raise EdgecountError(f"{output} is the teacher, and would be replaced; write elsewhere")
     choose_targets(options.targets, False)
     with staging(output):
         pass
@@ -138,20 +149,26 @@ def _label(
     missing: list[str],
 ) -> tuple[LabelTask, TrainingSet, Path | None]:
     """What to count, the labelled frames, and the folder of those that the teacher labelled."""
-    work, given = work_folder(output), read_given(source, options.classes)
+    work, teacher = work_folder(output), open_teacher(options, options.classes)
+    given = read_given(source, None if teacher else options.classes, teacher and teacher.classes)
     marked = None if options.examples is None else read_examples(options.examples, options.classes)
     zones = None if options.zones is None else read_zones(options.zones)
     files = _unlabelled(source, [output, work], given, marked)
-    if options.classes and not (given or marked):
+    if options.classes and not (given or marked or teacher):
         raise EdgecountError(f"`classes` chooses among your labels, and {source} has none; drop it")
     log.info("Step 1 of 4: labelling")
     model_gsd = None if marked else start.metadata.gsd
-    shots = shots_of(files, scratch, zones, model_gsd, missing)
+    shots = shots_of(files, scratch, zones, model_gsd, missing, DENSELY if teacher else Sampling())
+    if teacher and not shots:
+        raise EdgecountError(f"{source} has no image without labels to teach on; drop `teacher`")
     if min(len(shots), options.frames or 2) < 2 and not (given or marked):
         raise EdgecountError(TOO_FEW)
     gsd = usual_gsd([*files.values(), *(sample.image for sample in _samples(given))])
     given = given and _fitted(given, zones, model_gsd, scratch)
-    task = choose_task(start, options, [shot.image for shot in shots], given, marked, gsd)
+    if teacher:
+        task = student_task(start, teacher, shots, options.scale, gsd)
+    else:
+        task = choose_task(start, options, [shot.image for shot in shots], given, marked, gsd)
     if not shots:
         return task, gather(task, given, None, marked), None
     name = digest_of(source.resolve(), task.digest, options.zones and sha256(Path(options.zones)))
@@ -161,8 +178,8 @@ def _label(
 
 
 def _chosen(shots: list[Shot], task: LabelTask, options: AdaptOptions, scratch: Path) -> list[Shot]:
-    if options.frames:
-        return varied(shots, options.frames)
+    if options.frames or task.bundle:
+        return varied(shots, options.frames or DENSELY.most)
     minutes, _ = options.budget()
     return affordable(shots, _PIXELS_A_MINUTE * minutes, task.teacher_factor_of, scratch)
 

@@ -31,10 +31,10 @@ def work_folder(output: PathLike) -> Path:
     return path.with_name(f"{path.name}.work")
 
 
-def load_anyway(bundle: PathLike) -> Counter:
+def load_anyway(bundle: PathLike, threads: int | None = None) -> Counter:
     """The variant that a device would use, or FP32 if none has passed the gate."""
     usable = any(variant.loads_by_default for variant in open_bundle(bundle).manifest.variants)
-    return load(bundle, max_memory=MEMORY, precision=None if usable else "fp32")
+    return load(bundle, threads=threads, max_memory=MEMORY, precision=None if usable else "fp32")
 
 
 def are_vehicles(names: Sequence[str]) -> bool:

@@ -11,7 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount.adapting.footage import spread
+from edgecount.adapting.bundle_teacher import BundleTeacher
+from edgecount.adapting.footage import Shot, spread
 from edgecount.adapting.frames import FEWEST_TO_JUDGE, judging_split
 from edgecount.adapting.options import LabelOptions
 from edgecount.adapting.review import Review, sides
@@ -39,7 +40,8 @@ TEACHER = "edgecount's teacher"
 _VEHICLE_SIZE = 32.0  # pixels, at which both the teacher and the student see well
 _GOOD_SIZES = (26.0, 48.0)  # resizing blurs, so these are left as they are
 _WORKABLE_SIZES = (16.0, 64.0)  # of a person's boxes, for the starting model's scale to stay
-_TRIED_FRAMES = 5
+_STUDENT_SIZES = (16.0, 28.0)  # the least for a bundle's small objects, and for its usual ones
+_TRIED_FRAMES, _SAMPLED_FRAMES = 5, 24
 _MOST_PIXELS = 12e6  # of a frame, once it is enlarged
 _PIXEL_LIMIT, _SIDE_LIMIT = 50e6, 16  # of a frame at a scale that the user or a file gave
 # The percentile of a scene's sizes under which no object is added. The starting model finds only
@@ -62,7 +64,7 @@ class TeacherFiles:
 
 @dataclass(frozen=True)
 class LabelTask:
-    """Vehicles, or else whatever is marked in `examples`, whose class ids index `classes`."""
+    """Vehicles, what `bundle` counts, or what is marked in `examples`. Ids index `classes`."""
 
     start: StartingModel
     files: TeacherFiles
@@ -72,24 +74,35 @@ class LabelTask:
     credits: Provenance = Provenance()  # noqa: RUF009 (of the examples)
     review: Review | None = None  # without one, the teacher labels alone
     crowds: bool = False  # whether the examples are of a crowd, too dense to count one by one
+    bundle: BundleTeacher | None = None  # which then takes the place of our own teacher
 
     @property
     def readout(self) -> str:
-        return "sum" if self.crowds else self.start.readout
+        return "peaks" if self.bundle else "sum" if self.crowds else self.start.readout
+
+    @property
+    def counts_vehicles(self) -> bool:
+        """Whether generated vehicles can be taught among its classes."""
+        known = translate_classes(np.arange(len(CLASSES)), CLASSES, self.classes)
+        return not self.examples and bool((known >= 0).all())
 
     @property
     def holds(self) -> bool:
         """Whether the starting model counts the same things, so that it can settle doubts."""
-        return not self.examples and self.start.counts_vehicles
+        return not (self.examples or self.bundle) and self.start.counts_vehicles
 
     @property
     def name(self) -> str:
+        if self.bundle:
+            return f"{TEACHER}, the bundle {self.bundle.name} of {', '.join(self.classes)}"
         if self.examples:
             return f"{TEACHER}, fitted to examples of {', '.join(self.classes)}"
         return f"{TEACHER} for vehicles"
 
     @property
     def provenance(self) -> Provenance:
+        if self.bundle:
+            return self.bundle.provenance
         if self.examples:
             return PROVENANCE | self.credits
         return self.teacher.head.provenance | self.start.metadata.provenance
@@ -97,6 +110,8 @@ class LabelTask:
     @cached_property
     def digest(self) -> str:
         """It changes with anything that would change the labels."""
+        if self.bundle:
+            return digest_of(self.bundle.digest, self.classes)
         examples = [(sha256(s.image), digest_of_labels(s)) for s in self.examples]
         head = Path(self.files.head or VEHICLES)
         files = not self.examples and head.is_file() and sha256(head), self.files.backbone_file
@@ -214,6 +229,27 @@ def choose_task(
     if not (frames and vehicles.holds and start.network.head.has_score):
         return vehicles
     return replace(vehicles, review=_review(vehicles, images, people, may_zoom=scale is None))
+
+
+def student_task(
+    start: StartingModel,
+    teacher: BundleTeacher,
+    shots: Sequence[Shot],
+    scale: float | None,
+    gsd: float | None,
+) -> LabelTask:
+    """To count what a bundle counts, in frames as small as its objects allow."""
+    if not start.network.head.has_score:
+        raise EdgecountError(f"{start.name} gives no score map, so it can learn no classes")
+    found, own = teacher.sample(spread(shots, _SAMPLED_FRAMES))
+    sizes = sides(found)[sides(found) > 0]
+    if scale is None and len(sizes):
+        small, usual = np.percentile(sizes, [10, 50])
+        # Beyond the teacher's own scale there is only detail that it did not see either.
+        scale = min(_stepped(max(_STUDENT_SIZES[0] / small, _STUDENT_SIZES[1] / usual)), own)
+    factor = scale or own
+    scaling = Scaling(model_gsd=gsd / factor if gsd else None, exported=factor)
+    return LabelTask(start, TeacherFiles(), scaling, teacher.classes, bundle=teacher)
 
 
 def _other_things(

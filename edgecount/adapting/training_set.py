@@ -23,6 +23,7 @@ PEOPLE, TAUGHT = "people", "teacher"  # the folders of the mix that hold the fra
 _PERSON_WEIGHT = 4  # one of a person's frames is shown as often as so many of the teacher's
 # Generated vehicles stand everywhere, which keeps a bay that was always empty from becoming blind.
 _REHEARSAL_SHARE, _REHEARSAL_SCENES, _REHEARSAL_SIDE = 0.14, 40, 384
+_STUDENT_ZOOM = (0.8, 1.4)  # a bundle's many frames show the sizes that the camera will see
 _BLANK_SHARE, _BLANKS, _BLANK_SIDE = 0.08, 24, 256
 
 
@@ -66,14 +67,15 @@ def write_mix(folder: Path, training_set: TrainingSet, task: LabelTask, seed: in
     if len(people) < FEWEST_TO_JUDGE:
         groups.reverse()
     total, mix = sum(weight for *_, weight in groups), list[MixPart]()
+    zoom = _STUDENT_ZOOM if task.bundle else None
     for name, samples, weight in (group for group in groups if group[1]):
         _write_scaled(folder / name / "train", samples, task)
         if not mix:
             _write_scaled(folder / name / "val", training_set.held_out, task)
         add_credits(folder / name, training_set.provenance)
-        mix.append(MixPart(folder / name, weight / total, validates=not mix))
+        mix.append(MixPart(folder / name, weight / total, zoom=zoom, validates=not mix))
     mix.append(MixPart(_write_blanks(folder / "blanks"), _BLANK_SHARE, validates=False))
-    if task.examples:
+    if not task.counts_vehicles:
         return mix
     size = (_REHEARSAL_SIDE, _REHEARSAL_SIDE)
     scenes = write_scenes(folder / "scenes", _REHEARSAL_SCENES, size=size, seed=seed)

@@ -3,10 +3,12 @@
 import copy
 import logging
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import torch
 
 from edgecount.adapting.footage import unlogged
@@ -16,6 +18,8 @@ from edgecount.adapting.task import LabelTask, digest_of, digest_of_labels
 from edgecount.adapting.training_set import PEOPLE, TAUGHT, TrainingSet, write_mix
 from edgecount.checkpoint import Checkpoint, load_checkpoint, read_tensors
 from edgecount.data import Sample, read_dataset
+from edgecount.data.classes import translate_classes
+from edgecount.networks.base import CountingNetwork, ObjectHead, TwinHead
 from edgecount.pruning import prune
 from edgecount.training.loop import Schedule
 from edgecount.training.mix import MixPart
@@ -24,6 +28,7 @@ from edgecount.training.run import read_data_for, run_job
 from edgecount.training.starting import fit_head, origin_of, usual_learning_rate
 from edgecount.training.validation import fit_readouts
 from edgecount_runtime import EdgecountError, Objects
+from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import read_image
 
 log = logging.getLogger(__name__)
@@ -36,7 +41,8 @@ def learn(training_set: TrainingSet, task: LabelTask, options: AdaptOptions, wor
     """Train, and return the checkpoint. A run on the same labels goes on where it stopped."""
     labels = [(s.image.name, s.model_labelled, digest_of_labels(s)) for s in training_set.training]
     settings = options.budget(), options.macs, options.readout, options.seed
-    run = work / f"training-{digest_of(task.digest, labels, settings)}"
+    start = origin_of(task.start.checkpoint), task.scaling
+    run = work / f"training-{digest_of(task.digest, start, labels, settings)}"
     _remove_unusable(work, run)
     mix = write_mix(run / "data", training_set, task, options.seed)
     tuned, pruned = run / "tuned.safetensors", run / "pruned.safetensors"
@@ -73,17 +79,34 @@ def _tune(mix: list[MixPart], task: LabelTask, options: AdaptOptions, output: Pa
     metadata = msgspec.structs.replace(start.metadata, chosen_classes=None)
     student, metadata.gsd = Checkpoint(network, metadata), task.scaling.model_gsd
     torch.manual_seed(options.seed)
+    if task.bundle:
+        _rename_classes(network, task.classes)
+        metadata.near_pass = False  # it learns the near objects of its one view as they are
     data = read_data_for(student, mix, None)
     fit_head(network, data)
     metadata.readout = options.readout or task.readout
     schedule = Schedule(
         *options.budget(1 - _PRUNING_SHARE if options.macs else 1),
-        rate=_NEW_TASK_RATE if task.examples else usual_learning_rate(network, options.init),
+        rate=usual_learning_rate(network, options.init) if task.counts_vehicles else _NEW_TASK_RATE,
         seed=options.seed,
         objective=Objective(by_peaks=metadata.readout == "peaks", hold=task.holds),
         origin=origin_of(start),
     )
     run_job(student, data, schedule, output, start if task.holds else None)
+
+
+def _rename_classes(network: CountingNetwork, classes: Sequence[str]) -> None:
+    """Give the head these classes, in this order, keeping what it knows of any of them."""
+    old = network.head
+    assert isinstance(old, TwinHead)
+    network.head = ObjectHead(old.score.in_channels, classes)
+    weights, known = network.head.state_dict(), old.state_dict()
+    rows = translate_classes(np.arange(len(classes)), classes, old.classes)
+    for name in weights.keys() & known.keys():
+        if name.startswith("class_logits"):
+            weights[name][rows >= 0] = known[name][rows[rows >= 0]]
+        else:
+            weights[name].copy_(known[name])
 
 
 def _keep_the_count(path: Path, mix: list[MixPart], task: LabelTask) -> None:
@@ -111,9 +134,8 @@ def _unmasked(frame: Sample, start: StartingModel) -> Sample:
     """With the starting model's finds as the labels of its masked places."""
     if (region := frame.region()) is None:
         return frame
-    found = start.finds(read_image(frame.image))
-    x, y = found.xy.clip(0, (frame.width - 1, frame.height - 1)).astype(int).T
-    objects = Objects.concatenate([frame.objects, found[~region[y, x]]])
+    found = points_within(start.finds(read_image(frame.image)), ~region)
+    objects = Objects.concatenate([frame.objects, found])
     return replace(
         frame, points=objects.xy, sizes=objects.size, class_ids=None, scores=None, mask=None
     )

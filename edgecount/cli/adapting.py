@@ -19,8 +19,9 @@ Examples = Annotated[
     typer.Option(metavar="DATA", help="Count what is marked in these few images, not vehicles."),
 ]
 Zones = Annotated[Path | None, typer.Option(metavar="FILE", help="Work only on these zones.")]
-Head = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Another head for the teacher of vehicles.")
+Teacher = Annotated[
+    str | None,
+    typer.Option(metavar="BUNDLE", help="Learn from this bundle, or another head's file."),
 ]
 Backbone = Annotated[
     Path | None, typer.Option(metavar="FILE", help="DINOv2's weights, in place of a download.")
@@ -39,7 +40,7 @@ def label(
     frames: Annotated[int, typer.Option(min=1, metavar="N", help="The most to label.")] = 60,
     zones: Zones = None,
     scale: Scale = None,
-    teacher: Head = None,
+    teacher: Teacher = None,
     backbone: Backbone = None,
 ) -> None:
     """Label varied frames with a large, slow teacher. It resumes, and replaces no label."""
@@ -93,7 +94,7 @@ def adapt(
         str | None, typer.Option(metavar="N%", help="The gate: by default 1%, or 2% by peaks.")
     ] = None,
     seed: Seed = 0,
-    teacher: Head = None,
+    teacher: Teacher = None,
     backbone: Backbone = None,
     as_json: Json = False,
 ) -> None:
