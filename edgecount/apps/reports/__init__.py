@@ -1,1 +1,5 @@
-"""From a file of `watch`'s records to a page and tables for a spreadsheet."""
+"""From `watch`'s records to a page, a workbook and tables, and the means to audit them."""
+
+from edgecount.apps.reports.corrections import Correction, CrossingReview, ListedCrossing
+
+__all__ = ["Correction", "CrossingReview", "ListedCrossing"]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -18,6 +18,9 @@ _LATEST = 1e11  # seconds since the epoch: the year 5138
 _Seconds = Annotated[float, msgspec.Meta(ge=-1e9, le=_LATEST)]
 _Amount = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+_Point = tuple[_Amount, _Amount]
+_Points = Annotated[list[_Point], msgspec.Meta(min_length=2)]
+_Pixels = Annotated[int, msgspec.Meta(ge=1, le=10**6)]
 _Classes = dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**9)]]
 _LONGEST_LINE = 64 << 20
 _RECORD_START = re.compile(r'(?=\{"type": ?")')
@@ -36,6 +39,13 @@ class Line(msgspec.Struct):
         return {self.forward_name: self.forward_classes, self.backward_name: self.backward_classes}
 
 
+class DrawnLine(msgspec.Struct):
+    points: _Points
+    metres: _Points | None = None
+    forward_name: str = "forward"
+    backward_name: str = "backward"
+
+
 class Zone(msgspec.Struct):
     """A zone's figures, or those of all spaces."""
 
@@ -44,6 +54,7 @@ class Zone(msgspec.Struct):
     taken: _Amount | None = None
     unknown: _Amount = 0
     occupied: bool | msgspec.UnsetType | None = msgspec.UNSET  # only a bay has it
+    since: datetime | _Seconds | None = None
 
 
 class Timed(msgspec.Struct, kw_only=True):
@@ -51,14 +62,21 @@ class Timed(msgspec.Struct, kw_only=True):
     time: datetime
     elapsed: _Seconds
     camera: str | None = None
+    clock: str | None = None  # where a recording's came from
+    time_zone: str | None = None
     since_epoch: float = 0.0  # `time`, in seconds
 
     def __post_init__(self) -> None:
         self.since_epoch = seconds(self.time)
 
-    def seconds(self, recorded: bool | None) -> float:
+    @property
+    def own_time(self) -> bool | None:
+        """Whether it is of a recording with no clock. Not every record says."""
+        return None
+
+    def seconds(self, own_time: bool | None) -> float:
         """A recording's own time, or the seconds since the epoch."""
-        return self.elapsed if recorded else self.since_epoch
+        return self.elapsed if own_time else self.since_epoch
 
 
 class Count(Timed, tag="count", kw_only=True):
@@ -66,11 +84,16 @@ class Count(Timed, tag="count", kw_only=True):
     model: str
     licence: str
     recorded: bool = False
+    frame: int | None = None
     fault: str | None = None
     classes: dict[str, Any] = {}
     spaces: Zone | None = None
     zones: dict[str, Zone] = {}
     totals: dict[str, Line] = {}
+
+    @property
+    def own_time(self) -> bool:
+        return self.recorded and not self.clock
 
 
 class Gap(Timed, tag="gap", kw_only=True):
@@ -78,16 +101,29 @@ class Gap(Timed, tag="gap", kw_only=True):
     recorded: bool | None = None
     until: _Seconds | None = None  # in a recording
 
+    @property
+    def own_time(self) -> bool | None:
+        return self.recorded and not self.clock
+
 
 class Crossing(Timed, tag="crossing", kw_only=True):
     line: str
     direction: str
     track: int
     class_name: str = msgspec.field(name="class")
+    id: str | None = None
+    vehicle: str | None = None
+    speed: Annotated[float, msgspec.Meta(ge=0, le=1e4)] | None = None
+    crop: str | None = None
 
-    @property
-    def recorded(self) -> None:
-        """A crossing does not say."""
+
+class View(Timed, tag="view", kw_only=True):
+    """What the camera saw, with its lines."""
+
+    width: _Pixels
+    height: _Pixels
+    lines: dict[str, DrawnLine]
+    picture: bytes | None = None  # a JPEG
 
 
 class Flow(Timed, tag="flow", kw_only=True):
@@ -102,12 +138,12 @@ class Flow(Timed, tag="flow", kw_only=True):
             raise ValueError("it ends before it starts")
 
     @property
-    def recorded(self) -> bool:
+    def own_time(self) -> bool:
         return not isinstance(self.start, datetime)
 
 
-StreamRecord = Count | Gap | Crossing | Flow
-_KINDS = {"count": Count, "gap": Gap, "crossing": Crossing, "flow": Flow}
+StreamRecord = Count | Gap | Crossing | Flow | View
+_KINDS = {"count": Count, "gap": Gap, "crossing": Crossing, "flow": Flow, "view": View}
 _RECORD = msgspec.json.Decoder(StreamRecord)
 
 
@@ -129,22 +165,27 @@ def read_records(path: Path, warnings: list[str]) -> Iterator[StreamRecord]:
         found, whole = _objects(line)
         if not whole:
             damaged, first = damaged + 1, first or number
-        for each in found:
-            kind = _KINDS.get(str(each["type"]))
-            if kind is None or (kind is Count and "elapsed" not in each):  # a photo's
-                continue
-            try:
-                yield msgspec.convert(each, kind)
-            except (msgspec.ValidationError, UnicodeEncodeError) as error:
-                cause = str(error).replace("`", "'")
-                raise EdgecountError(
-                    f"{path}, line {number}: not a record as edgecount watch writes it "
-                    f"({cause:.200}); mend or remove the line"
-                ) from error
+        yield from converted(found, f"{path}, line {number}")
     if damaged:
         warnings.append(
-            f"lines that are cut off or no record were left out: {damaged}, from line {first}"
+            f"lines of {path.name} that are cut off or no record were left out: {damaged}, "
+            f"from line {first}"
         )
+
+
+def converted(records: Iterable[dict[str, Any]], place: str) -> Iterator[StreamRecord]:
+    for record in records:
+        kind = _KINDS.get(str(record["type"]))
+        if kind is None or (kind is Count and "elapsed" not in record):  # a photo's
+            continue
+        try:
+            yield msgspec.convert(record, kind)
+        except (msgspec.ValidationError, UnicodeEncodeError) as error:
+            cause = str(error).replace("`", "'")
+            raise EdgecountError(
+                f"{place}: not a record as edgecount watch writes it ({cause:.200}); "
+                "mend or remove it"
+            ) from error
 
 
 def _lines(path: Path) -> Iterator[str]:

@@ -1,23 +1,37 @@
-"""`report`: a page that needs no other file, and its tables as CSV."""
+"""`report`: a page that needs no other file, a workbook, and tables as CSV."""
 
 import logging
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import tzinfo
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
-from zoneinfo import ZoneInfo
+from typing import Annotated, get_args
 
 from msgspec import Meta
 
-from edgecount.apps.reports import charts
-from edgecount.apps.reports.history import make_histories
-from edgecount.apps.reports.intervals import LONGEST_INTERVAL
-from edgecount.apps.reports.records import read_records
-from edgecount.apps.reports.summary import FLOW_COLUMNS, LEVEL_COLUMNS, TURN_COLUMNS, Summary
-from edgecount.tables import write_csv
-from edgecount_runtime import EdgecountError
+from edgecount.apps.reports import charts, diagrams
+from edgecount.apps.reports.cameras import revised_cameras
+from edgecount.apps.reports.intervals import HOUR, LONGEST_INTERVAL, choose_edges
+from edgecount.apps.reports.sources import Moment, read_sources
+from edgecount.apps.reports.stays import (
+    DEFAULT_MAX_STAY,
+    OVERSTAY_COLUMNS,
+    USE_COLUMNS,
+    CarPark,
+    site_history,
+)
+from edgecount.apps.reports.summary import (
+    FLOW_COLUMNS,
+    LEVEL_COLUMNS,
+    TURN_COLUMNS,
+    Summary,
+    Timeline,
+)
+from edgecount.apps.reports.traffic import TrafficCount, Units
+from edgecount.apps.reports.workbook import MOST_ROWS, workbook_rows, write_workbook
+from edgecount.tables import Record, write_csv
 from edgecount_runtime.outputs.pages import write_page
-from edgecount_runtime.system import PathName, Text, checked
+from edgecount_runtime.system import PathName, Positive, Text, as_paths, checked, wrong_argument
 
 log = logging.getLogger(__name__)
 
@@ -27,56 +41,88 @@ _Interval = Annotated[float, Meta(ge=0.1, le=LONGEST_INTERVAL, description="from
 
 @checked
 def report(
-    records: PathName,
+    records: PathName | Sequence[PathName],
     output: PathName,
     interval: _Interval | None = None,
     time_zone: Text | None = None,
+    *,
+    start: Moment = None,
+    end: Moment = None,
+    units: Units = "metric",
+    scheme: PathName | None = None,
+    max_stay: Positive = DEFAULT_MAX_STAY,
+    title: Text | None = None,
 ) -> list[Path]:
     """Turn the records of `watch` into a page and tables, and return the files written.
 
-    They are report.html, flow.csv, turns.csv and occupancy.csv.
+    They are report.html, flow.csv, turns.csv and occupancy.csv; with lines count.xlsx; and with
+    spaces bays.csv and overstays.csv. Corrections that lie beside the records are applied.
 
     Args:
-        records: A JSON Lines file, as `edgecount watch --json` prints or an MQTT topic carries.
+        records: Files of JSON Lines, as `watch` writes or an MQTT topic carries, or a store.
         output: The folder to write to.
-        interval: The seconds that each row covers: a multiple of the `flow` records' own, which
-            is the default.
-        time_zone: The one to state times in, such as "Europe/London". By default this machine's.
+        interval: The seconds that each row of a CSV table covers: a multiple of the `flow`
+            records' own. That is the default, or for over two days of records 15 minutes.
+        time_zone: The site's, such as "Europe/London". By default the one that `watch` was given,
+            or else this machine's.
+        start: The first moment to report, in ISO 8601. With no offset, it is the site's time.
+        end: The moment at which to stop. A date alone is the midnight that begins it.
+        units: Speeds are in km/h, or with "imperial" in mph.
+        scheme: A CSV file whose rows are a class, its class in the survey, and its PCU.
+        max_stay: The hours after which a stay is an overstay.
+        title: The site's name.
     """
-    zone, folder = _time_zone(time_zone), Path(output)
-    warnings: list[str] = []
-    if not (histories := make_histories(read_records(Path(records), warnings))):
-        raise EdgecountError(
-            f"{records} holds no records of a stream; save edgecount watch --json, as UTF-8"
-        )
-    summaries = [Summary(history, interval, zone) for history in histories]
+    if units not in get_args(Units):
+        raise wrong_argument("units", '"metric" or "imperial"', units)
+    sources = read_sources(as_paths("records", records), time_zone, start, end)
+    zone, warnings, folder = sources.zone, sources.warnings, Path(output)
+    cameras = revised_cameras(sources, scheme)
+    summaries = [Summary(c, *choose_edges(c.history, interval, zone), zone) for c in cameras]
+    counts = [TrafficCount(camera, zone, units) for camera in cameras if camera.history.ways]
+    park = CarPark(summaries, _site_timeline(summaries, interval, zone), max_stay * HOUR)
     warnings += [
         f"{summary.history.name} has two records of the same time, as when its clock goes back; "
         "crossings are added up, and occupancy is averaged"
         for summary in summaries
         if summary.overlaps
     ]
+    if too_long := workbook_rows(counts) > MOST_ROWS:
+        warnings.append(
+            f"count.xlsx was not written, as it would have over {MOST_ROWS:,} rows; "
+            "report a shorter time"
+        )
     for warning in warnings:
-        log.warning("%s: %s", records, warning)
-    classes = dict.fromkeys(f"classes.{name}" for each in summaries for name in each.classes)
-    tables = {
-        "flow.csv": ((*FLOW_COLUMNS, *classes), Summary.flow_rows),
-        "turns.csv": ((*TURN_COLUMNS, "count"), Summary.turn_rows),
-        "occupancy.csv": (LEVEL_COLUMNS, Summary.level_rows),
-    }
-    values = {"name": Path(records).name, "summaries": summaries, "warnings": warnings}
-    write_page(folder / "report.html", _TEMPLATE, charts=charts, **values)
-    for name, (columns, rows) in tables.items():
-        every_row = chain.from_iterable(map(rows, summaries))
+        log.warning("%s", warning)
+    written = [folder / "report.html"]
+    values = {"name": sources.name, "title": title, "warnings": warnings, "summaries": summaries}
+    values |= {"counts": {count.history.name: count for count in counts}, "park": park}
+    write_page(written[0], _TEMPLATE, charts=charts, diagrams=diagrams, **values)
+    if counts and not too_long:
+        written.append(folder / "count.xlsx")
+        write_workbook(written[-1], counts, title)
+    for name, columns, rows in _tables(summaries, park):
+        written.append(folder / name)
         # Without the mark at its start, Excel takes UTF-8 for the system's own encoding.
-        write_csv(folder / name, (*columns, "licence"), every_row, "utf-8-sig")
-    return [folder / name for name in ("report.html", *tables)]
+        write_csv(written[-1], columns, rows, "utf-8-sig")
+    return written
 
 
-def _time_zone(name: str | None) -> tzinfo | None:
-    try:
-        return ZoneInfo(name) if name else None
-    except (KeyError, ValueError, OSError) as error:
-        raise EdgecountError(
-            f"`time_zone` '{name}' is unknown; write it like Europe/London"
-        ) from error
+def _site_timeline(
+    summaries: Sequence[Summary], interval: float | None, zone: tzinfo | None
+) -> Timeline | None:
+    site = site_history([summary.history for summary in summaries])
+    return site and Timeline(site, *choose_edges(site, interval, zone), zone)
+
+
+def _tables(
+    summaries: Sequence[Summary], park: CarPark
+) -> Iterator[tuple[str, tuple[str, ...], Iterable[Record]]]:
+    classes = dict.fromkeys(f"classes.{name}" for each in summaries for name in each.classes)
+    timelines = [park.site.timeline, *summaries] if park.site else summaries
+    flows, turns = map(Summary.flow_rows, summaries), map(Summary.turn_rows, summaries)
+    yield "flow.csv", (*FLOW_COLUMNS, *classes, "licence"), chain(*flows)
+    yield "turns.csv", (*TURN_COLUMNS, "count", "licence"), chain(*turns)
+    yield "occupancy.csv", (*LEVEL_COLUMNS, "licence"), chain(*map(Timeline.level_rows, timelines))
+    if park.cameras:
+        yield "bays.csv", USE_COLUMNS, park.use_rows()
+        yield "overstays.csv", OVERSTAY_COLUMNS, park.overstay_rows()

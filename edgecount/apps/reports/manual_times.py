@@ -1,0 +1,148 @@
+"""The intervals of a manual count: from what people write to seconds on the records' clock."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone, tzinfo
+from itertools import pairwise
+from typing import NamedTuple
+
+from dateutil.parser import isoparse, parse
+
+from edgecount.apps.reports.intervals import DAY, QUARTER, local_time
+from edgecount.data import Row
+
+Span = tuple[float, float]
+
+_TIME = r"\d{1,2}[:.h]\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?|\d{4}"
+_OF_DAY = re.compile(r"(\d{1,2}?)[:.h]?(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?", re.I)
+_RANGE = re.compile(rf"((?:.* )?(?:{_TIME})) ?(?:[-–—]|to) ?({_TIME})", re.I)
+_WITH_OFFSET = re.compile(r"\d{4}-\d\d-\d\d.\d\d:\d\d:[\d.]+-\d\d:?\d\d")  # which is no range
+_SECONDS = re.compile(r"\d{1,9}(?:[.,]\d+)?")
+_DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's dates
+_FORM = "write it like 07:15 or 2026-03-02 07:15"
+
+
+class When(NamedTuple):
+    """As a row has it. Any part may be empty."""
+
+    row: Row
+    date: str
+    start: str
+    end: str
+
+
+def looks_like_time(text: str) -> bool:
+    return bool(re.search(r"\d:\d\d", text) or re.fullmatch(_TIME, text, re.I))
+
+
+class ManualClock:
+    """Reads times by the records' clock, which also settles what a file leaves open.
+
+    Args:
+        span: The first and last time of the records.
+        own_time: Whether those are a recording's own seconds.
+    """
+
+    def __init__(self, span: Span, own_time: bool, zone: tzinfo | None) -> None:
+        self._span, self._own_time, self._zone = span, own_time, zone
+
+    def intervals(self, whens: Sequence[When]) -> dict[tuple[str, ...], Span]:
+        """By their texts. With no end, each is as long as the least step between two starts."""
+        distinct = {when[1:]: when for when in reversed(whens)}
+        choices = {key: self._ends(when) for key, when in distinct.items()}
+        stated = sorted({(starts or ends or [0])[0] for starts, ends in choices.values()})
+        step = min((b - a for a, b in pairwise(stated)), default=QUARTER)
+        return {key: self._choose(distinct[key], *choices[key], step) for key in distinct}
+
+    def _ends(self, when: When) -> tuple[list[float], list[float]]:
+        """The moments that its start could be, and those that its end could."""
+        start, end = when.start, when.end
+        if not end and (found := _RANGE.fullmatch(start)) and not _WITH_OFFSET.fullmatch(start):
+            start, end = found.groups()
+        starts, ends = (self._moments(when, text) if text else [] for text in (start, end))
+        return starts, ends
+
+    def _choose(self, when: When, starts: list[float], ends: list[float], step: float) -> Span:
+        if not (starts or ends):
+            return self._span
+        spans = [(start, _end(start, ends, step)) for start in starts]
+        spans = spans or [(end - step, end) for end in ends]
+        first, last = self._span
+        shares = {(a, b): (min(b, last) - max(a, first)) / (b - a) for a, b in spans if b > a}
+        if not shares:
+            raise when.row.line.error("it does not end after it starts; mend its times")
+        if sum(share > 0.5 for share in shares.values()) > 1:
+            text = f"{when.date} {when.start or when.end}".strip()
+            raise when.row.line.error(
+                f"'{text}' could be several times in the records; write it like 2026-03-02 07:15, "
+                "with its offset if the clock shows it twice"
+            )
+        return max(shares, key=shares.__getitem__)
+
+    def _moments(self, when: When, text: str) -> list[float]:
+        with suppress(ValueError, OverflowError):
+            if self._own_time:
+                return [self._elapsed(when, text)]
+            readings = self._readings(when.date, text)
+            zoned = (each if each.tzinfo else each.replace(tzinfo=self._zone) for each in readings)
+            return sorted({each.replace(fold=n).timestamp() for each in zoned for n in (0, 1)})
+        raise when.row.line.error(f"'{f'{when.date} {text}'.strip():.60}' is not a time; {_FORM}")
+
+    def _elapsed(self, when: When, text: str) -> float:
+        """Seconds, or hours and minutes. In a recording of under an hour, minutes and seconds."""
+        if _SECONDS.fullmatch(text):
+            return float(text.replace(",", "."))
+        if not re.fullmatch(r"\d+:\d\d(:\d\d(\.\d+)?)?", text):
+            raise when.row.line.error(
+                f"the recording has no clock, so '{text:.40}' cannot be placed in it; give seconds "
+                "from its start, or count it again with edgecount watch --start TIME"
+            )
+        units = (3600, 60, 1) if text.count(":") == 2 or self._span[1] >= 3600 else (60, 1)
+        return sum(float(part) * unit for part, unit in zip(text.split(":"), units, strict=False))
+
+    def _readings(self, day: str, text: str) -> list[datetime]:
+        if (time := _time_of_day(text)) is None:
+            return _dates(text)
+        if day:
+            days = [each.date() for each in _dates(day)]
+        else:
+            first, last = (local_time(at, self._zone).date() for at in self._span)
+            days = [first + timedelta(n) for n in range(min((last - first).days, 400) + 2)]
+        return [datetime.combine(each, datetime.min.time()) + time for each in days]
+
+
+def _end(start: float, ends: Sequence[float], step: float) -> float:
+    """People write 07:14 for an interval that ends at 07:15, and 00:00 for the end of a day."""
+    if not ends:
+        return start + step
+    later = [end for end in ends if end > start] or [e + DAY for e in ends if start - e > DAY / 2]
+    end = min(later, default=start)
+    return next((end + n for n in (1, 60) if end > start and (end + n - start) % 300 == 0), end)
+
+
+def _time_of_day(text: str) -> timedelta | None:
+    if re.fullmatch(r"0[.,]\d{3,}", text):  # a spreadsheet's share of a day
+        return timedelta(seconds=round(float(text.replace(",", ".")) * DAY))
+    if not (found := _OF_DAY.fullmatch(text)):
+        return None
+    hours, minutes = int(found[1]), int(found[2])
+    if hours > 24 or minutes > 59:
+        raise ValueError(text)
+    if found[4]:
+        hours = hours % 12 + 12 * (found[4].lower() == "p")
+    return timedelta(hours=hours, minutes=minutes, seconds=float(found[3] or 0))
+
+
+def _dates(text: str) -> list[datetime]:
+    """Both readings of 02/03/2026."""
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a spreadsheet's days
+        return [_DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * DAY))]
+    if re.fullmatch(r"\d{10}(\d{3})?", text):
+        return [datetime.fromtimestamp(int(text[:10]), timezone.utc)]
+    if not re.search(r"\d\D+\d|\d{8}", text):
+        raise ValueError(text)
+    with suppress(ValueError):
+        return [isoparse(text)]
+    orders = (False,) if re.match(r"\d{4}", text) else (False, True)
+    return [parse(text, dayfirst=order) for order in orders]
