@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from edgecount.adapting.labelling import label as label
     from edgecount.adapting.run import adapt as adapt
+    from edgecount.apps.reports.comparison import compare_counts as compare_counts
     from edgecount.apps.reports.writing import report as report
     from edgecount.apps.studio.opening import open_studio as open_studio
     from edgecount.apps.surveys.run import survey as survey
@@ -30,6 +31,7 @@ _HOMES = {
     "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
     "baseline": ("studies.methods.scoring", ()),
     "calibrate": ("exporting", ()),
+    "compare_counts": ("apps.reports.comparison", ()),
     "count_files": ("counting.files", ()),
     "evaluate": ("counting.evaluation", ()),
     "evaluate_bays": ("counting.bay_evaluation", ()),

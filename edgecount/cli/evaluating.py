@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import edgecount
 from edgecount.cli.options import (
     Classes,
     CounterOptions,
@@ -19,6 +20,7 @@ from edgecount.cli.options import (
     with_counter_options,
 )
 from edgecount.cli.output import print_accuracy, print_json
+from edgecount.cli.reporting import SchemeFile, TimeZone, print_comparison
 from edgecount.tables import Record, csv_printer, printable, write_csv
 from edgecount_runtime.system import check_writable_file
 
@@ -36,6 +38,12 @@ def evaluate(
         ),
     ],
     options: CounterOptions,
+    truth: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A manual count as CSV. DATA is then watch's records."),
+    ] = None,
+    scheme: SchemeFile = None,
+    time_zone: TimeZone = None,
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="By default test, or else val, or else all.")
     ] = None,
@@ -56,10 +64,21 @@ def evaluate(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Measure a model's errors against labels: of counts, classes and positions, or of bays."""
+    """Measure a model's errors against labels: of counts, classes and positions, or of bays.
+
+    With --truth, compare the crossings in records with a count that people made.
+    """
     from edgecount.counting import bay_evaluation, evaluation
 
     check_one_format(as_json, as_csv)
+    if truth:
+        if split or per_image or classes or match_distance or detailed or options.zones:
+            raise typer.BadParameter("--truth compares records; drop the options for images")
+        comparison = edgecount.compare_counts(data, truth, time_zone, scheme=scheme)
+        print_comparison(comparison, as_json, as_csv)
+        return
+    if scheme or time_zone or data.suffix in (".jsonl", ".db"):
+        raise typer.BadParameter("records are compared with a manual count; give it as --truth")
     if detailed and as_csv:
         raise typer.BadParameter("--detailed does not fit in one row; use --json")
     if per_image:

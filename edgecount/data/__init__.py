@@ -11,12 +11,13 @@ from edgecount.data.samples import Dataset, Sample, training_split
 from edgecount.data.studio import StudioNotes, fingerprint, studio_folder, studio_work
 from edgecount.data.summary import Summary, summarize
 from edgecount.data.targets import draw_targets
-from edgecount.data.text import read_table, read_text
+from edgecount.data.text import Row, read_table, read_text
 from edgecount.data.writer import listed_classes, write_labels, write_mask, write_sample
 
 __all__ = [
     "Dataset",
     "MissingLabels",
+    "Row",
     "Sample",
     "StudioNotes",
     "Summary",

@@ -43,6 +43,7 @@ class Junction:
         tracks = _tracks(history.passages)
         self.arms = _arms(history, tracks)
         ends = {way: (arm, way == arm.inward) for arm in self.arms for way in arm[1:]}
+        history.ways |= dict.fromkeys(ends)
         self.movements = [each for track in tracks for each in _movements(track, ends)]
         linked = sum(
             bool(each.origin and each.destination and each.origin != each.destination)

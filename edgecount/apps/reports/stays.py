@@ -19,7 +19,7 @@ from edgecount_runtime.store import State, site_spaces
 
 DEFAULT_MAX_STAY = 2.0  # hours
 USE_COLUMNS = (
-    *("level", "camera", "bay", "spaces", "occupancy", "unknown_share", "unknown_hours"),
+    *("level", "camera", "bay", "capacity", "occupancy", "unknown_share", "unknown_hours"),
     *("arrivals", "turnover_per_day", "whole_stays", "mean_stay_minutes", "median_stay_minutes"),
     *("longest_stay_minutes", "overstays"),
 )
@@ -70,7 +70,7 @@ class Use:
         unknown = max(self.asked - self.known, 0)
         figures: dict[str, float | None] = dict.fromkeys(USE_COLUMNS[3:])
         figures |= {
-            "spaces": self.spaces,
+            "capacity": self.spaces,
             "occupancy": round(self.taken / self.known, 4) if self.known else None,
             "unknown_share": round(unknown / self.asked, 4),
             "unknown_hours": round(unknown / self.spaces / HOUR, 2),

@@ -169,7 +169,7 @@ class Summary(Timeline):
                 yield row
 
     def turn_rows(self) -> Iterator[Record]:
-        """With zeros for a junction. Lines that hardly a vehicle joins have only what was seen."""
+        """What was seen, with zeros too unless hardly a vehicle joins the lines."""
         junction = self.camera.junction
         pairs = [
             pair
@@ -179,12 +179,11 @@ class Summary(Timeline):
         tables = [self.movement(*pair)[0] for pair in pairs]
         for index, head in enumerate(self._heads if pairs else []):
             for (origin, destination), counts in zip(pairs, tables, strict=True):
-                cells = self._cells(counts[index])
-                for name in self.classes:
-                    if junction.is_linked or cells.get(name):
+                for name, count in self._cells(counts[index]).items():
+                    if count or junction.is_linked:
                         about = (*origin.inward, *destination.outward, name)
                         named = dict(zip(TURN_COLUMNS[3:], about, strict=True))
-                        yield {**head, **named, "count": cells.get(name)}
+                        yield {**head, **named, "count": count}
 
     @cached_property
     def _movements(self) -> dict[tuple[Arm | None, Arm | None], np.ndarray]:
