@@ -1,4 +1,5 @@
 """A local web page for correcting labels, drawing zones and running `adapt`.
 
-`workspace`, `drawing`, `counts` and `job` do the work, and know nothing of the web.
+`Studio`, in `session`, holds the one state, and `commands` change it through the `history`. Only
+`server`, `routes` and `opening` know of the web.
 """

@@ -1,39 +1,37 @@
 """`studio`: opening a source, and serving the page that edits it."""
 
-import os
-import tempfile
 from collections.abc import Callable
-from contextlib import closing
-from pathlib import Path
 
-from edgecount.apps.studio.routes import Session, routes
+from edgecount.apps.studio.routes import routes
 from edgecount.apps.studio.server import listen, serve
-from edgecount.apps.studio.workspace import Workspace
-
-PathLike = str | os.PathLike[str]
+from edgecount.apps.studio.session import Studio
+from edgecount_runtime.system import PathName
 
 
 def open_studio(
-    source: PathLike,
-    model: PathLike = "vehicles-open",
+    source: PathName,
+    model: PathName | None = None,
     port: int = 0,
     *,
-    init: PathLike | None = None,
-    backbone: PathLike | None = None,
+    zones: PathName | None = None,
+    init: PathName | None = None,
+    backbone: PathName | None = None,
     ready: Callable[[str], object] = print,
 ) -> None:
     """Serve the studio on this machine alone, until it is interrupted.
 
     Args:
-        source: A data set, a folder of images, a video, or one image of any size.
-        model: The bundle or shipped model whose counts are shown.
+        source: A data set, a folder of images, one image, a video, or a camera's address.
+        model: The bundle or shipped model whose counts are shown. By default `vehicles-open`, or
+            the adapted model if that was chosen last time.
         port: The port to listen on. By default, any that is free.
+        zones: The zones file to edit or to make. By default `zones.geojson` in the work's folder.
         init: The model that `adapt` starts from; `vehicles-open` by default.
         backbone: A file of DINOv2's weights for `adapt`, in place of a download.
         ready: Is called with the page's address, which holds its secret token.
     """
-    with listen(port) as listener, tempfile.TemporaryDirectory() as scratch:
-        options = {"init": init, "backbone": backbone}
-        session = Session(Workspace(Path(source)), os.fspath(model), Path(scratch), options)
-        with closing(session):
-            serve(routes(session), listener, ready)
+    with (
+        listen(port) as listener,
+        Studio(source, model, zones=zones, init=init, backbone=backbone) as studio,
+    ):
+        serve(routes(studio), listener, ready)

@@ -1,155 +1,123 @@
-"""The data set that the studio shows, and each image's labels as a person edits them."""
+"""The folder that the studio works in, and how a source's images get there."""
 
-import hashlib
 import logging
+import os
+import re
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-import cv2
-import numpy as np
-
-from edgecount.adapting import files_of, video_frames
+from edgecount.adapting import files_of, save_jpeg, video_frames
 from edgecount.data import (
     Dataset,
+    StudioNotes,
     UnlabelledFolderError,
     add_credits,
+    fingerprint,
     images_in,
-    listed_classes,
     mark_model_labelled,
-    mark_reviewed,
     read_dataset,
-    read_labelling,
-    read_mask,
-    read_points,
-    write_labels,
+    studio_folder,
+    studio_work,
     write_sample,
 )
-from edgecount_runtime import EdgecountError, Objects
-from edgecount_runtime.bundle import Provenance
-from edgecount_runtime.images import IMAGE_SUFFIXES, image_size
-from edgecount_runtime.system import make_folder
+from edgecount_runtime import EdgecountError
+from edgecount_runtime.images import IMAGE_SUFFIXES
+from edgecount_runtime.system import PathName, make_folder
+from edgecount_runtime.video import Frame, is_url, open_feed, read_feed, without_secrets
 
 log = logging.getLogger(__name__)
 
 _VIDEO_FRAMES = 120
-_MOST_MASKED = 200e6  # pixels: a mask is as large as its image, and is held whole
-
-
-class StaleError(EdgecountError):
-    """Something else has changed a file since it was read."""
-
-
-@dataclass(frozen=True)
-class Edit:
-    """One image's labels. Class ids index `classes`, and -1 is no class."""
-
-    objects: Objects
-    classes: Sequence[str]
-    reviewed: bool
-    region: np.ndarray | None = None  # false where ignored, at any size; None leaves the mask alone
+_CAMERA_TIMEOUT = 10.0  # seconds
 
 
 class Workspace:
-    """A data set in our own layout. Any other source gets one beside it, as `NAME.studio`."""
+    """A data set in our own layout.
 
-    def __init__(self, source: Path) -> None:
-        self.source = source = source.resolve()
-        is_video = source.is_file() and source.suffix.lower() not in IMAGE_SUFFIXES
-        self.video = source if is_video else None
-        self.root = source if _is_editable(source) else _companion(source)
-        every, allowed = images_in(self.root / "images"), (source, self.root)
+    Any other folder or file gets one beside it, as `NAME.studio`, and a camera gets one in the
+    current folder.
+    """
+
+    def __init__(self, source: PathName) -> None:
+        text = os.fspath(source)
+        self.camera = text if is_url(text) or text.startswith(("/dev/video", "/dev/v4l/")) else None
+        self.video: Path | None = None
+        self.images: dict[str, Path] = {}
+        if self.camera:
+            self._open_camera(self.camera)
+        else:
+            self._open_files(Path(text).resolve(), without_secrets(text))
+
+    def image(self, name: str) -> Path:
+        if name not in self.images:
+            raise EdgecountError(f"there is no image {name!r}; load the page again")
+        return self.images[name]
+
+    def take_frame(self) -> str:
+        """Add what the camera shows now to the images, and return its name."""
+        if self.camera is None:
+            raise EdgecountError("frames are taken from a camera; open the studio on its address")
+        name = time.strftime("%Y-%m-%d-%H%M%S")
+        if name not in self.images:
+            path = save_jpeg(self.root / "images" / f"{name}.jpg", _frame_of(self.camera).pixels)
+            self.images = self.images | {name: path}  # other threads may be going through them
+        return name
+
+    def _open_camera(self, address: str) -> None:
+        self.name = without_secrets(address)
+        words = re.findall(r"[\w.]+", self.name.split("://")[-1])
+        self.root = Path(f"camera-{'-'.join(words)}.studio").resolve()
+        if (self.root / "images").is_dir():
+            self.images = images_in(self.root / "images")
+        try:
+            self.take_frame()
+        except EdgecountError as error:
+            if not self.images:
+                raise
+            log.warning("%s. Its earlier frames are shown.", error)
+        log.info("Your work is saved in %s", self.root)
+
+    def _open_files(self, source: Path, given: str) -> None:
+        if not source.exists():
+            raise EdgecountError(
+                f"{given}: no such file or folder; give images, a video or a camera's address"
+            )
+        if studio_folder(source) == source and source.with_suffix("").exists():
+            source = source.with_suffix("")
+        self.name = source.name
+        if source.is_file() and source.suffix.lower() not in IMAGE_SUFFIXES:
+            self.video = source
+        has_work = studio_work(source) == studio_folder(source)
+        self.root = source if not has_work and _is_editable(source) else _companion(source)
+        every = images_in(self.root / "images")
+        allowed = source, self.root, (self.root / "images").resolve()
         self.images = {
             name: path
             for name, path in every.items()
-            if any(map(path.resolve().is_relative_to, (*allowed, (self.root / "images").resolve())))
+            if any(map(path.resolve().is_relative_to, allowed))
         }
         if outside := len(every) - len(self.images):
             log.warning(
                 "%d images are links to files outside %s, and are left out", outside, source
             )
-        self._lock = threading.Lock()
-
-    def classes(self) -> list[str]:
-        return listed_classes(self.root)
-
-    def states(self) -> dict[str, str]:
-        """Each image is "unlabelled", "labelled" by a model, or "reviewed"."""
-        labelling = read_labelling(self.root)
-
-        def state(name: str, image: Path) -> str:
-            if not self._labels(name).is_file():
-                return "unlabelled"
-            return "labelled" if labelling and labelling.covers(image) else "reviewed"
-
-        return {name: state(name, image) for name, image in self.images.items()}
-
-    def read(self, name: str) -> tuple[Edit | None, str]:
-        """An image's labels, if it has any, and the revision that `save` must be given."""
-        with self._lock:
-            if not self._labels(name).is_file():
-                return None, self._revision(name)
-            given = read_points(self._labels(name))
-            classes = list(dict.fromkeys(filter(None, given.keys)))
-            objects, mask = given.objects, self._mask(name)
-            objects.class_id[:] = [classes.index(key) if key else -1 for key in given.keys]
-            region = read_mask(mask) if mask.is_file() else None
-            return Edit(objects, classes, self._is_reviewed(name), region), self._revision(name)
-
-    def save(self, name: str, edit: Edit, revision: str, model: str, terms: Provenance) -> str:
-        """Write an image's labels, and return their new revision.
-
-        Until they are reviewed they count as those of `model`, whose dots they began as.
-        """
-        image = self.images[name]
-        region = None if edit.region is None else _full_size(edit.region, image)
-        with self._lock:
-            if revision != self._revision(name):
-                raise StaleError(f"{image.name} was changed elsewhere; this is the newer version")
-            if not read_labelling(self.root):
-                earlier = [key for key, state in self.states().items() if state == "reviewed"]
-                mark_model_labelled(self.root, model)
-                for key in earlier:
-                    mark_reviewed(self.root, self.images[key])
-            if not self._labels(name).is_file() and (edit.objects.score < 1).any():
-                add_credits(self.root, terms)
-            write_labels(self.root, name, image, edit.objects, edit.classes, region=region)
-            mark_reviewed(self.root, image, edit.reviewed)
-            return self._revision(name)
-
-    def _is_reviewed(self, name: str) -> bool:
-        labelling = read_labelling(self.root)
-        return not (labelling and labelling.covers(self.images[name]))
-
-    def _revision(self, name: str) -> str:
-        """A mask counts only beside labels, since one image's first mask gives all a white one."""
-        labels = self._labels(name)
-        if not labels.is_file():
-            return ""
-        mask = self._mask(name)
-        painted = mask.read_bytes() if mask.is_file() and not read_mask(mask).all() else b""
-        return revision_of(labels.read_bytes() + painted + bytes([self._is_reviewed(name)]))
-
-    def _labels(self, name: str) -> Path:
-        return self.root / "labels" / f"{name}.csv"
-
-    def _mask(self, name: str) -> Path:
-        return self.root / "masks" / f"{name}.png"
 
 
-def revision_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
-
-
-def _full_size(region: np.ndarray, image: Path) -> np.ndarray:
-    width, height = image_size(image)
-    if width * height > _MOST_MASKED:
-        raise EdgecountError(f"{image.name} is too large for a mask; draw zones on it instead")
-    resized = cv2.resize(region.view(np.uint8), (width, height), interpolation=cv2.INTER_NEAREST)
-    return resized.view(bool)
+def _frame_of(camera: str) -> Frame:
+    feed, reason = open_feed(camera, "bgr", None, _CAMERA_TIMEOUT), "its frames are damaged"
+    with closing(read_feed(feed, True, None, _CAMERA_TIMEOUT, threading.Event())) as items:
+        for item in items:
+            if not isinstance(item, Frame):
+                reason = item.reason
+                break
+            if not item.damaged:
+                return item
+            if item.elapsed > _CAMERA_TIMEOUT:
+                break
+    raise EdgecountError(f"{feed.name} gave no frame ({reason}); check the camera and its address")
 
 
 def _is_editable(folder: Path) -> bool:
@@ -163,17 +131,28 @@ def _is_editable(folder: Path) -> bool:
 
 def _other_labels(folder: Path) -> Dataset | None:
     try:
-        return read_dataset(folder, missing_labels="skip") if folder.is_dir() else None
+        if folder.is_dir():
+            return read_dataset(folder, missing_labels="skip", studio=False)
     except UnlabelledFolderError:
-        return None
+        pass
+    return None
 
 
 def _companion(source: Path) -> Path:
-    root = source.with_name(f"{source.name}.studio")
-    if (root / "images").is_dir():
-        return root
-    files, dataset = files_of(source), _other_labels(source)
+    root = studio_folder(source)
+    if (images := root / "images").is_symlink() and not images.exists():
+        raise EdgecountError(
+            f"the images of {root} were in {images.readlink()}, which is gone; "
+            f"put their folder beside it as {root.stem}"
+        )
+    if not images.is_dir():
+        _build(source, root)
     log.info("Your work is saved in %s", root)
+    return root
+
+
+def _build(source: Path, root: Path) -> None:
+    files, dataset = files_of(source), _other_labels(source)
     with _building(root) as folder:
         if dataset:
             _copy(dataset, folder)
@@ -187,13 +166,12 @@ def _companion(source: Path) -> Path:
         else:
             for name, video in files.items():
                 video_frames(name, video, folder / "images", _VIDEO_FRAMES)
-    return root
 
 
 @contextmanager
 def _building(root: Path) -> Iterator[Path]:
     if root.exists():
-        raise EdgecountError(f"{root} is in the way, and holds no images; move it")
+        raise EdgecountError(f"{root} has no folder of images; put it back there as images/")
     unfinished = root.with_name(f".{root.name}")
     shutil.rmtree(unfinished, ignore_errors=True)
     make_folder(unfinished)
@@ -206,13 +184,15 @@ def _building(root: Path) -> Iterator[Path]:
 
 def _copy(dataset: Dataset, root: Path) -> None:
     """Images with no labels come too, since they are what is left to do."""
-    labelled = set()
+    labelled, reviewed = set(), []
     for split, samples in dataset.splits.items():
         for sample in samples:
             name = Path("" if split == "all" else split, sample.group, sample.image.stem).as_posix()
             objects, region = sample.objects, sample.region()
             write_sample(root, name, sample.image, objects, dataset.classes, region=region)
             labelled.add(sample.image)
+            if not sample.model_labelled:
+                reviewed.append(root / "images" / f"{name}{sample.image.suffix}")
     if list(dataset.splits) == ["all"] and (dataset.root / "images").is_dir():
         for name, image in images_in(dataset.root / "images").items():
             if image not in labelled:
@@ -220,4 +200,5 @@ def _copy(dataset: Dataset, root: Path) -> None:
                 shutil.copyfile(image, root / "images" / f"{name}{image.suffix}")
     add_credits(root, dataset.provenance)
     if dataset.labelled_by:
-        mark_model_labelled(root, dataset.labelled_by)
+        mark_model_labelled(root, dataset.labelled_by, reviewed=reviewed)
+    StudioNotes(copied=fingerprint(dataset)).write(root)

@@ -1,227 +1,200 @@
-// Editing one image's dots and mask. A state is never changed, so that undoing is going back.
+// Editing one image's dots and mask.
 
+import { Figures, dragging, send, show, state, store, ui } from "./app.js";
+import { hasBeenSeen, openUnreviewed, refresh } from "./images.js";
 import * as mask from "./mask.js";
-import { $, History, element, request, save } from "./page.js";
-import { at, centre, inPixels, inside, isInside, map, nearest, view } from "./view.js";
+import { $, complain, element, isDeliberate, plural, showBusy, showList, update } from "./page.js";
+import { isAt } from "./preview.js";
+import { at, centre, circles, inPixels, inside, isInside, map, nearest, rounded, view } from "./view.js";
 
 const COLOURS = ["#22d3ee", "#fb923c", "#f472b6", "#a3e635", "#facc15", "#a78bfa", "#f87171", "#34d399", "#60a5fa"];
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const placeOf = (dot) => [dot.x, dot.y];
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export const tools = {
-  dot: ["d", "Click to add a dot, drag one to move it, and right-click to delete it. Drag the image to pan."],
-  ignore: ["i", "Paint over what should be neither learnt nor scored."],
-  restore: ["e", "Paint over ignored parts to bring them back."],
-};
-export const events = new EventTarget();
-
-const dotLayer = L.layerGroup().addTo(map);
-const foundLayer = L.layerGroup().addTo(map);
-const ring = L.circleMarker([0, 0], { radius: 10, color: "#fff", weight: 2, fill: false, interactive: false });
+const figures = new Figures("counts/labels"), marks = circles();
 const brush = L.circleMarker([0, 0], { color: "#fff", weight: 1, fillOpacity: 0.1, interactive: false });
-const markers = new Map();
-let image, history, selected, classes = [], chosenClass, isActive = true;
+let selectedAt;
 
-const tool = () => document.body.dataset.tool;
-const colourOf = (name) => COLOURS[classes.indexOf(name) % COLOURS.length] ?? "#fff";
+const placeOf = (dot) => [dot.x, dot.y];
+const labels = () => (state()?.size.size && state().labels.dots ? state().labels : undefined);
+const dots = () => labels()?.dots.filter((dot) => !dot.hidden) ?? [];
+const selected = () => selectedAt && dots().find((dot) => isAt(dot, selectedAt));
+const colourOf = (name) => COLOURS[store.state.classes.indexOf(name) % COLOURS.length] ?? "#fff";
+export const dotLook = (dot) => ({ point: placeOf(dot), radius: 5, color: "#10141a", weight: 1.5, fillColor: colourOf(dot.name), fillOpacity: 1 });
 
-export function addClasses(names) {
-  classes = [...new Set([...classes, ...names])].filter(Boolean);
-  chosenClass ??= classes[0];
+// "" stands for no class, which comes first in a set whose labels have none.
+function classes() {
+  const { classes, classless } = store.state, used = dots().map((dot) => dot.name);
+  return [...new Set([...(classless ? [""] : []), ...classes, ...used])];
 }
 
-export async function open(number, loaded) {
-  image = loaded && { number, ...loaded, savedMask: loaded.mask };
-  if (!image) return clear();
-  const dots = loaded.dots ?? loaded.found;
-  addClasses(dots.map((dot) => dot.name));
-  history = new History({ dots, mask: loaded.mask, reviewed: loaded.reviewed });
-  selected = undefined;
-  await mask.show(loaded.mask, loaded.maskSize);
-  show();
+function chosenClass() {
+  const last = sessionStorage.getItem(`class ${ui.project?.folder}`);
+  return classes().includes(last) ? last : (classes()[0] ?? "");
 }
 
-function clear() {
-  showDots([]);
-  foundLayer.clearLayers();
-  ring.remove();
-  mask.show(null);
-  $("dot-count").value = $("model-count").value = "–";
-}
-
-export const revision = () => image?.revision;
-
-export function activate(active) {
-  isActive = active;
+export function reset() {
+  selectedAt = undefined;
   brush.remove();
-  show();
 }
 
-function show() {
-  if (!image) return;
-  const { dots, reviewed } = history.present;
-  showDots(isActive ? dots : image.found);
-  foundLayer.clearLayers();
-  for (const dot of isActive && $("show-found").checked ? image.found : []) {
-    L.circleMarker(at(placeOf(dot)), { radius: 9, color: "#fff", weight: 1.5, dashArray: "3 3", fill: false, interactive: false }).addTo(foundLayer);
-  }
-  if (isActive && dots.includes(selected)) ring.setLatLng(at(placeOf(selected))).addTo(map);
-  else ring.remove();
-  $("dot-count").value = dots.length;
-  $("model-count").value = image.count.toFixed(Number.isInteger(image.count) ? 0 : 1);
-  $("review").textContent = reviewed ? "✓ Reviewed" : "Mark as reviewed";
-  $("review").classList.toggle("primary", !reviewed);
-  $("origin").textContent = reviewed ? "A person has checked these labels. They outrank any model's."
-    : image.revision ? "These labels are not reviewed yet. Correct them, and then mark the image."
+export function draw() {
+  const isActive = ui.tab === "labels", own = isActive ? labels() : undefined;
+  const model = isActive && state()?.size.size ? figures.get(state().labels.mask ?? null) : {};
+  mask.show(own?.mask, own?.strokes);
+  marks.show(own ? looks(own, model) : []);
+  showBusy("counting", isActive && state()?.labels.waiting && !state().size.error && "Counting this image…");
+  if (!isActive) return;
+  $("dot-count").value = own ? dots().length : "–";
+  $("origin").textContent = own ? origin(own) : "";
+  $("model-count").textContent = own ? comparison(own, model) : "";
+  update($("review"), { textContent: own?.reviewed ? "✓ Reviewed" : "Mark as reviewed", disabled: !(own && hasBeenSeen()) });
+  $("review").classList.toggle("primary", !own?.reviewed);
+  $("clear").disabled = $("class-all").disabled = !own?.dots.length;
+  $("use-found").disabled = !own?.stored || !model.found;
+  if (!store.state) return;
+  update($("class-all"), { textContent: chosenClass() ? `Make every dot “${chosenClass()}”` : "Take every dot's class away" });
+  const tally = Object.groupBy(dots(), (dot) => dot.name), chosen = chosenClass();
+  showList($("classes"), classes(), (name) => name, classRow, ({ firstChild: button }, name, index) => {
+    const [colour, , count, key] = button.children;
+    button.ariaPressed = name === chosen;
+    colour.style.background = colourOf(name);
+    update(count, { textContent: own ? String(tally[name]?.length ?? 0) : "" });
+    update(key, { textContent: String(index + 1), hidden: index > 8 });
+  });
+}
+
+function looks(own, model) {
+  const outline = (dot, radius, style) => ({ point: placeOf(dot), radius, color: "#fff", weight: 1.5, fill: false, ...style });
+  return [
+    ...own.dots.map((dot) => (dot.hidden ? outline(dot, 3, { opacity: 0.45 }) : dotLook(dot))),
+    ...(($("show-found").checked && model.found) || []).map((dot) => outline(dot, 9, { dashArray: "3 3" })),
+    ...(selected() ? [outline(selected(), 10, { weight: 2 })] : []),
+  ];
+}
+
+function origin({ dots, reviewed, stored }) {
+  const hidden = dots.filter((dot) => dot.hidden).length;
+  const text = reviewed ? "A person has checked these labels. They outrank any model's."
+    : stored ? "These labels are not reviewed yet. Correct them, and then mark the image."
     : dots.length ? "These dots are the model's. Correct them, or accept them as they are."
-    : image.count >= 1 ? "The model counts objects here, but does not say where they are. Dot them yourself."
-    : "The model finds nothing here. Add what it missed, or accept the image as empty.";
-  $("classes").replaceChildren(...classes.map((name, index) => classRow(name, index, dots)));
-  if (isActive) history.show();
+    : "The model marks nothing here. Add the objects, or accept the image as empty.";
+  return hidden ? `${text} The paint hides ${plural(hidden, "more dot")}.` : text;
 }
 
-// An orthomosaic has thousands of dots, so only those that changed are drawn again.
-function showDots(dots) {
-  const wanted = new Set(dots);
-  for (const [dot, marker] of markers) {
-    if (!wanted.has(dot) && markers.delete(dot)) dotLayer.removeLayer(marker);
-  }
-  for (const dot of dots.filter((dot) => !markers.has(dot))) {
-    const style = { radius: 5, color: "#10141a", weight: 1.5, fillColor: colourOf(dot.name), fillOpacity: 1, interactive: false };
-    markers.set(dot, L.circleMarker(at(placeOf(dot)), style).addTo(dotLayer));
-  }
+// The model's own count is a second figure, so it shows only when it is asked for.
+function comparison({ mask }, { count, found, error, isOld }) {
+  if (error) return error;
+  if (!$("show-found").checked) return "";
+  if (isOld) return "Counting…";
+  const isSum = !Number.isInteger(count) || (!mask && count !== found.length);
+  const text = `${store.state.model} counts ${count.toFixed(isSum ? 1 : 0)}${mask ? " outside the paint" : ""}, as edgecount evaluate does.`;
+  return isSum ? `${text} It sums a density map, so that need not be the number of its rings.` : text;
 }
 
-function classRow(name, index, dots) {
-  const count = dots.filter((dot) => dot.name === name).length;
-  const button = element("button", { ariaPressed: name === chosenClass, onclick: () => choose(name) },
-    element("i", { style: `background: ${colourOf(name)}` }), element("span", {}, name),
-    element("output", {}, String(count)), index < 9 ? element("kbd", {}, String(index + 1)) : "");
-  return element("li", {}, button);
+function classRow(name) {
+  const parts = [element("i"), element("span", {}, name || "No class"), element("output"), element("kbd")];
+  return element("li", {}, element("button", { onclick: () => choose(name) }, ...parts));
 }
 
-function change(changes) {
-  if (!image) return;
-  history.push({ ...history.present, ...changes });
-  store();
-}
-
-function store() {
-  const own = image, { dots, reviewed, mask: painted } = history.present;
-  const picture = painted === own.savedMask ? null : mask.picture();
-  own.savedMask = painted;
-  show();
-  save(async () => {
-    const body = { dots, reviewed, mask: picture, revision: own.revision };
-    own.revision = (await request(`images/${own.number}`, "PUT", body)).revision;
-    events.dispatchEvent(new Event("saved"));
-    show();
-  }, async () => own === image && open(own.number, await request(`images/${own.number}`)));
-}
-
-export async function step(way) {
-  if (!image || !history.step(way)) return;
-  await mask.show(history.present.mask);
-  store();
-}
-
-// A dot in an ignored part would not be read, so the paint around it goes.
-function put(old, changes) {
-  selected = { ...old, ...changes, score: 1 };
-  const { dots } = history.present, place = placeOf(selected), isCovered = mask.covers(place);
-  if (isCovered) mask.stroke(place, place, Math.max(selected.width ?? 0, inPixels(40)) / 2, false);
-  const changed = old ? dots.map((dot) => (dot === old ? selected : dot)) : [...dots, selected];
-  change({ dots: changed, ...(isCovered && { mask: mask.picture() }) });
-}
-
-function moveTo(dot, point) {
-  const [x, y] = inside(point);
-  put(dot, { x, y });
-}
-
-const add = ([x, y]) => image && isInside([x, y]) && put(undefined, { x, y, name: chosenClass });
-const remove = (dot) => dot && change({ dots: history.present.dots.filter((other) => other !== dot) });
-const current = () => (history?.present.dots.includes(selected) ? selected : undefined);
-
+// Only a dot that was picked on purpose is selected, so choosing a class never changes another.
 function choose(name) {
-  chosenClass = name;
-  if (current() && selected.name !== name) put(selected, { name });
+  const dot = selected();
+  sessionStorage.setItem(`class ${ui.project.folder}`, name);
+  selectedAt = undefined;
+  if (dot && dot.name !== name) send({ type: "ChangeDot", at: placeOf(dot), name });
   else show();
 }
 
-export function grab(point) {
-  if (!image) return;
-  if (tool() !== "dot") return paint(point);
-  const dot = nearest(history.present.dots, point, placeOf);
-  if (!dot) return;
-  selected = dot;
-  show();
-  let place;
-  return {
-    move(to) {
-      if (!place && Math.hypot(to[0] - point[0], to[1] - point[1]) < inPixels(3)) return;
-      place = inside([dot.x + to[0] - point[0], dot.y + to[1] - point[1]]);
-      for (const marker of [markers.get(dot), ring]) marker.setLatLng(at(place));
-    },
-    drop: () => place && moveTo(dot, place),
-  };
+function add(point) {
+  if (!isInside(point)) return;
+  if (mask.covers(point)) return complain("This part is ignored. Paint over it with Restore before you add a dot.");
+  selectedAt = undefined;
+  send({ type: "AddDot", at: inside(point), name: chosenClass() });
 }
 
-function paint(last) {
-  const move = (to) => {
-    mask.stroke(last, to, inPixels($("brush").valueAsNumber), tool() === "ignore");
-    hover((last = to));
-  };
-  move(last);
-  const drop = () => change({ mask: mask.picture(), dots: history.present.dots.filter((dot) => !mask.covers(placeOf(dot))) });
-  return { move, drop };
+const remove = (dot) => dot && send({ type: "RemoveDot", at: placeOf(dot) });
+
+export function grab(point) {
+  if (!labels()) return;
+  if (ui.tool !== "dot") return paint(point);
+  const dot = nearest(dots(), point, placeOf);
+  return dot && dragging((to) => {
+    selectedAt = undefined;
+    return { type: "ChangeDot", at: placeOf(dot), to: inside([dot.x + to[0] - point[0], dot.y + to[1] - point[1]]) };
+  });
+}
+
+function paint(start) {
+  const stroke = [], radius = inPixels($("brush").valueAsNumber), ignores = ui.tool === "ignore";
+  const drag = dragging((point) => {
+    stroke.push(rounded(point));
+    return { type: "Paint", stroke: [...stroke], radius, ignores };
+  });
+  drag.move(start);
+  return drag;
 }
 
 export function hover(point) {
-  if (point && tool() !== "dot") brush.setRadius($("brush").valueAsNumber).setLatLng(at(point)).addTo(map);
+  if (point && ui.tool !== "dot") brush.setRadius($("brush").valueAsNumber).setLatLng(at(point)).addTo(map);
   else brush.remove();
 }
 
-export const click = add;
-export const rightClick = (point) => image && remove(nearest(history.present.dots, point, placeOf));
+export function click(point, event) {
+  if (!labels() || ui.tool !== "dot" || !isDeliberate(event)) return;
+  const dot = nearest(dots(), point, placeOf);
+  if (dot) show((selectedAt = placeOf(dot)));
+  else add(point);
+}
 
-function review(reviewed) {
-  change({ reviewed });
-  if (reviewed) events.dispatchEvent(new Event("reviewed"));
+export const rightClick = (point) => remove(nearest(dots(), point, placeOf));
+
+async function review(event, reviewed) {
+  if (!isDeliberate(event) || !hasBeenSeen()) return;
+  const { image } = ui, isSaved = await send({ type: "Review", reviewed });
+  if (isSaved && reviewed && image === ui.image && store.isSaved) openUnreviewed();
+  refresh();
 }
 
 function selectNext(way) {
-  const { dots } = history.present;
-  selected = dots.at((dots.indexOf(selected) + way) % dots.length);
-  if (selected) map.panInside(at(placeOf(selected)), { padding: [60, 60] });
+  const all = dots(), place = all.indexOf(selected());
+  const dot = all.at(((place < 0 && way < 0 ? 0 : place) + way) % all.length);
+  selectedAt = dot && placeOf(dot);
+  if (dot) map.panInside(at(selectedAt), { padding: [60, 60] });
   show();
 }
 
 // Says whether the key was ours.
-export function press({ key, shiftKey }) {
-  if (!image) return false;
-  if (key in ARROWS && current()) {
-    const length = inPixels(shiftKey ? 12 : 2);
-    moveTo(selected, placeOf(selected).map((value, axis) => value + length * ARROWS[key][axis]));
-  } else if (key === "Delete" || key === "Backspace") remove(current());
-  else if (key === "a") add(view.pointer ?? centre());
-  else if (key === "r") review(true);
+export function press(key, event) {
+  if (!labels()) return false;
+  if (key in ARROWS && selected()) {
+    const from = placeOf(selected()), length = inPixels(event.shiftKey ? 12 : 2);
+    selectedAt = inside(from.map((value, axis) => value + length * ARROWS[key][axis]));
+    send({ type: "ChangeDot", at: from, to: selectedAt });
+  } else if (key === "Delete" || key === "Backspace") remove(selected());
+  else if (key === "a") isDeliberate(event) && add(view.pointer ?? centre());
+  else if (key === "r") review(event, true);
   else if (key === "[" || key === "]") selectNext(key === "]" ? 1 : -1);
-  else if (classes[key - 1]) choose(classes[key - 1]);
-  else if (key === "Escape") show((selected = undefined));
+  else if (classes()[key - 1] !== undefined) choose(classes()[key - 1]);
+  else if (key === "Escape") show(reset());
   else return false;
   return true;
 }
 
-$("review").onclick = () => image && review(!history.present.reviewed);
-$("clear").onclick = () => change({ dots: [] });
+$("review").onclick = (event) => {
+  $("review").blur(); // or a held Enter would press it again
+  review(event, !labels().reviewed);
+};
+$("clear").onclick = () => send({ type: "ReplaceDots" });
+$("use-found").onclick = () => send({ type: "ReplaceDots", by_model: true });
+$("class-all").onclick = () => send({ type: "ClassAllDots", name: chosenClass() });
 $("show-found").onchange = show;
 $("new-class").onsubmit = (event) => {
   event.preventDefault();
   const name = event.target.elements.name.value.trim();
   event.target.reset();
   document.activeElement.blur();
-  selected = undefined;
-  addClasses([name]);
-  if (name) choose(name);
+  if (!name) return;
+  reset();
+  send({ type: "AddClass", name });
+  choose(name);
 };

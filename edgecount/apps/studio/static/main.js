@@ -1,170 +1,104 @@
-// The frame around the editors: the list of images, the tabs, the tools and the keys.
+// The frame around the editors: the tabs, the tools and the keys.
 
 import * as adapt from "./adapt.js";
+import { events, goTo, show, state, store, ui } from "./app.js";
+import * as ground from "./ground.js";
+import * as images from "./images.js";
 import * as labels from "./labels.js";
-import { $, allSaved, complain, element, isSaving, plural, request, showBusy } from "./page.js";
+import { $, complain, isTyping, keyOf, sentence, update } from "./page.js";
 import * as shapes from "./shapes.js";
-import { fit, listen, map, showImage } from "./view.js";
+import { fit, listen, map } from "./view.js";
+import * as zonesPanel from "./zones_panel.js";
 
-const PAN = { ArrowLeft: [-80, 0], ArrowRight: [80, 0], ArrowUp: [0, -80], ArrowDown: [0, 80] };
-const state = document.body.dataset;
-const editor = () => (state.tab === "zones" ? shapes : labels);
-const rows = new Map();
-let project, current, order = [], timer;
+const PAN = 80; // screen pixels
+// For each tab, its tools with their keys and hints.
+const TOOLS = {
+  labels: {
+    dot: ["d", "Click to add a dot, drag one to move it, and right-click to delete it. Drag the image to pan."],
+    ignore: ["i", "Paint over what should be neither learnt nor scored. The dots under the paint are kept."],
+    restore: ["e", "Paint over ignored parts to bring them back, with their dots."],
+  },
+  zones: {
+    select: ["v", "Click a zone or a line to select it. Then drag it, or one of its corners."],
+    zone: ["z", "Click each corner, and press Enter to finish. Backspace takes a corner back."],
+    bays: ["b", "Click the row's four corners: both ends of one long side, and then back along the other."],
+    line: ["l", "Click both ends of the line. The arrow will show which way is forward."],
+    ground: ["g", "Click a mark on the ground, and type its metres. Drag a point to move it."],
+  },
+  adapt: { none: [] },
+};
+const editor = () => (ui.tab === "labels" ? labels : ui.tool === "ground" ? ground : shapes);
+let wasSaved = true;
 
-async function refresh() {
-  project = await request("project");
-  const { images } = project, reviewed = images.filter((image) => image.state === "reviewed").length;
-  const waiting = images.filter((image) => image.count === undefined && !image.error).length;
-  document.title = `${project.name} · edgecount studio`;
-  Object.assign($("project"), { textContent: project.name, title: project.folder });
-  $("model-name").textContent = project.model;
-  $("reviewed-share").value = reviewed / Math.max(images.length, 1);
-  $("reviewed-count").textContent = `${reviewed} of ${images.length} reviewed${waiting ? ` · counting ${waiting}` : ""}`;
-  labels.addClasses(project.classes);
-  showList();
-  clearTimeout(timer);
-  if (waiting) timer = setTimeout(refresh, 1500);
+function go({ tab = ui.tab, image = ui.image, tool, shape }) {
+  tool ??= shape ? "select" : ui.tool in TOOLS[tab] ? ui.tool : Object.keys(TOOLS[tab])[0];
+  const isOtherImage = image !== ui.image, isOtherTab = tab !== ui.tab;
+  if (isOtherImage || tool !== ui.tool) labels.reset();
+  if (tool !== ui.tool) shapes.reset();
+  if (isOtherImage) ui.dragged = undefined;
+  Object.assign(ui, { tab, image, tool });
+  Object.assign(document.body.dataset, { tab, tool });
+  history.replaceState(null, "", `#${new URLSearchParams(image ? { tab, image } : { tab })}`);
+  if (isOtherImage) store.refresh();
+  if (isOtherTab && tab !== "adapt") map.invalidateSize();
+  if (shape) shapes.select(shape);
+  else show();
 }
 
-function showList() {
-  const { images } = project;
-  const rank = ({ state, doubt }) => (state === "reviewed" ? -2 : (doubt ?? -1));
-  order = [...images.keys()];
-  if ($("order").value === "doubt") order.sort((a, b) => rank(images[b]) - rank(images[a]));
-  $("images").replaceChildren(...order.map((number) => row(number, images[number])));
+// What stands in the image's place, if it cannot be shown.
+function obstacle() {
+  if (ui.project?.images.length === 0) return `There are no images in ${ui.project.folder}/images. Add some, and start the studio again.`;
+  if (!state()) return store.trouble && "This image will be shown when the studio answers.";
+  const fault = state().size.error ?? (ui.tab === "labels" && state().labels.error);
+  return fault ? sentence(fault) : images.pictureFault() && `${ui.image} is damaged, and cannot be shown.`;
 }
 
-function row(number, image) {
-  if (!rows.has(number)) {
-    const picture = element("img", { loading: "lazy", alt: "" });
-    picture.src = `images/${number}/thumbnail`;
-    const parts = [picture, element("span", {}, image.name), element("small")];
-    rows.set(number, element("li", {}, element("button", { title: image.name, onclick: () => open(number) }, ...parts)));
-  }
-  const button = rows.get(number).firstChild;
-  button.ariaCurrent = number === current;
-  button.className = image.error ? "failed" : image.state;
-  button.lastChild.textContent = summary(image);
-  return rows.get(number);
+function draw() {
+  for (const button of document.querySelectorAll("nav button")) button.ariaPressed = button.dataset.tab === ui.tab;
+  for (const button of document.querySelectorAll("button[data-tool]")) button.ariaPressed = button.dataset.tool === ui.tool;
+  for (const part of [images, labels, shapes, zonesPanel, ground, adapt]) part.draw();
+  $("hint").textContent = TOOLS[ui.tab][ui.tool][1] ?? "";
+  update($("image-name"), { textContent: ui.image ?? "" });
+  update($("model-name"), { textContent: store.state?.model ?? "" });
+  update($("empty"), { textContent: obstacle() || "", hidden: !obstacle() });
+  if (shapes.isDrawing()) $("undo").disabled = false;
+  if (store.isSaved && !wasSaved) images.refresh();
+  wasSaved = store.isSaved;
 }
 
-function summary({ error, state, count, doubt }) {
-  if (error) return "Cannot be counted";
-  if (state === "reviewed") return "✓ Reviewed";
-  if (count === undefined) return "Counting…";
-  return `${plural(Math.round(count), "object")} · ${Math.round(doubt)} unsure`;
-}
-
-function showEmpty(text) {
-  Object.assign($("empty"), { textContent: text ?? "", hidden: !text });
-}
-
-async function open(number) {
-  current = number;
-  history.replaceState(null, "", `#${number}`);
-  shapes.open(undefined);
-  await labels.open(number, null); // no click may land on the last image's labels meanwhile
-  showList();
-  rows.get(number).scrollIntoView({ block: "nearest" });
-  $("image-name").textContent = project.images[number].name;
-  showEmpty(null);
-  showBusy("counting", "Counting this image…");
-  await load(number).catch((error) => number === current && showEmpty(error.message));
-  if (number === current) showBusy("counting", null);
-}
-
-// An orthomosaic can be looked at long before it has been counted.
-async function load(number) {
-  const { size } = await request(`images/${number}/size`);
-  if (number !== current) return;
-  showImage(number, size, project.tile);
-  await allSaved();
-  const loaded = await request(`images/${number}`);
-  if (number !== current) return;
-  await labels.open(number, loaded);
-  shapes.open(number, project.video);
-}
-
-const openNext = (way) => order.length && open(order.at((order.indexOf(current) + way) % order.length));
-
-function openUnreviewed() {
-  const place = order.indexOf(current), later = [...order.slice(place + 1), ...order.slice(0, place)];
-  const next = later.find((number) => project.images[number].state !== "reviewed");
-  if (next !== undefined) open(next);
-}
-
-function chooseTool(name) {
-  state.tool = name;
-  $("hint").textContent = editor().tools[name][1];
-  for (const button of document.querySelectorAll("button[data-tool]")) button.ariaPressed = button.dataset.tool === name;
-  labels.activate(state.tab === "labels");
-  shapes.activate(state.tab === "zones");
-}
-
-async function chooseTab(name) {
-  state.tab = name;
-  for (const button of document.querySelectorAll("nav button")) button.ariaPressed = button.dataset.tab === name;
-  if (name === "adapt") return adapt.open(project);
-  map.invalidateSize();
-  chooseTool(Object.keys(editor().tools)[0]);
-}
-
-// The keys are shown as capitals, so they must work with Shift or Caps Lock too.
-const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
+const step = (way) => shapes.step(way) || store.step(way);
 
 function press(event) {
-  const key = keyOf(event), isTyping = event.target.matches("input:not([type=checkbox], [type=range]), select");
-  if (isTyping || state.tab === "adapt" || $("keys").open || event.altKey) return;
-  const tool = Object.keys(editor().tools).find((name) => editor().tools[name][0] === key);
+  const key = keyOf(event), tools = TOOLS[ui.tab];
+  if (isTyping(event) || ui.tab === "adapt" || $("keys").open || event.altKey || ui.dragged) return;
+  const tool = Object.keys(tools).find((name) => tools[name][0] === key);
   if (event.ctrlKey || event.metaKey) {
-    if (key !== "z") return;
-    editor().step(event.shiftKey ? 1 : -1);
-  } else if (tool) chooseTool(tool);
-  else if (key === "n" || key === "p") openNext(key === "n" ? 1 : -1);
+    if (key !== "z" && key !== "y") return;
+    step(event.shiftKey || key === "y" ? "redo" : "undo");
+  } else if (tool) goTo({ tool });
+  else if (key === "n" || key === "p") images.openNext(key === "n" ? 1 : -1);
   else if (key === "f") fit();
   else if ("+=-".includes(key)) map.zoomIn(key === "-" ? -1 : 1);
   else if (key === "?") $("keys").showModal();
-  else if (!editor().press({ key, shiftKey: event.shiftKey })) {
-    if (!(key in PAN)) return;
-    map.panBy(PAN[key]);
+  else if (!editor().press(key, event)) {
+    if (!(key in labels.ARROWS)) return;
+    map.panBy(labels.ARROWS[key].map((way) => way * PAN));
   }
   event.preventDefault();
 }
 
-// Another tab, or a command, may have changed the files meanwhile.
-async function catchUp() {
-  if (current === undefined || isSaving()) return;
-  await Promise.all([refresh(), shapes.load()]);
-  const [number, known] = [current, labels.revision()];
-  if (known === undefined) return;
-  const { revision } = await request(`images/${number}`);
-  if (number === current && known === labels.revision() && revision !== known && !isSaving()) open(number);
-}
-
+events.addEventListener("show", draw);
+events.addEventListener("go", ({ detail }) => go(detail));
 addEventListener("unhandledrejection", (event) => complain(event.reason));
-addEventListener("beforeunload", (event) => isSaving() && event.preventDefault());
 addEventListener("keydown", press);
-addEventListener("focus", catchUp);
-for (const button of document.querySelectorAll("nav button")) button.onclick = () => chooseTab(button.dataset.tab);
-for (const button of document.querySelectorAll("button[data-tool]")) button.onclick = () => chooseTool(button.dataset.tool);
-$("order").onchange = () => showList($("order").blur());
-$("undo").onclick = () => editor().step(-1);
-$("redo").onclick = () => editor().step(1);
+for (const button of document.querySelectorAll("nav button, button[data-tool]")) button.onclick = () => goTo({ ...button.dataset });
+for (const way of ["undo", "redo"]) $(way).onclick = () => step(way);
 $("fit").onclick = fit;
 $("show-keys").onclick = () => $("keys").showModal();
-labels.events.addEventListener("saved", refresh);
-labels.events.addEventListener("reviewed", openUnreviewed);
-shapes.events.addEventListener("drawn", () => chooseTool("select"));
-adapt.events.addEventListener("model", async () => {
-  await Promise.all([refresh(), chooseTab("labels")]);
-  open(current);
-});
 listen(editor);
 
-await refresh();
-await chooseTab("labels");
-shapes.load().catch(complain);
-const linked = Number(location.hash.slice(1) || NaN);
-if (order.length) open(order.includes(linked) ? linked : order[0]);
-else showEmpty(`There are no images in ${project.folder}/images. Add some, and start the studio again.`);
+const linked = new URLSearchParams(location.hash.slice(1));
+go({ tab: Object.hasOwn(TOOLS, linked.get("tab")) ? linked.get("tab") : "labels", image: linked.get("image") ?? undefined });
+store.refresh();
+await images.refresh();
+if (!linked.has("tab") && ui.project?.opens) goTo({ tab: ui.project.opens });

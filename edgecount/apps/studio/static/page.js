@@ -43,9 +43,9 @@ const SILENT = `The studio does not answer. If it has stopped, start it again wi
 const MOST_KEPT_ALIVE = 16000; // characters; a browser finishes a small request after its page has gone
 
 export async function request(path, method = "GET", content = undefined, signal = undefined) {
-  const body = JSON.stringify(content);
+  const body = content instanceof FormData ? content : JSON.stringify(content);
   const response = await fetch(path, { method, body, signal, keepalive: body?.length < MOST_KEPT_ALIVE }).catch(() => {
-    throw new Error(SILENT);
+    throw Object.assign(new Error(SILENT), { isSilent: true });
   });
   const answer = await response.json().catch(() => ({ error: "the studio failed; see its terminal" }));
   if (!response.ok) throw new Error(sentence(answer.error));
@@ -65,56 +65,4 @@ export function showBusy(cause, text) {
   if (text) causes.set(cause, text);
   else causes.delete(cause);
   update($("busy"), { textContent: [...causes.values()].at(-1) ?? "", hidden: !causes.size });
-}
-
-// Saves go out one at a time, since each must name the revision that the last one made.
-let queue = Promise.resolve();
-let waiting = 0;
-export const allSaved = () => queue;
-export const isSaving = () => waiting > 0;
-
-export function save(send, recover) {
-  waiting++;
-  $("saved").textContent = "Saving…";
-  queue = queue.then(async () => {
-    let outcome = "All changes saved";
-    try {
-      await send();
-    } catch (error) {
-      outcome = "The last change was not saved";
-      complain(error);
-      await recover().catch(complain);
-    }
-    if (!--waiting) $("saved").textContent = outcome;
-  });
-  return queue;
-}
-
-export class History {
-  past = [];
-  future = [];
-
-  constructor(present) {
-    this.present = present;
-  }
-
-  push(state) {
-    this.past.push(this.present);
-    this.present = state;
-    this.future = [];
-  }
-
-  // Back for -1, and forwards for 1. Says whether there was anywhere to go.
-  step(way) {
-    const [from, to] = way < 0 ? [this.past, this.future] : [this.future, this.past];
-    if (!from.length) return false;
-    to.push(this.present);
-    this.present = from.pop();
-    return true;
-  }
-
-  show() {
-    $("undo").disabled = !this.past.length;
-    $("redo").disabled = !this.future.length;
-  }
 }
