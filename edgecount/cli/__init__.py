@@ -16,6 +16,7 @@ _MODULES = (
     "evaluating",
     "watching",
     "surveying",
+    "studio",
     "adapting",
     "training",
     "building",

@@ -1,11 +1,14 @@
 """`studio`: opening a source, and serving the page that edits it."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from edgecount.apps.studio.routes import routes
 from edgecount.apps.studio.server import listen, serve
 from edgecount.apps.studio.session import Studio
 from edgecount_runtime.system import PathName
+from edgecount_runtime.zones import Zones
 
 
 def open_studio(
@@ -32,6 +35,22 @@ def open_studio(
     """
     with (
         listen(port) as listener,
+        _zones_quiet(),
         Studio(source, model, zones=zones, init=init, backbone=backbone) as studio,
     ):
         serve(routes(studio), listener, ready)
+
+
+@contextmanager
+def _zones_quiet() -> Iterator[None]:
+    """Zones are laid on an image after each edit, and each warning would come again."""
+    logger, said = logging.getLogger(Zones.__module__), dict[str, logging.LogRecord]()
+
+    def is_first(record: logging.LogRecord) -> bool:
+        return said.setdefault(record.msg, record) is record
+
+    logger.addFilter(is_first)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_first)

@@ -145,10 +145,11 @@ class Studio:
         ]
 
     def model_count(self, image: str) -> Json:
-        """The model's objects in an image, and their count outside its mask, as `evaluate` has it."""
-        with self.history.lock:
-            region = ImageLabels(self.workspace, image).region()
-        return {"count": self.counts.outside_mask(image, region), "found": self._found(image)}
+        """The model's objects and count outside an image's mask, as `evaluate` has them."""
+        labels = ImageLabels(self.workspace, image)
+        total, dots = self.counts.outside_mask(image, labels.region()), self._found(image)
+        found = [dot for dot, hidden in zip(dots, labels.hidden(dots), strict=True) if not hidden]
+        return {"count": total, "found": found}
 
     def zone_counts(self, image: str) -> Json:
         """The zones' figures in an image, and the lines' in the video as far as it has come."""

@@ -27,7 +27,7 @@ from edgecount.data import (
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES
 from edgecount_runtime.system import PathName, make_folder
-from edgecount_runtime.video import Frame, is_url, open_feed, read_feed, without_secrets
+from edgecount_runtime.video import Frame, Sampler, is_url, open_feed, read_feed, without_secrets
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +108,7 @@ class Workspace:
 
 def _frame_of(camera: str) -> Frame:
     feed, reason = open_feed(camera, "bgr", None, _CAMERA_TIMEOUT), "its frames are damaged"
-    with closing(read_feed(feed, True, None, _CAMERA_TIMEOUT, threading.Event())) as items:
+    with closing(read_feed(feed, True, Sampler(None), _CAMERA_TIMEOUT, threading.Event())) as items:
         for item in items:
             if not isinstance(item, Frame):
                 reason = item.reason

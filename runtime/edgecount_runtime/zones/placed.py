@@ -81,7 +81,7 @@ class Zones:
 
     def place(self, source: Source, ground: GroundPlane | None = None) -> ZoneRaster:
         original = (source.original_width, source.original_height)
-        if ground and self._on_the_ground():
+        if ground and self.on_the_ground():
             return self._laid_out(self._projected(ground), original, source, on_map=True)
         key = (*original, source.width, source.height)
         if key not in self._last:  # frames of one size share a raster
@@ -95,7 +95,7 @@ class Zones:
         if not self.lines:
             return []
         self._check_pixels(name, size)
-        stretch = np.divide(size, self.size or size) * (1, -1 if self._y_is_up else 1)
+        stretch = np.divide(size, self.size or size) * (1, -1 if self.y_is_up else 1)
         lines = [replace(line, points=line.points * stretch) for line in self.lines]
         for line in lines:
             if (line.points.max(axis=0) <= 0).any() or (line.points.min(axis=0) >= size).any():
@@ -111,7 +111,7 @@ class Zones:
             return None
         self._check_pixels(name, size)
         drawn_on = self.size or size
-        stretch = np.divide(size, drawn_on) * (1, -1 if self._y_is_up else 1)
+        stretch = np.divide(size, drawn_on) * (1, -1 if self.y_is_up else 1)
         pixels = self.ground.pixels * stretch
         for point in np.flatnonzero((np.abs(pixels / size - 0.5) > _FARTHEST - 0.5).any(axis=1)):
             raise ImageError(
@@ -126,7 +126,7 @@ class Zones:
         return str(self.path or "the GeoJSON")
 
     @cached_property
-    def _y_is_up(self) -> bool:
+    def y_is_up(self) -> bool:
         """A GIS hangs a plain photo below its origin, so what is drawn on it has a negative y."""
         heights = [edge for zone in self.zones for edge in zone.shape.bounds()[1::2]]
         heights += [y for line in self.lines for y in line.points[:, 1]]
@@ -135,7 +135,8 @@ class Zones:
             log.warning("%s lies above the image, so its y is taken to point up", self._origin)
         return is_up
 
-    def _on_the_ground(self) -> bool:
+    def on_the_ground(self) -> bool:
+        """Whether, on a map, they are in its coordinates and not in its pixels."""
         return self.crs is not None or (
             self.size is None and all(_could_be_degrees(zone.shape) for zone in self.zones)
         )
@@ -152,7 +153,7 @@ class Zones:
             np.ptp(line.points, axis=0).max() <= 1 for line in self.lines
         )
         # A GIS names its project's coordinate system even over a plain photo.
-        if tiny or (self.crs and not self._y_is_up):
+        if tiny or (self.crs and not self.y_is_up):
             raise ImageError(
                 f"{name}: {self._origin} seems to hold map coordinates or fractions, "
                 "and this image is no GeoTIFF on a map; give the zones in pixels"
@@ -187,7 +188,7 @@ class Zones:
         self, zones: list[Zone], size: Size, source: Source, on_map: bool = False
     ) -> ZoneRaster:
         across, down = source.width / size[0], source.height / size[1]
-        down *= -1 if not on_map and self._y_is_up else 1
+        down *= -1 if not on_map and self.y_is_up else 1
         zones = [replace(zone, shape=zone.shape.stretched(across, down)) for zone in zones]
         assumed = self.size_assumed or not (on_map or self.size)
         raster = ZoneRaster(zones, source.width, source.height, assumed)

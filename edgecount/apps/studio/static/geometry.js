@@ -10,6 +10,12 @@ export function boxOf({ rings }) {
   return { middle: Object.values(box.getCenter()), size: Object.values(box.getSize()) };
 }
 
+// Its mean width, which for a slanting bay is much less than its box's.
+export function widthOf(shape) {
+  const area = sidesOf(shape).reduce((sum, [a, b]) => sum + (a[0] * b[1] - a[1] * b[0]) / 2, 0);
+  return Math.abs(area) / boxOf(shape).size[1];
+}
+
 function holds(shape, [x, y]) {
   if (shape.kind === "line") {
     const near = ([a, b]) => L.LineUtil.pointToSegmentDistance(L.point(x, y), L.point(a), L.point(b)) < inPixels(8);
@@ -25,26 +31,33 @@ export function shapeAt(shapes, point) {
   return shapes.filter((shape) => holds(shape, point)).sort((a, b) => span(a) - span(b))[0];
 }
 
-// The middles of a four-sided bay's sides, in order around it.
-function middles(bay) {
+// A four-sided bay's sides, in order around it.
+function fourSides(bay) {
   const sides = sidesOf(bay).filter(([a, b]) => distance(a, b));
-  return bay.capacity === 1 && sides.length === 4 ? sides.map((side) => between(...side)) : [];
+  return bay.capacity === 1 && sides.length === 4 ? sides : [];
 }
+
+const gap = ([a, b], [c, d]) => Math.min(distance(a, c) + distance(b, d), distance(a, d) + distance(b, c)) / 2;
+const across = (sides, side) => L.point(between(...sides[side])).subtract(between(...sides[(side + 2) % 4]));
+const lengthOf = ({ x, y }) => Math.hypot(x, y);
+const isAhead = (a, b) => a.x * b.x + a.y * b.y > 0.7 * lengthOf(a) * lengthOf(b);
 
 // The bays that follow one another across a side, and then across the opposite one.
 function beyond(bay, side, others) {
   const found = [];
-  for (let own = middles(bay); ; ) {
-    let next, least = 0.6 * distance(own[side], own[(side + 2) % 4]);
+  for (let own = fourSides(bay); ; ) {
+    const way = across(own, side);
+    let next, least = Math.min(1.2 * lengthOf(way), 0.5 * distance(...own[side]));
     for (const [other, theirs] of others) {
-      theirs.forEach((middle, index) => {
-        const apart = distance(middle, own[side]);
-        if (apart < least && other !== bay && !found.includes(other)) [next, least] = [{ other, theirs, index }, apart];
+      theirs.forEach((their, index) => {
+        const apart = gap(their, own[side]), onward = (index + 2) % 4;
+        if (apart >= least || other === bay || found.includes(other) || !isAhead(way, across(theirs, onward))) return;
+        [next, least] = [{ other, theirs, onward }, apart];
       });
     }
     if (!next) return found;
     found.push(next.other);
-    [own, side] = [next.theirs, (next.index + 2) % 4];
+    [own, side] = [next.theirs, next.onward];
   }
 }
 
@@ -52,10 +65,10 @@ function beyond(bay, side, others) {
 export function rowOf(bay, shapes) {
   const stemOf = ({ name, capacity }) => capacity === 1 && name.match(/^(row-\d+)-\d+$/)?.[1];
   if (stemOf(bay)) return shapes.filter((other) => stemOf(other) === stemOf(bay));
-  const own = middles(bay), others = shapes.map((other) => [other, middles(other)]);
+  const own = fourSides(bay), others = shapes.map((other) => [other, fourSides(other)]);
   if (!own.length) return [bay];
   const rows = [0, 1].map((side) => [...new Set([bay, ...beyond(bay, side, others), ...beyond(bay, side + 2, others)])]);
-  const narrow = distance(own[0], own[2]) < distance(own[1], own[3]) ? 0 : 1;
+  const narrow = lengthOf(across(own, 0)) < lengthOf(across(own, 1)) ? 0 : 1;
   // Two rows may stand back to back, so only three or more tell which way a row runs.
   return rows[1 - narrow].length > Math.max(rows[narrow].length, 2) ? rows[1 - narrow] : rows[narrow];
 }

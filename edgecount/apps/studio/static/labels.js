@@ -86,7 +86,7 @@ function comparison({ mask }, { count, found, error, isOld }) {
   if (error) return error;
   if (!$("show-found").checked) return "";
   if (isOld) return "Counting…";
-  const isSum = !Number.isInteger(count) || (!mask && count !== found.length);
+  const isSum = !Number.isInteger(count) || count !== found.length;
   const text = `${store.state.model} counts ${count.toFixed(isSum ? 1 : 0)}${mask ? " outside the paint" : ""}, as edgecount evaluate does.`;
   return isSum ? `${text} It sums a density map, so that need not be the number of its rings.` : text;
 }

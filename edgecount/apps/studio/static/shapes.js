@@ -1,13 +1,13 @@
 // Drawing and moving zones, bays and lines on the image.
 
 import { Figures, dragging, goTo, send, show, state, ui } from "./app.js";
-import { boxOf, rowOf, shapeAt } from "./geometry.js";
+import { boxOf, rowOf, shapeAt, widthOf } from "./geometry.js";
 import { dotLook } from "./labels.js";
 import { $, element, isDeliberate } from "./page.js";
 import { Marks, at, circles, inPixels, inside, map, nearest, pinned, view } from "./view.js";
 
 export const COLOURS = { zone: "#60a5fa", line: "#f5b544", free: "#3ecf8e", taken: "#ff6b7a", unknown: "#9aa6b8" };
-const LETTER = 6; // screen pixels of a bay's name
+const LETTER = [6.5, 11]; // screen pixels, in a bay's name
 
 const figures = new Figures("counts/zones"), points = circles();
 const outlines = new Marks(({ rings, isLine, ...style }) => (isLine ? L.polyline : L.polygon)(rings.map((ring) => ring.map(at)), { interactive: false, ...style }));
@@ -58,14 +58,14 @@ export function draw() {
     }),
     ...(isDrawing() ? [{ rings: [sketch], isLine: true, color: "#fff", weight: 2, dashArray: "5 5" }] : []),
   ]);
-  tags.show(ui.tool === "ground" ? [] : drawn.flatMap((shape) => tagsOf(shape, describe(shape, known)[1], shape === chosen)));
+  tags.show(ui.tool === "ground" ? [] : [...bayNames(drawn.filter((shape) => shape !== chosen)), ...drawn.flatMap((shape) => tagsOf(shape, describe(shape, known)[1], shape === chosen))]);
   const handle = (point) => ({ point, radius: 5, color: "#10141a", weight: 1.5, fillColor: "#fff", fillOpacity: 1 });
   const found = ui.tool === "ground" ? [] : (known.found ?? []).map((dot) => ({ ...dotLook(dot), radius: 3, weight: 1 }));
   points.show([...found, ...[...corners, ...(chosen?.rings.flat() ?? [])].map(handle)]);
 }
 
 function tagsOf(shape, figure, isSelected) {
-  const { middle, size } = boxOf(shape), text = [shape.name, figure].filter(Boolean).join(": ");
+  const { middle } = boxOf(shape), text = [shape.name, figure].filter(Boolean).join(": ");
   if (shape.kind === "line") {
     const [[x0, y0], [x1, y1]] = shape.rings[0], point = [(x0 + x1) / 2, (y0 + y1) / 2];
     const angle = Math.atan2(x1 - x0, y0 - y1); // forward is towards (−Δy, Δx)
@@ -76,10 +76,19 @@ function tagsOf(shape, figure, isSelected) {
     ];
   }
   if (shape.capacity !== 1) return [{ point: middle, text, className: "tag" }];
-  if (isSelected) return [{ point: middle, text: shape.name, className: "tag" }];
-  // A narrow bay has room for its number alone.
-  const fitting = [shape.name, shape.name.match(/\d+$/)?.[0]].find((name) => name && inPixels(LETTER * name.length) < size[0]);
-  return fitting && map.getBounds().contains(at(middle)) ? [{ point: middle, text: fitting, className: "bay-name" }] : [];
+  return isSelected ? [{ point: middle, text: shape.name, className: "tag" }] : [];
+}
+
+// A narrow bay has room for its number alone, and the smallest show theirs only after a zoom.
+function bayNames(drawn) {
+  const [letter, height] = LETTER.map(inPixels), inView = map.getBounds(), placed = [];
+  for (const bay of drawn.filter(({ capacity }) => capacity === 1)) {
+    const point = boxOf(bay).middle, fits = (name) => name && letter * name.length < widthOf(bay);
+    const text = [bay.name, bay.name.match(/\d+$/)?.[0]].find(fits);
+    const isInTheWay = (other) => Math.abs(other.point[1] - point[1]) < height && Math.abs(other.point[0] - point[0]) < (letter * (other.text.length + text.length)) / 2;
+    if (text && inView.contains(at(point)) && !placed.some(isInTheWay)) placed.push({ point, text, className: "bay-name" });
+  }
+  return placed;
 }
 
 function freeName(stem) {
