@@ -158,7 +158,8 @@ def check(user, root, counter):
 
     page.click("nav [data-tab=zones]")
     shows(page, "#shapes span", [name for name, _ in work.zones])
-    assert (file := root / "zones.geojson").exists() == bool(work.zones)
+    file = root / "zones.geojson"
+    assert file.exists() == bool(work.zones)
     if work.zones:
         middles = [
             np.reshape(z.shape.bounds(), (2, 2)).mean(axis=0) for z in read_zones(file).zones

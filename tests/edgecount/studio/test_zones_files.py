@@ -112,7 +112,7 @@ def test_zones_on_a_map_stay_in_its_coordinates(start, squares, tmp_path, form):
     place, image = rasterio.Affine(0.1, 0, 500_000, 0, -0.1, 6_651_000), tmp_path / "map.tif"
     with rasterio.open(image, "w", "GTiff", 480, 320, 3, "EPSG:32633", place, "uint8") as file:
         file.write(draw_squares(faintest=250)[0].transpose(2, 0, 1))
-    ring = [place * corner for corner in (*BOX, BOX[0])]
+    ring = [(500_000 + x / 10, 6_651_000 - y / 10) for x, y in (*BOX, BOX[0])]
     if form == "kml":
         degrees = zip(*warp.transform("EPSG:32633", "EPSG:4326", *np.transpose(ring)), strict=True)
         (path := tmp_path / "lot.kml").write_text(
