@@ -94,9 +94,9 @@ $("zones-files").onchange = ({ target }) => {
   target.blur();
 };
 $("open-zones").onclick = () => $("zones-input").click();
-$("zones-input").onchange = async ({ target }) => {
+$("zones-input").onchange = ({ target }) => {
   const chosen = new FormData();
   for (const file of target.files) chosen.append("file", file);
   target.value = "";
-  if (chosen.has("file")) send({ type: "OpenZones", file: (await request("zones", "POST", chosen)).file });
+  if (chosen.has("file")) request("zones", "POST", chosen).then(({ file }) => send({ type: "OpenZones", file }), complain);
 };
