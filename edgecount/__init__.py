@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from edgecount.apps.reports.comparison import compare_counts as compare_counts
     from edgecount.apps.reports.writing import report as report
     from edgecount.apps.studio.opening import open_studio as open_studio
+    from edgecount.apps.studio.session import Studio as Studio
     from edgecount.apps.surveys.run import survey as survey
     from edgecount.counting.bay_evaluation import evaluate_bays as evaluate_bays
     from edgecount.counting.evaluation import evaluate as evaluate
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "MixPart": ("training.mix", ()),
     "Round": ("training.options", ("torch", "safetensors")),
+    "Studio": ("apps.studio.session", ()),
     "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
     "baseline": ("studies.methods.scoring", ()),
     "calibrate": ("exporting", ()),
