@@ -112,7 +112,10 @@ class Studio:
                 place["tool"] = "ground"
             return Change(command.title, self.zones, lambda: self._draw(command), place)
         if isinstance(command, commands.AddClass):
-            part, tab = _Setting(self.classes, self._keep_classes), "labels"
+            part, tab = (
+                _Setting(lambda: StudioNotes.read(self.root).classes, self._keep_classes),
+                "labels",
+            )
             value: Any = list(dict.fromkeys([*self.classes(), command.name]))
         elif command.file in self._files:
             part, tab, value = _Setting(lambda: self._opened, self._choose), "zones", command.file
@@ -264,7 +267,9 @@ class Studio:
         self._files: dict[str, ZonesFile] = {}
         self._opened = self._know(self.root / _OWN_ZONES)
         for folder in sorted(self.root.glob(f"{_OPENED}/*/")):
-            if files := [path for path in folder.iterdir() if ".edited" not in path.name]:
+            if files := list(
+                folder.iterdir()
+            ):  # a mask's JSON and an edited copy have longer names
                 self._know(min(files, key=lambda path: len(path.name)))
         if given:
             self._opened = self._know(given)
