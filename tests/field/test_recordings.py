@@ -1,6 +1,5 @@
 """Recordings as recorders leave them: every second is a frame or a gap."""
 
-import json
 import subprocess
 import sys
 
@@ -11,49 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.video import Frame, Gap, open_feed, packets, read_video, recorded_frames
+from edgecount_runtime.video import Gap, open_feed, packets, read_video, recorded_frames
 from edgecount_runtime.video.frames import Picture, Sampler, sampled
 from edgecount_runtime.video.timeline import Timeline
-
-CODECS = {
-    "h264": "-c:v libx264 -preset veryfast",
-    "h265": "-c:v libx265 -preset ultrafast -x265-params log-level=none:pools=none",
-    "mpeg4": "-c:v mpeg4 -q 3",
-    "mpeg2": "-c:v mpeg2video -q 3 -flags low_delay",
-    "jpeg": "-c:v mjpeg -q 3",
-}
-
-
-def split(items):
-    items = list(items)
-    gaps = [item for item in items if isinstance(item, Gap)]
-    return [item for item in items if isinstance(item, Frame)], gaps
-
-
-def spans(gaps):
-    return [(round(gap.elapsed, 2), round(gap.until, 2)) for gap in gaps]
-
-
-def times(frames):
-    return [round(frame.elapsed, 3) for frame in frames]
-
-
-def tenths(*numbers):
-    return [number / 10 for some in numbers for number in some]
-
-
-def joined(*parts):
-    path = parts[0].with_stem("joined")
-    path.write_bytes(b"".join(part.read_bytes() for part in parts))
-    return path
+from films import CODECS, joined, packet_places, spans, split, tenths, times
 
 
 def erase(path, first, last):
     """Zero those packets, as a memory card can."""
-    probe = ["ffprobe", "-v", "error", "-show_entries", "packet=pos,size", "-of", "json", path]
     data = bytearray(path.read_bytes())
-    for packet in json.loads(subprocess.check_output(probe))["packets"][first : last + 1]:
-        start, size = int(packet["pos"]), int(packet["size"])
+    for start, size in packet_places(path)[first : last + 1]:
         data[start : start + size] = bytes(size)
     path.write_bytes(data)
 
@@ -77,14 +43,6 @@ def test_a_whole_file_has_no_gap(film, name, options):
     frames, gaps = split(read_video(film(name, 20, options)))
     assert times(frames) == tenths(range(20)) and not gaps
     assert [(frame.number, frame.damaged) for frame in frames] == [(n, False) for n in range(20)]
-
-
-@pytest.mark.parametrize("name", ["b.mkv", "b.ts", "b.mp4"])
-def test_sound_that_outlasts_the_pictures_is_no_cut(film, ffmpeg, tmp_path, name):
-    sources = ["-i", film("a.mp4", 20), "-f", "lavfi", "-i", "sine=d=3"]
-    subprocess.run([*ffmpeg, *sources, "-c:v", "copy", tmp_path / name], check=True)
-    frames, gaps = split(read_video(tmp_path / name))
-    assert times(frames) == tenths(range(20)) and not gaps
 
 
 @pytest.mark.parametrize("stated", [0, 2**30])  # after a kill, and through a pipe

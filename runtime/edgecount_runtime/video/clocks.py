@@ -14,7 +14,7 @@ ClockSource = Literal["start", "tag", "name"]
 
 _YEARS = range(2002, 2100)  # a clock that was never set starts in 1904, 1970, 2000 or 2001
 _DAY = r"(?<!\d)(20\d\d)[-_.:/]?(\d\d)[-_.:/]?(\d\d)"
-_TIME = r"(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)"
+_TIME = r"(\d\d|\d(?=[.:]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)"
 _REST = r"(?P<part>\.\d{3,6}|\d{3})?(?!\d)(?P<offset>Z|\+\d\d:?\d\d(?!\d))?(?:\s?(?P<half>[AP])M)?"
 _IN_NAME = [
     _DAY + r"(?:[-_T .]{0,3}| at )" + _TIME + _REST,

@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ import cv2
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.capture import decode, opened, stored_size, turn_of
+from edgecount_runtime.video.containers import ASF, AVI, Part
 from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size, Timed, sampled
-from edgecount_runtime.video.packets import Packets
-from edgecount_runtime.video.parts import part_names
+from edgecount_runtime.video.holes import Holes
+from edgecount_runtime.video.packets import LONGEST_SPOILING, Packets
+from edgecount_runtime.video.parts import parts_of
 from edgecount_runtime.video.timeline import Timeline
 
 log = logging.getLogger(__name__)
@@ -24,8 +26,7 @@ _LEAST_PATIENCE, _MOST_PATIENCE = 1_000, 100_000  # damaged frames in a row
 _ENDLESS = 2**30  # frames, which an AVI states if it was written to a pipe
 _MPEG_CLOCK = 90_000
 _MPEG_WRAP = 2**33 / _MPEG_CLOCK  # seconds after which an MPEG-TS's stamps start again
-_SEGMENT = b"\x18\x53\x80\x67\x01"  # in a Matroska file, before seven bytes that give its size
-_LONGEST_SOUND = 2.0  # seconds by which it may outlast the pictures of a file that is whole
+_LONGEST_HOLD = 2.0  # seconds for which the last frame of a file that is whole may be shown
 
 
 class NotAVideo(EdgecountError):
@@ -54,32 +55,34 @@ def timed_pictures(
     path: Path, source_fps: float | None = None, drawn_on: Size | None = None
 ) -> Generator[Timed | Gap, None, None]:
     """As `read_video`, but with every picture, and none converted."""
-    number, missing = 0, 0.0
-    timeline = Timeline(1 / (source_fps or file_timing(path).rate or _USUAL_RATE))
-
-    def every_picture() -> Generator[Picture, None, None]:
-        nonlocal missing
-        for name in part_names(_full_name(path)):
-            with _opened_file(path, name, cv2.CAP_PROP_FORMAT, -1) as capture:
-                file = _File(path, name, capture, drawn_on)
-                yield from file.pictures(source_fps)
-                missing += file.missing_end() * (file.rate / source_fps if source_fps else 1)
-
-    with closing(every_picture()) as pictures:
-        for item in timeline.timed(pictures):
-            if isinstance(item, Gap):
-                yield item
-                continue
-            picture, elapsed = item
-            number += picture.lost
-            yield Timed(picture, number, elapsed, timeline.end)
-            number += 1
+    parts, start, number = parts_of(path), 0.0, 0
+    for part in parts:
+        end = start
+        try:
+            with _opened_part(part, cv2.CAP_PROP_FORMAT, -1) as capture:
+                file = _File(part, capture, drawn_on)
+                timeline = Timeline(1 / (source_fps or file.rate))
+                with closing(file.pictures(source_fps)) as pictures:
+                    for item in timeline.timed(pictures):
+                        if isinstance(item, Gap):
+                            until = start + (item.until or 0)
+                            yield item._replace(elapsed=start + item.elapsed, until=until)
+                            continue
+                        number, end = number + item[0].lost + 1, start + timeline.end
+                        yield Timed(item[0], number - 1, start + item[1], end)
+                missing, reason = file.missing_end()
+                missing *= file.rate / source_fps if source_fps else 1
+        except NotAVideo:
+            if len(parts) == 1:
+                raise
+            missing = _guessed_length(part, parts)
+            reason = "a file that was joined into this one cannot be read; it is about"
+            reason += f" {missing:.1f} s long"
+        if missing and (number or part is not parts[-1]):
+            yield Gap(reason, end, time.time(), until=end + missing)
+        start = end + missing
     if not number:
         raise NotAVideo(f"{path} holds no frame that can be decoded; save it as H.264")
-    if missing:
-        end, length = timeline.end, timeline.end + missing
-        reason = f"the frames end after {end:.1f} of the file's {length:.1f} s; is it cut off?"
-        yield Gap(reason, end, time.time(), until=length)
 
 
 def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
@@ -103,41 +106,54 @@ class Timing(NamedTuple):
 
 
 def file_timing(path: Path) -> Timing:
-    with _opened_file(path, _full_name(path), cv2.CAP_PROP_FORMAT, -1) as capture:
+    """Of all the parts that can be read, if it is several files that were joined."""
+    timings = [timing for part in parts_of(path) if (timing := _timing(part))]
+    if not timings:
+        raise _unreadable(path)
+    return timings[0]._replace(frames=sum(timing.frames for timing in timings))
+
+
+def _timing(part: Part) -> Timing | None:
+    with suppress(NotAVideo), _opened_part(part, cv2.CAP_PROP_FORMAT, -1) as capture:
+        frames = _stated_frames(capture)
         # An AVI that was never closed has no length either.
-        has_length = _stated_frames(capture) > 0
-        is_bare = _clock(capture) in _BARE_CLOCKS and not (has_length or _head(path)[:4] == b"RIFF")
+        is_bare = _clock(capture) in _BARE_CLOCKS and not (frames or part.head()[:4] == AVI)
         # A single picture needs none.
         has_stamps = not (is_bare and capture.grab() and capture.grab())
-        frames = _stated_frames(capture)
         return Timing(_stated_rate(capture), frames, stored_size(capture), has_stamps)
+    return None
+
+
+def _guessed_length(part: Part, parts: list[Part]) -> float:
+    """By its size, and the seconds that a byte of another part holds."""
+    for other in parts:
+        if (timing := _timing(other)) and timing.frames:
+            seconds = timing.frames / (timing.rate or _USUAL_RATE)
+            return seconds * (part.end - part.start) / (other.end - other.start)
+    return 1.0
 
 
 class _File:
     """Takes a capture that was opened for raw packets."""
 
-    def __init__(
-        self, path: Path, name: str, capture: cv2.VideoCapture, drawn_on: Size | None
-    ) -> None:
-        self._path, self._name, self._drawn_on = path, name, drawn_on
+    def __init__(self, part: Part, capture: cv2.VideoCapture, drawn_on: Size | None) -> None:
+        self._part, self._drawn_on, head = part, drawn_on, part.head()
         self.rate = _stated_rate(capture) or _USUAL_RATE
-        self._stated = _stated_frames(capture)
-        self._length = self._stated / (capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE)
+        stated = part.stated_length() if head[:4] == ASF else 0
+        self._stated = round(stated * self.rate) or _stated_frames(capture)
+        self._length = stated or self._stated / (capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE)
         self._patience = min(max(self._stated, _LEAST_PATIENCE), _MOST_PATIENCE)
         self._packets = Packets(capture, self._patience)
         self._origin = self._last = self._latest = 0.0
-        self._restarted = False
-        head = _head(path)
-        self._is_mp4 = head[4:8] == b"ftyp"
-        self._wraps = _clock(capture) == _MPEG_CLOCK and not self._is_mp4
-        # An MPEG-TS's length is measured, and so cannot exceed what it holds.
-        self._is_whole = self._wraps or _matroska_size(head) == path.stat().st_size
+        self._restarted = self._ends_abruptly = False
+        self._is_mp4, self._is_avi = head[4:8] == b"ftyp", head[:4] == AVI
+        self._is_mpeg = _clock(capture) == _MPEG_CLOCK and not self._is_mp4
 
     def pictures(self, source_fps: float | None) -> Generator[Picture, None, None]:
         number = 0
-        for picture in self._decoded():
+        for picture in self._past_holes(self._decoded()) if self._is_avi else self._decoded():
             # FFmpeg takes a step back to before the start for a wrap, and so for a day's pause.
-            if self._wraps and self._origin + picture.stamp > _MPEG_WRAP:
+            if self._is_mpeg and self._origin + picture.stamp > _MPEG_WRAP:
                 picture.stamp -= _MPEG_WRAP
             self._restarted |= 0 != picture.stamp < self._last - 1
             self._last, self._latest = picture.stamp, max(self._latest, picture.stamp)
@@ -147,40 +163,65 @@ class _File:
             number += 1
             yield picture
 
-    def missing_end(self) -> float:
-        """Seconds that follow the last picture, by the packets or by the stated length."""
+    def missing_end(self) -> tuple[float, str]:
+        """Seconds that follow the last picture, and the reason for that gap."""
+        end = self._latest + 1 / self.rate
+        if seconds := self._unread():
+            found = f"the frames end after {end:.1f} of the file's {end + seconds:.1f} s"
+            return seconds, f"{found}; is it cut off?"
+        if self._ends_abruptly or (self._is_mpeg and self._part.ends_abruptly()):
+            return 1 / self.rate, f"the file is cut off after {end:.1f} s, and states no length"
+        return 0, ""
+
+    def _unread(self) -> float:
+        """By the stated length, or by the packets."""
         packets, period = self._packets, 1 / self.rate
         # A length may be an estimate, and frames are not stored in their order.
         slack = max(2.5 * period, min(0.05 * self._length, 1))
         unread = self._length - self._latest - period
         if self._origin <= unread + slack:  # some containers measure it from a stamp of 0
             unread -= self._origin
-        is_short = unread > max(slack, _LONGEST_SOUND if self._is_whole else 0)
-        if packets.count < self._stated and is_short and not self._restarted:
+        # An MPEG stream's length is measured, and so cannot exceed what it holds.
+        is_short = unread > slack and not (self._is_mpeg or self._restarted)
+        # The length of a file that is all there may be that of its sound.
+        if is_short and packets.count < self._stated and not self._only_sound_is_left(unread):
             return unread
         if self._is_mp4:  # its edit list may leave packets unshown
             return 0
         undecoded = (packets.count - packets.decoded) * period
         return undecoded if min(undecoded, abs(packets.stamp - self._last)) > slack else 0
 
+    def _only_sound_is_left(self, seconds: float) -> bool:
+        """Or a last frame that is held for a moment. A plain MP4 states its frames exactly."""
+        head = self._part.head()
+        if self._is_avi or (self._is_mp4 and b"mvex" not in head):
+            return False
+        may_be = self._part.has_sound() or (seconds < _LONGEST_HOLD and not self._is_mp4)
+        return may_be and self._part.is_intact()
+
+    def _past_holes(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
+        with self._part.path.open("rb") as file:
+            holes, before, spoilt_for = Holes(self._part, file, self._stated), 0, 0
+            for picture in pictures:
+                lost = holes.lost_before(round(picture.stamp * self.rate))
+                spoilt_for = LONGEST_SPOILING if lost > before else spoilt_for - 1
+                spoilt_for *= not picture.is_key
+                picture.damaged |= spoilt_for > 0
+                picture.lost += max(lost - before, 0)
+                before = max(lost, before)
+                picture.stamp += before / self.rate if picture.stamp else 0
+                yield picture
+            holes.lost_before(_ENDLESS)
+            self._ends_abruptly = holes.ends_abruptly
+
     def _decoded(self) -> Iterator[Picture]:
-        with _opened_file(self._path, self._name) as capture:
+        with _opened_part(self._part) as capture:
             turn = turn_of(capture)
             pictures = decode(capture, self._patience, turn=turn, drawn_on=self._drawn_on)
             for picture in self._packets.until_resized(pictures):
                 self._origin = capture.get(cv2.CAP_PROP_PTS) / self.rate - picture.stamp
                 yield picture
         yield from self._packets.after_resizing(turn, self._drawn_on)
-
-
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(128)
-
-
-def _matroska_size(head: bytes) -> int | None:
-    at = head.find(_SEGMENT) + len(_SEGMENT)
-    return at + 7 + int.from_bytes(head[at : at + 7], "big") if _SEGMENT in head else None
 
 
 def _clock(capture: cv2.VideoCapture) -> int:
@@ -208,8 +249,15 @@ def _full_name(path: Path) -> str:
 
 
 @contextmanager
-def _opened_file(path: Path, name: str, *settings: int) -> Iterator[cv2.VideoCapture]:
+def _opened_part(part: Part, *settings: int) -> Iterator[cv2.VideoCapture]:
+    name = _full_name(part.path)
+    if part.end - part.start < part.path.stat().st_size:
+        name = f"subfile,,start,{part.start},end,{part.end},,:{name}"
     with opened(name, *settings) as capture:
         if not capture.isOpened():
-            raise NotAVideo(f"{path} is not a video that can be read; copy it again")
+            raise _unreadable(part.path)
         yield capture
+
+
+def _unreadable(path: Path) -> NotAVideo:
+    return NotAVideo(f"{path} is not a video that can be read; copy it again")

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 _THUMBNAIL = (96, 54)
 _NOISE = 6  # grey levels by which two encodings of one picture may differ there
-_LEAST_CHANGE = 40  # summed over the thumbnail; less is a still scene
+_LEAST_CHANGE = 100  # summed over the thumbnail; less is a still scene
 _MOST_DRIFT = 10.0  # seconds that a recorder's clock may gain on its frames while traffic moves
 _OTHER_VIEW = 10  # grey levels, over most of the picture
 
@@ -122,7 +122,7 @@ def _first_thumbnail(path: Path) -> np.ndarray | None:
 
 def _thumbnail(pixels: np.ndarray) -> np.ndarray:
     sample = cv2.resize(pixels, (4 * _THUMBNAIL[0], 4 * _THUMBNAIL[1]))
-    return cv2.resize(sample, _THUMBNAIL, interpolation=cv2.INTER_AREA)[..., 1]
+    return cv2.resize(sample, _THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
 def _change(first: np.ndarray, second: np.ndarray) -> float:

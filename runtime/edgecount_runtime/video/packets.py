@@ -1,6 +1,6 @@
 """A file's packets, read just ahead of its decoder, for what the decoder does not tell.
 
-That is where the frames change size, and whether any are left when decoding ends.
+That is where the frames change size, which are flawed, and whether any are left at the end.
 """
 
 import re
@@ -16,7 +16,10 @@ import cv2
 
 from edgecount_runtime.system.files import writing
 from edgecount_runtime.video.capture import codec_of, decode, grabs, opened, shown_size, stamp_of
+from edgecount_runtime.video.flaws import is_flawed
 from edgecount_runtime.video.frames import Picture, Size
+
+LONGEST_SPOILING = 300  # frames that are built on a damaged one, if no key frame comes
 
 _AHEAD = 64  # packets; more than any decoder holds back
 _HEADERS = 8192  # bytes at the start of a key frame
@@ -49,7 +52,10 @@ class Packets:
     def __init__(self, capture: cv2.VideoCapture, patience: int) -> None:
         self.count, self.stamp, self.decoded = 0, 0.0, 0
         self._packets = self._read(capture, patience)
-        self._states_size = codec_of(capture) in _SIZED_CODECS
+        self._codec = codec_of(capture)
+        self._states_size = self._codec in _SIZED_CODECS
+        self._flawed: deque[int] = deque()  # the numbers of those that the decoder has yet to reach
+        self._flaws = self._sound_keys = 0
         self._keys: deque[_Packet] = deque()  # that the decoder has yet to reach
         self._first: _Packet | None = None
         self._headers: set[bytes] = set()  # that give the first size
@@ -57,6 +63,7 @@ class Packets:
 
     def until_resized(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
         """The decoder's pictures, for as long as they have the size of the first."""
+        spoilt_for = 0
         for picture in pictures:
             self.decoded += picture.lost
             self._read_ahead(self.decoded + _AHEAD)
@@ -67,6 +74,13 @@ class Packets:
                 self.decoded = max(self.decoded, key.number)
             if self._change and self.decoded >= self._change.number:
                 return
+            spoilt_for = 0 if picture.is_key else spoilt_for - 1
+            while self._flawed and self._flawed[0] <= self.decoded:
+                is_behind = self._flawed.popleft() < self.decoded and picture.is_key
+                # If most are so, or every key frame, it is this camera's way of padding them.
+                if not is_behind and self._sound_keys and self._flaws <= max(self.count / 4, 2):
+                    spoilt_for = LONGEST_SPOILING
+            picture.damaged |= spoilt_for > 0
             self.decoded += 1
             yield picture
 
@@ -107,7 +121,11 @@ class Packets:
 
     def _read_one(self) -> bool:
         packet = next(self._packets, None)
+        if flawed := packet is not None and is_flawed(self._codec, packet.data):
+            self._flawed.append(self.count - 1)
+            self._flaws += 1
         if packet and packet.key == packet.number:
+            self._sound_keys += not flawed
             self._keys.append(packet._replace(data=b""))
             if self._states_size and self._is_resized(packet):
                 self._change = packet

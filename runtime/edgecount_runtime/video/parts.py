@@ -1,75 +1,79 @@
-"""MP4, FLV and WMV files that were joined byte by byte, of which FFmpeg reads only the first."""
+"""Files that were joined byte by byte, of which FFmpeg would read only the first."""
 
-import struct
-from collections.abc import Iterator
+import re
 from itertools import pairwise
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
-FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")  # of MP4 and QuickTime
-MATROSKA, FLV, ASF = b"\x1a\x45\xdf\xa3", b"FLV\x01", b"\x30\x26\xb2\x75"
-ASF_FILE = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")  # before a WMV's properties
+from edgecount_runtime.video.containers import (
+    ASF,
+    AVI,
+    FLV,
+    MATROSKA,
+    Part,
+    boxes,
+    read_at,
+    stated_size,
+)
 
-_MP4 = b"ftyp"
-_HEADER = 4096  # bytes
-# By a file's first bytes: what comes before the size that it states, and how that is stored.
-_SIZE_FIELDS = {FLV: (b"\x08filesize\x00", ">d"), ASF: (ASF_FILE, "<24xQ")}
-
-
-class Box(NamedTuple):
-    """A piece of an MP4 file, by its places in that."""
-
-    name: bytes
-    start: int
-    body: int
-    end: int
-
-
-def boxes(file: BinaryIO, at: int, end: int) -> Iterator[Box]:
-    """Those that follow each other from `at`. The last may claim to go on beyond `end`."""
-    while at + 8 <= end:
-        head = read_at(file, at, 16)
-        length, body = int.from_bytes(head[:4], "big") or end - at, at + 8
-        if length == 1:  # the box is long, and states that after its name
-            length, body = int.from_bytes(head[8:], "big"), at + 16
-        if at + length < body or not head[4:8].strip(b"\0"):
-            return
-        yield Box(head[4:8], at, body, at + length)
-        at += length
+_HEADER, _BLOCK = 4096, 1 << 20  # bytes
+# How each kind begins, at such length that frames do not match it by chance.
+_MP4 = rb"\0\0\0[\x10-\x80]ftyp[ -~]{4}"
+_BEGINNINGS = {
+    FLV: rb"FLV\x01[\x01\x05]\0\0\0\x09\0\0\0\0",
+    ASF: re.escape(ASF + bytes.fromhex("8e66cf11a6d900aa0062ce6c")),
+    MATROSKA: MATROSKA + rb".{1,8}\x42\x86\x81\x01",
+    AVI: rb"RIFF....AVI LIST",
+}
 
 
-def part_names(name: str) -> list[str]:
-    """The name by which FFmpeg opens each part, or the file's own if it has only one."""
-    size, starts = Path(name).stat().st_size, [0]
-    with Path(name).open("rb") as file:
-        while start := _next_mp4(file, starts[-1], size) or _next_sized(file, starts[-1], size):
+def parts_of(path: Path) -> list[Part]:
+    size, starts = path.stat().st_size, [0]
+    with path.open("rb") as file:
+        while start := _next_start(file, starts[-1], size):
             starts.append(start)
-    if len(starts) == 1:
-        return [name]
-    return [f"subfile,,start,{a},end,{b},,:{name}" for a, b in pairwise([*starts, size])]
+    return [Part(path, *ends) for ends in pairwise([*starts, size])]
 
 
-def _next_mp4(file: BinaryIO, start: int, size: int) -> int | None:
-    if read_at(file, start + 4, 4) != _MP4:
-        return None
-    later = (box.start for box in boxes(file, start, size) if box.name == _MP4)
-    return next((at for at in later if at > start), None)
+def find(file: BinaryIO, pattern: bytes, start: int, end: int) -> int | None:
+    """Where a short pattern first matches."""
+    for at in range(start, end, _BLOCK):
+        if found := re.search(pattern, read_at(file, at, min(_BLOCK + 64, end - at)), re.DOTALL):
+            return at + found.start()
+    return None
 
 
-def _next_sized(file: BinaryIO, start: int, size: int) -> int | None:
+def _next_start(file: BinaryIO, start: int, size: int) -> int | None:
+    """Where this one says that it ends. If it was cut off, the next begins before that."""
     head = read_at(file, start, _HEADER)
-    if head[:4] not in _SIZE_FIELDS:
+    if head[4:8] == b"ftyp":
+        beginning, end = _MP4, _mp4_end(file, start, size)
+    elif head[:4] == AVI:
+        beginning, end = _BEGINNINGS[AVI], _avi_end(file, start)
+    elif head[:4] in _BEGINNINGS and (length := stated_size(head)):
+        beginning, end = _BEGINNINGS[head[:4]], start + length
+    else:
         return None
-    name, layout = _SIZE_FIELDS[head[:4]]
-    if len(field := head.partition(name)[2]) < struct.calcsize(layout):
+    if end == size:
         return None
-    (length,) = struct.unpack_from(layout, field)
-    if not 1 <= length < size - start:
-        return None
-    at = start + int(length)
-    return at if read_at(file, at, 4) == head[:4] else None
+    if end < size and re.match(beginning, read_at(file, end, 64), re.DOTALL):
+        return end
+    return find(file, beginning, start + 1, size)
 
 
-def read_at(file: BinaryIO, at: int, count: int) -> bytes:
-    file.seek(at)
-    return file.read(count)
+def _mp4_end(file: BinaryIO, start: int, size: int) -> int:
+    """One that was never closed has no index, and claims all that follows."""
+    end, has_index = start, False
+    for box in boxes(file, start, size):
+        if box.name == b"ftyp" and box.start > start:
+            return box.start
+        end, has_index = box.end, has_index or box.name == b"moov"
+    return end if has_index else size + 1
+
+
+def _avi_end(file: BinaryIO, at: int) -> int:
+    """A long one goes on in further chunks."""
+    while True:
+        at += 8 + int.from_bytes(read_at(file, at + 4, 4), "little")
+        if not re.fullmatch(rb"RIFF....AVIX", read_at(file, at, 12), re.DOTALL):
+            return at

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from edgecount_runtime.video.clocks import if_set, written_time
-from edgecount_runtime.video.parts import ASF, ASF_FILE, FIRST_BOXES, MATROSKA, boxes, read_at
+from edgecount_runtime.video.containers import (
+    ASF,
+    ASF_FILE,
+    AVI,
+    FIRST_BOXES,
+    MATROSKA,
+    boxes,
+    read_at,
+)
 
 _HEADER = 1 << 17  # bytes
 _SECONDS_TO_1970 = 2_082_844_800  # from 1904, where MP4 starts to count
@@ -53,7 +61,7 @@ def _time(head: bytes) -> datetime | None:
     if head.startswith(ASF):
         return _since(1601, int.from_bytes(head.partition(ASF_FILE)[2][32:40], "little") / 1e7)
     found = re.search(rb"(?:IDIT|ICRD).\0\0\0([ -~]+)", head.partition(b"movi")[0], re.DOTALL)
-    if not (found and head.startswith(b"RIFF")):
+    if not (found and head.startswith(AVI)):
         return None
     text = found[1].decode().strip()
     return written_time(text) or datetime.strptime(text[4:], "%b %d %H:%M:%S %Y")

@@ -6,7 +6,10 @@ import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import cv2
+
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.video.frames import SourceLost
 
 _PORTS = {"https": 443, "rtmps": 443, "rtsps": 322}
 _OWN, _VERIFY = "EDGECOUNT_CAMERA_CA", "EDGECOUNT_CAMERA_VERIFY"
@@ -37,23 +40,40 @@ class Trust:
             _set_options(ca_file=Path(file).as_posix())
         _set_options(tls_verify=str(int(verify)))
 
+    def check(self, timeout: float) -> None:
+        """Before each connection, if this OpenCV would not check the certificate itself."""
+        if cv2.__version__.startswith("4.11.") and os.environ.get(_VERIFY) != "0":
+            try:
+                self._shake_hands(timeout)
+            except (OSError, ValueError) as error:
+                raise SourceLost(
+                    self._describe(error) or "cannot connect; check the address and the network"
+                ) from None
+
     def fault(self, timeout: float) -> str | None:
         """What is wrong with the camera's certificate, if anything. OpenCV never says."""
         try:
-            url = urlsplit(self._url)
-            if self._verify and url.scheme in _PORTS and url.hostname:
-                place = url.hostname, url.port or _PORTS[url.scheme]
-                with socket.create_connection(place, timeout) as plain:
-                    _context(self._authorities).wrap_socket(plain, server_hostname=place[0]).close()
-        except ssl.SSLCertVerificationError as error:
-            remedy = "SSL_CERT_FILE" if self._is_playlist else f"{_OWN}, or set {_VERIFY}=0"
-            return (
-                f"its certificate is not trusted ({error.verify_message.rstrip('.')}); "
-                f"name one that was made for this host in {remedy}"
-            )
-        except (OSError, ValueError):  # the certificate is not the cause
-            pass
+            self._shake_hands(timeout)
+        except (OSError, ValueError) as error:
+            return self._describe(error)
         return None
+
+    def _shake_hands(self, timeout: float) -> None:
+        if not (self._verify and self._url.startswith(tuple(_PORTS))):
+            return
+        url = urlsplit(self._url)
+        place = url.hostname or "", url.port or _PORTS[url.scheme]
+        with socket.create_connection(place, timeout) as plain:
+            _context(self._authorities).wrap_socket(plain, server_hostname=place[0]).close()
+
+    def _describe(self, error: Exception) -> str | None:
+        if not isinstance(error, ssl.SSLCertVerificationError):
+            return None
+        remedy = "SSL_CERT_FILE" if self._is_playlist else f"{_OWN}, or set {_VERIFY}=0"
+        return (
+            f"its certificate is not trusted ({error.verify_message.rstrip('.')}); "
+            f"name one that was made for this host in {remedy}"
+        )
 
 
 def _set_options(**options: str) -> None:
