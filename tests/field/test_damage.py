@@ -121,6 +121,16 @@ def test_wiped_bytes_spoil_a_frame_and_those_built_on_it(film, codec):
         assert whole(split(read_video(video))[0]) == [n / 10 for n in range(40) if n not in spoilt]
 
 
+@pytest.mark.parametrize("filling", [b"", b"\0", b"\x5a"])
+def test_packets_lost_from_a_transport_stream_spoil_their_frame(film, filling):
+    video = film("a.ts", 30, CODECS["h265"] + ":bframes=0:scenecut=0 -crf 12")
+    data, (start, size) = bytearray(video.read_bytes()), packet_places(video)[10]
+    at = start + size * 9 // 10
+    data[at : at + 376] = filling * 376
+    video.write_bytes(data)
+    assert whole(split(read_video(video))[0]) == tenths(range(10), range(20, 30))
+
+
 def test_padding_and_a_cameras_own_units_are_no_flaw():
     private, picture = b"\0\0\1\x4e\x01\0\0\0\0\x07", b"\0\0\0\1\x26\x01\xaf\0\0\3\x01\x80"
     assert not is_flawed(b"hevc", private + picture + bytes(15) + picture)

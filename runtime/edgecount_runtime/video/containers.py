@@ -69,12 +69,16 @@ class Part:
         marks = (b"\x83\x81\x02", b"\0\0\0\0soun", bytes.fromhex("409e69f84d5bcf11"))
         return any(mark in head for mark in marks)  # of Matroska, MP4 and WMV
 
+    def transport_spacing(self) -> int:
+        """The bytes from one packet to the next if it is a transport stream, or else 0."""
+        head, layouts = self.head(), ((0, 188), (4, 192))  # a camcorder's have a prefix
+        return next((size for first, size in layouts if head[first::size][:4] == b"GGGG"), 0)
+
     def ends_abruptly(self) -> bool:
         """Whether an MPEG stream, which states no length, ends within one of its packets."""
         head, size = self.head(), self.end - self.start
-        for first, packet in ((0, 188), (4, 192)):  # a transport stream, and a camcorder's
-            if head[first::packet][:4] == b"GGGG":
-                return size % packet > 0
+        if spacing := self.transport_spacing():
+            return size % spacing > 0
         if not head.startswith(_PACK):
             return False
         with self.path.open("rb") as file:

@@ -12,6 +12,7 @@ import cv2
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.capture import decode, opened, stored_size, turn_of
 from edgecount_runtime.video.containers import ASF, AVI, Part
+from edgecount_runtime.video.flaws import torn_frames
 from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size, Timed, sampled
 from edgecount_runtime.video.holes import Holes
 from edgecount_runtime.video.packets import LONGEST_SPOILING, Packets
@@ -143,7 +144,7 @@ class _File:
         self._stated = round(stated * self.rate) or _stated_frames(capture)
         self._length = stated or self._stated / (capture.get(cv2.CAP_PROP_FPS) or _USUAL_RATE)
         self._patience = min(max(self._stated, _LEAST_PATIENCE), _MOST_PATIENCE)
-        self._packets = Packets(capture, self._patience)
+        self._packets = Packets(capture, self._patience, torn_frames(part))
         self._origin = self._last = self._latest = 0.0
         self._restarted = self._ends_abruptly = False
         self._is_mp4, self._is_avi = head[4:8] == b"ftyp", head[:4] == AVI

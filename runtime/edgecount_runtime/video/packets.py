@@ -41,7 +41,7 @@ class _Packet(NamedTuple):
 
 
 class Packets:
-    """Takes a capture that was opened for raw packets.
+    """Takes a capture that was opened for raw packets, and which of those its container shows torn.
 
     Attributes:
         count: How many have been read.
@@ -49,7 +49,8 @@ class Packets:
         decoded: How many of them the decoder has passed.
     """
 
-    def __init__(self, capture: cv2.VideoCapture, patience: int) -> None:
+    def __init__(self, capture: cv2.VideoCapture, patience: int, torn: Iterator[bool]) -> None:
+        self._torn = torn
         self.count, self.stamp, self.decoded = 0, 0.0, 0
         self._packets = self._read(capture, patience)
         self._codec = codec_of(capture)
@@ -121,7 +122,8 @@ class Packets:
 
     def _read_one(self) -> bool:
         packet = next(self._packets, None)
-        if flawed := packet is not None and is_flawed(self._codec, packet.data):
+        is_torn = next(self._torn, False)
+        if flawed := packet is not None and (is_torn or is_flawed(self._codec, packet.data)):
             self._flawed.append(self.count - 1)
             self._flaws += 1
         if packet and packet.key == packet.number:
