@@ -3,10 +3,12 @@
     python benchmarks/flow.py clips DATA VIDEOS [-m MODEL] [--peers]
     python benchmarks/flow.py simulated [--peers]
     python benchmarks/flow.py drawn [-m MODEL] [--peers]
+    python benchmarks/flow.py speeds|movements [--drawn] [-m MODEL] [--rates N ...]
     python benchmarks/flow.py time [--peers]
 
 DATA/flow holds each clip's lines and true crossings, and VIDEOS the London clips that it names.
 `simulated` gives generated traffic to a simulated detector, and `drawn` shows it to a model.
+`speeds` and `movements` use the simulated detector too, or with --drawn the model.
 --peers also gives the same detections to other trackers, which need peer-requirements.txt and
 `pip install --no-deps norfair==2.3.0 filterpy` (norfair asks for numpy 1, and runs without).
 The error is summed over lines and directions. Two-wheelers may count or not.
@@ -24,6 +26,7 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from generated_traffic import movements, speeds
 
 from edgecount.scenes.traffic import CLASSES, THRESHOLD, Road, SimulatedDetector
 from edgecount_runtime import AllObjects, Objects, Stage, load, watch
@@ -35,6 +38,7 @@ from edgecount_runtime.streams import Frame, FrameResult, Request
 VIEWS = {"from above": {}, "oblique, across": {"yaw": 0.3, "tilt": 0.8}}
 VIEWS |= {"oblique, along": {"yaw": 1.3, "tilt": 0.9}}
 RATES, DROPPED = (5, 10, 30), 0.1
+MEASURES = {"speeds": speeds, "movements": movements}
 SLOWEST_RATE = 5  # a slower clip should give a warning, and is left out of the total
 
 Detections = list[tuple[float, Objects]]  # each frame's time and objects
@@ -183,12 +187,17 @@ def tracker_times(table: Table) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("measure", choices=["clips", "simulated", "drawn", "time"])
+    parser.add_argument("measure", choices=["clips", "simulated", "drawn", "time", *MEASURES])
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("-m", "--model", default=DEFAULT_MODEL)
     parser.add_argument("--peers", action="store_true")
     parser.add_argument("--seconds", type=float, default=80, help="of each generated road")
+    parser.add_argument("--drawn", action="store_true")
+    parser.add_argument("--rates", type=int, nargs="+", default=[10, 30])
     arguments = parser.parse_args()
+    if measure := MEASURES.get(arguments.measure):
+        measure(arguments.model if arguments.drawn else None, arguments.seconds, arguments.rates)
+        return
     table = Table(arguments.peers)
     if arguments.measure == "time":
         tracker_times(table)

@@ -15,6 +15,7 @@ _COLUMNS = (
 )
 _AERIAL_COLUMNS = ("telemetry", "latitude", "longitude", "camera_height", "heading")
 _LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverage", "crossings")
+_SPEED_COLUMNS = ("id", "vehicle", "speed", "crop", "mean_speed", "p85_speed", "measured")
 
 
 def stream_csv_printer(
@@ -27,9 +28,12 @@ def stream_csv_printer(
         columns = ("camera", *columns, *_columns(counter, zones, aerial))
     if reuse or any(camera.reuse for camera in cameras):
         columns += ("reused",)
-    write = csv_printer((*dict.fromkeys(columns), "fault", "until"))
+    last = _SPEED_COLUMNS if "line" in columns else ()
+    write = csv_printer((*dict.fromkeys(columns), "fault", "until", *last))
 
     def show(record: Record) -> None:
+        if record["type"] == "view":
+            return
         for row in flow_rows(record) if record["type"] == "flow" else [record]:
             write(row)
 
@@ -52,10 +56,14 @@ def print_record(record: Record) -> None:
         dropped = f", {record['dropped']} dropped" if record["dropped"] else ""
         print_count(record, f"{camera}frame {record['frame']} {when}{dropped}{fault}")
         return
+    if kind == "view":
+        return
     if kind == "flow":
         text = _describe_flow(record)
     elif kind == "crossing":
-        text = f"{when}: {record['class']} over {record['line']}, {record['direction']}{fault}"
+        way = f"{record['line']}, {record['direction']}"
+        speed = "" if record["speed"] is None else f", {record['speed']:.0f} km/h"
+        text = f"{when}: {record['class']} over {way}{speed}{fault}"
     else:
         text = f"{when}: {record['reason']}"
     print(f"{kind:>10}  {printable(camera + text)}", flush=True)
@@ -67,6 +75,7 @@ def _describe_flow(record: Record) -> str:
     )
     figures = [
         f"{row['line']} {row['direction']} {row['crossings']}"
+        + (f" at {row['mean_speed']:.0f} km/h" if row["measured"] else "")
         for row in flow_rows(record)
         if row["crossings"] is not None
     ]

@@ -96,12 +96,19 @@ def watch(
     points: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each frame's objects as CSV.")
     ] = None,
+    tracks: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write each track as CSV, in pixels and metres."),
+    ] = None,
+    crops: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep a picture of each crossing.")
+    ] = None,
     max_disk: Annotated[
         str | None,
         typer.Option(
             metavar="SIZE",
             callback=checked(parse_size),
-            help="Each of those three deletes its oldest files beyond this. For a camera, 4G.",
+            help="Each of those five deletes its oldest files beyond this. For a camera, 4G.",
         ),
     ] = None,
     mqtt: Annotated[
@@ -192,8 +199,10 @@ def watch(
         raise typer.BadParameter("give watch one SOURCE, in quotes, or several with --cameras FILE")
     if source and source.lower().endswith(".toml"):
         raise typer.BadParameter("a TOML file is a list of cameras; give it as --cameras FILE")
-    if cameras and (video or heatmap or points or mavlink):
-        raise typer.BadParameter("--video, --heatmap, --points and --mavlink are for one SOURCE")
+    if cameras and (video or heatmap or points or tracks or crops or mavlink):
+        raise typer.BadParameter(
+            "--video, --heatmap, --points, --tracks, --crops and --mavlink are for one SOURCE"
+        )
     if cameras and (output or start or time_zone):
         raise typer.BadParameter("-o, --start and --time-zone are for one SOURCE")
     if (mqtt_changes or home_assistant) and not mqtt:
@@ -216,7 +225,13 @@ def watch(
         counter = options.load()
         if source:
             settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink}
-            settings |= {"point_files": points, "overwrite": overwrite, "max_disk": max_disk}
+            settings |= {
+                "point_files": points,
+                "tracks": tracks,
+                "crops": crops,
+                "overwrite": overwrite,
+                "max_disk": max_disk,
+            }
             settings |= {"output": output, "start": start, "time_zone": time_zone}
             records = edgecount_runtime.watch(counter, sources, **settings)
         else:

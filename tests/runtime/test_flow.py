@@ -161,18 +161,20 @@ def test_a_moved_camera_is_unknown_until_it_is_back(counter_for, move, caplog):
     row = feature("Polygon", [box(0, 0, 192, 192)], name="row", capacity=4)
     frames = [PARKED] * 4 + [MOVES[move]] * 8 + [PARKED] * 4
     *records, flow = watch(counter_for(GATE, BAY, row), frames, source_fps=2, smooth=1, interval=8)
-    assert faults(records) == [None] * 6 + ["camera moved"] * 6 + [None] * 4
+    records = of_type(records, "count")
+    assert faults(records) == [None] * 4 + ["camera moved"] * 8 + [None] * 4
     spaces = [tuple(r["spaces"][key] for key in ("taken", "free", "unknown")) for r in records]
-    assert spaces == [(2, 3, 0)] * 6 + [(0, 0, 5)] * 6 + [(2, 3, 0)] * 4
+    assert spaces == [(2, 3, 0)] * 4 + [(0, 0, 5)] * 8 + [(2, 3, 0)] * 4
     assert [r["count"] is None for r in records] == [bool(fault) for fault in faults(records)]
-    assert flow["coverage"] == 5 / 8 and caplog.text.count("the camera has moved") == 1
+    assert flow["coverage"] == 3.5 / 8 and caplog.text.count("the camera has moved") == 1
 
 
-def test_a_crossing_that_a_moved_camera_sees_is_kept_and_marked(counter_for):
-    frames = [picture()] * 10 + [np.roll(frame, 9, axis=1) for frame in passing() * 2]
-    records = list(watch(counter_for(GATE), frames, source_fps=10))
-    assert of_type(records, "crossing")[-1]["fault"] == "camera moved"
-    assert records[-1]["lines"]["gate"]["forward"] == 2 and records[-1]["coverage"] < 0.5
+def test_a_crossing_that_a_moved_camera_sees_is_not_counted(counter_for):
+    frames = passing()[:17] + [np.roll(frame, 9, axis=1) for frame in passing() * 2]
+    records = list(watch(counter_for(GATE), frames, source_fps=10, every_frame=True))
+    assert [crossing["frame"] for crossing in of_type(records, "crossing")] == [10]
+    assert {r["frame"] for r in records if "fault" in r} == set(range(17, 57))
+    assert records[-1]["lines"]["gate"]["forward"] == 1 and records[-1]["coverage"] < 0.3
 
 
 def test_sway_light_and_traffic_are_not_a_camera_that_moves(counter_for):

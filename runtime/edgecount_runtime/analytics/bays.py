@@ -47,12 +47,18 @@ class BayDebouncer(Stage):
 
     def update(self, seen: FrameResult) -> None:
         step, self._elapsed = seen.frame.elapsed - self._elapsed, seen.frame.elapsed
+        if (
+            seen.fault == CAMERA_MOVED
+        ):  # as at a gap, since it may be only a bus that fills the view
+            self._elapsed, self._after_gap = self._elapsed - step, True
+            zones = {name: _since_unknown(zone) for name, zone in seen.result.zones.items()}
+            seen.result = replace(seen.result, zones=zones)
+            seen.rate = seen.rate or _LEAST_RATE
+            return
         if self._after_gap:
             if step > self._hold:  # a car may have left, and another have come
                 self._states.clear()
             step, self._after_gap = 0.0, False
-        if seen.fault == CAMERA_MOVED:
-            self._states.clear()
         now = self._stamp(seen.frame)
         zones = {
             name: self._steadied(name, zone, step, now) if "taken" in zone else zone
@@ -80,7 +86,7 @@ class BayDebouncer(Stage):
             if "occupied" in zone and state.hidden_for < self._hold:
                 return {key: zone[key] for key in zone if key != "unknown"} | _bay_keys(state)
             del self._states[name]
-        return zone | {"since": None} if "occupied" in zone else zone
+        return _since_unknown(zone)
 
     def _weighed(self, state: _State, taken: int, step: float, now: float | str) -> _State:
         """Only the time between two frames that agree speaks for a change."""
@@ -96,6 +102,10 @@ class BayDebouncer(Stage):
 
     def _stamp(self, frame: Frame) -> float | str:
         return round(frame.elapsed, 6) if self._own_time else iso_time(frame.time)
+
+
+def _since_unknown(zone: Record) -> Record:
+    return zone | {"since": None} if "occupied" in zone else zone
 
 
 def _bay_keys(state: _State) -> Record:

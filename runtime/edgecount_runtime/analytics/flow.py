@@ -1,10 +1,13 @@
 """Traffic flow: the stage that tracks objects, and reports crossings and their totals."""
 
+import hashlib
 import logging
 import math
+import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,8 +15,18 @@ from edgecount_runtime.analytics.crossings import Crossing, LineCounter
 from edgecount_runtime.analytics.frame_rate import NEAR_A_LINE, FrameRateCheck
 from edgecount_runtime.analytics.intervals import Interval, Intervals
 from edgecount_runtime.analytics.lookout import Lookout
-from edgecount_runtime.analytics.stages import TOO_FEW_FRAMES, Event, FrameResult, Request, Stage
+from edgecount_runtime.analytics.speeds import Paths, Projections
+from edgecount_runtime.analytics.stages import (
+    CAMERA_MOVED,
+    TOO_FEW_FRAMES,
+    Event,
+    FrameResult,
+    Request,
+    Stage,
+)
 from edgecount_runtime.analytics.tracker import LONGEST_STEP, Tracker, Tracks
+from edgecount_runtime.analytics.vehicles import Vehicles
+from edgecount_runtime.analytics.view import View
 from edgecount_runtime.detection.detector import Detector
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
@@ -21,7 +34,7 @@ from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.images.arrays import frame_size
 from edgecount_runtime.system.times import time_keys
 from edgecount_runtime.video import Frame, Gap, VideoSource
-from edgecount_runtime.zones import Line, Zones
+from edgecount_runtime.zones import Line, Zones, counted_classes
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +43,13 @@ _USUAL_SIZE = 32.0  # of the network's pixels, for a model that states no sizes 
 _LONGEST_BLINK = 0.5  # seconds of gap that tracks outlive
 _CLOCK_STEP = 1.0  # seconds; more is the clock being set
 _QUIET = 3600.0  # seconds between warnings
+_VIEW_EVERY = 3600.0  # seconds; the first picture may be of the night
+
+
+class CropKeeper(Protocol):
+    def keep(self, seen: FrameResult, near: Tracks, wanted: set[tuple[int, int]]) -> None: ...
+
+    def write(self, key: tuple[int, int], name: str) -> str | None: ...
 
 
 class _Moment(NamedTuple):
@@ -38,6 +58,14 @@ class _Moment(NamedTuple):
     elapsed: float
     time: float
     fault: str | None
+    mark: str  # which no other frame has, and a rerun gives again
+    named: Counter[tuple[str, int]]  # its crossings so far, by line and direction
+
+    def name(self, line: Line, direction: int) -> str:
+        """An id for its next crossing. It begins with a letter, or a spreadsheet would round it."""
+        self.named[line.name, direction] += 1
+        text = ascii((self.mark, line.name, direction, self.named[line.name, direction]))
+        return "c" + hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -47,6 +75,7 @@ class LineCrossed:
     crossing: Crossing
     class_name: str
     moment: _Moment
+    names: Record  # its own, its vehicle's and its picture's
 
     def to_record(self) -> Record:
         line, crossing = self.line, self.crossing
@@ -57,6 +86,8 @@ class LineCrossed:
             "direction": line.forward if crossing.direction > 0 else line.backward,
             "track": crossing.track,
             "class": self.class_name,
+            "speed": crossing.speed,
+            **self.names,
             "frame": crossing.frame,
             **time_keys(self.moment.time, crossing.time),
             **({"fault": self.moment.fault} if self.moment.fault else {}),
@@ -80,27 +111,43 @@ class IntervalEnded:
 
 
 class Flow(Stage):
-    """Counts what crosses the lines among `zones`, for each `interval` seconds."""
+    """Counts what crosses the lines among `zones`, for each `interval` seconds.
+
+    With no lines it only tracks. `has_gsd` says that speeds can be measured with no ground points.
+    """
 
     every_frame = False
 
     def __init__(
-        self, detector: Detector, zones: Zones, feed: VideoSource, interval: float
+        self,
+        detector: Detector,
+        zones: Zones,
+        feed: VideoSource,
+        interval: float,
+        has_gsd: bool = False,
+        crops: CropKeeper | None = None,
     ) -> None:
         if detector.threshold is None:
             raise EdgecountError(
                 f"{detector.name} sums a density map and finds no positions, so it cannot "
-                "count lines; export it again, from its name or a checkpoint with a score map"
+                "count lines or follow tracks; "
+                "export it again, from its name or a checkpoint with a score map"
             )
         self._zones, self._lines, self._size = zones, zones.lines, (0, 0)
         self._feed, self._classes = feed, [row.name for row in detector.classes]
         self._lookout = Lookout(
-            WEAK_SHARE * detector.threshold, feed.pixel_format, for_speeds=bool(zones.ground)
+            WEAK_SHARE * detector.threshold,
+            feed.pixel_format,
+            for_speeds=bool(zones.ground) or has_gsd,
         )
         self._usual_size = detector.usual_size or _USUAL_SIZE
         self._tracker = Tracker(detector.threshold, len(self._classes), self._size)
         long = [index for index, row in enumerate(detector.classes) if row.long]
-        self._counter = LineCounter([line.points for line in self._lines], long)
+        counted = counted_classes(self._lines, self._classes)
+        self._counter = LineCounter([line.points for line in self._lines], long, counted)
+        self._paths, self._projections, self._crops = Paths(), Projections(), crops
+        self._vehicles = Vehicles()
+        self._viewed_at = -math.inf
         start, phase = (feed.clock.start, feed.clock.utc_offset) if feed.clock else (0, 0)
         self._intervals, self._frame_rate = Intervals(interval, start, phase), FrameRateCheck()
         self._time = self._elapsed = self._step = 0.0  # of the last frame or gap
@@ -113,13 +160,33 @@ class Flow(Stage):
         size = frame_size(frame.pixels, self._feed.pixel_format)
         if size != self._size:
             self._zones = self._zones.drawn_on(size)
+            projection = self._zones.projection_on(size, self._feed.name)
             self._lines, self._size = self._zones.lines_on(size, self._feed.name), size
+            self._projections.fixed, self._viewed_at = projection, -math.inf
             self._tracker.frame_size = size
             self._end_tracks()
             self._counter.move_lines([line.points for line in self._lines])
         self._lookout.prepare(frame, request, self._lines)
 
     def update(self, seen: FrameResult) -> list[Event]:
+        if seen.fault == CAMERA_MOVED and self._lines:  # they lie over other ground now
+            none = self._tracker.tracks[np.zeros(0, int)]
+            self._lookout.update(seen, none, none, period=0)
+            self._events = self.reset(Gap(CAMERA_MOVED, seen.frame.elapsed, seen.frame.time))
+        else:
+            self._follow(seen)
+        seen.lines, seen.totals = self._lines, self._counter.totals.tolist()
+        if self._lines:
+            seen.keys["totals"] = {
+                line.name: {"forward": forward, "backward": backward}
+                | {"forward_name": line.forward, "backward_name": line.backward}
+                for line, (forward, backward) in zip(self._lines, seen.totals, strict=True)
+            }
+        if self._zones.size_assumed and (self._lines or self._zones.ground):
+            seen.keys["zones_size_assumed"] = True
+        return self._settled()
+
+    def _follow(self, seen: FrameResult) -> None:
         frame = seen.frame
         self._follow_clock(frame)
         tracks = self._tracker.update(self._objects(seen.result.scale), frame.elapsed)
@@ -130,15 +197,28 @@ class Flow(Stage):
         self._step /= seen.skipped + 1
         self._lookout.update(seen, tracks, near, period=0 if self._in_gap else self._step)
         self._counted_at, self._in_gap = frame.elapsed, False
-        self._moments[frame.number] = _Moment(frame.elapsed, frame.time, seen.fault)
-        self._report(self._counter.update(tracks, frame.number, frame.elapsed))
-        seen.lines, seen.totals, seen.tracks = self._lines, self._counter.totals.tolist(), tracks
-        seen.keys["totals"] = {
-            line.name: {"forward": forward, "backward": backward}
-            | {"forward_name": line.forward, "backward_name": line.backward}
-            for line, (forward, backward) in zip(self._lines, seen.totals, strict=True)
-        }
-        return self._settled()
+        seen.tracks, seen.paths = tracks, self._paths
+        projection = self._projections.of(seen.result, stays=bool(self._lines))
+        if projection is not None and seen.fault != CAMERA_MOVED:
+            self._paths.add(tracks, frame.elapsed, self._size, projection)
+        if self._lines and frame.elapsed - self._viewed_at >= _VIEW_EVERY:
+            self._viewed_at = frame.elapsed
+            view = View.of(self._feed.name, seen, self._lines, self._classes, projection)
+            self._events.append(view)
+        self._moments[frame.number] = self._moment(seen)
+        self._vehicles.update(tracks, frame.elapsed)
+        settled = self._counter.update(tracks, frame.number, frame.elapsed)
+        if self._crops:
+            wanted = self._counter.pending | {(each.track, each.frame) for each in settled}
+            self._crops.keep(seen, self._counter.near(tracks, 1), wanted)
+        self._report(settled)
+
+    def _moment(self, seen: FrameResult) -> _Moment:
+        """A recording's frame is known by its pixels, since its name and its clock may change."""
+        frame = seen.frame
+        when = frame.elapsed if self._feed.has_own_time else frame.time
+        mark = f"{when:.3f} {zlib.crc32(frame.pixels[::16, ::16].tobytes())}"
+        return _Moment(frame.elapsed, frame.time, seen.fault, mark, Counter())
 
     def reset(self, gap: Gap) -> list[Event]:
         self._follow_clock(gap)
@@ -166,6 +246,8 @@ class Flow(Stage):
 
     def _has_too_few_frames(self, near: Tracks, frame: Frame) -> bool:
         elapsed = frame.elapsed
+        if not self._lines:
+            return False
         if self._in_gap:  # every track may be new, through no fault of the rate
             return self._frame_rate.too_low
         if (step := elapsed - self._counted_at) <= LONGEST_STEP:
@@ -195,18 +277,25 @@ class Flow(Stage):
     def _end_tracks(self) -> None:
         self._tracker.reset()
         self._report(self._counter.finish())
+        self._vehicles.reset()
 
     def _report(self, crossings: list[Crossing]) -> None:
         for crossing in crossings:
+            crossing.speed = self._paths.speed(crossing.track, crossing.time)
             self._intervals.add(crossing)
             line, name = self._lines[crossing.line], self._classes[crossing.class_id]
             moment = self._moments[crossing.frame]
-            self._events.append(LineCrossed(self._feed.name, line, crossing, name, moment))
+            own = moment.name(line, crossing.direction)
+            names: Record = {"id": own, "vehicle": self._vehicles.name(crossing, own)}
+            if self._crops:
+                names["crop"] = self._crops.write((crossing.track, crossing.frame), own)
+            self._events.append(LineCrossed(self._feed.name, line, crossing, name, moment, names))
 
     def _describe(self, intervals: list[Interval]) -> None:
         self._events += [
             IntervalEnded(self._feed, each, self._lines, self._classes, self._time, self._elapsed)
             for each in intervals
+            if self._lines
         ]
 
     def _settled(self) -> list[Event]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from edgecount_runtime.analytics.crossings import Crossing
+from edgecount_runtime.analytics.speeds import speed_figures
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.system.times import iso_time
 from edgecount_runtime.zones import Line
@@ -24,6 +25,7 @@ class Interval:
     end: float
     seen: float = 0.0  # seconds
     counts: Counter[tuple[int, int, int]] = field(default_factory=Counter)  # line, way, class
+    speeds: dict[tuple[int, int], list[float]] = field(default_factory=dict)  # by line and way
 
     def describe(self, lines: Sequence[Line], classes: Sequence[str], own_time: bool) -> Record:
         start, end = (round(at, 6) if own_time else iso_time(at) for at in (self.start, self.end))
@@ -46,6 +48,8 @@ class Interval:
             "classes": {name: forward[name] + backward[name] for name in classes},
             "forward_classes": forward,
             "backward_classes": backward,
+            "forward_speed": speed_figures(self.speeds.get((line, 1), [])),
+            "backward_speed": speed_figures(self.speeds.get((line, -1), [])),
         }
         return (
             figures if seen or figures["forward"] or figures["backward"] else dict.fromkeys(figures)
@@ -88,6 +92,10 @@ class Intervals:
         at = crossing.time + self.offset + 1e-9
         interval = next((each for each in self._open if at < each.end), self._open[-1])
         interval.counts[crossing.line, crossing.direction, crossing.class_id] += 1
+        if crossing.speed is not None:
+            interval.speeds.setdefault((crossing.line, crossing.direction), []).append(
+                crossing.speed
+            )
 
     def close(self, before: float) -> list[Interval]:
         """Hand over those that have ended by this time."""
@@ -116,9 +124,12 @@ class Intervals:
 
 
 def flow_rows(record: Mapping[str, Any]) -> Iterator[Record]:
-    """A `flow` record as a row for each line and direction, with `crossings` and `classes`."""
+    """A `flow` record as a row for each line and direction, with its figures."""
     shared = {key: value for key, value in record.items() if key != "lines"}
     for name, line in record["lines"].items():
         for way in ("forward", "backward"):
             figures = {"crossings": line[way], "classes": line.get(f"{way}_classes") or {}}
+            speed = line.get(f"{way}_speed") or {}
+            figures |= {"mean_speed": speed.get("mean"), "p85_speed": speed.get("p85")}
+            figures |= {"measured": speed.get("measured")}
             yield shared | {"line": name, "direction": line.get(f"{way}_name", way)} | figures

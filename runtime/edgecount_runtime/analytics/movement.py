@@ -15,13 +15,14 @@ from edgecount_runtime.zones import Zone, report_zone
 log = logging.getLogger(__name__)
 
 _EVERY = 0.5  # seconds
-_LASTING = 1.0  # seconds; traffic that fills the view soon stops matching, unlike scenery
+_LASTING = 1.0  # seconds until the log tells; traffic that fills the view soon stops matching
 _SIZE = (256, 192)
 _MOST_SHIFT = 0.015 * _SIZE[0]  # a pole sways by less
 _SURE = 0.15  # the least peak of a phase correlation that is a match
 # Of the nine parts of the picture:
 _MOST = 6  # a passing bus moves fewer
 _HALF = 5
+_MIDDLE = 4  # which a zoom leaves in place
 _FEW = 2  # may match by chance, or lie on the axis of a turn or a zoom
 
 
@@ -30,6 +31,7 @@ class MovementCheck(Stage):
 
     Nine overlapping parts of the view are compared with a reference. The camera has moved when
     most of them are found elsewhere, or when a view that it has kept is no longer found at all.
+    That is costly, so between such checks one part keeps watch, and calls for one at once.
     """
 
     every_frame = False
@@ -40,25 +42,38 @@ class MovementCheck(Stage):
         self._reference: list[np.ndarray] = []
         self._has_landmarks = False  # a later frame has matched the reference
         self._next, self._displaced_since, self._moved = 0.0, math.inf, False
+        self._lookout: int | None = None  # the part that matched best, in place, at the last check
 
     def update(self, seen: FrameResult) -> None:
-        if (elapsed := seen.frame.elapsed) >= self._next:
+        grey = without_captions(sampled_grey(seen.frame.pixels, seen.pixel_format))
+        small, elapsed = cv2.resize(grey, _SIZE, interpolation=cv2.INTER_AREA), seen.frame.elapsed
+        if elapsed >= self._next or self._is_in_doubt(small):
             self._next = elapsed + _EVERY
-            self._check(self._parts(sampled_grey(seen.frame.pixels, seen.pixel_format)), elapsed)
-        if self._moved:
+            self._check([self._part(small, number) for number in range(9)], elapsed)
+        if self._displaced_since <= elapsed:
             unknown = {zone.name: report_zone(zone.capacity, 0, hidden=1) for zone in self._zones}
             seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
             if unknown:  # the frame's count is that of its zones
                 seen.keys |= {"count": None, "classes": {}}
 
+    def _is_in_doubt(self, small: np.ndarray) -> bool:
+        if self._displaced_since < math.inf or self._lookout is None:
+            return not self._moved and self._displaced_since < math.inf
+        part = self._part(small, self._lookout)
+        return (
+            math.hypot(*cv2.phaseCorrelate(self._reference[self._lookout], part)[0]) > _MOST_SHIFT
+        )
+
     def _check(self, parts: list[np.ndarray], elapsed: float) -> None:
         if not self._reference:
-            self._reference = parts
+            self._reference, self._lookout = parts, 0
             return
         matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._reference, parts, strict=True)]
         # Even a faint peak is telling if it lies just where it should.
         in_place = np.array([math.hypot(*shift) <= _MOST_SHIFT for shift, _ in matches])
         sure = np.array([peak > _SURE for _, peak in matches])
+        peaks = np.array([peak for _, peak in matches]) * in_place * (np.arange(9) != _MIDDLE)
+        self._lookout = int(peaks.argmax()) if peaks.max() > 0 else None
         kept, shifted = in_place.sum(), (sure & ~in_place).sum()
         if self._moved:
             if kept >= _HALF:
@@ -84,12 +99,8 @@ class MovementCheck(Stage):
                 self._name,
             )
 
-    def _parts(self, grey: np.ndarray) -> list[np.ndarray]:
-        small = cv2.resize(without_captions(grey), _SIZE, interpolation=cv2.INTER_AREA)
+    def _part(self, small: np.ndarray, number: int) -> np.ndarray:
         height, width = self._window.shape
-        parts = (
-            small[top : top + height, left : left + width].astype(np.float32)
-            for top in (0, height // 2, height)
-            for left in (0, width // 2, width)
-        )
-        return [(part - part.mean()) * self._window for part in parts]
+        top, left = number // 3 * height // 2, number % 3 * width // 2
+        part = small[top : top + height, left : left + width].astype(np.float32)
+        return (part - part.mean()) * self._window

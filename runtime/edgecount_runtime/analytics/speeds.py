@@ -66,18 +66,17 @@ class Paths:
         self._frames: deque[_Frame] = deque()
 
     def add(
-        self, tracks: Tracks, time: float, size: tuple[int, int], projection: np.ndarray | None
+        self, tracks: Tracks, time: float, size: tuple[int, int], projection: np.ndarray
     ) -> None:
-        """Take one frame's tracks. `projection` is a `GroundPlane`'s, if the frame has one."""
+        """Take one frame's tracks. `projection` is a `GroundPlane`'s."""
         # A crossing may settle one long step after its wait is over.
         while self._frames and self._frames[0].time < time - 2 * LONGEST_WAIT - REACH:
             self._frames.popleft()
-        if projection is not None:
-            low, high = tracks.box[:, :2], tracks.box[:, 2:]
-            margin = 1 + _CUT * (high - low)
-            whole = ((low > margin) & (high < size - margin)).all(axis=1)  # NaN is not
-            boxes = zip(tracks.id[whole].tolist(), tracks.box[whole].tolist(), strict=True)
-            self._frames.append(_Frame(time, dict(boxes), projection))
+        low, high = tracks.box[:, :2], tracks.box[:, 2:]
+        margin = 1 + _CUT * (high - low)
+        whole = ((low > margin) & (high < size - margin)).all(axis=1)  # NaN is not
+        boxes = zip(tracks.id[whole].tolist(), tracks.box[whole].tolist(), strict=True)
+        self._frames.append(_Frame(time, dict(boxes), projection))
 
     def motion(self, track: int, time: float) -> Motion | None:
         """None if the track has too few whole boxes on the ground around that time."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from edgecount_runtime.analytics.speeds import Paths
 from edgecount_runtime.analytics.tracker import Tracks
 from edgecount_runtime.detection.detector import Collector
 from edgecount_runtime.detection.result import Record, Result
@@ -47,7 +48,8 @@ class FrameResult:
         fault: Why its lines or zones cannot be trusted, if they cannot.
         lines: The counting lines, in this frame's pixels.
         totals: Each line's crossings so far, forward and backward.
-        tracks: What the tracker holds, if there are lines. Valid until the next frame.
+        tracks: What the tracker holds, with lines or `tracks`. Valid until the next frame.
+        paths: Their last few seconds, which give their places and speeds on the ground.
         skipped: How many frames before it were left out, since no stage needed them.
         rate: The frames a second that are enough from now on, if a stage knows.
     """
@@ -60,6 +62,7 @@ class FrameResult:
     lines: Sequence[Line] = ()
     totals: Sequence[Sequence[int]] = ()
     tracks: Tracks | None = None
+    paths: Paths | None = None
     skipped: int = 0
     rate: float | None = None
 

@@ -115,6 +115,10 @@ class Tracker:
         self._time = -np.inf
         self._tracks = self._started(Objects.of())
 
+    @property
+    def tracks(self) -> Tracks:
+        return self._tracks
+
     def update(self, objects: Objects, time: float) -> Tracks:
         """Take one frame's objects, which need sizes, and its time in seconds.
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount_runtime.analytics import Tracks
+from edgecount_runtime.analytics import Paths, Tracks
+from edgecount_runtime.analytics.speeds import RecentMotions
 from edgecount_runtime.analytics.stages import FrameResult
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.geometry.objects import Objects
@@ -22,6 +23,7 @@ from edgecount_runtime.zones import ZoneRaster
 _DEFAULT_RATE = 10.0
 _HOTTEST = 0.08  # objects per cell; fixed, so that colours mean the same in every frame
 _TRAIL_SECONDS = 2.0
+_SPEED_LAG = 0.5  # seconds; a speed is surer with boxes on both sides of its moment
 
 
 class AnnotatedVideo(FileStage):
@@ -42,6 +44,7 @@ class AnnotatedVideo(FileStage):
         self._size: tuple[int, int] | None = None
         self._traced: tuple[ZoneRaster, drawing.Outlines] | None = None
         self._trails: dict[int, deque[tuple[float, float, float]]] = {}  # time, x, y
+        self._motions = RecentMotions()
 
     def memory(self, width: int, height: int) -> int:
         width, height = self._size or (width, height)
@@ -64,6 +67,9 @@ class AnnotatedVideo(FileStage):
             _draw_found(picture, result, zoom)
         else:
             self._draw_tracks(picture, seen.tracks, seen.frame.elapsed, zoom)
+            self._label_tracks(
+                picture, seen.tracks, seen.paths or Paths(), seen.frame.elapsed, zoom
+            )
         drawing.draw_licence(picture, self._licence)
         drawing.draw_lines(picture, seen.lines, zoom, seen.totals)
         drawing.draw_figures(picture, result)
@@ -94,6 +100,23 @@ class AnnotatedVideo(FileStage):
             path, colour = np.array(trail)[:, 1:].astype(np.int32), drawing.class_colour(class_id)
             cv2.polylines(picture, [path], False, colour, drawing.pen_width(picture), cv2.LINE_AA)
         drawing.draw_objects(picture, Objects.of(found.xy, found.size, found.class_id), zoom)
+
+    def _label_tracks(
+        self,
+        picture: np.ndarray,
+        tracks: Tracks,
+        paths: Paths,
+        elapsed: float,
+        zoom: tuple[float, float],
+    ) -> None:
+        """Parked vehicles get no label, which would bury a car park."""
+        shown = tracks[tracks.under_way & (tracks.seen == elapsed)]
+        motions = self._motions.at(paths, shown.id.tolist(), elapsed - _SPEED_LAG)
+        corners = ((shown.xy + shown.size * (-0.5, 0.5)) * zoom).astype(int).tolist()
+        for track, (x, y), motion in zip(shown.id.tolist(), corners, motions, strict=True):
+            speed = motion.speed if motion else None
+            text = f"{track}" if speed is None else f"{track}: {speed:.0f} km/h"
+            drawing.draw_label(picture, text, x, y + 2, 1)
 
 
 def _draw_found(picture: np.ndarray, result: Result, zoom: tuple[float, float]) -> None:

@@ -42,9 +42,12 @@ class WatchOptions(Options, frozen=True, kw_only=True):
         heatmaps: A folder to write a picture of each frame to.
         video: An annotated video to write: .mp4, .mkv or .avi. If it exists, the new one is dated.
         point_files: A folder to write each frame's objects to, as labels.
+        tracks: A CSV file to write each track's boxes, places and speeds to. If it exists, the new
+            one is dated.
+        crops: A folder to write a picture of each crossing to.
         overwrite: Let those and `output` replace an earlier run's, even if somebody has corrected
             them.
-        max_disk: What each of those three outputs may take, such as "500M"; its oldest files then
+        max_disk: What each of those outputs may take, such as "500M"; its oldest files then
             go. By default that is 4G for a camera or a pipe, and a recording's are all kept.
         stop: Set it to end the run after the frame in hand, with the last `flow` record.
         source_fps: The frame rate of a recording that has no time stamps, or wrong ones.
@@ -79,6 +82,8 @@ class WatchOptions(Options, frozen=True, kw_only=True):
     heatmaps: PathName | None = None
     video: PathName | None = None
     point_files: PathName | None = None
+    tracks: PathName | None = None
+    crops: PathName | None = None
     overwrite: bool = False
     max_disk: int | Text | None = None
     stop: threading.Event | None = None

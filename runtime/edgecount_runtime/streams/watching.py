@@ -8,7 +8,7 @@ from typing import Any
 
 from edgecount_runtime.analytics.aerial import aerial_stage
 from edgecount_runtime.analytics.bays import BayDebouncer
-from edgecount_runtime.analytics.flow import Flow
+from edgecount_runtime.analytics.flow import CropKeeper, Flow
 from edgecount_runtime.analytics.smoothing import Smoother
 from edgecount_runtime.analytics.stages import FrameResult, Stage
 from edgecount_runtime.counting.counter import Counter
@@ -21,6 +21,7 @@ from edgecount_runtime.system import parse_size
 from edgecount_runtime.system.options import taking
 from edgecount_runtime.telemetry import find_subtitles
 from edgecount_runtime.video import FrameSource, Sampler, VideoSource, open_feed, read_feed
+from edgecount_runtime.zones import Zones
 
 
 @taking(WatchOptions)
@@ -52,13 +53,17 @@ def watch(
         )
     live = feed.live and not options.source_fps if options.live is None else options.live
     has_lines = bool(counter.zones and counter.zones.lines)
-    _check_times(feed, live, options.fps, has_lines)
+    _check_times(feed, live, options.fps, has_lines or bool(options.tracks))
+    if options.crops and not has_lines:
+        raise EdgecountError("`crops` keeps a picture of each crossing; give `zones` with a line")
 
-    built_in = _built_in_stages(counter, feed, options)
+    files, crops = _file_stages(counter, feed, live, options)
+    built_in = _built_in_stages(counter, feed, options, crops)
     camera = (options.focal_length, options.height, options.gimbal, options.gimbal_frame)
     aerial = aerial_stage(counter.scaling, counter.budget, feed, options.mavlink, *camera)
-    built_in += filter(None, [aerial])
-    stages = [*built_in, *options.stages, *_file_stages(counter, feed, live, options)]
+    if aerial:  # speeds need its pose
+        built_in = sorted([*built_in, aerial], key=lambda stage: isinstance(stage, Flow))
+    stages = [*built_in, *options.stages, *files]
     from edgecount_runtime.analytics.health import CameraHealth
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
@@ -89,22 +94,26 @@ def _check_times(feed: VideoSource, live: bool, fps: float | None, has_lines: bo
         )
     if has_lines and not feed.reconnects:  # or the crossings would depend on this machine's speed
         raise EdgecountError(
-            "frames that carry no time cannot be followed over lines; give their rate, `source_fps`"
+            "frames that carry no time cannot be tracked; give their rate, `source_fps`"
         )
 
 
-def _built_in_stages(counter: Counter, feed: VideoSource, options: WatchOptions) -> list[Stage]:
+def _built_in_stages(
+    counter: Counter, feed: VideoSource, options: WatchOptions, crops: CropKeeper | None
+) -> list[Stage]:
     from edgecount_runtime.analytics.movement import MovementCheck  # it imports OpenCV
 
     stages: list[Stage] = []
-    if zones := counter.zones:
-        has_spaces = any(zone.capacity for zone in zones.zones)
+    if zones := counter.zones or (Zones(None, []) if options.tracks else None):
+        has_spaces, has_gsd = any(zone.capacity for zone in zones.zones), bool(counter.scaling.gsd)
         in_flight = options.mavlink or any(map(find_subtitles, feed.files))
         # A plain zone may be meant as a part of the picture, wherever the camera points.
-        if zones.lines or has_spaces or not (in_flight or options.count_blind):
+        plain_zones_stay = zones.zones and not (in_flight or options.count_blind)
+        in_metres = options.tracks and (zones.ground or has_gsd)
+        if zones.lines or has_spaces or plain_zones_stay or in_metres:
             stages.append(MovementCheck(feed.name, zones.zones))
-        if zones.lines:
-            stages.append(Flow(counter.detector, zones, feed, options.interval))
+        if zones.lines or options.tracks:
+            stages.append(Flow(counter.detector, zones, feed, options.interval, has_gsd, crops))
         if has_spaces:
             stages.append(BayDebouncer(options.hold, feed.has_no_clock))
     if options.smooth:
@@ -125,10 +134,20 @@ class _PointKey(Stage):
 
 def _file_stages(
     counter: Counter, feed: VideoSource, live: bool, options: WatchOptions
-) -> list[Stage]:
-    if not (options.video or options.heatmaps or options.point_files):
-        return []
-    from edgecount_runtime.outputs import DEFAULT_MAX_DISK, AnnotatedVideo, HeatMapFiles, PointFiles
+) -> tuple[list[Stage], CropKeeper | None]:
+    """With the one among them that keeps crops."""
+    if not any(
+        (options.video, options.heatmaps, options.point_files, options.tracks, options.crops)
+    ):
+        return [], None
+    from edgecount_runtime.outputs import (
+        DEFAULT_MAX_DISK,
+        AnnotatedVideo,
+        Crops,
+        HeatMapFiles,
+        PointFiles,
+        TrackFile,
+    )
 
     size = options.max_disk or (DEFAULT_MAX_DISK if live or feed.live else None)
     cap, bundle = None if size is None else parse_size(size), counter.bundle
@@ -141,4 +160,7 @@ def _file_stages(
     if options.video:
         rate = min(filter(None, (options.fps, feed.rate)), default=None)
         stages.append(AnnotatedVideo(Path(options.video), rate, bundle.manifest.licence, cap))
-    return stages
+    if options.tracks:
+        stages.append(TrackFile(Path(options.tracks), counter.classes, options.overwrite, cap))
+    crops = Crops(Path(options.crops), cap) if options.crops else None
+    return [*stages, *filter(None, [crops])], crops
