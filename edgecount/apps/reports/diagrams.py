@@ -15,11 +15,10 @@ from edgecount.tables import printable
 from edgecount_runtime.outputs.pages import COLOURS, load_template
 
 _PICTURE_WIDTH = 640
-_LANE, _ARROW, _ROAD = 54, 78, 150  # an arrow's room, its length, and an arm's length
+_LANE, _ARROW, _ROAD = 56, 72, 142  # an arrow's room, its length, and an arm's length
 _GREY, _INK, _YELLOW = "#e4e8ee", "#1c2430", "#ffd21f"
 _LONGEST_NAME = 26
 _MOST_LINES = 6
-_MARGIN = np.array([90, 30])  # around the middle of a label
 
 
 class _Text(NamedTuple):
@@ -107,13 +106,15 @@ def _turning_diagram(count: TrafficCount, rows: slice) -> Drawing:
     half_width = _LANE * len(arms) / 2 + 14
     core = half_width / math.tan(math.pi / max(len(arms), 4))
     outwards = {arm: np.array([math.cos(at), math.sin(at)]) for arm, at in angles.items()}
-    labels = {arm: way * (core + _ROAD + 32) + way * (56, 0) for arm, way in outwards.items()}
-    corners = [
-        *labels.values(),
-        (half_width - 80, half_width - 20),
-        (80 - half_width, 20 - half_width),
-    ]
-    low, high = np.min(corners, axis=0) - _MARGIN, np.max(corners, axis=0) + _MARGIN
+    halves = {arm: np.array([7 * min(max(len(arm.name), 14), _LONGEST_NAME), 28]) for arm in arms}
+    labels = {arm: out * (core + _ROAD + halves[arm]) for arm, out in outwards.items()}
+    for arm, (x, _) in outwards.items():
+        if abs(x) > 0.99 and len(arms) <= 4:  # above its arm, where a cross has room
+            labels[arm] = np.array([x * (core + halves[arm][0] + 6), -half_width - 30])
+    corners = [labels[arm] + sign * halves[arm] for arm in arms for sign in (-1, 1)]
+    corners += [out * (core + _ROAD) for out in outwards.values()]
+    corners += [np.full(2, sign * (half_width + 4)) for sign in (-1, 1)]
+    low, high = np.min(corners, axis=0), np.max(corners, axis=0)
     drawing = Drawing("Turning movements", (*low.tolist(), *(high - low).tolist()))
     most = np.nanmax([count.turns[pair].total(rows) for pair in product(arms, arms)] + [1])
     for out in outwards.values():
@@ -126,9 +127,9 @@ def _turning_diagram(count: TrafficCount, rows: slice) -> Drawing:
             vehicles = count.turns[arm, to].total(rows)
             tail = out * (core + _ARROW + 14) + right * _LANE * (lane - (len(arms) - 1) / 2)
             bend = _bend(turns[to]) @ np.array([right, -out])
-            shade = colour if vehicles > 0 else "#9aa4b2"
+            shade = colour if vehicles > 0 else "#7b8696"
             drawing.arrow(tail + bend, shade, 2 + 7 * np.nan_to_num(vehicles) / most)
-            drawing.write(tail + out * 16 + out * (12, 0), _figure(vehicles), 20, shade)
+            drawing.write(tail + out * 16 + out * (12, 0), _figure(vehicles), 22, shade)
         drawing.write(labels[arm] - (0, 11), arm.name, 21, colour)
         drawing.write(labels[arm] + (0, 13), _in_and_out(count, arm, rows), 17)
     drawing.write(np.array([0, -12]), _figure(count.all.total(rows)), 30)

@@ -81,6 +81,7 @@ class History:
     """One camera's. Times are seconds since the epoch, or with `own_time` a recording's own.
 
     Attributes:
+        is_named: Whether a list of cameras gave its name, which is otherwise its source's.
         clock: Where a recording's clock came from.
         window: The start and the end of what is asked about.
         spans: The starts and ends of the times that there are records of.
@@ -92,6 +93,7 @@ class History:
 
     name: str
     own_time: bool | None = None
+    is_named: bool = False
     clock: str | None = None
     time_zone: str | None = None
     window: tuple[float, float] = (-math.inf, math.inf)
@@ -125,6 +127,15 @@ class History:
         if self.lapses and self.lapses[-1][1:] == (start, reason):
             start = self.lapses.pop().start
         self.lapses.append(Lapse(start, end, reason))
+
+    def extend(self, later: "History") -> None:
+        """Add what a later recording of the same lines holds."""
+        for name in ("spans", "flows", "intervals", "tails", "passages", "views", "lapses"):
+            getattr(self, name).extend(getattr(later, name))
+        self.unseen |= later.unseen
+        self.models |= later.models
+        for name, level in later.occupancy.levels.items():
+            self.occupancy.levels[name].extend(level)
 
     def asked_for(self, start: float, end: float) -> bool:
         """Whether any of this time is in the window."""
@@ -200,7 +211,8 @@ class _Run:
         history.tails += [period for period in self._tail if period.end > period.start]
         for record in self._crossings:
             time, way = record.seconds(history.own_time), (record.line, record.direction)
-            vehicle = record.vehicle or f"{number}:{record.track}"
+            # A recording's ids are the same on a rerun, and so may be another recording's too.
+            vehicle = f"{history.name}:{number}:{record.vehicle or record.track}"
             history.passages.append(Passage(time, way, record.class_name, 1, vehicle, record))
 
     def trim_flows(self) -> None:
@@ -289,7 +301,7 @@ class _Camera:
         run = min(reversed(recent), key=lambda run: run.slip(record), default=None)
         if run is None or run.slip(record) > _CLOCK_SLIP:
             if history is None or (history.own_time and not self._only):
-                history = History(self._name, record.own_time)
+                history = History(self._name, record.own_time, bool(record.camera))
                 self._histories.append(history)
             self._runs.append(run := _Run(history, record))
         run.advance(record)

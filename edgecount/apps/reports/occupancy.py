@@ -58,6 +58,9 @@ class Level:
                 return
         steps.extend((start, end, *figures))
 
+    def extend(self, later: "Level") -> None:
+        self._steps.extend(later._steps)
+
     def seconds_seen_twice(self) -> float:
         starts, ends = np.sort(np.array(self._steps).reshape(-1, 5)[:, :2], axis=0).T
         return float((ends[:-1] - starts[1:]).clip(0).sum())

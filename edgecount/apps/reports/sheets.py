@@ -15,6 +15,8 @@ from edgecount_runtime.outputs.pages import COLOURS
 
 _NAVY, _A4 = "#1f3a5f", 9
 _LONGEST_TEXT = 1000
+_ROW_HEIGHT, _PAGE_WIDTH = 20, 690  # pixels
+_PAGE_SHAPE = 1.36  # its height over its width, inside the margins
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16, "font_color": _NAVY},
     "heading": {"bold": True, "font_size": 12, "font_color": _NAVY},
@@ -73,9 +75,11 @@ class Sheet:
         sheet.set_margins(0.5, 0.5, 0.6, 0.7)
         sheet.set_footer("&L&A&RPage &P of &N")
         self._breaks: list[int] = []
+        self._widths: Sequence[float] = ()
+        self._pixels, self._repeated = 0.0, 0
 
     def begin(self, title: str, note: str, widths: Sequence[float]) -> None:
-        self._widths = widths
+        self._widths, self._pixels = widths, sum(7 * width + 5 for width in widths)
         for column, width in enumerate(widths):
             self.worksheet.set_column(column, column, width)
         self.add([title], "title")
@@ -98,6 +102,7 @@ class Sheet:
         if repeated:
             self.worksheet.freeze_panes(self.row, 0)
             self.worksheet.repeat_rows(0, self.row - 1)
+            self._repeated = self.row
 
     def paragraph(self, text: str, style: str = "", label: str | None = None) -> None:
         """Text across all columns, after a label if there is one."""
@@ -107,8 +112,10 @@ class Sheet:
         self.worksheet.set_row(self.row, lines * (12.5 if style == "note" else 15))
         self.add([Cell(label, style="bold"), text] if label else [text], f"wrap {style}")
 
-    def keep_together(self, rows: int, page: int) -> None:
+    def keep_together(self, rows: int) -> None:
         """Begin a new page, unless so many rows fit on this one."""
+        # A sheet is shrunk to the paper's width, so a wider one has more rows on a page.
+        page = max(self._pixels, _PAGE_WIDTH) * _PAGE_SHAPE / _ROW_HEIGHT - self._repeated
         top = self._breaks[-1] if self._breaks else 0
         if self.row - top + rows > page and self.row - top > page / 4:
             self._breaks.append(self.row)
@@ -128,7 +135,7 @@ class Sheet:
 
     def pictures(self, drawings: Sequence[Drawing], height: int) -> None:
         """Side by side across the columns, and at most `height` pixels high."""
-        room = sum(7 * width + 5 for width in self._widths) - 12 * len(drawings)
+        room = self._pixels - 12 * len(drawings)
         ratios = [drawing.box[2] / drawing.box[3] for drawing in drawings]
         height, left = min(height, int(room / sum(ratios))), 0
         for drawing, ratio in zip(drawings, ratios, strict=True):
@@ -138,7 +145,7 @@ class Sheet:
             options = {"image_data": BytesIO(png.pngsave_buffer()), "description": drawing.title}
             self.worksheet.insert_image(self.row, 0, "drawing.png", options | {"x_offset": left})
             left += round(height * ratio) + 12
-        self.row += math.ceil(height / 20)
+        self.row += math.ceil(height / _ROW_HEIGHT)
 
     def chart(
         self, across: str, up: str, labels: str, series: dict[str, str], stacked: bool
@@ -151,11 +158,11 @@ class Sheet:
             about = {"name": f"={name}", "categories": f"={labels}", "values": f"={values}"}
             chart.add_series(about | fill | {"gap": 25})
         lines = {"visible": True, "line": {"color": "#e6eaef"}}
-        chart.set_x_axis({"name": across, "text_axis": True})
+        chart.set_x_axis({"name": across, "text_axis": True, "num_format": "[hh]:mm"})
         chart.set_y_axis({"name": up, "major_gridlines": lines, "num_format": "0"})
         chart.set_title({"none": True})
         chart.set_legend({"position": "bottom"})
-        chart.set_size({"width": sum(7 * width + 5 for width in self._widths) - 8, "height": 290})
+        chart.set_size({"width": self._pixels - 8, "height": 290})
         self.worksheet.insert_chart(self.row + 1, 0, chart)
         self.row += 16
 

@@ -20,6 +20,7 @@ from edgecount_runtime.store import State, StoreReader, Stream, is_store
 
 Moment = str | datetime | None
 
+_OVERLAP = 2.0  # seconds; a recorder's clock states whole ones
 _MARGIN = DAY  # a stay, a turn or a `flow` record may begin before the time that is asked for
 
 
@@ -53,6 +54,7 @@ def read_sources(
     stores = [path for path in paths if is_store(path)]
     files = sorted((path for path in paths if path not in stores), key=_first_time)
     histories = make_histories(chain(*(read_records(path, sources.warnings) for path in files)))
+    histories = _joined(histories)
     for path in stores:
         histories += _stored(path, first - _MARGIN, last + _MARGIN)
     sources.zone = sources.zone or _stated_zone(histories, sources.warnings)
@@ -105,6 +107,25 @@ def _first_time(path: Path) -> float:
     """A log's files may be named in any order. A pipe can be read only once."""
     first = next(read_records(path, []), None) if path.is_file() else None
     return first.since_epoch if first else 0
+
+
+def _joined(histories: Sequence[History]) -> list[History]:
+    """Cards that were counted one by one are one count, if the same lines were drawn on them."""
+    joined: list[History] = []
+    for history in sorted(histories, key=lambda each: min(each.spans, default=[0])[0]):
+        if earlier := next((each for each in joined if _goes_on(each, history)), None):
+            earlier.extend(history)
+        else:
+            joined.append(history)
+    return joined
+
+
+def _goes_on(earlier: History, later: History) -> bool:
+    if not all(h.clock and h.views and h.periods and not h.is_named for h in (earlier, later)):
+        return False
+    if earlier.occupancy.capacities or earlier.views[-1].lines != later.views[0].lines:
+        return False
+    return max(p.end for p in earlier.periods) <= min(p.start for p in later.periods) + _OVERLAP
 
 
 def _stated_zone(histories: Sequence[History], warnings: list[str]) -> tzinfo | None:

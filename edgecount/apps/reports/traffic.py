@@ -103,8 +103,10 @@ class TrafficCount(Summary):
         self.factors = np.array([camera.scheme.pcu(name) for name in self.columns])
         self.arms = camera.junction.arms if camera.junction.is_linked else []
         self.lines = {
-            way: Flow(self.way_names(way), counts[:, self._shown], self.coverage[way])
-            for way, counts in self.crossings.items()
+            way: Flow(self.way_names(way), self.crossings[way][:, self._shown], self.coverage[way])
+            for way in dict.fromkeys(
+                [way for arm in self.arms for way in arm[1:]] + [*self.crossings]
+            )
         }
         ends = [*self.arms, None]
         self.turns = {pair: self._turn(*pair) for pair in product(ends, ends) if any(pair)}

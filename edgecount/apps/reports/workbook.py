@@ -25,7 +25,6 @@ MOST_ROWS = 200_000  # of intervals, over all movements and cameras
 _DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's dates
 _WHOLE, _TENTHS, _SHARE = "#,##0", "#,##0.0", "0.0%"
 _START, _CLASSES = 3, 5  # columns of the tables over time, after two names
-_PAGE = 56  # rows of a table that a printed page has room for
 _MOST_SUMMED = 250  # a formula takes no more arguments
 _MOST_LISTED = 5000
 _SHADES = "Amber rows were seen in part, and are not scaled up. Grey rows were not seen."
@@ -88,7 +87,9 @@ class _CountSheets:
     def _write_factors(self, sheet: Sheet) -> None:
         count = self._count
         note = "Change a factor here, and every PCU in this workbook follows."
-        sheet.begin("Passenger car units", note, [20, *(max(w, 12) for w in self._class_widths)])
+        sheet.begin(
+            "Passenger car units", note, [20, *(max(w, 12) for w in self._class_widths), 24]
+        )
         sheet.head(["Class"], count.columns)
         self._factors = sheet.cells(sheet.row, sheet.row, 1, len(count.columns))
         sheet.add(
@@ -118,7 +119,7 @@ class _CountSheets:
         self._begin_table(sheet, "hourly totals", [])
         hours = count.hours()
         for flow in count.rows:
-            sheet.keep_together(len(hours) + 2, _PAGE)
+            sheet.keep_together(len(hours) + 2)
             for rows in hours:
                 head = [*flow.names, *self._span(rows)]
                 self._add_row(sheet, head, self._sums(flow, rows), count.seen(flow, rows), "ruled")
@@ -157,14 +158,14 @@ class _CountSheets:
             sheet.paragraph(text, label=label)
         if drawings := [each for each in (site_picture(count), flow_diagram(count)) if each]:
             sheet.heading(count.headline())
-            sheet.pictures(drawings, 340)
+            sheet.pictures(drawings, 380)
         self._add_peaks(sheet)
         if count.arms and count.peak:
             self._add_matrix(sheet, count.peak)
-        sheet.keep_together(len(count.rows) + 4, _PAGE)
+        sheet.keep_together(len(count.rows) + 4)
         self._add_flows(sheet)
         if len(count.lengths) > 2 and count.all.total() > 0:
-            sheet.keep_together(18, _PAGE)
+            sheet.keep_together(18)
             first, last = self._firsts[count.all], self._firsts[count.all] + len(count.lengths) - 1
             head, cells = min(self._firsts.values()) - 1, self._quarters.cells
             series = {
@@ -296,7 +297,7 @@ class _CountSheets:
         count = self._count
         speeds = count.interval_speeds(way) if way else []
         hour_ends = {rows.stop for rows in count.hours()}
-        sheet.keep_together(len(count.lengths) + 2, _PAGE)
+        sheet.keep_together(len(count.lengths) + 2)
         if sheet is self._quarters:
             self._firsts[flow] = sheet.row
         for index, vehicles in enumerate(flow.counts.tolist()):

@@ -1,5 +1,6 @@
 """Filling in Jinja templates. Every value is escaped, so a user's names stay text."""
 
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -20,6 +21,7 @@ def write_page(path: Path, template: Path, /, **values: object) -> None:
         load_template(template).stream(values).dump(str(scratch), "utf-8", "replace")
 
 
+@cache
 def load_template(template: Path) -> jinja2.Template:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
