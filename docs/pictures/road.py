@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from edgecount.scenes.traffic import Road
 from edgecount_runtime import load, watch
@@ -23,11 +24,17 @@ moments = list(road.moments(SECONDS, RATE))
 encode = f"ffmpeg -v error -y -f rawvideo -pix_fmt rgb24 -s 640x360 -r {RATE} -i - -pix_fmt yuv420p"
 frames = b"".join(road.picture(moment).tobytes() for moment in moments)
 subprocess.run([*encode.split(), "-crf", "27", HERE / "road.mp4"], input=frames, check=True)
+metres = np.array([[0, 0], [30, 0], [30, 14], [0, 14]])
+pixels = road.pixels(metres - (15, 7)).round().astype(int)
 line = {
     "type": "Feature",
     "image_size": [640, 360],
     "properties": {"name": "road", "forward": "eastbound", "backward": "westbound"},
     "geometry": {"type": "LineString", "coordinates": road.line.round().astype(int).tolist()},
+    "ground": [
+        {"pixel": pixel, "metres": place}
+        for pixel, place in zip(pixels.tolist(), metres.tolist(), strict=True)
+    ],
 }
 (HERE / "road.json").write_text(json.dumps(line) + "\n")
 

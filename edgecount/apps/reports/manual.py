@@ -89,9 +89,13 @@ def read_manual(
 
 def _is_header(row: Row, is_class: Callable[[str], bool], is_place: Callable[[str], bool]) -> bool:
     """A title such as `Date, 2 March` has one heading at most."""
-    return sum(
-        bool(_role(f) or is_class(f) or is_place(f)) for f in row.fields if f
-    ) > 1 and not any(map(looks_like_time, row.fields))
+    known = [
+        field
+        for field in row.fields
+        if field
+        and (_role(field) or is_place(field) or _class_column(0, field, is_class, is_place))
+    ]
+    return len(known) > 1 and not any(map(looks_like_time, row.fields))
 
 
 def _role(heading: str) -> str | None:

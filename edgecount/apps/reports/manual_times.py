@@ -51,9 +51,17 @@ class ManualClock:
         """By their texts. With no end, each is as long as the least step between two starts."""
         distinct = {when[1:]: when for when in reversed(whens)}
         choices = {key: self._ends(when) for key, when in distinct.items()}
-        stated = sorted({(starts or ends or [0])[0] for starts, ends in choices.values()})
+        stated = sorted({min(a or b or [0], key=self._distance) for a, b in choices.values()})
         step = min((b - a for a, b in pairwise(stated)), default=QUARTER)
-        return {key: self._choose(distinct[key], *choices[key], step) for key in distinct}
+        spans = {key: self._choose(distinct[key], *choices[key], step) for key in distinct}
+        starts = {start for start, _ in spans.values()}
+        return {
+            key: span if self._own_time or span[1] in starts else _rounded_up(span, step)
+            for key, span in spans.items()
+        }
+
+    def _distance(self, time: float) -> float:
+        return max(self._span[0] - time, time - self._span[1], 0)
 
     def _ends(self, when: When) -> tuple[list[float], list[float]]:
         """The moments that its start could be, and those that its end could."""
@@ -113,12 +121,17 @@ class ManualClock:
 
 
 def _end(start: float, ends: Sequence[float], step: float) -> float:
-    """People write 07:14 for an interval that ends at 07:15, and 00:00 for the end of a day."""
+    """People write 00:00 for the end of a day."""
     if not ends:
         return start + step
     later = [end for end in ends if end > start] or [e + DAY for e in ends if start - e > DAY / 2]
-    end = min(later, default=start)
-    return next((end + n for n in (1, 60) if end > start and (end + n - start) % 300 == 0), end)
+    return min(later, default=start)
+
+
+def _rounded_up(span: Span, step: float) -> Span:
+    """People write 07:14 for an interval that ends at 07:15."""
+    start, end = span
+    return (start, start + step) if step >= 300 and start + step - end in (1, 60) else span
 
 
 def _time_of_day(text: str) -> timedelta | None:
