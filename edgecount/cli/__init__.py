@@ -15,6 +15,7 @@ _MODULES = (
     "counting",
     "evaluating",
     "watching",
+    "reporting",
     "surveying",
     "studio",
     "adapting",

@@ -1,4 +1,4 @@
-"""`watch`, which counts a video or a camera frame by frame, and `report`, which sums that up."""
+"""`watch`, which counts a video or a camera frame by frame."""
 
 import errno
 import logging
@@ -15,14 +15,12 @@ from urllib.parse import quote
 
 import typer
 
-import edgecount
 import edgecount_runtime
 from edgecount.cli.options import (
     CounterOptions,
     Csv,
     FocalLength,
     Json,
-    Output,
     check_one_format,
     checked,
     positive,
@@ -308,19 +306,4 @@ def _deliver(
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def report(
-    records: Annotated[Path, typer.Argument(metavar="RECORDS", help="What watch --json printed.")],
-    output: Output,
-    interval: Annotated[
-        float | None, _number("SECONDS", "The time that each row covers, such as 900.")
-    ] = None,
-    time_zone: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as Europe/London. By default, local.")
-    ] = None,
-) -> None:
-    """Turn a stream's records into a folder with a page and CSV tables: flow, turns, occupancy."""
-    for path in edgecount.report(records, output, interval, time_zone):
-        print_written(path)
-
-
-COMMANDS = (watch, report)
+COMMANDS = (watch,)
