@@ -6,7 +6,7 @@ from edgecount_runtime.errors import require
 require("onnx", "export")
 
 from edgecount_calibration.file import Calibration, Option, is_calibration_file, load_calibration
-from edgecount_calibration.graph.geometry import analyse
+from edgecount_calibration.graph.geometry import analyse, peak_activations
 from edgecount_calibration.graph.graph import INPUT, Graph, Runner, attribute, rebuilt, with_outputs
 from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.placement import (
@@ -18,7 +18,15 @@ from edgecount_calibration.quantize.qdq import dequantized
 from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT, Scheme
 from edgecount_calibration.search import calibrate_graph
 from edgecount_calibration.tensor_scales import tensor_scales
-from edgecount_calibration.tiles import MOST_IMAGES, TileRecord, image_digest, image_name, spread
+from edgecount_calibration.tiles import (
+    MOST_IMAGES,
+    TileRecord,
+    box_grid,
+    box_tiles,
+    image_digest,
+    image_name,
+    spread,
+)
 
 __all__ = [
     "CPU",
@@ -37,6 +45,8 @@ __all__ = [
     "after_activation",
     "analyse",
     "attribute",
+    "box_grid",
+    "box_tiles",
     "calibrate_graph",
     "dequantized",
     "feeds_a_conv",
@@ -44,6 +54,7 @@ __all__ = [
     "image_name",
     "is_calibration_file",
     "load_calibration",
+    "peak_activations",
     "quantizable_layers",
     "rebuilt",
     "silent",

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -11,8 +12,8 @@ import numpy as np
 from edgecount_calibration.graph.geometry import alignment_of
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.progress import Progress, Step, silent
-from edgecount_runtime.bundle import Readout
-from edgecount_runtime.detection import Grid, Tile
+from edgecount_runtime.bundle import BOX_STRIDE, Boxes, Readout
+from edgecount_runtime.detection import Grid, Tile, letterbox, spans_of
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, Scaling, Source, open_image
 from edgecount_runtime.system import sha256
@@ -25,6 +26,7 @@ _USUAL_TILES_PER_IMAGE = 4
 _TILES_SURVEYED = 120
 MOST_TILES = 48
 _TILE_SIDE = 384
+_SLICE_OVERLAP = 0.2
 
 
 class TileRecord(msgspec.Struct):
@@ -58,7 +60,11 @@ def choose_tiles(
     """
     if not len(images):
         raise EdgecountError("there are no calibration images; give some from the real scene")
-    run, grid = Runner(graph.model), Grid(alignment_of(graph), halo=0)
+    run = Runner(graph.model)
+    if isinstance(readout, Boxes):
+        draw = partial(box_tiles, readout=readout)
+    else:
+        draw = partial(_draw_tiles, grid=Grid(alignment_of(graph), halo=0))
     surveyed = spread(range(len(images)), MOST_IMAGES)
     per_image = min(-(-_TILES_SURVEYED // len(surveyed)), _USUAL_TILES_PER_IMAGE)
     # A few large images give more tiles each, or most of their objects would go unseen.
@@ -68,7 +74,7 @@ def choose_tiles(
     for index in surveyed:
         with open_image(images[index], scaling) as opened:
             source = opened.source((found_scales or {}).get(index))
-            tiles, tiles_in_image = _draw_tiles(source, grid, per_image, seed=index)
+            tiles, tiles_in_image = draw(source, number=per_image, seed=index)
         for tile, values in tiles.items():
             count = float(readout.cells(run.maps(values)).sum())
             pixels.append(values)
@@ -95,6 +101,25 @@ def _draw_tiles(
         drawn[tile] = np.empty((height, width, 3), np.uint8)
         source.fill(tile, drawn[tile])
     return drawn, source.width * source.height / (width * height)
+
+
+def box_tiles(
+    source: Source, readout: Boxes, number: int, seed: int
+) -> tuple[dict[Tile, np.ndarray], float]:
+    """Likewise for a detector, each as its whole input."""
+    columns, rows = spans_of(readout, box_grid(readout), source)
+    tiles, drawn = [Tile(x, y) for y in rows for x in columns], {}
+    picks = np.random.default_rng(seed).permutation(len(tiles))[:number]
+    for tile in source.in_order([tiles[pick] for pick in picks]):
+        drawn[tile] = np.empty((readout.height, readout.width, 3), np.uint8)
+        letterbox(readout, source, tile, drawn[tile])
+    return drawn, max(source.width / readout.width, 1) * max(source.height / readout.height, 1)
+
+
+def box_grid(readout: Boxes) -> Grid:
+    """Slices overlap by about a fifth, as is usual."""
+    halo = round(_SLICE_OVERLAP * min(readout.width, readout.height) / 2 / BOX_STRIDE)
+    return Grid(BOX_STRIDE, max(halo, 1) * BOX_STRIDE)
 
 
 def image_digest(image: Image) -> str:

@@ -34,7 +34,7 @@ def analyse(graph: Graph, readout_radius: int = 0) -> Geometry:
     halo = round_up(reach, alignment)
     exact = _tiles_agree(graph, int(stride), alignment, halo, readout_radius)
     return Geometry(
-        int(stride), alignment, halo, exact and not _pools_globally(graph), _peak_activations(graph)
+        int(stride), alignment, halo, exact and not _pools_globally(graph), peak_activations(graph)
     )
 
 
@@ -125,7 +125,7 @@ def _tiles_agree(graph: Graph, stride: int, alignment: int, halo: int, radius: i
     return True
 
 
-def _peak_activations(graph: Graph) -> float:
+def peak_activations(graph: Graph) -> float:
     """The most values per pixel that are alive at once, which sets an engine's memory."""
     last_use = {name: index for index, node in enumerate(graph.nodes) for name in node.input}
     alive: dict[str, float] = {}

@@ -46,10 +46,15 @@ class Graph:
         return next(node for node in self.nodes if node.op_type == "Transpose").output[0]
 
     @cached_property
+    def probe(self) -> tuple[int, int]:
+        """The rows and columns of an image that it takes."""
+        rows, columns = self.model.graph.input[0].type.tensor_type.shape.dim[1:3]
+        return rows.dim_value or _PROBE_ROWS, columns.dim_value or _PROBE_COLUMNS
+
+    @cached_property
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The activations' shapes for one probe image."""
-        image = np.zeros((_PROBE_ROWS, _PROBE_COLUMNS, 3), np.uint8)
-        values = Runner(self.model, self.activations)(image)
+        values = Runner(self.model, self.activations)(np.zeros((*self.probe, 3), np.uint8))
         return {name: value.shape for name, value in values.items()}
 
     @property
@@ -64,10 +69,10 @@ class Graph:
 
     def stride(self, name: str) -> float:
         """Pixels per cell of a 1×C×H×W activation."""
-        return _PROBE_ROWS / self.shapes[name][2]
+        return self.probe[0] / self.shapes[name][2]
 
     def values_per_pixel(self, name: str) -> float:
-        return float(np.prod(self.shapes[name])) / (_PROBE_ROWS * _PROBE_COLUMNS)
+        return float(np.prod(self.shapes[name]) / np.prod(self.probe))
 
     @cached_property
     def macs(self) -> dict[str, float]:

@@ -24,42 +24,48 @@ _IDLE = {"allowzero", "num_outputs", "noop_with_empty_axes", "saturate", "stash_
 _NEUTRAL = {"dilations": [1, 1]}  # a default that the schema does not state
 
 
-def at_opset(model: onnx.ModelProto) -> onnx.ModelProto:
+def at_opset(model: onnx.ModelProto, opset: int = OPSET) -> onnx.ModelProto:
     """`model` has had its constants folded, so that they are all initializers."""
-    version = next((o.version for o in model.opset_import if o.domain in ("", "ai.onnx")), OPSET)
+    version = opset_of(model)
     if version < OPSET:
         try:
             return new_model(version_converter.convert_version(model, OPSET).graph)
         except (RuntimeError, version_converter.ConvertError) as error:
             raise _refusal(one_line(error)) from error
     constants = {t.name: numpy_helper.to_array(t) for t in model.graph.initializer}
-    nodes = [new for node in model.graph.node for new in _lowered(node, version, constants)]
+    nodes = [new for node in model.graph.node for new in _lowered(node, version, opset, constants)]
     read = {name for node in nodes for name in node.input}
     tensors = [numpy_helper.from_array(v, name) for name, v in constants.items() if name in read]
     graph = model.graph
-    return new_model(helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors))
+    return new_model(
+        helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors), opset
+    )
 
 
-def new_model(graph: onnx.GraphProto) -> onnx.ModelProto:
-    opsets = [helper.make_opsetid("", OPSET)]
-    return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
+def opset_of(model: onnx.ModelProto) -> int:
+    return next((o.version for o in model.opset_import if o.domain in ("", "ai.onnx")), OPSET)
 
 
-def _lowered(node: onnx.NodeProto, version: int, constants: Constants) -> Nodes:
+def new_model(graph: onnx.GraphProto, opset: int = OPSET) -> onnx.ModelProto:
+    opsets = [helper.make_opsetid("", opset)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION + (opset > OPSET))
+
+
+def _lowered(node: onnx.NodeProto, version: int, opset: int, constants: Constants) -> Nodes:
     if node.op_type in _FORMULAS:
         yield from _FORMULAS[node.op_type](_Formula(node, constants))
     elif node.op_type == "Shape" and node.attribute:
         yield from _part_of_shape(_Formula(node, constants))
-    elif node.domain or not onnx.defs.has(node.op_type, OPSET):
+    elif node.domain or not onnx.defs.has(node.op_type, opset):
         raise _refusal(f"it has no operator {node.op_type}")
     else:
-        yield _with_older_signature(node, version, constants)
+        yield _with_older_signature(node, version, opset, constants)
 
 
 def _with_older_signature(
-    node: onnx.NodeProto, version: int, constants: Constants
+    node: onnx.NodeProto, version: int, opset: int, constants: Constants
 ) -> onnx.NodeProto:
-    old, new = (onnx.defs.get_schema(node.op_type, number) for number in (OPSET, version))
+    old, new = (onnx.defs.get_schema(node.op_type, number) for number in (opset, version))
     inputs, kept = list(node.input), []
     while inputs and not inputs[-1]:
         inputs.pop()
@@ -68,6 +74,8 @@ def _with_older_signature(
     if len(inputs) > old.max_input:
         raise _refusal(f"its {node.op_type} has no input '{new.inputs[old.max_input].name}'")
     for found in node.attribute:
+        if (node.op_type, found.name, found.s) == ("GridSample", "mode", b"linear"):
+            continue  # the default, which was called "bilinear" then
         if found.name in old.attributes:
             kept.append(found)
         elif found.name not in _IDLE and not _is_default(found, new):

@@ -99,7 +99,9 @@ class Network:
 
     def _onnx(self) -> onnx.ModelProto:
         if isinstance(self.model, str | os.PathLike):
-            return _read_onnx(Path(self.model))
+            model = read_onnx(Path(self.model))
+            stamp(model, provenance_beside(Path(self.model)))
+            return model
         if not hasattr(self.model, "state_dict"):
             kind = type(self.model).__name__
             raise EdgecountError(f"`model` is a torch.nn.Module or an ONNX file, not a {kind}")
@@ -108,7 +110,7 @@ class Network:
         return trace(self.model)
 
 
-def _read_onnx(path: Path) -> onnx.ModelProto:
+def read_onnx(path: Path) -> onnx.ModelProto:
     if not path.is_file():
         raise EdgecountError(f"{path}: no such file; check the path")
     try:
@@ -122,7 +124,6 @@ def _read_onnx(path: Path) -> onnx.ModelProto:
         ) from error
     if not model.graph.node:
         raise EdgecountError(f"{path} is not an ONNX file (it holds no graph); copy it again")
-    if any(node.op_type == "QuantizeLinear" for node in model.graph.node):
+    if any("QuantizeLinear" in node.op_type for node in model.graph.node):
         raise EdgecountError(f"{path} is quantized already; give the FP32 file")
-    stamp(model, provenance_beside(path))
     return model

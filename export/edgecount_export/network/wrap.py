@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 from edgecount_calibration import INPUT, Graph, attribute, rebuilt, with_outputs
 from edgecount_export.network.convention import Convention
 from edgecount_export.network.head import merge_head
-from edgecount_export.network.opset import at_opset, new_model
+from edgecount_export.network.opset import at_opset, new_model, opset_of
 from edgecount_export.network.resizable import FIXED_SIZE_REMEDY, fixed_shape, resizable
 from edgecount_runtime.backends import import_onnxruntime, open_session
 from edgecount_runtime.errors import EdgecountError, one_line
@@ -33,18 +33,23 @@ def standalone(network: onnx.ModelProto, convention: Convention, outputs: Sequen
         )
     was_fixed = False
     if [value.name for value in network.graph.input] != [INPUT] or not _takes_bytes(network):
-        network = _unsqueezed(_simplify(_with_one_input(network)))
+        network = _unsqueezed(simplify(_with_one_input(network)))
         was_fixed = fixed_shape(network) is not None
-        network = _simplify(resizable(at_opset(network)))
-        network = _wrap(Graph(_taking_colour(network, convention)), convention, outputs)
+        network = simplify(resizable(at_opset(network)))
+        network = taking_bytes(network, convention, outputs, any_size=True)
     else:
         _name_nodes(network.graph.node)
     graph = Graph(merge_head(Graph(with_outputs(network, outputs))))
     _check_maps(graph, was_fixed)
-    for output in graph.model.graph.output:
-        shape: list[int | str] = [1, graph.channels[output.name], "rows", "columns"]
-        output.CopyFrom(helper.make_tensor_value_info(output.name, TensorProto.FLOAT, shape))
+    declare_outputs(graph, ["rows", "columns"])
     return graph
+
+
+def declare_outputs(graph: Graph, cells: Sequence[int | str]) -> None:
+    """Each is 1 × its channels × `cells`."""
+    for output in graph.model.graph.output:
+        shape = [1, graph.channels[output.name], *cells]
+        output.CopyFrom(helper.make_tensor_value_info(output.name, TensorProto.FLOAT, shape))
 
 
 def _takes_bytes(model: onnx.ModelProto) -> bool:
@@ -90,7 +95,7 @@ def _taking_colour(model: onnx.ModelProto, convention: Convention) -> onnx.Model
     return model
 
 
-def _simplify(model: onnx.ModelProto) -> onnx.ModelProto:
+def simplify(model: onnx.ModelProto) -> onnx.ModelProto:
     """ONNX Runtime's basic level folds constants and batch norms, into standard operators."""
     level = import_onnxruntime().GraphOptimizationLevel.ORT_ENABLE_BASIC
     with tempfile.TemporaryDirectory() as folder:
@@ -106,8 +111,13 @@ def _simplify(model: onnx.ModelProto) -> onnx.ModelProto:
         return onnx.load(path)
 
 
-def _wrap(network: Graph, convention: Convention, outputs: Sequence[str]) -> onnx.ModelProto:
-    source = network.model.graph.input[0].name
+def taking_bytes(
+    model: onnx.ModelProto, convention: Convention, outputs: Sequence[str], any_size: bool = False
+) -> onnx.ModelProto:
+    """With uint8 RGB for its input, and these names for its outputs. It changes `model`."""
+    network = Graph(_taking_colour(model, convention))
+    source, dims = model.graph.input[0].name, model.graph.input[0].type.tensor_type.shape.dim
+    sides: list[int | str] = ["height", "width"] if any_size else [d.dim_value for d in dims[2:]]
     constants = dict(network.constants)
     # Cast comes first because TensorRT can do nothing else with uint8.
     before = [
@@ -131,11 +141,11 @@ def _wrap(network: Graph, convention: Convention, outputs: Sequence[str]) -> onn
     graph = helper.make_graph(
         nodes,
         "edgecount",
-        [helper.make_tensor_value_info(INPUT, TensorProto.UINT8, [1, "height", "width", 3])],
+        [helper.make_tensor_value_info(INPUT, TensorProto.UINT8, [1, *sides, 3])],
         [onnx.ValueInfoProto(name=name) for name in outputs],
     )
     tensors = (numpy_helper.from_array(values, name) for name, values in constants.items())
-    return rebuilt(new_model(graph), nodes, tensors)
+    return rebuilt(new_model(graph, opset_of(model)), nodes, tensors)
 
 
 def _fold_scaling(
@@ -209,9 +219,10 @@ def _check_maps(graph: Graph, was_fixed: bool) -> None:
     for name in graph.outputs:
         shape, channels = shapes.get(name, ()), _CHANNELS.get(name)
         if len(shape) != 4 or shape[1] != (channels or shape[1]) or shape[2:] == (1, 1):
+            like = ", as a segmentation model does" * (len(shape) == 4 and min(shape[1:]) > 1)
             raise EdgecountError(
-                f"the network gives an output of shape {shape}, so it is not a density network; "
-                f"its {name} must be a map of N×{channels or 'classes'}×rows×columns"
+                f"the network gives an output of shape {shape}{like}, so it is not a density "
+                f"network; its {name} must be a map of N×{channels or 'classes'}×rows×columns"
             )
         if not graph.is_map(name):
             raise _not_any_size("its output keeps one size", was_fixed)
