@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,12 +15,24 @@ from edgecount.data import Dataset, MissingLabels, read_dataset, training_split
 from edgecount.data.reader import UnlabelledFolderError
 from edgecount.progress import step_bars
 from edgecount.scenes import draw_scene
-from edgecount_export import Convention, Images, ModelInfo, Network, PeakDecoder, Progress, Report
+from edgecount_export import (
+    Convention,
+    DetectorFile,
+    Images,
+    ModelInfo,
+    Network,
+    PeakDecoder,
+    Progress,
+    Report,
+    is_detector,
+)
 from edgecount_export.inputs import image_of, listed
 from edgecount_runtime.bundle import FEWEST_OBJECTS, is_non_commercial
 from edgecount_runtime.errors import EdgecountError, require
 from edgecount_runtime.images import Image, hold_out
 from edgecount_runtime.system import PathName, Positive, checked
+
+Exported = TypeVar("Exported", bound=Network | DetectorFile)
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8
 _SELF_TEST_SIZE = (320, 256)
@@ -70,6 +82,7 @@ def export(
     readout: str | None = None,
     ranges: str = "auto",
     classes: Sequence[str] | None = None,
+    detector: str | None = None,
     convention: Convention | None = None,
     self_test: Images | None = None,
     compact: bool = False,
@@ -80,7 +93,7 @@ def export(
     """Write a bundle, and report how far each of its variants drifts from FP32.
 
     Args:
-        model: A checkpoint, the name of a shipped model, or an ONNX file.
+        model: A checkpoint, the name of a shipped model, or an ONNX file, which may be a detector.
         calibration: A folder or list of images, a video, a file that `calibrate` wrote, or a data
             set, of which the training split is used.
         output: The bundle's folder. A bundle there is replaced, unless it did better at the gate.
@@ -88,7 +101,7 @@ def export(
             By default some of `calibration` are held out, and of a data set those that training
             holds out. An image given in both serves only one.
         targets: Any of "onnx", "openvino" and "tensorrt". By default all that can be written.
-        max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting peaks.
+        max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting objects.
         scale: Resize images by this factor, now and when counting, unless they state their own
             ground resolution. By default each gets the scale that counting it would find.
         gsd: The images' metres per pixel, in place of `scale`.
@@ -96,8 +109,11 @@ def export(
         ranges: How to set the activations' ranges: "mse", "percentile", "minmax", "entropy", or
             "auto" to try them in turn until the drift is well inside the gate.
         classes: The labels that count, for the accuracy. By default those that the model learnt.
+            For a detector, those of its own classes that the bundle counts. By default all.
+        detector: The kind of detector, where its file leaves that in doubt; see `DetectorFile`.
         convention: How an ONNX file wants its pixels.
-        self_test: Up to 8 images to copy into the bundle, for `verify`. By default two are drawn.
+        self_test: Up to 8 images to copy into the bundle, for `verify`. By default two are drawn,
+            and for a detector one is made of small pictures of its objects.
         compact: Let OpenVINO's float variants share the ONNX files, for a smaller bundle.
         missing_labels: An image with no labels is an "error", "empty" of objects, or to "skip".
         timed: Measure latency and memory, which is of no use on a busy machine.
@@ -111,8 +127,15 @@ def export(
     Raises:
         DriftError: A variant failed the gate.
     """
-    opened = _open_model(model, readout, convention)
-    read = partial(_read, classes=classes, learnt=opened.learnt_classes)
+    source: Network | DetectorFile
+    if detector or is_detector(model):
+        if readout:
+            raise EdgecountError("a detector counts its boxes; drop `readout`")
+        source = DetectorFile(model, detector, classes, convention)
+        read = partial(_read, learnt=classes)
+    else:
+        source, learnt = _open_model(model, readout, convention)
+        read = partial(_read, classes=classes, learnt=learnt)
     is_shared = validation is None or _is_same_path(calibration, validation)
     first = read(calibration, missing_labels if is_shared else "empty")
     fitting, judged = _split(first, "train"), None
@@ -120,10 +143,11 @@ def export(
         fitting, judged = _as_training_split(first)
     elif validation is not None:
         judged = _split(first if is_shared else read(validation, missing_labels), "val", "test")
-    network, scale = _at_gsd(_fitted_on(opened.network, first), scale, gsd)
-    with _self_test(self_test) as scenes, step_bars(progress) as show:
+    source, scale = _at_gsd(_fitted_on(source, first), scale, gsd)
+    drawn = _drawn_car_parks() if isinstance(source, Network) and not self_test else None
+    with _self_test(self_test or drawn) as scenes, step_bars(progress) as show:
         return edgecount_export.export(
-            network,
+            source,
             fitting,
             output,
             validation=judged,
@@ -159,6 +183,8 @@ def _open_model(
     if Path(model).suffix.lower() == ".onnx":
         if readout == "peaks":
             raise EdgecountError("an ONNX file holds no peak threshold; export its checkpoint")
+        if is_detector(model):
+            raise EdgecountError(f"{model} is a detector; run edgecount export on it, with images")
         return _OpenedModel(Network(model, convention or Convention()))
     if convention or Path(model).name.lower().endswith((".pth", ".pth.tar", ".pt", ".h5")):
         raise EdgecountError(
@@ -184,7 +210,11 @@ def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
         checkpoint.network,
         readout=readout_of(kind, metadata.peak_threshold),
         facts=ModelInfo(
-            metadata.object_size, metadata.gsd, metadata.provenance, metadata.near_pass
+            metadata.object_size,
+            metadata.gsd,
+            metadata.provenance,
+            metadata.near_pass,
+            metadata.reads_bays,
         ),
         unpruned=unpruned,
         outputs=head.outputs,
@@ -205,7 +235,11 @@ def _read(
         return source
     try:
         return read_dataset(
-            Path(source), classes, missing_labels=missing_labels, default_classes=learnt
+            Path(source),
+            classes,
+            missing_labels=missing_labels,
+            default_classes=learnt,
+            studio=False,
         )
     except UnlabelledFolderError:
         return source
@@ -237,7 +271,7 @@ def _as_training_split(dataset: Dataset) -> tuple[Images, Images]:
     return fitting, [*held, *(sample.image for sample in more)]
 
 
-def _fitted_on(network: Network, source: Dataset | Images) -> Network:
+def _fitted_on(network: Exported, source: Dataset | Images) -> Exported:
     """INT8 weights are fitted to the images, so a set's ban on commercial use passes to them."""
     if not (isinstance(source, Dataset) and is_non_commercial(source.provenance.licence)):
         return network
@@ -252,8 +286,8 @@ def _is_same_path(first: Images, second: Images) -> bool:
 
 
 def _at_gsd(
-    network: Network, scale: float | None, gsd: float | None
-) -> tuple[Network, float | None]:
+    network: Exported, scale: float | None, gsd: float | None
+) -> tuple[Exported, float | None]:
     """Rescale to the model's own distance. A model without one is taken to suit the images."""
     if gsd is None:
         return network, scale
@@ -264,7 +298,7 @@ def _at_gsd(
 
 @contextmanager
 def _self_test(images: Images | None) -> Iterator[list[Image]]:
-    with listed(images or _drawn_car_parks()) as scenes:
+    with listed(images) if images else nullcontext([]) as scenes:
         if len(scenes) > _MOST_SELF_TEST_SCENES:
             raise EdgecountError(
                 f"`self_test` gives {len(scenes)} images, and each goes into the bundle; "

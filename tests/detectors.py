@@ -22,15 +22,19 @@ _BODY = """
     strongest = ReduceMax <axes = [1]> (tinted)
     is_lit = Greater (strongest, lit)
     mask = Cast <to = 1> (is_lit)
-    sums = Conv <strides = [8, 8], pads = [32, 32, 32, 32]> (mask, whole)
-    area = Max (sums, one)
-    firsts = Conv <strides = [8, 8], pads = [32, 32, 32, 32]> (mask, ramps)
-    offset = Div (firsts, area)
-    offsets = Mul (offset, eight)
-    middle = Add (offsets, grid)
-    seconds = Conv <strides = [8, 8], pads = [32, 32, 32, 32]> (mask, squares)
+    weighted = Mul (mask, powers)
+    by_cell = AveragePool <kernel_shape = [8, 8], strides = [8, 8]> (weighted)
+    moments = AveragePool <kernel_shape = [9, 9], pads = [4, 4, 4, 4]> (by_cell)
+    covered, firsts, seconds = Split <axis = 1> (moments, one_two_two)
+    area = Max (covered, tiny)
+    mean = Div (firsts, area)
+    from_cell = Sub (mean, grid)
+    share = Div (covered, area)
+    offset = Mul (from_cell, share)
+    in_grid = Add (offset, grid)
+    middle = Mul (in_grid, eight)
     mean_square = Div (seconds, area)
-    square_mean = Mul (offset, offset)
+    square_mean = Mul (mean, mean)
     variance = Sub (mean_square, square_mean)
     spread = Mul (variance, to_side)
     side_squared = Max (spread, one)
@@ -163,7 +167,7 @@ def _model(layout, size, image, start, outputs):
 
 
 def _constants(layout, width, height):
-    steps = np.broadcast_to((np.arange(72) - 35.5) / 8, (72, 72))
+    places = (np.mgrid[:height, :width][::-1] + 0.5) / 8  # in cells
     colours = 40 * (1.5 * np.eye(3) - 0.5)  # how far each channel stands above the others
     if layout == "yolox":
         colours = colours[:, ::-1] / 255
@@ -174,15 +178,13 @@ def _constants(layout, width, height):
     return {
         "colours": colours[..., None, None],
         "unit": np.eye(3)[..., None, None] / 40,
-        "whole": np.ones((1, 1, 72, 72)),
-        "ramps": np.array([steps, steps.T])[:, None],
-        "squares": np.array([steps, steps.T])[:, None] ** 2 + 1 / (12 * 64),
-        "grid": 8.0 * np.mgrid[: height // 8, : width // 8][None, ::-1] + 4,
+        "powers": [[np.ones((height, width)), *places, *(places**2 + 1 / (12 * 64))]],
+        "grid": np.mgrid[: height // 8, : width // 8][None, ::-1] + 0.5,
         "coarse": np.zeros((1, rows, coarse)),
         "angle": np.full((1, 1, cells), np.pi / 2),
         "sides": np.array([width, height] * 2, float)[:, None],
         **{"lit": 0.1, "one": 1.0, "eight": 8.0, "half": 0.5, "fall": -0.1, "full": 255.0},
         **{"to_side": 12.0 * 64, "tiny": 1e-6, "nearly_one": 0.999, "overlap": [0.7]},
         **{"two_rows": [1, 2, -1], "three_rows": [1, 3, -1], "four_three": [4, 3], "flat": [-1]},
-        **{"most": [300], "third": 2},
+        **{"most": [300], "third": 2, "one_two_two": [1, 2, 2]},
     }

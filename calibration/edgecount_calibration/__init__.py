@@ -11,11 +11,12 @@ from edgecount_calibration.graph.graph import INPUT, Graph, Runner, attribute, r
 from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.placement import (
     after_activation,
+    data_inputs,
     feeds_a_conv,
     quantizable_layers,
 )
 from edgecount_calibration.quantize.qdq import dequantized
-from edgecount_calibration.quantize.schemes import CPU, SCHEMES, TENSORRT, Scheme
+from edgecount_calibration.quantize.schemes import CPU, CPU_UNFUSED, SCHEMES, TENSORRT, Scheme
 from edgecount_calibration.search import calibrate_graph
 from edgecount_calibration.tensor_scales import tensor_scales
 from edgecount_calibration.tiles import (
@@ -30,6 +31,7 @@ from edgecount_calibration.tiles import (
 
 __all__ = [
     "CPU",
+    "CPU_UNFUSED",
     "INPUT",
     "MOST_IMAGES",
     "SCHEMES",
@@ -48,6 +50,7 @@ __all__ = [
     "box_grid",
     "box_tiles",
     "calibrate_graph",
+    "data_inputs",
     "dequantized",
     "feeds_a_conv",
     "image_digest",

@@ -15,7 +15,7 @@ from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.placement import quantizable_layers
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.tiles import CalibrationSet
-from edgecount_runtime.bundle import Maps
+from edgecount_runtime.bundle import Boxes, Maps, Readout
 
 _PLACES = 12_000  # over all tiles
 _BACKGROUND_SHARE = 0.25
@@ -54,7 +54,11 @@ class Reference:
 
 
 def run_reference(
-    graph: Graph, tiles: CalibrationSet, ranged: Sequence[str], progress: Progress = silent
+    graph: Graph,
+    readout: Readout,
+    tiles: CalibrationSet,
+    ranged: Sequence[str],
+    progress: Progress = silent,
 ) -> Reference:
     """`ranged` names the tensors whose samples and extremes are kept."""
     step = Step(progress, "Running the float network", len(tiles.pixels))
@@ -65,7 +69,7 @@ def run_reference(
     for pixels, (near, anywhere) in zip(tiles.pixels, _numbers_of_places(tiles), strict=True):
         values = run.maps(pixels)
         drawn = np.vstack(
-            [_near_objects(values["density"][0], near, rng), rng.random((anywhere, 2))]
+            [_near_objects(_density(values, readout), near, rng), rng.random((anywhere, 2))]
         )
         maps.append({name: values[name] for name in graph.outputs})
         places.append(drawn)
@@ -100,6 +104,13 @@ def _numbers_of_places(tiles: CalibrationSet) -> list[tuple[int, int]]:
     near = (1 - _BACKGROUND_SHARE) * _PLACES * counts / counts.sum()
     anywhere = _BACKGROUND_SHARE * _PLACES * areas / areas.sum()
     return [(round(a), round(b)) for a, b in zip(near, anywhere, strict=True)]
+
+
+def _density(maps: Maps, readout: Readout) -> np.ndarray:
+    """A detector's faint objects count too, since it is those that rounding adds or loses."""
+    if isinstance(readout, Boxes):
+        return readout.cells(maps, readout.threshold / 2)
+    return maps["density"][0]
 
 
 def _near_objects(density: np.ndarray, number: int, rng: np.random.Generator) -> np.ndarray:

@@ -2,16 +2,18 @@
 
 import logging
 import statistics
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from edgecount_calibration.drift_estimate import DriftEstimator
+from edgecount_calibration.box_drift import BoxDriftEstimator
+from edgecount_calibration.drift_estimate import DriftEstimator, Estimate
 from edgecount_calibration.file import Calibration, CalibrationRecord, Option, SchemeFit
 from edgecount_calibration.graph.graph import Graph, Runner
 from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.equalization import channel_factors, equalized
+from edgecount_calibration.quantize.gates import gate_factors, gate_ranges
 from edgecount_calibration.quantize.placement import (
     quantizable_layers,
     quantized_tensors,
@@ -29,7 +31,7 @@ from edgecount_calibration.tiles import (
     image_digest,
     spread,
 )
-from edgecount_runtime.bundle import Maps, PeakDecoder, Peaks, Readout
+from edgecount_runtime.bundle import Boxes, Maps, PeakDecoder, Readout, Sum
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, Scaling
 
@@ -42,6 +44,9 @@ _MOST_FLOAT_MACS = 0.5  # with more, the variant would be INT8 in name only
 _FLOAT_SET_SIZES = (1, 2, 3, 4, 6, 9, 13)
 # A sensitivity that is only reported takes a few tiles, and of a large network just one.
 _FEW_TILES, _MACS_FOR_REPORT = 3, 100e9
+_RANKING_TILES = 2
+_ERRORS_LEFT = (0.85, 0.72, 0.6, 0.5, 0.42, 0.35, 0.28, 0.22, 0.16, 0.1, 0.05)
+_MACS_PER_VALUE = 20
 
 
 def calibrate_graph(
@@ -78,7 +83,8 @@ def calibrate_graph(
         raise EdgecountError("the network has no convolution to quantize; give a counting network")
     scaling = scaling or Scaling()
     tiles = choose_tiles(graph, readout, images, scaling, found_scales, progress)
-    search = _Search(graph, readout, locator, tiles, schemes, max_drift, progress)
+    kind = _BoxSearch if isinstance(readout, Boxes) else _Search
+    search = kind(graph, readout, locator, tiles, schemes, max_drift, progress)
     fits, layers = {}, {}
     for scheme in schemes:
         methods = list(METHODS) if method == "auto" else [method]
@@ -132,17 +138,18 @@ class _Search:
         self.tiles = tiles
         objects = sum(record.count for record in tiles.records)
         log.info("Calibrating on %d tiles that hold %.0f objects", len(tiles.pixels), objects)
-        reference = run_reference(graph, tiles, _ranged_tensors(graph), progress)
+        reference = run_reference(graph, readout, tiles, _ranged_tensors(graph, schemes), progress)
         # Equalizing would push weights that were rounded beforehand off their grid.
-        self.factors = {} if is_rounded(graph) else channel_factors(graph, reference.largest())
+        find_factors = gate_factors if graph.is_gated else channel_factors
+        self.factors = {} if is_rounded(graph) else find_factors(graph, reference.largest())
         self._graph = equalized(graph, self.factors)
         self._reference = reference.divided(self.factors)
         self._fitter = LayerFitter(self._graph, tiles.pixels, self._reference, schemes)
         # The chosen tiles flatter a count of peaks: they are fitted on, and their objects are
         # surer than most. So the others have a say in the estimate too.
-        self._spare = tiles.spare if isinstance(readout, Peaks) else []
+        self._spare = [] if isinstance(readout, Sum) else tiles.spare
         maps = [*reference.maps, *map(Runner(graph.model).maps, self._spare)]
-        self._estimate = DriftEstimator(maps, readout, locator, tiles.count_per_image)
+        self._estimate = self._estimator(maps, locator)
 
     def fit(self, scheme: Scheme, methods: Sequence[str]) -> tuple[SchemeFit, dict[str, Layer]]:
         attempts = []
@@ -157,6 +164,13 @@ class _Search:
         options = [best.option, *(self._float_options(best, sensitivity) if needs_floats else [])]
         fit = SchemeFit(best.method, best.ranges, list(best.layers), sensitivity, options, tiles)
         return fit, best.layers
+
+    def _estimator(
+        self, reference: Sequence[Maps], locator: PeakDecoder | None
+    ) -> Callable[[Sequence[Maps]], Estimate]:
+        if isinstance(self._readout, Boxes):
+            return BoxDriftEstimator(reference, self._readout, self.tiles.count_per_image)
+        return DriftEstimator(reference, self._readout, locator, self.tiles.count_per_image)
 
     def _few_tiles(self) -> int:
         area = self.tiles.pixels[0].size / 3
@@ -178,18 +192,19 @@ class _Search:
             name: choose_range(values, self._reference.extremes(name), method, scheme.symmetric)
             for name, values in self._reference.samples.items()
         }
+        ranges = gate_ranges(self._graph, ranges) if self._graph.is_gated else ranges
         title = f"Fitting INT8 for {scheme.name} ({method} ranges)"
         step = Step(self._progress, title, sum(self._macs[name] for name in self._fitter.layers))
         layers, maps = self._fitter.fit(scheme, ranges, lambda name: step.advance(self._macs[name]))
-        if self._spare:
-            maps += map(Runner(write_qdq(self._graph, scheme, ranges, layers)).maps, self._spare)
-        return _Attempt(scheme, method, ranges, layers, Option([], *self._estimate(maps)))
+        attempt = _Attempt(scheme, method, ranges, layers, Option([], 1, 0))
+        maps += self._run(attempt, layers, self._spare) if self._spare else []
+        return attempt._replace(option=Option([], *self._estimate(maps)))
 
     def _sensitivity(self, attempt: _Attempt, tiles: int) -> dict[str, float]:
         """The drift with each layer alone in INT8, on the tiles that hold the most objects."""
         busiest = np.argsort([-record.count for record in self.tiles.records])[:tiles].tolist()
         reference = [self._reference.maps[index] for index in busiest]
-        estimate = DriftEstimator(reference, self._readout, None, self.tiles.count_per_image)
+        estimate = self._estimator(reference, None)
         pixels = [self.tiles.pixels[index] for index in busiest]
         title = f"Trying each layer alone for {attempt.scheme.name}"
         step, sensitivity = Step(self._progress, title, len(attempt.layers)), {}
@@ -224,11 +239,75 @@ class _Search:
         self, attempt: _Attempt, only: Collection[str], tiles: Sequence[np.ndarray]
     ) -> list[Maps]:
         layers = {name: attempt.layers[name] for name in only}
-        run = Runner(write_qdq(self._graph, attempt.scheme, attempt.ranges, layers))
+        graph, scheme = self._graph, attempt.scheme
+        as_floats = graph.is_gated and not scheme.rounds_before_gates
+        run = Runner(write_qdq(graph, scheme, attempt.ranges, layers, as_floats=as_floats))
         return [run.maps(pixels) for pixels in tiles]
 
 
-def _ranged_tensors(graph: Graph) -> list[str]:
+class _BoxSearch(_Search):
+    """A detector has several times as many layers, so each step is done once, or foretold.
+
+    All schemes share one ranking of the layers, whose errors add up as independent ones do.
+    """
+
+    _ranking: dict[str, float] | None = None
+    _for_cpu: _Attempt | None = None
+
+    def fit(self, scheme: Scheme, methods: Sequence[str]) -> tuple[SchemeFit, dict[str, Layer]]:
+        method = scheme.first_method if len(methods) > 1 else methods[0]
+        if self._for_cpu and not scheme.symmetric:  # the same weights and ranges serve both
+            attempt = self._for_cpu._replace(scheme=scheme)
+            attempt = attempt._replace(option=self._option(attempt, []))
+        else:
+            attempt = self._attempt(scheme, method)
+            self._for_cpu = self._for_cpu if scheme.symmetric else attempt
+        tiles = min(_RANKING_TILES, len(self.tiles.pixels))
+        self._ranking = self._ranking or self._sensitivity(attempt, tiles)
+        options = self._options(attempt, self._ranking)
+        layers = attempt.layers
+        return SchemeFit(
+            method, attempt.ranges, list(layers), self._ranking, options, tiles
+        ), layers
+
+    def _options(self, attempt: _Attempt, ranking: Mapping[str, float]) -> list[Option]:
+        """Sets that are foretold to pass are tried, until one does. The rest stay foretold."""
+        ranked = sorted(ranking, key=lambda name: -(ranking[name] ** 2) / self._cost(name))
+        errors = np.array([ranking[name] ** 2 for name in ranked]) + 1e-12
+        left = np.sqrt(errors[::-1].cumsum()[::-1] / errors.sum())  # with so many in float
+        sizes = sorted({int((left > share).sum()) for share in _ERRORS_LEFT} - {len(ranked)})
+        options, known = [attempt.option], 0
+        step = Step(self._progress, f"Keeping layers in float for {attempt.scheme.name}", 1)
+        last = attempt.option
+        for size in sizes:
+            option = _foretold(last, ranked[:size], float(left[size] / left[known]))
+            if not self._should_pass(last) and (self._should_pass(option) or size == sizes[-1]):
+                option = last = self._option(attempt, ranked[:size])
+                known = size
+            options.append(option)
+        step.advance()
+        return options
+
+    def _cost(self, name: str) -> float:
+        """Of keeping a layer in float. However little its work, it moves four times the bytes."""
+        conv = self._fitter.layers[name]
+        values = map(self._graph.values_per_pixel, (conv.input[0], conv.output[0]))
+        return self._macs[name] + _MACS_PER_VALUE * sum(values)
+
+    def _option(self, attempt: _Attempt, floats: list[str]) -> Option:
+        maps = self._run(attempt, attempt.layers.keys() - floats, self.tiles.pixels + self._spare)
+        return Option(floats, *self._estimate(maps))
+
+
+def _foretold(known: Option, floats: list[str], share: float) -> Option:
+    """With only this share of the known option's error left."""
+    figures = (known.drift, known.class_drift, known.unmatched, known.size_change)
+    return Option(floats, 1 + (known.gain - 1) * share, *(share * each for each in figures))
+
+
+def _ranged_tensors(graph: Graph, schemes: Sequence[Scheme]) -> list[str]:
     layers = [conv.name for conv in quantizable_layers(graph)]
-    tensors = set().union(*(quantized_tensors(graph, scheme, layers) for scheme in SCHEMES))
+    tensors = set().union(
+        *(quantized_tensors(graph, each, layers) for each in (*SCHEMES, *schemes))
+    )
     return sorted({range_owner(graph, name) for name in tensors} - {graph.pixels})

@@ -30,7 +30,7 @@ def tensor_scales(
     Also returns a graph that rounds as an engine with those scales would.
     """
     tiles = choose_tiles(graph, readout, images, scaling, found_scales)
-    reference, layers = run_reference(graph, tiles, names), rounded_layers(graph, TENSORRT)
+    reference, layers = run_reference(graph, readout, tiles, names), rounded_layers(graph, TENSORRT)
     tried = []
     for method in METHODS:
         ranges = {graph.pixels: PIXEL_RANGE}

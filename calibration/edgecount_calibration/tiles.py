@@ -25,6 +25,7 @@ MOST_IMAGES = 120
 _USUAL_TILES_PER_IMAGE = 4
 _TILES_SURVEYED = 120
 MOST_TILES = 48
+_BOX_TILES = (24, 64)  # the most that are kept, and that are surveyed
 _TILE_SIDE = 384
 _SLICE_OVERLAP = 0.2
 
@@ -65,10 +66,12 @@ def choose_tiles(
         draw = partial(box_tiles, readout=readout)
     else:
         draw = partial(_draw_tiles, grid=Grid(alignment_of(graph), halo=0))
-    surveyed = spread(range(len(images)), MOST_IMAGES)
-    per_image = min(-(-_TILES_SURVEYED // len(surveyed)), _USUAL_TILES_PER_IMAGE)
+    # A detector's tile is its whole input, which is several times as large.
+    most, looked_at = _BOX_TILES if isinstance(readout, Boxes) else (MOST_TILES, _TILES_SURVEYED)
+    surveyed = spread(range(len(images)), min(looked_at, MOST_IMAGES))
+    per_image = min(-(-looked_at // len(surveyed)), _USUAL_TILES_PER_IMAGE)
     # A few large images give more tiles each, or most of their objects would go unseen.
-    per_image = max(per_image, MOST_TILES // len(surveyed))
+    per_image = max(per_image, most // len(surveyed))
     step = Step(progress, "Choosing calibration tiles", len(surveyed))
     pixels, records, counts = [], [], []
     for index in surveyed:
@@ -83,7 +86,7 @@ def choose_tiles(
         step.advance()
     if not np.isfinite(counts).all():
         raise EdgecountError("the network's output is not finite; check its weights")
-    chosen = _select(records)
+    chosen = _select(records, most)
     spare = [values for index, values in enumerate(pixels) if index not in chosen]
     return CalibrationSet(
         [pixels[i] for i in chosen], [records[i] for i in chosen], float(np.mean(counts)), spare
@@ -141,16 +144,16 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
     return [items[round(place)] for place in places]
 
 
-def _select(candidates: list[TileRecord]) -> list[int]:
+def _select(candidates: list[TileRecord], most: int) -> list[int]:
     """A quarter span the brightness and a quarter the count. The rest follow the objects."""
     everyone = range(len(candidates))
-    chosen = set(spread(sorted(everyone, key=lambda i: candidates[i].brightness), MOST_TILES // 4))
-    chosen.update(spread(sorted(everyone, key=lambda i: candidates[i].count), MOST_TILES // 4))
+    chosen = set(spread(sorted(everyone, key=lambda i: candidates[i].brightness), most // 4))
+    chosen.update(spread(sorted(everyone, key=lambda i: candidates[i].count), most // 4))
     # A weighted shuffle: a tile's chance of coming early is in proportion to its count.
     weights = np.array([max(candidate.count, 0) + 0.01 for candidate in candidates])
     order = np.argsort(np.random.default_rng(0).exponential(size=len(weights)) / weights)
     rest = [int(index) for index in order if index not in chosen]
-    return sorted([*chosen, *rest[: MOST_TILES - len(chosen)]])
+    return sorted([*chosen, *rest[: most - len(chosen)]])
 
 
 def _record(name: str, tile: Tile, count: float, brightness: float) -> TileRecord:

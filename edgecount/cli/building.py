@@ -9,7 +9,6 @@ import typer
 
 import edgecount
 from edgecount.cli.options import (
-    Classes,
     Gsd,
     MissingLabels,
     Output,
@@ -114,13 +113,24 @@ def export(
         typer.Option(metavar="NAME", help="onnx, openvino or tensorrt. By default, all it can."),
     ] = None,
     max_drift: Annotated[
-        str | None, typer.Option(metavar="N%", help="The gate: by default 1%, or 2% by peaks.")
+        str | None, typer.Option(metavar="N%", help="The gate: by default 1%, or 2% by objects.")
     ] = None,
     scale: Scale = None,
     gsd: Gsd = None,
     readout: Readout = None,
     ranges: Ranges = "auto",
-    classes: Classes = None,
+    classes: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Classes to count: a detector's, or else the labels'."),
+    ] = None,
+    detector: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND",
+            help="Where its file does not say: yolo, yolo-obb, yolov5, yolox, yolox-legacy, detr, "
+            "rt-detr or rf-detr.",
+        ),
+    ] = None,
     missing_labels: MissingLabels = "error",
     self_test: Annotated[
         Path | None, typer.Option(metavar="IMAGES", help="Go into the bundle, for verify.")
@@ -151,6 +161,7 @@ def export(
             readout=readout,
             ranges=ranges,
             classes=class_list(classes),
+            detector=detector,
             missing_labels=missing_labels,
             convention=convention,
             self_test=self_test,
@@ -195,12 +206,15 @@ def _convention(**options: Any) -> "Convention | None":
 
 
 def _print_report(report: "Report") -> None:
-    print(f"{'variant':18}{'drift':>8}{'bias':>9}{'worst':>8}{'MAE':>8}{'ms':>9}  gate")
+    print(f"{'variant':18}{'drift':>8}{'bias':>9}{'worst':>8}{'F1':>7}{'MAE':>8}{'ms':>9}  gate")
     for row in report.variants:
         mae = "-" if row.mae is None else f"{row.mae:.2f}"
         latency = "-" if row.latency_ms is None else f"{row.latency_ms:.1f}"
         drift = f"{row.drift.mean:8.2%}{row.drift.bias:+9.2%}{row.drift.worst:8.2%}"
-        print(f"{row.label:18}{drift}{mae:>8}{latency:>9}  {row.outcome}")
+        f1 = "-" if not row.objects or row.objects.f1 is None else f"{row.objects.f1:.3f}"
+        print(f"{row.label:18}{drift}{f1:>7}{mae:>8}{latency:>9}  {row.outcome}")
+    if seams := report.notes and report.seam_error:
+        print(f"Seams between slices move the count by {seams.mean:.1%} (bias {seams.bias:+.1%})")
     print_written(report.folder / "report.html")
     if report.passed is not False:
         print(report.verdict)

@@ -7,6 +7,7 @@ require("onnx", "export")
 
 from edgecount_calibration import Progress
 from edgecount_export.deepstream import write_deepstream
+from edgecount_export.detector.file import DetectorFile, is_detector
 from edgecount_export.inputs import Images
 from edgecount_export.network.convention import Convention
 from edgecount_export.network.spec import ModelInfo, Network
@@ -20,6 +21,7 @@ from edgecount_runtime.bundle import PeakDecoder, Peaks, Provenance, Readout, Su
 __all__ = [
     "TARGETS",
     "Convention",
+    "DetectorFile",
     "DriftError",
     "GateError",
     "Images",
@@ -34,6 +36,7 @@ __all__ = [
     "Sum",
     "calibrate",
     "export",
+    "is_detector",
     "open_variant",
     "write_deepstream",
 ]

@@ -21,7 +21,7 @@ from edgecount_runtime.video import Frame, read_video
 log = logging.getLogger(__name__)
 
 HELD_OUT = 0.3  # more than training holds out, since the gate needs many objects
-_VIDEO_FRAMES = 60
+VIDEO_FRAMES = 60
 
 
 @runtime_checkable
@@ -46,7 +46,7 @@ def image_of(item: Item) -> Image:
 
 
 @contextmanager
-def listed(images: Images) -> Iterator[list[Item]]:
+def listed(images: Images, frames: int = VIDEO_FRAMES) -> Iterator[list[Item]]:
     """A folder's images, one image, a video's evenly spaced frames, or the list itself."""
     if not isinstance(images, str | os.PathLike):
         if not isinstance(images, Collection) or not len(images):
@@ -64,7 +64,7 @@ def listed(images: Images) -> Iterator[list[Item]]:
         yield [path]
     else:
         with tempfile.TemporaryDirectory() as folder:
-            yield list(_extract_frames(path, Path(folder)))
+            yield list(_extract_frames(path, Path(folder), frames))
 
 
 def check_readable(items: Sequence[Item]) -> None:
@@ -75,7 +75,9 @@ def check_readable(items: Sequence[Item]) -> None:
                 pass
 
 
-def kept_apart(fitting: list[Item], judged: list[Item] | None) -> tuple[list[Item], list[Item]]:
+def kept_apart(
+    fitting: list[Item], judged: list[Item] | None, share: float = HELD_OUT
+) -> tuple[list[Item], list[Item]]:
     """The images to calibrate on and those to measure on, with none in both where that can be."""
     if judged is None and len(fitting) < 2:
         raise EdgecountError(
@@ -89,7 +91,7 @@ def kept_apart(fitting: list[Item], judged: list[Item] | None) -> tuple[list[Ite
             log.info("Some images were given twice, and will either calibrate or measure drift")
             keep_judged = len(only_fitting) >= len(only_judged)
             return (only_fitting, judged) if keep_judged else (fitting, only_judged)
-    rest, held = hold_out(judged or fitting, HELD_OUT)
+    rest, held = hold_out(judged or fitting, share)
     log.info("Holding out %d of the images to measure drift on", len(held))
     return _without(rest, held) or rest, held
 
@@ -129,7 +131,7 @@ def _length(item: Item) -> int:
     return image.nbytes if isinstance(image, np.ndarray) else Path(image).stat().st_size
 
 
-def _extract_frames(video: Path, folder: Path) -> list[Path]:
+def _extract_frames(video: Path, folder: Path, most: int) -> list[Path]:
     """The frames that `watch` would see, evenly spaced. To disk, so that memory stays flat."""
     capture = cv2.VideoCapture(str(video.resolve()))
     length = capture.get(cv2.CAP_PROP_FRAME_COUNT)
@@ -138,7 +140,7 @@ def _extract_frames(video: Path, folder: Path) -> list[Path]:
         length = sum(1 for _ in read_video(video, source_fps=1))
     frames = []
     # At one frame a second, the rate is the share of the frames that is taken.
-    for frame in read_video(video, min(_VIDEO_FRAMES / max(length, 1), 1), source_fps=1):
+    for frame in read_video(video, min(most / max(length, 1), 1), source_fps=1):
         if isinstance(frame, Frame) and not frame.damaged:
             frames.append(folder / f"{video.stem}-frame-{frame.number}.png")
             write_file(frames[-1], cv2.imencode(".png", frame.pixels)[1].tobytes())

@@ -1,12 +1,14 @@
 """`calibrate` and `export`: from a network and images to a measured bundle."""
 
 import logging
+import math
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -21,11 +23,21 @@ from edgecount_calibration import (
     is_calibration_file,
     load_calibration,
     silent,
+    spread,
 )
 from edgecount_export.bundle.publish import publish, staging
-from edgecount_export.bundle.write import write_float_bundle, write_self_test, write_variants
+from edgecount_export.bundle.write import (
+    write_detector_bundle,
+    write_float_bundle,
+    write_self_test,
+    write_variants,
+)
+from edgecount_export.detector.file import DetectorFile, OpenedDetector, is_detector
+from edgecount_export.detector.self_test import THUMBNAILS_NOTE, thumbnails
 from edgecount_export.fitting import Fitter
 from edgecount_export.inputs import (
+    HELD_OUT,
+    VIDEO_FRAMES,
     Images,
     Item,
     check_readable,
@@ -40,14 +52,23 @@ from edgecount_export.network.spec import Model, Network
 from edgecount_export.report.assess import Assessment, Staged, Unpruned, add_timings, assess
 from edgecount_export.report.gate import GateError
 from edgecount_export.report.html import write_report
+from edgecount_export.report.measure import Counted
 from edgecount_export.report.schema import Report
 from edgecount_export.targets import Target, choose_targets
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.bundle import Bundle
-from edgecount_runtime.images import Image
+from edgecount_runtime.bundle import FEWEST_OBJECTS, Bundle
+from edgecount_runtime.images import Image, Scaling, open_image
 from edgecount_runtime.system import NotNegative, PathName, Positive, check_writable_file, checked
 
 log = logging.getLogger(__name__)
+
+# A detector's gate goes by an interval, which takes many objects to narrow.
+_DETECTOR_FRAMES, _DETECTOR_HELD_OUT = 300, 0.6
+_DETECTOR_AIM, _SAFER = 0.85, 0.8
+_MOST_TILES_JUDGED, _FEWEST_IMAGES_JUDGED = 300, 10
+_DETECTOR_NEEDS_IMAGES = (
+    "a detector has no calibration file; run edgecount export on it, with images for `calibration`"
+)
 
 
 class DriftError(GateError):
@@ -80,7 +101,9 @@ def calibrate(
             "auto" to try them in turn until one is enough.
         progress: Is called with each step's title and the share of it that is done.
     """
-    network = _as_network(model)
+    network = _as_source(model)
+    if isinstance(network, DetectorFile):
+        raise EdgecountError(_DETECTOR_NEEDS_IMAGES)
     check_writable_file(Path(output))
     with listed(images) as items, tempfile.TemporaryDirectory() as scratch:
         check_readable(items)
@@ -93,7 +116,7 @@ def calibrate(
 
 @checked
 def export(
-    model: "Model | Network",
+    model: "Model | Network | DetectorFile",
     calibration: Images,
     output: PathName,
     *,
@@ -111,13 +134,14 @@ def export(
 
     Args:
         model: A `torch.nn.Module`, the path of an ONNX file, or a `Network` that describes one.
+            Or a `DetectorFile`, as which the path of a detector is taken too.
         calibration: A file that `calibrate` wrote, or images of the real scene: a folder, a
             video, or a list of paths or RGB arrays.
         output: The bundle's folder. A bundle there is replaced, unless it did better at the gate.
         validation: The images to measure on. By default some of `calibration` are held out. Items
             that have `image`, `points` and `region()` are labelled, and give the accuracy too.
         targets: Any of "onnx", "openvino" and "tensorrt". By default all that can be written.
-        max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting peaks.
+        max_drift: The gate's limit, as a fraction. By default 0.01, or 0.02 when counting objects.
         scale: Resize images by this factor, now and when counting, unless they state their own
             ground resolution. By default each gets the scale that counting it would find.
         ranges: As for `calibrate`.
@@ -133,28 +157,36 @@ def export(
     Raises:
         DriftError: A variant failed the gate.
     """
-    network, chosen = _as_network(model), choose_targets(targets, compact)
-    limit = network.readout.max_drift if max_drift is None else max_drift
+    chosen, source = choose_targets(targets, compact), _as_source(model)
+    has_boxes = isinstance(source, DetectorFile)
+    frames, share = (
+        (_DETECTOR_FRAMES, _DETECTOR_HELD_OUT) if has_boxes else (VIDEO_FRAMES, HELD_OUT)
+    )
     with ExitStack() as stack:
         stored = _stored_calibration(calibration)
-        fitting = [] if stored else stack.enter_context(listed(calibration))
-        given = None if validation is None else stack.enter_context(listed(validation))
+        if stored and has_boxes:
+            raise EdgecountError(_DETECTOR_NEEDS_IMAGES)
+        fitting = [] if stored else stack.enter_context(listed(calibration, frames))
+        given = None if validation is None else stack.enter_context(listed(validation, frames))
         check_readable([*fitting, *(given or []), *(self_test or [])])
         if stored and given:
             judged = not_calibrated_on(given, stored.record.image_digests)
         else:
-            fitting, judged = kept_apart(fitting, given)
-        folder, graph = stack.enter_context(staging(Path(output))), network.graph()
-        if stored:
-            scale = _check_stored(stored, network, graph, scale)
-            stamp(stored.graph.model, provenance_of(graph.model))
-            graph = stored.graph
-        bundle = write_float_bundle(folder, network, graph, scale)
-        bundle.manifest.self_test = write_self_test(folder, self_test)
-        draft = _Draft(
-            bundle, chosen, limit, distinct(judged), _unpruned(network, folder, scale), progress
-        )
-        fitter = Fitter(bundle, graph, [image_of(item) for item in fitting], ranges, progress)
+            fitting, judged = kept_apart(fitting, given, share)
+        folder, images = stack.enter_context(staging(Path(output))), list(map(image_of, fitting))
+        if isinstance(source, DetectorFile):
+            start = _start_detector(
+                folder, source.open(images, scale, progress), images, scale, self_test
+            )
+            judged = _affordable(start.bundle, judged) if given is None else judged
+        else:
+            start = _start_network(folder, source, stored, scale, self_test)
+        bundle = start.bundle
+        for target in chosen:
+            target.suit(start.graph)
+        limit = bundle.manifest.readout.max_drift if max_drift is None else max_drift
+        draft = _Draft(start, chosen, limit, distinct(judged), progress)
+        fitter = Fitter(bundle, start.graph, images, ranges, progress)
         manifest, report, worst = _fit_and_gate(draft, fitter, stored)
         if timed:
             add_timings(report, replace(bundle, manifest=manifest), progress)
@@ -168,36 +200,96 @@ def export(
     return report
 
 
-@dataclass(frozen=True)
-class _Draft:
-    """A bundle that so far has only its FP32 file, and what its variants will be judged by."""
+class _Start(NamedTuple):
+    """A bundle that so far has only its FP32 file and its self-test scenes."""
 
     bundle: Bundle
+    graph: Graph
+    unpruned: Unpruned | None = None
+    notes: Sequence[str] = ()
+
+
+def _start_network(
+    folder: Path,
+    network: Network,
+    stored: Calibration | None,
+    scale: float | None,
+    self_test: Sequence[Image] | None,
+) -> _Start:
+    graph = network.graph()
+    if stored:
+        scale = _check_stored(stored, network, graph, scale)
+        stamp(stored.graph.model, provenance_of(graph.model))
+        graph = stored.graph
+    bundle = write_float_bundle(folder, network, graph, scale)
+    bundle.manifest.self_test = write_self_test(folder, self_test)
+    return _Start(bundle, graph, _unpruned(network, folder, scale))
+
+
+def _start_detector(
+    folder: Path,
+    detector: OpenedDetector,
+    images: Sequence[Image],
+    scale: float | None,
+    self_test: Sequence[Image] | None,
+) -> _Start:
+    bundle, notes = write_detector_bundle(folder, detector, scale is not None), detector.notes
+    if not self_test:
+        self_test, notes = [thumbnails(bundle, images)], [*notes, THUMBNAILS_NOTE]
+    bundle.manifest.self_test = write_self_test(folder, self_test)
+    for note in notes:
+        log.info("%s", note)
+    return _Start(bundle, detector.graph, notes=notes)
+
+
+def _affordable(bundle: Bundle, held_out: list[Item]) -> list[Item]:
+    """Each slice runs in every variant, so only so many of them are measured unless asked for."""
+    with open_image(image_of(held_out[0]), Scaling.of(bundle)) as opened:
+        source, (width, height) = opened.source(), bundle.manifest.fixed_input or (1, 1)
+    tiles = math.ceil(source.width / width) * math.ceil(source.height / height)
+    return spread(held_out, max(_MOST_TILES_JUDGED // tiles, _FEWEST_IMAGES_JUDGED))
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A bundle without variants, and what they will be judged by."""
+
+    start: _Start
     targets: Sequence[Target]
     max_drift: float
     validation: Sequence[Item]
-    unpruned: Unpruned | None
     progress: Progress
+    counted: Counted = field(default_factory=dict)
 
     def attempt(self, fitted: Calibration, options: Mapping[str, Option]) -> Assessment:
         """Write every variant, with each scheme's INT8 as `options` says, and gate them."""
+        start = self.start
         step, variants = Step(self.progress, "Writing the variants", len(self.targets)), []
         for target in self.targets:
             int8 = fitted.quantize(target.scheme, options[target.scheme.name])
-            variants += write_variants(self.bundle.folder, target, fitted.graph, int8)
+            variants += write_variants(start.bundle.folder, target, fitted.graph, int8)
             step.advance()
-        plain = self.bundle.manifest
+        plain = start.bundle.manifest
         manifest = msgspec.structs.replace(
             plain,
             variants=variants,
             max_drift=self.max_drift,
             found_scale=None if plain.fixed_scale else fitted.record.found_scale,
         )
-        bundle, (reference,) = replace(self.bundle, manifest=manifest), plain.variants
+        bundle, (reference,) = replace(start.bundle, manifest=manifest), plain.variants
         staged = Staged(
-            bundle, reference, fitted, options, self.targets, self.max_drift, self.unpruned
+            bundle,
+            reference,
+            fitted,
+            options,
+            self.targets,
+            self.max_drift,
+            start.unpruned,
+            start.notes,
         )
-        return assess(staged, self.validation, self.progress)
+        return assess(
+            staged, self.validation, self.progress, self.counted if plain.fixed_input else None
+        )
 
 
 def _fit_and_gate(draft: _Draft, fitter: Fitter, stored: Calibration | None) -> Assessment:
@@ -205,6 +297,8 @@ def _fit_and_gate(draft: _Draft, fitter: Fitter, stored: Calibration | None) -> 
 
     The validation images choose nothing: the second try is the best on the tiles, and the last.
     """
+    if draft.start.bundle.manifest.fixed_input:
+        return _fit_and_gate_detector(draft, fitter)
     fitted = stored or fitter.fit(_schemes(draft.targets), draft.max_drift)
     options = {name: fit.option_for(draft.max_drift) for name, fit in fitted.record.fits.items()}
     first = draft.attempt(fitted, options)
@@ -220,8 +314,37 @@ def _fit_and_gate(draft: _Draft, fitter: Fitter, stored: Calibration | None) -> 
     return second
 
 
-def _as_network(model: "Model | Network") -> Network:
-    return model if isinstance(model, Network) else Network(model)
+def _fit_and_gate_detector(draft: _Draft, fitter: Fitter) -> Assessment:
+    """It aims well inside the limit, which the drift's whole interval must keep to.
+
+    A variant that drifts more than that on the validation images gets one more try, with more of
+    its layers in float.
+    """
+    aim = _DETECTOR_AIM * draft.max_drift
+    fitted = fitter.fit(_schemes(draft.targets), aim)
+    options = {name: fit.option_for(aim) for name, fit in fitted.record.fits.items()}
+    first, safer = draft.attempt(fitted, options), dict(options)
+    rows = {row.label: row for row in first.report.variants}
+    for target in draft.targets:
+        row, name = rows.get(f"{target.backend} int8"), target.scheme.name
+        is_near = (
+            row and row.objects and row.objects.count >= FEWEST_OBJECTS and row.drift.mean > aim
+        )
+        if row and (row.passed is False or (row.passed is None and is_near)):
+            share = min(_SAFER * aim / max(row.drift.mean, 1e-9), _SAFER)
+            safer[name] = fitted.record.fits[name].option_for(share * options[name].drift)
+    if safer == options:
+        return first
+    log.info("INT8 did not pass the gate, so more layers stay in float")
+    second = draft.attempt(fitted, safer)
+    second.report.attempts = 2
+    return second
+
+
+def _as_source(model: "Model | Network | DetectorFile") -> Network | DetectorFile:
+    if isinstance(model, str | os.PathLike) and is_detector(model):
+        return DetectorFile(model)
+    return model if isinstance(model, Network | DetectorFile) else Network(model)
 
 
 def _schemes(targets: Sequence[Target]) -> list[Scheme]:

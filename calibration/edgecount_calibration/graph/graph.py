@@ -46,6 +46,32 @@ class Graph:
         return next(node for node in self.nodes if node.op_type == "Transpose").output[0]
 
     @cached_property
+    def gates(self) -> dict[str, str]:
+        """The products of a convolution's result and its own sigmoid, each with that result."""
+        gates = {}
+        for conv in (node for node in self.nodes if node.op_type == "Conv"):
+            users = self.consumers[result := conv.output[0]]
+            kinds = [user.op_type for user in users]
+            if kinds == ["Sigmoid", "Mul"] and users[0].output[0] in users[1].input:
+                gates[users[1].output[0]] = result
+        return gates
+
+    @cached_property
+    def before_convolutions(self) -> set[str]:
+        """The tensors whose values reach one."""
+        found: set[str] = set()
+        for node in reversed(self.nodes):
+            is_convolution = node.op_type in ("Conv", "ConvTranspose")
+            if is_convolution or (node.op_type != "Shape" and found.intersection(node.output)):
+                found.update(node.input)
+        return found
+
+    @cached_property
+    def is_gated(self) -> bool:
+        """Whether it is a detector with SiLU. Its INT8 is laid out in a way of its own."""
+        return "boxes" in self.outputs and bool(self.gates)
+
+    @cached_property
     def probe(self) -> tuple[int, int]:
         """The rows and columns of an image that it takes."""
         rows, columns = self.model.graph.input[0].type.tensor_type.shape.dim[1:3]

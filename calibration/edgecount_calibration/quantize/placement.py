@@ -1,6 +1,6 @@
 """Which layers run in INT8, and which tensors must be quantized for the engines to fuse them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import onnx
 
@@ -32,17 +32,17 @@ def quantized_tensors(graph: Graph, scheme: Scheme, layers: Collection[str]) -> 
     """Tensors that every consumer reads as 8 bits. Those that only copy values are implied."""
     convs = [node for node in graph.nodes if node.name in layers]
     tensors = {conv.input[0] for conv in convs}
-    if not scheme.symmetric:
+    if not scheme.symmetric and (scheme.rounds_before_gates or not graph.is_gated):
         # ONNX Runtime fuses a convolution only when its result is quantized too. TensorRT
         # gives float results for free, and fuses an Add better from one.
         results = (after_activation(graph, conv.output[0]) for conv in convs)
         tensors.update(name for name in results if feeds_a_conv(graph, name))
     for node in reversed(graph.nodes):
-        if copies_values(node) and node.output[0] in tensors:
-            tensors.add(node.input[0])
+        if copies_values(graph, node) and tensors.intersection(node.output):
+            tensors.update(data_inputs(node))
     for node in graph.nodes:
-        if copies_values(node) and node.input[0] in tensors:
-            tensors.add(node.output[0])
+        if copies_values(graph, node) and tensors.issuperset(data_inputs(node)):
+            tensors.update(node.output)
         elif node.op_type in _JOINS and not scheme.symmetric and tensors.issuperset(node.input):
             result = after_activation(graph, node.output[0])
             tensors.update([result] if feeds_a_conv(graph, result) else [])
@@ -51,12 +51,30 @@ def quantized_tensors(graph: Graph, scheme: Scheme, layers: Collection[str]) -> 
 
 def range_owner(graph: Graph, name: str) -> str:
     """Pooling and nearest resizing keep their input's scale, so they cost no second rounding."""
-    while name in graph.producer and copies_values(graph.producer[name]):
+    while name in graph.producer and copies_values(graph, graph.producer[name]):
         name = graph.producer[name].input[0]
     return name
 
 
-def copies_values(node: onnx.NodeProto) -> bool:
+def sharing_a_range(graph: Graph) -> list[list[str]]:
+    """The tensors that are copied into one another, in groups."""
+    groups = {name: [name] for name in graph.activations}
+    for node in graph.nodes:
+        if copies_values(graph, node) and node.output[0] in groups:
+            names = (*data_inputs(node), *node.output)
+            joined = list(dict.fromkeys(member for name in names for member in groups[name]))
+            groups |= dict.fromkeys(joined, joined)
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def data_inputs(node: onnx.NodeProto) -> Sequence[str]:
+    return node.input if node.op_type in _JOINS else node.input[:1]
+
+
+def copies_values(graph: Graph, node: onnx.NodeProto) -> bool:
+    if node.op_type in ("Concat", "Split") and graph.is_gated:
+        are_maps = all(len(graph.shapes.get(name, ())) == 4 for name in data_inputs(node))
+        return are_maps and attribute(node, "axis") == 1
     nearest = node.op_type == "Resize" and attribute(node, "mode", "nearest") == "nearest"
     return nearest or node.op_type == "MaxPool"
 
@@ -67,10 +85,4 @@ def after_activation(graph: Graph, name: str) -> str:
 
 
 def feeds_a_conv(graph: Graph, name: str) -> bool:
-    reached = {name}
-    for node in graph.nodes:
-        if node.op_type != "Shape" and reached.intersection(node.input):
-            if node.op_type in ("Conv", "ConvTranspose"):
-                return True
-            reached.update(node.output)
-    return False
+    return name in graph.before_convolutions

@@ -28,12 +28,18 @@ def write_qdq(
     ranges: Mapping[str, Range],
     layers: Mapping[str, Layer],
     gain: tuple[str, float] | None = None,
+    as_floats: bool = False,
 ) -> onnx.ModelProto:
-    """Convolutions not in `layers` stay float. `gain` names an output and a factor for it."""
+    """Convolutions not in `layers` stay float. `gain` names an output and a factor for it.
+
+    `as_floats` writes the rounded weights as floats, which imitates another engine sooner.
+    """
     writer = _Writer(graph, scheme, {**ranges, graph.pixels: PIXEL_RANGE})
     tensors = quantized_tensors(graph, scheme, layers)
     for node in map(copy.deepcopy, graph.nodes):
-        if node.name in layers:
+        if node.name in layers and as_floats:
+            writer.round_parameters(node, layers[node.name])
+        elif node.name in layers:
             writer.quantize_parameters(node, layers[node.name])
         if node.op_type != "Shape":
             node.input[:] = [dequantized(name) if name in tensors else name for name in node.input]
@@ -75,6 +81,10 @@ class _Writer:
             steps = (layer.bias / step).round().clip(-(2**30), 2**30).astype(np.int32)
             bias = self._per_channel(f"{conv.name}/bias", steps, step)
         conv.input[1:] = [weight, bias]
+
+    def round_parameters(self, conv: onnx.NodeProto, layer: Layer) -> None:
+        parts = {"weight": (layer.weight.T * layer.scale).T, "bias": layer.bias}
+        conv.input[1:] = [self._constant(f"{conv.name}/{k}", v) for k, v in parts.items()]
 
     def scale_output(self, name: str, factor: float) -> None:
         raw = f"{name}/uncorrected"

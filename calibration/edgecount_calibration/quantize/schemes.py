@@ -13,6 +13,7 @@ class Scheme:
     weight_limit: int
     symmetric: bool  # int8 activations with zero point 0; otherwise uint8
     first_method: str = "mse"  # for its ranges: the one that most often drifts least
+    rounds_before_gates: bool = False  # a convolution's result is 8 bits even where SiLU follows
 
     def activation(self, low: float, high: float) -> tuple[np.ndarray, np.ndarray]:
         """The scale and zero point that cover a range."""
@@ -31,3 +32,5 @@ PIXEL_RANGE: Range = (0.0, 255.0 * (1 + 2**-12))
 CPU = Scheme("cpu", weight_limit=63, symmetric=False)
 TENSORRT = Scheme("tensorrt", weight_limit=127, symmetric=True, first_method="percentile")
 SCHEMES = (CPU, TENSORRT)
+# OpenVINO works SiLU out within the convolution. ONNX Runtime cannot, and so rounds once more.
+CPU_UNFUSED = Scheme("cpu-unfused", weight_limit=63, symmetric=False, rounds_before_gates=True)

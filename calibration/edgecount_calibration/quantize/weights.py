@@ -59,7 +59,7 @@ class LayerFitter:
         layers, ranges = rounded_layers(graph, scheme), {**ranges, graph.pixels: PIXEL_RANGE}
         for name, conv in self.layers.items():
             step, zero = scheme.activation(*ranges[range_owner(graph, conv.input[0])])
-            model = write_qdq(graph, scheme, ranges, layers)
+            model = write_qdq(graph, scheme, ranges, layers, as_floats=graph.is_gated)
             patches = self._input_patches(stepper, model, conv, int(zero))
             mean = (patches.mean(axis=0, dtype=np.float32).astype(float) - zero) * step
             weight, scale = self._round(conv, patches)[scheme.weight_limit]
@@ -69,7 +69,8 @@ class LayerFitter:
             bias = self._reference.means[conv.output[0]] - response
             layers[name] = Layer(weight, scale, bias.astype(np.float32))
             layer_done(name)
-        outputs = stepper.advance(write_qdq(graph, scheme, ranges, layers), graph.outputs)
+        model = write_qdq(graph, scheme, ranges, layers, as_floats=graph.is_gated)
+        outputs = stepper.advance(model, graph.outputs)
         return layers, [{name: value[0] for name, value in tile.items()} for tile in outputs]
 
     def _input_patches(

@@ -111,6 +111,7 @@ def _keep_users_files(old: Path, new: Path) -> None:
     ours = {file.name for file in new.iterdir()}
     if manifest := _manifest(old):
         ours.update(name for variant in manifest.variants for name in variant.files)
+        ours.update(manifest.bay_reader)
         ours.update(scene.file for scene in manifest.self_test)
     shutil.copytree(
         old,

@@ -1,6 +1,7 @@
 """Writing a bundle's files into a folder. Its manifest is written last, once it has a verdict."""
 
 import logging
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +10,8 @@ import cv2
 import numpy as np
 import onnx
 
-from edgecount_calibration import Graph, analyse
+from edgecount_calibration import Graph, analyse, box_grid, peak_activations
+from edgecount_export.detector.file import OpenedDetector
 from edgecount_export.network.licence import provenance_of
 from edgecount_export.network.spec import Network
 from edgecount_export.targets import FP32_FILE, Target
@@ -28,6 +30,7 @@ from edgecount_runtime.system import sha256
 
 log = logging.getLogger(__name__)
 
+_BAY_READER = Path(__file__).with_name("bays.f16")
 _LEAST_NEAR_SIZE = 130  # pixels, which is about all that a small network sees around a cell
 _NEAR_MARGIN = 0.08  # over the peaks' threshold, since a false near object hides true small ones
 
@@ -45,6 +48,7 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
         readout=network.readout,
         locator=locator,
         near_pass=_near_pass(network, graph),
+        bay_reader=_write_bay_reader(folder, network),
         outputs=graph.channels,
         classes=classes if "class_logits" in graph.outputs or len(classes) == 1 else [],
         scale=scale or 1.0,
@@ -56,6 +60,40 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
         variants=[variant_of(folder, "onnxruntime", "fp32", [FP32_FILE])],
     )
     return Bundle(folder.name, folder, manifest)
+
+
+def write_detector_bundle(folder: Path, detector: OpenedDetector, is_scaled: bool) -> Bundle:
+    """Likewise for a user's detector. `is_scaled` says that its scale was given."""
+    folder.mkdir(exist_ok=True)
+    graph, readout, facts = detector.graph, detector.readout, detector.facts
+    onnx.save(graph.model, folder / FP32_FILE)
+    grid = box_grid(readout)
+    manifest = Manifest(
+        stride=grid.alignment,
+        alignment=grid.alignment,
+        halo=grid.halo,
+        exact=False,
+        tile=max(readout.width, readout.height),
+        readout=readout,
+        outputs=graph.channels,
+        classes=class_table(detector.classes),
+        activations_per_pixel=peak_activations(graph),
+        scale=detector.scale,
+        fixed_scale=is_scaled,
+        gsd=facts.gsd,
+        licence=facts.provenance.licence,
+        credits=list(facts.provenance.credits),
+        variants=[variant_of(folder, "onnxruntime", "fp32", [FP32_FILE])],
+    )
+    return Bundle(folder.name, folder, manifest)
+
+
+def _write_bay_reader(folder: Path, network: Network) -> dict[str, str]:
+    counts_cars = isinstance(network.readout, Peaks) and "car" in network.classes
+    if not (network.facts.reads_bays and counts_cars):
+        return {}
+    shutil.copyfile(_BAY_READER, folder / _BAY_READER.name)
+    return {_BAY_READER.name: sha256(_BAY_READER)}
 
 
 def _near_pass(network: Network, graph: Graph) -> NearPass | None:

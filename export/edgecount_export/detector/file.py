@@ -1,9 +1,9 @@
 """From a user's ONNX detector to the float graph and the read-out of its bundle."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,7 +12,7 @@ import onnx
 from edgecount_calibration import Graph, Progress, Runner, box_tiles, silent, spread
 from edgecount_export.detector.classes import choose_classes, listed
 from edgecount_export.detector.kinds import KINDS, Kind, Statement, kind_named, not_a_detector
-from edgecount_export.detector.layouts import Outputs, Tail
+from edgecount_export.detector.layouts import Layout, Outputs, Tail
 from edgecount_export.detector.sizing import Sizing, choose_sizing, input_size, sizes_of
 from edgecount_export.detector.source import (
     Size,
@@ -32,8 +32,6 @@ from edgecount_runtime.bundle import Boxes
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.images import Image, open_image, shrunk_to_fit
 from edgecount_runtime.system import PathName
-
-log = logging.getLogger(__name__)
 
 _OPSET_WITH_GRID_SAMPLE = 16
 _MAKERS_IOU = 0.7  # Ultralytics' default, which its graphs of oriented boxes do not show
@@ -76,6 +74,51 @@ class DetectorFile:
         self, images: Sequence[Image], scale: float | None = None, progress: Progress = silent
     ) -> OpenedDetector:
         """The images decide an input size that the file leaves open, and whether to slice."""
+        path, read = Path(self.path), self._read(images)
+        stated, kind, layout, size = read.stated, read.kind, read.layout, read.size
+        classes, origin = choose_classes(layout.classes, stated.names, self.classes)
+        tail = Tail(_at_oldest_opset(without_focus(read.body)))
+        decoded = tail.model(*layout.decode(tail, list(classes)))
+        convention = self.convention or kind.convention
+        graph = _standalone(decoded, convention)
+        readout = Boxes(*size, graph.shapes["scores"][2], centred=kind.centred)
+        readout = msgspec.structs.replace(
+            readout,
+            threshold=max(read.threshold or 0, readout.threshold),
+            same_class_iou=1 if layout.is_final else read.iou or readout.iou,
+        )
+        if kind.is_yolox and not (self.kind or self.convention):
+            _check_not_legacy(path, decoded, graph, readout, images)
+        sizing = Sizing(
+            0, scale or 1, f"Images are resized by {scale}, and sliced if they do not fit."
+        )
+        sizing = sizing if scale else choose_sizing(graph, readout, images, progress)
+        facts = replace(self.facts, provenance=self.facts.provenance | stated.provenance)
+        stamp(graph.model, facts.provenance)
+        how = "as given" if self.kind else "as it says" if stated.kind else "by its outputs"
+        notes = [
+            f"{path.name} is of the kind {kind.name}, {how}. It takes {size[0]}×{size[1]} px"
+            + ("." if read.is_fixed else ", which were chosen to suit the calibration images."),
+            f"Its pixels are {_in_words(convention)}, "
+            + ("as given." if self.convention else "as is assumed for that kind."),
+            f"It counts {listed(list(classes.values()))}; {origin}.",
+            _rule_in_words(readout),
+            sizing.note,
+            f"Its licence is {stated.provenance.licence}"
+            + (", as it says." if stated.provenance.licences else ": the file states none."),
+        ]
+        readout = msgspec.structs.replace(readout, shrinks_up_to=sizing.shrinks_up_to)
+        return OpenedDetector(graph, readout, list(classes.values()), facts, sizing.scale, notes)
+
+    @property
+    def names(self) -> list[str]:
+        """Of the classes that its bundle would count."""
+        read = self._read([])
+        return list(
+            choose_classes(read.layout.classes, read.stated.names, self.classes)[0].values()
+        )
+
+    def _read(self, images: Sequence[Image]) -> "_Read":
         path, given = Path(self.path), kind_named(self.kind) if self.kind else None
         model = read_onnx(path)
         stated = Statement(path, model)
@@ -86,48 +129,26 @@ class DetectorFile:
         fixed = stated_size(image_input(path, model))
         size = fixed if all(fixed) else _free_size(fixed, stated, given, images)
         whole = plain(path, model, size)
-        cut = without_nms(path, whole, size)
+        is_detr = (named := given or stated.kind) is not None and named.is_detr
+        cut = None if is_detr else without_nms(path, whole, size)
         body = simplify(cut or whole)
         outputs = Outputs(path, body, size, stated, was_cut=cut is not None)
         kind = given or outputs.certain_kind()
         iou, threshold = _own_nms(whole, stated) if cut else (None, None)
         is_one_to_one = bool(stated.value("end2end")) or (cut is not None and iou is None)
         layout = outputs.layout(kind, is_one_to_one and not kind.has_objectness)
-        classes, origin = choose_classes(layout.classes, stated.names, self.classes)
-        tail = Tail(_at_oldest_opset(without_focus(body)))
-        decoded = tail.model(*layout.decode(tail, list(classes)))
-        convention = self.convention or kind.convention
-        graph = _standalone(decoded, convention)
-        readout = Boxes(*size, graph.shapes["scores"][2], centred=kind.centred)
-        readout = msgspec.structs.replace(
-            readout,
-            threshold=max(threshold or 0, readout.threshold),
-            same_class_iou=1 if layout.is_final else iou or readout.iou,
-        )
-        if kind.is_yolox and not (given or self.convention):
-            _check_not_legacy(path, decoded, graph, readout, images)
-        sizing = Sizing(
-            0, scale or 1, f"Images are resized by {scale}, and sliced if they do not fit."
-        )
-        sizing = sizing if scale else choose_sizing(graph, readout, images, progress)
-        facts = replace(self.facts, provenance=self.facts.provenance | stated.provenance)
-        stamp(graph.model, facts.provenance)
-        how = "as given" if given else "as it says" if stated.kind else "by its outputs"
-        notes = [
-            f"{path.name} is of the kind {kind.name}, {how}. It takes {size[0]}×{size[1]} px"
-            + ("." if all(fixed) else ", which were chosen to suit the calibration images."),
-            f"Its pixels are {_in_words(convention)}, "
-            + ("as given." if self.convention else "as is assumed for that kind."),
-            f"It counts {listed(list(classes.values()))}; {origin}.",
-            _rule_in_words(readout),
-            sizing.note,
-            f"Its licence is {stated.provenance.licence}"
-            + (", as it says." if stated.provenance.licences else ": the file states none."),
-        ]
-        for note in notes:
-            log.info("%s", note)
-        readout = msgspec.structs.replace(readout, shrinks_up_to=sizing.shrinks_up_to)
-        return OpenedDetector(graph, readout, list(classes.values()), facts, sizing.scale, notes)
+        return _Read(stated, kind, body, layout, size, all(fixed), iou, threshold)
+
+
+class _Read(NamedTuple):
+    stated: Statement
+    kind: Kind
+    body: onnx.ModelProto  # plain, and without its NMS where that can be cut off
+    layout: Layout
+    size: Size
+    is_fixed: bool
+    iou: float | None  # of that NMS
+    threshold: float | None
 
 
 def is_detector(path: PathName) -> bool:
@@ -148,7 +169,9 @@ def _free_size(fixed: Size, stated: Statement, kind: Kind | None, images: Sequen
     if stated.kind == KINDS["rt-detr"] or kind == KINDS["rt-detr"]:  # its anchors are for one size
         return fixed[0] or width, fixed[1] or height
     step = max(stride, 32) if isinstance(stride, int) else 32
-    chosen = input_size((fixed[0] or width, fixed[1] or height), step, sizes_of(images))
+    chosen = input_size(
+        (fixed[0] or width, fixed[1] or height), step, sizes_of(images) or [(width, height)]
+    )
     return fixed[0] or chosen[0], fixed[1] or chosen[1]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from edgecount_calibration import Graph, rebuilt, with_outputs
+from edgecount_calibration import Graph, attribute, rebuilt, with_outputs
 from edgecount_export.detector.kinds import KINDS, Kind, Statement, not_a_detector
 from edgecount_export.detector.source import Size, anchor_counts, probe
 from edgecount_runtime.errors import EdgecountError
@@ -252,6 +252,8 @@ class Outputs:
         while node.op_type == "Transpose" and node.input[0] in self._graph.producer:
             node = self._graph.producer[node.input[0]]
         if node.op_type != "Concat" or self._first.ndim != 3 or len(node.input) > 3:
+            return 0
+        if attribute(node, "axis") not in (1, -2):
             return 0
         parts = [self._graph.producer.get(name) for name in node.input]
         kinds = [part.op_type if part else "" for part in parts]

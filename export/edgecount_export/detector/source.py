@@ -87,7 +87,9 @@ def without_nms(path: Path, model: onnx.ModelProto, size: Size) -> onnx.ModelPro
     counts = {anchors * cells for cells in anchor_counts(size) for anchors in (1, 3)}
     for name, values in reversed(probe(path, model, narrows).items()):
         if values.ndim == 3 and counts.intersection(values.shape[1:]):
-            return with_outputs(model, [name])
+            fifth = values[0, 4:5] if values.shape[2] in counts else values[0, :, 4:5]
+            # A DETR picks among the same cells by their features, which are no scores.
+            return with_outputs(model, [name]) if (np.abs(fifth - 0.5) <= 0.5).all() else None
     return None
 
 

@@ -34,12 +34,14 @@ class ModelInfo:
         provenance: The licences and credits of the training data.
         near_pass: Whether to look for objects of over 130 px in a smaller copy of each image too.
             It is done only for a network that counts peaks and gives sizes.
+        reads_bays: Whether its bundle gets the bay reader, which knows only vehicles.
     """
 
     object_size: tuple[float, float, float] | None = None
     gsd: float | None = None
     provenance: Provenance = field(default_factory=Provenance)
     near_pass: bool = False
+    reads_bays: bool = False
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from edgecount_export.report.checks import (
 from edgecount_export.report.gate import Gate
 from edgecount_export.report.measure import (
     REFERENCE,
+    Counted,
     Difference,
     Measurements,
     count_on_blank,
@@ -70,6 +71,7 @@ class Staged:
     targets: Sequence[Target]
     max_drift: float
     unpruned: Unpruned | None
+    notes: Sequence[str] = ()
 
 
 class Assessment(NamedTuple):
@@ -85,23 +87,30 @@ def judge(
     max_drift: float,
     calibrated_on: Collection[str],
     progress: Progress = silent,
+    counted: Counted | None = None,
 ) -> tuple[Measurements, Gate]:
     """Gate the counters of these labels against the reference. `calibrated_on` holds digests."""
     found, on_blank = (
-        measure(counters, labels, validation, progress),
+        measure(counters, labels, validation, progress, counted),
         functools.cache(count_on_blank),
     )
+    # A user's detector is its own reference, even in what it sees in nothing.
+    excused = on_blank(counters[REFERENCE]) if found.by_interval else 0
     gate = Gate(
         {label: found.agreement(label) for label in labels},
-        {label: on_blank(counters[label]) for label in labels},
+        {label: max(on_blank(counters[label]) - excused, 0) for label in labels},
         max_drift,
         labelled=int(np.sum(found.labelled)) if found.labelled else None,
         calibrated_on=sum(image_digest(image_of(item)) in calibrated_on for item in validation),
+        intervals={label: found.row(label).mean_interval for label in labels if found.by_interval},
+        images=len(validation),
     )
     return found, gate
 
 
-def assess(staged: Staged, validation: Sequence[Item], progress: Progress) -> Assessment:
+def assess(
+    staged: Staged, validation: Sequence[Item], progress: Progress, counted: Counted | None = None
+) -> Assessment:
     validation = sorted(validation, key=lambda item: not isinstance(item, Labelled))
     bundle, images = staged.bundle, [image_of(item) for item in validation]
     record, variants = staged.calibration.record, bundle.manifest.variants
@@ -109,7 +118,7 @@ def assess(staged: Staged, validation: Sequence[Item], progress: Progress) -> As
     if unpruned := staged.unpruned:
         counters[_UNPRUNED] = open_variant(unpruned.bundle, unpruned.bundle.manifest.variants[0])
     labels, seen = [variant.label for variant in variants], record.image_digests
-    found, gate = judge(counters, labels, validation, staged.max_drift, seen, progress)
+    found, gate = judge(counters, labels, validation, staged.max_drift, seen, progress, counted)
     manifest = _with_outcomes(bundle.manifest, counters, gate, progress)
     seams = None if manifest.exact else seam_error(counters[REFERENCE], images)
     rows = [_row(staged, variant, found, gate) for variant in variants]
@@ -119,9 +128,10 @@ def assess(staged: Staged, validation: Sequence[Item], progress: Progress) -> As
         warnings=[
             *likeness_warnings(record.tiles, images, found.counts(REFERENCE).sum()),
             *label_warnings(found.blocks[REFERENCE], found.labelled),
-            *([] if manifest.exact else seam_warnings(seams)),
+            *([] if manifest.exact or manifest.fixed_input else seam_warnings(seams)),
             *([f"the gate is undecided, since {gate.doubt}"] if gate.passed is None else []),
         ],
+        notes=list(staged.notes),
         max_drift=staged.max_drift,
         variants=rows,
         pruning=_pruning(unpruned, found) if unpruned else None,

@@ -1,12 +1,15 @@
 """The gate: whether each variant passes, and the verdict on the bundle in words."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from edgecount_runtime.bundle import FEWEST_OBJECTS
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.metrics import Agreement
 
+UNSEEN_FLIPS = 3  # at 95%, so many may be the mean where none were seen
+_MOST_TIMES, _TO_BE_SAFE = 50, 1.2
 _NEXT_TO_NOTHING = 0.1  # of the labels' count
 _MOST_ON_BLANK = 1  # objects in a frame; a sum is never quite zero, so only a whole one is false
 
@@ -24,21 +27,39 @@ class Gate:
     max_drift: float
     labelled: int | None  # how many objects the labels have, if there are labels
     calibrated_on: int  # how many of the validation images
+    # Of each mean drift, where the gate goes by that, and the number of images that gave them.
+    intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    images: int = 0
 
     def outcome(self, label: str) -> bool | None:
         """Doubts keep a variant from passing, but not from failing."""
-        if self.agreements[label].faults(self.max_drift) or self._fails_on_blank(label):
+        if self._faults(label) or self._fails_on_blank(label):
             return False
-        return None if self.doubt else True
+        return None if self._common_doubt or self._straddles(label) else True
 
     @property
     def passed(self) -> bool | None:
         outcomes = {self.outcome(label) for label in self.agreements}
-        return False if False in outcomes else outcomes.pop()
+        return next(outcome for outcome in (False, None, True) if outcome in outcomes)
 
     @property
     def doubt(self) -> str | None:
-        """Why agreement with FP32 on these images would prove nothing, with the remedy."""
+        """Why these images do not decide for every variant, with the remedy."""
+        if self._common_doubt or not (unsure := list(filter(self._straddles, self.intervals))):
+            return self._common_doubt
+        figures = " and ".join(
+            f"{label} drifts {self.agreements[label].drift.mean:.2%} "
+            f"({self.intervals[label][0]:.2%} to {self.intervals[label][1]:.2%})"
+            for label in unsure
+        )
+        return (
+            f"{figures}, which {self.images} images cannot tell from the limit of "
+            f"{self.max_drift * 100:g}%; {self._more(max(map(self._times_as_many, unsure)))}"
+        )
+
+    @property
+    def _common_doubt(self) -> str | None:
+        """Why agreement with FP32 on these images would prove nothing."""
         agreement = next(iter(self.agreements.values()))
         counted = f"FP32 counts {agreement.count:.0f} objects in the validation images"
         if self.labelled and agreement.count < _NEXT_TO_NOTHING * self.labelled:
@@ -47,7 +68,10 @@ class Gate:
                 "check the network's weights, its normalisation and the scale"
             )
         if not agreement.can_be_judged:
-            return f"{counted}, fewer than {FEWEST_OBJECTS}; validate on more"
+            remedy = "validate on more"
+            if self.intervals and agreement.count:
+                remedy = self._more(max(FEWEST_OBJECTS, self._fewest_to_pass) / agreement.count)
+            return f"{counted}, fewer than {FEWEST_OBJECTS}; {remedy}"
         if self.calibrated_on:
             return "the validation images were also calibrated on; validate on others"
         if self.max_drift >= 1:
@@ -56,11 +80,7 @@ class Gate:
 
     @property
     def verdict(self) -> str:
-        faults = [
-            f"{label} {fault}"
-            for label, agreement in self.agreements.items()
-            for fault in agreement.faults(self.max_drift)
-        ]
+        faults = [f"{label} {fault}" for label in self.agreements for fault in self._faults(label)]
         failures = []
         if failing := [label for label in self.agreements if self._fails_on_blank(label)]:
             which = "the model" if len(failing) == len(self.agreements) else ", ".join(failing)
@@ -80,6 +100,32 @@ class Gate:
         worst = max(agreement.drift.mean for agreement in self.agreements.values())
         limit = f"{self.max_drift * 100:g}%"
         return f"Passed: no variant drifts more than {worst:.2%} from FP32 (limit {limit}).{basis}"
+
+    def _faults(self, label: str) -> list[str]:
+        least, _ = self.intervals.get(label, (None, None))
+        return self.agreements[label].faults(self.max_drift, least)
+
+    def _straddles(self, label: str) -> bool:
+        low, high = self.intervals.get(label, (0, 0))
+        return low <= self.max_drift < high
+
+    def _times_as_many(self, label: str) -> float:
+        """The images that would decide. An interval narrows with the root of their number."""
+        agreement, (low, high) = self.agreements[label], self.intervals[label]
+        mean = agreement.drift.mean
+        reach, gap = (high if mean <= self.max_drift else low) - mean, self.max_drift - mean
+        if not mean:
+            return self._fewest_to_pass / agreement.count
+        return (reach / gap) ** 2 if gap else math.inf
+
+    @property
+    def _fewest_to_pass(self) -> float:
+        return UNSEEN_FLIPS / self.max_drift if self.max_drift else math.inf
+
+    def _more(self, times: float) -> str:
+        more = math.ceil(self.images * (min(times, _MOST_TIMES) * _TO_BE_SAFE - 1))
+        amount = "over" if times > _MOST_TIMES else "about"
+        return f"give `validation` {amount} {more} more images like these"
 
     def _fails_on_blank(self, label: str) -> bool:
         return not self.on_blank[label] < _MOST_ON_BLANK  # so that a NaN fails too

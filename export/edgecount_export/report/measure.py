@@ -6,14 +6,16 @@ A simulated variant goes through it too, with ONNX Runtime in the place of its e
 import heapq
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import methodcaller
 
 import numpy as np
 
-from edgecount_calibration import Progress, Step, silent, spread
+from edgecount_calibration import Progress, Step, box_tiles, silent, spread
 from edgecount_export.inputs import Item, Labelled, image_of
+from edgecount_export.report.gate import UNSEEN_FLIPS
 from edgecount_export.report.schema import Row
 from edgecount_runtime import Counter, LoadOptions, Result, load_variant
-from edgecount_runtime.bundle import Bundle, Variant
+from edgecount_runtime.bundle import BOX_STRIDE, Boxes, Bundle, Variant
 from edgecount_runtime.detection import Grid
 from edgecount_runtime.images import Image, open_image
 from edgecount_runtime.metrics import (
@@ -36,7 +38,10 @@ _WORST_KEPT = 4
 _RESAMPLES = 2000
 _DIFFERENCE_SIDE = 160  # cells
 _SEAM_IMAGES = 20
+_COARSEST_CELL = 32  # pixels; a shift by less would change the count without any seam
 _SMALL_CORE, _LARGE_CORE = 256, 4096  # pixels; the larger holds an ordinary photo whole
+
+Counted = dict[int, dict[tuple[str, str], Result]]  # by image, and by a variant's label and digest
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ class Measurements:
     blocks: dict[str, list[np.ndarray]]
     labelled: list[np.ndarray] = field(default_factory=list)
     worst: list[Difference] = field(default_factory=list)
+    by_interval: bool = False  # the gate goes by it, so it must allow for flips that were not seen
 
     def counts(self, label: str) -> np.ndarray:
         return np.array([each.total for each in self.findings[label]])
@@ -77,6 +83,9 @@ class Measurements:
             bias_interval=_interval(errors.sum(axis=1) / totals),
             counts=counts.round(3).tolist(),
         )
+        if self.by_interval and not label.endswith(("fp32", REFERENCE)):
+            low, high = row.mean_interval
+            row.mean_interval = (low, max(high, min(UNSEEN_FLIPS / max(base.sum(), 1), 1)))
         if self.labelled:
             scores = accuracy(self.blocks[label], self.labelled)
             row.mae, row.rmse, row.game = scores.mae, scores.rmse, scores.game
@@ -113,21 +122,24 @@ def measure(
     variants: Sequence[str],
     items: Sequence[Item],
     progress: Progress = silent,
+    counted: Counted | None = None,
 ) -> Measurements:
     """`counters` holds the reference too, which chooses each image's scale for all.
 
-    Difference maps are kept for `variants` only.
+    Difference maps are kept for `variants` only. `counted` saves counting twice with one file.
     """
     found = Measurements({label: [] for label in counters}, {label: [] for label in counters})
     first = counters[REFERENCE]
+    found.by_interval = isinstance(first.bundle.manifest.readout, Boxes)
     others = set(counters.values()) - {first}
     step = Step(progress, "Measuring drift", len(items) * (1 + len(others)))
     for index, item in enumerate(items):
-        reference = first.count(image_of(item))
+        kept = {} if counted is None else counted.setdefault(index, {})
+        reference = _once(kept, first, methodcaller("count", image_of(item)))
         step.advance()
         by_counter, count = {first: reference}, _counting(image_of(item), first, reference)
         for counter in others:
-            by_counter[counter] = count(counter)
+            by_counter[counter] = _once(kept, counter, count)
             step.advance()
         results = {label: by_counter[counter] for label, counter in counters.items()}
         for label, result in results.items():
@@ -143,6 +155,15 @@ def measure(
                 _WORST_KEPT, [*found.worst, difference], key=lambda d: d.size
             )
     return found
+
+
+def _once(
+    kept: dict[tuple[str, str], Result], counter: Counter, count: Callable[[Counter], Result]
+) -> Result:
+    key = (counter.variant.label, counter.variant.sha256)
+    if key not in kept:
+        kept[key] = count(counter)
+    return kept[key]
 
 
 def _counting(image: Image, first: Counter, reference: Result) -> Callable[[Counter], Result]:
@@ -166,7 +187,8 @@ def _counting(image: Image, first: Counter, reference: Result) -> Callable[[Coun
 
 def count_on_blank(counter: Counter) -> float:
     """The most objects that it counts in a frame of black, of white or of grey noise."""
-    noise = np.random.default_rng(0).normal(110, 6, (*FRAME[::-1], 3)).astype(np.uint8)
+    width, height = counter.bundle.manifest.fixed_input or FRAME
+    noise = np.random.default_rng(0).normal(110, 6, (height, width, 3)).astype(np.uint8)
     scenes = (np.zeros_like(noise), np.full_like(noise, 255), noise)
     return max(counter.count(scene, scale=1).count for scene in scenes)
 
@@ -174,6 +196,8 @@ def count_on_blank(counter: Counter) -> float:
 def seam_error(reference: Counter, images: Sequence[Image]) -> Drift | None:
     """Small tiles against large ones. None if no image that holds objects could be cut up."""
     bundle, manifest = reference.bundle, reference.bundle.manifest
+    if isinstance(manifest.readout, Boxes):
+        return _slicing_error(reference, manifest.readout, images)
     smallest = Grid(manifest.alignment, manifest.halo).smallest_tile
     whole = open_variant(bundle, reference.variant, 2 * manifest.halo + _LARGE_CORE)
     pairs = []
@@ -185,6 +209,23 @@ def seam_error(reference: Counter, images: Sequence[Image]) -> Drift | None:
         if small.tiles > large.tiles and (small.count or large.count):
             pairs.append((small.count, large.count))
     return drift(*zip(*pairs, strict=True)) if pairs else None
+
+
+def _slicing_error(reference: Counter, readout: Boxes, images: Sequence[Image]) -> Drift | None:
+    """A detector sees only so much at once, so that is counted whole, and across four slices."""
+    sides, overlap = np.array([readout.height, readout.width]), 2 * reference.bundle.manifest.halo
+    before = (sides - overlap) // 2 // _COARSEST_CELL * _COARSEST_CELL
+    margins = [
+        *zip(before, sides // BOX_STRIDE * BOX_STRIDE * 2 - overlap - sides - before, strict=True),
+        (0, 0),
+    ]
+    pairs = []
+    for image in spread(images, _SEAM_IMAGES):
+        with open_image(image, reference.scaling) as opened:
+            (whole,) = box_tiles(opened.source(), readout, 1, seed=len(pairs))[0].values()
+        across = np.pad(whole, margins, constant_values=readout.padding)
+        pairs.append([reference.count(pixels, scale=1).count for pixels in (across, whole)])
+    return drift(*zip(*pairs, strict=True)) if np.any(pairs) else None
 
 
 def _interval(samples: np.ndarray) -> tuple[float, float]:

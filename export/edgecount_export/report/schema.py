@@ -70,6 +70,7 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     passed: bool | None
     verdict: str
     warnings: list[str]
+    notes: list[str] = []  # of a user's detector: what was read from its file, and what assumed
     max_drift: float
     attempts: int = 1  # 2 if INT8 failed at first, and the search went on
     variants: list[VariantRow]

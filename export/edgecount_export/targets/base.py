@@ -32,6 +32,9 @@ class Target(ABC):
         self.named = named  # if the user did not ask for it, it may be left out
         self.compact = compact  # share other targets' files where that changes no count
 
+    def suit(self, fp32: Graph) -> None:  # noqa: B027
+        """Choose the scheme for this graph, where the usual one will not do."""
+
     @abstractmethod
     def check_usable(self) -> None:
         """Raise an EdgecountError if this machine cannot write the target."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import onnx
 
-from edgecount_calibration import CPU, Graph
+from edgecount_calibration import CPU, CPU_UNFUSED, Graph
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
 from edgecount_export.targets.rewrites.byte_input import reading_bytes
 from edgecount_export.targets.rewrites.half import to_half
@@ -16,6 +16,9 @@ INT8_FILE = "model.int8.onnx"
 
 class OnnxTarget(Target):
     backend, scheme = "onnxruntime", CPU
+
+    def suit(self, fp32: Graph) -> None:
+        self.scheme = CPU_UNFUSED if fp32.is_gated else CPU
 
     def check_usable(self) -> None:
         import_onnxruntime()

@@ -13,14 +13,15 @@ from onnx import TensorProto
 from edgecount_calibration import INPUT, Graph, attribute
 
 _NEWEST_OPSET = 17
-# Of the operators that NVIDIA's parser lists for 8.6, those that can be part of a density network.
+# Of the operators that NVIDIA's parser lists for 8.6, those that our networks may have.
 _OPERATORS = frozenset(
     """Abs Add And ArgMax ArgMin Atan AveragePool BatchNormalization Cast Ceil Celu Clip Concat
     Constant ConstantOfShape Conv ConvTranspose Cos CumSum DepthToSpace DequantizeLinear Div Dropout
     Einsum Elu Equal Erf Exp Expand Flatten Floor Gather GatherElements GatherND Gemm
-    GlobalAveragePool GlobalLpPool GlobalMaxPool Greater GreaterOrEqual HardSigmoid Identity If
-    InstanceNormalization LRN LeakyRelu Less LessOrEqual Log LogSoftmax LpNormalization LpPool
-    MatMul Max MaxPool Mean Min Mod Mul Neg Not Or PRelu Pad Pow QuantizeLinear Range Reciprocal
+    GlobalAveragePool GlobalLpPool GlobalMaxPool Greater GreaterOrEqual GridSample HardSigmoid
+    Identity If InstanceNormalization LRN LeakyRelu Less LessOrEqual Log LogSoftmax
+    LpNormalization LpPool MatMul Max MaxPool Mean Min Mod Mul Neg Not Or PRelu Pad Pow
+    QuantizeLinear Range Reciprocal
     ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd
     ReduceSum ReduceSumSquare Relu Reshape Resize Round ScatterElements ScatterND Selu Shape Shrink
     Sigmoid Sign Sin Size Slice Softmax Softplus Softsign SpaceToDepth Split Sqrt Squeeze Sub Sum

@@ -53,13 +53,20 @@ class Boxes(msgspec.Struct, frozen=True, tag="boxes", tag_field="kind"):
         boxes, class_id = maps["boxes"][:, picked], scores[:, picked].argmax(axis=0)
         kept = self._survivors(boxes, class_id)
         boxes = boxes[:, kept]
-        size = _hull(*boxes[2:]) if len(boxes) == 5 else boxes[2:]
-        return Objects(boxes[:2].T, size.T, class_id[kept].astype(np.int32), best[picked[kept]])
+        score = np.minimum(best[picked[kept]], 1)  # INT8's correction may take it a little over
+        return Objects(boxes[:2].T, _hull(boxes).T, class_id[kept].astype(np.int32), score)
 
-    def cells(self, maps: Mapping[str, np.ndarray]) -> np.ndarray:
+    @staticmethod
+    def corners(boxes: np.ndarray) -> np.ndarray:
+        """The left, top, right and bottom of each column of `boxes`."""
+        half = _hull(boxes) / 2
+        return np.concatenate([boxes[:2] - half, boxes[:2] + half])
+
+    def cells(self, maps: Mapping[str, np.ndarray], threshold: float | None = None) -> np.ndarray:
         """The number of objects in each cell of the input."""
         shape = np.array([self.height, self.width]) // BOX_STRIDE
-        places = (self.objects(maps).xy[:, ::-1] // BOX_STRIDE).clip(0, shape - 1).astype(int)
+        found = self.objects(maps, threshold)
+        places = (found.xy[:, ::-1] // BOX_STRIDE).clip(0, shape - 1).astype(int)
         cells = np.zeros(shape, np.float32)
         np.add.at(cells, tuple(places.T), 1)
         return cells
@@ -67,7 +74,8 @@ class Boxes(msgspec.Struct, frozen=True, tag="boxes", tag_field="kind"):
     def _survivors(self, boxes: np.ndarray, class_id: np.ndarray) -> np.ndarray:
         """Greedy NMS. Oriented detectors' makers let a box that is gone suppress others too."""
         oriented, numbers = len(boxes) == 5, np.arange(len(class_id))
-        shapes, overlap = (_gaussians(boxes), _prob_iou) if oriented else (_corners(boxes), box_iou)
+        shapes = _gaussians(boxes) if oriented else self.corners(boxes)
+        overlap = _prob_iou if oriented else box_iou
         alive = np.ones(len(numbers), bool)
         for start in range(0, len(numbers), _BLOCK):
             rows = numbers[start : start + _BLOCK]
@@ -98,11 +106,10 @@ def box_area(boxes: np.ndarray) -> np.ndarray:
     return (boxes[2] - boxes[0]) * (boxes[3] - boxes[1])
 
 
-def _corners(boxes: np.ndarray) -> np.ndarray:
-    return np.concatenate([boxes[:2] - boxes[2:] / 2, boxes[:2] + boxes[2:] / 2])
-
-
-def _hull(width: np.ndarray, height: np.ndarray, angle: np.ndarray) -> np.ndarray:
+def _hull(boxes: np.ndarray) -> np.ndarray:
+    if len(boxes) == 4:
+        return boxes[2:]
+    width, height, angle = boxes[2:]
     cos, sin = np.abs(np.cos(angle)), np.abs(np.sin(angle))
     return np.stack([width * cos + height * sin, width * sin + height * cos])
 

@@ -91,6 +91,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     readout: Readout  # how to count
     locator: PeakDecoder | None = None  # how to locate; None without a score map
     near_pass: NearPass | None = None  # only with the peaks read-out, and sizes
+    bay_reader: dict[FileName, str] = {}  # weights for a second opinion on bays: name → SHA-256
     outputs: dict[str, Channels] = {}  # name → channels; format 1 does not declare them
     classes: list[ObjectClass] = []  # by class id
     activations_per_pixel: Positive  # most values alive at once, per input pixel

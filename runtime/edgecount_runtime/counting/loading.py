@@ -66,6 +66,8 @@ def load(
         with budget.charging("zones"):
             counting = counting.within(zones, zones_size)
             release_freed_memory()
+    if counting.zones:
+        counting.zones.check_classes([row.name for row in running.detector().classes])
     return Counter(running, budget, counting)
 
 

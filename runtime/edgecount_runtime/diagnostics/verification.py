@@ -153,6 +153,7 @@ def _check_files(bundle: Bundle) -> FileCheck:
     manifest, errors = bundle.manifest, []
     files = {item for variant in manifest.variants for item in variant.files.items()}
     files.update((scene.file, scene.sha256) for scene in manifest.self_test)
+    files.update(manifest.bay_reader.items())
     for name, digest in sorted(files):
         try:
             bundle.checked_file(name, digest)

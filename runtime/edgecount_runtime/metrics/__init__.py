@@ -15,6 +15,7 @@ from edgecount_runtime.metrics.counts import (
     accuracy,
     counted_blocks,
     drift,
+    match_boxes,
     match_points,
     point_blocks,
 )
@@ -32,6 +33,7 @@ __all__ = [
     "compare",
     "counted_blocks",
     "drift",
+    "match_boxes",
     "match_points",
     "point_blocks",
 ]

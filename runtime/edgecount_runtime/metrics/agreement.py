@@ -16,7 +16,7 @@ from edgecount_runtime.bundle.gate import (
 )
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.geometry.objects import Objects
-from edgecount_runtime.metrics.counts import Drift, drift, match_points
+from edgecount_runtime.metrics.counts import Drift, drift, match_boxes, match_points
 
 
 class Prediction(NamedTuple):
@@ -38,13 +38,14 @@ class ClassDrift(msgspec.Struct):
 
 
 class ObjectDrift(msgspec.Struct):
-    """Each object is paired with the nearest of FP32's. The last three are means over the pairs."""
+    """Each object is paired with the nearest of FP32's. The next three are means over the pairs."""
 
     count: int  # in FP32, over all images
     unmatched: float  # the share of both sides' objects that have no pair
     distance: float | None  # between the centres, in the image's pixels
     size_change: float | None  # of width and height, as a fraction; None without sizes
     class_changed: float | None  # a share; None with one class
+    f1: float | None = None  # of boxes that share a class and an IoU over 0.5; None without sizes
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,13 @@ class Agreement:
     def can_be_judged(self) -> bool:
         return self.count >= FEWEST_OBJECTS
 
-    def faults(self, max_drift: float) -> list[str]:
-        """Each limit that is broken. One is applied only where there are enough objects."""
-        figures = [(f"drifts {self.drift.mean:.2%}", self.count, self.drift.mean, max_drift)]
+    def faults(self, max_drift: float, least: float | None = None) -> list[str]:
+        """Each limit that is broken. One is applied only where there are enough objects.
+
+        `least` is the lower end of the total drift's interval, if that is what is judged.
+        """
+        total = self.drift.mean if least is None else least
+        figures = [(f"drifts {self.drift.mean:.2%}", self.count, total, max_drift)]
         for name, row in self.classes.items():
             text = f"drifts {row.drift.mean:.2%} in the class {name}"
             figures.append((text, row.count, row.drift.mean, class_limit(max_drift)))
@@ -92,12 +97,13 @@ def compare(found: Sequence[Prediction], reference: Sequence[Prediction]) -> Agr
 def _object_drift(
     found: Sequence[Prediction], reference: Sequence[Prediction], has_classes: bool
 ) -> ObjectDrift | None:
-    pairs, ours, theirs = [], 0, 0
+    pairs, ours, theirs, same_boxes = [], 0, 0, 0
     for one, other in zip(found, reference, strict=True):
         if one.objects is not None and other.objects is not None:
             i, j = match_points(one.objects.xy, other.objects.xy, MATCH_DISTANCE * other.cell)
             pairs.append((one.objects[i], other.objects[j]))
             ours, theirs = ours + len(one.objects), theirs + len(other.objects)
+            same_boxes += _same_boxes(one.objects, other.objects)
     if not pairs:
         return None
     new, old = (Objects.concatenate(side) for side in zip(*pairs, strict=True))
@@ -108,7 +114,15 @@ def _object_drift(
         distance=_mean(np.linalg.norm(new.xy - old.xy, axis=1)),
         size_change=_mean(np.abs(new.size / old.size - 1)) if has_sizes else None,
         class_changed=_mean(new.class_id != old.class_id) if has_classes else None,
+        f1=2 * same_boxes / (ours + theirs) if has_sizes and ours + theirs else None,
     )
+
+
+def _same_boxes(found: Objects, reference: Objects) -> int:
+    if not np.isfinite(reference.size).all():
+        return 0
+    i, j = match_boxes(found, reference)
+    return int((found.class_id[i] == reference.class_id[j]).sum())
 
 
 def _mean(values: np.ndarray) -> float | None:

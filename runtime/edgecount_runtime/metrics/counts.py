@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
+from edgecount_runtime.bundle.boxes import box_iou
 from edgecount_runtime.detection.coverage import cell_coverage, points_within
 from edgecount_runtime.detection.result import Result
 from edgecount_runtime.errors import BudgetError
+from edgecount_runtime.geometry.objects import Objects
 
 FRAME = (1280, 720)  # width and height, for every figure of MACs, latency and memory
 GAME_LEVELS = 4
@@ -67,6 +69,13 @@ def match_points(
             pairs[index] = other
             taken.add(other)
     return np.array(list(pairs), int), np.array(list(pairs.values()), int)
+
+
+def match_boxes(found: Objects, reference: Objects) -> tuple[np.ndarray, np.ndarray]:
+    """Likewise for boxes, of which a pair has an IoU over a half."""
+    i, j = match_points(found.xy, reference.xy, reference.size.max(axis=1) / 2)
+    same = box_iou(found.xyxy[i].T, reference.xyxy[j].T) > 0.5
+    return i[same], j[same]
 
 
 def accuracy(counted: Sequence[np.ndarray], labelled: Sequence[np.ndarray]) -> Accuracy:
