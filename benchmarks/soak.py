@@ -1,29 +1,44 @@
-"""Watch a camera that keeps dropping its connection, and see that memory and files stay flat.
+"""What a long run does to `watch`. Each measure prints JSON, and exits with status 1 if it fails.
 
-The camera is a Motion JPEG server on loopback, so every reconnection opens a socket and a
-decoder, as it does in the field. It has zones, a bay and a line.
-Exits with status 1 if the run grew.
+reconnects: a Motion JPEG camera on loopback keeps dropping its connection, so each reconnection
+opens a socket and a decoder, as in the field. Memory and open files must stay flat.
+
+faults: a site with a store and a real mosquitto is killed, reloaded and cut off from its broker at
+random. Whatever it printed must be in the store once, and whatever is stored must reach MQTT.
+
+month: simulated records, with ten changes a bay a day, go to the store and the live page's board.
+It gives the store's size, the memory's growth, and the time of a report.
 """
 
 import argparse
 import contextlib
 import json
 import logging
+import os
+import random
 import socket
+import subprocess
+import sys
+import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
+from unittest import mock
 
 import cv2
 import numpy as np
 import psutil
+from site_faults import faults
 
 from edgecount_runtime import load, watch
+from edgecount_runtime.system.times import iso_time
 
 SQUARES = Path(__file__).parents[1] / "tests" / "vectors" / "squares"  # finds coloured squares
 SIZES = ((160, 96), (200, 120))  # the camera comes back at the other size each time
 MOST_GROWTH_MB = 5
+BAYS, CHANGES = 100, 10  # of a camera, and of a bay in a day
 HEADER = b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=frame\r\n\r\n"
 ZONES = [
     {"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": shape}}
@@ -54,7 +69,7 @@ def _part(step: int, size: tuple[int, int]) -> bytes:
     return head.encode() + jpeg + b"\r\n"
 
 
-def soak(model: Path, frames: int, reconnects: int) -> dict[str, float]:
+def reconnect(model: Path, frames: int, reconnects: int) -> dict[str, float]:
     listener = socket.create_server(("127.0.0.1", 0))
     each_time = -(-frames // reconnects)
     threading.Thread(target=serve, args=(listener, each_time), daemon=True).start()
@@ -71,9 +86,7 @@ def soak(model: Path, frames: int, reconnects: int) -> dict[str, float]:
         if record["type"] in ("crossing", "flow"):
             continue
         if record["type"] == "count" and not connected:
-            # Without the pages of files, which the system may take back, and so hide a leak.
-            memory = process.memory_info()
-            samples.append((counted, (memory.rss - memory.shared) / 2**20, process.num_fds()))
+            samples.append((counted, own_memory(), process.num_fds()))
             if len(samples) > warm_up + reconnects and counted - samples[warm_up][0] >= frames:
                 break
         connected = record["type"] == "count"
@@ -89,20 +102,84 @@ def soak(model: Path, frames: int, reconnects: int) -> dict[str, float]:
         "files_warm": files,
         "files_end": end_files,
         "seconds": round(time.monotonic() - started),
+        "passed": end_memory - memory <= MOST_GROWTH_MB and end_files <= files,
+    }
+
+
+def own_memory() -> float:
+    """MiB, without the pages of files, which the system may take back, and so hide a leak."""
+    memory = psutil.Process().memory_info()
+    return (memory.rss - memory.shared) / 2**20
+
+
+def simulated_records(cameras: int, days: int, start: float) -> Iterator[dict]:
+    """A frame for each change. Those between would store nothing."""
+    rng, step = random.Random(0), 86400 / (cameras * BAYS * CHANGES)
+    free = {"count": 0, "capacity": 1, "taken": 0, "occupied": False, "since": iso_time(start)}
+    lots = [{f"C{camera}-{bay}": free for bay in range(BAYS)} for camera in range(cameras)]
+    names, taken = [list(lot) for lot in lots], [0] * cameras
+    for number in range(days * cameras * BAYS * CHANGES):
+        camera, now = number % cameras, iso_time(start + number * step)
+        lot, bay = lots[camera], rng.choice(names[camera])
+        state = 1 - lot[bay]["taken"]
+        lot[bay] = free | {"count": state, "taken": state, "occupied": bool(state), "since": now}
+        taken[camera] += 2 * state - 1
+        spaces = {"capacity": BAYS, "taken": taken[camera], "free": BAYS - taken[camera]}
+        yield {
+            **{"type": "count", "source": "simulated", "camera": str(camera), "time": now},
+            **{"elapsed": number * step, "count": taken[camera], "model": "none", "licence": "MIT"},
+            **{"zones": lot, "spaces": spaces | {"unknown": 0}},
+        }
+
+
+def month(folder: Path, cameras: int, days: int) -> dict:
+    from edgecount_runtime.detection.budget import Budget
+    from edgecount_runtime.streams.delivery import Delivery, Post
+    from edgecount_runtime.streams.options import WatchOptions
+
+    path, start, samples = folder / "site.db", time.time() - days * 86400, []
+    delivery = Delivery(WatchOptions(store=path, serve=0), Budget(0), is_site=True)
+    posts = {str(c): Post({f"C{c}-{n}": 1 for n in range(BAYS)}, None) for c in range(cameras)}
+    clock = mock.patch("edgecount_runtime.live.charts.time")
+    with clock as simulated, delivery.running(threading.Event()):
+        delivery.arrange(posts)
+        for number, record in enumerate(simulated_records(cameras, days, start), 1):
+            simulated.time = (start + record["elapsed"]).__float__
+            delivery.send(record["camera"], record)
+            if number % (cameras * BAYS * CHANGES) == 0:
+                samples.append((own_memory(), sum(f.stat().st_size for f in folder.iterdir())))
+    before = os.times()
+    subprocess.run([sys.executable, "-m", "edgecount", "report", path, "-o", folder / "report"],
+                   check=True, stdout=subprocess.DEVNULL)  # fmt: skip
+    growth = samples[-1][0] - samples[1][0]  # the charts are full after 25 hours
+    return {
+        "first_day_mb": round(samples[0][1] / 1e6, 2),
+        "all_days_mb": round(samples[-1][1] / 1e6, 1),
+        "growth_mb": round(growth, 2),
+        "report_cpu_seconds": round(sum(os.times()[2:4]) - sum(before[2:4]), 1),
+        "passed": growth <= MOST_GROWTH_MB,
     }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("measure", nargs="?", choices=["reconnects", "faults", "month"])
     parser.add_argument("-m", "--model", type=Path, default=SQUARES)
-    parser.add_argument("--frames", type=int, default=100_000)
-    parser.add_argument("--reconnects", type=int, default=100)
-    arguments = parser.parse_args()
+    defaults = {"frames": 100_000, "reconnects": 100, "cameras": 20, "fps": 1, "times": 200}
+    for name, default in (defaults | {"seed": 0, "days": 30}).items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    given = parser.parse_args()
     logging.disable(logging.WARNING)  # of each lost connection
-    result = soak(arguments.model, arguments.frames, arguments.reconnects)
+    with tempfile.TemporaryDirectory() as scratch:
+        if given.measure == "faults":
+            settings = (given.model, given.cameras, given.fps, given.times, given.seed)
+            result = faults(Path(scratch), *settings)
+        elif given.measure == "month":
+            result = month(Path(scratch), given.cameras, given.days)
+        else:
+            result = reconnect(given.model, given.frames, given.reconnects)
     print(json.dumps(result))
-    grew = result["growth_mb"] > MOST_GROWTH_MB or result["files_end"] > result["files_warm"]
-    raise SystemExit(int(grew))
+    raise SystemExit(not result["passed"])
 
 
 if __name__ == "__main__":

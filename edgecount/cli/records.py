@@ -1,10 +1,11 @@
 """A stream's records as text and as CSV."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from edgecount.cli.output import count_columns, print_count
+from edgecount.cli.output import count_columns, print_count, with_flags
 from edgecount.tables import Record, csv_printer, printable, zone_prefix
-from edgecount_runtime import Camera, Counter
+from edgecount_runtime import Camera, Counter, EdgecountError
 from edgecount_runtime.streams import flow_rows
 from edgecount_runtime.zones import Zones, read_zones
 
@@ -13,6 +14,7 @@ _COLUMNS = (
     *("width", "height", "model", "model_sha256", "licence", "backend", "precision", "scale"),
     *("tiles", "seconds", "gsd"),
 )
+_SITE_COLUMNS = tuple(f"site_{key}" for key in ("capacity", "taken", "free", "unknown"))
 _AERIAL_COLUMNS = ("telemetry", "latitude", "longitude", "camera_height", "heading")
 _LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverage", "crossings")
 _SPEED_COLUMNS = ("id", "vehicle", "speed", "crop", "mean_speed", "p85_speed", "measured")
@@ -24,18 +26,21 @@ def stream_csv_printer(
     """A `flow` record takes a row for each line and direction."""
     columns = _COLUMNS if cameras else _columns(counter, counter.zones, aerial)
     for camera in cameras:
-        zones = read_zones(camera.zones) if camera.zones else counter.zones
+        zones = counter.zones
+        with suppress(EdgecountError):  # that camera's gaps will say why
+            zones = read_zones(camera.zones) if camera.zones else zones
         columns = ("camera", *columns, *_columns(counter, zones, aerial))
+    site = _SITE_COLUMNS if cameras and "spaces.free" in columns else ()
     if reuse or any(camera.reuse for camera in cameras):
         columns += ("reused",)
     last = _SPEED_COLUMNS if "line" in columns else ()
-    write = csv_printer((*dict.fromkeys(columns), "fault", "until", *last))
+    write = csv_printer((*dict.fromkeys(columns), "fault", "until", *site, *last))
 
     def show(record: Record) -> None:
         if record["type"] == "view":
             return
         for row in flow_rows(record) if record["type"] == "flow" else [record]:
-            write(row)
+            write({**row, **{f"site_{key}": n for key, n in row.get("site", {}).items()}})
 
     return show
 
@@ -67,6 +72,20 @@ def print_record(record: Record) -> None:
     else:
         text = f"{when}: {record['reason']}"
     print(f"{kind:>10}  {printable(camera + text)}", flush=True)
+
+
+def print_check(record: Record) -> None:
+    if not record["passed"]:
+        print(f"FAILED  {printable(record['camera'])}: {with_flags(record['error'])}", flush=True)
+        return
+    found = [f"{record['width']}×{record['height']} with {record['model']}"]
+    if spaces := record.get("spaces"):
+        found.append(f"{spaces['free']} of {spaces['capacity']} free, {spaces['unknown']} unknown")
+    elif record["count"] is not None:
+        found.append(f"{record['count']:.0f} in view")
+    if shared := len(record["shared_bays"]):
+        found.append(f"{shared} shared with other cameras")
+    print(printable(f"ok      {record['camera']}: {', '.join(found)}"), flush=True)
 
 
 def _describe_flow(record: Record) -> str:

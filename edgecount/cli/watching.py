@@ -1,17 +1,14 @@
 """`watch`, which counts a video or a camera frame by frame."""
 
 import errno
-import logging
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack, closing
-from functools import partial
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote
 
 import typer
 
@@ -32,9 +29,12 @@ from edgecount.cli.output import (
     print_written,
     printing,
 )
-from edgecount.cli.records import print_record, stream_csv_printer
-from edgecount.tables import Record
-from edgecount_runtime.outputs import MqttPublisher, parse_address
+from edgecount.cli.records import print_check, print_record, stream_csv_printer
+from edgecount.tables import Record, printable
+from edgecount_runtime import Counter
+from edgecount_runtime.live import parse_listener
+from edgecount_runtime.outputs import parse_address
+from edgecount_runtime.store import DEFAULT_KEEP
 from edgecount_runtime.streams import (
     DEFAULT_FROZEN_AFTER,
     DEFAULT_HOLD,
@@ -46,8 +46,6 @@ from edgecount_runtime.streams import (
 from edgecount_runtime.system import parse_size
 from edgecount_runtime.telemetry import GimbalFrame, check_address, find_subtitles
 from edgecount_runtime.video import is_url, parse_raw, without_secrets
-
-log = logging.getLogger(__name__)
 
 
 def _number(metavar: str, text: str) -> Any:
@@ -117,6 +115,25 @@ def watch(
             help="Publish each record, as in mqtts://host:8883/topic.",
         ),
     ] = None,
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep changes, crossings and gaps in this SQLite file."),
+    ] = None,
+    keep: Annotated[
+        float | None,
+        _number("DAYS", f"How long the store keeps them. By default {DEFAULT_KEEP:g}."),
+    ] = None,
+    serve: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[HOST:]PORT",
+            callback=checked(parse_listener),
+            help="Serve a live page, /state, /health and /metrics. A HOST needs EDGECOUNT_TOKEN.",
+        ),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Try the settings on one frame, and start nothing.")
+    ] = False,
     as_json: Json = False,
     as_csv: Csv = False,
     output: Annotated[
@@ -205,51 +222,76 @@ def watch(
         raise typer.BadParameter("-o, --start and --time-zone are for one SOURCE")
     if (mqtt_changes or home_assistant) and not mqtt:
         raise typer.BadParameter("--mqtt-changes and --home-assistant need a broker; give --mqtt")
-    listed, stop = read_cameras(cameras) if cameras else [], threading.Event()
+    if keep and not store:
+        raise typer.BadParameter("--keep is the days that a store holds; give --store FILE")
+    stop, reload = threading.Event(), threading.Event()
     settings: dict[str, Any] = {"raw": raw, "live": False if every_frame else None, "fps": fps}
     settings |= {"smooth": smooth, "timeout": timeout, "source_fps": source_fps, "stop": stop}
     settings |= {"interval": interval, "hold": hold, "reuse": reuse, "focal_length": focal_length}
     settings |= {"every_frame": every_frame}
     settings |= {"count_blind": count_blind, "frozen_after": frozen_after}
     settings |= {"height": height, "gimbal": gimbal, "gimbal_frame": gimbal_frame}
-    _stop_on("SIGTERM", stop)
-    _stop_on("SIGHUP", stop)
-    connect = partial(MqttPublisher, changes_only=mqtt_changes, home_assistant=home_assistant)
-    with ExitStack() as stack:
-        publishers = {  # started first, so that the memory budget covers them
-            camera: stack.enter_context(connect(url, name=camera or without_secrets(source or "")))
-            for camera, url in (_broker_addresses(mqtt, listed) if mqtt else {}).items()
+    settings |= {"store": store, "keep": keep or DEFAULT_KEEP, "serve": serve, "mqtt": mqtt}
+    settings |= {"mqtt_changes": mqtt_changes, "home_assistant": home_assistant}
+    if check:
+        return _check(options.load(), cameras, sources, settings, as_json)
+    if source:
+        settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink}
+        settings |= {
+            "point_files": points,
+            "tracks": tracks,
+            "crops": crops,
+            "overwrite": overwrite,
+            "max_disk": max_disk,
         }
-        counter = options.load()
-        if source:
-            settings |= {"heatmaps": heatmap, "video": video, "mavlink": mavlink}
-            settings |= {
-                "point_files": points,
-                "tracks": tracks,
-                "crops": crops,
-                "overwrite": overwrite,
-                "max_disk": max_disk,
-            }
-            settings |= {"output": output, "start": start, "time_zone": time_zone}
-            records = edgecount_runtime.watch(counter, sources, **settings)
-        else:
-            records = edgecount_runtime.watch_cameras(counter, listed, **settings)
-        _stop_on("SIGINT", stop)
-        show: Callable[[Record], None] = print_json if as_json else print_record
-        if output and not as_json:
-            show = _print_flow
-        if as_csv:
-            aerial = bool(mavlink or any(map(_has_flight_log, sources)))
-            show = stream_csv_printer(counter, listed, aerial, reuse)
-        _deliver(stack.enter_context(closing(records)), show, publishers, stop)
-        unsent = sum(publisher.close() for publisher in publishers.values())
+        settings |= {"output": output, "start": start, "time_zone": time_zone}
+    _stop_on("SIGTERM", stop)
+    if cameras and hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, lambda *_: reload.set())
+    else:
+        _stop_on("SIGHUP", stop)
+    counter = options.load()
+    if cameras:
+        records = edgecount_runtime.watch_cameras(counter, cameras, reload=reload, **settings)
+    else:
+        records = edgecount_runtime.watch(counter, sources, **settings)
+    _stop_on("SIGINT", stop)
+    show: Callable[[Record], None] = print_json if as_json else print_record
+    if (store or serve) and not as_json:
+        show = _print_nothing
+    if output and not as_json:
+        show = _print_flow
+    if as_csv:
+        aerial = bool(mavlink or any(map(_has_flight_log, sources)))
+        listed = read_cameras(cameras, skip_wrong=True) if cameras else []
+        show = stream_csv_printer(counter, listed, aerial, reuse)
+    with closing(records):
+        _deliver(records, show, stop)
     if output and not (as_json or as_csv):
         print_written(output)
-    problem = f"{unsent} records did not reach the MQTT broker"
-    if unsent and not stop.is_set():
-        fail(f"{problem}; check it. The next run sends the crossings and flows among them")
-    if unsent:
-        log.warning(problem)
+
+
+def _check(
+    counter: Counter,
+    cameras: Path | None,
+    sources: list[str],
+    settings: dict[str, Any],
+    as_json: bool,
+) -> None:
+    failed, one = [], []
+    if sources:
+        topic = settings["mqtt"] and parse_address(settings["mqtt"]).topic
+        name = printable(without_secrets(sources[0]))
+        one = [Camera(name, sources if sources[1:] else sources[0], topic=topic)]
+    for record in edgecount_runtime.check_cameras(counter, cameras or one, **settings):
+        (print_json if as_json else print_check)(record)
+        failed += [] if record["passed"] else [f"'{record['camera']}'"]
+    if failed:
+        fail(f"the check failed for {', '.join(failed)}; mend that, and check again")
+
+
+def _print_nothing(record: Record) -> None:
+    """A store or a page is for runs that nobody reads line by line."""
 
 
 def _print_flow(record: Record) -> None:
@@ -260,17 +302,6 @@ def _print_flow(record: Record) -> None:
 def _has_flight_log(source: str) -> bool:
     path = Path(source)
     return any(path.rglob("*.[Ss][Rr][Tt]")) if os.path.isdir(path) else bool(find_subtitles(path))  # noqa: PTH112
-
-
-def _broker_addresses(url: str, cameras: list[Camera]) -> dict[str | None, str]:
-    """By the camera's name, which is None for a single source."""
-    if not cameras:
-        return {None: url}
-    broker, base = "/".join(url.split("/")[:3]), parse_address(url).topic
-    topics = {camera.name: camera.topic or f"{base}/{camera.name}" for camera in cameras}
-    if len(set(topics.values())) < len(topics):
-        fail("two cameras have one topic, and would overwrite each other's state; change one")
-    return {name: f"{broker}/{quote(topic)}" for name, topic in topics.items()}
 
 
 def _stop_on(name: str, stop: threading.Event) -> None:
@@ -288,14 +319,9 @@ def _stop_on(name: str, stop: threading.Event) -> None:
 
 
 def _deliver(
-    records: Iterable[Record],
-    show: Callable[[Record], None],
-    publishers: Mapping[str | None, MqttPublisher],
-    stop: threading.Event,
+    records: Iterable[Record], show: Callable[[Record], None], stop: threading.Event
 ) -> None:
     for record in records:
-        if publisher := publishers.get(record.get("camera")):
-            publisher.publish(record)
         try:
             with printing():
                 show(record)

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from edgecount_runtime.diagnostics.doctor import diagnose
     from edgecount_runtime.diagnostics.verification import verify
     from edgecount_runtime.outputs.mqtt import MqttPublisher
-    from edgecount_runtime.streams.cameras import Camera, watch_cameras
+    from edgecount_runtime.streams.cameras import Camera
+    from edgecount_runtime.streams.fleet import watch_cameras
+    from edgecount_runtime.streams.plans import check_cameras
     from edgecount_runtime.streams.watching import watch
 
 __all__ = [
@@ -47,6 +49,7 @@ __all__ = [
     "Result",
     "Stage",
     "bench",
+    "check_cameras",
     "checkup",
     "count_each",
     "count_record",
@@ -66,11 +69,12 @@ __getattr__ = lazy_names(
         "MqttPublisher": "outputs.mqtt",
         "Stage": "analytics.stages",
         "bench": "diagnostics.benchmark",
+        "check_cameras": "streams.plans",
         "checkup": "diagnostics.device_report",
         "diagnose": "diagnostics.doctor",
         "verify": "diagnostics.verification",
         "watch": "streams.watching",
-        "watch_cameras": "streams.cameras",
+        "watch_cameras": "streams.fleet",
     },
 )
 

@@ -1,6 +1,5 @@
 """Several cameras with one engine and one budget."""
 
-import itertools
 import json
 import os
 import re
@@ -76,7 +75,7 @@ def test_tiles_that_wait_together_run_together(counter, monkeypatch):
     assert sum(runs) == 4 and max(runs) > 1
 
 
-def test_one_that_fails_later_ends_alone_and_one_that_never_worked_ends_the_run(counter, tmp_path):
+def test_one_that_fails_ends_alone_and_is_named_at_the_end(counter, tmp_path):
     (tmp_path / "cut").write_bytes(IMAGE.tobytes() + b"rest")
     cameras = [Camera("cut", tmp_path / "cut", raw="rgb:400x304"), Camera("good", [IMAGE] * 9)]
     records = []
@@ -84,9 +83,10 @@ def test_one_that_fails_later_ends_alone_and_one_that_never_worked_ends_the_run(
         records.extend(watch_cameras(counter, cameras))
     assert [r["type"] for r in records if r["camera"] == "cut"] == ["count", "gap"]
     assert len(counts(records, "good")) == 9
-    cameras = [Camera("wrong", [IMAGE / 255]), Camera("endless", itertools.repeat(IMAGE))]
+    cameras = [Camera("wrong", [IMAGE / 255]), Camera("good", [IMAGE] * 9)]
     with pytest.raises(EdgecountError, match=r"camera 'wrong'.*uint8"):
-        list(watch_cameras(counter, cameras))
+        records.extend(watch_cameras(counter, cameras))
+    assert len(counts(records, "good")) == 18
 
 
 def test_cameras_cannot_share_a_source_that_gives_each_frame_once(counter, tmp_path):
@@ -136,7 +136,7 @@ def test_a_file_of_cameras_on_the_command_line(cli, bundle, tmp_path):
 def test_a_file_of_cameras_is_not_taken_for_a_video(cli, tmp_path):
     done = cli("watch", tmp_path / "site.toml")
     assert done.returncode == 2 and "give it as --cameras FILE" in done.stderr
-    assert "Usage: edgecount watch [OPTIONS] [SOURCE]\n" in done.stderr
+    assert "Usage: edgecount watch [OPTIONS] [SOURCE...]\n" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -147,6 +147,7 @@ def test_a_file_of_cameras_is_not_taken_for_a_video(cli, tmp_path):
         ('[[camera]]\nname = "a"\nsource = "a"\nzone = "z"', "unknown field 'zone'.*any of: zones"),
         ('[[camera]]\nname = "a"\nsource = 0', "must be text"),
         ('[[camera]]\nname = "a"\nsource = "a"\n' * 2, "rename 'a'"),
+        ('[[camera]]\nname = "a\\nb"\nsource = "a"', "in one line"),
         ("format_version = 2\ncamera = []", "upgrade"),
     ],
 )

@@ -122,8 +122,8 @@ def test_a_near_pass_needs_the_peaks_readout(tmp_path):
 
 def test_cameras_that_share_an_engine_stop_reshaping_it(near, monkeypatch):
     reshape, counter = spy(monkeypatch, "_reshape"), load(near, "onnxruntime")
-    shared = SharedEngine(counter, cameras=1)
-    camera = Counter(counter.model.on(CameraEngine(shared)), shared.budget(False), counter.options)
+    shared = SharedEngine(counter, counter.budget.room / 4)
+    camera = Counter(counter.model.on(CameraEngine(shared)), counter.budget, counter.options)
     with shared:
         assert [camera.count(scene()).count for _ in range(5)] == [3] * 5
     assert reshape.call_count == 3  # the first near pass finds the engine with no shape to lose

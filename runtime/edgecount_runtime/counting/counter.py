@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from edgecount_runtime.backends.base import Engine
-from edgecount_runtime.counting.options import CountOptions, ZoneSource
+from edgecount_runtime.counting.options import CountOptions, LoadOptions, ZoneSource
 from edgecount_runtime.counting.pipeline import Pipeline, State, Wanted
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.detector import Collector
@@ -37,6 +37,8 @@ class Counter:
     def __init__(self, model: Model, budget: Budget, options: CountOptions) -> None:
         self.model, self.budget, self.options = model, budget, options
         self.bundle, self.variant, self.detector = model.bundle, model.variant, model.detector()
+        spec = self.engine.spec  # a site loads its cameras' own models alike
+        self.loaded_with = LoadOptions(threads=spec.threads, max_memory=spec.build_memory)
         self._state = State()
 
     def __enter__(self) -> "Counter":

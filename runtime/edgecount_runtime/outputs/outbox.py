@@ -2,17 +2,16 @@
 
 import json
 import logging
-import os
 import sqlite3
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
 from typing import NamedTuple
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.store.spool import LASTING, Spool, payload
+from edgecount_runtime.system.files import state_folder
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +27,6 @@ class _Waiting(NamedTuple):
     after: int  # the spool's last row when it came
     number: int
     payload: str
-
-
-def state_folder() -> Path:
-    home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111
-    return Path(home, "edgecount")
 
 
 def own_spool(name: str) -> Spool | None:

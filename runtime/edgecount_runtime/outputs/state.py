@@ -33,7 +33,9 @@ class StateKeeper:
         if totals := record.get("totals", last.get("totals")):
             state["totals"] = totals
         # Where there are spaces, a car that drives about among them is no news.
-        compared = state | {"count": state["count"] is None} if "spaces" in state else state
+        # Nor is it beside lines, where only some frames are counted whole.
+        is_aside = "spaces" in state or ("totals" in state and "zones" not in state)
+        compared = state | {"count": "reason" in record} if is_aside else state
         if compared == self._compared:
             return False
         self._compared = compared
@@ -95,7 +97,7 @@ def _sensors(state: State) -> Iterator[tuple[str, tuple[str, ...], State]]:
         yield "Taken spaces", ("spaces", "taken"), level
         if "count" not in state:  # a site's, where one lost camera leaves the others counting
             yield "Unknown spaces", ("spaces", "unknown"), level
-    else:
+    elif "zones" in state or "totals" not in state:
         yield "Count", ("count",), level
     for name, zone in state.get("zones", {}).items():
         if "occupied" in zone:

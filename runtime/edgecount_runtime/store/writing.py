@@ -75,6 +75,14 @@ class Store(Spool):
             super().close()
             self._claim.close()
 
+    def capacities(self, camera: str) -> dict[str, int]:
+        """Of the zones that a camera last had."""
+        query = """SELECT zones.name, capacity FROM zones JOIN streams ON stream = streams.id
+            WHERE streams.name = ? AND origin IS NULL AND removed IS NULL AND capacity"""
+        with self._lock, suppress(sqlite3.Error):
+            return dict(self._database.execute(query, [camera]))
+        return {}
+
     def _write(self, record: Mapping[str, Any], topic: str | None, is_due: bool) -> None:
         kind, name = record.get("type"), record.get("camera") or record.get("source", "")
         run = self._runs.get(name)

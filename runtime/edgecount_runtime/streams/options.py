@@ -10,6 +10,7 @@ from msgspec import Meta
 from edgecount_runtime.analytics.bays import DEFAULT_HOLD
 from edgecount_runtime.analytics.intervals import DEFAULT_INTERVAL
 from edgecount_runtime.analytics.stages import Stage
+from edgecount_runtime.store import DEFAULT_KEEP
 from edgecount_runtime.system.options import (
     FileName,
     NotNegative,
@@ -65,6 +66,12 @@ class WatchOptions(Options, frozen=True, kw_only=True):
             `points`, `heatmaps`, `video`, `point_files` and your own `stages` imply it.
         reuse: Repeat the last result for a frame that shows no change, even then.
         stages: Your own, which see each frame after the built-in ones and before the video.
+        store: An SQLite file that keeps the history: changes of state, crossings, flows and gaps.
+        keep: The days for which it does.
+        serve: A port, or "HOST:PORT", for the live page, /state, /health and /metrics. Any host but
+            loopback needs a token in EDGECOUNT_TOKEN.
+        mqtt: A broker to publish to, such as "mqtts://host:8883/topic".
+        mqtt_changes, home_assistant: As `changes_only` and `home_assistant` of `MqttPublisher`.
         mavlink: An autopilot's address, such as "udpin:127.0.0.1:14550". Its pose gives each frame
             a scale and a place, and it is sent the count. A video's .SRT file gives the same.
         focal_length: That camera's lens in millimetres, as a 35 mm equivalent.
@@ -98,6 +105,12 @@ class WatchOptions(Options, frozen=True, kw_only=True):
     every_frame: bool = False
     reuse: bool = False
     stages: Sequence[Stage] = ()
+    store: FileName | None = None
+    keep: Positive = DEFAULT_KEEP
+    serve: int | str | None = None
+    mqtt: Text | None = None
+    mqtt_changes: bool = False
+    home_assistant: bool = False
     mavlink: Text | None = None
     focal_length: Positive | None = None
     height: Positive | None = None

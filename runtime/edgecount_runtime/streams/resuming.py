@@ -31,7 +31,7 @@ Records = Generator[Record, None, None]
 
 _EVERY = 10.0  # seconds of work between checkpoints
 _TAIL = 256  # bytes by which a file is known again
-_NOT_OF_THE_JOB = ("stop", "stages", "overwrite", "output", "timeout", "max_disk")
+_NOT_OF_THE_JOB = ("stop", "stages", "overwrite", "output", "timeout", "max_disk", "serve", "keep")
 
 
 def _job_digest(counter: Counter, feed: VideoSource, options: WatchOptions) -> str:

@@ -1,20 +1,16 @@
-"""One engine and one budget for several cameras, each of which counts in a thread of its own."""
+"""One engine for several cameras, each of which counts in a thread of its own."""
 
 import math
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 from edgecount_runtime.backends.base import Engine, Fill, Outputs
 from edgecount_runtime.counting.counter import Counter
-from edgecount_runtime.detection.budget import Budget
-from edgecount_runtime.video import DECODER_CODE
-
-_ENGINE_SHARE = 0.25  # of the memory that is left after loading
 
 
 @dataclass(eq=False)
@@ -29,17 +25,17 @@ class SharedEngine:
     lets a GPU batch them.
 
     Attributes:
-        room: The bytes that the engine may use for tiles. The cameras divide the rest equally.
+        room: The bytes that the engine may use for tiles.
     """
 
-    def __init__(self, counter: Counter, cameras: int) -> None:
-        self._counter, self._cameras, self.engine = counter, cameras, counter.engine
+    def __init__(self, counter: Counter, room: float) -> None:
+        self.counter, self.engine = counter, counter.engine
         grid, tile = counter.bundle.manifest.grid, self.engine.spec.tile
         shortest = min(grid.useful_sides(1 << 20).values())
         side = grid.fit(tile, tile) if tile else shortest
         least = self.memory(side, side)
         self._least = least if math.isfinite(least) else 0
-        self.room = max(_ENGINE_SHARE * counter.budget.room, self._least)
+        self.room = max(room, self._least)
         self._waiting: list[_Tile] = []
         self._changed, self._closed = threading.Condition(), False
         self._worker = threading.Thread(target=self._work, name="edgecount-engine", daemon=True)
@@ -56,14 +52,7 @@ class SharedEngine:
         self.engine.alternating = False
 
     def memory(self, width: int, height: int) -> float:
-        return self.engine.memory(width, height) + self._counter.model.pool.spare_memory
-
-    def budget(self, decodes: bool) -> Budget:
-        """One camera's. A decoder counts FFmpeg's code as its own, and that is loaded only once."""
-        whole = self._counter.budget
-        share = (whole.room - self.room - DECODER_CODE) / self._cameras + decodes * DECODER_CODE
-        dilution = self._cameras / (1 - _ENGINE_SHARE)
-        return replace(whole, spent=whole.limit - int(share), dilution=dilution)
+        return self.engine.memory(width, height) + self.counter.model.pool.spare_memory
 
     def infer(self, pixels: np.ndarray, is_near: bool) -> Outputs:
         tile = _Tile(pixels, is_near)
@@ -91,7 +80,7 @@ class SharedEngine:
     def _run(self, tiles: list[_Tile]) -> None:
         height, width = tiles[0].pixels.shape[:2]
         fills = [partial(np.copyto, src=tile.pixels) for tile in tiles]
-        with self._counter.model.lock:
+        with self.counter.model.lock:
             free = self.room - self.memory(width, height) - self._least
             companion = self.engine.companion(free) if tiles[0].is_near else None
             engine = companion[0] if companion else self.engine

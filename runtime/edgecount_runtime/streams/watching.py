@@ -14,6 +14,7 @@ from edgecount_runtime.analytics.stages import FrameResult, Stage
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.streams.delivery import Delivery
 from edgecount_runtime.streams.options import WatchOptions
 from edgecount_runtime.streams.progress import with_progress
 from edgecount_runtime.streams.session import Session
@@ -44,6 +45,7 @@ def watch(
     if not isinstance(counter, Counter):
         raise EdgecountError("watch() takes a counter and then a source; call load() for one")
     options = WatchOptions(**keywords)
+    delivery = Delivery(options, counter.budget)
     drawn_on = counter.zones.size if counter.zones else None
     with counter.budget.charging("video"):
         importlib.import_module("cv2")
@@ -63,7 +65,7 @@ def watch(
     aerial = aerial_stage(counter.scaling, counter.budget, feed, options.mavlink, *camera)
     if aerial:  # speeds need its pose
         built_in = sorted([*built_in, aerial], key=lambda stage: isinstance(stage, Flow))
-    stages = [*built_in, *options.stages, *files]
+    stages = [*built_in, *options.stages, *files, *delivery.stages(feed.name)]
     from edgecount_runtime.analytics.health import CameraHealth
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
@@ -76,11 +78,12 @@ def watch(
     items = read_feed(feed, live, sampler, options.timeout, stop)
     items = with_progress(feed, items, wants_clock=bool(options.output))
     if not options.output:
-        return session.records(items)
+        return delivery.of_one(feed.name, counter, session.records(items))
     from edgecount_runtime.streams.resuming import RecordFile
 
     kept = [session, sampler, feed.place, *built_in]
-    return RecordFile(counter, feed, options, kept, stages).records(session.records, items, stop)
+    records = RecordFile(counter, feed, options, kept, stages).records(session.records, items, stop)
+    return delivery.of_one(feed.name, counter, records)
 
 
 def _check_times(feed: VideoSource, live: bool, fps: float | None, has_lines: bool) -> None:
