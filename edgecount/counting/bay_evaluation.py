@@ -1,6 +1,5 @@
 """How many parking bays a model gets right, against zones files whose bays have a `truth`."""
 
-import os
 from collections import Counter as Tally
 from pathlib import Path
 from typing import Any
@@ -54,7 +53,7 @@ def _pairs(images: PathName, zones: PathName) -> list[tuple[Path, Path]]:
     if not images.is_dir() and not zones.is_dir():
         return [(images, zones)]
     found = list_images(images) if images.is_dir() else [images]
-    found = [path for path in found if "masks" not in Path(os.path.relpath(path, images)).parts]
+    found = [path for path in found if path.parent.name != "masks"]
     pairs = []
     for file in files:
         own = [path for path in found if path.stem == file.stem]

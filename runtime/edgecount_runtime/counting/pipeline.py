@@ -208,7 +208,8 @@ class Pipeline:
 
         raster = zones.place(geometry.source, opened.raster.ground if opened.raster else None)
         if last is None or last.raster is not raster or last.min_score != min_score:
-            self.state.zone_counter = ZoneCounter(raster, geometry.detector, min_score)
+            bundle = None if opened.raster else self.model.bundle  # on a map no bay is hidden
+            self.state.zone_counter = ZoneCounter(raster, geometry.detector, min_score, bundle)
         return self.state.zone_counter
 
 
