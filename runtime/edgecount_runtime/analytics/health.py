@@ -28,10 +28,11 @@ class CameraHealth:
     def __init__(self, pixel_format: str, frozen_after: float | None) -> None:
         self._pixel_format, self._frozen_after = pixel_format, frozen_after
         self._last, self._changed = np.zeros(0, np.uint8), 0.0
+        self.grey: np.ndarray | None = None  # the sample of the last frame
 
     def gap_reason(self, frame: Frame) -> str | None:
         """Why this frame cannot be counted, if it cannot."""
-        grey = sampled_grey(frame.pixels, self._pixel_format)
+        grey = self.grey = sampled_grey(frame.pixels, self._pixel_format)
         if frame.damaged or is_garbled(frame.pixels, grey):
             return _GARBLED
         middle = without_captions(grey)

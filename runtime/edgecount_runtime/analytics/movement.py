@@ -45,8 +45,9 @@ class MovementCheck(Stage):
         self._lookout: int | None = None  # the part that matched best, in place, at the last check
 
     def update(self, seen: FrameResult) -> None:
-        grey = without_captions(sampled_grey(seen.frame.pixels, seen.pixel_format))
-        small, elapsed = cv2.resize(grey, _SIZE, interpolation=cv2.INTER_AREA), seen.frame.elapsed
+        grey, elapsed = seen.grey, seen.frame.elapsed
+        grey = sampled_grey(seen.frame.pixels, seen.pixel_format) if grey is None else grey
+        small = cv2.resize(without_captions(grey), _SIZE, interpolation=cv2.INTER_AREA)
         if elapsed >= self._next or self._is_in_doubt(small):
             self._next = elapsed + _EVERY
             self._check([self._part(small, number) for number in range(9)], elapsed)

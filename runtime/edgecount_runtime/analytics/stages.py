@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import numpy as np
+
 from edgecount_runtime.analytics.speeds import Paths
 from edgecount_runtime.analytics.tracker import Tracks
 from edgecount_runtime.detection.detector import Collector
@@ -50,6 +52,7 @@ class FrameResult:
         totals: Each line's crossings so far, forward and backward.
         tracks: What the tracker holds, with lines or `tracks`. Valid until the next frame.
         paths: Their last few seconds, which give their places and speeds on the ground.
+        grey: A sample of its brightness, if the check for a blind camera has taken one.
         skipped: How many frames before it were left out, since no stage needed them.
         rate: The frames a second that are enough from now on, if a stage knows.
     """
@@ -63,6 +66,7 @@ class FrameResult:
     totals: Sequence[Sequence[int]] = ()
     tracks: Tracks | None = None
     paths: Paths | None = None
+    grey: np.ndarray | None = None
     skipped: int = 0
     rate: float | None = None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -85,7 +86,7 @@ class Geometry:
             stride * source.original_height / source.height,
         )
 
-    @property
+    @cached_property
     def pixel_size(self) -> np.ndarray:
         """The width and height of one of the network's pixels, in pixels of the original."""
         return np.divide(self.cell_size, self.detector.stride)

@@ -1,5 +1,6 @@
 """The detector for our own networks, which give maps of density, scores, sizes and classes."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -74,18 +75,21 @@ class MapDetector:
 
     def _find_near(
         self, full: Geometry, rescale: Rescale, collectors: Sequence[Collector], budget: Budget
-    ) -> Objects:
+    ) -> Objects | None:
         rule, source = self._manifest.near_pass, rescale(NEAR_SCALE * full.source.scale)
         assert rule
         if source.needs_opencv:
             budget.load_opencv()
         budget = budget.holding(int(sum(collector.memory for collector in collectors)))
         geometry, parts = Geometry(source, self), []
+        least = math.log(0.99 * rule.least_size * min(full.pixel_size / geometry.pixel_size))
         for tile, maps, opaque in self._tiler.run_aside(source, budget):
             self._check(source, tile, maps)
+            if not ((maps["log_size"] > least) & (maps["score"] > rule.threshold)).any():
+                continue  # most frames show nothing near, and reading objects takes longer
             found = self._read_core(geometry, tile, maps, opaque).locate(rule.threshold)
             parts.append(found[(found.size / full.pixel_size).max(axis=1) > rule.least_size])
-        return Objects.concatenate(parts)
+        return Objects.concatenate(parts) if parts else None
 
     def _check(self, source: Source, tile: Tile, maps: Maps) -> None:
         rows, columns = ((span.stop - span.start) // self.stride for span in (tile.y, tile.x))

@@ -51,7 +51,11 @@ class Tiler:
 
     def run(self, source: Source, collectors: Sequence[Collector], budget: Budget) -> Run:
         """Each tile that the collectors want, its outputs, and its opaque pixels if any are not."""
-        shape, tiles = self.plan(source, collectors, budget)
+        yield from self._run(source, collectors, *self.plan(source, collectors, budget))
+
+    def _run(
+        self, source: Source, collectors: Sequence[Collector], shape: Shape, tiles: list[Tile]
+    ) -> Run:
         jobs = [_Job(each, collectors[0].accepts(each)) for each in tiles]
         wanted = [job for job in jobs if job.wanted]
         self.engine.expect(*shape, tiles=len(wanted))
@@ -68,8 +72,7 @@ class Tiler:
             aside = replace(self, pool=EnginePool(engine))
             budget_aside = budget_aside.holding(int(overhead))
             with suppress(BudgetError):
-                aside.plan(source, [], budget_aside)
-                return aside.run(source, [Collector()], budget_aside)
+                return aside._run(source, [Collector()], *aside.plan(source, [], budget_aside))
         return self.run(source, [Collector()], budget)
 
     def plan(

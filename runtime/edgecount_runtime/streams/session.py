@@ -88,6 +88,7 @@ class Session:
         record |= {"frame": frame.number, **self._times(frame)}
         record |= {"dropped": frame.dropped} | ({"fault": seen.fault} if seen.fault else {})
         record |= {"file": str(frame.origin.path)} if frame.origin else {}
+        record |= {"decoder": frame.decoder} if frame.decoder else {}
         return [record | seen.keys, *_records(events)]
 
     def _count(self, frame: Frame) -> FrameResult:
@@ -105,7 +106,8 @@ class Session:
             result = replace(result, reused=0.0)
         skipped = max(frame.number - self._number - 1, 0) if self._sampler.is_sparing else 0
         self._number = frame.number
-        return FrameResult(frame, pixel_format, result, skipped=skipped)
+        grey = self._health.grey if self._health else None
+        return FrameResult(frame, pixel_format, result, grey=grey, skipped=skipped)
 
     def _fit_to(self, frame: Frame) -> None:
         name, size = self._feed.name, frame_size(frame.pixels, self._feed.pixel_format)

@@ -21,6 +21,11 @@ from edgecount_runtime.video.frames import Picture, Size, SourceLost
 _MOST_THREADS = 2
 _LONGEST_DAMAGE = 300  # frames; a stream that refreshes itself bit by bit has no next key frame
 _WIDEST_PIXEL = 4  # times its height, or the other way; more is a mistake in the header
+_HARDWARE = {
+    cv2.VIDEO_ACCELERATION_D3D11: "d3d11",
+    cv2.VIDEO_ACCELERATION_VAAPI: "vaapi",
+    cv2.VIDEO_ACCELERATION_MFX: "mfx",
+}
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
@@ -31,6 +36,8 @@ def opened(name: str, *settings: int, library: int = cv2.CAP_FFMPEG) -> Iterator
     os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")
     if library == cv2.CAP_FFMPEG:
         settings += (cv2.CAP_PROP_N_THREADS, min(usable_cores(), _MOST_THREADS))
+        if cv2.CAP_PROP_FORMAT not in settings[::2]:  # packets alone need no decoder
+            settings += (cv2.CAP_PROP_HW_ACCELERATION, cv2.VIDEO_ACCELERATION_ANY)
     capture = cv2.VideoCapture(name, library, settings)
     try:
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
@@ -65,6 +72,12 @@ def stamp_of(capture: cv2.VideoCapture) -> float:
 
 def codec_of(capture: cv2.VideoCapture) -> bytes:
     return _code(capture, cv2.CAP_PROP_FOURCC)
+
+
+def decoder_of(capture: cv2.VideoCapture) -> str:
+    """OpenCV decodes in software where it finds no hardware for the codec."""
+    kind = int(capture.get(cv2.CAP_PROP_HW_ACCELERATION))
+    return _HARDWARE.get(kind, "hardware") if kind > cv2.VIDEO_ACCELERATION_ANY else "software"
 
 
 def stored_size(capture: cv2.VideoCapture) -> Size:
@@ -112,7 +125,7 @@ def decode(
         pixels = picture.convert() if kept and not turn else capture.retrieve()[1]
         return pixels is not None and starts_badly(pixels, picture.is_key)
 
-    was_key, damaged_for = False, 0
+    was_key, damaged_for, decoder = False, 0, decoder_of(capture)
     for number, lost in enumerate(grabs(capture, patience, timeout)):
         is_key = capture.get(cv2.CAP_PROP_FRAME_TYPE) == ord("I")
         picture = Picture(cache(convert), stamp_of(capture), is_key, lost, decoder_memory=memory)
@@ -121,7 +134,7 @@ def decode(
         damaged_for = 0 if is_key else max(damaged_for - 1, 0)
         if (picture.starts_group or not number) and is_damaged(picture):
             damaged_for = _LONGEST_DAMAGE
-        picture.damaged = damaged_for > 0
+        picture.damaged, picture.decoder = damaged_for > 0, decoder
         yield picture
 
 

@@ -20,7 +20,10 @@ def is_garbled(frame: np.ndarray, grey: np.ndarray) -> bool:
 def starts_badly(frame: np.ndarray, is_key: bool) -> bool:
     """Whether a decoder's BGR frame, which the next ones are built on, was damaged on its way."""
     step = -(-frame.shape[1] // _WIDEST)
-    grey = cv2.cvtColor(frame[::step, ::step], cv2.COLOR_BGR2GRAY)
+    size = (-(-frame.shape[1] // step), -(-frame.shape[0] // step))
+    grey = cv2.cvtColor(
+        cv2.resize(frame, size, interpolation=cv2.INTER_NEAREST), cv2.COLOR_BGR2GRAY
+    )
     if not is_key and abs(np.median(grey) - _UNDECODED_GREY) <= 2:  # it had nothing to build on
         return True
     if np.mean(grey == _UNDECODED_GREY) > _LARGEST_MASK:
@@ -48,6 +51,8 @@ def _has_false_colours(frame: np.ndarray) -> bool:
         return True
     grid = cv2.resize(frame, (32, 32), interpolation=cv2.INTER_NEAREST).astype(int)
     jumps = np.abs(np.diff(grid[..., :2] - grid[..., 1:], axis=1)).reshape(4, -1)
+    if jumps.sum(axis=1).max() <= _WILDEST_HUES * jumps.shape[1] / 2:  # medians are slow
+        return False
     return bool(np.median(jumps, axis=1).max() > _WILDEST_HUES)
 
 
@@ -56,8 +61,10 @@ def _is_smeared(grey: np.ndarray) -> bool:
     band = grey[-round(_SMEARED_SHARE * len(grey)) :]
     if min(grey.shape) < 2 * _SMALLEST:
         return False
+    if (down := cv2.mean(cv2.absdiff(band[:-4], band[4:]))[0]) > 1:
+        return False
     row = band[-1].astype(int)
     across = np.abs(row[4:] - row[:-4])
-    if cv2.absdiff(band[:-4], band[4:]).mean() > np.clip(0.08 * across.mean(), 0.25, 1):
+    if down > max(0.08 * across.mean(), 0.25):
         return False
     return bool(np.mean(across >= 2) > 0.3)

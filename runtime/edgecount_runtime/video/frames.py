@@ -31,6 +31,7 @@ class Frame(NamedTuple):
     damaged: bool = False  # it was decoded from a key frame that did not arrive whole
     decoder_memory: int = 0  # bytes that its decoder holds in this process
     origin: Origin | None = None  # if the recording is several files, or a folder
+    decoder: str | None = None  # "software", or the interface to the hardware that decoded it
 
 
 class Gap(NamedTuple):
@@ -55,13 +56,15 @@ class Picture:
     starts_group: bool = False  # a key frame that others are built on, unlike Motion JPEG's
     damaged: bool = False
     decoder_memory: int = 0
+    decoder: str | None = None
     late: float = 0.0  # seconds by which it comes after its turn in a stream that is paced
     repeated: bool = False  # an earlier connection gave it
 
     def frame(self, number: int, elapsed: float, time: float) -> Frame | None:
         if (pixels := self.convert()) is None:
             return None
-        return Frame(pixels, number, elapsed, time, 0, self.damaged, self.decoder_memory)
+        frame = Frame(pixels, number, elapsed, time, 0, self.damaged, self.decoder_memory)
+        return frame._replace(decoder=self.decoder)
 
 
 class Timed(NamedTuple):

@@ -40,6 +40,7 @@ class Camera:
         raise SourceLost("the camera stopped sending")
 
     def _connection(self) -> Generator[Picture, None, int]:
+        self._trust.check(max(self._timeout, _LEAST_TIME_TO_OPEN))
         timeout = max(self._timeout, _LONGEST_SEGMENT) if self._is_playlist else self._timeout
         settings = (
             *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * max(timeout, _LEAST_TIME_TO_OPEN))),
