@@ -117,7 +117,7 @@ def watch_case(table: Table, case: Case, model: str, source: Any, **options: Any
     with load(model, threads=1, zones=zones) as counter:
         threshold = counter.bundle.manifest.object_locator.threshold
         detected = Detected(threshold)
-        records = watch(counter, source, stages=[detected], **options)
+        records = watch(counter, source, stages=[detected] if table.trackers else [], **options)
         ours = Counter((int(r["line"]), r["direction"]) for r in records if r["type"] == "crossing")
         table.add(case, ours, detected.frames, threshold, counter.classes)
 

@@ -28,12 +28,17 @@ def streaming(counter: Counter, image: np.ndarray) -> Callable[[], object]:
     return lambda: counter.count(image)
 
 
+def cpu_time() -> float:
+    """Of this process, and of those that it has waited for."""
+    return time.process_time() + sum(os.times()[2:4])
+
+
 def race(calls: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Each call's median time in milliseconds, after one round of warm-up."""
+    """Each call's median CPU time in milliseconds, after one round of warm-up."""
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(rounds + 1):
         for name, call in calls.items():
-            started = time.perf_counter()
+            started = cpu_time()
             call()
-            times[name].append(1000 * (time.perf_counter() - started))
+            times[name].append(1000 * (cpu_time() - started))
     return {name: float(np.median(taken[1:])) for name, taken in times.items()}

@@ -1,4 +1,4 @@
-"""Milliseconds to count a frame, a photo and a large image. Close other programs first.
+"""Milliseconds of CPU time to count a frame, a photo and a large image.
 
     python benchmarks/speed.py MODEL
 
@@ -17,12 +17,13 @@ from interleaved import frame, race, streaming
 from edgecount_runtime import load
 
 BACKENDS = ("openvino", "onnxruntime")
+FRAME, LARGE = "a 1280×720 frame of a stream", "20 megapixels, tiled under 256M"
 
 
 def measure(model: str, backend: str, photo: str) -> dict[str, float]:
     image, loaded = frame(), partial(load, model, backend, precision="int8", threads=1)
     frames = {
-        "a 1280×720 frame of a stream": streaming(loaded(scale=1), image),
+        FRAME: streaming(loaded(scale=1), image),
         "the same in FP32": streaming(loaded(scale=1, precision="fp32"), image),
         "the same as a JPEG": partial(loaded(scale=1).count, photo),
         "that JPEG with the automatic scale": partial(loaded().count, photo),
@@ -32,10 +33,13 @@ def measure(model: str, backend: str, photo: str) -> dict[str, float]:
     command = [sys.executable, "-m", "edgecount", "count", photo, "-m", model, "--backend", backend]
     start = partial(subprocess.run, [*command, "--threads", "1"], check=True, capture_output=True)
     slow = {
-        "18 megapixels, tiled under 256M": partial(tiled.count, np.tile(image, (5, 4, 1))),
+        LARGE: partial(tiled.count, np.tile(image, (6, 5, 1))[:3648, :5472].copy()),
         "from starting Python to the first count": start,
     }
-    return race(frames, rounds=31) | race(slow, rounds=3)
+    slow["twenty frames"] = lambda: [frames[FRAME]() for _ in range(20)]
+    times = race(frames, rounds=31) | race(slow, rounds=3)
+    per_pixel = times.pop("twenty frames") / (20 * 1280 * 720)
+    return times | {"a tiled pixel over a frame's": times[LARGE] / (3648 * 5472) / per_pixel}
 
 
 def main(model: str) -> None:
@@ -44,7 +48,7 @@ def main(model: str) -> None:
         columns = [measure(model, backend, photo) for backend in BACKENDS]
     print("| ms |", " | ".join(BACKENDS), "|")
     for name in columns[0]:
-        print(f"| {name} |", " | ".join(f"{column[name]:.1f}" for column in columns), "|")
+        print(f"| {name} |", " | ".join(f"{column[name]:.2f}" for column in columns), "|")
 
 
 if __name__ == "__main__":

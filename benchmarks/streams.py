@@ -1,35 +1,42 @@
 """What a stream costs: CPU time from an H.264 file to its records, and the memory of cameras.
 
-    python benchmarks/streams.py speed FOLDER [-m MODEL ...] [--yolo YOLO]
-    python benchmarks/streams.py reuse FOLDER [-m MODEL]
+    python benchmarks/streams.py lines FOLDER [--clips DATA VIDEOS] [--yolo YOLO] [-m MODEL]
+    python benchmarks/streams.py bays FOLDER --stills STILLS [--yolo YOLO] [-m MODEL]
     python benchmarks/streams.py cameras FOLDER [-m MODEL]
 
-FOLDER keeps the generated videos, which ffmpeg encodes. YOLO is a folder that peer_yolo.py filled.
+FOLDER keeps the videos, which ffmpeg encodes as a camera would. `lines` enlarges the London clips
+of flow.py to 1080p, or else draws a road. `bays` makes a video of a car park's stills. YOLO is a
+folder that peer_yolo.py filled. All that is compared takes turns on one core, and is timed after
+the first second of the video, in which engines start.
 """
 
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 from interleaved import keep_to_one_core
 
-from edgecount.scenes import draw_scene
 from edgecount.scenes.traffic import Road
 from edgecount_runtime import load, watch
 from edgecount_runtime.bundle import DEFAULT_MODEL
 
-RATE, SECONDS, WARM_UP = 25, 5, 25  # the last in frames
+RATE, SECONDS, WARM_UP = 25, 10, 25  # the last in frames
 FULL_HD = (1920, 1080)
-COUNTED_WIDTH = 1280
+PEER_FRAMES = 50  # that the peer is timed on, since each takes it as long as the next
+STILL_SECONDS = 10
 VIEW = {"size": (640, 360), "car_length": 30, "yaw": 0.3, "tilt": 0.6}
+Steps = Iterator[int]  # the number of the frame that a stream has reached
 _WITH_PEAK = """
 import atexit, sys
 from edgecount_runtime.system.memory import peak_resident_memory
@@ -39,123 +46,145 @@ main()
 """
 
 
-def road_video(folder: Path, height: int, megabits: float) -> Path:
-    """With a sensor's noise, and as a camera encodes it: CABAC, no B frames, a fixed bit rate."""
-    path = folder / f"road-{height}.mp4"
+def encoded(
+    path: Path, source: list[Any], filters: str, megabits: float, data: bytes = b""
+) -> Path:
+    """CABAC, no B frames, a key frame every two seconds, and a fixed bit rate."""
     if not path.exists():
-        road = Road(1, **VIEW)
-        frames = b"".join(road.picture(each).tobytes() for each in road.moments(SECONDS, RATE))
-        command = f"ffmpeg -v error -f rawvideo -pix_fmt rgb24 -s 640x360 -r {RATE} -i - -pix_fmt "
-        command += f"yuv420p -vf noise=alls=4:allf=t,scale=-2:{height} -c:v libx264 -preset "
-        command += f"superfast -bf 0 -g {2 * RATE} -b:v {megabits}M"
-        subprocess.run([*command.split(), path], input=frames, check=True)
+        h264 = f"-r {RATE} -c:v libx264 -preset superfast -bf 0 -g {2 * RATE} -b:v {megabits}M"
+        picture = ["-vf", f"format=yuv420p,{filters},setsar=1"]
+        command = ["ffmpeg", "-v", "error", *source, *picture, *h264.split(), path]
+        subprocess.run(command, input=data, check=True)
     return path
+
+
+def piped(width: int, height: int, rate: object) -> list[str]:
+    return f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i -".split()
+
+
+def road_video(folder: Path, height: int, megabits: float) -> Path:
+    path, road = folder / f"road-{height}.mp4", Road(1, **VIEW)
+    moments = [] if path.exists() else road.moments(SECONDS, RATE)
+    frames = b"".join(road.picture(each).tobytes() for each in moments)
+    filters = f"noise=alls=4:allf=t,scale=-2:{height}"
+    return encoded(path, piped(*road.size, RATE), filters, megabits, frames)
 
 
 def line_across(width: int) -> dict[str, object]:
     return {"type": "LineString", "coordinates": (Road(1, **VIEW).line * width / 640).tolist()}
 
 
-def ours(model: str, video: Path, zones: object) -> Iterator[object]:
-    counter = load(model, threads=1, scale=COUNTED_WIDTH / 1920, zones=zones)
-    return counts(watch(counter, video))
+def london(folder: Path, data: Path, videos: Path, megabits: float) -> Iterator[tuple[Path, list]]:
+    for file in sorted((data / "flow").glob("tfl-*.json")):
+        clip = json.loads(file.read_text())
+        source = next(videos.rglob(re.search(r"[\w.-]+\.mp4", clip["source"])[0]))
+        ends = np.array([[line["from"], line["to"]] for line in clip["lines"]])
+        ends = (ends * np.divide(FULL_HD, clip["size"])).tolist()
+        path = folder / f"{file.stem}-{megabits:g}.mp4"
+        video = encoded(path, ["-i", source], "scale=1920:1080", megabits)
+        yield video, [{"geometry": {"type": "LineString", "coordinates": each}} for each in ends]
 
 
-def counts(records: Iterator[dict]) -> Iterator[dict]:
-    return (record for record in records if record["type"] == "count")
+def ours(records: Iterator[dict], kept: list[dict]) -> Steps:
+    for record in records:
+        kept.append(record)
+        if record["type"] == "count":
+            yield record["frame"]
 
 
-def yolo(folder: Path, video: Path) -> Iterator[object]:
-    """It is not asked to count the crossings."""
+def yolo(folder: Path, video: Path, tracks: bool, stride: int = 1) -> Steps:
+    """It is not asked to count the crossings, or to look at the bays."""
     from peer_yolo import SIZES, exported, import_yolo
 
     model = import_yolo(folder)(exported(folder, "frame"), task="detect")
-    return model.track(video, stream=True, imgsz=SIZES["frame"], tracker="bytetrack.yaml")
-
-
-def decoded(video: Path) -> Iterator[object]:
-    capture = cv2.VideoCapture(str(video), cv2.CAP_FFMPEG, (cv2.CAP_PROP_N_THREADS, 1))
-    return (frame for _, frame in iter(capture.read, None))
-
-
-def in_step(streams: Sequence[Iterator[object]]) -> tuple[list[list], np.ndarray]:
-    """Each stream's records, and the CPU seconds of frames × streams. They take turns."""
-    records, seconds = [[] for _ in streams], []
-    while True:
-        for number, stream in enumerate(streams):
-            started = time.process_time()
-            if (record := next(stream, None)) is None:
-                return records, np.reshape(seconds, (-1, len(streams)))
-            seconds.append(time.process_time() - started)
-            records[number].append(record)
-
-
-def speed(folder: Path, models: list[str], peer: Path | None) -> None:
-    video = road_video(folder, 1080, 4)
-    streams = {"YOLO26n INT8 with ByteTrack": yolo(peer, video)} if peer else {}
-    streams |= {model: ours(model, video, line_across(1920)) for model in models}
-    streams["decoding to BGR alone"] = decoded(video)
-    _, seconds = in_step(list(streams.values()))
-    for name, each in zip(streams, seconds[WARM_UP:].mean(axis=0), strict=True):
-        print(f"| {name} | {1000 * each:.1f} ms |")
-
-
-def reuse(folder: Path, model: str, frames: int = 240) -> None:
-    """A generated car park with sensor noise and a clock, through H.264.
-
-    In the second half a car drives off from its middle, where a change reaches the most cells.
-    """
-    scene = draw_scene(np.random.default_rng(0), *FULL_HD, 45, dense=1, oblique=0)
-    zones = [_bay(number, box) for number, box in enumerate(scene.boxes[::5])]  # about a hundred
-    middle = np.hypot(*(scene.boxes[::5, :2] - np.divide(FULL_HD, 2)).T).argmin()
-    video = folder / "car-park.mp4"
-    if not video.exists():
-        _write_camera(video, scene.image, scene.boxes[5 * middle], frames)
-    loaded = partial(load, model, threads=1, scale=1, zones=zones)
-    streams = [counts(watch(loaded(), video, reuse=kept)) for kept in (False, True)]
-    records, seconds = in_step([*streams, decoded(video)])
-    bays = np.array(
-        [[[zone["taken"] for zone in r["zones"].values()] for r in each] for each in records[:2]]
+    options = {"stream": True, "imgsz": SIZES["frame"], "vid_stride": stride, "verbose": False}
+    run = (
+        model.track(video, tracker="bytetrack.yaml", **options)
+        if tracks
+        else model(video, **options)
     )
-    # The first second starts the engines.
-    for name, part in (("still", np.s_[12 : frames // 2]), ("a car moves", np.s_[frames // 2 :])):
-        whole, patched, decoding = 1000 * seconds[part].mean(axis=0)
-        reused = np.mean([record["reused"] for record in records[1][part]])
-        print(
-            f"{name}: {patched:.1f} ms against {whole:.1f} ms, {whole / patched:.1f} times less; "
-            f"decoding is {decoding:.1f} ms of each, and {reused:.1%} is reused"
+    return (number for number, _ in zip(count(stride - 1, stride), run))
+
+
+def decoded(video: Path) -> Steps:
+    capture = cv2.VideoCapture(str(video), cv2.CAP_FFMPEG, (cv2.CAP_PROP_N_THREADS, 1))
+    return (number for number, _ in enumerate(iter(capture.grab, False)))
+
+
+def in_step(streams: Mapping[str, Steps], frames: int, short: str) -> dict[str, float]:
+    """Milliseconds of CPU time for a frame of the video. The stream that is furthest behind goes
+    next, and the one called `short` has its PEER_FRAMES spread over the whole run."""
+    reached, seconds, timed = dict.fromkeys(streams, -1), Counter(), Counter()
+    pace = {name: frames / (WARM_UP + PEER_FRAMES) if name == short else 1 for name in streams}
+    while reached:
+        name = min(reached, key=lambda name: reached[name] * pace[name])
+        started, before = time.process_time(), reached.pop(name)
+        if (number := next(streams[name], None)) is not None:
+            reached[name] = number
+            if before >= WARM_UP:
+                seconds[name] += time.process_time() - started
+                timed[name] += number - before
+    return {name: 1000 * seconds[name] / timed[name] for name in streams}
+
+
+def compare(video: Path, zones: list, given: argparse.Namespace, stride: int) -> list[list[dict]]:
+    """Print a row of times, and return the records by default and with every frame."""
+    records, peer, tracks = [[], []], "YOLO26n", given.measure == "lines"
+    streams = {}
+    for name, kept in zip(("edgecount", "--every-frame"), records, strict=True):
+        counter = load(given.model, threads=1, scale=given.scale, zones=zones)
+        streams[name] = ours(watch(counter, video, every_frame=name != "edgecount"), kept)
+    streams["decoding alone"] = decoded(video)
+    if given.yolo:
+        streams[peer] = islice(yolo(given.yolo, video, tracks), WARM_UP + PEER_FRAMES)
+        streams[f"{peer} on 1 frame in {stride}"] = yolo(given.yolo, video, tracks, stride)
+    frames = int(cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT))
+    times = in_step(streams, frames, peer)
+    counts = [record for record in records[0] if record["type"] == "count"]
+    print(f"{video.stem}, {len(counts)} of {frames} frames at scale {counts[-1]['scale']:.2f}:")
+    for name, ms in times.items():
+        print(f"| {name} | {ms:.2f} ms | {ms / times['edgecount']:.1f} |", flush=True)
+    return records
+
+
+def lines(given: argparse.Namespace) -> None:
+    if given.clips:
+        cases = london(given.folder, *given.clips, given.megabits)
+    else:
+        cases = [
+            (road_video(given.folder, 1080, given.megabits), [{"geometry": line_across(1920)}])
+        ]
+    for video, zones in cases:
+        spared, whole = (
+            Counter((r["line"], r["direction"]) for r in records if r["type"] == "crossing")
+            for records in compare(video, zones, given, stride=4)
         )
-    print(f"states of {len(zones)} bays that differ: {(bays[0] != bays[1]).mean():.2%}")
-    flickers = np.count_nonzero(np.diff(bays, axis=1), axis=(1, 2))
-    print("changes of state, without reuse and with it:", *flickers)
+        differing = (spared - whole).total() + (whole - spared).total()
+        print(f"crossings: {spared.total()} against {whole.total()}, and {differing} differ")
+
+
+def bays(given: argparse.Namespace) -> None:
+    """Each still lasts a while, with a sensor's noise. The bays are the last one's vehicles."""
+    paths = sorted(given.stills.glob("*.jpg"))[2:4]
+    stills = [cv2.resize(cv2.imread(str(path))[..., ::-1], FULL_HD) for path in paths]
+    source, frames = piped(*FULL_HD, f"1/{STILL_SECONDS}"), b"".join(s.tobytes() for s in stills)
+    path = given.folder / f"car-park-{given.megabits:g}.mp4"
+    video = encoded(path, source, f"fps={RATE},noise=alls=4:allf=t", given.megabits, frames)
+    boxes = load(given.model, threads=1).count(stills[-1]).objects.xyxy
+    zones = [_bay(number, box) for number, box in enumerate(boxes)]
+    spared, whole = (
+        {r["frame"]: [zone["occupied"] for zone in r["zones"].values()] for r in records}
+        for records in compare(video, zones, given, stride=RATE)
+    )
+    differ = np.array([np.not_equal(states, whole[frame]) for frame, states in spared.items()])
+    print(f"states of {len(zones)} bays that differ: {differ.sum()} of {differ.size}")
+    print("in the frames", [frame for frame, row in zip(spared, differ, strict=True) if row.any()])
 
 
 def _bay(number: int, box: np.ndarray) -> dict:
-    ring = box[:2] + box[2:] / 2 * [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]
-    return {
-        "type": "Feature",
-        "properties": {"name": str(number), "capacity": 1},
-        "geometry": {"type": "Polygon", "coordinates": [ring.tolist()]},
-    }
-
-
-def _write_camera(path: Path, image: np.ndarray, box: np.ndarray, frames: int) -> None:
-    left, top = np.maximum(box[:2] - box[2:] / 2, 0).astype(int)
-    place = np.s_[top : top + int(box[3]), left : left + int(box[2])]
-    car = image[place]
-    gone = np.zeros(image.shape[:2], np.uint8)
-    gone[place] = 1
-    vacated = cv2.inpaint(image, cv2.dilate(gone, np.ones((7, 7))), 5, cv2.INPAINT_TELEA)
-    raw = f"-f rawvideo -pix_fmt rgb24 -s {FULL_HD[0]}x{FULL_HD[1]} -r 10 -i -"
-    h264 = "-vf format=yuv420p,noise=alls=8:allf=t -c:v libx264 -preset ultrafast -b:v 4M -g 30"
-    command = ["ffmpeg", "-v", "error", *raw.split(), *h264.split(), path]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
-        for number in range(frames):
-            picture, moved = vacated.copy(), 4 * max(number - frames // 2, 0)
-            x = left + moved * (1 if left < FULL_HD[0] / 2 else -1)
-            picture[place[0], x : x + car.shape[1]] = car
-            cv2.putText(picture, f"08:15:{number // 10:02}", (16, 40), 0, 1, (255, 255, 255), 2)
-            encoder.stdin.write(picture.tobytes())
+    ring = box[[[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]
+    geometry = {"type": "Polygon", "coordinates": [ring.tolist()]}
+    return {"properties": {"name": str(number), "capacity": 1}, "geometry": geometry}
 
 
 def cameras(folder: Path, model: str) -> None:
@@ -180,18 +209,21 @@ def cameras(folder: Path, model: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("measure", choices=["speed", "reuse", "cameras"])
+    parser.add_argument("measure", choices=["lines", "bays", "cameras"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("-m", "--models", nargs="+", default=[DEFAULT_MODEL, "vehicles-nano"])
+    parser.add_argument("-m", "--model", default=DEFAULT_MODEL)
+    parser.add_argument("--clips", type=Path, nargs=2)
+    parser.add_argument("--stills", type=Path)
     parser.add_argument("--yolo", type=Path)
+    parser.add_argument("--megabits", type=float, default=4)
+    parser.add_argument("--scale", type=float, help="in place of the automatic one")
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)
-    if given.measure != "cameras":
-        keep_to_one_core()
-    if given.measure == "speed":
-        speed(given.folder, given.models, given.yolo)
+    if given.measure == "cameras":
+        cameras(given.folder, given.model)
     else:
-        (reuse if given.measure == "reuse" else cameras)(given.folder, given.models[0])
+        keep_to_one_core()
+        (lines if given.measure == "lines" else bays)(given)
 
 
 if __name__ == "__main__":

@@ -140,7 +140,7 @@ def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
     options += ["--zones", write_zones(tmp_path / "zones.json", line), "--count-blind"]
     found, _ = native("-", *options, frames=stream.read_bytes())
     with stream.open() as file:
-        watched = cli("watch", "-", *options, "--json", stdin=file)
+        watched = cli("watch", "-", *options, "--json", "--every-frame", stdin=file)
     expected = [json.loads(line) for line in watched.stdout.splitlines()]
 
     def crossings(records):
@@ -157,7 +157,7 @@ def test_a_stream_gives_the_records_of_watch(native, squares, road):
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in times.items()]
     options = ["-m", squares, "--raw", "rgb:192x192", "--zones", road, *flags]
     found, _ = native("-", *options, frames=np.array(frames).tobytes())
-    expected = list(watch(load(squares, zones=road), frames, **times))
+    expected = list(watch(load(squares, zones=road), frames, every_frame=True, **times))
     ignored = ("source", "seconds", "tiles", "time", "recorded", "dropped", "totals", "reused")
     assert [rounded(each, *ignored) for each in found] == [
         rounded(each, *ignored) for each in expected

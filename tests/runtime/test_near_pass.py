@@ -101,7 +101,10 @@ def test_timing_reshapes_no_engine_either(near, monkeypatch):
 
 def test_a_near_object_is_tracked(near):
     line = {"geometry": {"type": "LineString", "coordinates": [[200, 20], [200, 260]]}}
-    frames = [scene(shift) for shift in range(-64, 112, 16)]
+    ground = (
+        np.random.default_rng(0).integers(0, 2, (60, 88, 1), np.uint8).repeat(8, 0).repeat(8, 1)
+    )
+    frames = [np.maximum(scene(shift), 18 * ground) for shift in range(-64, 112, 16)]
     records = watch(load(near, "onnxruntime", zones=[line]), frames, source_fps=10)
     assert [record["class"] for record in records if record["type"] == "crossing"] == ["red"]
 

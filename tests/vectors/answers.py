@@ -110,7 +110,8 @@ def streams(bundle, zones, width, height, rate, interval, hold, backgrounds, fra
         for frame in frames
     )
     with load(FOLDER / bundle, scale=1, zones=zones) as counter:
-        records = list(watch(counter, pictures, source_fps=rate, interval=interval, hold=hold))
+        times = {"source_fps": rate, "interval": interval, "hold": hold}
+        records = list(watch(counter, pictures, every_frame=True, **times))
         lines, classes = counter.zones.lines, counter.classes
         names = [zone.name for zone in counter.zones.zones]
 
