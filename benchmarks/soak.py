@@ -8,6 +8,9 @@ random. Whatever it printed must be in the store once, and whatever is stored mu
 
 month: simulated records, with ten changes a bay a day, go to the store and the live page's board.
 It gives the store's size, the memory's growth, and the time of a report.
+
+serving: a site of mock cameras, with the default model, shows its page to nobody and then to
+Chromium. It gives the CPU time that serving adds. The lots are still, so counting costs least.
 """
 
 import argparse
@@ -31,6 +34,7 @@ import cv2
 import numpy as np
 import psutil
 from site_faults import faults
+from site_serving import serving
 
 from edgecount_runtime import load, watch
 from edgecount_runtime.system.times import iso_time
@@ -163,10 +167,10 @@ def month(folder: Path, cameras: int, days: int) -> dict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("measure", nargs="?", choices=["reconnects", "faults", "month"])
+    parser.add_argument("measure", nargs="?", choices=["reconnects", "faults", "month", "serving"])
     parser.add_argument("-m", "--model", type=Path, default=SQUARES)
     defaults = {"frames": 100_000, "reconnects": 100, "cameras": 20, "fps": 1, "times": 200}
-    for name, default in (defaults | {"seed": 0, "days": 30}).items():
+    for name, default in (defaults | {"seed": 0, "days": 30, "seconds": 30}).items():
         parser.add_argument(f"--{name}", type=int, default=default)
     given = parser.parse_args()
     logging.disable(logging.WARNING)  # of each lost connection
@@ -176,6 +180,8 @@ def main() -> None:
             result = faults(Path(scratch), *settings)
         elif given.measure == "month":
             result = month(Path(scratch), given.cameras, given.days)
+        elif given.measure == "serving":
+            result = serving(given.cameras, given.seconds)
         else:
             result = reconnect(given.model, given.frames, given.reconnects)
     print(json.dumps(result))

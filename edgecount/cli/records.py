@@ -58,6 +58,8 @@ def print_record(record: Record) -> None:
     camera = f"{record['camera']}: " if "camera" in record else ""
     fault = f" ({record['fault']})" if "fault" in record else ""
     if kind == "count":
+        if record["count"] is None and not fault and "totals" in record:
+            return  # only the lines' surroundings were counted
         dropped = f", {record['dropped']} dropped" if record["dropped"] else ""
         print_count(record, f"{camera}frame {record['frame']} {when}{dropped}{fault}")
         return

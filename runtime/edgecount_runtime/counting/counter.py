@@ -37,8 +37,7 @@ class Counter:
     def __init__(self, model: Model, budget: Budget, options: CountOptions) -> None:
         self.model, self.budget, self.options = model, budget, options
         self.bundle, self.variant, self.detector = model.bundle, model.variant, model.detector()
-        spec = self.engine.spec  # a site loads its cameras' own models alike
-        self.loaded_with = LoadOptions(threads=spec.threads, max_memory=spec.build_memory)
+        self.loaded_with = LoadOptions()  # a site loads its cameras' own models alike
         self._state = State()
 
     def __enter__(self) -> "Counter":

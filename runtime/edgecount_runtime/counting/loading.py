@@ -68,7 +68,9 @@ def load(
             release_freed_memory()
     if counting.zones:
         counting.zones.check_classes([row.name for row in running.detector().classes])
-    return Counter(running, budget, counting)
+    counter = Counter(running, budget, counting)
+    counter.loaded_with = options
+    return counter
 
 
 def load_variant(

@@ -1,0 +1,110 @@
+"""What the live page adds to a site's CPU time. soak.py runs it.
+
+Two runs differ by more than the page costs, so one run's time is divided by who spent it: the
+server's threads, and the calls that note each frame and record for the page.
+"""
+
+import multiprocessing
+import shutil
+import socket
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+
+import cv2
+import numpy as np
+from site_faults import serve_snapshots
+
+from edgecount_runtime import Camera, load, watch_cameras
+from edgecount_runtime.live.board import Board
+from edgecount_runtime.live.viewer import Viewer
+
+SIZE = (1280, 720)
+
+
+def _mock_cameras(pipe: Connection) -> None:
+    """A generated car park with a sensor's noise. It sends its address and a hundred bays."""
+    from edgecount.scenes import draw_scene
+
+    rng = np.random.default_rng(0)
+    scene = draw_scene(rng, *SIZE, 40, dense=1, oblique=0)
+    noisy = (scene.image[..., ::-1] + rng.normal(0, 2, scene.image.shape) for _ in range(3))
+    frames = [
+        cv2.imencode(".jpg", each.clip(0, 255).astype(np.uint8))[1].tobytes() for each in noisy
+    ]
+    pipe.send((serve_snapshots(lambda _, frame: frames[frame % 3]), scene.boxes[:100]))
+    threading.Event().wait()
+
+
+def _bays(camera: int, boxes: np.ndarray) -> dict:
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    features = [
+        {"type": "Feature", "properties": {"name": f"C{camera}-{number}", "capacity": 1}}
+        | {
+            "geometry": {
+                "type": "Polygon",
+                "coordinates": [(box[:2] + box[2:] / 2 * corners).tolist()],
+            }
+        }
+        for number, box in enumerate(boxes)
+    ]
+    return {"type": "FeatureCollection", "image_size": SIZE, "features": features}
+
+
+def _timed(function: Callable, spent: list[float]) -> Callable:
+    def call(*arguments: object) -> None:
+        started = time.thread_time()
+        function(*arguments)
+        spent.append(time.thread_time() - started)
+
+    return call
+
+
+def serving(cameras: int, seconds: int) -> dict:
+    from playwright.sync_api import sync_playwright
+
+    ours, theirs = multiprocessing.Pipe()
+    multiprocessing.Process(target=_mock_cameras, args=[theirs], daemon=True).start()
+    (address, boxes), noting, seen = ours.recv(), [], Counter()
+    Board.add, Viewer.update = _timed(Board.add, noting), _timed(Viewer.update, noting)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port, stop = probe.getsockname()[1], threading.Event()
+    listed = [Camera(str(n), f"{address}/{n}", _bays(n, boxes), fps=1) for n in range(cameras)]
+    records = watch_cameras(load(threads=1), listed, serve=port, stop=stop, timeout=60)
+    reader = threading.Thread(target=seen.update, args=[(record["type"] for record in records)])
+    reader.start()
+
+    def spent() -> np.ndarray:
+        """On serving, on all but this thread, which drives the browser, and the frames counted."""
+        threads = (
+            t for t in threading.enumerate() if t.name.startswith(("waitress", "edgecount-page"))
+        )
+        server = sum(time.clock_gettime(time.pthread_getcpuclockid(t.ident)) for t in threads)
+        return np.array(
+            [server + sum(noting), time.process_time() - time.thread_time(), seen["count"]]
+        )
+
+    def measure(wait: Callable[[float], None]) -> dict[str, float]:
+        before = spent()
+        wait(seconds)
+        page, whole, frames = (spent() - before) / seconds
+        figures = {"frames_a_second": frames, "counting_ms_a_second": 1000 * (whole - page)}
+        figures |= {"serving_ms_a_second": 1000 * page, "percent": 100 * page / (whole - page)}
+        return {name: round(float(value), 2) for name, value in figures.items()}
+
+    while seen["count"] < 15 * cameras and reader.is_alive():  # until the scales have been found
+        time.sleep(0.5)
+    result = {"bays": len(boxes), "nobody": measure(time.sleep)}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, asked = browser.new_page(viewport={"width": 1920, "height": 1080}), []
+        page.goto(f"http://localhost:{port}/", timeout=0)
+        page.locator("img:not([hidden])").nth(min(cameras, 8) - 1).wait_for(timeout=0)
+        page.on("request", lambda request: asked.append(request.url))
+        result["one_viewer"] = measure(lambda seconds: page.wait_for_timeout(1000 * seconds))
+        result["requests_a_second"] = round(len(asked) / seconds, 1)
+    stop.set()
+    reader.join()
+    return result | {"passed": not seen["gap"]}
