@@ -15,7 +15,7 @@ from edgecount_runtime.zones import Zone, report_zone
 log = logging.getLogger(__name__)
 
 _EVERY = 0.5  # seconds
-_LASTING = 1.0  # seconds until the log tells; traffic that fills the view soon stops matching
+_LASTING = 1.0  # seconds until a move is believed; a bus that fills the view soon passes
 _SIZE = (256, 192)
 _MOST_SHIFT = 0.015 * _SIZE[0]  # a pole sways by less
 _SURE = 0.15  # the least peak of a phase correlation that is a match
@@ -58,12 +58,12 @@ class MovementCheck(Stage):
                 seen.keys |= {"count": None, "classes": {}}
 
     def _is_in_doubt(self, small: np.ndarray) -> bool:
-        if self._displaced_since < math.inf or self._lookout is None:
-            return not self._moved and self._displaced_since < math.inf
-        part = self._part(small, self._lookout)
-        return (
-            math.hypot(*cv2.phaseCorrelate(self._reference[self._lookout], part)[0]) > _MOST_SHIFT
-        )
+        if self._displaced_since < math.inf:
+            return not self._moved
+        if (number := self._lookout) is None:
+            return False
+        shift, _ = cv2.phaseCorrelate(self._reference[number], self._part(small, number))
+        return math.hypot(*shift) > _MOST_SHIFT
 
     def _check(self, parts: list[np.ndarray], elapsed: float) -> None:
         if not self._reference:

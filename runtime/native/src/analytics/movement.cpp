@@ -10,6 +10,7 @@ constexpr Size kThumbnail{2 * kPart.width, 2 * kPart.height};
 constexpr double kMostShift = 0.015 * kThumbnail.width;  // a pole sways by less
 constexpr double kSure = 0.15;                           // the least strength of a match
 // Of the nine parts:
+constexpr size_t kMiddle = 4;  // which a zoom leaves in place
 constexpr int kMostParts = 6;  // a passing bus moves fewer
 constexpr int kHalfTheParts = 5;
 constexpr int kFewParts = 2;  // may match by chance, or lie on the axis of a turn or a zoom
@@ -40,20 +41,32 @@ bool MovementCheck::has_moved(const GreyRows& grey, double time) {
         checked_ = -HUGE_VAL;
         displaced_since_ = HUGE_VAL;
     }
-    if (!(time >= checked_ + kCheckEvery)) return moved_;
-    checked_ = time;
     shrink(grey);
-    for (size_t part = 0; part < parts_.size(); ++part) {
-        const size_t corner = part / 3 * kThumbnail.pixels() / 4 + part % 3 * kPart.width / 2;
-        correlator_.describe(&thumbnail_[corner], kThumbnail.width, parts_[part]);
+    if (time >= checked_ + kCheckEvery || is_in_doubt()) {
+        checked_ = time;
+        for (size_t part = 0; part < parts_.size(); ++part) describe(part);
+        if (has_reference_) {
+            compare(time);
+        } else {
+            reference_.swap(parts_);
+            has_reference_ = true;
+            lookout_ = 0;
+        }
     }
-    if (has_reference_) {
-        compare(time);
-    } else {
-        reference_.swap(parts_);
-        has_reference_ = true;
-    }
-    return moved_;
+    return moved_ || displaced_since_ < HUGE_VAL;
+}
+
+void MovementCheck::describe(size_t part) {
+    const size_t corner = part / 3 * kThumbnail.pixels() / 4 + part % 3 * kPart.width / 2;
+    correlator_.describe(&thumbnail_[corner], kThumbnail.width, parts_[part]);
+}
+
+bool MovementCheck::is_in_doubt() {
+    if (moved_) return false;
+    if (displaced_since_ < HUGE_VAL) return true;
+    if (!lookout_) return false;
+    describe(*lookout_);
+    return !(correlator_.match(reference_[*lookout_], parts_[*lookout_]).shift <= kMostShift);
 }
 
 void MovementCheck::shrink(const GreyRows& grey) {
@@ -72,10 +85,16 @@ void MovementCheck::shrink(const GreyRows& grey) {
 
 void MovementCheck::compare(double time) {
     int kept = 0, surely_kept = 0, shifted = 0;
+    double best = 0;
+    lookout_.reset();
     for (size_t part = 0; part < parts_.size(); ++part) {
         const Match match = correlator_.match(reference_[part], parts_[part]);
         const bool in_place = match.shift <= kMostShift;  // then even a faint match is telling
         if (in_place) ++kept;
+        if (in_place && part != kMiddle && match.strength > best) {
+            best = match.strength;
+            lookout_ = part;
+        }
         if (match.strength > kSure) ++(in_place ? surely_kept : shifted);
     }
     if (moved_) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "images/correlation.hpp"
@@ -11,7 +12,8 @@
 namespace edgecount {
 
 // Nine overlapping parts of the view are compared with a reference. The camera has moved when most
-// of them are found elsewhere, or when a view that it has kept is no longer found at all.
+// of them are found elsewhere, or when a view that it has kept is no longer found at all. That
+// is costly, so between such checks one part keeps watch, and calls for one at once.
 class MovementCheck {
   public:
     MovementCheck();
@@ -25,13 +27,16 @@ class MovementCheck {
     using Parts = std::array<Spectrum, 9>;
 
     void shrink(const GreyRows& grey);
+    void describe(size_t part);
+    bool is_in_doubt();
     void compare(double time);
 
     PhaseCorrelator correlator_;
     std::vector<float> thumbnail_;
     Parts reference_, parts_;
     bool has_reference_ = false, moved_ = false;
-    bool has_landmarks_ = false;  // a later frame has matched the reference
+    bool has_landmarks_ = false;     // a later frame has matched the reference
+    std::optional<size_t> lookout_;  // the part that matched best, in place, at the last check
     double checked_ = -HUGE_VAL, displaced_since_ = HUGE_VAL;
 };
 

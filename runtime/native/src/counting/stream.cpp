@@ -68,7 +68,7 @@ const edgecount_result& Stream::count(const edgecount_frame& given) {
     running_ = true;
     result_ = {};
     result_.scale = pass_options_.scale;
-    result_.zones_size_assumed = zones_.size || zones_.zones.empty() ? 0 : 1;
+    result_.zones_size_assumed = zones_.size || zones_.empty() ? 0 : 1;
     judge(frame, given.time);
     if (result_.gap == nullptr) {
         report_count(frame, given.time);
@@ -95,11 +95,15 @@ void Stream::judge(const Frame& frame, double time) {
 void Stream::report_count(const Frame& frame, double time) {
     const bool moved = result_.fault != nullptr;
     const ZoneCounter& counts = plan_->pass.count(frame);
-    if (flow_) flow_->update(counts.all_objects(), frame.size, time, result_);
+    if (flow_ && moved) flow_->add_gap(frame.size, time, result_);  // its lines are on other ground
+    if (flow_ && !moved) flow_->update(counts.all_objects(), frame.size, time, result_);
     std::vector<edgecount_zone>& zones =
         moved ? plan_->reports.unseen() : plan_->reports.of(counts);
-    if (moved) bays_.forget();
-    bays_.update(zones, time, options_.hold);
+    if (moved) {
+        bays_.add_gap();
+    } else {
+        bays_.update(zones, time, options_.hold);
+    }
     report_zones(zones);
     const bool known = !moved || zones.empty();  // with zones, the total is of what lies in them
     result_.count = known ? counts.total().count : NAN;
