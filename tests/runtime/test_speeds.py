@@ -2,15 +2,19 @@
 
 import base64
 import csv
+from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+from detectors import build_detector_bundle
 from edgecount_runtime import EdgecountError, Objects, load, watch
 from edgecount_runtime.analytics import LineCounter, Paths, Tracker, Vehicles
-from edgecount_runtime.ground import Attitude, PointsPlane, Pose
+from edgecount_runtime.ground import Attitude, LocalFrame, PointsPlane, Pose
+from edgecount_runtime.streams import resuming
+from scenery import write_subtitles, write_video
 from squares import build_bundle, passing, picture
 
 SIZE = (1280, 720)
@@ -101,6 +105,42 @@ def test_a_gsd_gives_speeds_and_nothing_gives_none(squares, tmp_path):
     assert run(bundle, passing(), [GATE], {"gsd": 0.1})["crossing"][0]["speed"] == SPEED
     records = run(squares, passing(), [GATE])
     assert records["crossing"][0]["speed"] is None and records["count"][0]["zones_size_assumed"]
+
+
+def test_a_detector_keeps_its_scale_and_takes_a_gsd_for_its_metres(tmp_path):
+    bundle, image = build_detector_bundle(tmp_path), np.tile(picture((96, 96, 0)), (2, 3, 1))
+    plain, given = (load(bundle, "onnxruntime", gsd=gsd).count(image) for gsd in (None, 0.1))
+    assert (given.scale, given.gsd, given.count) == (plain.scale, 0.1, plain.count)
+
+
+def test_a_drones_own_motion_is_taken_out(squares, tmp_path):
+    """It flies north over a parked car, which so moves down the picture."""
+    height, home = 0.1 * 192 * 24 / 34.6, LocalFrame(8.55, 47.37)
+    video, path = write_video(tmp_path / "a.avi", passing()), tmp_path / "tracks.csv"
+    fixes = [(*home.degrees([0, 0.8 * frame]), height, 0) for frame in range(20)]
+    write_subtitles(video.with_suffix(".SRT"), fixes)
+    with load(squares, "onnxruntime", scale=1) as counter:
+        list(watch(counter, video, tracks=path))
+    with path.open() as file:
+        rows = list(csv.DictReader(file))[5:15]
+    assert rows and all(float(row["speed"]) < 2 for row in rows)
+    assert [float(row["north"]) for row in rows] == pytest.approx([7.6] * 10, abs=1)
+
+
+def test_tracks_and_crops_go_on_after_a_kill(squares, tmp_path, monkeypatch):
+    monkeypatch.setattr(resuming, "_EVERY", 0)
+    video = write_video(tmp_path / "a.avi", passing() + [picture()] * 5)
+    with load(squares, "onnxruntime", scale=1, zones=ZONES) as counter:
+        for name, lengths in (("whole", [None]), ("killed", [15, 6, None])):
+            files = {"output": "records.jsonl", "tracks": "tracks.csv", "crops": "crops"}
+            files = {option: tmp_path / name / file for option, file in files.items()}
+            for length in lengths:
+                records = watch(counter, video, start="2026-03-02T07:00Z", **files)
+                list(islice(records, length))
+                records.close()
+    (crop,) = (tmp_path / "whole/crops").glob("*.jpg")
+    for file in ("tracks.csv", f"crops/{crop.name}"):
+        assert (tmp_path / "killed" / file).read_bytes() == (tmp_path / "whole" / file).read_bytes()
 
 
 def test_ground_points_follow_a_stream_of_another_size(squares):

@@ -75,10 +75,9 @@ class Scaling:
     ) -> "Scaling":
         manifest = bundle.manifest
         exported = manifest.scale if manifest.fixed_scale or manifest.scale != 1 else None
-        scaling = cls(factor, gsd, manifest.gsd, exported, manifest.object_size, bundle.name)
-        if isinstance(manifest.readout, Boxes) and not manifest.fixed_scale:
-            return replace(scaling, boxes=manifest.readout)
-        return scaling
+        readout, sizes = manifest.readout, manifest.object_size
+        boxes = readout if isinstance(readout, Boxes) and not manifest.fixed_scale else None
+        return cls(factor, gsd, manifest.gsd, exported, sizes, bundle.name, boxes=boxes)
 
     def __post_init__(self) -> None:
         if self.factor is not None:
@@ -92,6 +91,8 @@ class Scaling:
                 f"the ground sample distance must be a number above zero, not {self.gsd!r}; "
                 "give it in metres"
             )
+        if self.model_gsd is None and self.boxes:
+            return  # a detector keeps its own scale, and the metres serve for speeds
         if self.model_gsd is None:
             raise EdgecountError(
                 f"{self.model or 'the model'} does not say which ground sample distance it was "
@@ -120,7 +121,9 @@ class Scaling:
                 "restore the camera's resolution"
             )
         if self.gsd:
-            return Scale(self.default, self.gsd * self.zoom, "given", measured.aspect, "argument")
+            fitting = self.boxes and not self.model_gsd and _fitting(self.boxes, *size)
+            factor = fitting or self.default
+            return Scale(factor, self.gsd * self.zoom, "given", measured.aspect, "argument")
         if self.factor:
             if measured.gsd and self.model_gsd:
                 self._check_range(name, measured.gsd, self.default)

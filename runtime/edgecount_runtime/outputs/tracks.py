@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,7 +87,7 @@ class TrackFile(FileStage):
             length = self._part.stat().st_size
         return self._part, length, self._held, self._confirmed, self._paths, self._motions
 
-    def resume(self, saved: tuple) -> None:  # type: ignore[type-arg]
+    def resume(self, saved: Any) -> None:
         self._part, length, self._held, self._confirmed, self._paths, self._motions = saved
         if self._part and self._part.exists():
             os.truncate(self._part, length)
