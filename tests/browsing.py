@@ -45,7 +45,7 @@ class Site:
             page.close()
         self.context.set_offline(False)
         faults, self.faults = self.faults, []
-        assert not faults
+        assert not faults, faults
 
     def close(self):
         self._server.trigger.pull_trigger(self._server.close)

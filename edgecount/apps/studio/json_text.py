@@ -51,7 +51,7 @@ def _text(text: str, old: Any, new: Any) -> str:
         spelt = {_dumped(item.value): text[item.start : item.end] for item in items}
         parts = [spelt.get(plain, plain) for plain in map(_dumped, new)]
     gaps = [text[one.end : other.start] for one, other in pairwise(items)]
-    gaps += [gaps[-1] if gaps else f",{text[1 : items[0].start]}"] * len(parts)
+    gaps += [gaps[-1] if gaps else "," + (text[1 : items[0].start] or " ")] * len(parts)
     inner = "".join(gap + part for gap, part in zip(["", *gaps], parts, strict=False))
     return text[: items[0].start] + inner + text[items[-1].end :]
 

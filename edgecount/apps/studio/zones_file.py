@@ -148,7 +148,8 @@ def _laid_out(document: Json) -> bytes:
         rows = ",\n".join(json.dumps(item, ensure_ascii=False) for item in value)
         return f'"{key}": [\n{rows}\n]'
 
-    return ("{\n" + ",\n".join(member(*item) for item in document.items()) + "\n}\n").encode()
+    members = sorted(document.items(), key=lambda item: item[0] == "features")
+    return ("{\n" + ",\n".join(member(*item) for item in members) + "\n}\n").encode()
 
 
 def _outlined(zone: Zone, zones: Zones) -> Zone:

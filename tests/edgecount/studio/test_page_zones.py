@@ -224,15 +224,12 @@ def test_crossings_are_those_of_watch_on_the_same_file(visit, squares, file, tmp
 
 
 def test_ground_points_reach_the_file_once_they_fit(drawn, file):
-    def type_metres(*numbers):
-        page.keyboard.type("\t".join(map(str, numbers)) + "\n")
-
     page = drawn(bays(1))
     press(page, "g")
     corners = {(60, 300): (0, 0), (420, 300): (7, 0), (300, 60): (0, 30), (180, 60): (7, 30)}
-    for pixel, metres in corners.items():
+    for pixel, (east, north) in corners.items():
         click(page, pixel)
-        type_metres(*metres)
+        press(page, *str(east), "Tab", *str(north), "Enter")
     says(page, "#ground-note", "swapped")
     saved(page)
     assert file.read_text() == bays(1)

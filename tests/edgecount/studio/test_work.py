@@ -42,6 +42,18 @@ def test_train_on_the_opened_folder_finds_the_work(start, park, checkpoint, tmp_
     assert output.is_file()
 
 
+def test_adapt_on_the_opened_folder_finds_the_work(start, park, checkpoint, tmp_path, monkeypatch):
+    def stop(training_set, *_):
+        raise InterruptedError([*training_set.training, *training_set.held_out])
+
+    review(start(park), *"abc")
+    monkeypatch.setattr("edgecount.adapting.run.learn", stop)
+    with pytest.raises(InterruptedError) as stopped:
+        edgecount.adapt(park, tmp_path / "bundle", init=checkpoint, scale=1)
+    (frames,) = stopped.value.args
+    assert [(len(frame.points), frame.model_labelled) for frame in frames] == [(24, False)] * 3
+
+
 def test_a_videos_work_is_found(start, tmp_path):
     video = write_video(tmp_path / "road.avi", [draw_squares(faintest=250)[0]] * 2)
     assert studio_work(video) == video

@@ -12,6 +12,7 @@ const GATES = {
 const form = $("start"), plan = new Figures("adapt/plan");
 let filledFrom, shownResult;
 
+const keyOf = ({ minutes, macs, zones }) => String([minutes, macs, zones]);
 const hasZones = () => Boolean(store.state.zones.shapes?.some(({ kind }) => kind === "zone"));
 
 function settings() {
@@ -30,10 +31,10 @@ export function draw() {
 
 // The form starts as the last run's, since only the same settings let a run go on.
 function drawForm(job) {
-  const { minutes, macs, zones } = form.elements, last = JSON.stringify(job.settings);
+  const { minutes, macs, zones } = form.elements, last = keyOf(job.settings);
   if (filledFrom !== last) [filledFrom, minutes.value, macs.value, zones.checked] = [last, job.settings.minutes, job.settings.macs ?? "", job.settings.zones];
   zones.parentElement.hidden = !hasZones();
-  const isStopped = job.state === "cancelled" || job.state === "failed", isSame = JSON.stringify(settings()) === last;
+  const isStopped = job.state === "cancelled" || job.state === "failed", isSame = keyOf(settings()) === last;
   update($("run"), { textContent: isStopped && isSame ? "Go on" : "Start", disabled: job.state === "running" || Boolean(job.obstacle) || !store.isSaved });
   $("obstacle").textContent = job.obstacle ? sentence(job.obstacle) : isStopped && !isSame ? "With other settings, training starts again from its beginning." : "";
   const count = (state) => ui.project.images.filter((image) => image.state === state).length;

@@ -16,7 +16,7 @@ export const send = (command) => store.send({ image: ui.image, ...command });
 
 // Nothing, until the state is that of the image on show.
 export function state() {
-  if (!ui.image || store.state?.image !== ui.image) return undefined;
+  if (!ui.project || !ui.image || store.state?.image !== ui.image) return undefined;
   return ui.dragged ? preview(store.state, { image: ui.image, ...ui.dragged }) : store.state;
 }
 

@@ -47,7 +47,7 @@ function beyond(bay, side, others) {
   const found = [];
   for (let own = fourSides(bay); ; ) {
     const way = across(own, side);
-    let next, least = Math.min(1.2 * lengthOf(way), 0.5 * distance(...own[side]));
+    let next, least = Math.min(1.2 * lengthOf(way), 0.3 * distance(...own[side]));
     for (const [other, theirs] of others) {
       theirs.forEach((their, index) => {
         const apart = gap(their, own[side]), onward = (index + 2) % 4;

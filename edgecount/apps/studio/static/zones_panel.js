@@ -52,7 +52,7 @@ function drawNote({ error, crossings }) {
   const zones = state()?.zones, fault = zones?.error ?? zones?.fault ?? error ?? crossings?.error;
   const hasLines = shapes.shapes().some(({ kind }) => kind === "line");
   const text = fault ? sentence(fault)
-    : !zones ? ""
+    : !zones || ui.tool === "ground" ? ""
     : !zones.shapes.length ? "Nothing is drawn yet. A zone has a count of its own, a bay is free or taken, and a line counts what crosses it."
     : !hasLines ? ""
     : !ui.project.video ? "Lines count what crosses them in a video. Open one in the studio to see their counts."
