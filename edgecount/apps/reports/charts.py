@@ -66,7 +66,7 @@ def speed_charts(count: TrafficCount) -> Iterator[tuple[Speeds, Plot]]:
     ticks = {float(at): f"{at:g}" for at in np.append(bands, bands[-1] + width)[::step]}
     for speeds in count.charted_speeds():
         counts = band_counts(speeds, bands)
-        up = Axis.linear("vehicles", max(*counts, 4))
+        up = Axis.linear("vehicles", max(1.1 * max(counts), 4))
         plot = Plot(Axis(count.unit, 0, bands[-1] + width, ticks), up, 360, 110)
         for low, vehicles in zip(bands, counts, strict=True):
             plot.area(_bar(low, low + width, 0, vehicles), COLOURS[0], f"From {low}: {vehicles}")
@@ -101,7 +101,7 @@ def _level_chart(timeline: Timeline, level: Level) -> Plot | None:
     coverage, (means, unknown, capacity) = level.between(edges)
     if not (most := np.nan_to_num([means, capacity]).max()):
         return None
-    plot = _backdrop(timeline, Axis.linear("mean", max(most, 4)), edges, coverage)
+    plot = _backdrop(timeline, Axis.linear("mean", max(float(most), 4)), edges, coverage)
     for steps in _stretches(~np.isnan(means)):
         curve = _curve(edges, means, steps)
         plot.area([(curve[0][0], 0), *curve, (curve[-1][0], 0)], COLOURS[0] + "33")
@@ -145,7 +145,8 @@ def _stretches(chosen: np.ndarray) -> list[list[int]]:
 
 
 def _curve(edges: np.ndarray, values: np.ndarray, steps: list[int]) -> list[tuple[float, float]]:
-    return [(edges[index + end], values[index]) for index in steps for end in (0, 1)]
+    times, heights = edges.tolist(), values.tolist()
+    return [(times[index + end], heights[index]) for index in steps for end in (0, 1)]
 
 
 def _bar(left: float, right: float, low: float, high: float) -> list[tuple[float, float]]:

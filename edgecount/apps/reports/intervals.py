@@ -84,13 +84,14 @@ def local_edges(first: float, last: float, length: float, zone: tzinfo | None) -
 
 def stamp(time: float, zone: tzinfo | None, timespec: str) -> str:
     """As a spreadsheet reads it, with no offset, but for the hour that the clock shows twice."""
-    moment = local_time(time, zone)
-    shown = moment if comes_twice(time, zone) else moment.replace(tzinfo=None)
-    return shown.isoformat(" ", timespec)
+    if comes_twice(time, zone):
+        return local_time(time, zone).isoformat(" ", timespec)
+    return datetime.fromtimestamp(time, zone).replace(tzinfo=None).isoformat(" ", timespec)
 
 
 def comes_twice(time: float, zone: tzinfo | None) -> bool:
-    return len(set(_folds(local_time(time, zone).replace(tzinfo=None), zone))) > 1
+    shown = datetime.fromtimestamp(time, zone)
+    return abs(shown.replace(fold=1 - shown.fold).timestamp() - time) > 1
 
 
 def _fit(

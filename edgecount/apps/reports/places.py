@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from unicodedata import normalize
 
 import numpy as np
 
@@ -87,5 +88,5 @@ def _places(camera: Camera, prefix: str) -> Iterator[tuple[Place, list[str]]]:
 
 
 def _key(text: str) -> str:
-    words = re.findall(r"[^\W_]+", text.casefold())
+    words = re.findall(r"[^\W_]+", normalize("NFKC", text).casefold())
     return " ".join(_SHORT.get(word, word) for word in words if word not in _FILLERS)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 from edgecount.apps.reports.history import History
 from edgecount.data import Row, read_table
@@ -22,7 +23,7 @@ _USUAL_PCU = {
     }.items()
     for name in names.split()
 }
-_HEADINGS = ("class", "modelclass", "model")
+_HEADINGS = ("class", "surveyclass", "pcu")
 _FORM = "a class, its class in the survey, and perhaps its PCU, as in truck,HGV,2.3"
 _LARGEST_PCU = 100
 
@@ -87,7 +88,7 @@ class Scheme:
 
 def plain(name: str) -> str:
     """A name without what people vary: case, spaces, signs and the plural."""
-    letters = re.sub(r"[\W_]+", "", name.casefold()) or name
+    letters = re.sub(r"[\W_]+", "", normalize("NFKC", name).casefold()) or name
     return re.sub(r"(?<=bus)s?es$|(?<=ch)es$|(?<=ss)es$|(?<=..[^su])s$", "", letters).replace(
         "lorrie", "lorry"
     )
@@ -95,11 +96,11 @@ def plain(name: str) -> str:
 
 def read_scheme(path: Path) -> Scheme:
     scheme, (rows, _) = Scheme(), read_table(path)
-    headed = (n + 1 for n, row in enumerate(rows) if plain(row.fields[0]) in _HEADINGS)
-    for row in rows[next(headed, 0) :]:
-        if len(row.fields) > 3 or not row.fields[0]:
+    first, columns = _layout(rows)
+    for row in rows[first:]:
+        name, to, factor = (row.fields[n] if n < len(row.fields) else "" for n in columns)
+        if not name or (len(row.fields) > len(columns) and not first):
             raise row.line.unexpected(_FORM)
-        name, to, factor = [*row.fields, "", ""][:3]
         if not to:
             raise row.line.error(
                 f"{name} has no class in the survey; give one, or - to leave it out"
@@ -112,6 +113,19 @@ def read_scheme(path: Path) -> Scheme:
     if not scheme.names:
         raise EdgecountError(f"{path} has no classes; in each row write {_FORM}")
     return scheme
+
+
+def _layout(rows: list[Row]) -> tuple[int, list[int]]:
+    """The first row after the headings, which may be left out, and the three columns."""
+    for number, row in enumerate(rows, 1):
+        headings = list(map(plain, row.fields))
+        if headings[0] == "class" or {"surveyclass", "pcu"} & set(headings):
+            if {"class", "surveyclass"} <= set(headings):
+                return number, [[*headings, name].index(name) for name in _HEADINGS]
+            if headings[0] in _HEADINGS[1:]:
+                raise row.line.unexpected("the headings class,survey class,pcu")
+            return number, [0, 1, 2]
+    return 0, [0, 1, 2]
 
 
 def _factor(row: Row, text: str) -> float:

@@ -14,8 +14,10 @@ from edgecount.tables import printable
 from edgecount_runtime.outputs.pages import COLOURS
 
 _NAVY, _A4 = "#1f3a5f", 9
+# Every system has a font of its widths, so that columns, and the pictures on them, keep theirs.
+_FONT = {"font_name": "Arial", "font_size": 10}
 _LONGEST_TEXT = 1000
-_ROW_HEIGHT, _PAGE_WIDTH = 20, 690  # pixels
+_ROW_HEIGHT, _PAGE_WIDTH = 19, 690  # pixels
 _PAGE_SHAPE = 1.36  # its height over its width, inside the margins
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16, "font_color": _NAVY},
@@ -48,7 +50,9 @@ Content = Cell | str | float | None
 
 class Book:
     def __init__(self, file: BytesIO) -> None:
-        self.workbook = xlsxwriter.Workbook(file, {"in_memory": True})
+        self.workbook = xlsxwriter.Workbook(
+            file, {"in_memory": True, "default_format_properties": _FONT}
+        )
         self._formats: dict[tuple[str, str], Any] = {}
 
     def format(self, form: str, style: str) -> Any:
@@ -70,6 +74,7 @@ class Sheet:
         self._book, self.name, self.row = book, name, 0
         self.worksheet = sheet = book.workbook.add_worksheet(name)
         sheet.hide_gridlines(2)
+        sheet.set_default_row(0.75 * _ROW_HEIGHT)  # in points
         sheet.set_paper(_A4)
         sheet.fit_to_pages(1, 0)
         sheet.set_margins(0.5, 0.5, 0.6, 0.7)

@@ -79,9 +79,10 @@ class Timeline:
         return f"local time ({self.zone or local_time(self.edges[0], None).tzname()})"
 
     def counted_by(self) -> str:
-        models = self.history.models.items()
-        names = ", ".join(f"{model} (licence: {licence})" for model, licence in models)
-        return f"edgecount with {names}" if names else "edgecount"
+        return " with ".join(filter(None, ("edgecount", ", ".join(self.history.models))))
+
+    def licence(self) -> str:
+        return " AND ".join(dict.fromkeys(self.history.models.values()))
 
     def level_rows(self) -> Iterator[Record]:
         for name, level in self.history.occupancy.levels.items():
@@ -93,7 +94,7 @@ class Timeline:
 
     @cached_property
     def _heads(self) -> list[Record]:
-        licence = " AND ".join(dict.fromkeys(self.history.models.values()))
+        licence = self.licence()
         return [
             {"camera": self.history.name, "start": start, "end": end, "licence": licence}
             for start, end in pairwise(map(self.stamp, self.edges.tolist()))

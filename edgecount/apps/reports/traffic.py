@@ -171,10 +171,12 @@ class TrafficCount(Summary):
 
     def why_no_peak(self) -> str:
         if HOUR % self.interval:
-            return f"There is none, as the records come in intervals of {self.interval:g} s."
+            return (
+                f"There is no peak hour, as the records come in intervals of {self.interval:g} s."
+            )
         if np.isnan(self.hourly).all():
-            return "There is none, as no whole hour was seen."
-        return "There is none, as no vehicle passed in a whole hour that was seen."
+            return "There is no peak hour, as no whole hour was seen."
+        return "There is no peak hour, as no vehicle passed in a whole hour that was seen."
 
     def no_movement_note(self) -> str:
         lost = np.nansum([self.turns[arm, None].total() for arm in self.arms])

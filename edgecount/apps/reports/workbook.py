@@ -86,7 +86,7 @@ class _CountSheets:
 
     def _write_factors(self, sheet: Sheet) -> None:
         count = self._count
-        note = "Change a factor here, and every PCU in this workbook follows."
+        note = "Change a factor here, and every PCU of this count follows."
         sheet.begin(
             "Passenger car units", note, [20, *(max(w, 12) for w in self._class_widths), 24]
         )
@@ -172,6 +172,10 @@ class _CountSheets:
                 cells(head, head, n): cells(first, last, n) for n in range(_CLASSES, self._total)
             }
             sheet.chart("", f"Vehicles in {self._step}", cells(first, last, _START), series, True)
+
+        if count.licence():
+            sheet.row += 1
+            sheet.paragraph(f"The model's licence: {count.licence()}.", "note")
 
     def _add_peaks(self, sheet: Sheet) -> None:
         count = self._count

@@ -96,6 +96,7 @@ def report(
     written = [folder / "report.html"]
     values = {"name": sources.name, "title": title, "warnings": warnings, "summaries": summaries}
     values |= {"counts": {count.history.name: count for count in counts}, "park": park}
+    values["models"] = dict(chain(*(each.history.models.items() for each in summaries)))
     write_page(written[0], _TEMPLATE, charts=charts, diagrams=diagrams, **values)
     if counts and not too_long:
         written.append(folder / "count.xlsx")

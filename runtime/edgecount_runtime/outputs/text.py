@@ -7,6 +7,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def printable(text: str) -> str:
     """A file name may hold line breaks or terminal escapes; show them rather than obey them."""
+    if text.isprintable():  # as nearly every cell of a long table is
+        return text
     return "".join(char if _is_shown(char) else ascii(char)[1:-1] for char in text)
 
 
