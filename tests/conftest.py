@@ -22,6 +22,7 @@ SLOW = (
     "edgecount/adapting/test_adapt.py",
     "edgecount/adapting/test_label.py",
     "edgecount/methods/",
+    "edgecount/reports/test_workbook.py",
     "edgecount/studies/test_sweep.py",
     "edgecount/studio/test_page",
     "edgecount/studio/test_work.py",

@@ -134,6 +134,8 @@ class _Index:
         # A moved recording has a new name, and only a record's own id tells it from another.
         if entry.camera in self._cameras or not all(found.record.id for found in same):
             same = [found for found in same if found.history.name == entry.camera]
+        if len(same) > 1:  # recordings of different days
+            same = [found for found in same if abs(_time(found) - entry.time) <= _SAME_TIME]
         if not same and entry.alone:
             same = self._near(entry.camera, way, entry.time)
         return same[0] if len(same) == 1 else None

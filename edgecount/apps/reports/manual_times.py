@@ -11,6 +11,7 @@ from dateutil.parser import isoparse, parse
 
 from edgecount.apps.reports.intervals import DAY, QUARTER, local_time
 from edgecount.data import Row
+from edgecount_runtime import EdgecountError
 
 Span = tuple[float, float]
 
@@ -18,7 +19,8 @@ _TIME = r"\d{1,2}[:.h]\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?|\d{4}"
 _OF_DAY = re.compile(r"(\d{1,2}?)[:.h]?(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?", re.I)
 _RANGE = re.compile(rf"((?:.* )?(?:{_TIME})) ?(?:[-–—]|to) ?({_TIME})", re.I)
 _WITH_OFFSET = re.compile(r"\d{4}-\d\d-\d\d.\d\d:\d\d:[\d.]+-\d\d:?\d\d")  # which is no range
-_SECONDS = re.compile(r"\d{1,9}(?:[.,]\d+)?")
+_HOURS_FIRST = (3600, 60, 1)
+_SECONDS = re.compile(r"(?!0\d)\d{1,9}(?:[.,]\d+)?")
 _DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's dates
 _FORM = "write it like 07:15 or 2026-03-02 07:15"
 
@@ -46,10 +48,13 @@ class ManualClock:
 
     def __init__(self, span: Span, own_time: bool, zone: tzinfo | None) -> None:
         self._span, self._own_time, self._zone = span, own_time, zone
+        self._units: Sequence[int] = _HOURS_FIRST
 
     def intervals(self, whens: Sequence[When]) -> dict[tuple[str, ...], Span]:
         """By their texts. With no end, each is as long as the least step between two starts."""
         distinct = {when[1:]: when for when in reversed(whens)}
+        if self._own_time:
+            self._units = self._clock_units([when for when in whens if ":" in when.start])
         choices = {key: self._ends(when) for key, when in distinct.items()}
         stated = sorted({min(a or b or [0], key=self._distance) for a, b in choices.values()})
         step = min((b - a for a, b in pairwise(stated)), default=QUARTER)
@@ -97,17 +102,24 @@ class ManualClock:
             return sorted({each.replace(fold=n).timestamp() for each in zoned for n in (0, 1)})
         raise when.row.line.error(f"'{f'{when.date} {text}'.strip():.60}' is not a time; {_FORM}")
 
+    def _clock_units(self, whens: Sequence[When]) -> Sequence[int]:
+        """0:15 is hours and minutes, unless the recording is too short for that."""
+        starts = [
+            (_parts(when, re.split(r" ?(?:[-–—]|to) ?", when.start)[0]), when) for when in whens
+        ]
+        if not starts:
+            return _HOURS_FIRST
+        first, when = min(starts)
+        if any(first):  # it is a time of day
+            raise _no_clock(when, when.start)
+        last = max(parts for parts, _ in starts)
+        fits = len(last) == 3 or 3600 * last[0] + 60 * last[1] < self._span[1]
+        return _HOURS_FIRST if fits else _HOURS_FIRST[1:]
+
     def _elapsed(self, when: When, text: str) -> float:
-        """Seconds, or hours and minutes. In a recording of under an hour, minutes and seconds."""
         if _SECONDS.fullmatch(text):
             return float(text.replace(",", "."))
-        if not re.fullmatch(r"\d+:\d\d(:\d\d(\.\d+)?)?", text):
-            raise when.row.line.error(
-                f"the recording has no clock, so '{text:.40}' cannot be placed in it; give seconds "
-                "from its start, or count it again with edgecount watch --start TIME"
-            )
-        units = (3600, 60, 1) if text.count(":") == 2 or self._span[1] >= 3600 else (60, 1)
-        return sum(float(part) * unit for part, unit in zip(text.split(":"), units, strict=False))
+        return sum(part * unit for part, unit in zip(_parts(when, text), self._units, strict=False))
 
     def _readings(self, day: str, text: str) -> list[datetime]:
         if (time := _time_of_day(text)) is None:
@@ -118,6 +130,19 @@ class ManualClock:
             first, last = (local_time(at, self._zone).date() for at in self._span)
             days = [first + timedelta(n) for n in range(min((last - first).days, 400) + 2)]
         return [datetime.combine(each, datetime.min.time()) + time for each in days]
+
+
+def _parts(when: When, text: str) -> list[float]:
+    if not re.fullmatch(r"\d{1,4}:\d\d(:\d\d(\.\d+)?)?", text):
+        raise _no_clock(when, text)
+    return [float(part) for part in text.split(":")]
+
+
+def _no_clock(when: When, text: str) -> EdgecountError:
+    return when.row.line.error(
+        f"the recording has no clock, so '{text:.40}' cannot be placed in it; give seconds from "
+        "its start, or count it again with edgecount watch --start TIME"
+    )
 
 
 def _end(start: float, ends: Sequence[float], step: float) -> float:

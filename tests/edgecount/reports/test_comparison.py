@@ -87,6 +87,21 @@ def test_what_is_unclear_is_refused(compare, text, cause):
         compare(text)
 
 
+def test_a_recording_with_no_clock_is_compared_by_its_own_time(tmp_path):
+    records = simulate([Vehicle(10, "east"), Vehicle(70, "east"), Vehicle(80, "east")], 2)
+    for record in records:
+        record.pop("clock", None)
+        if record["type"] == "flow":
+            record |= {"start": record["elapsed"] - 60, "end": record["elapsed"]}
+    paths = save(tmp_path / "r.jsonl", records), tmp_path / "manual.csv"
+    for first, second in (("0", "60"), ("0:00", "0:01"), ("0:00", "1:00"), ("0:00:00", "0:01:00")):
+        paths[1].write_text(f"start,count\n{first},1\n{second},2")
+        assert [row["error"] for row in edgecount.compare_counts(*paths).intervals] == [0, 0]
+    paths[1].write_text("start,count\n01:00,2")
+    with pytest.raises(EdgecountError, match="no clock"):
+        edgecount.compare_counts(*paths)
+
+
 def test_the_command_prints_the_comparison(cli, records, tmp_path):
     (tmp_path / "manual.csv").write_text("start,car,bus\n07:00,12,0\n07:15,1,1")
     command = ("evaluate", records, "--truth", tmp_path / "manual.csv")
