@@ -14,7 +14,7 @@ from edgecount.tables import printable
 from edgecount_runtime.outputs.pages import COLOURS
 
 _NAVY, _A4 = "#1f3a5f", 9
-# Every system has a font of its widths, so that columns, and the pictures on them, keep theirs.
+# More systems have a font of Arial's widths than of Calibri's, and columns follow the font.
 _FONT = {"font_name": "Arial", "font_size": 10}
 _LONGEST_TEXT = 1000
 _ROW_HEIGHT, _PAGE_WIDTH = 19, 690  # pixels
@@ -87,6 +87,7 @@ class Sheet:
         self._widths, self._pixels = widths, sum(7 * width + 5 for width in widths)
         for column, width in enumerate(widths):
             self.worksheet.set_column(column, column, width)
+        self.worksheet.set_row(self.row, 24)
         self.add([title], "title")
         self.paragraph(note, "note")
         self.row += 1
@@ -98,6 +99,7 @@ class Sheet:
 
     def heading(self, text: str) -> None:
         self.row += 1
+        self.worksheet.set_row(self.row, 18)
         self.add([text], "heading")
 
     def head(self, texts: Sequence[str], numbers: Sequence[str], repeated: bool = False) -> None:
