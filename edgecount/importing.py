@@ -65,7 +65,9 @@ def import_weights(
     if arch == "mcnn":
         weights = _taking_colour(weights, convention)
     if ":" in arch:
-        network, arch = _from_factory(arch, weights, Path(file), convention), IMPORTED
+        module = _call_factory(arch)
+        load_matching(module, weights, Path(file))
+        network, arch = _stored(_taking_grey(module, convention)), IMPORTED
     elif arch == "mcnn" and _is_shared_mcnn(weights):
         network, arch = _stored(_shared_mcnn(weights, Path(file))), IMPORTED
     else:
@@ -127,16 +129,17 @@ def _grey_filter(convention: Convention) -> torch.Tensor:
     return torch.tensor(convention.grey_weights()).reshape(1, 3, 1, 1)
 
 
-def _from_factory(
-    arch: str, weights: Weights, source: Path, convention: Convention
-) -> CountingNetwork:
-    module = _call_factory(arch).float().eval()
-    load_matching(module, weights, source)
+def new_network(arch: str) -> CountingNetwork:
+    """A user's `module:Class`, untrained."""
+    return _stored(_taking_grey(_call_factory(arch), Convention()))
+
+
+def _taking_grey(module: nn.Module, convention: Convention) -> nn.Module:
     if input_channels(module) == 1:
         grey = nn.Conv2d(3, 1, 1, bias=False)
         grey.weight.data.copy_(_grey_filter(convention))
         module = nn.Sequential(grey, module)
-    return _stored(module)
+    return module
 
 
 def _stored(module: nn.Module) -> DensityNetwork:
@@ -160,8 +163,9 @@ def _stored(module: nn.Module) -> DensityNetwork:
 
 
 def _call_factory(arch: str) -> nn.Module:
-    name, _, factory = arch.partition(":")
-    sys.path.insert(0, str(Path.cwd()))  # as `python -m` would, where a script does not
+    source, _, factory = arch.rpartition(":")
+    name, folder = Path(source).name, str(Path(source).parent.resolve())
+    sys.path.insert(0, folder)  # as `python -m` would, where a script does not
     try:
         module = operator.attrgetter(factory)(importlib.import_module(name.removesuffix(".py")))()
     except Exception as error:  # whatever the user's code raises
@@ -170,7 +174,7 @@ def _call_factory(arch: str) -> nn.Module:
             "in this folder, and a class or function in it that needs no arguments"
         ) from error
     finally:
-        sys.path.remove(str(Path.cwd()))
+        sys.path.remove(folder)
     if not isinstance(module, nn.Module):
         raise EdgecountError(f"{arch} gives a {type(module).__name__}; it must give an nn.Module")
-    return module
+    return module.float().eval()

@@ -32,7 +32,7 @@ def train(
         typer.Option(
             metavar="NAME",
             help="small (the default), nano, context, context-nano, resnet18, mobilenetv4, "
-            "or a published one: mcnn, cg-drcn, csrnet or vgg19.",
+            "a published one (mcnn, cg-drcn, csrnet or vgg19), or your own module:Class.",
         ),
     ] = None,
     init: Annotated[

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from edgecount.studies.config import Model
+from edgecount_export import DetectorFile, is_detector
 from edgecount_runtime.bundle import Boxes, Bundle, open_bundle, shipped_folder, usual_name
 from edgecount_runtime.errors import EdgecountError
 
@@ -37,7 +38,17 @@ def counted_classes(bundle: Bundle, model: Model, labels: Sequence[str]) -> list
 
 
 def detector_options(path: Path, model: Model, labels: Sequence[str]) -> dict[str, object]:
-    return {}
+    """For `export`. A file that gives a density map takes none."""
+    if not (model.detector or is_detector(path)):
+        return {}
+    names = DetectorFile(path, model.detector, model.classes).names
+    classes = model.classes or _labelled(names, labels)
+    if not classes and len(names) > 1:
+        raise EdgecountError(
+            f"the labels name none of {model.path}'s {len(names)} classes; say which of them "
+            f'count, as {{path = "{model.path}", classes = ["{names[0]}"]}}'
+        )
+    return {"detector": model.detector, "classes": classes or None}
 
 
 def _labelled(names: Sequence[str], labels: Sequence[str]) -> list[str]:

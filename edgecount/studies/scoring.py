@@ -1,5 +1,6 @@
 """A bundle's errors on a study's images, and a point's over its seeds."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from edgecount.studies.records import FORMAT_VERSION, ClassScore, Point, Run, wr
 from edgecount.studies.stages import Splits, independent_units, split_data
 from edgecount_export import Report, open_variant
 from edgecount_runtime import Counter
-from edgecount_runtime.bundle import Bundle, Variant, open_bundle
+from edgecount_runtime.bundle import Boxes, Bundle, Variant, open_bundle
 from edgecount_runtime.diagnostics import size_mb
 
 Variants = Sequence[tuple[str, str]]  # back end, precision
@@ -84,10 +85,20 @@ def _class_scores(test: Evaluation) -> dict[str, ClassScore]:
 def _add_report(score: Score, bundle: Bundle, variant: Variant) -> None:
     if (path := bundle.folder / "report.json").is_file():
         report = msgspec.json.decode(path.read_bytes(), type=Report)
-        score.gmacs = report.gmacs * report.scale**2
+        score.gmacs = _gmacs(report)
         score.drift = next(
             (r.drift.mean for r in report.variants if r.label == variant.label), None
         )
+
+
+def _gmacs(report: Report) -> float | None:
+    """For the report's frame. A detector's work is known only where that frame is one tile."""
+    readout = report.readout
+    if not isinstance(readout, Boxes):
+        return report.gmacs * report.scale**2
+    if max(report.frame) > readout.shrinks_up_to:
+        return None
+    return report.gmacs * readout.width * readout.height / math.prod(report.frame)
 
 
 def pooled(

@@ -37,7 +37,7 @@ class Round(Options, frozen=True):
 
 class TrainingOptions(Options, frozen=True, kw_only=True):
     """Options:
-    arch: The architecture of a new network; `small` by default.
+    arch: The architecture of a new network; `small` by default. Or your own, as `module:Class`.
     init: "random", "imagenet", a checkpoint, or the name of a shipped model.
     minutes: The time to train; 10 by default.
     steps: A number of steps, in place of `minutes`.

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from torch import nn
 
-from edgecount.checkpoint import Checkpoint, Metadata, load_checkpoint
+from edgecount.checkpoint import IMPORTED, Checkpoint, Metadata, load_checkpoint
+from edgecount.importing import new_network
 from edgecount.networks import CountingNetwork, build
 from edgecount.networks.base import ObjectHead, TwinHead
 from edgecount.training.mix import Example, PathLike, TrainingData
@@ -31,7 +32,8 @@ def starting_point(
         raise EdgecountError('`imagenet_weights` are for a new network; add `init="imagenet"`')
     if init in ("random", "imagenet"):
         arch = arch or (DEFAULT_ARCH if init == "random" else "resnet18")
-        checkpoint = Checkpoint(build(arch), Metadata(arch=arch))
+        network, arch = (new_network(arch), IMPORTED) if ":" in arch else (build(arch), arch)
+        checkpoint = Checkpoint(network, Metadata(arch=arch))
         if init == "imagenet":
             checkpoint.network.load_imagenet(Path(imagenet_weights) if imagenet_weights else None)
     else:
