@@ -32,6 +32,7 @@ from edgecount.data import (
     mark_model_labelled,
     mark_reviewed,
     read_dataset,
+    studio_work,
     terms_of,
     write_sample,
 )
@@ -106,10 +107,11 @@ def footage_terms(source: Path, files: dict[str, Path]) -> Provenance:
 
 
 def read_examples(folder: PathLike, classes: Sequence[str] | None = None) -> Dataset:
-    if Path(folder).is_file():
+    folder = studio_work(Path(folder))
+    if folder.is_file():
         raise EdgecountError(f"{folder} is a file, and `examples` is a folder; {_HOW_TO_MARK}")
     try:
-        return read_dataset(Path(folder), classes, missing_labels="skip")
+        return read_dataset(folder, classes, missing_labels="skip")
     except UnlabelledFolderError:
         raise EdgecountError(f"{folder} holds no labels; {_HOW_TO_MARK}") from None
 

@@ -35,7 +35,7 @@ from edgecount.adapting.start import StartingModel, work_folder
 from edgecount.adapting.task import LabelTask, by_people, choose_task, digest_of, student_task
 from edgecount.adapting.training_set import TrainingSet, gather
 from edgecount.adapting.tuning import learn
-from edgecount.data import Dataset, Sample, read_dataset
+from edgecount.data import Dataset, Sample, read_dataset, studio_work
 from edgecount.data.folders import child
 from edgecount.exporting import export
 from edgecount.pruning import check_macs, check_reachable
@@ -106,7 +106,7 @@ def adapt(source: PathName, output: PathName, **given: Any) -> AdaptationResult:
     _check(output, start, options)
     with tempfile.TemporaryDirectory() as scratch:
         task, training_set, labels = _label(
-            Path(source), output, start, options, Path(scratch), missing
+            studio_work(Path(source)), output, start, options, Path(scratch), missing
         )
         log.info("Step 2 of 4: training on %d frames", len(training_set.training))
         make_folder(work)

@@ -1,7 +1,5 @@
-"""`label`, `adapt` and `studio`, which learn one scene."""
+"""`label` and `adapt`, which learn one scene."""
 
-import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -140,29 +138,4 @@ def adapt(
         fail(result.report.verdict, EXIT_CHECK_FAILED)
 
 
-def studio(
-    source: Annotated[
-        Path, typer.Argument(metavar="FOLDER|VIDEO", help="A data set, images, or a video.")
-    ],
-    model: Annotated[
-        str, typer.Option("--model", "-m", metavar="MODEL", help="Whose counts to show.")
-    ] = DEFAULT_MODEL,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="By default, any that is free.")
-    ] = 0,
-    init: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="What adapt starts from.")
-    ] = None,
-    backbone: Backbone = None,
-) -> None:
-    """Correct labels, draw zones and run adapt, on a page that only this machine can open."""
-
-    def announce(address: str) -> None:
-        print(f"Open {address} in a browser. Ctrl+C stops the studio.", flush=True)
-
-    # So that a run of adapt is cancelled too, and not left behind.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    edgecount.open_studio(source, model, port, init=init, backbone=backbone, ready=announce)
-
-
-COMMANDS = (label, adapt, studio)
+COMMANDS = (label, adapt)
