@@ -205,6 +205,17 @@ def test_tags_that_mark_the_end_show_by_how_the_files_fit(tagged):
     assert clock_of(path.parent) == (f"{SEVEN}+00:00", "tag")
 
 
+def test_the_tags_of_a_later_saving_cost_no_frames(counter, whole, tagged, ffmpeg, tmp_path):
+    files = [tagged(f"{n}.mp4", f"2026-03-02T07:00:0{2 * n}") for n in range(3)]
+    assert clock_of(files) is None and feed_of(files).length == 60
+    for n, frames in enumerate([TRAFFIC[:72], TRAFFIC[72:]]):
+        source = ["-i", write(tmp_path / "a.avi", frames), "-c", "copy", "-metadata"]
+        files[n] = tmp_path / f"{n}.mkv"
+        tag = f"creation_time=2026-03-02T07:00:0{2 * n}Z"
+        subprocess.run([*ffmpeg, *source, tag, files[n]], check=True)
+    assert crossings(watch(counter, files[:2])) == whole
+
+
 def test_a_gopros_chapters_share_a_tag_and_have_their_number_first(tagged):
     takes = {"GX010007.MP4": "00", "GX020007.MP4": "00", "GX010008.MP4": "50"}
     files = [tagged(name, f"2026-03-02T07:00:{second}") for name, second in takes.items()]

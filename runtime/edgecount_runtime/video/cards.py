@@ -122,6 +122,8 @@ def _timed(clips: list[Clip], local: LocalTime) -> list[Clip]:
     if all(names) and ((fit := _fit(named))[0] > joins or fit[1] < overlaps):
         return named
     if not any(names):
+        if _were_saved_later(tagged):
+            return named
         ended = [
             _by_tag(clip, tag._replace(marks_end=True), local)
             for clip, tag in zip(named, tags, strict=True)
@@ -168,6 +170,13 @@ def _fit(clips: list[Clip]) -> tuple[int, int]:
     spans = sorted((clip.start, clip.end) for clip in clips if clip.start is not None)
     pauses = [after[0] - before[1] for before, after in pairwise(spans)]
     return sum(abs(pause) <= SLACK for pause in pauses), sum(pause < -SLACK for pause in pauses)
+
+
+def _were_saved_later(clips: list[Clip]) -> bool:
+    """A converter tags each file with the time of its own work, which is quicker than filming."""
+    spans = sorted({clip.start: clip.length for clip in clips if clip.start is not None}.items())
+    quick = [b - a < length / 2 - SLACK for (a, length), (b, _) in pairwise(spans)]
+    return len(quick) > 1 and all(quick)
 
 
 def _in_order(clips: list[Clip], local: LocalTime) -> list[Clip]:

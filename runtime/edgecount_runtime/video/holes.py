@@ -8,7 +8,7 @@ from typing import BinaryIO
 from edgecount_runtime.video.containers import Part, read_at
 from edgecount_runtime.video.parts import find
 
-_CHUNK = rb"\d\d(?:d[bc]|wb|tx|pc|ix)|ix\d\d|idx1|JUNK|LIST|RIFF"
+_CHUNK = rb"\d\d\w\w|ix\d\d|idx1|JUNK|LIST|RIFF"
 _FRAME = rb"\d\dd[bc]...\0"
 _LEAST_LOSS = 0.3  # of a frame's usual bytes; less is a writer's padding
 

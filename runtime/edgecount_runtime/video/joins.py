@@ -32,7 +32,7 @@ class Join:
 
     def __init__(self, following: Path, due: float) -> None:
         self._due, self._first = due, _first_thumbnail(following)
-        self._best, self._best_at = np.inf, 0.0
+        self._best, self._best_at, self._seen_until = np.inf, 0.0, 0.0
         self._last: deque[np.ndarray] = deque(maxlen=4)
 
     def see(self, item: Timed, ends_at: float) -> None:
@@ -43,6 +43,7 @@ class Join:
             return
         if (pixels := item.picture.convert()) is not None:
             self._last.append(_thumbnail(pixels))
+            self._seen_until = item.end
             if is_near and (change := _change(self._last[-1], self._first)) < self._best:
                 self._best, self._best_at = change, item.elapsed
 
@@ -59,6 +60,8 @@ class Join:
         jump = _change(self._last[-1], self._first)
         if jump > 2 * step + _LEAST_CHANGE:
             return self._best_at if self._best < jump / 4 else stated
+        if stated < end == self._seen_until and jump + _LEAST_CHANGE < self._best:
+            return end  # it goes on from the last picture, so its time is that of a later saving
         # Drift is made good where nothing moves, since that costs no crossing.
         if step > _LEAST_CHANGE and abs(pause) <= SLACK and abs(self._due - end) < _MOST_DRIFT:
             return end
@@ -93,6 +96,8 @@ def _overlaps(first: Clip, second: Clip) -> bool:
 def _covers(clip: Clip, other: Clip) -> bool:
     if clip.start is None or other.start is None or (other.timing and not other.length):
         return False
+    if other.source == "tag" and other.start != clip.start and _pixels(other) == _pixels(clip):
+        return False  # the tags may be those of a later saving, which only the pictures show
     slack = 2 * SLACK if _pixels(clip) > _pixels(other) else 0.5
     return clip.start - slack <= other.start and other.end <= clip.end + slack
 

@@ -1,6 +1,7 @@
 """Files that were joined byte by byte, of which FFmpeg would read only the first."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -28,7 +29,13 @@ _BEGINNINGS = {
 
 
 def parts_of(path: Path) -> list[Part]:
-    size, starts = path.stat().st_size, [0]
+    status = path.stat()
+    return _parts(path.absolute(), path, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=1024)  # a file that was cut off is searched from end to end
+def _parts(_full_path: Path, path: Path, size: int, _changed: int) -> list[Part]:
+    starts = [0]
     with path.open("rb") as file:
         while start := _next_start(file, starts[-1], size):
             starts.append(start)

@@ -110,7 +110,7 @@ class _Reader:
             join = None if due is None else Join(following[0].path, due)
             try:
                 end, number = yield from self._clip(clip, join)
-            except (NotAVideo, OSError):
+            except NotAVideo:
                 if len(self.clips) == 1:
                     raise
                 end, number = place.elapsed + place.repeated, place.number
@@ -146,13 +146,14 @@ class _Reader:
                         reason = f"{clip.path}: {item.reason}" if origin else item.reason
                         yield Gap(reason, max(start + item.elapsed, end), item.time, until=until)
                         end = until
-                elif (item.elapsed + item.end) / 2 > repeated:
+                    continue
+                elapsed = round(start + item.elapsed, _DIGITS)
+                placed = Timed(item.picture, item.number, elapsed, start + item.end, origin)
+                if join:
+                    join.see(placed, start + clip.length if clip.length else placed.end + SLACK)
+                if (item.elapsed + item.end) / 2 > repeated:
                     if first is None:
                         first = self.place.number - (item.number if repeated else 0)
-                    end, number = start + item.end, first + item.number + 1
-                    elapsed = round(start + item.elapsed, _DIGITS)
-                    item = Timed(item.picture, number - 1, elapsed, end, origin)
-                    if join:
-                        join.see(item, start + clip.length if clip.length else end + SLACK)
-                    yield item
+                    end, number = placed.end, first + item.number + 1
+                    yield placed._replace(number=number - 1)
         return end, number
