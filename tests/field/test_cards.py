@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import threading
+from contextlib import closing
 from datetime import datetime
 from itertools import islice, pairwise
 from pathlib import Path
@@ -14,6 +15,7 @@ import pytest
 import pyvips
 
 from edgecount_runtime import EdgecountError, load, watch
+from edgecount_runtime.store import StoreReader
 from edgecount_runtime.streams import resuming
 from edgecount_runtime.video import open_feed
 from edgecount_runtime.video.clocks import name_time
@@ -290,6 +292,22 @@ def test_a_count_goes_on_after_each_kill_or_stop(counter, tmp_path, monkeypatch)
     assert 0 < len(list(watch(counter, tmp_path / "card", **options))) < len(expected) - 20
     assert saved(options["output"]) == saved(tmp_path / "one") and len(crossings(expected)) >= 3
     assert not list(watch(counter, tmp_path / "card", **options))
+
+
+def test_a_count_goes_on_in_a_store_unless_that_is_gone(counter, whole, tmp_path, monkeypatch):
+    monkeypatch.setattr(resuming, "_EVERY", 0)
+    write_card(tmp_path / "card", [(0, 34), (34, 100)])
+
+    def run(count=None):
+        with closing(watch(counter, tmp_path / "card", store=tmp_path / "site.db")) as records:
+            return list(islice(records, count))
+
+    run(5)
+    (tmp_path / "site.db").unlink()
+    assert run(25)[0]["frame"] == 0 and run()[0]["frame"] > 10
+    with StoreReader(tmp_path / "site.db") as store:
+        (stream,) = store.streams()
+        assert crossings(store.records(stream, stream.start, stream.end + 1)) == whole
 
 
 def test_other_records_are_never_replaced_unasked(counter, tmp_path):

@@ -76,10 +76,10 @@ class RunState:
 
 
 class CheckpointFile:
-    """The one that belongs to an output."""
+    """The one that belongs to an output, or to one `stream` in it."""
 
-    def __init__(self, output: Path) -> None:
-        name = hashlib.sha256(os.fsencode(output.resolve())).hexdigest()[:32]
+    def __init__(self, output: Path, stream: str) -> None:
+        name = hashlib.sha256(os.fsencode(f"{output.resolve()}\n{stream}")).hexdigest()[:32]
         self._path, self._warned = state_folder() / "checkpoints" / name, False
 
     def read(self) -> Checkpoint | None:

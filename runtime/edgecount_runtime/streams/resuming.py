@@ -1,4 +1,4 @@
-"""A file of records that the run owns, so that a recording's count goes on after a kill."""
+"""Where a run owns its file of records or its store, a recording's count goes on after a kill."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ from edgecount_runtime.analytics.stages import Stage
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.store import StoreReader
 from edgecount_runtime.streams.checkpoints import Checkpoint, CheckpointFile, RunState, code_digest
 from edgecount_runtime.streams.options import WatchOptions
 from edgecount_runtime.streams.progress import duration
@@ -30,6 +32,7 @@ Items = Generator[Frame | Gap, None, None]
 Records = Generator[Record, None, None]
 
 _EVERY = 10.0  # seconds of work between checkpoints
+_STORE_LAG = 61.0  # seconds of a recording; a store notes how far it has come once a minute
 _TAIL = 256  # bytes by which a file is known again
 _NOT_OF_THE_JOB = ("stop", "stages", "overwrite", "output", "timeout", "max_disk", "serve", "keep")
 
@@ -48,12 +51,8 @@ def _job_digest(counter: Counter, feed: VideoSource, options: WatchOptions) -> s
     return hashlib.sha256(json.dumps(job, default=str).encode()).hexdigest()
 
 
-class RecordFile:
-    """Writes a run's records as JSON Lines. A camera's are added to those of earlier runs.
-
-    Args:
-        kept: The objects that remember earlier frames, as `RunState` takes them.
-    """
+class _Resumable:
+    """`kept` are the objects that remember earlier frames, as `RunState` takes them."""
 
     def __init__(
         self,
@@ -63,27 +62,84 @@ class RecordFile:
         kept: Sequence[object],
         stages: Sequence[Stage],
     ) -> None:
-        path = Path(options.output or "")
-        if path.suffix.lower() in (".csv", ".xlsx", ".html", ".mp4", ".mkv", ".avi"):
-            raise EdgecountError(f"`output` holds JSON Lines; name it like {path.stem}.jsonl")
-        check_writable_file(path)
-        self._path, self._feed, self._overwrite = path, feed, options.overwrite
+        self._path = Path(options.output or options.store or "")
+        self._feed, self._overwrite = feed, options.overwrite
         self._job, self._code = _job_digest(counter, feed, options), code_digest()
         model = counter.model, counter.detector, counter.engine, counter.bundle, counter.budget
         self._state = RunState(kept, stages, (counter, *model, feed, options, options.stop))
-        self._checkpoints = CheckpointFile(path)
+        # A store may hold several recordings.
+        self._checkpoints = CheckpointFile(self._path, "" if options.output else feed.name)
+
+    def _restore(self, last: Checkpoint) -> bool:
+        """Returns whether it could."""
+        if not (last.state and last.job == self._job and last.code == self._code):
+            return False
+        log.info("%s: going on from %s", self._feed.name, duration(last.elapsed))
+        self._state.restore(last.state)
+        return True
+
+    def _checkpointed(
+        self, items: Items, stop: threading.Event, save: Callable[[bytes, float], None]
+    ) -> Items:
+        """When the next item is asked for, all the records of the last one have been written."""
+        due = time.monotonic() + _EVERY
+        with closing(items):
+            for item in items:
+                yield item
+                is_due = time.monotonic() >= due or stop.is_set()
+                if is_due and isinstance(item, Frame) and self._feed.files:
+                    save(self._state.dump(), item.elapsed)
+                    due = time.monotonic() + _EVERY
+
+
+class StoredRun(_Resumable):
+    """A recording's count whose records go only to a store, which replaces what comes again."""
+
+    def records(
+        self, count: Callable[[Items], Records], items: Items, stop: threading.Event
+    ) -> Records:
+        last, is_whole = self._checkpoints.read(), True
+
+        def save(state: bytes = b"", elapsed: float = 0.0) -> None:
+            if is_whole:
+                new = Checkpoint(job=self._job, code=self._code, elapsed=elapsed, state=state)
+                self._checkpoints.write(new)
+
+        if self._overwrite or not (last and self._is_stored(last.elapsed) and self._restore(last)):
+            save()
+        with closing(count(self._checkpointed(items, stop, save))) as records:
+            for record in records:
+                yield record
+                is_whole &= "store" not in record.get("unwritten", ())
+        if not stop.is_set():
+            save()
+
+    def _is_stored(self, elapsed: float) -> bool:
+        """The store may have been deleted since."""
+        at = elapsed + (self._feed.clock.start if self._feed.clock else 0)
+        with StoreReader(self._path) as store:
+            streams = [each for each in store.streams() if each.name == self._feed.name]
+        return any(each.start <= at + 1 and at <= each.end + _STORE_LAG for each in streams)
+
+
+class RecordFile(_Resumable):
+    """Writes a run's records as JSON Lines. A camera's are added to those of earlier runs."""
 
     def records(
         self, count: Callable[[Items], Records], items: Items, stop: threading.Event
     ) -> Records:
         """What `count` makes of the items that the file does not hold yet."""
+        if self._path.suffix.lower() in (".csv", ".xlsx", ".html", ".mp4", ".mkv", ".avi"):
+            raise EdgecountError(f"`output` holds JSON Lines; name it like {self._path.stem}.jsonl")
+        check_writable_file(self._path)
         with writing(self._path, self._path):
             file = self._path.open("a+b", buffering=0)
         with file:
             self._lock(file)
             if not self._prepare(file):
                 return
-            with closing(count(self._checkpointed(items, file, stop))) as records:
+            items = self._checkpointed(items, stop, partial(self._save, file))
+            with closing(count(items)) as records:
                 for record in records:
                     self._write(file, json.dumps(record).encode() + b"\n")
                     yield record
@@ -109,26 +165,13 @@ class RecordFile:
         elif last.finished and not self._overwrite:
             log.info("%s already holds the whole count; `overwrite` counts it again", path)
             return False
-        elif last.state and last.code == self._code:
-            log.info("%s: going on from %s", self._feed.name, duration(last.elapsed))
-            self._state.restore(last.state)
+        elif self._restore(last):
             file.truncate(last.length)
             return True
         file.truncate(0)
         if self._feed.files:
             self._save(file)
         return True
-
-    def _checkpointed(self, items: Items, file: BinaryIO, stop: threading.Event) -> Items:
-        """When the next item is asked for, all the records of the last one have been written."""
-        due = time.monotonic() + _EVERY
-        with closing(items):
-            for item in items:
-                yield item
-                is_due = time.monotonic() >= due or stop.is_set()
-                if is_due and isinstance(item, Frame) and self._feed.files:
-                    self._save(file, state=self._state.dump(), elapsed=item.elapsed)
-                    due = time.monotonic() + _EVERY
 
     def _save(
         self, file: BinaryIO, state: bytes = b"", elapsed: float = 0.0, finished: bool = False

@@ -77,12 +77,13 @@ def watch(
     session = Session(counter, feed, stages, health, told, options.every_frame, options.reuse)
     items = read_feed(feed, live, sampler, options.timeout, stop)
     items = with_progress(feed, items, wants_clock=bool(options.output))
-    if not options.output:
+    if not (options.output or (options.store and feed.files)):
         return delivery.of_one(feed.name, counter, session.records(items))
-    from edgecount_runtime.streams.resuming import RecordFile
+    from edgecount_runtime.streams.resuming import RecordFile, StoredRun
 
     kept = [session, sampler, feed.place, *built_in]
-    records = RecordFile(counter, feed, options, kept, stages).records(session.records, items, stop)
+    run = (RecordFile if options.output else StoredRun)(counter, feed, options, kept, stages)
+    records = run.records(session.records, items, stop)
     return delivery.of_one(feed.name, counter, records)
 
 
