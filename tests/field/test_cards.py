@@ -16,7 +16,7 @@ import pyvips
 
 from edgecount_runtime import EdgecountError, load, watch
 from edgecount_runtime.store import StoreReader
-from edgecount_runtime.streams import resuming
+from edgecount_runtime.streams import progress, resuming
 from edgecount_runtime.video import open_feed
 from edgecount_runtime.video.clocks import name_time
 from squares import passing, picture
@@ -210,7 +210,7 @@ def test_tags_that_mark_the_end_show_by_how_the_files_fit(tagged):
 def test_the_tags_of_a_later_saving_cost_no_frames(counter, whole, tagged, ffmpeg, tmp_path):
     files = [tagged(f"{n}.mp4", f"2026-03-02T07:00:0{2 * n}") for n in range(3)]
     assert clock_of(files) is None and feed_of(files).length == 60
-    for n, frames in enumerate([TRAFFIC[:72], TRAFFIC[72:]]):
+    for n, frames in enumerate([TRAFFIC[:52], TRAFFIC[52:]]):
         source = ["-i", write(tmp_path / "a.avi", frames), "-c", "copy", "-metadata"]
         files[n] = tmp_path / f"{n}.mkv"
         tag = f"creation_time=2026-03-02T07:00:0{2 * n}Z"
@@ -318,3 +318,13 @@ def test_other_records_are_never_replaced_unasked(counter, tmp_path):
     assert len(saved(output)) == len(first)
     list(watch(counter, video, output=output, start=f"{SEVEN}Z", overwrite=True))
     assert len(saved(output)) == len(first) and saved(output)[0]["clock"] == "start"
+
+
+def test_the_clock_and_the_progress_are_told(counter, tmp_path, monkeypatch):
+    lines = []
+    monkeypatch.setattr(progress, "_FIRST", 0)
+    monkeypatch.setattr(progress.log, "info", lambda text, *parts: lines.append(text % parts))
+    write_card(tmp_path, [(0, 10), (10, 20)])
+    list(watch(counter, tmp_path, time_zone="Europe/Paris"))
+    assert lines[0].endswith("2 files, 0:00:02 long, from 2026-03-02 07:00:00+01:00 by its name")
+    assert "of 0:00:02 (" in lines[1] and lines[1].endswith("to go")

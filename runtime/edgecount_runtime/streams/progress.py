@@ -19,11 +19,11 @@ def with_progress(
     """The items as they are. If the run `wants_clock`, it is told when there is none."""
     if feed.clock or len(feed.files) > 1 or (feed.files and wants_clock):
         log.info("%s: %s", feed.name, _describe(feed))
-    began, first, due = 0.0, None, 0.0
+    began, first, due = 0.0, 0.0, 0.0
     with closing(items):
-        for item in items:
+        for number, item in enumerate(items):
             now = time.monotonic()
-            if first is None:
+            if number < 2:  # the first frame takes far longer than the others
                 began, first, due = now, item.elapsed, now + _FIRST
             if feed.files and now >= due and item.elapsed > first:
                 pace, due = (now - began) / (item.elapsed - first), now + _EVERY
