@@ -52,7 +52,7 @@ class BoxDriftEstimator:
         return Estimate(gain, drift, max(by_class, default=0.0), unmatched, size_change)
 
     def _drift(self, flips: float, objects: int) -> float:
-        return net_flips(flips / self._images) * self._images / objects
+        return float(net_flips(flips / self._images) * self._images / objects)
 
     def _logits(self, maps: Sequence[Maps]) -> np.ndarray:
         """Of the best score at the place of each of the float graph's doubtful objects."""

@@ -18,6 +18,7 @@ from edgecount_calibration.tiles import CalibrationSet
 from edgecount_runtime.bundle import Boxes, Maps, Readout
 
 _PLACES = 12_000  # over all tiles
+_THINNED = 4  # a detector has so many channels that its ranges make do with fewer places
 _BACKGROUND_SHARE = 0.25
 
 ByTensor = dict[str, np.ndarray]  # the last axis of each is the channels
@@ -65,6 +66,7 @@ def run_reference(
     layers = [conv.output[0] for conv in quantizable_layers(graph)]
     run, rng = Runner(graph.model, [*graph.outputs, *ranged, *layers]), np.random.default_rng(0)
     maps: list[Maps] = []
+    thinned = _THINNED if isinstance(readout, Boxes) else 1
     places, samples, sums, lowest, highest = [], [], [], [], []
     for pixels, (near, anywhere) in zip(tiles.pixels, _numbers_of_places(tiles), strict=True):
         values = run.maps(pixels)
@@ -73,7 +75,7 @@ def run_reference(
         )
         maps.append({name: values[name] for name in graph.outputs})
         places.append(drawn)
-        samples.append({name: _at(values[name], drawn) for name in ranged})
+        samples.append({name: _at(values[name], drawn[::thinned]) for name in ranged})
         sums.append({name: _at(values[name], drawn).sum(axis=0, dtype=float) for name in layers})
         by_channel = {name: values[name].reshape(len(values[name]), -1) for name in ranged}
         lowest.append({name: each.min(axis=1, initial=0) for name, each in by_channel.items()})

@@ -70,6 +70,11 @@ def write_deepstream(
         GateError: The DLA's counts did not pass. Nothing was written.
     """
     bundle, header, folder = open_bundle(model), _cache_header(tensorrt), Path(folder)
+    if bundle.manifest.fixed_input:
+        raise EdgecountError(
+            f"{bundle.name} holds a detector, for which DeepStream needs its maker's parser; "
+            "run it with edgecount watch, which uses TensorRT too"
+        )
     manifest, graph, gpu = bundle.manifest, _float_graph(bundle), _gpu_settings(bundle)
     scales, found = _fit_dla(graph, bundle, calibration, max_drift) if calibration else ({}, None)
     scale = found or manifest.found_scale or manifest.scale

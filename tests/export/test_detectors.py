@@ -46,8 +46,9 @@ def test_each_makers_file_gives_the_same_objects(tmp_path, layout, kind, same_cl
 
 def strongest(found):
     """Without NMS, the cells around each square give it again."""
-    _, firsts = np.unique(found.xy.round(), axis=0, return_index=True)
-    return found[[i for i in firsts if np.abs(TRUTH.xy - found.xy[i]).sum(axis=1).min() < 0.1]]
+    apart = np.linalg.norm(TRUTH.xy[:, None] - found.xy, axis=2)
+    assert (apart.min(axis=0) < 16).all()
+    return found[(apart < 0.1).argmax(axis=1)]
 
 
 def test_a_detr_needs_its_kind_unless_a_configuration_lies_beside_it(tmp_path):

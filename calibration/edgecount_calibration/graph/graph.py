@@ -80,8 +80,11 @@ class Graph:
     @cached_property
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The activations' shapes for one probe image."""
-        values = Runner(self.model, self.activations)(np.zeros((*self.probe, 3), np.uint8))
-        return {name: value.shape for name, value in values.items()}
+        shapes = _inferred_shapes(self.model)  # a detector's would take gigabytes to hold at once
+        if unknown := [name for name in self.activations if name not in shapes]:
+            values = Runner(self.model, unknown)(np.zeros((*self.probe, 3), np.uint8))
+            shapes |= {name: value.shape for name, value in values.items()}
+        return {name: shapes[name] for name in self.activations}
 
     @property
     def channels(self) -> dict[str, int]:
@@ -135,6 +138,17 @@ class Runner:
     def maps(self, image: np.ndarray) -> dict[str, np.ndarray]:
         """The outputs as channels × rows × columns, as a read-out takes them."""
         return {name: value[0] for name, value in self(image).items()}
+
+
+def _inferred_shapes(model: onnx.ModelProto) -> dict[str, tuple[int, ...]]:
+    """Those that follow from the size of the input, if that is fixed."""
+    if not all(dim.dim_value for dim in model.graph.input[0].type.tensor_type.shape.dim):
+        return {}
+    shapes = {
+        value.name: tuple(dim.dim_value for dim in value.type.tensor_type.shape.dim)
+        for value in onnx.shape_inference.infer_shapes(model).graph.value_info
+    }
+    return {name: shape for name, shape in shapes.items() if shape and all(shape)}
 
 
 def with_outputs(model: onnx.ModelProto, names: Iterable[str]) -> onnx.ModelProto:

@@ -69,7 +69,8 @@ def choose_sizing(
         0,
         scale,
         f"An image that does not fit is sliced at a scale of {scale:g}, since shrinking these to "
-        f"fit (a scale of {fit:.3g}) leaves about {shares[0]:.0%} of their objects.",
+        f"fit (a scale of {fit:.3g}) leaves about {shares[0]:.0%} of their objects. "
+        "Give `scale` to choose.",
     )
 
 

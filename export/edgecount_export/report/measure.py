@@ -85,7 +85,7 @@ class Measurements:
         )
         if self.by_interval and not label.endswith(("fp32", REFERENCE)):
             low, high = row.mean_interval
-            row.mean_interval = (low, max(high, min(UNSEEN_FLIPS / max(base.sum(), 1), 1)))
+            row.mean_interval = (low, max(high, min(UNSEEN_FLIPS / max(float(base.sum()), 1), 1)))
         if self.labelled:
             scores = accuracy(self.blocks[label], self.labelled)
             row.mae, row.rmse, row.game = scores.mae, scores.rmse, scores.game

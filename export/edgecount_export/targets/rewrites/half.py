@@ -12,6 +12,7 @@ from edgecount_calibration import Graph, after_activation, quantizable_layers, r
 # Operators whose inputs all have the type of their output, and those where only the first has.
 _UNIFORM = {"Add", "Clip", "Concat", "Conv", "ConvTranspose", "Mul", "PRelu", "Sub"}
 _FIRST_ONLY = {"AveragePool", "HardSigmoid", "LeakyRelu", "MaxPool", "Relu", "Resize", "Sigmoid"}
+_FIRST_ONLY |= {"Split"}
 _LARGEST = float(np.finfo(np.float16).max)
 
 
@@ -69,11 +70,11 @@ def _halve(graph: Graph, halved: Collection[str]) -> onnx.ModelProto:
             continue
         for index in range(len(node.input) if node.op_type in _UNIFORM else 1):
             node.input[index] = node.input[index] and half(node.input[index])
-        result = node.output[0]
-        node.output[0] = _half_name(result)
-        made.add(result)
+        results = list(node.output)
+        node.output[:] = map(_half_name, results)
+        made.update(results)
         # Casts and constants that nothing reads are dropped at the end.
-        nodes += [node, _cast(node.output[0], result, TensorProto.FLOAT)]
+        nodes += [node, *(_cast(_half_name(name), name, TensorProto.FLOAT) for name in results)]
     return with_outputs(rebuilt(graph.model, nodes, constants), graph.outputs)
 
 
