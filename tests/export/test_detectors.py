@@ -10,7 +10,7 @@ import pytest
 import edgecount
 from detectors import CLASSES, SIZE, draw, write_detector
 from edgecount_calibration import Runner
-from edgecount_export import DetectorFile, is_detector
+from edgecount_export import Convention, DetectorFile, is_detector
 from edgecount_export.detector.classes import choose_classes
 from edgecount_export.detector.source import probe, without_focus
 from edgecount_runtime import EdgecountError, LoadOptions, load, verify
@@ -49,6 +49,23 @@ def strongest(found):
     apart = np.linalg.norm(TRUTH.xy[:, None] - found.xy, axis=2)
     assert (apart.min(axis=0) < 16).all()
     return found[(apart < 0.1).argmax(axis=1)]
+
+
+@pytest.mark.parametrize("layout", ["top-k", "nms"])
+def test_a_graph_whose_selection_cannot_be_cut_off_keeps_it(tmp_path, layout, monkeypatch):
+    monkeypatch.setattr("edgecount_export.detector.file.without_nms", lambda *_: None)
+    opened, found = objects_of(write_detector(tmp_path / "a.onnx", layout))
+    assert {"TopK", "NonMaxSuppression"} & {node.op_type for node in opened.graph.nodes}
+    assert_same_objects(strongest(found), TRUTH)
+
+
+def test_the_last_class_of_a_detr_is_no_object(tmp_path):
+    path = write_detector(tmp_path / "a.onnx", "rt-detr")
+    opened = DetectorFile(path, "detr", convention=Convention()).open([SCENE])
+    found = opened.readout.objects(Runner(opened.graph.model).maps(SCENE), 0.9)
+    assert opened.classes == ["class0", "class1"]
+    apart = np.linalg.norm(TRUTH.xy[:, None] - found.xy, axis=2).min(axis=1)
+    assert ((apart < 0.1) == (TRUTH.class_id < 2)).all()
 
 
 def test_a_detr_needs_its_kind_unless_a_configuration_lies_beside_it(tmp_path):

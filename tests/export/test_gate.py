@@ -45,6 +45,26 @@ def test_each_limit_fails_the_gate_alone(found, fault):
     assert gate(found).passed is False and fault in gate(found).verdict
 
 
+@pytest.mark.parametrize(
+    ("count", "interval", "passed", "words"),
+    [
+        (202, (0.005, 0.019), True, "Passed"),
+        (202, (0.002, 0.03), None, "about 190 more images"),  # half the width takes 4 × 50 images
+        (206, (0.01, 0.05), None, "about 190 more images"),
+        (206, (0.021, 0.04), False, "drifts 3.00%, over the limit of 2%"),
+    ],
+)
+def test_a_detector_is_judged_by_the_interval(count, interval, passed, words):
+    judged = gate(findings(count, count), limit=0.02)
+    judged = replace(judged, intervals={"int8": interval}, images=50)
+    assert judged.passed is passed and words in judged.verdict
+
+
+def test_f1_wants_the_same_box():
+    moved = np.vstack([GRID[:300], GRID[300:] + 8])  # an IoU of 0.37
+    assert gate(findings(xy=moved)).agreements["int8"].objects.f1 == 0.75
+
+
 @pytest.mark.parametrize(("on_blank", "passed"), [(0.4, True), (1, False), (np.nan, False)])
 def test_an_object_on_a_blank_frame_fails_the_gate(on_blank, passed):
     judged = gate(findings(), on_blank=on_blank)

@@ -10,12 +10,13 @@ import tensorrt_rtx
 import torch
 from torch import nn
 
+from detectors import draw, write_detector
 from edgecount.networks import ARCHITECTURES, build
 from edgecount_calibration.graph.geometry import analyse
 from edgecount_calibration.quantize.qdq import write_qdq
 from edgecount_calibration.quantize.schemes import TENSORRT
 from edgecount_calibration.quantize.weights import rounded_layers
-from edgecount_export import Convention, Network
+from edgecount_export import Convention, DetectorFile, Network
 from edgecount_export.deepstream import write_deepstream
 from edgecount_export.targets.tensor_rt import TensorRtTarget
 from edgecount_runtime import EdgecountError
@@ -82,6 +83,17 @@ def test_each_kind_of_network_builds_at_each_precision(name, tmp_path, batched):
     for written in TensorRtTarget().write(tmp_path, graph, int8):
         assert builds(tmp_path / written.files[0], written.precision, geometry)
     assert batched == [True] * 3
+
+
+@pytest.mark.parametrize("layout", ["top-k", "yolox"])
+def test_a_detector_builds_at_each_precision(layout, tmp_path):
+    graph = DetectorFile(write_detector(tmp_path / "a.onnx", layout)).open([draw(64, 64)]).graph
+    onnx.save(graph.model, tmp_path / "model.fp32.onnx")
+    ranges = dict.fromkeys(graph.activations, (0.0, 6.0))
+    int8 = write_qdq(graph, TENSORRT, ranges, rounded_layers(graph, TENSORRT), ("scores", 1.01))
+    for written in TensorRtTarget().write(tmp_path, graph, int8):
+        recipe = Recipe(tmp_path / written.files[0], written.precision, 8, [], is_fixed=True)
+        assert build_plan(tensorrt_rtx, recipe)[0]
 
 
 def test_a_graph_that_reshapes_to_one_image_is_built_without_batches(tmp_path, batched):

@@ -123,7 +123,7 @@ class Gate:
         return UNSEEN_FLIPS / self.max_drift if self.max_drift else math.inf
 
     def _more(self, times: float) -> str:
-        more = math.ceil(self.images * (min(times, _MOST_TIMES) * _TO_BE_SAFE - 1))
+        more = max(round(self.images * (min(times, _MOST_TIMES) * _TO_BE_SAFE - 1)), 1)
         amount = "over" if times > _MOST_TIMES else "about"
         return f"give `validation` {amount} {more} more images like these"
 

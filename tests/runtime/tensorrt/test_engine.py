@@ -8,10 +8,11 @@ from enum import Enum
 import numpy as np
 import pytest
 
+from detectors import build_detector_bundle
 from edgecount_runtime import BudgetError, EdgecountError, load
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu
 from edgecount_runtime.backends.tensor_rt.profiles import choose_profiles
-from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.bundle.manifest import Manifest, open_bundle
 from edgecount_runtime.bundle.readout import SUM
 from edgecount_runtime.detection.budget import Budget, choose_tile
 from edgecount_runtime.geometry.tiling import Grid
@@ -39,6 +40,14 @@ def test_each_version_builds_and_counts(gpu, gpu_bundle, monkeypatch, version, p
     assert load(gpu_bundle, "tensorrt", precision).count(image).count == pytest.approx(
         expected.count, rel=0.005
     )
+
+
+def test_a_detector_of_one_size_is_sliced(gpu, tmp_path):
+    manifest = open_bundle(build_detector_bundle(tmp_path / "boxes")).manifest
+    manifest.variants[0].backend = "tensorrt"
+    manifest.write(tmp_path / "boxes")
+    image, truth = draw_squares(faintest=200)
+    assert_same_objects(load(tmp_path / "boxes", "tensorrt").count(image).objects, truth)
 
 
 def test_batched_tiles_give_the_whole_image_map(gpu, gpu_bundle):

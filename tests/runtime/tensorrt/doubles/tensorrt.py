@@ -134,7 +134,12 @@ class Builder:
 
     def build_serialized_network(self, network, config):
         model, names = network._model, {flag.name for flag in config._flags}
-        assert config._workspace and config._profiles
+        assert config._workspace
+        if not config._profiles:  # which only a file of one fixed shape may do without
+            session = _onnxruntime().InferenceSession(model, None, ["CPUExecutionProvider"])
+            shape = tuple(session.get_inputs()[0].shape)
+            assert network._image.shape[0] == 1 and all(isinstance(side, int) for side in shape)
+            config._profiles = [(shape,) * 3]
         assert network._flags == 1 << max(NetworkDefinitionCreationFlag)
         needed = {"fp16": {"FP16"}, "int8": {"FP16", "INT8", "OBEY_PRECISION_CONSTRAINTS"}}
         assert names == (needed.get(_precision(model), set()) if _major == 8 else set())
@@ -203,7 +208,9 @@ class IExecutionContext:
 
     def get_tensor_shape(self, name):
         batch, height, width, _ = self._shape
-        channels = next(o.shape[1] for o in self._session.get_outputs() if o.name == name)
+        _, channels, *cells = next(o.shape for o in self._session.get_outputs() if o.name == name)
+        if len(cells) == 1:
+            return (batch, channels, *cells)
         return (batch, channels, height // self._STRIDE, width // self._STRIDE)
 
     def set_tensor_address(self, name, address):
