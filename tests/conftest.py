@@ -42,6 +42,7 @@ SLOW = (
     "edgecount/test_teacher.py",
     "edgecount/test_training.py",
     "edgecount/test_training_objects.py",
+    "export/test_detectors.py",
     "export/test_export.py",
     "export/test_gate.py",
     "export/test_standalone.py",
