@@ -9,7 +9,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from edgecount.apps.studio.drawing import Drawing, row_of_bays
-from edgecount.apps.studio.history import StaleError
+from edgecount.apps.studio.history import Place, StaleError
 from edgecount.apps.studio.labels import Dot
 
 _Number = Annotated[float, Meta(gt=-1e8, lt=1e8)]
@@ -101,6 +101,12 @@ class ZoneCommand(Command):
 
     def edit(self, drawing: Drawing, image: Path) -> None:
         raise NotImplementedError
+
+    def place(self) -> Place:
+        if isinstance(self, AddPoint | ChangePoint | RemovePoint):
+            return {"tab": "zones", "tool": "ground"}
+        shapes = self.shapes if isinstance(self, RemoveShapes) else []
+        return {"tab": "zones", "shape": shapes[0] if shapes else getattr(self, "shape", None)}
 
 
 class AddShape(ZoneCommand):

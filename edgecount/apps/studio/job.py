@@ -64,8 +64,9 @@ class AdaptJob:
     def start(self, settings: Settings, zones: Path) -> None:
         if obstacle := _obstacle():
             raise EdgecountError(obstacle)
-        options = {"minutes": settings.minutes, "macs": settings.macs, "output": self.bundle}
-        options |= {"zones": zones if settings.zones else None, **self._options}
+        options: dict[str, object] = {"minutes": settings.minutes, "macs": settings.macs}
+        options |= {"zones": zones if settings.zones else None, "output": self.bundle}
+        options |= self._options
         flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
         with self._lock:
             if self._run.state == "running":

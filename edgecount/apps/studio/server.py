@@ -1,5 +1,6 @@
 """Serving a page on loopback, to nobody but the holder of its token, and taking its commands."""
 
+import logging
 import secrets
 import socket
 from collections.abc import Callable
@@ -13,6 +14,8 @@ from xstatic.pkg import leaflet
 
 from edgecount.apps.studio.history import Change, History, Place
 from edgecount_runtime import EdgecountError
+
+log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 
@@ -108,13 +111,17 @@ def add_commands(
 
     @page.post("/commands")
     def commands() -> flask.Response:
-        request = msgspec.json.decode(flask.request.get_data(), type=_Request)
         try:
-            return answer(place=history.once(request.receipt, lambda: act(request.command)))
+            request = msgspec.json.decode(flask.request.get_data(), type=_Request)
+            place = history.once(request.receipt, lambda: act(request.command))
         except OSError as error:  # a full or absent disk may come right, so the page tries again
             return answer(failed=str(error))
-        except (EdgecountError, msgspec.ValidationError) as error:
+        except (EdgecountError, msgspec.DecodeError) as error:
             return answer(refused=str(error))
+        except Exception:  # the page would send it for ever, and save nothing behind it
+            log.exception("a command failed")
+            return answer(refused="the studio failed at that change; see its terminal")
+        return answer(place=place)
 
 
 def _in_words(error: Exception) -> tuple[dict[str, str | None], int]:

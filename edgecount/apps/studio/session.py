@@ -104,24 +104,15 @@ class Studio:
             place = {"tab": "labels", "image": command.image}
             return Change(command.title, labels, lambda: self._label(labels, command), place)
         if isinstance(command, commands.ZoneCommand):
-            place = {
-                "tab": "zones",
-                "shape": given.get("shape") or [*given.get("shapes", ()), None][0],
-            }
-            if isinstance(command, commands.AddPoint | commands.ChangePoint | commands.RemovePoint):
-                place["tool"] = "ground"
-            return Change(command.title, self.zones, lambda: self._draw(command), place)
+            return Change(command.title, self.zones, lambda: self._draw(command), command.place())
         if isinstance(command, commands.AddClass):
-            part, tab = (
-                _Setting(lambda: StudioNotes.read(self.root).classes, self._keep_classes),
-                "labels",
-            )
-            value: Any = list(dict.fromkeys([*self.classes(), command.name]))
-        elif command.file in self._files:
-            part, tab, value = _Setting(lambda: self._opened, self._choose), "zones", command.file
-        else:
+            names = list(dict.fromkeys([*self.classes(), command.name]))
+            part = _Setting(lambda: StudioNotes.read(self.root).classes, self._keep_classes)
+            return Change(command.title, part, lambda: part.restore(names), {"tab": "labels"})
+        if command.file not in self._files:
             raise EdgecountError(f"{command.file} has not been opened; load the page again")
-        return Change(command.title, part, lambda: part.restore(value), {"tab": tab})
+        part = _Setting(lambda: self._opened, self._choose)
+        return Change(command.title, part, lambda: part.restore(command.file), {"tab": "zones"})
 
     def state(self, image: str | None = None) -> Json:
         """The labels and shapes of an image, by default the first. It never waits for the model."""

@@ -124,6 +124,10 @@ def test_a_full_disk_is_said_and_tried_again(page, monkeypatch):
     click(page, (80, 80))
     says(page, "#trouble", "No space left")
     says(page, "#saved", "not saved")
+    page.click("#undo")
+    saved(page)
+    click(page, (160, 80))
+    says(page, "#trouble", "No space left")
     monkeypatch.undo()
     assert len(stored(page)[0].points) == 25
 

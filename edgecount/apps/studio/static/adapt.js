@@ -112,7 +112,6 @@ $("cancel").onclick = () => request("adapt", "DELETE").finally(refresh);
 $("page-tabs").onclick = ({ target }) => target.dataset.page && showPage(target.dataset.page);
 $("use").onclick = async () => {
   await request("adapt/show", "POST");
-  store.refresh();
   goTo({ tab: "labels" });
-  refresh();
+  location.reload(); // every figure is now another model's
 };

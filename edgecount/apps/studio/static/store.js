@@ -105,7 +105,7 @@ export class Store {
       this.#key = `unsaved ${answer.work}`;
       this.#queue.push(...JSON.parse(sessionStorage.getItem(this.#key) ?? "[]"));
     }
-    if (answer.failed) return sentence(answer.failed);
+    if (answer.failed) return this.#fail(next.command, answer.failed);
     if (!next) return;
     this.#queue.shift();
     this.#keep();
@@ -113,6 +113,15 @@ export class Store {
     else if (isStep(next.command)) this.#options.visit(answer.place);
     this.#settlers.get(next.receipt)?.(!answer.refused);
     this.#settlers.delete(next.receipt);
+  }
+
+  // A file that can never be written would hold up all the rest, so undoing its change drops it.
+  #fail(command, reason) {
+    const { done } = this.#waiting();
+    if (isStep(command)) return sentence(reason);
+    if (done.includes(command)) return `${sentence(reason)}. It is tried again until you undo it.`;
+    this.#queue = this.#queue.filter((entry) => done.includes(entry.command));
+    this.#keep();
   }
 
   #refuse(command, reason) {
