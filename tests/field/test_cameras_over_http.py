@@ -12,7 +12,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice, pairwise
 from types import SimpleNamespace
 
-import cv2
 import pytest
 
 from edgecount_runtime import EdgecountError
@@ -21,7 +20,6 @@ from edgecount_runtime.video.frames import SourceLost
 from support import car_park, save_image
 
 HLS = "-f hls -hls_time 1 -hls_list_size 0"
-takes_options = pytest.mark.skipif(cv2.__version__.startswith("4.11."), reason="4.11 ignores them")
 
 
 @pytest.fixture(autouse=True)
@@ -125,7 +123,6 @@ def test_a_playlist_is_not_played_again_after_a_new_connection(serve, film, cloc
     assert stamps == pytest.approx([n / 10 for n in range(20, 30)])
 
 
-@takes_options
 def test_a_cameras_own_certificate_is_trusted_only_when_named(serve, film, monkeypatch):
     video = film("a.ts", 5)
     url = f"{serve(tls=True)[0]}/a.ts"
@@ -142,7 +139,6 @@ def test_a_cameras_own_certificate_is_trusted_only_when_named(serve, film, monke
     assert isinstance(first(url), Frame)
 
 
-@takes_options
 def test_the_systems_authorities_are_trusted_for_segments_too(serve, film, monkeypatch):
     video = film("live.m3u8", 20, HLS)
     url = f"{serve(tls=True)[0]}/live.m3u8"

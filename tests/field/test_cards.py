@@ -189,10 +189,14 @@ def tagged(film, ffmpeg, tmp_path):
 def test_the_clock_of_a_tag(tagged):
     seven = f"{SEVEN}+01:00"
     android = "-movflags", "use_metadata_tags", "-metadata", "com.android.version=14"
+    iphone = *android[:3], f"com.apple.quicktime.creationdate={SEVEN}+0100"
     for name, time, options, expected in [
         ("a.mp4", "2026-03-02T06:00:00", (), (seven, "tag")),
         ("a.mkv", "2026-03-02T06:00:00", (), (seven, "tag")),
         ("b.mp4", "2026-03-02T06:00:20", android, (seven, "tag")),
+        ("IMG_1.mov", "2026-05-01T12:00:00", iphone, (seven, "tag")),
+        ("GX010001.MP4", SEVEN, ("-metadata", "comment=FIRM"), (seven, "tag")),  # in local time
+        ("a.avi", SEVEN, ("-metadata", "date=2026-03-02 07:00:00"), (seven, "tag")),
         ("c.mp4", "1970-01-01T00:00:09", (), None),
         ("VID_20260302_070000.mp4", "2026-03-02T06:00:21", (), (seven, "name")),  # of its end
         ("2026_0302_070000.mp4", SEVEN, (), (seven, "name")),  # in local time
