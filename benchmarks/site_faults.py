@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import multiprocessing
+import os
 import random
 import shutil
 import signal
@@ -15,6 +17,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count, cycle, islice, pairwise, product
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import cv2
@@ -22,6 +25,8 @@ import numpy as np
 import psutil
 
 from edgecount_runtime.store import StoreReader
+
+_IMPORTED = ("edgecount.cli.watching", "edgecount.cli.counting", "onnxruntime", "paho.mqtt.client")
 
 
 def serve_snapshots(jpeg: Callable[[int, int], bytes]) -> str:
@@ -63,6 +68,16 @@ def _lot_zones(camera: int) -> str:
     return json.dumps({"type": "FeatureCollection", "image_size": [192, 160], "features": features})
 
 
+def _watch(folder: Path, command: list[str], output: Connection) -> None:
+    from edgecount.cli import main
+
+    os.chdir(folder)
+    sys.stdout = os.fdopen(output.fileno(), "w", closefd=False)
+    os.dup2(os.open("log", os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
+    sys.argv = command
+    main()
+
+
 class Site:
     """A `watch`, its broker, and a subscriber whose session the broker keeps."""
 
@@ -82,7 +97,10 @@ class Site:
         )
         flags = f"--cameras site.toml --store site.db --json --scale 1 --threads 1 --fps {fps} "
         flags += f"--backend onnxruntime --mqtt mqtt://127.0.0.1:{port}/site --mqtt-changes -m"
-        self.command = [sys.executable, "-m", "edgecount", "watch", *flags.split(), model.resolve()]
+        self.command = ["edgecount", "watch", *flags.split(), str(model.resolve())]
+        # Importing would be most of each restart.
+        self.forks = multiprocessing.get_context("forkserver")
+        self.forks.set_forkserver_preload(["__main__", *_IMPORTED])
         self.crossings, self.changes, self.received, self.frames = [], set(), Counter(), 0
         self.broker = self.process = None
         self.write_list()
@@ -113,27 +131,27 @@ class Site:
         )
 
     def start(self) -> None:
-        with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(
-                self.command, cwd=self.folder, stdout=subprocess.PIPE, stderr=log
-            )
-        self.reader = threading.Thread(target=self._read, args=[self.process.stdout])
+        lines, output = self.forks.Pipe(duplex=False)
+        self.process = self.forks.Process(target=_watch, args=[self.folder, self.command, output])
+        self.process.start()
+        output.close()
+        self.reader = threading.Thread(target=self._read, args=[lines])
         self.reader.start()
         self.wait_for(1)
 
     def wait_for(self, frames: int) -> None:
         wanted = self.frames + frames
         while self.frames < wanted:
-            assert self.process.poll() is None, (self.folder / "log").read_text()
-            time.sleep(0.01)
+            assert self.process.is_alive(), (self.folder / "log").read_text()
+            time.sleep(0.05)
 
     def end(self, number: int) -> None:
-        self.process.send_signal(number)
-        self.process.wait()
+        os.kill(self.process.pid, number)
+        self.process.join()
         self.reader.join()
 
-    def _read(self, lines: Iterator[bytes]) -> None:
-        before = {}
+    def _read(self, pipe: Connection) -> None:
+        before, lines = {}, os.fdopen(pipe.fileno(), "rb", closefd=False)
         for record in (json.loads(line) for line in lines if line.endswith(b"\n")):
             camera = record["camera"]
             if record["type"] == "crossing":
@@ -172,7 +190,7 @@ def _reload(site: Site, rng: random.Random) -> None:
     (site.folder / f"{camera}.json").write_text(_lot_zones(camera) if change else "{")
     site.holds[camera] = None if change == 1 else rng.random() / 100
     site.write_list()
-    site.process.send_signal(signal.SIGHUP)
+    os.kill(site.process.pid, signal.SIGHUP)
 
 
 def faults(folder: Path, model: Path, cameras: int, fps: float, times: int, seed: int) -> dict:
@@ -182,7 +200,7 @@ def faults(folder: Path, model: Path, cameras: int, fps: float, times: int, seed
     try:
         site.start()
         for event in events:
-            site.wait_for(rng.randrange(cameras, 7 * cameras))
+            site.wait_for(rng.randrange(1, 4 * cameras))
             if event == "kills":
                 site.end(signal.SIGKILL)
                 site.start()

@@ -22,6 +22,7 @@ from edgecount_runtime.live.board import Board
 from edgecount_runtime.live.viewer import Viewer
 
 SIZE = (1280, 720)
+REQUESTS = 3  # a second, at most: the figures once, and two pictures
 
 
 def _mock_cameras(pipe: Connection) -> None:
@@ -86,25 +87,33 @@ def serving(cameras: int, seconds: int) -> dict:
             [server + sum(noting), time.process_time() - time.thread_time(), seen["count"]]
         )
 
-    def measure(wait: Callable[[float], None]) -> dict[str, float]:
+    def measure(wait: Callable[[float], None]) -> tuple[float, float, int]:
         before = spent()
         wait(seconds)
-        page, whole, frames = (spent() - before) / seconds
-        figures = {"frames_a_second": frames, "counting_ms_a_second": 1000 * (whole - page)}
-        figures |= {"serving_ms_a_second": 1000 * page, "percent": 100 * page / (whole - page)}
-        return {name: round(float(value), 2) for name, value in figures.items()}
+        page, whole, frames = spent() - before
+        return page, whole - page, int(frames)
 
-    while seen["count"] < 15 * cameras and reader.is_alive():  # until the scales have been found
+    while seen["count"] < 8 * cameras and reader.is_alive():  # until the scales have been found
         time.sleep(0.5)
-    result = {"bays": len(boxes), "nobody": measure(time.sleep)}
+    idle, counting, frames = measure(time.sleep)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, asked = browser.new_page(viewport={"width": 1920, "height": 1080}), []
         page.goto(f"http://localhost:{port}/", timeout=0)
         page.locator("img:not([hidden])").nth(min(cameras, 8) - 1).wait_for(timeout=0)
         page.on("request", lambda request: asked.append(request.url))
-        result["one_viewer"] = measure(lambda seconds: page.wait_for_timeout(1000 * seconds))
-        result["requests_a_second"] = round(len(asked) / seconds, 1)
+        viewed, _, viewed_frames = measure(lambda seconds: page.wait_for_timeout(1000 * seconds))
     stop.set()
     reader.join()
-    return result | {"passed": not seen["gap"]}
+    # On a busy machine, cameras and browser both fall short of their rates.
+    a_second, a_frame = cameras * counting / frames, idle / frames
+    a_request = (viewed - a_frame * viewed_frames) / len(asked)
+    figures = {
+        "frames_a_second": frames / seconds,
+        "requests_a_second": len(asked) / seconds,
+        "counting_ms_a_second": 1000 * a_second,
+        "nobody_percent": 100 * idle / counting,
+        "one_viewer_percent": 100 * (cameras * a_frame + REQUESTS * a_request) / a_second,
+    }
+    figures = {name: round(float(value), 2) for name, value in figures.items()}
+    return {"bays": len(boxes), **figures, "passed": not seen["gap"]}

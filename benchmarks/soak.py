@@ -7,7 +7,7 @@ faults: a site with a store and a real mosquitto is killed, reloaded and cut off
 random. Whatever it printed must be in the store once, and whatever is stored must reach MQTT.
 
 month: simulated records, with ten changes a bay a day, go to the store and the live page's board.
-It gives the store's size, the memory's growth, and the time of a report.
+It gives the store's size and the memory's growth. reports.py times a report of such a month.
 
 serving: a site of mock cameras, with the default model, shows its page to nobody and then to
 Chromium. It gives the CPU time that serving adds. The lots are still, so counting costs least.
@@ -17,11 +17,8 @@ import argparse
 import contextlib
 import json
 import logging
-import os
 import random
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -42,7 +39,7 @@ from edgecount_runtime.system.times import iso_time
 SQUARES = Path(__file__).parents[1] / "tests" / "vectors" / "squares"  # finds coloured squares
 SIZES = ((160, 96), (200, 120))  # the camera comes back at the other size each time
 MOST_GROWTH_MB = 5
-BAYS, CHANGES = 100, 10  # of a camera, and of a bay in a day
+BAYS, CHANGES, FRAMES = 100, 10, 100  # a camera's; and in a simulated day a bay's, and a camera's
 HEADER = b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=frame\r\n\r\n"
 ZONES = [
     {"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": shape}}
@@ -117,17 +114,18 @@ def own_memory() -> float:
 
 
 def simulated_records(cameras: int, days: int, start: float) -> Iterator[dict]:
-    """A frame for each change. Those between would store nothing."""
-    rng, step = random.Random(0), 86400 / (cameras * BAYS * CHANGES)
+    """A frame of each camera for each ten of its changes. Those between would store nothing."""
+    rng, step = random.Random(0), 86400 / (cameras * FRAMES)
     free = {"count": 0, "capacity": 1, "taken": 0, "occupied": False, "since": iso_time(start)}
     lots = [{f"C{camera}-{bay}": free for bay in range(BAYS)} for camera in range(cameras)]
     names, taken = [list(lot) for lot in lots], [0] * cameras
-    for number in range(days * cameras * BAYS * CHANGES):
+    for number in range(days * cameras * FRAMES):
         camera, now = number % cameras, iso_time(start + number * step)
-        lot, bay = lots[camera], rng.choice(names[camera])
-        state = 1 - lot[bay]["taken"]
-        lot[bay] = free | {"count": state, "taken": state, "occupied": bool(state), "since": now}
-        taken[camera] += 2 * state - 1
+        lot = lots[camera]
+        for bay in rng.sample(names[camera], BAYS * CHANGES // FRAMES):
+            state = 1 - lot[bay]["taken"]
+            lot[bay] = free | {"count": state, "taken": state, "occupied": state > 0, "since": now}
+            taken[camera] += 2 * state - 1
         spaces = {"capacity": BAYS, "taken": taken[camera], "free": BAYS - taken[camera]}
         yield {
             **{"type": "count", "source": "simulated", "camera": str(camera), "time": now},
@@ -150,17 +148,13 @@ def month(folder: Path, cameras: int, days: int) -> dict:
         for number, record in enumerate(simulated_records(cameras, days, start), 1):
             simulated.time = (start + record["elapsed"]).__float__
             delivery.send(record["camera"], record)
-            if number % (cameras * BAYS * CHANGES) == 0:
+            if number % (cameras * FRAMES) == 0:
                 samples.append((own_memory(), sum(f.stat().st_size for f in folder.iterdir())))
-    before = os.times()
-    subprocess.run([sys.executable, "-m", "edgecount", "report", path, "-o", folder / "report"],
-                   check=True, stdout=subprocess.DEVNULL)  # fmt: skip
     growth = samples[-1][0] - samples[1][0]  # the charts are full after 25 hours
     return {
         "first_day_mb": round(samples[0][1] / 1e6, 2),
         "all_days_mb": round(samples[-1][1] / 1e6, 1),
         "growth_mb": round(growth, 2),
-        "report_cpu_seconds": round(sum(os.times()[2:4]) - sum(before[2:4]), 1),
         "passed": growth <= MOST_GROWTH_MB,
     }
 

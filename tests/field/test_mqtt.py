@@ -9,8 +9,9 @@ import time
 import pytest
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from edgecount_runtime import EdgecountError, MqttPublisher, load, watch
+from edgecount_runtime import Camera, EdgecountError, MqttPublisher, load, watch
 from edgecount_runtime.outputs import mqtt, parse_address
+from mock_site import Lot, Site, bays, spaces
 from scenery import box, write_video
 from squares import passing, picture
 from support import car_park
@@ -215,7 +216,7 @@ def test_changes_only_a_retained_state_and_home_assistant(broker, subscriber, sq
             publisher.publish(record)
     subscriber.until(OFFLINE.__eq__)
     sent = [json.loads(text)["type"] for topic, text in subscriber.seen if topic == "site/lot"]
-    assert sorted(sent) == ["count", "count", "count", "crossing", "flow", "gap", "gap"]
+    assert sorted(sent) == ["count", "count", "count", "crossing", "flow", "gap", "gap", "view"]
     totals = {"gate in": "1", "gate backward": "0"}
     spaces = {"Free spaces": "0", "Taken spaces": "1", 'Süd "{{1}}"': "ON"}
     assert before == spaces | totals
@@ -253,3 +254,23 @@ def test_each_camera_has_its_topic(broker, subscriber, cli, bundle, tmp_path):
     assert retained(broker).keys() == {
         *("site/lot/north 1/state", "site/lot/north 1/status", "x/y/state", "x/y/status", "end")
     }
+
+
+def test_a_sites_total_is_retained_and_announced(broker, subscriber, squares, tmp_path):
+    south = Lot()
+    cameras = [Camera("n", Lot(0), bays("A1", "A2")), Camera("s", south, bays("A2", "B1"))]
+    options = {"mqtt": broker.url, "home_assistant": True, "store": tmp_path / "site.db"}
+    with Site(load(squares, "onnxruntime", threads=1, scale=1), cameras, **options) as site:
+        site.next(site=spaces(3, 1, 2))
+        south.taken = None
+        site.next(site=spaces(3, 1, 1))
+        site.next(camera="n")
+        subscriber.until(lambda got: got[0] == "site/lot/s" and '"reason"' in got[1])
+    subscriber.until(OFFLINE.__eq__)
+    messages = retained(broker)
+    assert json.loads(messages["site/lot/state"])["spaces"] == spaces(3, 1, 1)
+    own = {topic: text for topic, text in messages.items() if not re.search("lot/[ns]/", text)}
+    assert sensors(own) == {"Free spaces": "1", "Taken spaces": "1", "Unknown spaces": "1"}
+    sent = [json.loads(text) for topic, text in subscriber.seen if topic == "site/lot/s"]
+    changes = [record["zones"]["B1"]["occupied"] for record in sent if record["type"] == "change"]
+    assert changes == [False, None]

@@ -55,10 +55,9 @@ class Charts:
         now, charts = int(time.time() // STEP), dict[str, dict[str, list[float | None]]]()
         steps = range(max(math.ceil(start / STEP), now - _STEPS), now + 1)
         for (camera, kind), series in list(self._series.items()):
-            found = (series.get(step) for step in steps)
+            found, is_sum = (series.get(step) for step in steps), kind == "crossings"
             charts.setdefault(camera, {})[kind] = [
-                each and round(each[0] / (1 if kind == "crossings" else each[1]), 1)
-                for each in found
+                round(each[0] / (1 if is_sum else each[1]), 1) if each else None for each in found
             ]
         return charts
 

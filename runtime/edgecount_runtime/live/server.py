@@ -131,7 +131,7 @@ def _guard(app: flask.Flask, token: str | None) -> None:
         login = (
             request.authorization if request.headers.get("Authorization", "").isascii() else None
         )
-        given = (request.args.get("token"), login and (login.token or login.password))
+        given = (request.args.get("token"), login.token or login.password if login else None)
         flask.g.has_token = any(_equal(each, secret) for each in given)
         if flask.g.has_token or _equal(request.cookies.get(cookie), ticket.encode()):
             return None

@@ -279,8 +279,7 @@ class _Fleet:
         old = self._slots.get(listed.name)
         working = old.plan if old and not old.error else None
         try:
-            unchanged = working and isinstance(listed, Camera)
-            if unchanged and working.settings == self._planner.settings(listed):
+            if working and isinstance(listed, Camera) and self._planner.has_made(working, listed):
                 return False
             new = self._prepared(listed)
             if working and old and old.is_running:

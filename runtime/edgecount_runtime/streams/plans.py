@@ -41,10 +41,7 @@ _AT_ONCE = 8  # cameras that are tried
 
 @dataclass(frozen=True)
 class Plan:
-    """Attributes:
-    keywords: For `watch`.
-    settings: All that it was made from, its files' contents too.
-    """
+    """`keywords` are for `watch`, and `settings` all that it was made from, files' contents too."""
 
     camera: Camera
     counter: Counter
@@ -78,7 +75,11 @@ class Planner:
         self.resources, self._mqtt = Resources(counter, listed), keywords.get("mqtt")
         self._keywords = {key: keywords[key] for key in keywords if key not in FOR_DELIVERY}
 
-    def settings(self, camera: Camera) -> object:
+    def has_made(self, plan: Plan, camera: Camera) -> bool:
+        """Whether this plan is of the camera as it is now."""
+        return bool(plan.settings == self._settings(camera))
+
+    def _settings(self, camera: Camera) -> object:
         zones = camera.zones
         if isinstance(zones, str | os.PathLike):
             with suppress(OSError):  # reading the zones says what is wrong
@@ -92,7 +93,7 @@ class Planner:
     def plan(self, camera: Listed) -> Plan:
         if isinstance(camera, Mistake):
             raise camera.error
-        keywords, settings = self._keywords | camera.watch_options(), self.settings(camera)
+        keywords, settings = self._keywords | camera.watch_options(), self._settings(camera)
         options, model = WatchOptions(**keywords), self.resources.model_key(camera)
         topic = self._mqtt and camera_topic(self._mqtt, camera.name, camera.topic)
         counter = self.resources.counter_for(camera, model, decodes=not options.raw)
