@@ -120,26 +120,35 @@ def read_crops(backbone: Backbone, sampler: CropSampler, count: int) -> CachedFe
     return cached
 
 
-def fit_head(head: TeacherHead, cached: CachedFeatures, steps: int, seed: int = 0) -> TeacherHead:
+def fit_head(
+    head: TeacherHead,
+    cached: CachedFeatures,
+    steps: int,
+    seed: int = 0,
+    rate: float = _RATE,
+    objective: Objective = Objective(),  # noqa: B008
+) -> TeacherHead:
     """Train on the features for so many steps, and return the averaged head."""
     state, rng = TrainingState(place(head).train(), ""), np.random.default_rng(seed)
     with progress_bar("Fitting the teacher's head") as show:
         for step in range(steps):
             warm_up = min(1.0, (step + 1) / _WARM_UP_STEPS)
-            set_learning_rate(state.optimizers, _RATE * warm_up * (1 - step / steps))
-            loss = _loss(head, cached, rng.integers(len(cached.crops), size=_BATCH))
+            set_learning_rate(state.optimizers, rate * warm_up * (1 - step / steps))
+            loss = _loss(head, cached, rng.integers(len(cached.crops), size=_BATCH), objective)
             state.descend(loss)
             show((step + 1) / steps, f"loss {loss.item():.2f}")
     assert isinstance(state.average, TeacherHead)
     return state.average.eval()
 
 
-def _loss(head: TeacherHead, cached: CachedFeatures, chosen: np.ndarray) -> torch.Tensor:
+def _loss(
+    head: TeacherHead, cached: CachedFeatures, chosen: np.ndarray, objective: Objective
+) -> torch.Tensor:
     cells = torch.stack([cached.features[index].permute(1, 2, 0) for index in chosen])
     batch = Batch.concatenate([cached.crops[index] for index in chosen])
     output = run_head(head, cells.permute(0, 3, 1, 2))
     truth = truth_of(batch, STRIDE, head.device)
-    return Objective().against_labels(output, head.head, truth) / len(chosen)
+    return objective.against_labels(output, head.head, truth) / len(chosen)
 
 
 def run_head(head: TeacherHead, features: torch.Tensor) -> tuple[torch.Tensor, ...]:
