@@ -29,6 +29,7 @@ JUNCTIONS = {
     "low": {"car_length": 44, "yaw": 0.7, "tilt": 1.15, "low": True},
 }
 GROUND = np.array([[-12.0, -7], [10, -7], [10, 7], [-12, 7], [-3, 0], [3, 3.6]])
+WALKING = 5  # km/h
 Detections = list[tuple[float, Objects]]
 
 
@@ -117,25 +118,28 @@ def speed_errors(crossings: list[Passed], moments: list[Moment]) -> Iterator[tup
         yield error, true, moment.objects.class_id[row]
 
 
-def print_speeds(name: str, errors: np.ndarray) -> None:
-    median, high = np.nanpercentile(errors, (50, 95))
-    measured = f"{np.isfinite(errors).sum()} of {len(errors)}"
-    print(f"| {name} | {measured} | {median:.1%} | {high:.1%} |", flush=True)
+def print_speeds(name: str, rows: np.ndarray) -> None:
+    """A vehicle that stands on the line has no relative error to speak of, so it is set apart."""
+    errors, true, _ = rows[np.isfinite(rows[:, 0])].T
+    shares = np.percentile(errors, (50, 95)), np.percentile(errors[true >= WALKING], (50, 95))
+    figures = " | ".join(f"{median:.1%}, {high:.1%}" for median, high in shares)
+    worst = (errors * true)[true < WALKING].max(initial=0)
+    slow = f"{(true < WALKING).sum()}, within {worst:.1f} km/h"
+    print(f"| {name} | {len(errors)} of {len(rows)} | {figures} | {slow} |", flush=True)
 
 
 def speeds(model: str | None, seconds: float, rates: list[int]) -> None:
-    print("| | measured | median error | 95th percentile |")
-    rows = []
+    print(f"| | measured | median error, 95th percentile | from {WALKING} km/h | slower |")
+    rows = np.zeros((0, 3))
     for seed, (view, rate) in enumerate(((v, r) for r in rates for v in ROADS), 200):
         road = Road(seed, low=True, **ROADS[view])
         moments = list(road.moments(seconds, rate))
-        found = list(speed_errors(passed(road, [road.line], moments, rate, model), moments))
-        print_speeds(f"{view}, {rate} a second", np.array(found)[:, 0])
-        rows += found
-    errors, true, classes = np.transpose(rows)
-    print_speeds("lorries and buses", errors[classes > 0])
-    print_speeds("under 15 km/h", errors[true < 15])
-    print_speeds("all", errors)
+        crossings = passed(road, [road.line], moments, rate, model)
+        found = np.array(list(speed_errors(crossings, moments)))
+        print_speeds(f"{view}, {rate} a second", found)
+        rows = np.vstack([rows, found])
+    print_speeds("lorries and buses", rows[rows[:, 2] > 0])
+    print_speeds("all", rows)
 
 
 def true_movements(lines: list[np.ndarray], moments: list[Moment]) -> dict[int, list[int]]:

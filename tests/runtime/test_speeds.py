@@ -160,6 +160,12 @@ def test_a_line_counts_only_its_classes(squares):
         run(squares, passing(), [GATE | {"properties": {"classes": ["van"]}}])
 
 
+def test_traffic_on_a_plain_road_is_no_camera_that_moves(squares):
+    frames = [picture((50, 20 + 8 * n, 0), (140, 20 + 8 * n, 1)) for n in range(20)]
+    records = run(squares, [frame * (frame > 20) for frame in frames], count_blind=True)
+    assert len(records["crossing"]) == 2 and records["flow"][0]["coverage"] == 1
+
+
 def test_ids_are_distinct_and_a_rerun_gives_them_again(squares, tmp_path):
     abreast = [picture((40, 20 + 8 * n, 0), (140, 20 + 8 * n, 1)) for n in range(20)]
     first = run(squares, abreast + [picture()] * 15 + abreast)["crossing"]

@@ -19,6 +19,7 @@ _LASTING = 1.0  # seconds until a move is believed; a bus that fills the view so
 _SIZE = (256, 192)
 _MOST_SHIFT = 0.015 * _SIZE[0]  # a pole sways by less
 _SURE = 0.15  # the least peak of a phase correlation that is a match
+_PLAIN_SHARE, _PLAIN_LEVELS = 0.85, 7  # so much of a view within so few grey levels is plain
 # Of the nine parts of the picture:
 _MOST = 6  # a passing bus moves fewer
 _HALF = 5
@@ -50,7 +51,7 @@ class MovementCheck(Stage):
         small = cv2.resize(without_captions(grey), _SIZE, interpolation=cv2.INTER_AREA)
         if elapsed >= self._next or self._is_in_doubt(small):
             self._next = elapsed + _EVERY
-            self._check([self._part(small, number) for number in range(9)], elapsed)
+            self._check(small, elapsed)
         if self._displaced_since <= elapsed:
             unknown = {zone.name: report_zone(zone.capacity, 0, hidden=1) for zone in self._zones}
             seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
@@ -65,9 +66,11 @@ class MovementCheck(Stage):
         shift, _ = cv2.phaseCorrelate(self._reference[number], self._part(small, number))
         return math.hypot(*shift) > _MOST_SHIFT
 
-    def _check(self, parts: list[np.ndarray], elapsed: float) -> None:
+    def _check(self, small: np.ndarray, elapsed: float) -> None:
+        parts = [self._part(small, number) for number in range(9)]
         if not self._reference:
-            self._reference, self._lookout = parts, 0
+            self._lookout = 0
+            self._adopt(parts, small)
             return
         matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._reference, parts, strict=True)]
         # Even a faint peak is telling if it lies just where it should.
@@ -87,8 +90,15 @@ class MovementCheck(Stage):
             self._has_landmarks |= kept >= _HALF
             fading = (sure & in_place).sum() <= _FEW and not shifted
             if fading or not self._has_landmarks:  # the light, or what is parked, has changed
-                self._reference = parts
                 self._has_landmarks &= kept >= _HALF
+                self._adopt(parts, small)
+
+    def _adopt(self, parts: list[np.ndarray], small: np.ndarray) -> None:
+        """A plain view is no reference: all that shows in it is the traffic, which does move."""
+        alike = np.convolve(np.bincount(small.ravel()), np.ones(_PLAIN_LEVELS)).max()
+        self._reference = parts
+        if alike > _PLAIN_SHARE * small.size:
+            self._reference, self._lookout, self._has_landmarks = [], None, False
 
     def _note_displaced(self, elapsed: float) -> None:
         self._displaced_since = min(self._displaced_since, elapsed)

@@ -1,5 +1,7 @@
 #include "analytics/movement.hpp"
 
+#include <algorithm>
+
 namespace edgecount {
 namespace {
 
@@ -9,9 +11,11 @@ constexpr Size kPart = PhaseCorrelator::kPatch;
 constexpr Size kThumbnail{2 * kPart.width, 2 * kPart.height};
 constexpr double kMostShift = 0.015 * kThumbnail.width;  // a pole sways by less
 constexpr double kSure = 0.15;                           // the least strength of a match
+constexpr double kPlainShare = 0.85;                     // of a view, within so few grey levels
+constexpr size_t kPlainLevels = 7;
 // Of the nine parts:
-constexpr size_t kMiddle = 4;  // which a zoom leaves in place
-constexpr int kMostParts = 6;  // a passing bus moves fewer
+constexpr size_t kMiddlePart = 4;  // which a zoom leaves in place
+constexpr int kMostParts = 6;      // a passing bus moves fewer
 constexpr int kHalfTheParts = 5;
 constexpr int kFewParts = 2;  // may match by chance, or lie on the axis of a turn or a zoom
 
@@ -48,9 +52,8 @@ bool MovementCheck::has_moved(const GreyRows& grey, double time) {
         if (has_reference_) {
             compare(time);
         } else {
-            reference_.swap(parts_);
-            has_reference_ = true;
             lookout_ = 0;
+            adopt();
         }
     }
     return moved_ || displaced_since_ < HUGE_VAL;
@@ -59,6 +62,21 @@ bool MovementCheck::has_moved(const GreyRows& grey, double time) {
 void MovementCheck::describe(size_t part) {
     const size_t corner = part / 3 * kThumbnail.pixels() / 4 + part % 3 * kPart.width / 2;
     correlator_.describe(&thumbnail_[corner], kThumbnail.width, parts_[part]);
+}
+
+// A plain view is no reference: all that shows in it is the traffic, which does move.
+void MovementCheck::adopt() {
+    std::array<int, 256 + kPlainLevels> alike{};
+    for (const float level : thumbnail_) {
+        for (size_t step = 0; step < kPlainLevels; ++step)
+            ++alike[static_cast<size_t>(level) + step];
+    }
+    const int most = *std::max_element(alike.begin(), alike.end());
+    has_reference_ = most <= kPlainShare * static_cast<double>(thumbnail_.size());
+    reference_.swap(parts_);
+    if (has_reference_) return;
+    lookout_.reset();
+    has_landmarks_ = false;
 }
 
 bool MovementCheck::is_in_doubt() {
@@ -91,7 +109,7 @@ void MovementCheck::compare(double time) {
         const Match match = correlator_.match(reference_[part], parts_[part]);
         const bool in_place = match.shift <= kMostShift;  // then even a faint match is telling
         if (in_place) ++kept;
-        if (in_place && part != kMiddle && match.strength > best) {
+        if (in_place && part != kMiddlePart && match.strength > best) {
             best = match.strength;
             lookout_ = part;
         }
@@ -108,7 +126,7 @@ void MovementCheck::compare(double time) {
         // The light, or what is parked, has changed.
         const bool fading = surely_kept <= kFewParts && shifted == 0;
         has_landmarks_ = kept >= kHalfTheParts || (has_landmarks_ && !fading);
-        if (fading || !has_landmarks_) reference_.swap(parts_);
+        if (fading || !has_landmarks_) adopt();
     }
 }
 

@@ -29,6 +29,7 @@ class MovementCheck {
     void shrink(const GreyRows& grey);
     void describe(size_t part);
     bool is_in_doubt();
+    void adopt();
     void compare(double time);
 
     PhaseCorrelator correlator_;
