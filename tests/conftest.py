@@ -56,6 +56,7 @@ SLOW = (
     "runtime/images/test_unusual_pixels.py",
     "runtime/tensorrt/",
     "runtime/test_doctor.py",
+    "runtime/test_speeds.py",
     "runtime/test_telemetry.py",
     "runtime/test_verify.py",
     "test_packaging.py",
