@@ -48,7 +48,7 @@ def flow_chart(count: TrafficCount, finer: Summary) -> Plot | None:
         plot.area(_box(start, end, 0, up.high), _PEAK)
         plot.explain("peak hour", _PEAK, "square")
     colours = dict(
-        zip(counts.any(axis=0).nonzero()[0].tolist(), cycle(_CLASS_COLOURS), strict=False)
+        zip(np.flatnonzero(counts.sum(axis=0)).tolist(), cycle(_CLASS_COLOURS), strict=False)
     )
     for index, kind in np.argwhere(counts).tolist():
         (start, end), below = edges[index : index + 2].tolist(), counts[index, :kind].sum()

@@ -191,7 +191,7 @@ def _class_names(rows: Sequence[_Compared], classes: _Classes, warnings: list[st
 
 def _figures(rows: Iterable[_Compared], name: str) -> Record:
     rows = list(rows)
-    manual, counted = (sum(row[side][name] for row in rows) for side in (2, 3))
+    manual, counted = sum(r.manual[name] for r in rows), sum(r.counted[name] for r in rows)
     seconds, reached = 0.0, -math.inf
     for start, end in sorted({row.span for row in rows}):
         seconds, reached = seconds + max(end - max(start, reached), 0), max(reached, end)

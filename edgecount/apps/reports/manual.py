@@ -58,7 +58,7 @@ class Tally(NamedTuple):
 class _Column(NamedTuple):
     """One that holds numbers."""
 
-    index: int
+    position: int
     heading: str
     movement: str = ""
     class_name: str | None = None
@@ -160,7 +160,9 @@ def _tallies(
     above: dict[str, str] = defaultdict(str)
     for row in body:
         labels = {role: _cell(row, index) for role, index in roles.items() if role != "count"}
-        numbers = [(c, n) for c in columns if (n := _number(row, c.index, c.heading)) is not None]
+        numbers = [
+            (c, n) for c in columns if (n := _number(row, c.position, c.heading)) is not None
+        ]
         if any(map(_SUM.search, labels.values())) or not (numbers or any(labels.values())):
             continue
         if len(row.fields) > len(header.fields) and _WHOLE_NUMBER.fullmatch(row.fields[-1]):

@@ -42,6 +42,7 @@ class Line(msgspec.Struct):
 class DrawnLine(msgspec.Struct):
     points: _Points
     metres: _Points | None = None
+    classes: list[str] | None = None  # those that it counts
     forward_name: str = "forward"
     backward_name: str = "backward"
 

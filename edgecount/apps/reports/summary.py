@@ -137,10 +137,13 @@ class Summary(Timeline):
         self._moved = [each for each in camera.junction.movements if self._holds(each.time)]
         names = chain(
             *(period.classes for period in self.periods),
-            (each.class_name for each in (*self.passages, *self._moved)),
+            (passage.class_name for passage in self.passages),
+            (movement.class_name for movement in self._moved),
         )
         self.classes = camera.scheme.in_order(list(dict.fromkeys(names)))
         self._columns = {name: column for column, name in enumerate(self.classes)}
+        changes = camera.reviewed.changes
+        self._added = {camera.scheme.survey_class(new) for _, new in changes if new}
         # Another model may have had other classes.
         self._counted = np.zeros((len(self.lengths), len(self.classes)), bool)
         seen = self._seconds_seen()
@@ -149,7 +152,9 @@ class Summary(Timeline):
         self.overlaps |= any(level.seconds_seen_twice() > 1 for level in levels)
         self.coverage = {way: np.minimum(each / self.lengths, 1) for way, each in seen.items()}
         tallies = self._tally((each.way, each) for each in self.passages)
-        self.crossings = {way: self._known(tallies[way], self.coverage[way]) for way in seen}
+        self.crossings = {
+            way: self._known(tallies[way], self.coverage[way], [way[0]]) for way in seen
+        }
 
     def movement(
         self, origin: Arm | None, destination: Arm | None
@@ -157,7 +162,7 @@ class Summary(Timeline):
         """Its table, and the coverage of the arm that was seen the less."""
         lines = {arm.name for arm in (origin, destination) if arm}
         coverage = np.min([each for way, each in self.coverage.items() if way[0] in lines], axis=0)
-        return self._known(self._movements[origin, destination], coverage), coverage
+        return self._known(self._movements[origin, destination], coverage, lines), coverage
 
     def flow_rows(self) -> Iterator[Record]:
         """What nobody counted has empty cells, and no zeros."""
@@ -216,9 +221,16 @@ class Summary(Timeline):
             self._counted[cell] = True
         return tables
 
-    def _known(self, counts: np.ndarray, coverage: np.ndarray) -> np.ndarray:
+    def _known(self, counts: np.ndarray, coverage: np.ndarray, lines: Iterable[str]) -> np.ndarray:
         seen = (coverage >= 5e-5) | counts.any(axis=1)
-        return np.where(self._counted & seen[:, None], counts, np.nan)
+        counted = self._counted & seen[:, None]
+        drawn = self.history.views[-1].lines if self.history.views else {}
+        for name in lines:  # a line may count only some classes
+            if name in drawn and (own := drawn[name].classes):
+                names = list(map(self.camera.scheme.survey_class, own))
+                others = [n for n in self.classes if n not in names and n not in self._added]
+                counted &= counts.any(axis=0) | ~np.isin(self.classes, others)
+        return np.where(counted, counts, np.nan)
 
     def _cells(self, counts: np.ndarray) -> dict[str, int]:
         cells = zip(self.classes, counts.tolist(), strict=True)

@@ -121,7 +121,7 @@ class _CountSheets:
         for flow in count.rows:
             sheet.keep_together(len(hours) + 2)
             for rows in hours:
-                head = [*flow.names, *self._span(rows)]
+                head: list[Content] = [*flow.names, *self._span(rows)]
                 self._add_row(sheet, head, self._sums(flow, rows), count.seen(flow, rows), "ruled")
             self._add_total(sheet, flow, len(hours))
 
@@ -224,7 +224,7 @@ class _CountSheets:
         for flow in count.rows:
             classes = self._sums(flow, count.whole)
             peak = self._peak_cells(flow, count.peak) if count.peak else []
-            cells = [*flow.names, *classes, *self._totals(sheet, 2, classes), *peak]
+            cells: list[Content] = [*flow.names, *classes, *self._totals(sheet, 2, classes), *peak]
             sheet.add(cells, "total" if flow is count.all else "ruled")
         if count.arms:
             sheet.paragraph(count.no_movement_note(), "note")
@@ -313,7 +313,7 @@ class _CountSheets:
             more = (
                 [Cell(n, _TENTHS) for n in (speeds[index].mean, speeds[index].p85)] if way else []
             )
-            head = [*flow.names, *self._span(slice(index, index + 1))]
+            head: list[Content] = [*flow.names, *self._span(slice(index, index + 1))]
             style = "ruled" * (index + 1 in hour_ends)
             self._add_row(sheet, head, classes, flow.coverage[index], style, more)
         self._add_total(sheet, flow, len(count.lengths))
@@ -336,7 +336,7 @@ class _CountSheets:
             Cell(value, _WHOLE, f"SUM({sheet.cells(sheet.row - rows, sheet.row - 1, column)})")
             for column, value in enumerate(flow.classes().tolist(), _CLASSES)
         ]
-        head = [*flow.names, "Total", None, None]
+        head: list[Content] = [*flow.names, "Total", None, None]
         self._add_row(sheet, head, classes, self._count.seen(flow), "total")
         sheet.row += 1
 

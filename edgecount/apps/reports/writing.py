@@ -94,10 +94,19 @@ def report(
     for warning in warnings:
         log.warning("%s", warning)
     written = [folder / "report.html"]
-    values = {"name": sources.name, "title": title, "warnings": warnings, "summaries": summaries}
-    values |= {"counts": {count.history.name: count for count in counts}, "park": park}
-    values["models"] = dict(chain(*(each.history.models.items() for each in summaries)))
-    write_page(written[0], _TEMPLATE, charts=charts, diagrams=diagrams, **values)
+    write_page(
+        written[0],
+        _TEMPLATE,
+        charts=charts,
+        diagrams=diagrams,
+        name=sources.name,
+        title=title,
+        warnings=warnings,
+        summaries=summaries,
+        counts={count.history.name: count for count in counts},
+        park=park,
+        models=dict(chain(*(each.history.models.items() for each in summaries))),
+    )
     if counts and not too_long:
         written.append(folder / "count.xlsx")
         write_workbook(written[-1], counts, title)
@@ -112,7 +121,7 @@ def _site_timeline(
     summaries: Sequence[Summary], interval: float | None, zone: tzinfo | None
 ) -> Timeline | None:
     site = site_history([summary.history for summary in summaries])
-    return site and Timeline(site, *choose_edges(site, interval, zone), zone)
+    return Timeline(site, *choose_edges(site, interval, zone), zone) if site else None
 
 
 def _tables(

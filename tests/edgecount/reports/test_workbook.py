@@ -101,6 +101,7 @@ def test_libreoffice_calculates_the_stored_values_and_follows_a_factor(junction,
     folder, stored = junction
     book = openpyxl.load_workbook(folder / "count.xlsx")  # saving it drops the stored values
     book.save(tmp_path / "same.xlsx")
+    book = openpyxl.load_workbook(folder / "count.xlsx")
     book["PCU"]["C5"] = 10
     book.save(tmp_path / "changed.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
@@ -124,6 +125,12 @@ def test_a_short_count_of_one_line_has_no_peak_and_no_empty_chart(tmp_path):
     assert total(book, "All vehicles", "both ways") == [2, 0, 0, 2]
     page = (tmp_path / "report.html").read_text()
     assert "no whole hour was seen" in page and page.count("<svg") == 2
+
+
+def test_a_class_that_a_line_does_not_count_is_no_zero(tmp_path):
+    records = simulate([Vehicle(5, "east", kind="bus")], 1, ROAD)
+    records[1]["lines"]["east"]["classes"] = ["bus"]
+    assert total(make(tmp_path, records), "east", "backward") == [None, None, 0, 0]
 
 
 def test_an_hour_with_a_gap_is_not_the_peak(tmp_path):
