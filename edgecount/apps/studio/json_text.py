@@ -31,6 +31,8 @@ def rewritten(content: bytes, value: Any) -> bytes:
 def _text(text: str, old: Any, new: Any) -> str:
     if old == new:
         return text
+    if old == [] and isinstance(new, list):
+        return "[\n" + ",\n".join(map(_dumped, new)) + "\n]"
     if not (old and new and type(old) is type(new) and isinstance(old, list | dict)):
         return _dumped(new)
     items = list(_items(text))

@@ -11,6 +11,7 @@ from edgecount.apps.studio.job import Settings
 from edgecount.apps.studio.server import Json, add_commands
 from edgecount.apps.studio.session import Studio
 from edgecount.apps.studio.tiles import TILE, Pyramids
+from edgecount_runtime.bundle import usual_name
 
 _DEEPEST_LEVEL = 12
 
@@ -91,7 +92,8 @@ def _adapt_routes(page: flask.Blueprint, studio: Studio) -> None:
 
     @page.get("/adapt/plan")
     def plan() -> flask.Response:
-        return _json({"dots": studio.reviewed_dots()})
+        dots = studio.reviewed_dots()
+        return _json({"dots": dots, "kinds": [usual_name(name) for name in dots]})
 
     @page.post("/adapt")
     def start() -> Json:

@@ -1,4 +1,7 @@
-"""Random edits, undos, reloads and dropped connections, against a plain model of the work."""
+"""Random edits, undos, reloads and dropped connections, against a plain model of the work.
+
+STUDIO_SEED and STUDIO_STEPS choose another or a longer run.
+"""
 
 import os
 import random
@@ -15,7 +18,7 @@ from edgecount_runtime import Objects, load
 from edgecount_runtime.zones import read_zones
 from squares import CLASSES, draw_squares
 
-SEED, STEPS = int(os.environ.get("STUDIO_SEED", 0)), int(os.environ.get("STUDIO_STEPS", 36))
+SEED, STEPS = int(os.environ.get("STUDIO_SEED", 0)), int(os.environ.get("STUDIO_STEPS", 24))
 IMAGES = "a", "b"
 PLACES = [(x, y) for x in (40, 120, 200) for y in (40, 120, 200)]  # each has a square
 

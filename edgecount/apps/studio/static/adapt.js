@@ -38,20 +38,20 @@ function drawForm(job) {
   update($("run"), { textContent: isStopped && isSame ? "Go on" : "Start", disabled: job.state === "running" || Boolean(job.obstacle) || !store.isSaved });
   $("obstacle").textContent = job.obstacle ? sentence(job.obstacle) : isStopped && !isSame ? "With other settings, training starts again from its beginning." : "";
   const count = (state) => ui.project.images.filter((image) => image.state === state).length;
-  const reviewed = count("reviewed"), unlabelled = count("unlabelled"), { dots } = plan.get(store.state.labels, ui.project.images.map(({ state }) => state));
-  update($("subject"), { textContent: dots ? subject(Object.entries(dots)) : "" });
+  const reviewed = count("reviewed"), unlabelled = count("unlabelled"), { dots, kinds } = plan.get(store.state.labels, ui.project.images.map(({ state }) => state));
+  update($("subject"), { textContent: dots ? subject(Object.entries(dots), kinds) : "" });
   update($("plan"), { textContent: [
     reviewed ? `Your labels for ${plural(reviewed, "image")} outrank any model's.` : "You need no labels of your own.",
-    unlabelled ? `A large, slow teacher labels the most varied of the ${unlabelled} that have none. It is downloaded the first time (88 MB).` : "",
+    unlabelled ? "A large, slow teacher labels the most varied images that have none. It is downloaded the first time (88 MB)." : "",
     reviewed < 4 ? "Review four or more images to score the new model against your own labels." : "The new model is scored on the latest images that you reviewed.",
   ].join(" ") });
 }
 
-function subject(dots) {
+// `kinds` are the classes' usual names, by which a van is a car.
+function subject(dots, kinds) {
   if (!dots.length) return "It will count vehicles. To count something else, add a class, dot every such object in two images, and mark them as reviewed.";
   const tally = dots.map(([name, count]) => `${name || "no class"} (${plural(count, "dot")})`).join(", ");
-  const isVehicle = ([name]) => ["car", "truck", "bus"].includes(name);
-  if (!dots.every(isVehicle)) return `It will count what you reviewed: ${tally}.`;
+  if (!kinds.every((kind) => ["car", "truck", "bus", "vehicle"].includes(kind))) return `It will count what you reviewed: ${tally}.`;
   return `It will count vehicles, since you reviewed: ${tally}. If those dots mark something else, add a class and give it to them first.`;
 }
 
