@@ -94,3 +94,20 @@ def test_kills_outages_and_reloads_lose_nothing_and_store_nothing_twice(broker):
     assert done.returncode == 0, done.stdout + done.stderr
     result = json.loads(done.stdout)
     assert result["crossings"] > 3 and result["changes"] > 10 and result["kills"] == 2
+
+
+_LEFT_OPEN = """
+import sys
+from edgecount_runtime import Camera, load, watch_cameras
+def lost():
+    raise ConnectionError
+cameras = [Camera("a", lost)]
+records = watch_cameras(load(sys.argv[1], "onnxruntime"), cameras, store="site.db", serve=0)
+print(next(records)["type"])
+"""
+
+
+def test_a_program_that_leaves_its_site_running_still_ends(squares, tmp_path):
+    command = [sys.executable, "-c", _LEFT_OPEN, squares]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=300)
+    assert (done.returncode, done.stdout) == (0, "gap\n") and "Exception" not in done.stderr

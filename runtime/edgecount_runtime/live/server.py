@@ -4,6 +4,7 @@ import hmac
 import json
 import logging
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,9 +63,10 @@ def serving(board: Board, address: str | int) -> Iterator[None]:
     try:
         yield
     finally:
-        server.task_dispatcher.shutdown()
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
-        thread.join()
+        if not sys.is_finalizing():  # by then no thread runs
+            server.task_dispatcher.shutdown()
+            server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+            thread.join()
 
 
 def create_app(board: Board, token: str | None) -> flask.Flask:

@@ -1,6 +1,7 @@
 """Where a run's records go beside the caller: to the store, to MQTT and to the live page."""
 
 import logging
+import sys
 import threading
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -209,6 +210,8 @@ class Delivery:
     def _close(self, topics: Iterable[str], *timeout: float) -> int:
         """All at once, since each waits for a broker that is away. Returns what was not sent."""
         leaving = [self._publishers.pop(topic) for topic in list(topics)]
+        if sys.is_finalizing():  # a program has ended with its run open, and no thread runs
+            return 0
         with ThreadPoolExecutor(len(leaving) or 1) as threads:
             return sum(threads.map(lambda publisher: publisher.close(*timeout), leaving))
 

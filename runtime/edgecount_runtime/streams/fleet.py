@@ -3,6 +3,7 @@
 import logging
 import os
 import queue
+import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -128,7 +129,7 @@ class _Fleet:
                 yield record
         finally:
             self._end()
-            for _ in arrivals:
+            while not sys.is_finalizing() and next(arrivals, None):  # by then no thread runs
                 pass
 
     def _next(self, stop: threading.Event) -> Record | None:
