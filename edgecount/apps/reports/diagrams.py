@@ -112,7 +112,8 @@ def _turning_diagram(count: TrafficCount, rows: slice) -> Drawing:
         if abs(x) > 0.99 and len(arms) <= 4:  # above its arm, where a cross has room
             labels[arm] = np.array([x * (core + halves[arm][0] + 6), -half_width - 30])
     corners = [labels[arm] + sign * halves[arm] for arm in arms for sign in (-1, 1)]
-    corners += [out * (core + _ROAD) for out in outwards.values()]
+    for out, side in product(outwards.values(), (-half_width, half_width)):
+        corners.append(out * (core + _ROAD) + side * np.array([out[1], -out[0]]))
     corners += [np.full(2, sign * (half_width + 4)) for sign in (-1, 1)]
     low, high = np.min(corners, axis=0), np.max(corners, axis=0)
     drawing = Drawing("Turning movements", (*low.tolist(), *(high - low).tolist()))
