@@ -156,4 +156,5 @@ def test_a_model_is_adapted_compared_and_downloaded(visit, bundle, checkpoint, t
     page.get_by_role("button", name="Drift report").click()
     expect(report.locator("h1")).to_contain_text("drift report")
     link = "#download" if page.locator("#download").is_visible() else "#download-rejected"
-    assert load(downloaded(page, link, tmp_path / "device")).classes == ["part"]
+    # Whether three seconds of training pass the gate depends on the machine.
+    assert load(downloaded(page, link, tmp_path / "device"), precision="fp32").classes == ["part"]
