@@ -16,7 +16,8 @@ from edgecount_runtime.geometry.tiling import Box
 _REMEMBERED, _FEWEST = 16, 3  # vehicles; with fewer than that, nothing is known of the traffic
 _LEAST_RATE = 5.0  # frames a second
 _LEAST_RATE_FOR_SPEEDS = 10.0
-_LONGEST_STRIDE = 0.8  # sizes that the fastest vehicle may go from one frame to the next
+# Sizes that the fastest vehicle may go between frames. A new track has no speed to be led by.
+_STRIDE, _STRIDE_OF_NEWCOMERS = 1.0, 0.6
 _LEAST_MARGIN = 128  # of the network's pixels, around the lines
 _MARGIN_SIZES = 1.5
 _MARGIN_SECONDS, _MARGIN_SECONDS_FOR_SPEEDS = 0.5, 1.5
@@ -49,11 +50,11 @@ class Approaches:
 
     def rate(self, period: float) -> float:
         """Frames a second to take, of those that come `period` seconds apart."""
+        fastest = max((vehicle.speed for vehicle in self._vehicles.values()), default=0)
         if self._has_newcomer and len(self._vehicles) < _FEWEST:
             return math.inf
-        fastest = max((vehicle.speed for vehicle in self._vehicles.values()), default=0)
-        rate = _doubled(_LEAST_RATE, fastest / _LONGEST_STRIDE) * (1 + self._has_newcomer)
-        rate = max(rate, self._least_rate)
+        stride = _STRIDE_OF_NEWCOMERS if self._has_newcomer else _STRIDE
+        rate = _doubled(self._least_rate, fastest / stride)
         # To leave out fewer than every other frame saves little, and makes some steps too long.
         return rate if 0 < rate * period < 0.55 else math.inf
 
