@@ -10,7 +10,7 @@ import socket
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection
 
 import cv2
@@ -54,13 +54,23 @@ def _bays(camera: int, boxes: np.ndarray) -> dict:
     return {"type": "FeatureCollection", "image_size": SIZE, "features": features}
 
 
-def _timed(function: Callable, spent: list[float]) -> Callable:
+def _timed(function: Callable, spent: list[float], held: Callable) -> Callable:
+    """What `held` gives is freed outside the timing, as it is freed with no page too."""
+
     def call(*arguments: object) -> None:
+        _last = held(*arguments)
         started = time.thread_time()
         function(*arguments)
         spent.append(time.thread_time() - started)
 
     return call
+
+
+def _kinds(records: Iterable[dict]) -> Iterator[str]:
+    for record in records:
+        yield record["type"]
+        if record.get("reused") == 1:
+            yield "still"
 
 
 def serving(cameras: int, seconds: int) -> dict:
@@ -69,12 +79,13 @@ def serving(cameras: int, seconds: int) -> dict:
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.Process(target=_mock_cameras, args=[theirs], daemon=True).start()
     (address, boxes), noting, seen = ours.recv(), [], Counter()
-    Board.add, Viewer.update = _timed(Board.add, noting), _timed(Viewer.update, noting)
+    Board.add = _timed(Board.add, noting, lambda board, name, _: board.cameras[name].latest)
+    Viewer.update = _timed(Viewer.update, noting, lambda viewer, _: dict(vars(viewer)))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port, stop = probe.getsockname()[1], threading.Event()
     listed = [Camera(str(n), f"{address}/{n}", _bays(n, boxes), fps=1) for n in range(cameras)]
     records = watch_cameras(load(threads=1), listed, serve=port, stop=stop, timeout=60)
-    reader = threading.Thread(target=seen.update, args=[(record["type"] for record in records)])
+    reader = threading.Thread(target=seen.update, args=[_kinds(records)])
     reader.start()
 
     def spent() -> np.ndarray:
@@ -93,7 +104,7 @@ def serving(cameras: int, seconds: int) -> dict:
         page, whole, frames = spent() - before
         return page, whole - page, int(frames)
 
-    while seen["count"] < 8 * cameras and reader.is_alive():  # until the scales have been found
+    while seen["still"] < 8 * cameras and reader.is_alive():  # until the scales have been found
         time.sleep(0.5)
     idle, counting, frames = measure(time.sleep)
     with sync_playwright() as playwright:
