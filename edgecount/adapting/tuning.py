@@ -34,6 +34,7 @@ from edgecount_runtime.images import read_image
 log = logging.getLogger(__name__)
 
 _PRUNING_SHARE = 0.4  # of the time
+_FEWEST_TO_FIT = 20  # objects
 _NEW_TASK_RATE = 0.012  # the features were made for something else, and have far to move
 
 
@@ -50,14 +51,14 @@ def learn(training_set: TrainingSet, task: LabelTask, options: AdaptOptions, wor
     with unlogged(MixPart.__module__, str(run)):
         if not tuned.is_file():
             _tune(mix, task, options, tuned)
-        _keep_the_count(tuned, mix, task)
+        _keep_the_count(tuned, mix, task, training_set)
         if not options.macs:
             return tuned
         if not pruned.is_file():
             minutes, steps = options.budget(_PRUNING_SHARE)
             macs, seed = options.macs, options.seed
             prune(tuned, mix, pruned, macs=macs, minutes=minutes, steps=steps, seed=seed)
-        _keep_the_count(pruned, mix, task)
+        _keep_the_count(pruned, mix, task, training_set)
     return pruned
 
 
@@ -109,7 +110,7 @@ def _rename_classes(network: CountingNetwork, classes: Sequence[str]) -> None:
             weights[name].copy_(known[name])
 
 
-def _keep_the_count(path: Path, mix: list[MixPart], task: LabelTask) -> None:
+def _keep_the_count(path: Path, mix: list[MixPart], task: LabelTask, frames: TrainingSet) -> None:
     """Fit the read-outs on whole frames, unless a person labelled enough to have fitted them.
 
     Where the doubts are masked only clear cases are left, and any threshold would suit those.
@@ -117,16 +118,15 @@ def _keep_the_count(path: Path, mix: list[MixPart], task: LabelTask) -> None:
     folders = {Path(part.folder).name: part.folder for part in mix}
     if not (task.holds and task.start.network.head.has_score and next(iter(folders)) == TAUGHT):
         return
-    sets = [
-        [_unmasked(frame, task.start) for frame in read_dataset(folders[TAUGHT]).split("train")]
-    ]
+    # It is surer of the frames that it learnt than it will be of any others, so held-out ones
+    # suit the threshold best. But a person's must stay untouched, to judge by.
+    unseen = sum(len(frame.points) for frame in frames.held_out if frame.model_labelled)
+    taught = read_dataset(folders[TAUGHT]).split("val" if unseen >= _FEWEST_TO_FIT else "train")
+    sets = [[_unmasked(frame, task.start) for frame in taught]]
     if PEOPLE in folders:
         sets.append(read_dataset(folders[PEOPLE]).split("train"))
     student = load_checkpoint(path)
-    threshold = fit_readouts(student.network, *sets)
-    if PEOPLE not in folders:  # it is surer of these frames than it will be of any others
-        threshold = min(threshold, task.start.metadata.peak_threshold)
-    student.metadata.peak_threshold = threshold
+    student.metadata.peak_threshold = fit_readouts(student.network, *sets)
     student.save(path)
 
 

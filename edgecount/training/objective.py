@@ -24,6 +24,8 @@ from edgecount.training.qat import rounding_loss
 from edgecount_runtime.errors import EdgecountError
 
 _BY_PEAKS = (0.2, 2.0)  # the weights of the density and the score, where peaks will be counted
+# Of a masked cell. Labels raise the scores of all that is like them, and so of the doubts too.
+_HOLD = 6.0
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Objective:
         fit = self.against_labels(output, network.head, truth)
         if teacher is not None and taught is not None:
             shared = _shared_maps(network.head, teacher.head, taught)
-            weight = truth.emphasis * (1 - truth.labelled) if self.hold else truth.emphasis
+            weight = truth.emphasis * (_HOLD * (1 - truth.labelled) if self.hold else 1)
             fit = fit + distillation_loss(network.head.named(output), shared, weight)
             fit = fit if self.hold else fit / 2
         background = truth.labelled * (truth.density == 0)

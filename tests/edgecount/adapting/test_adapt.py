@@ -129,6 +129,28 @@ def test_training_goes_on_past_a_damaged_resume_file(lots, checkpoint, tmp_path,
     assert load_checkpoint(tuning.learn(*arguments)).metadata.readout == "peaks"
 
 
+@pytest.mark.parametrize(("by_a_person", "split"), [(0, "val"), (4, "train")])
+def test_the_threshold_is_fitted_on_unlearnt_frames_that_no_person_labelled(
+    by_a_person, split, lots, checkpoint, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(lots / "train", tmp_path / "data")
+    mark_model_labelled(folder, "a model")
+    for image in sorted(folder.glob("images/*"))[:by_a_person]:
+        mark_reviewed(folder, image)
+    splits = set()
+
+    def fitted_high(network, *sets):
+        splits.update(frame.image.parts[-3] for frames in sets for frame in frames)
+        return 0.69
+
+    monkeypatch.setattr(tuning, "fit_readouts", fitted_high)
+    monkeypatch.setattr("edgecount.adapting.training_set._REHEARSAL_SCENES", 2)
+    options, data = AdaptOptions(init=checkpoint, steps=0), read_dataset(folder)
+    task = choose_task(StartingModel(checkpoint), options, [], data, None, None)
+    tuned = tuning.learn(gather(task, data, None, None), task, options, tmp_path)
+    assert splits == {split} and load_checkpoint(tuned).metadata.peak_threshold == 0.69
+
+
 def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
     lots, checkpoint, head, backbone, tmp_path
 ):
