@@ -26,12 +26,13 @@ _SIDE_NOISE = 0.08  # of a box's side, and a pixel more: the usual error of one 
 _LEAST_NOISE = 0.3  # of that, however well the boxes agree
 _OUTLIER = 2.5  # standard errors, at which an edge counts half
 _MOST_RATE = 10.0  # boxes a second; more of them repeat each other's errors
-_TAPER = 0.8  # how much less the farthest boxes count, since speeds change
+# Boxes count less the farther they are in time, and most so in a queue, where speeds change fast.
+_FOCUS, _STEADY = 0.4, 5.0  # seconds squared, and the metres a second that add one more
 _ROUNDS = 4
 _FRESH = 0.25  # seconds for which a fit serves the frames that follow
 _FEWEST_BOXES = 4
 _FARTHEST_BOX = 1.0  # seconds from the moment to the nearest box
-_MOST_ERROR, _SLOW_ERROR = 0.04, 0.2  # of a speed, or metres a second: the largest standard error
+_MOST_ERROR, _SLOW_ERROR = 0.03, 0.2  # the largest standard error: a share, or metres a second
 # The unknowns are the place, velocity and acceleration east and north, then length, width, height.
 _USUAL = np.array([0, 0, 0, 0, 0, 0, 4.5, 1.9, 1.6])
 _SPREAD = np.array([1e3, 1e3, 1e2, 1e2, 1.0, 1.0, 4.0, 0.3, 0.8])
@@ -156,7 +157,8 @@ def _fit(
     planes *= ((-1, -1, 1, 1) / (depths * noise))[..., None]
     (east, north, up, offset), t = planes.reshape(-1, 4).T, times.repeat(4)
     wanted = -(offset + east * start[0] + north * start[1])
-    shares = min(_MOST_RATE * np.ptp(times) / (count - 1), 1) * (1 - (t / REACH) ** 2 * _TAPER)
+    focus = _FOCUS + np.hypot(*velocity) / _STEADY
+    shares = min(_MOST_RATE * np.ptp(times) / (count - 1), 1) * np.exp(-(t**2) / focus)
     found, weights = np.array([0, 0, *velocity, *_USUAL[4:]]), shares
     for _ in range(_ROUNDS):
         heading = np.arctan2(found[3] + t * found[5], found[2] + t * found[4])
