@@ -19,6 +19,15 @@ def car_park(width=400, height=304, seed=0):
     return draw_scene(np.random.default_rng(seed), width, height, easy=True)
 
 
+def as_nv12(rgb):
+    import cv2
+
+    planes = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)
+    colour = planes[len(rgb) :]
+    colour[:] = colour.reshape(2, -1).T.reshape(colour.shape)
+    return planes
+
+
 def save_image(path, pixels, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     image = pyvips.Image.new_from_array(np.ascontiguousarray(pixels))

@@ -13,7 +13,8 @@ from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.backends.tensor_rt.cuda import Gpu, count_gpus
 from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
-from support import car_park, save_image
+from squares import assert_same_objects
+from support import as_nv12, car_park, save_image
 
 MODEL = os.environ.get("EDGECOUNT_BUNDLE", DEFAULT_MODEL)
 
@@ -69,6 +70,19 @@ def test_batched_tiles_give_the_whole_frames_map(tensorrt):
     expected, result = whole.count(image), tiled.count(image)
     assert result.tiles > 8 and expected.count > 0
     np.testing.assert_allclose(result.density, expected.density, atol=1e-3)
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (3840, 2160)])
+def test_nv12_frames_are_prepared_on_the_gpu_as_on_the_cpu(tensorrt, monkeypatch, caplog, size):
+    counter, scales = load(MODEL, "tensorrt", max_memory="4G"), (1, 2 / 3, 0.37)
+    frame = as_nv12(np.tile(car_park(640, 360).image, (size[1] // 360, size[0] // 640, 1)))
+    on_gpu = [counter.count(frame, "nv12", scale=scale).objects for scale in scales]
+    agrees = counter.engine.frames(size, counter.budget.room).agrees
+    assert len(agrees) >= len(scales) and all(agrees.values()), caplog.text
+    monkeypatch.setattr(TensorRtEngine, "frames", lambda *_: None)
+    for scale, found in zip(scales, on_gpu, strict=True):
+        # The CPU's tiles may go in batches, for which TensorRT may choose other kernels.
+        assert_same_objects(found, counter.count(frame, "nv12", scale=scale).objects, pixels=0.5)
 
 
 def test_a_damaged_engine_is_built_again(tensorrt, tmp_path):

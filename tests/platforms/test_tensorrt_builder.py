@@ -22,6 +22,7 @@ from edgecount_export.targets.tensor_rt import TensorRtTarget
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.backends.tensor_rt import building
 from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan, workspace_for
+from edgecount_runtime.backends.tensor_rt.frames import FRAME_SIZES, GRAPHS, recipes
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile, choose_profiles
 from edgecount_runtime.bundle.manifest import open_bundle
@@ -118,6 +119,14 @@ def test_the_shipped_variants_build(name):
     assert {variant.precision for variant in variants} == {"fp32", "fp16", "int8"}
     for variant in variants:
         assert builds(bundle.model_file(variant), variant.precision, bundle.manifest)
+
+
+@pytest.mark.parametrize("frame", FRAME_SIZES)
+def test_the_graphs_for_nv12_frames_build(frame):
+    manifest = open_bundle("vehicles-open").manifest
+    wanted = recipes(manifest, frame, (1920, 1088), workspace_for(2 << 30))
+    assert wanted.keys() == {path.stem for path in GRAPHS.glob("*.onnx")}
+    assert all(build_plan(tensorrt_rtx, recipe)[0] for recipe in wanted.values())
 
 
 def test_a_larger_budget_builds_larger_tiles():

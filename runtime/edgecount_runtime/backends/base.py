@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from edgecount_runtime.backends.frames import FrameEngine, Outputs
 from edgecount_runtime.bundle.manifest import Manifest
 from edgecount_runtime.errors import BundleError
 from edgecount_runtime.system.memory import MIB, release_freed_memory
 
 Fill = Callable[[np.ndarray], None]  # writes one tile into an H×W×3 uint8 buffer
-Outputs = dict[str, np.ndarray]  # name → channels × rows × columns of cells
 Shape = tuple[int, int]  # a tile's width and height
 
 _RESIZING = 6 * MIB  # kept free for the making of a companion's next tile
@@ -69,6 +69,13 @@ class Engine(ABC):
     @abstractmethod
     def run(self, width: int, height: int, fills: Iterable[Fill]) -> Iterator[Outputs]:
         """Yield each tile's outputs, in order. They are valid until the next are asked for."""
+
+    def frames(self, size: Shape, room: float) -> FrameEngine | None:
+        """What makes its tiles from NV12 frames of this size, if it can within `room` bytes.
+
+        From then on that is part of its `memory`.
+        """
+        return None
 
     @property
     def held_memory(self) -> float:

@@ -152,6 +152,7 @@ class ScaleFinder:
         # An empty road says nothing against the scale at which its last cars were seen.
         if self._recent is None or (found != self.factor and sizes.total >= _ONE_OBJECT):
             self.factor, self._recent = found, sizes
+            sizes.read_offered()
         if sizes.total >= _ONE_OBJECT:
             self._most_seen = self._recent.total
         return self.factor

@@ -169,6 +169,11 @@ class Collector:
     def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
         """The tile's RGB pixels, as the network sees them. They come before its core."""
 
+    def offer_pixels(self, tile: Tile, read: Callable[[], np.ndarray]) -> None:
+        """In place of `add_pixels` where a GPU made the tile, which `read` has to make again."""
+        if type(self).add_pixels is not Collector.add_pixels:
+            self.add_pixels(tile, read())
+
     def add(self, core: TileResult) -> TileResult | None:
         """Take a core. Return another one to change what the later collectors get."""
         return None

@@ -1,5 +1,7 @@
 """Running the network on only a part of a frame."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from edgecount_runtime.detection.auto_scale import Sizes
@@ -37,6 +39,9 @@ class SizesWithin(Sizes):
 
     def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
         """Only a search needs the sharpness, and it looks at whole frames."""
+
+    def offer_pixels(self, tile: Tile, read: Callable[[], np.ndarray]) -> None:
+        """Likewise."""
 
     def add(self, core: TileResult) -> None:
         assert core.objects is not None

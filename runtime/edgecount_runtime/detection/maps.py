@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from edgecount_runtime.backends.frames import Outputs, down_to
 from edgecount_runtime.backends.pool import EnginePool
 from edgecount_runtime.bundle.classes import ObjectClass
 from edgecount_runtime.bundle.manifest import Bundle
@@ -19,6 +21,7 @@ from edgecount_runtime.bundle.readout import (
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.coverage import cell_coverage
 from edgecount_runtime.detection.detector import Collector, Geometry, Rescale, TileResult
+from edgecount_runtime.detection.gpu_frames import GpuFrame
 from edgecount_runtime.detection.near import NEAR_SCALE, suits_near_pass, with_near
 from edgecount_runtime.detection.tiled import Tiler
 from edgecount_runtime.errors import BudgetError, BundleError, ImageError
@@ -56,13 +59,14 @@ class MapDetector:
         rescale: Rescale | None = None,
     ) -> int:
         geometry, tiles, near = Geometry(source, self), 0, None
+        tiler = replace(self._tiler, frame=GpuFrame.of(self._tiler.engine, source, budget))
         if self._manifest.near_pass and rescale and suits_near_pass(source):
             try:
-                near = self._find_near(geometry, rescale, collectors, budget)
+                near = self._find_near(tiler, geometry, rescale, collectors, budget)
             except BudgetError:
                 self._tiler.plan(source, collectors, budget)  # its advice is the larger
                 raise
-        for tile, maps, opaque in self._tiler.run(source, collectors, budget):
+        for tile, maps, opaque in tiler.run(source, collectors, budget):
             self._check(source, tile, maps)
             core, tiles = self._read_core(geometry, tile, maps, opaque), tiles + 1
             core = with_near(core, near, geometry) if near else core
@@ -74,7 +78,12 @@ class MapDetector:
         self._tiler.plan(source, [], budget)
 
     def _find_near(
-        self, full: Geometry, rescale: Rescale, collectors: Sequence[Collector], budget: Budget
+        self,
+        tiler: Tiler,
+        full: Geometry,
+        rescale: Rescale,
+        collectors: Sequence[Collector],
+        budget: Budget,
     ) -> Objects | None:
         rule, source = self._manifest.near_pass, rescale(NEAR_SCALE * full.source.scale)
         assert rule
@@ -83,7 +92,7 @@ class MapDetector:
         budget = budget.holding(int(sum(collector.memory for collector in collectors)))
         geometry, parts = Geometry(source, self), []
         least = math.log(0.99 * rule.least_size * min(full.pixel_size / geometry.pixel_size))
-        for tile, maps, opaque in self._tiler.run_aside(source, budget):
+        for tile, maps, opaque in tiler.run_aside(source, budget):
             self._check(source, tile, maps)
             if not ((maps["log_size"] > least) & (maps["score"] > rule.threshold)).any():
                 continue  # most frames show nothing near, and reading objects takes longer
@@ -103,7 +112,7 @@ class MapDetector:
             raise ImageError(f"{source.name}: the model's output is not finite; export it again")
 
     def _read_core(
-        self, geometry: Geometry, tile: Tile, maps: Maps, opaque: np.ndarray | None
+        self, geometry: Geometry, tile: Tile, maps: Outputs, opaque: np.ndarray | None
     ) -> TileResult:
         rows, columns, visible = tile.y.core(self.stride), tile.x.core(self.stride), None
         if opaque is not None:
@@ -111,11 +120,13 @@ class MapDetector:
 
         def peaks_above(threshold: float) -> np.ndarray:
             assert self._locator
-            peaks = find_peaks(maps["score"][0], threshold, self._locator.radius)[rows, columns]
+            score = down_to(maps, threshold)["score"][0]
+            peaks = find_peaks(score, threshold, self._locator.radius)[rows, columns]
             return peaks if visible is None else peaks & (visible >= 0.5)
 
         def locate(threshold: float) -> Objects:
-            return _objects(geometry, tile, maps, np.argwhere(peaks_above(threshold)))
+            places = np.argwhere(peaks_above(threshold))
+            return _objects(geometry, tile, down_to(maps, threshold), places)
 
         corner = (tile, tile.y.core_start // self.stride, tile.x.core_start // self.stride)
         if self.counts_objects:

@@ -1,6 +1,6 @@
 """The detector for a user's own network, which takes one size of image and gives boxes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -15,8 +15,9 @@ from edgecount_runtime.bundle.manifest import Bundle
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.coverage import cell_coverage
 from edgecount_runtime.detection.detector import Collector, Geometry, Rescale, TileResult
+from edgecount_runtime.detection.gpu_frames import GpuFrame
 from edgecount_runtime.detection.seams import Seams, overlapping, with_corners
-from edgecount_runtime.detection.tiled import Tiler
+from edgecount_runtime.detection.tiled import Run, Tiler
 from edgecount_runtime.errors import BundleError, ImageError
 from edgecount_runtime.geometry.objects import Objects
 from edgecount_runtime.geometry.tiling import Grid, Span, Tile
@@ -53,10 +54,13 @@ class BoxDetector:
         rescale: Rescale | None = None,
     ) -> int:
         columns, rows = spans_of(self._readout, self._manifest.grid, source)
+        frame = GpuFrame.of(self._pool.engine, source, budget)
         self._plan(source, collectors, budget, len(columns), len(rows))
         tiles = source.in_order(Tile(x, y) for y, x in product(rows, columns))
         wanted = _wanted(tiles, columns, rows, collectors[0])
-        outputs, geometry = self._run(source, tiles, wanted, collectors), Geometry(source, self)
+        run = frame.run if frame else self._run
+        outputs = self._checked(source, run(source, tiles, set(wanted), collectors))
+        geometry = Geometry(source, self)
         if len(tiles) == 1:
             cores = (self._whole(geometry, *output) for output in outputs)
         else:
@@ -92,9 +96,9 @@ class BoxDetector:
         self,
         source: Source,
         tiles: Sequence[Tile],
-        wanted: Sequence[Tile],
+        wanted: Collection[Tile],
         collectors: Sequence[Collector],
-    ) -> Iterator[tuple[Tile, Outputs, np.ndarray | None]]:
+    ) -> Run:
         """Each wanted tile, its outputs, and its opaque pixels if any are not."""
         opaque: dict[Tile, np.ndarray | None] = {}
 
@@ -103,20 +107,22 @@ class BoxDetector:
             for collector in collectors:
                 collector.add_pixels(tile, pixels)
 
-        def fills(chosen: set[Tile]) -> Iterator[Fill]:
+        def fills() -> Iterator[Fill]:
             for tile in tiles:
-                if tile in chosen:
+                if tile in wanted:
                     yield partial(fill, tile)
                     continue
                 for viewer in (each for each in collectors if each.needs_pixels):
                     viewer.add_pixels(tile, source.tile_pixels(tile)[..., :3])
 
-        outputs = self._pool.engine.run(
-            self._readout.width, self._readout.height, fills(set(wanted))
-        )
-        for tile, maps in zip(wanted, outputs, strict=True):
-            self._check(source, maps)
+        outputs = self._pool.engine.run(self._readout.width, self._readout.height, fills())
+        for tile, maps in zip((each for each in tiles if each in wanted), outputs, strict=True):
             yield tile, maps, opaque.pop(tile)
+
+    def _checked(self, source: Source, outputs: Run) -> Run:
+        for tile, maps, opaque in outputs:
+            self._check(source, maps)
+            yield tile, maps, opaque
 
     def _check(self, source: Source, maps: Outputs) -> None:
         for name, channels in self._manifest.channels.items():
@@ -143,7 +149,7 @@ class BoxDetector:
     def _sliced(
         self,
         geometry: Geometry,
-        outputs: Iterator[tuple[Tile, Outputs, np.ndarray | None]],
+        outputs: Run,
         seams: Seams,
     ) -> Iterator[TileResult]:
         visible = {}

@@ -12,6 +12,7 @@ from edgecount_runtime.backends.base import Engine, Fill, Outputs, Shape
 from edgecount_runtime.backends.pool import EnginePool
 from edgecount_runtime.detection.budget import Budget, Cost, choose_tile
 from edgecount_runtime.detection.detector import Collector
+from edgecount_runtime.detection.gpu_frames import GpuFrame
 from edgecount_runtime.errors import BudgetError
 from edgecount_runtime.geometry.tiling import Box, Grid, Span, Tile
 from edgecount_runtime.images.sources import Source
@@ -38,12 +39,14 @@ class Tiler:
         grid: What the network demands of its tiles.
         exact: Whether its outputs are the same wherever the tiles lie.
         bytes_per_pixel: What reading a tile's outputs takes.
+        frame: The image, if the engine holds it and makes its own tiles.
     """
 
     pool: EnginePool
     grid: Grid
     exact: bool
     bytes_per_pixel: float
+    frame: GpuFrame | None = None
 
     @property
     def engine(self) -> Engine:
@@ -58,6 +61,9 @@ class Tiler:
     ) -> Run:
         jobs = [_Job(each, collectors[0].accepts(each)) for each in tiles]
         wanted = [job for job in jobs if job.wanted]
+        if self.frame:
+            yield from self.frame.run(source, tiles, {job.tile for job in wanted}, collectors)
+            return
         self.engine.expect(*shape, tiles=len(wanted))
         outputs = self.engine.run(*shape, _fills(source, jobs, collectors))
         for job, maps in zip(wanted, outputs, strict=True):

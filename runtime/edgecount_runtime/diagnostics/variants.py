@@ -9,6 +9,7 @@ from edgecount_runtime.bundle.manifest import Bundle, Variant
 from edgecount_runtime.counting.counter import Counter
 from edgecount_runtime.counting.loading import LoadOptions, load_variant
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.metrics import FRAME
 from edgecount_runtime.system.options import wrong_argument
 from edgecount_runtime.system.processes import CrashError, run_in_subprocess
 
@@ -78,4 +79,5 @@ def load_as_count_does(
 
 
 def _build(bundle: Bundle, variant: Variant, options: LoadOptions) -> None:
-    load_as_count_does(bundle, variant, options)
+    counter = load_as_count_does(bundle, variant, options)
+    counter.engine.frames(FRAME, counter.budget.room)

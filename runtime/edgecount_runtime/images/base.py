@@ -20,7 +20,7 @@ from edgecount_runtime.images.arrays import (
     planes_to_rgb,
 )
 from edgecount_runtime.images.files import MAX_PIXELS
-from edgecount_runtime.images.resizing import Resizer
+from edgecount_runtime.images.resizing import Resizer, colour_size
 from edgecount_runtime.images.scale import check_scale, snapped
 
 Image = str | os.PathLike[str] | np.ndarray
@@ -64,6 +64,10 @@ class Source(ABC):
     def in_order(self, tiles: Iterable[Tile]) -> list[Tile]:
         """The order in which the tiles must be read."""
         return list(tiles)
+
+    def nv12_planes(self) -> list[np.ndarray] | None:
+        """The original's brightness and colours, if it is an NV12 frame, which a GPU can take."""
+        return None
 
     def whole(self) -> np.ndarray:
         """All the pixels as one window, checked as `finish` checks them."""
@@ -126,6 +130,9 @@ class ArraySource(Source):
         converted = 0 if self._format == "rgb" else 8 * tile_width * tile_height
         return converted + self._resizer.memory(tile_width, tile_height, 3 + self.has_alpha)
 
+    def nv12_planes(self) -> list[np.ndarray] | None:
+        return planes(self._pixels, "nv12") if self._format == "nv12" else None
+
     def window(self, left: int, top: int, width: int, height: int) -> np.ndarray:
         if self._format in PLANAR_FORMATS:
             return self._planar_window(left, top, width, height)
@@ -153,10 +160,8 @@ class ArraySource(Source):
         brightness, *colours = planes(self._pixels, self._format)
         size = min(2 * columns, self.width - 2 * x), min(2 * rows, self.height - 2 * y)
         brightness = self._resizer.window(partial(_cut, brightness), 2 * x, 2 * y, *size)
-        halves = Resizer(
-            (self.original_width // 2, self.original_height // 2),
-            ((self.width + 1) // 2, (self.height + 1) // 2),
-        )
+        stored = (self.original_width, self.original_height)
+        halves = Resizer(colour_size(stored), colour_size((self.width, self.height)))
         reads = [partial(_cut, plane) for plane in colours]
         if self._format == "nv12" and halves.needed:
             # OpenCV resizes two channels more slowly than two planes, and less exactly.

@@ -6,9 +6,11 @@ be made by itself, and the tiling cannot change it. docs/reference.md has the ar
 
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
+
+from edgecount_runtime.geometry.tiling import Box
 
 Size = tuple[int, int]
 Pixels = np.ndarray  # height × width × channels, uint8
@@ -211,3 +213,36 @@ def _fixed_point(positions: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarr
 def halvings(stored: Size, target: Size) -> int:
     """How often an image can be halved without getting smaller than `target`."""
     return max(min(stored[0] // target[0], stored[1] // target[1]).bit_length() - 1, 0)
+
+
+def colour_size(size: Size) -> Size:
+    """Of a planar frame's colours, which have one sample for each 2×2 pixels."""
+    return (size[0] + 1) // 2, (size[1] + 1) // 2
+
+
+def nv12_halvings(stored: Size, target: Size) -> tuple[int, int]:
+    """Of the brightness, and of the colours."""
+    return halvings(stored, target), halvings(colour_size(stored), colour_size(target))
+
+
+@lru_cache(maxsize=16)  # a stream asks the same of every frame
+def nv12_taps(stored: Size, target: Size, window: Box, seen: Box) -> tuple[np.ndarray, np.ndarray]:
+    """For each row and each column of `window`, how it is blended from the halved planes.
+
+    Each has two indices and their weights for the brightness, and then for the colours. Outside
+    `seen`, which lies in the resized image, the weights are 0.
+    """
+
+    def taps(axis: int) -> np.ndarray:
+        places = np.arange(window[axis], window[axis + 2])
+        inside = (places >= seen[axis]) & (places < seen[axis + 2])
+        sizes = ((stored, target, 1), (colour_size(stored), colour_size(target), 2))
+        rows = []
+        for source, result, step in sizes:
+            halved = source[axis] >> halvings(source, result)
+            positions = _Axis(halved, result[axis], 0, result[axis]).positions
+            first, share = np.divmod(positions[places * inside // step], 1)
+            rows += [first, np.minimum(first + 1, halved - 1), (1 - share) * inside, share * inside]
+        return np.array(rows, np.float32)
+
+    return taps(1), taps(0)

@@ -1,5 +1,6 @@
 """Each zone's count, reduced tile by tile."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -187,6 +188,10 @@ class ZoneCounter(Collector):
     def add_pixels(self, tile: Tile, pixels: np.ndarray) -> None:
         if self._patches:
             self._patches.add(tile, pixels)
+
+    def offer_pixels(self, tile: Tile, read: Callable[[], np.ndarray]) -> None:
+        if self._patches:
+            self._patches.add(tile, read())
 
     def add(self, core: TileResult) -> TileResult:
         cover = self._cover(core.tile.core_box)

@@ -53,7 +53,7 @@ def test_a_detector_of_one_size_is_sliced(gpu, tmp_path):
 def test_batched_tiles_give_the_whole_image_map(gpu, gpu_bundle):
     image, counter = scene(), load(gpu_bundle, "tensorrt", "fp32", tile=256)
     result = counter.count(image)
-    batches = counter.engine._context._batches
+    batches = counter.engine._network.loaded.context._batches
     assert sum(batches) == result.tiles and batches[0] > batches[-1] >= 1
     whole = load(gpu_bundle, "onnxruntime", "fp32").count(image)
     np.testing.assert_allclose(result.density, whole.density, atol=1e-5)
@@ -62,7 +62,7 @@ def test_batched_tiles_give_the_whole_image_map(gpu, gpu_bundle):
 def test_slots_are_reused_without_mixing_tiles_up(gpu, gpu_peaks_bundle):
     image, counter = scene(), load(gpu_peaks_bundle, "tensorrt", "fp32", tile=224)
     result = counter.count(image)
-    assert len(counter.engine._context._batches) > 2
+    assert len(counter.engine._network.loaded.context._batches) > 2
     whole = load(gpu_peaks_bundle, "onnxruntime", "fp32").count(image)
     np.testing.assert_allclose(result.points, whole.points, atol=1e-2)
 
@@ -91,7 +91,7 @@ def test_the_next_batch_is_filled_and_queued_while_one_is_in_flight(gpu, gpu_bun
     assert len(list(outputs)) == 11
     assert in_flight == [0] * 4 + [1] * 8
     copies = {arguments[3:] for name, arguments in gpu.calls if name == "cudaMemcpyAsync"}
-    assert len({stream for _, stream in copies} | {engine._compute}) == 3
+    assert len({stream for _, stream in copies} | {engine._network.stream}) == 3
 
 
 def test_each_fill_is_called_before_the_next_is_asked_for(gpu, gpu_bundle):
@@ -142,7 +142,7 @@ def test_a_graph_that_cannot_batch_runs_tile_by_tile(gpu, gpu_bundle, monkeypatc
     monkeypatch.setenv("DOUBLE_FAULT", "fixed-batch")
     counter = load(gpu_bundle, "tensorrt", "fp32", tile=256)
     tiles = counter.count(scene(400, 100)).tiles
-    assert counter.engine._context._batches == [1] * tiles and tiles > 1
+    assert counter.engine._network.loaded.context._batches == [1] * tiles and tiles > 1
 
 
 def test_everything_is_freed_with_the_counter(gpu, gpu_bundle):
@@ -171,7 +171,7 @@ def test_every_cuda_status_is_checked(gpu, gpu_bundle, call):
 def test_only_an_integrated_gpu_counts_against_the_budget(gpu, gpu_bundle):
     engine = load(gpu_bundle, "tensorrt", "fp32").engine
     buffers = sum(map(len, [*gpu.device.values(), *gpu.pinned.values()]))
-    assert engine.memory(256, 256) > buffers + engine._engine.device_memory_size_v2
+    assert engine.memory(256, 256) > buffers + engine._network.loaded.engine.device_memory_size_v2
     with pytest.raises(BudgetError, match="max_memory"):
         load(gpu_bundle, "tensorrt", "fp32", max_memory="10M").count(scene(32, 32))
     gpu.properties.integrated = 0

@@ -1,6 +1,6 @@
 """From an ONNX file to a serialized engine. Versions differ, so features are looked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ from edgecount_runtime.errors import EdgecountError, one_line
 
 INPUT = "image"
 
+Dimensions = tuple[int, ...]
+
 
 class Recipe(NamedTuple):
     file: Path
@@ -19,6 +21,8 @@ class Recipe(NamedTuple):
     profiles: Sequence[Profile]
     workspace: int = 1 << 30  # bytes that one layer may work in
     is_fixed: bool = False  # the file takes one shape, and so needs no profile
+    # In place of `profiles`, for a graph that is no network: each input's least and most.
+    inputs: Mapping[str, tuple[Dimensions, Dimensions]] | None = None
 
 
 def workspace_for(max_memory: int) -> int:
@@ -39,11 +43,10 @@ def build_plan(trt: ModuleType, recipe: Recipe, timings: bytes = b"") -> tuple[b
     if not parser.parse(recipe.file.read_bytes()):
         reason = one_line(parser.get_error(0)) if parser.num_errors else logger.take_reason()
         raise _refusal(trt, "parse", recipe, reason)
-    batched = not recipe.is_fixed and _free_the_batch(network)
-    for largest in () if recipe.is_fixed else recipe.profiles:
+    for ranges in _input_ranges(network, recipe):
         shapes = builder.create_optimization_profile()
-        most = (largest.batch if batched else 1, largest.height, largest.width, 3)
-        shapes.set_shape(INPUT, (1, recipe.alignment, recipe.alignment, 3), most, most)
+        for name, (least, most) in ranges.items():
+            shapes.set_shape(name, least, most, most)
         if config.add_optimization_profile(shapes) < 0:
             raise _refusal(trt, "set the shapes of", recipe, logger.take_reason())
     timing_cache = _attach_timings(config, timings)
@@ -52,6 +55,19 @@ def build_plan(trt: ModuleType, recipe: Recipe, timings: bytes = b"") -> tuple[b
         raise _refusal(trt, "build", recipe, logger.take_reason())
     measured = None if timing_cache is None else timing_cache.serialize()
     return bytes(plan), b"" if measured is None else bytes(measured)
+
+
+def _input_ranges(
+    network: Any, recipe: Recipe
+) -> list[Mapping[str, tuple[Dimensions, Dimensions]]]:
+    """For each optimisation profile."""
+    if recipe.inputs or recipe.is_fixed:
+        return [recipe.inputs] if recipe.inputs else []
+    batched, least = _free_the_batch(network), (1, recipe.alignment, recipe.alignment, 3)
+    return [
+        {INPUT: (least, (most.batch if batched else 1, most.height, most.width, 3))}
+        for most in recipe.profiles
+    ]
 
 
 def _set_typing(trt: ModuleType, config: Any, precision: str) -> int:

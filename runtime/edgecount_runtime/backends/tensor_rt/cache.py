@@ -76,7 +76,7 @@ class PlanCache:
         self._folder = folder or _default_folder()
         self._recipe, self._gpu = recipe, gpu
         model = f"{sha256(recipe.file)} {recipe.precision} on {gpu.model}"
-        shapes = [tuple(profile) for profile in recipe.profiles]
+        shapes = recipe.inputs or [tuple(profile) for profile in recipe.profiles]
         # Without the workspace, so that an engine built under a large budget serves a smaller one.
         self._plan = self._entry(f"{model} for {shapes}", "plan", version)
         self._timings = self._entry(model, "timings", version)

@@ -3,11 +3,12 @@
 import ctypes
 import importlib
 import logging
+import math
 import re
 import weakref
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,6 +65,14 @@ def gpu_number(device: str | None) -> int:
     return int(match[1] or 0)
 
 
+class Buffer(NamedTuple):
+    host: np.ndarray  # pinned bytes
+    device: int
+
+    def view(self, shape: tuple[int, ...], dtype: type) -> np.ndarray:
+        return self.host.view(dtype)[: math.prod(shape)].reshape(shape)
+
+
 class Gpu:
     """One device. What is allocated through it is freed when it is collected."""
 
@@ -79,6 +88,8 @@ class Gpu:
         self.model = f"{self.name}, {properties.multiProcessorCount} SMs, {gibibytes} GiB"
         self.integrated = bool(properties.integrated)  # as on a Jetson: it uses system memory
         self.allocated = 0  # bytes, pinned ones included
+        self.pinned = 0
+        self._done: Any = None
         self._owned: list[tuple[Callable[..., Any], Any]] = []
         # At exit the driver takes it all back, and may be gone before we are.
         weakref.finalize(self, _release, cuda, number, self._owned).atexit = False
@@ -94,8 +105,12 @@ class Gpu:
     def allocate_pinned(self, size: int) -> np.ndarray:
         """Only page-locked memory can be copied while the GPU computes."""
         self.allocated += size
+        self.pinned += size
         address = self._own(self._cuda.cudaFreeHost, self._cuda.cudaMallocHost, size)
         return np.asarray((ctypes.c_uint8 * size).from_address(int(address)))
+
+    def buffer(self, size: int) -> Buffer:
+        return Buffer(self.allocate_pinned(size), self.allocate(size))
 
     def stream(self) -> Any:
         cuda = self._cuda
@@ -131,6 +146,13 @@ class Gpu:
 
     def wait_for_stream(self, stream: Any) -> None:
         self._call(self._cuda.cudaStreamSynchronize, stream)
+
+    def sleep_until_done(self, stream: Any) -> None:
+        """For a long wait, through which `wait_for_stream` would keep a core busy."""
+        if self._done is None:
+            self._done = self.event()
+        self.record(self._done, stream)
+        self.wait_for_event(self._done)
 
     def _own(self, release: Callable[..., Any], create: Callable[..., Any], argument: int) -> Any:
         handle = self._call(create, argument)

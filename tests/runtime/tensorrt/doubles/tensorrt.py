@@ -79,10 +79,12 @@ class OnnxParser:
 
 
 class IOptimizationProfile:
+    def __init__(self):
+        self._shapes = {}
+
     def set_shape(self, name, smallest, best, largest):
-        assert name == "image"
         assert np.all(np.diff([smallest, best, largest], axis=0) >= 0)
-        self._shapes = (smallest, best, largest)
+        self._shapes[name] = (smallest, best, largest)
 
 
 class ITimingCache:
@@ -139,11 +141,12 @@ class Builder:
             session = _onnxruntime().InferenceSession(model, None, ["CPUExecutionProvider"])
             shape = tuple(session.get_inputs()[0].shape)
             assert network._image.shape[0] == 1 and all(isinstance(side, int) for side in shape)
-            config._profiles = [(shape,) * 3]
+            config._profiles = [{"image": (shape,) * 3}]
         assert network._flags == 1 << max(NetworkDefinitionCreationFlag)
         needed = {"fp16": {"FP16"}, "int8": {"FP16", "INT8", "OBEY_PRECISION_CONSTRAINTS"}}
         assert names == (needed.get(_precision(model), set()) if _major == 8 else set())
-        assert network._image.shape[0] == -1 or all(p[2][0] == 1 for p in config._profiles)
+        batches = [profile["image"][2][0] for profile in config._profiles if "image" in profile]
+        assert network._image.shape[0] == -1 or set(batches) <= {1}
         if _fault("crash", model):
             os.kill(os.getpid(), 11)
         if _fault("greedy", model):
@@ -174,13 +177,14 @@ class ICudaEngine:
         self._model, self._profiles = model, profiles
 
     def get_tensor_profile_shape(self, name, index):
-        return self._profiles[index]
+        return self._profiles[index][name]
 
     def create_execution_context(self):
         return IExecutionContext(self._model, self._profiles)
 
     def _scratch(self):
-        return _SCRATCH_PER_PIXEL * max(int(np.prod(p[2][:3])) for p in self._profiles)
+        largest = (shapes[2] for profile in self._profiles for shapes in profile.values())
+        return _SCRATCH_PER_PIXEL * max(int(np.prod(shape[:3])) for shape in largest)
 
     if _major < 11:
         device_memory_size = property(_scratch)
@@ -193,21 +197,22 @@ class IExecutionContext:
 
     def __init__(self, model, profiles):
         self._model, self._profiles, self._profile = model, profiles, profiles[0]
-        self._shape, self._addresses, self._batches = None, {}, []
+        self._shapes, self._addresses, self._batches = {}, {}, []
 
     def set_optimization_profile_async(self, index, stream):
         assert not state.held, "the profile changed under a running batch"
-        self._profile, self._shape = self._profiles[index], None
+        self._profile, self._shapes = self._profiles[index], {}
         return True
 
     def set_input_shape(self, name, shape):
         assert not state.held, "the shape changed under a running batch"
-        fits = np.all(np.diff([self._profile[0], shape, self._profile[2]], axis=0) >= 0)
-        self._shape = shape if fits else None
+        smallest, _, largest = self._profile[name]
+        fits = np.all(np.diff([smallest, shape, largest], axis=0) >= 0)
+        self._shapes[name] = shape if fits else None
         return bool(fits)
 
     def get_tensor_shape(self, name):
-        batch, height, width, _ = self._shape
+        batch, height, width, _ = self._shapes["image"]
         _, channels, *cells = next(o.shape for o in self._session.get_outputs() if o.name == name)
         if len(cells) == 1:
             return (batch, channels, *cells)
@@ -219,7 +224,9 @@ class IExecutionContext:
 
     def execute_async_v3(self, stream):
         names = [output.name for output in self._session.get_outputs()]
-        images = self._tensor("image", self._shape, np.uint8)
+        if "image" not in self._profile:
+            return self._queue_frame_graph(names, stream)
+        images = self._tensor("image", self._shapes["image"], np.uint8)
         maps = [self._tensor(name, self.get_tensor_shape(name), np.float32) for name in names]
         gain = 0.5 if _fault("miscount", self._model) else 1
 
@@ -233,6 +240,27 @@ class IExecutionContext:
         state.held += 1
         state.streams[stream].append(compute)
         self._batches.append(len(images))
+        return True
+
+    def _queue_frame_graph(self, names, stream):
+        inputs, addresses = {}, dict(self._addresses)
+        for each in self._session.get_inputs():
+            is_fixed = all(isinstance(side, int) for side in each.shape)
+            shape = each.shape if is_fixed else self._shapes[each.name]
+            kind = np.uint8 if "uint8" in each.type else np.float32
+            inputs[each.name] = self._tensor(each.name, shape, kind)
+        assert not {addresses[name] for name in names} & {addresses[name] for name in inputs}
+
+        def compute():
+            state.held -= 1
+            for name, result in zip(names, self._session.run(names, inputs), strict=True):
+                if _fault(f"wrong-{name}", self._model):
+                    result.flat[1] += 1
+                target = memory_at(state.device, addresses[name], result.nbytes)
+                target[:] = result.ravel().view(np.uint8)
+
+        state.held += 1
+        state.streams[stream].append(compute)
         return True
 
     @functools.cached_property
