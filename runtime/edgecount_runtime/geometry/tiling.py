@@ -40,7 +40,8 @@ class Box(NamedTuple):
 
     def holds(self, xy: np.ndarray) -> np.ndarray:
         """Which of N×2 points lie in it."""
-        return ((xy >= self[:2]) & (xy < self[2:])).all(axis=1)
+        inside = (xy >= self[:2]) & (xy < self[2:])
+        return inside[:, 0] & inside[:, 1]
 
 
 class Span(NamedTuple):
