@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from edgecount.apps.reports.writing import report as report
     from edgecount.apps.studio.opening import open_studio as open_studio
     from edgecount.apps.studio.session import Studio as Studio
+    from edgecount.apps.surveys.review import SurveyReview as SurveyReview
     from edgecount.apps.surveys.run import survey as survey
     from edgecount.counting.bay_evaluation import evaluate_bays as evaluate_bays
     from edgecount.counting.evaluation import evaluate as evaluate
@@ -30,6 +31,7 @@ _HOMES = {
     "MixPart": ("training.mix", ()),
     "Round": ("training.options", ("torch", "safetensors")),
     "Studio": ("apps.studio.session", ()),
+    "SurveyReview": ("apps.surveys.review", ("scipy",)),
     "adapt": ("adapting.run", ("torch", "safetensors", "torch_pruning", "huggingface_hub")),
     "baseline": ("studies.methods.scoring", ()),
     "calibrate": ("exporting", ()),
@@ -44,11 +46,12 @@ _HOMES = {
     "prune": ("pruning", ("torch", "safetensors", "torch_pruning")),
     "report": ("apps.reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),
-    "survey": ("apps.surveys.run", ("scipy",)),
+    "survey": ("apps.surveys.run", ("scipy", "tifffile")),
     "sweep": ("studies.sweeping", ()),
     "train": ("training.run", ("torch", "safetensors")),
 }
-_EXTRAS = {"open_studio": "studio", "survey": "survey"}  # the others need "train"
+# The others need "train".
+_EXTRAS = {"open_studio": "studio", "survey": "survey", "SurveyReview": "survey"}
 __all__ = list(_HOMES)
 
 

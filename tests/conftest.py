@@ -28,6 +28,7 @@ SLOW = (
     "edgecount/studies/test_sweep.py",
     "edgecount/studio/test_page",
     "edgecount/studio/test_work.py",
+    "edgecount/surveys/test_corrections.py",
     "edgecount/surveys/test_folders.py",
     "edgecount/surveys/test_outputs.py",
     "edgecount/surveys/test_page.py",

@@ -1,4 +1,4 @@
-"""`studio`, the page on which labels are corrected and zones are drawn."""
+"""`studio`, the page on which zones are drawn, and labels, surveys and crossings corrected."""
 
 import signal
 import sys
@@ -14,7 +14,8 @@ def studio(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="FOLDER|VIDEO|ADDRESS", help="A data set, images, a video or a camera."
+            metavar="FOLDER|VIDEO|ADDRESS|SURVEY|RECORDS",
+            help="A data set, images, a video or a camera; or a survey, records or their report.",
         ),
     ],
     zones: Annotated[
@@ -33,7 +34,7 @@ def studio(
         Path | None, typer.Option(metavar="FILE", help="The teacher's weights, for adapt.")
     ] = None,
 ) -> None:
-    """Draw zones, correct labels and run adapt, on a page that only this machine can open."""
+    """Draw zones, correct labels, surveys and crossings, and run adapt, on a local page."""
 
     def announce(address: str) -> None:
         print(f"Open {address} in a browser. Ctrl+C stops the studio.", flush=True)

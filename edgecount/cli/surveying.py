@@ -63,6 +63,8 @@ def survey(
     print_count(result.to_record(), f"{photos}  (photos: {used}; doubtful: {len(result.doubtful)})")
     if len(result.photos) > 1 and result.under_three_views:
         print(f"{'':12}{result.under_three_views:.0%} of them have under three views")
+    if result.corrected:
+        print(f"{'':12}{result.corrected.describe()}")
     print_written(output / "report.html")
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,14 @@ from edgecount.apps.reports.history import History, Passage
 from edgecount.apps.reports.records import Crossing, Way
 from edgecount.apps.reports.sources import read_sources
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.system import PathName, checked, decode_versioned, write_file, wrong_argument
+from edgecount_runtime.system import (
+    PathName,
+    Text,
+    checked,
+    decode_versioned,
+    write_file,
+    wrong_argument,
+)
 
 FORMAT_VERSION = 1
 _SAME_TIME = 0.5  # seconds by which another model or frame rate may move a crossing
@@ -44,6 +52,8 @@ class ListedCrossing:
     Attributes:
         time: Seconds since the epoch, or of the recording where that has no clock.
         speed: In km/h.
+        vehicle: It is the same at each line that one vehicle crosses.
+        moment: The time at the site, if there is a clock.
     """
 
     id: str
@@ -56,6 +66,8 @@ class ListedCrossing:
     elapsed: float
     speed: float | None
     crop: Path | None
+    vehicle: str
+    moment: datetime | None
 
 
 class _Entry(msgspec.Struct, frozen=True):
@@ -156,10 +168,12 @@ class CrossingReview:
     """
 
     @checked
-    def __init__(self, records: PathName) -> None:
+    def __init__(self, records: PathName, time_zone: Text | None = None) -> None:
         self._records = Path(records)
         self.path = corrections_path(self._records)
-        histories = read_sources([self._records]).histories
+        sources = read_sources([self._records], time_zone)
+        histories, self._zone = sources.histories, sources.zone
+        self._stamp: object = None  # of the file, as it was last read
         self._index = _Index(histories)
         self._found = {found.id: found for found in self._index.crossings}
         self.crossings = list(map(self._listed, self._index.crossings))
@@ -169,37 +183,63 @@ class CrossingReview:
     @property
     def corrections(self) -> dict[str, Correction]:
         """By the crossings' ids, as the file has them now."""
+        return {id: _correction(entry) for id, entry in self._entries()[0].items()}
+
+    def correction(self, id: str) -> Correction | None:
+        entry = self._entries()[0].get(id)
+        return entry and _correction(entry)
+
+    @property
+    def given_classes(self) -> dict[str, str]:
+        """The class that a person last gave each `vehicle`."""
         return {
-            found.id: Correction(entry.verdict, entry.class_name)
-            for entry in _read(self.path)
-            if (found := self._index.find(entry))
+            self._found[id].passage.vehicle: entry.class_name
+            for id, entry in self._entries()[0].items()
+            if entry.class_name and entry.verdict == "accepted"
         }
 
     @property
     def unmatched(self) -> int:
         """How many corrections fit no crossing of these records. They stay in the file."""
-        return sum(self._index.find(entry) is None for entry in _read(self.path))
+        return len(self._entries()[1])
 
     def correct(self, id: str, correction: Correction | None) -> Correction | None:
         """Save a correction, or with None take it back. Returns the one that it replaces."""
         if (found := self._found.get(id)) is None:
             raise wrong_argument("id", "that of a listed crossing", id)
-        entries, earlier = [], None
-        for entry in _read(self.path):
-            if self._index.find(entry) is found:
-                earlier = Correction(entry.verdict, entry.class_name)
-            else:
-                entries.append(entry)
-        entries += [self._index.entry(found, correction)] if correction else []
-        text = msgspec.json.encode(_File(FORMAT_VERSION, entries))
+        matched, unmatched = self._entries()
+        earlier, matched = self.correction(id), dict(matched)
+        matched.pop(id, None)
+        if correction:
+            matched[id] = self._index.entry(found, self._spelt(correction))
+        text = msgspec.json.encode(_File(FORMAT_VERSION, [*unmatched, *matched.values()]))
         write_file(self.path, msgspec.json.format(text) + b"\n")
+        self._stamp, self._stored = _stamp(self.path), (matched, unmatched)
         return earlier
+
+    def _entries(self) -> tuple[dict[str, _Entry], list[_Entry]]:
+        """By id, and those that fit nothing. There may be thousands, and a change a second."""
+        if (stamp := _stamp(self.path)) != self._stamp:
+            pairs = [(self._index.find(entry), entry) for entry in _read(self.path)]
+            matched = {found.id: entry for found, entry in pairs if found}
+            self._stamp, self._stored = stamp, (matched, [e for found, e in pairs if not found])
+        return self._stored
+
+    def _spelt(self, correction: Correction) -> Correction:
+        """So that "Car" is no second class."""
+        if correction.class_name is None:
+            return correction
+        name = correction.class_name.strip()
+        known = {each.casefold(): each for each in [*self.given_classes.values(), *self.classes]}
+        return Correction(correction.verdict, known.get(name.casefold(), name))
 
     def _listed(self, found: _Found) -> ListedCrossing:
         record, time = found.record, found.passage.time
         about = (found.id, found.history.name, record.line, record.direction, record.track)
         crop = self._crop(Path(record.crop)) if record.crop else None
-        return ListedCrossing(*about, record.class_name, time, record.elapsed, record.speed, crop)
+        moment = None if found.history.own_time else datetime.fromtimestamp(time, self._zone)
+        more = (record.elapsed, record.speed, crop, found.passage.vehicle, moment)
+        return ListedCrossing(*about, record.class_name, time, *more)
 
     def _crop(self, stated: Path) -> Path | None:
         """It is named as from where `watch` ran, and may have been moved with the records."""
@@ -255,6 +295,15 @@ def _correct(history: History, verdicts: dict[int, _Entry]) -> Reviewed:
         period.classes = list(dict.fromkeys([*period.classes, *classes.values()]))
     reviewed.changes.sort(key=lambda change: change.passage.time)
     return reviewed
+
+
+def _correction(entry: _Entry) -> Correction:
+    return Correction(entry.verdict, entry.class_name)
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    status = path.stat() if path.exists() else None
+    return (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
 
 
 def _read(path: Path) -> list[_Entry]:

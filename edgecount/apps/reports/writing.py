@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import tzinfo
-from itertools import chain
+from datetime import datetime, tzinfo
+from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, get_args
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
-from edgecount.apps.reports import charts, diagrams
+from edgecount.apps.reports import charts, diagrams, remaking
 from edgecount.apps.reports.cameras import revised_cameras
 from edgecount.apps.reports.intervals import HOUR, LONGEST_INTERVAL, choose_edges
 from edgecount.apps.reports.sources import Moment, read_sources
@@ -31,7 +31,15 @@ from edgecount.apps.reports.traffic import TrafficCount, Units
 from edgecount.apps.reports.workbook import MOST_ROWS, workbook_rows, write_workbook
 from edgecount.tables import Record, write_csv
 from edgecount_runtime.outputs.pages import write_page
-from edgecount_runtime.system import PathName, Positive, Text, as_paths, checked, wrong_argument
+from edgecount_runtime.system import (
+    PathName,
+    Positive,
+    Text,
+    as_paths,
+    checked,
+    sha256,
+    wrong_argument,
+)
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +84,7 @@ def report(
         raise wrong_argument("units", '"metric" or "imperial"', units)
     sources = read_sources(as_paths("records", records), time_zone, start, end)
     zone, warnings, folder = sources.zone, sources.warnings, Path(output)
+    corrections = remaking.corrections_digest(sources.paths)  # before they are read
     cameras = revised_cameras(sources, scheme)
     summaries = [Summary(c, *choose_edges(c.history, interval, zone), zone) for c in cameras]
     counts = [TrafficCount(camera, zone, units) for camera in cameras if camera.history.ways]
@@ -103,18 +112,35 @@ def report(
         title=title,
         warnings=warnings,
         summaries=summaries,
-        counts={count.history.name: count for count in counts},
+        counts={each.history.name: each for each in counts},
         park=park,
         models=dict(chain(*(each.history.models.items() for each in summaries))),
     )
-    if counts and not too_long:
-        written.append(folder / "count.xlsx")
-        write_workbook(written[-1], counts, title)
     for name, columns, rows in _tables(summaries, park):
         written.append(folder / name)
         # Without the mark at its start, Excel takes UTF-8 for the system's own encoding.
         write_csv(written[-1], columns, rows, "utf-8-sig")
+    if counts and not too_long:  # last, so that a fault leaves none that the recipe does not know
+        written.insert(1, folder / "count.xlsx")
+        write_workbook(written[1], counts, title)
+    first, last = (at.isoformat() if isinstance(at, datetime) else at for at in (start, end))
+    seconds = interval and float(interval)
+    options = remaking.Options(seconds, time_zone, first, last, units, float(max_stay), title)
+    scheme_file = Path(scheme) if scheme else None
+    remaking.save_recipe(folder, sources.paths, scheme_file, options, corrections)
     return written
+
+
+def remake_report(folder: Path) -> list[Path]:
+    """With the records and options of last time. A workbook that was edited since is kept."""
+    recipe, workbook = remaking.read_recipe(folder), folder / "count.xlsx"
+    if workbook.is_file() and sha256(workbook) != recipe.workbook:
+        names = (folder / f"count.edited-{number}.xlsx" for number in count(1))
+        kept = workbook.rename(next(path for path in names if not path.exists()))
+        log.warning("%s was edited, and is kept as %s", workbook, kept.name)
+    scheme = folder / recipe.scheme if recipe.scheme else None
+    options = structs.asdict(recipe.options)
+    return report(remaking.records_of(folder), folder, scheme=scheme, **options)
 
 
 def _site_timeline(

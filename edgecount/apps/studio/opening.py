@@ -3,7 +3,11 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+from edgecount.apps.studio.review.follower import Follower
+from edgecount.apps.studio.review.routes import review_routes
+from edgecount.apps.studio.review.sources import mosaic_of, subject_of
 from edgecount.apps.studio.routes import routes
 from edgecount.apps.studio.server import listen, serve
 from edgecount.apps.studio.session import Studio
@@ -25,20 +29,24 @@ def open_studio(
 
     Args:
         source: A data set, a folder of images, one image, a video, or a camera's address.
+            A survey's folder, records, a store or a report's folder opens for corrections.
         model: The bundle or shipped model whose counts are shown. By default `vehicles-open`, or
             the adapted model if that was chosen last time.
         port: The port to listen on. By default, any that is free.
         zones: The zones file to edit or to make. By default `zones.geojson` in the work's folder.
+            A survey's zones are drawn on its mosaic.
         init: The model that `adapt` starts from; `vehicles-open` by default.
         backbone: A file of DINOv2's weights for `adapt`, in place of a download.
         ready: Is called with the page's address, which holds its secret token.
     """
-    with (
-        listen(port) as listener,
-        _zones_quiet(),
-        Studio(source, model, zones=zones, init=init, backbone=backbone) as studio,
-    ):
-        serve(routes(studio), listener, ready)
+    with listen(port) as listener, _zones_quiet():
+        source = (zones and mosaic_of(Path(source))) or source
+        if subject := subject_of(Path(source), any((model, zones, init, backbone))):
+            with Follower(subject) as follower:
+                serve(review_routes(subject, follower), listener, ready)
+            return
+        with Studio(source, model, zones=zones, init=init, backbone=backbone) as studio:
+            serve(routes(studio), listener, ready)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
+from edgecount.apps.surveys.geotiffs import is_mosaic
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, too_low, too_oblique
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.ground import LOWEST, MOST_TILT, Attitude, LocalFrame
@@ -46,7 +47,9 @@ def find_files(source: Path) -> Files:
     if not source.exists():
         raise EdgecountError(f"{source}: no such file or folder; check the path")
     files = Files()
-    paths = _walk(source, files.left_out) if source.is_dir() else [source]
+    paths = [source]
+    if source.is_dir():  # an earlier run may have written into it
+        paths = [path for path in _walk(source, files.left_out) if not is_mosaic(path)]
     stems = {path.with_suffix(""): path for path in paths if path.suffix.lower() in IMAGE_SUFFIXES}
     for path in paths:
         name = path.relative_to(source).as_posix() if source.is_dir() else path.name

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from edgecount.apps.surveys.corrections import read_corrections
+from edgecount.apps.surveys.findings import Overview, save_findings
 from edgecount.apps.surveys.fixes import without_strays
 from edgecount.apps.surveys.folders import (
     Files,
@@ -17,15 +19,16 @@ from edgecount.apps.surveys.folders import (
     sort_out,
     without_take_offs,
 )
-from edgecount.apps.surveys.merging import merge
+from edgecount.apps.surveys.merging import Merged, merge
+from edgecount.apps.surveys.mosaics import draw_sites
 from edgecount.apps.surveys.orthomosaics import Orthomosaic
 from edgecount.apps.surveys.photos import LeftOut, SurveyPhoto, read_photo
 from edgecount.apps.surveys.placing import Placed, place
 from edgecount.apps.surveys.positions import compare_with_tags, with_positions
-from edgecount.apps.surveys.report import write_report
-from edgecount.apps.surveys.results import Survey, summarise, write_objects
+from edgecount.apps.surveys.results import Survey, summarise
+from edgecount.apps.surveys.review import SurveyReview
 from edgecount.apps.surveys.sites import PhotoSite, Site
-from edgecount.apps.surveys.totals import total
+from edgecount.apps.surveys.totals import map_sites, number_objects
 from edgecount.apps.surveys.videos import video_photos
 from edgecount.apps.surveys.workspace import Workspace, open_workspace
 from edgecount.apps.surveys.zoning import GroundZones
@@ -58,6 +61,10 @@ _STAGES = {
 # What a survey holds beside the counter. Placing is over before the sightings are merged.
 _MAP_MEMORY, _PHOTO_MEMORY, _SIGHTING_MEMORY = 64 * MIB, 64_000, 600
 _FEW_FEATURES = 100  # of a photo; even bare asphalt has several times as many
+_IF_OBLIQUE = (
+    "make an orthomosaic of the photos, as OpenDroneMap does, and survey that GeoTIFF; "
+    "or fly again with the camera straight down"
+)
 
 
 @checked
@@ -75,8 +82,9 @@ def survey(
     Args:
         counter: From `edgecount_runtime.load`. Its zones are in longitude and latitude.
         photos: A folder of photos, a DJI video with its .SRT file beside it, or a GeoTIFF.
-        output: The folder for objects.geojson, objects.csv, doubtful.geojson and report.html.
-            A survey that was interrupted goes on from where it stopped.
+        output: The folder for report.html, mosaic.tif, and the objects as GeoJSON, KML and CSV.
+            A survey that was interrupted goes on from where it stopped, and the corrections that
+            a person made there are applied.
         positions: A file like OpenDroneMap's geo.txt, which overrides the photos' own tags.
             By default, a geo.txt in the folder of photos.
         height: The flight's metres above the ground, in place of what the photos state.
@@ -91,6 +99,7 @@ def survey(
     if positions is not None:
         files.positions = Path(positions)
     check_writable_file(folder / "report.html")
+    read_corrections(folder)  # a damaged file is refused before the slow work
     with open_workspace(folder) as workspace, progress_bar("Surveying") as show, _warning_once():
         job = _Job(counter, source, workspace, zones, height, show, files.left_out)
         if files.orthomosaics:
@@ -98,14 +107,9 @@ def survey(
         else:
             sites = job.photo_sites(job.read(files, focal_length))
         with job.stage("reporting") as advance:
-            classes = counter.detector.classes
-            result, maps = total(
-                sites, job.left_out, job.warnings, zones, classes, counter.describe()
-            )
-            write_report(
-                folder / "report.html", source.resolve().name, result, maps, zones, advance
-            )
-            write_objects(folder, result)
+            job.save(folder, sites, advance)
+            sites.clear()  # the findings take their place in memory
+            result = SurveyReview(folder).write()
     for warning in result.warnings:
         log.warning("%s", warning)
     return replace(result, seconds=job.seconds)
@@ -204,6 +208,23 @@ class _Job:
             raise self._nothing_to_survey()
         return sites
 
+    def save(self, folder: Path, sites: list[Site], advance: Advance) -> None:
+        table = list(self.counter.detector.classes)
+        maps, zones, warnings = map_sites(sites, self.zones)
+        title, model = self.source.resolve().name, self.counter.describe()
+        warnings = self.warnings + warnings
+        if sum("oblique" in item.reason for item in self.left_out) > sum(
+            len(s.names) for s in sites
+        ):
+            warnings.append(f"most of the photos are oblique, and are left out; {_IF_OBLIQUE}")
+        overview = Overview(title, model, table, maps, zones, sorted(self.left_out), warnings)
+        numbered = number_objects(sites, self.zones, [row.name for row in table])
+        by_site: dict[Site, dict[int, Merged]] = {site: {} for site in sites}
+        for found, merged in numbered:
+            by_site[sites[found.site]][found.item.id] = merged
+        pictures = draw_sites(folder, self.source, by_site, advance)
+        save_findings(folder, overview, (found for found, _ in numbered), pictures)
+
     def _tagged(self, files: Files, advance: Advance) -> list[SurveyPhoto]:
         photos = []
         for name, path in files.photos.items():
@@ -298,9 +319,11 @@ class _Job:
             return EdgecountError(
                 f"{self.source} holds no photos, video or GeoTIFF; check the path"
             )
+        lines = summarise(self.left_out)[:3]
+        if any("oblique" in item.reason for item in self.left_out):
+            lines.append(f"For an oblique flight, {_IF_OBLIQUE}")
         return EdgecountError(
-            f"{self.source}: no photo can be placed on the ground. "
-            + ". ".join(summarise(self.left_out)[:3])
+            f"{self.source}: no photo can be placed on the ground. " + ". ".join(lines)
         )
 
 

@@ -1,5 +1,6 @@
 """The ground that one set of photos, or one orthomosaic, shows: its map and its close-ups."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from edgecount.apps.surveys.workspace import reduced
 from edgecount_runtime.ground import LocalFrame
 
 CROP = 96  # pixels on a side
-_CROP_METRES = 8.0
+CROP_METRES = 8.0
 _MAP_PIXELS, _FINEST = 3_000_000, 0.05
 _LARGEST_PICTURE = 2_500_000  # pixels of one photo, held to cut crops from
 _SMALLEST_HOLE = 4.0  # square metres
@@ -33,8 +34,8 @@ class Grid(NamedTuple):
 
     @classmethod
     def around(cls, ground: np.ndarray) -> "Grid":
-        (west, south), (east, north) = ground.min(axis=0), ground.max(axis=0)
-        cell = max(np.sqrt((east - west) * (north - south) / _MAP_PIXELS), _FINEST)
+        (west, south), (east, north) = ground.min(axis=0).tolist(), ground.max(axis=0).tolist()
+        cell = max(math.sqrt((east - west) * (north - south) / _MAP_PIXELS), _FINEST)
         cell = max(cell, (east - west) / 16_000, (north - south) / 16_000)
         return cls(
             west, north, cell, int((east - west) / cell) + 1, int((north - south) / cell) + 1
@@ -102,7 +103,7 @@ class PhotoSite(Site):
         nearest = np.full(mosaic.shape[:2], np.inf, np.float16)
         gsds, centres = self.placed.cameras.gsds, self.placed.cameras.centres()
         for photo, source in enumerate(self.placed.photos):
-            wanted = min(self.grid.cell, _CROP_METRES / CROP) if best_in[photo] else self.grid.cell
+            wanted = min(self.grid.cell, CROP_METRES / CROP) if best_in[photo] else self.grid.cell
             most = (_LARGEST_PICTURE / source.size[0] / source.size[1]) ** 0.5
             picture = reduced(source, float(np.clip(gsds[photo] / wanted, 1 / 32, most)))
             zoom = picture.shape[1] / source.size[0]
@@ -148,14 +149,14 @@ class PhotoSite(Site):
 
 
 def crop_metres(merged: Merged) -> float:
-    return float(np.fmax(_CROP_METRES, 1.3 * merged.length))
+    return float(np.fmax(CROP_METRES, 1.3 * merged.length))
 
 
-def cut(picture: np.ndarray, middle: np.ndarray, side: float) -> np.ndarray:
-    """A square around a point, at the size of a crop, and grey beyond the picture."""
+def cut(picture: np.ndarray, middle: np.ndarray, side: float, size: int = CROP) -> np.ndarray:
+    """A square around a point, at `size` pixels, and grey beyond the picture."""
     whole = max(round(side), 1)
     left, top = np.round(middle - whole / 2)
     shift = np.array([[1, 0, -left], [0, 1, -top]])
     square = cv2.warpAffine(picture, shift, (whole, whole), borderValue=(128,) * 3)
-    method = cv2.INTER_AREA if whole > CROP else cv2.INTER_CUBIC
-    return cv2.resize(square, (CROP, CROP), interpolation=method)
+    method = cv2.INTER_AREA if whole > size else cv2.INTER_CUBIC
+    return cv2.resize(square, (size, size), interpolation=method)

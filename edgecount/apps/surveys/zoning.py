@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from edgecount.apps.surveys.findings import StoredZone
 from edgecount.apps.surveys.positions import to_degrees
 from edgecount.apps.surveys.sites import Site
 from edgecount_runtime import EdgecountError, Objects
@@ -43,6 +44,14 @@ class GroundZones:
             )
         self._zones = zones.zones
 
+    @classmethod
+    def of(cls, stored: Sequence[StoredZone]) -> "GroundZones | None":
+        zones = [
+            Zone(name, Polygons([list(map(np.array, part)) for part in parts]), capacity, classes)
+            for name, parts, capacity, classes, _ in stored
+        ]
+        return cls(Zones(None, zones)) if zones else None
+
     def check_near(self, degrees: np.ndarray) -> None:
         """Refuse zones that are nowhere near these places, before the slow work."""
         for shape in self.shapes.values():
@@ -52,17 +61,39 @@ class GroundZones:
                 return
         raise self._elsewhere()
 
-    def holding(self, objects: Objects, classes: Sequence[str]) -> list[list[str]]:
-        """The names of the zones that count each object, which is in longitude and latitude."""
-        degrees, counted = objects.xy, counted_classes(self._zones, classes)
-        names: list[list[str]] = [[] for _ in degrees]
-        for number, (name, shape) in enumerate(self.shapes.items()):
+    def around(self, degrees: np.ndarray) -> list[tuple[int, ...]]:
+        """The numbers of the zones around each place."""
+        numbers: list[tuple[int, ...]] = [()] * len(degrees)
+        for number, shape in enumerate(self.shapes.values()):
             bounds = shape.bounds()
             near = ((degrees >= bounds[:2]) & (degrees <= bounds[2:])).all(axis=1)
-            for index in np.flatnonzero(near & counted[objects.class_id, number]):
+            for index in np.flatnonzero(near):
                 if shape.holds(degrees[index, :1], degrees[index, 1:]).item():
-                    names[index].append(name)
-        return names
+                    numbers[index] += (number,)
+        return numbers
+
+    def holding(
+        self, around: Sequence[tuple[int, ...]], kinds: Sequence[str], classes: Sequence[str]
+    ) -> list[list[str]]:
+        """Of the zones around each object, the names of those that count its kind."""
+        counted = dict(zip(classes, counted_classes(self._zones, classes), strict=True))
+        return [
+            [self._zones[number].name for number in numbers if counted[kind][number]]
+            for numbers, kind in zip(around, kinds, strict=True)
+        ]
+
+    def stored(self, coverage: np.ndarray) -> list[StoredZone]:
+        """Zones of which nothing was seen are refused."""
+        if not coverage.any():
+            raise self._elsewhere()
+        shares = coverage.clip(0, 1).round(3).tolist()
+        rings = (
+            [[ring.tolist() for ring in part] for part in s.parts] for s in self.shapes.values()
+        )
+        return [
+            StoredZone(zone.name, parts, zone.capacity, zone.classes, share)
+            for zone, parts, share in zip(self._zones, rings, shares, strict=True)
+        ]
 
     def coverage(self, site: Site, views: np.ndarray) -> np.ndarray:
         """The share of each zone that this site's photos show."""
@@ -79,18 +110,16 @@ class GroundZones:
         self,
         objects: Objects,
         doubtful: Objects,
+        holders: Sequence[Sequence[str]],
         classes: Sequence[ObjectClass],
-        coverage: np.ndarray,
+        coverage: Sequence[float],
     ) -> dict[str, dict[str, Any]]:
-        """The zones' records, from objects in longitude and latitude.
+        """The zones' records, from objects in longitude and latitude, and their `holding`.
 
         A bay that only a doubtful object would take is unknown.
         """
-        if not coverage.any():
-            raise self._elsewhere()
-        shares = dict(zip(self.shapes, coverage.clip(0, 1).round(3).tolist(), strict=True))
+        shares = dict(zip(self.shapes, coverage, strict=True))
         inside: dict[str, Counter[str]] = {name: Counter() for name in self.shapes}
-        holders = self.holding(objects, [row.name for row in classes])
         for names, class_id in zip(holders, objects.class_id, strict=True):
             for name in names:
                 inside[name][classes[class_id].name] += 1

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from edgecount import survey
-from edgecount.apps.surveys import run
+from edgecount.apps.surveys import review, run
 from edgecount.apps.surveys.photos import read_photo
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.ground import LocalFrame
@@ -28,7 +28,8 @@ def retagged(fly, counter, tmp_path_factory):
 
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(run, "read_photo", read)
-            patch.setattr(run, "write_report", lambda *_: None)  # half of the time, and not read
+            patch.setattr(run, "draw_sites", lambda *_: ())  # half of the time, and not read
+            patch.setattr(review, "write_report", lambda *_: None)
             return survey(counter, folder / "photos", folder / "out", **options)
 
     return surveyed

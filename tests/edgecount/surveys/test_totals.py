@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from edgecount import survey
-from edgecount.apps.surveys import merging, run
+from edgecount.apps.surveys import merging, review, run
 from edgecount.apps.surveys.cameras import Cameras
 from edgecount.apps.surveys.dots import dots_of
 from edgecount.apps.surveys.workspace import Workspace
@@ -46,7 +46,8 @@ def test_a_packed_car_park_is_counted_once_despite_gps_and_compass(
         return Objects.of([*xy, rng.uniform((0, 0), flight.size)])
 
     monkeypatch.setattr(Workspace, "count", count)
-    monkeypatch.setattr(run, "write_report", lambda *_: None)  # half of the time, and not read
+    monkeypatch.setattr(run, "draw_sites", lambda *_: ())  # half of the time, and not read
+    monkeypatch.setattr(review, "write_report", lambda *_: None)
     result = survey(counter, tmp_path, tmp_path / "out")
     found = flight.origin.metres([(item.longitude, item.latitude) for item in result.objects])
     assert len(truth) > 60 and not result.left_out and not result.warnings

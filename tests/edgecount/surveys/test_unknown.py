@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from edgecount import survey
-from edgecount.apps.surveys import report
+from edgecount.apps.surveys import mosaics
 from edgecount.scenes.flights import Exposure, write_photo
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.ground import Attitude, LocalFrame
@@ -120,8 +120,8 @@ def test_a_full_disk_names_the_file(sized, tmp_path, monkeypatch):
     def add(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(report._Pictures, "add", add)
-    with pytest.raises(EdgecountError, match=r"report\.html cannot be written .* free some space"):
+    monkeypatch.setattr(mosaics, "as_jpeg", add)
+    with pytest.raises(EdgecountError, match=r"findings\.sqlite cannot be written .* free some"):
         survey(sized, write_at(tmp_path / "a.jpg", draw_squares()[0]), tmp_path)
 
 
