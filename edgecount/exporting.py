@@ -132,6 +132,7 @@ def export(
         if readout:
             raise EdgecountError("a detector counts its boxes; drop `readout`")
         source = DetectorFile(model, detector, classes, convention)
+        scale = scale or (gsd and 1.0)  # it is taken to suit images of that distance
         read = partial(_read, learnt=classes)
     else:
         source, learnt = _open_model(model, readout, convention)

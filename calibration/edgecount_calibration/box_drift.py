@@ -12,6 +12,9 @@ from edgecount_runtime.metrics import match_boxes
 _NEAR_THRESHOLD = 0.1
 _SUREST = 0.6  # above it, an error in a score says little of those at the threshold
 _SAME_PLACE = 0.6  # IoU
+_SPLITS = 0.3  # objects that NMS adds or takes, for each one that crosses the threshold
+_STRONGEST = 200  # candidates of a tile
+_DRIFT_PER_ERROR = 0.4  # about, for a logit's error or a box's as a share of its size
 _GAIN_LIMITS = (0.8, 1.25)
 _FEWEST_IN_TILES = 30  # objects; with fewer, a class's drift or the share unmatched is only luck
 
@@ -39,11 +42,19 @@ class BoxDriftEstimator:
         bias = float(np.median(errors)) if len(errors) >= 5 else 0.0
         gain = float(np.clip(1 - bias * (1 - threshold), *_GAIN_LIMITS))
         # An object is lost or gained when its error exceeds its distance from the threshold.
-        error = np.abs(errors - bias).sum() / max(len(errors), 1) * threshold * (1 - threshold)
+        error = (
+            np.abs(errors - bias).clip(max=1).sum()
+            / max(len(errors), 1)
+            * threshold
+            * (1 - threshold)
+        )
         chance = float(error) / (2 * _NEAR_THRESHOLD)
         found = [self._readout.objects(each, FAINTEST) for each in maps]
-        splits, swaps, unmatched, size_change = self._compare(found, gain)
-        drift = self._drift(chance * self._near.sum() + splits, self._objects)
+        seen, swaps, unmatched, size_change = self._compare(found, gain)
+        # The tiles show too few splits to go by, unless a detector has far more than is usual.
+        crossing = chance * self._near.sum()
+        splits = max(_SPLITS * crossing, seen - 2 * np.sqrt(seen))
+        drift = self._drift(crossing + splits, self._objects)
         by_class = [
             self._drift((chance * near + splits * count / self._objects) + swapped, count)
             for count, near, swapped in zip(self._counted, self._near, swaps, strict=False)
@@ -63,8 +74,7 @@ class BoxDriftEstimator:
             corners = self._readout.corners(each["boxes"][:, picked])
             same = box_iou(objects.xyxy.T[..., None], corners[:, None]) > _SAME_PLACE
             scores.append((same * best[picked]).max(axis=1, initial=FAINTEST / 4))
-        chances = np.concatenate(scores).clip(max=0.99)
-        return np.log(chances / (1 - chances))
+        return _logit(np.concatenate(scores))
 
     def _compare(
         self, found: Sequence[Objects], gain: float
@@ -86,3 +96,28 @@ class BoxDriftEstimator:
             return splits, swaps, 0.0, 0.0
         size_change = float(np.abs(new.size / old.size - 1).mean())
         return splits, swaps, 1 - 2 * len(old) / counted, size_change
+
+
+def candidate_drift(reference: Sequence[Maps], maps: Sequence[Maps]) -> float:
+    """Roughly the drift, from the errors of the strongest candidates, of which a tile has many."""
+    errors = []
+    for both in zip(reference, maps, strict=True):
+        (old, before), (new, after) = map(_strongest, both, (_STRONGEST, 4 * _STRONGEST))
+        size = np.maximum(old[2:].mean(axis=0), 1)
+        moved = np.abs(old[..., None] - new[:, None]).mean(axis=0) / size[:, None]
+        rescored = np.abs(before[:, None] - after)
+        # The boxes of one object are nearly the same, so the score helps to find the candidate.
+        same = np.arange(len(size)), (moved + rescored / 20).argmin(axis=1)
+        errors.append(np.hypot(moved[same], rescored[same]).clip(max=1))
+    return _DRIFT_PER_ERROR * float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
+
+
+def _strongest(maps: Maps, number: int) -> tuple[np.ndarray, np.ndarray]:
+    best = maps["scores"].max(axis=0)
+    picked = np.argsort(-best)[:number]
+    return maps["boxes"][:4, picked], _logit(best[picked])
+
+
+def _logit(scores: np.ndarray) -> np.ndarray:
+    chances = scores.clip(1e-4, 0.99)
+    return np.log(chances / (1 - chances))

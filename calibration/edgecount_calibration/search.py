@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgecount_calibration.box_drift import BoxDriftEstimator
+from edgecount_calibration.box_drift import BoxDriftEstimator, candidate_drift
 from edgecount_calibration.drift_estimate import DriftEstimator, Estimate
 from edgecount_calibration.file import Calibration, CalibrationRecord, Option, SchemeFit
 from edgecount_calibration.graph.graph import Graph, Runner
@@ -44,8 +44,9 @@ _MOST_FLOAT_MACS = 0.5  # with more, the variant would be INT8 in name only
 _FLOAT_SET_SIZES = (1, 2, 3, 4, 6, 9, 13)
 # A sensitivity that is only reported takes a few tiles, and of a large network just one.
 _FEW_TILES, _MACS_FOR_REPORT = 3, 100e9
-_RANKING_TILES = 2
-_ERRORS_LEFT = (0.85, 0.72, 0.6, 0.5, 0.42, 0.35, 0.28, 0.22, 0.16, 0.1, 0.05)
+_RANKING_TILES, _RANGING_TILES = 2, 8
+_BOX_METHODS = 2  # the likeliest
+_ERRORS_LEFT = (0.85, 0.72, 0.6, 0.5, 0.42, 0.35, 0.28, 0.22, 0.16, 0.12, 0.08, 0.05, 0.03, 0.01, 0)
 _MACS_PER_VALUE = 20
 
 
@@ -188,32 +189,43 @@ class _Search:
         return option.is_within(self._max_drift)
 
     def _attempt(self, scheme: Scheme, method: str) -> _Attempt:
-        ranges = {
+        ranges = self._ranges(scheme, method)
+        layers, maps = self._fitter.fit(scheme, ranges, self._fitting(scheme, method))
+        if self._spare:
+            maps += map(Runner(write_qdq(self._graph, scheme, ranges, layers)).maps, self._spare)
+        return _Attempt(scheme, method, ranges, layers, Option([], *self._estimate(maps)))
+
+    def _ranges(self, scheme: Scheme, method: str) -> dict[str, Range]:
+        return {
             name: choose_range(values, self._reference.extremes(name), method, scheme.symmetric)
             for name, values in self._reference.samples.items()
         }
-        ranges = gate_ranges(self._graph, ranges) if self._graph.is_gated else ranges
+
+    def _fitting(self, scheme: Scheme, method: str) -> Callable[[str], None]:
+        """Starts the step, and returns what to call with each layer that is done."""
         title = f"Fitting INT8 for {scheme.name} ({method} ranges)"
         step = Step(self._progress, title, sum(self._macs[name] for name in self._fitter.layers))
-        layers, maps = self._fitter.fit(scheme, ranges, lambda name: step.advance(self._macs[name]))
-        attempt = _Attempt(scheme, method, ranges, layers, Option([], 1, 0))
-        maps += self._run(attempt, layers, self._spare) if self._spare else []
-        return attempt._replace(option=Option([], *self._estimate(maps)))
+        return lambda name: step.advance(self._macs[name])
 
     def _sensitivity(self, attempt: _Attempt, tiles: int) -> dict[str, float]:
         """The drift with each layer alone in INT8, on the tiles that hold the most objects."""
-        busiest = np.argsort([-record.count for record in self.tiles.records])[:tiles].tolist()
-        reference = [self._reference.maps[index] for index in busiest]
-        estimate = self._estimator(reference, None)
-        pixels = [self.tiles.pixels[index] for index in busiest]
+        reference, pixels = self._busiest(tiles)
         title = f"Trying each layer alone for {attempt.scheme.name}"
         step, sensitivity = Step(self._progress, title, len(attempt.layers)), {}
         for name in attempt.layers:
-            found = estimate(self._run(attempt, [name], pixels))
-            # A gain that is fitted to so few tiles would take in the layer's whole error.
-            sensitivity[name] = found.drift + (abs(found.gain - 1) if tiles <= _FEW_TILES else 0)
+            sensitivity[name] = self._harm(reference, self._run(attempt, [name], pixels))
             step.advance()
         return sensitivity
+
+    def _busiest(self, tiles: int) -> tuple[list[Maps], list[np.ndarray]]:
+        """The float graph's maps of so many tiles, and their pixels."""
+        busiest = np.argsort([-record.count for record in self.tiles.records])[:tiles].tolist()
+        return [self._reference.maps[i] for i in busiest], [self.tiles.pixels[i] for i in busiest]
+
+    def _harm(self, reference: Sequence[Maps], maps: Sequence[Maps]) -> float:
+        found = self._estimator(reference, None)(maps)
+        # A gain that is fitted to so few tiles would take in the layer's whole error.
+        return found.drift + (abs(found.gain - 1) if len(maps) <= _FEW_TILES else 0)
 
     def _float_options(self, attempt: _Attempt, sensitivity: Mapping[str, float]) -> list[Option]:
         sets, options = self._float_sets(sensitivity), []
@@ -252,20 +264,17 @@ class _BoxSearch(_Search):
     """
 
     _ranking: dict[str, float] | None = None
-    _for_cpu: _Attempt | None = None
 
     def fit(self, scheme: Scheme, methods: Sequence[str]) -> tuple[SchemeFit, dict[str, Layer]]:
-        method = scheme.first_method if len(methods) > 1 else methods[0]
-        if self._for_cpu and not scheme.symmetric:  # the same weights and ranges serve both
-            attempt = self._for_cpu._replace(scheme=scheme)
-            attempt = attempt._replace(option=self._option(attempt, []))
-        else:
-            attempt = self._attempt(scheme, method)
-            self._for_cpu = self._for_cpu if scheme.symmetric else attempt
+        tried = {method: self._ranges(scheme, method) for method in methods[:_BOX_METHODS]}
+        method = min(tried, key=lambda name: self._harm_of_ranges(scheme, tried[name]))
+        ranges = tried[method]
+        layers = self._fitter.fit_apart(scheme, ranges, self._fitting(scheme, method))
+        attempt = _Attempt(scheme, method, ranges, layers, Option([], 1, 0))
+        attempt = attempt._replace(option=self._option(attempt, []))
         tiles = min(_RANKING_TILES, len(self.tiles.pixels))
         self._ranking = self._ranking or self._sensitivity(attempt, tiles)
         options = self._options(attempt, self._ranking)
-        layers = attempt.layers
         return SchemeFit(
             method, attempt.ranges, list(layers), self._ranking, options, tiles
         ), layers
@@ -275,7 +284,7 @@ class _BoxSearch(_Search):
         ranked = sorted(ranking, key=lambda name: -(ranking[name] ** 2) / self._cost(name))
         errors = np.array([ranking[name] ** 2 for name in ranked]) + 1e-12
         left = np.sqrt(errors[::-1].cumsum()[::-1] / errors.sum())  # with so many in float
-        sizes = sorted({int((left > share).sum()) for share in _ERRORS_LEFT} - {len(ranked)})
+        sizes = sorted({int((left[:-1] > share).sum()) for share in _ERRORS_LEFT} - {0})
         options, known = [attempt.option], 0
         step = Step(self._progress, f"Keeping layers in float for {attempt.scheme.name}", 1)
         last = attempt.option
@@ -287,6 +296,23 @@ class _BoxSearch(_Search):
             options.append(option)
         step.advance()
         return options
+
+    def _ranges(self, scheme: Scheme, method: str) -> dict[str, Range]:
+        ranges = super()._ranges(scheme, method)
+        return gate_ranges(self._graph, ranges) if self._graph.is_gated else ranges
+
+    def _harm_of_ranges(self, scheme: Scheme, ranges: Mapping[str, Range]) -> float:
+        """With the weights left as they are."""
+        unrounded = {}
+        for name, conv in self._fitter.layers.items():
+            weight, bias = self._graph.weight_and_bias(conv)
+            unrounded[name] = Layer(weight, np.ones_like(bias), bias)
+        run = Runner(write_qdq(self._graph, scheme, ranges, unrounded, as_floats=True))
+        reference, pixels = self._busiest(_RANGING_TILES)
+        return self._harm(reference, list(map(run.maps, pixels)))
+
+    def _harm(self, reference: Sequence[Maps], maps: Sequence[Maps]) -> float:
+        return candidate_drift(reference, maps)
 
     def _cost(self, name: str) -> float:
         """Of keeping a layer in float. However little its work, it moves four times the bytes."""

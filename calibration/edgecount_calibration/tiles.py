@@ -81,7 +81,8 @@ def choose_tiles(
         for tile, values in tiles.items():
             count = float(readout.cells(run.maps(values)).sum())
             pixels.append(values)
-            records.append(_record(image_name(images, index), tile, count, float(values.mean())))
+            seen = _unpadded(values, readout, source)
+            records.append(_record(image_name(images, index), tile, count, float(seen.mean())))
         counts.append(np.mean([record.count for record in records[-len(tiles) :]]) * tiles_in_image)
         step.advance()
     if not np.isfinite(counts).all():
@@ -91,6 +92,14 @@ def choose_tiles(
     return CalibrationSet(
         [pixels[i] for i in chosen], [records[i] for i in chosen], float(np.mean(counts)), spare
     )
+
+
+def _unpadded(pixels: np.ndarray, readout: Readout, source: Source) -> np.ndarray:
+    """A detector's padding may be half of its input, and says nothing of the scene's light."""
+    if not isinstance(readout, Boxes):
+        return pixels
+    left, top = readout.corner(source.width, source.height)
+    return pixels[top : top + source.height, left : left + source.width]
 
 
 def _draw_tiles(

@@ -11,7 +11,7 @@ import edgecount
 from detectors import CLASSES, SIZE, draw, write_detector
 from edgecount_calibration import Runner
 from edgecount_export import Convention, DetectorFile, is_detector
-from edgecount_export.detector.classes import choose_classes
+from edgecount_export.detector.classes import choose_classes, table_of
 from edgecount_export.detector.source import probe, without_focus
 from edgecount_runtime import EdgecountError, LoadOptions, load, verify
 from squares import assert_same_objects, draw_squares
@@ -142,6 +142,13 @@ def test_class_names():
         choose_classes(80, None, ["lorry"])
     with pytest.raises(EdgecountError, match="all 3 names"):
         choose_classes(3, None, ["car"])
+
+
+def test_only_vehicles_take_a_bay():
+    table = table_of(list(choose_classes(80, None, None)[0].values()))
+    parking = [row.name for row in table if row.parks]
+    assert parking == ["car", "motorcycle", "airplane", "bus", "truck", "boat"]
+    assert [row.parks for row in table_of(["suv", "bench", "person"])] == [True, False, False]
 
 
 def test_a_focus_stem_becomes_one_convolution():

@@ -15,8 +15,8 @@ from edgecount_calibration.quantize.placement import data_inputs
 
 # For these, scaling a channel of the input by a positive factor scales the output alike.
 _SCALE_FREE = ("Add", "AveragePool", "LeakyRelu", "MaxPool", "Relu", "Resize")
-STRENGTH = 0.6  # at 1 the channels get equal ranges, at the cost of the weights that read them
-FAINTEST = 1 / 16  # of the strongest; a channel that was quiet here may be loud on other images
+_STRENGTH = 0.6  # at 1 the channels get equal ranges, at the cost of the weights that read them
+_FAINTEST = 1 / 16  # of the strongest; a channel that was quiet here may be loud on other images
 
 Factors = Mapping[str, Sequence[float]]  # by tensor: what each channel is divided by
 
@@ -27,8 +27,8 @@ def channel_factors(graph: Graph, largest: Mapping[str, np.ndarray]) -> dict[str
     for group in _groups(graph):
         if measured := [largest[name] for name in group if name in largest]:
             peak = np.max(measured, axis=0)
-            share = np.maximum(peak / max(peak.max(), 1e-12), FAINTEST)
-            factors |= dict.fromkeys(group, (share**STRENGTH).round(4).tolist())
+            share = np.maximum(peak / max(peak.max(), 1e-12), _FAINTEST)
+            factors |= dict.fromkeys(group, (share**_STRENGTH).round(4).tolist())
     return factors
 
 

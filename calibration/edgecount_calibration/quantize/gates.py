@@ -9,11 +9,14 @@ from collections.abc import Mapping
 import numpy as np
 import onnx
 
-from edgecount_calibration.graph.graph import Graph
-from edgecount_calibration.quantize.equalization import FAINTEST, STRENGTH, owns_its_weights
+from edgecount_calibration.graph.graph import Graph, attribute
+from edgecount_calibration.quantize.equalization import owns_its_weights
 from edgecount_calibration.quantize.placement import copies_values, data_inputs, sharing_a_range
 from edgecount_calibration.quantize.ranges import Range
 
+_STRENGTH = 0.8  # at 1 the channels get equal ranges, at the cost of the weights that read them
+_QUIETEST = 2.0  # a channel that was quiet here may be as loud as this on other images
+_SLIGHTEST = 0.01
 _SHUT = -7.0  # below it a gate lets nothing through, so no levels are spent there
 
 
@@ -21,14 +24,39 @@ def gate_factors(graph: Graph, largest: Mapping[str, np.ndarray]) -> dict[str, l
     """`largest` has each channel's largest magnitude, for the tensors that will be quantized."""
     channels, pinned = _channels(graph)
     peaks, tops = np.zeros((2, len(pinned)))
+    for name in largest.keys() & channels.keys():
+        np.maximum.at(peaks, channels[name], np.maximum(largest[name], _QUIETEST))
+    pulls = _pulls(graph, channels, len(pinned))
+    # A depthwise layer has a scale for each channel, so there it costs nothing to go all the way.
+    strength = np.where(pulls > 0, _STRENGTH, 1)
+    wanted = peaks**strength / pulls ** (1 - strength)
     for group in sharing_a_range(graph):
-        measured = [name for name in group if name in largest and name in channels]
-        for name in measured:
-            np.maximum.at(peaks, channels[name], largest[name])
-            np.maximum.at(tops, channels[name], max(largest[each].max() for each in measured))
-    shares = np.maximum(peaks / np.maximum(tops, 1e-12), FAINTEST)
-    factors = np.where(pinned | (tops == 0), 1, shares**STRENGTH).round(4)
-    return {name: factors[ids].tolist() for name, ids in channels.items() if factors[ids].min() < 1}
+        ids = np.concatenate([channels.get(name, np.empty(0, int)) for name in group])
+        # The group keeps its range, which the channels that cannot be scaled have too.
+        if peaks[ids].any():
+            np.maximum.at(tops, ids, _level(peaks[ids], wanted[ids]))
+    factors = np.where(pinned | (peaks == 0), 1, wanted * tops).astype(np.float32)
+    return {
+        name: factors[ids].tolist() for name, ids in channels.items() if (factors[ids] != 1).any()
+    }
+
+
+def _level(peaks: np.ndarray, wanted: np.ndarray) -> float:
+    measured = peaks > 0
+    return float((peaks[measured] / wanted[measured]).max() / peaks.max())
+
+
+def _pulls(graph: Graph, channels: Mapping[str, np.ndarray], number: int) -> np.ndarray:
+    """How large each channel's weights are, beside the others' in the filters that read it."""
+    pulls = np.zeros(number)
+    for conv in (node for node in graph.nodes if owns_its_weights(graph, node)):
+        weight = np.abs(graph.constants[conv.input[1]]).max(axis=(2, 3))
+        if conv.input[0] in channels and attribute(conv, "group", 1) == 1:
+            shares = weight / np.maximum(weight.max(axis=1, keepdims=True), 1e-12)
+            np.maximum.at(
+                pulls, channels[conv.input[0]], np.sqrt((shares**2).mean(axis=0)) + _SLIGHTEST
+            )
+    return pulls
 
 
 def gate_ranges(graph: Graph, ranges: Mapping[str, Range]) -> dict[str, Range]:

@@ -59,19 +59,43 @@ class LayerFitter:
         layers, ranges = rounded_layers(graph, scheme), {**ranges, graph.pixels: PIXEL_RANGE}
         for name, conv in self.layers.items():
             step, zero = scheme.activation(*ranges[range_owner(graph, conv.input[0])])
-            model = write_qdq(graph, scheme, ranges, layers, as_floats=graph.is_gated)
+            model = write_qdq(graph, scheme, ranges, layers)
             patches = self._input_patches(stepper, model, conv, int(zero))
             mean = (patches.mean(axis=0, dtype=np.float32).astype(float) - zero) * step
-            weight, scale = self._round(conv, patches)[scheme.weight_limit]
-            groups = attribute(conv, "group", 1)
-            grouped = weight.reshape(groups, len(weight) // groups, -1)
-            response = (grouped @ mean.reshape(groups, -1, 1)).ravel() * scale
-            bias = self._reference.means[conv.output[0]] - response
-            layers[name] = Layer(weight, scale, bias.astype(np.float32))
+            layers[name] = self._layer(conv, self._round(conv, patches)[scheme.weight_limit], mean)
             layer_done(name)
-        model = write_qdq(graph, scheme, ranges, layers, as_floats=graph.is_gated)
-        outputs = stepper.advance(model, graph.outputs)
+        outputs = stepper.advance(write_qdq(graph, scheme, ranges, layers), graph.outputs)
         return layers, [{name: value[0] for name, value in tile.items()} for tile in outputs]
+
+    def fit_apart(
+        self, scheme: Scheme, ranges: Mapping[str, Range], layer_done: Callable[[str], None]
+    ) -> dict[str, Layer]:
+        """Each to what the float layers before it give, so that any of those may stay in float."""
+        graph, stepper, layers = self._graph, Stepper(self._tiles), {}
+        ranges = {**ranges, graph.pixels: PIXEL_RANGE}
+        for name, conv in self.layers.items():
+            source, kernel = conv.input[0], graph.constants[conv.input[1]].shape[2:]
+            step, zero = scheme.activation(*ranges[range_owner(graph, source)])
+            tiles = zip(stepper.advance(graph.model, [source]), self._reference.places, strict=True)
+            patches = np.concatenate(
+                [_patches(values[source][0], 0, conv, kernel, places) for values, places in tiles]
+            )
+            bounds = np.iinfo(zero.dtype)
+            levels = np.rint(patches / step).clip(bounds.min - int(zero), bounds.max - int(zero))
+            mean = levels.mean(axis=0, dtype=float) * step
+            layers[name] = self._layer(conv, self._round(conv, levels)[scheme.weight_limit], mean)
+            layer_done(name)
+        return layers
+
+    def _layer(
+        self, conv: onnx.NodeProto, rounded: tuple[np.ndarray, np.ndarray], mean: np.ndarray
+    ) -> Layer:
+        """With the bias that gives the float layer's mean for this mean input."""
+        (weight, scale), groups = rounded, attribute(conv, "group", 1)
+        grouped = weight.reshape(groups, len(weight) // groups, -1)
+        response = (grouped @ mean.reshape(groups, -1, 1)).ravel() * scale
+        bias = self._reference.means[conv.output[0]] - response
+        return Layer(weight, scale, bias.astype(np.float32))
 
     def _input_patches(
         self, stepper: Stepper, model: onnx.ModelProto, conv: onnx.NodeProto, zero: int

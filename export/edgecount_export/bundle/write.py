@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 
 from edgecount_calibration import Graph, analyse, box_grid, peak_activations
+from edgecount_export.detector.classes import table_of
 from edgecount_export.detector.file import OpenedDetector
 from edgecount_export.network.licence import provenance_of
 from edgecount_export.network.spec import Network
@@ -76,7 +77,7 @@ def write_detector_bundle(folder: Path, detector: OpenedDetector, is_scaled: boo
         tile=max(readout.width, readout.height),
         readout=readout,
         outputs=graph.channels,
-        classes=class_table(detector.classes),
+        classes=table_of(detector.classes),
         activations_per_pixel=peak_activations(graph),
         scale=detector.scale,
         fixed_scale=is_scaled,

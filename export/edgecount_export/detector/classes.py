@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgecount_runtime.bundle import usual_name
+from edgecount_runtime.bundle import ObjectClass, class_table, usual_name
 from edgecount_runtime.errors import EdgecountError
 
 # By COCO's own numbers, of which DETR keeps the unused ones, and YOLO does not.
@@ -14,6 +14,7 @@ spoon,bowl,banana,apple,sandwich,orange,broccoli,carrot,hot dog,pizza,donut,cake
 potted plant,bed,-,dining table,-,-,toilet,-,tv,laptop,mouse,remote,keyboard,cell phone,microwave,\
 oven,toaster,sink,refrigerator,-,book,clock,vase,scissors,teddy bear,hair drier,toothbrush\
 """.split(",")  # noqa: SIM905
+_VEHICLES = ("car", "motorcycle", "bus", "truck", "boat", "airplane")
 _UNUSED = ("-", "N/A")
 _MOST_LISTED = 12
 
@@ -32,6 +33,18 @@ def choose_classes(
         index: f"{name} {index}" if chosen.count(name) > 1 else name
         for index, name in zip(numbers, chosen, strict=True)
     }, origin
+
+
+def table_of(names: Sequence[str]) -> list[ObjectClass]:
+    """Beside vehicles, COCO's benches and parking meters take no bay."""
+    rows = class_table(names)
+    others = [row.name in _COCO and row.name not in _VEHICLES for row in rows]
+    if not any(row.parks and not other for row, other in zip(rows, others, strict=True)):
+        return rows
+    return [
+        ObjectClass(row.name, row.long, row.parks and not other)
+        for row, other in zip(rows, others, strict=True)
+    ]
 
 
 def listed(names: Sequence[str]) -> str:

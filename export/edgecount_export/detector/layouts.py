@@ -1,6 +1,6 @@
 """Reading what each maker's outputs mean, and the nodes that turn them into boxes and scores."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from edgecount_export.detector.kinds import KINDS, Kind, Statement, not_a_detect
 from edgecount_export.detector.source import Size, anchor_counts, probe
 from edgecount_runtime.errors import EdgecountError
 
+_FURTHEST = 4  # images from its corner, that a box given in shares of the image may reach
 _MOST_ROWS = 1000  # of a graph that gives only as many as it finds
 
 
@@ -80,7 +81,9 @@ class Outputs:
     ) -> None:
         self._path, self._graph, self._size = path, Graph(model), size
         self._stated, self._was_cut = stated, was_cut
-        self._values: Mapping[str, np.ndarray] = probe(path, model)
+        values = probe(path, model)
+        # Early YOLOv5 files give each level's undecoded cells too.
+        self._values = {name: each for name, each in values.items() if each.ndim != 5} or values
         self._name, self._first = next(iter(self._values.items()))
         self._refuse_other_tasks()
 
@@ -161,7 +164,8 @@ class Outputs:
 
     def _queries(self, kind: Kind) -> Layout | None:
         """Boxes as shares of the image, and logits; or in Ultralytics' one table, scores."""
-        boxes = next((n for n in self._with_shape(-1, 4) if _are_chances(self._values[n])), None)
+        relative = [n for n in self._with_shape(-1, 4) if np.abs(self._values[n]).max() < _FURTHEST]
+        boxes = next((n for n in ("pred_boxes", "dets", *relative) if n in relative), None)
         sides = np.array([*self._size, *self._size])[:, None]
         if len(self._values) == 1 and self._first.ndim == 3 and not self._has_labels():
             stop = self._first.shape[2]

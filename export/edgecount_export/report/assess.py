@@ -135,7 +135,7 @@ def assess(
         max_drift=staged.max_drift,
         variants=rows,
         pruning=_pruning(unpruned, found) if unpruned else None,
-        gmacs=_gmacs(sum(staged.calibration.graph.macs.values())),
+        gmacs=_gmacs(sum(staged.calibration.graph.macs.values()), manifest.fixed_input or FRAME),
         frame=FRAME,
         threads=_THREADS,
         readout=manifest.readout,
@@ -237,8 +237,8 @@ def _layers(calibration: Calibration) -> list[LayerRow]:
     ]
 
 
-def _gmacs(per_pixel: float) -> float:
-    return round(per_pixel * FRAME[0] * FRAME[1] / 1e9, 3)
+def _gmacs(per_pixel: float, size: tuple[int, int] = FRAME) -> float:
+    return round(per_pixel * size[0] * size[1] / 1e9, 3)
 
 
 def _versions() -> dict[str, str]:

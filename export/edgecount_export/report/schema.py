@@ -75,7 +75,7 @@ class Report(msgspec.Struct, kw_only=True, dict=True):
     attempts: int = 1  # 2 if INT8 failed at first, and the search went on
     variants: list[VariantRow]
     pruning: Pruning | None
-    gmacs: float  # per frame
+    gmacs: float  # per frame, or per input of a detector
     frame: tuple[int, int]  # the width and height that gmacs, latency and memory refer to
     threads: int
     readout: Readout
