@@ -61,8 +61,7 @@ class LayerFitter:
             step, zero = scheme.activation(*ranges[range_owner(graph, conv.input[0])])
             model = write_qdq(graph, scheme, ranges, layers)
             patches = self._input_patches(stepper, model, conv, int(zero))
-            mean = (patches.mean(axis=0, dtype=np.float32).astype(float) - zero) * step
-            layers[name] = self._layer(conv, self._round(conv, patches)[scheme.weight_limit], mean)
+            layers[name] = self._layer(conv, scheme, patches, step, zero)
             layer_done(name)
         outputs = stepper.advance(write_qdq(graph, scheme, ranges, layers), graph.outputs)
         return layers, [{name: value[0] for name, value in tile.items()} for tile in outputs]
@@ -76,22 +75,27 @@ class LayerFitter:
         for name, conv in self.layers.items():
             source, kernel = conv.input[0], graph.constants[conv.input[1]].shape[2:]
             step, zero = scheme.activation(*ranges[range_owner(graph, source)])
-            tiles = zip(stepper.advance(graph.model, [source]), self._reference.places, strict=True)
+            inputs = (values[source][0] for values in stepper.advance(graph.model, [source]))
+            tiles = zip(inputs, self._reference.places, strict=True)
             patches = np.concatenate(
-                [_patches(values[source][0], 0, conv, kernel, places) for values, places in tiles]
+                [_patches(_levels(x, step, zero), int(zero), conv, kernel, at) for x, at in tiles]
             )
-            bounds = np.iinfo(zero.dtype)
-            levels = np.rint(patches / step).clip(bounds.min - int(zero), bounds.max - int(zero))
-            mean = levels.mean(axis=0, dtype=float) * step
-            layers[name] = self._layer(conv, self._round(conv, levels)[scheme.weight_limit], mean)
+            layers[name] = self._layer(conv, scheme, patches, step, zero)
             layer_done(name)
         return layers
 
     def _layer(
-        self, conv: onnx.NodeProto, rounded: tuple[np.ndarray, np.ndarray], mean: np.ndarray
+        self,
+        conv: onnx.NodeProto,
+        scheme: Scheme,
+        patches: np.ndarray,
+        step: np.ndarray,
+        zero: np.ndarray,
     ) -> Layer:
-        """With the bias that gives the float layer's mean for this mean input."""
-        (weight, scale), groups = rounded, attribute(conv, "group", 1)
+        """With the bias that gives the float layer's mean for these patches of levels."""
+        mean = (patches.mean(axis=0, dtype=np.float32).astype(float) - zero) * step
+        weight, scale = self._round(conv, patches)[scheme.weight_limit]
+        groups = attribute(conv, "group", 1)
         grouped = weight.reshape(groups, len(weight) // groups, -1)
         response = (grouped @ mean.reshape(groups, -1, 1)).ravel() * scale
         bias = self._reference.means[conv.output[0]] - response
@@ -117,6 +121,11 @@ class LayerFitter:
                 rounder = Rounder(centred.T @ centred)
             self._rounded[conv.name] = {limit: rounder(weight, limit) for limit in self._limits}
         return self._rounded[conv.name]
+
+
+def _levels(values: np.ndarray, step: np.ndarray, zero: np.ndarray) -> np.ndarray:
+    bounds = np.iinfo(zero.dtype)
+    return (np.rint(values / step) + zero).clip(bounds.min, bounds.max).astype(zero.dtype)
 
 
 def _patches(
