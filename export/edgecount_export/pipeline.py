@@ -64,7 +64,7 @@ log = logging.getLogger(__name__)
 
 # A detector's gate goes by an interval, which takes many objects to narrow.
 _DETECTOR_FRAMES, _DETECTOR_HELD_OUT = 300, 0.6
-_DETECTOR_AIM, _SAFER = 0.85, 0.8
+_DETECTOR_AIM, _SAFER = 0.7, 0.8
 _MOST_TILES_JUDGED, _FEWEST_IMAGES_JUDGED = 300, 10
 _DETECTOR_NEEDS_IMAGES = (
     "a detector has no calibration file; run edgecount export on it, with images for `calibration`"

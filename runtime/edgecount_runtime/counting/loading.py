@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from edgecount_runtime.backends import BACKENDS, EngineSpec, candidates, start_engine
-from edgecount_runtime.bundle.gate import FEWEST_OBJECTS
 from edgecount_runtime.bundle.manifest import Bundle, Variant, open_bundle
 from edgecount_runtime.bundle.provenance import is_non_commercial
 from edgecount_runtime.bundle.shipped import DEFAULT_MODEL
@@ -211,8 +210,8 @@ def _warn(model: Model, options: LoadOptions) -> None:
     if variant.passed is None and not variant.loads_by_default:
         log.warning(
             "the drift gate left %s of %s undecided, so it may count otherwise than FP32; export "
-            'it again with images of at least %d objects, or give `precision="fp32"`',
-            *(variant.label, bundle.name, FEWEST_OBJECTS),
+            'it again with more images, as %s says, or give `precision="fp32"`',
+            *(variant.label, bundle.name, report),
         )
     if not manifest.exact and options.tile not in (None, manifest.tile):
         log.warning(
