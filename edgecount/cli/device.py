@@ -139,7 +139,7 @@ def deepstream(
         str | None, typer.Option(metavar="N%", help="The DLA's gate. By default, the bundle's.")
     ] = None,
 ) -> None:
-    """Write a float-input model and its configuration, for DeepStream and for the DLA."""
+    """Write a model, a configuration and a box parser, for DeepStream and for the DLA."""
     size, limit = _frame_size(frame), percentage(max_drift)
     from edgecount_export import GateError, write_deepstream
 

@@ -1,5 +1,6 @@
 """Files for DeepStream and the DLA, which take neither uint8 input nor Q/DQ. Made on request."""
 
+import copy
 import logging
 import re
 import statistics
@@ -10,10 +11,21 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import onnx
-from onnx import TensorProto, helper
+from onnx import TensorProto, helper, numpy_helper
 
 from edgecount_calibration import INPUT, Graph, image_digest, tensor_scales, with_outputs
+from edgecount_export.box_parser import (
+    NEAR_PREFIX,
+    NEAR_SHRINK,
+    PARSER_FILES,
+    Size,
+    near_size,
+    parser_files,
+    parser_settings,
+    threshold_of,
+)
 from edgecount_export.bundle.write import variant_of
 from edgecount_export.fitting import find_scales
 from edgecount_export.inputs import Images, distinct, image_of, kept_apart, listed
@@ -24,9 +36,10 @@ from edgecount_export.report.measure import REFERENCE, open_variant
 from edgecount_export.targets.base import FP32_FILE, UnsupportedError
 from edgecount_export.targets.rewrites.half import body
 from edgecount_export.targets.tensor_rt_rules import broken_rules
-from edgecount_runtime.bundle import Bundle, open_bundle
+from edgecount_runtime.bundle import Boxes, Bundle, Manifest, open_bundle
 from edgecount_runtime.detection import round_up
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.images import Scaling, open_image
 from edgecount_runtime.system import PathName, Positive, checked, sha256, write_file
 
 log = logging.getLogger(__name__)
@@ -53,47 +66,69 @@ def write_deepstream(
     tensorrt: str = "10.3.0",
     max_drift: Positive | None = None,
 ) -> list[Path]:
-    """Write a model and a configuration for DeepStream's nvinfer, and return the files' paths.
+    """Write a model, a configuration and a box parser for DeepStream's nvinfer.
 
-    It runs in FP16 if that passed the bundle's gate, and otherwise in FP32.
+    It runs in FP16 if that passed the bundle's gate, and otherwise in FP32. The parser is source,
+    which `make` builds on the device. A model that finds no positions has none.
 
     Args:
         model: A bundle's folder, or the name of a shipped model.
-        folder: Where to write. Engines that nvinfer built there from an earlier model are removed.
+        folder: Where to write. What was built there for an earlier model is removed.
         frame: The camera's width and height.
         calibration: Images of the real scene. With them, the files for the DLA are added, if its
             simulated counts of some that are held out pass the gate.
         tensorrt: The device's version of TensorRT, which the DLA's calibration cache must name.
         max_drift: The limit of the DLA's gate, as a fraction. By default the bundle's own.
 
+    Returns:
+        The files' paths.
+
     Raises:
         GateError: The DLA's counts did not pass. Nothing was written.
     """
     bundle, header, folder = open_bundle(model), _cache_header(tensorrt), Path(folder)
-    if bundle.manifest.fixed_input:
+    if bundle.manifest.fixed_input and calibration:
         raise EdgecountError(
-            f"{bundle.name} holds a detector, for which DeepStream needs its maker's parser; "
-            "run it with edgecount watch, which uses TensorRT too"
+            f"{bundle.name} holds a detector, which the DLA's gate cannot judge; drop `calibration`"
         )
     manifest, graph, gpu = bundle.manifest, _float_graph(bundle), _gpu_settings(bundle)
     scales, found = _fit_dla(graph, bundle, calibration, max_drift) if calibration else ({}, None)
-    scale = found or manifest.found_scale or manifest.scale
-    width, height = (round_up(max(round(n * scale), 1), manifest.alignment) for n in frame)
+    size, picture = _sizes(bundle, frame, found)
     files = {
-        _MODEL: _with_float_input(graph, width, height, manifest.stride).SerializeToString(),
-        "nvinfer.txt": _configuration(width, height, gpu),
+        _MODEL: _with_float_input(graph, manifest, size).SerializeToString(),
+        "nvinfer.txt": _configuration(manifest, size, gpu),
         "credits.json": msgspec.json.encode(provenance_of(graph.model)),
     }
+    if threshold_of(manifest) is not None:
+        files |= parser_files(manifest, size, picture)
     if scales:
-        files[_DLA_SETTINGS] = _configuration(width, height, _DLA)
+        files[_DLA_SETTINGS] = _configuration(manifest, size, _DLA)
         files[_CACHE] = _cache(header, scales)
     for name, content in files.items():
         write_file(folder / name, content)
-    # Or nvinfer would go on counting with an earlier model's engine, or with its scales.
+    # Or nvinfer would go on counting with an earlier model's engine, scales or parser.
     engines = {str(settings["model-engine-file"]) for settings in (_FP16, _FP32, _DLA)}
-    for name in {*engines, _CACHE, _DLA_SETTINGS} - files.keys():
+    for name in {*engines, _CACHE, _DLA_SETTINGS, *PARSER_FILES} - files.keys():
         (folder / name).unlink(missing_ok=True)
     return [folder / name for name in files]
+
+
+def _sizes(bundle: Bundle, frame: Size, found_scale: float | None) -> tuple[Size, Size]:
+    """The model's input, and the part of that which nvinfer fills with the frame."""
+    manifest = bundle.manifest
+    if largest := manifest.fixed_input:
+        with open_image(np.zeros(frame[::-1], np.uint8), Scaling.of(bundle)) as opened:
+            source = opened.source()
+        if source.width > largest[0] or source.height > largest[1]:
+            raise EdgecountError(
+                f"{bundle.name} slices frames of {frame[0]}×{frame[1]}, and nvinfer looks at each "
+                "once; export it with a `scale` at which they fit, or run edgecount watch"
+            )
+        return (source.width, source.height), (source.width, source.height)
+    scale = found_scale or manifest.found_scale or manifest.scale
+    width, height = (round_up(max(round(n * scale), 1), manifest.alignment) for n in frame)
+    picture = min(width, height * frame[0] // frame[1]), min(height, width * frame[1] // frame[0])
+    return (width, height), picture
 
 
 def _gpu_settings(bundle: Bundle) -> Mapping[str, object]:
@@ -117,37 +152,89 @@ def _float_graph(bundle: Bundle) -> Graph:
     return Graph(model)
 
 
-def _with_float_input(graph: Graph, width: int, height: int, stride: int) -> onnx.ModelProto:
+def _with_float_input(graph: Graph, manifest: Manifest, size: Size) -> onnx.ModelProto:
     """Cut off the cast and the transpose. The DLA needs fixed sizes."""
-    model = with_outputs(graph.model, graph.outputs)
-    pixels, cells = (1, 3, height, width), (height // stride, width // stride)
-    front = [graph.consumers[INPUT][0].name, graph.producer[graph.pixels].name]
-    for node in [node for node in model.graph.node if node.name in front]:
-        model.graph.node.remove(node)
-    for value, name, shape in (
-        (model.graph.input[0], graph.pixels, pixels),
-        *((out, out.name, (1, graph.channels[out.name], *cells)) for out in model.graph.output),
-    ):
-        value.CopyFrom(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+    model, name = with_outputs(graph.model, graph.outputs), graph.pixels
+    front = {graph.consumers[INPUT][0].output[0], graph.pixels}
+    nodes = [node for node in model.graph.node if node.output[0] not in front]
+    outputs = manifest.output_shapes(*size)
+    if isinstance(boxes := manifest.readout, Boxes):  # nvinfer's own padding is always black
+        name, padded = "picture", (boxes.width, boxes.height)
+        left, top = boxes.corner(*size)
+        margins = (left, top, padded[0] - size[0] - left, padded[1] - size[1] - top)
+        nodes = [*_padding(name, graph.pixels, margins, boxes.padding), *nodes]
+    elif manifest.near_pass:
+        nodes += _near_pass(nodes, name, size, small := near_size(manifest, size))
+        outputs |= {NEAR_PREFIX + n: shape for n, shape in manifest.output_shapes(*small).items()}
+
+    def declared(tensor: str, shape: tuple[int, ...]) -> onnx.ValueInfoProto:
+        return helper.make_tensor_value_info(tensor, TensorProto.FLOAT, (1, *shape))
+
+    inputs, results = [declared(name, (3, *size[::-1]))], map(declared, outputs, outputs.values())
+    model.graph.CopyFrom(
+        helper.make_graph(nodes, model.graph.name, inputs, list(results), model.graph.initializer)
+    )
     return model
 
 
-def _configuration(width: int, height: int, precision: Mapping[str, object]) -> bytes:
+def _padding(
+    source: str, result: str, margins: tuple[int, ...], level: int
+) -> list[onnx.NodeProto]:
+    left, top, right, bottom = margins
+    constants = {
+        f"{result}/margins": np.array([0, 0, top, left, 0, 0, bottom, right], np.int64),
+        f"{result}/level": np.array(level, np.float32),
+    }
+    return [
+        *(
+            helper.make_node("Constant", [], [name], value=numpy_helper.from_array(value))
+            for name, value in constants.items()
+        ),
+        helper.make_node("Pad", [source, *constants], [result]),
+    ]
+
+
+def _near_pass(
+    nodes: list[onnx.NodeProto], pixels: str, size: Size, padded: Size
+) -> list[onnx.NodeProto]:
+    """The network once more, with the same weights, on a smaller picture."""
+    window, shrunk = [NEAR_SHRINK] * 2, f"{NEAR_PREFIX}shrunk"
+    margins = (0, 0, padded[0] - size[0] // NEAR_SHRINK, padded[1] - size[1] // NEAR_SHRINK)
+    near = [
+        helper.make_node("AveragePool", [pixels], [shrunk], kernel_shape=window, strides=window),
+        *_padding(shrunk, NEAR_PREFIX + pixels, margins, 0),
+    ]
+    own = {pixels, *(name for node in nodes for name in node.output)}
+    for node in map(copy.deepcopy, nodes):
+        node.name = NEAR_PREFIX + node.output[0]
+        for names in (node.input, node.output):
+            names[:] = [NEAR_PREFIX + name if name in own else name for name in names]
+        near.append(node)
+    return near
+
+
+def _configuration(manifest: Manifest, size: Size, precision: Mapping[str, object]) -> bytes:
+    threshold = threshold_of(manifest)
     settings = {
         "gie-unique-id": 1,
         "onnx-file": _MODEL,
-        "infer-dims": f"3;{height};{width}",
+        "infer-dims": f"3;{size[1]};{size[0]}",
         "batch-size": 1,
         "process-mode": 1,  # whole frames
         "model-color-format": 0,  # RGB
         "net-scale-factor": 1,  # the model normalises
-        "maintain-aspect-ratio": 1,  # pad rather than stretch
+        # Pad rather than stretch. A detector's input has the frame's shape already.
+        "maintain-aspect-ratio": int(not manifest.fixed_input),
         "scaling-filter": 1,  # bilinear; by default it takes the nearest pixel
-        "network-type": 100,  # no post-processing
+        "network-type": 100,  # no post-processing, unless there is a parser
         "output-tensor-meta": 1,
         **precision,
+        **({} if threshold is None else parser_settings(manifest)),
     }
-    return "".join(["[property]\n", *(f"{k}={v}\n" for k, v in settings.items())]).encode()
+    lines = ["[property]", *(f"{key}={value}" for key, value in settings.items())]
+    if threshold is not None:
+        lines += ["", "[class-attrs-all]", f"pre-cluster-threshold={threshold}"]
+    return "\n".join([*lines, ""]).encode()
 
 
 def _fit_dla(

@@ -10,7 +10,7 @@ import tensorrt_rtx
 import torch
 from torch import nn
 
-from detectors import draw, write_detector
+from detectors import build_detector_bundle, draw, write_detector
 from edgecount.networks import ARCHITECTURES, build
 from edgecount_calibration.graph.geometry import analyse
 from edgecount_calibration.quantize.qdq import write_qdq
@@ -135,8 +135,10 @@ def test_a_larger_budget_builds_larger_tiles():
     assert builds(file, "int8", bundle.manifest, max_memory=8 << 30, tile=4096)
 
 
-def test_the_deepstream_model_builds(peaks_bundle, tmp_path):
-    model = write_deepstream(peaks_bundle, tmp_path, (640, 360))[0]
+@pytest.mark.parametrize("kind", ["vehicles-nano", "detector"])
+def test_the_deepstream_model_builds(kind, tmp_path):
+    bundle = build_detector_bundle(tmp_path / kind) if kind == "detector" else kind
+    model = write_deepstream(bundle, tmp_path, (200, 150))[0]
     logger = shared_logger(tensorrt_rtx)
     builder = tensorrt_rtx.Builder(logger)
     network = builder.create_network()
