@@ -64,6 +64,7 @@ def import_weights(
     convention = Convention(mean or usual.mean, std or usual.std, channels, output_scale)
     if arch == "mcnn":
         weights = _taking_colour(weights, convention)
+    network: CountingNetwork
     if ":" in arch:
         module = _call_factory(arch)
         load_matching(module, weights, Path(file))

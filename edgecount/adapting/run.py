@@ -150,7 +150,11 @@ def _label(
 ) -> tuple[LabelTask, TrainingSet, Path | None]:
     """What to count, the labelled frames, and the folder of those that the teacher labelled."""
     work, teacher = work_folder(output), open_teacher(options, options.classes)
-    given = read_given(source, None if teacher else options.classes, teacher and teacher.classes)
+    given = (
+        read_given(source, counted=teacher.classes)
+        if teacher
+        else read_given(source, options.classes)
+    )
     marked = None if options.examples is None else read_examples(options.examples, options.classes)
     zones = None if options.zones is None else read_zones(options.zones)
     files = _unlabelled(source, [output, work], given, marked)

@@ -53,15 +53,17 @@ class Tradeoff(msgspec.Struct):
 
 
 def speeds(counters: Sequence[Counter], frames: Sequence[Sample]) -> list[Speed]:
-    """They take turns, and each one's best lap counts, so that a busy machine favours none."""
+    """On a CPU they are timed by its own clock, since a busy machine holds up the slower more."""
+    on_gpu = any(counter.variant.backend == "tensorrt" for counter in counters)
+    clock = time.perf_counter if on_gpu else time.process_time
     best = np.full((len(counters), min(len(frames), _TIMED_FRAMES)), np.inf)
     for column, frame in enumerate(frames[:_TIMED_FRAMES]):
         pixels = read_image(frame.image)
         scales = [counter.count(frame.image).scale for counter in counters]
         for row in [*range(len(counters))] * _LAPS:
-            started = time.perf_counter()
+            started = clock()
             counters[row].count(pixels, scale=scales[row])
-            best[row, column] = min(best[row, column], time.perf_counter() - started)
+            best[row, column] = min(best[row, column], clock() - started)
     times = (1000 * np.median(best, axis=1)).tolist()
     return [Speed(counter.variant.label, ms) for counter, ms in zip(counters, times, strict=True)]
 
@@ -84,7 +86,7 @@ def tradeoff(
     totals = np.array([np.bincount(side.class_id, minlength=len(classes)) for side in every]).T
     counts = drift([len(found) for _, found in frames], [len(taught) for taught, _ in frames])
     by_class = {
-        name: ClassAgreement(*total.tolist(), _f1(same, total.sum()))
+        name: ClassAgreement(int(total[0]), int(total[1]), _f1(same, total.sum()))
         for name, total, same in zip(classes, totals, alike, strict=True)
         if total.any()
     }

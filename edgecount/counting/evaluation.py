@@ -88,7 +88,7 @@ def evaluate_samples(
     """
     model = counter.classes if counter.detector.names_classes else []
     samples = [_in_model_terms(sample, labels, model) for sample in samples]
-    chosen = counted and [counter.classes.index(name) for name in counted]
+    chosen = [counter.classes.index(name) for name in counted or ()]
     return _measure(counter, split, samples, detailed, None, chosen or None)
 
 

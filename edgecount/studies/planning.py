@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -112,7 +112,7 @@ class Plan:
             pruned[seed] = _Made(output, digest)
         return pruned
 
-    def _exported(self, stem: str, source: _Made, scale: float | None, **more: object) -> _Made:
+    def _exported(self, stem: str, source: _Made, scale: float | None, **more: Any) -> _Made:
         config = self._config
         is_onnx = source.path.suffix.lower() == ".onnx"  # which has only one way to count
         options = msgspec.structs.replace(config.export, readout=None) if is_onnx else config.export

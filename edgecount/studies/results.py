@@ -60,7 +60,6 @@ def _pareto_plot(study: Study, cost: str) -> Plot:
     # Logarithmic, since a study's points often differ tenfold.
     plot = Plot(Axis.logarithmic(_COSTS[cost], costs), Axis.logarithmic("test MAE", errors))
     plot.line([(plot.x.low, guess), (plot.x.high, guess)], _GUESS)
-    plot.label((plot.x.low, guess), "guessing the mean")
     plot.line(map(place, best), _FRONT)
     colours = dict(zip(dict.fromkeys(map(_series, shown)), cycle(COLOURS), strict=False))
     for point in shown:
@@ -79,6 +78,7 @@ def _pareto_plot(study: Study, cost: str) -> Plot:
             f"{backend} {'int8' if is_int8 else 'float'}", _GREY, _SHAPES[backend], is_int8
         )
     plot.explain("front, chosen on validation", _FRONT, "line")
+    plot.explain("guessing the mean", _GUESS, "line")
     return plot
 
 
