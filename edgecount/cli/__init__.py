@@ -1,5 +1,7 @@
 """The command line. It only parses, calls and prints, and imports what a command needs."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -25,6 +27,8 @@ _MODULES = (
     "device",
 )
 _EXIT_INTERRUPTED = 130
+# PyTorch makes a million objects as it loads, and none of them is garbage.
+_OBJECTS_PER_COLLECTION = 200_000
 
 
 def main() -> None:
@@ -56,6 +60,12 @@ def _run(arguments: list[str]) -> str | None:
     # Nothing that counts needs BLAS, whose idle threads would take memory and start-up time.
     if command in ("count", "watch", "survey", "evaluate"):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if command in ("export", "calibrate"):
+        from edgecount_runtime.system import keep_freed_memory
+
+        keep_freed_memory()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)  # or Python would look through them all again as it ends
     if any("://" in argument for argument in arguments):  # few commands need video's modules
         from edgecount_runtime.video import hide_addresses
 

@@ -6,6 +6,7 @@ A simulated variant goes through it too, with ONNX Runtime in the place of its e
 import heapq
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import methodcaller
 
 import numpy as np
@@ -100,7 +101,9 @@ def open_variant(
     `tile` is the tiles' side, and `find_scale` turns the automatic scale on.
     """
     options, simulated = LoadOptions(max_memory=_MEMORY, tile=tile), variant.measured != "executed"
-    return load_variant(bundle, variant, options, simulated=simulated, find_scale=find_scale)
+    counter = load_variant(bundle, variant, options, simulated=simulated, find_scale=find_scale)
+    counter.engine.alternating = True  # or each new size of image would start the engine again
+    return counter
 
 
 def open_variants(
@@ -135,9 +138,14 @@ def measure(
     step = Step(progress, "Measuring drift", len(items) * (1 + len(others)))
     for index, item in enumerate(items):
         kept = {} if counted is None else counted.setdefault(index, {})
-        reference = _once(kept, first, methodcaller("count", image_of(item)))
+        pixels = _shared_pixels(image_of(item), first)
+        count = _counting(image_of(item), pixels, None)
+        if first.scaling.automatic:
+            count = methodcaller("count", image_of(item))
+        reference = _once(kept, first, count)
         step.advance()
-        by_counter, count = {first: reference}, _counting(image_of(item), first, reference)
+        found_scale = reference.scale if reference.scale_source == "objects" else None
+        by_counter, count = {first: reference}, _counting(image_of(item), pixels, found_scale)
         for counter in others:
             by_counter[counter] = _once(kept, counter, count)
             step.advance()
@@ -166,31 +174,37 @@ def _once(
     return kept[key]
 
 
-def _counting(image: Image, first: Counter, reference: Result) -> Callable[[Counter], Result]:
+def _shared_pixels(image: Image, first: Counter) -> np.ndarray | None:
     """A photo that needs no resizing is decoded once for all variants, which changes no count.
 
     A near pass does resize it, and a JPEG's decoder does that a little otherwise.
     """
-    if reference.scale_source == "objects":
-        return lambda counter: counter.count(image, scale=reference.scale)
     with open_image(image, first.scaling) as opened:
         is_resized = opened.scale.factor != 1 or first.bundle.manifest.near_pass
-        is_plain = not is_resized and opened.raster is None
-        if is_plain and opened.width * opened.height <= _MOST_PIXELS_HELD:
-            source = opened.source()
-            if not source.has_alpha:
-                pixels = source.window(0, 0, source.width, source.height)
-                source.finish()
-                return lambda counter: counter.count(pixels, scale=1)
-    return lambda counter: counter.count(image)
+        if is_resized or opened.raster or opened.width * opened.height > _MOST_PIXELS_HELD:
+            return None
+        source = opened.source()
+        return None if source.has_alpha else source.whole()
+
+
+def _counting(
+    image: Image, pixels: np.ndarray | None, found_scale: float | None
+) -> Callable[[Counter], Result]:
+    if found_scale is None and pixels is not None:
+        return methodcaller("count", pixels, scale=1)
+    return methodcaller("count", image, scale=found_scale)
 
 
 def count_on_blank(counter: Counter) -> float:
     """The most objects that it counts in a frame of black, of white or of grey noise."""
-    width, height = counter.bundle.manifest.fixed_input or FRAME
-    noise = np.random.default_rng(0).normal(110, 6, (height, width, 3)).astype(np.uint8)
+    noise = _grey_noise(*counter.bundle.manifest.fixed_input or FRAME)
     scenes = (np.zeros_like(noise), np.full_like(noise, 255), noise)
     return max(counter.count(scene, scale=1).count for scene in scenes)
+
+
+@lru_cache(maxsize=1)  # drawing it takes longer than counting it
+def _grey_noise(width: int, height: int) -> np.ndarray:
+    return np.random.default_rng(0).normal(110, 6, (height, width, 3)).astype(np.uint8)
 
 
 def seam_error(reference: Counter, images: Sequence[Image]) -> Drift | None:

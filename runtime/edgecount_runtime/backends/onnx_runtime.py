@@ -43,14 +43,20 @@ def _check_cores() -> None:
                 )
 
 
-def open_session(model: Path | bytes, threads: int = 0, **settings: object) -> Any:
-    """`settings` are attributes of SessionOptions."""
+def open_session(
+    model: Path | bytes, threads: int = 0, int8_kernels: bool = True, **settings: object
+) -> Any:
+    """Without `int8_kernels`, quantized layers compute in float on the rounded values.
+
+    `settings` are attributes of SessionOptions.
+    """
     runtime = import_onnxruntime()
     options = runtime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4  # failures raise; nothing need be printed as well
     # Idle workers would otherwise spin on the cores that decode the next tile.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.disable_quant_qdq", str(int(not int8_kernels)))
     for name, value in settings.items():
         setattr(options, name, value)
     return runtime.InferenceSession(
@@ -83,14 +89,11 @@ class OnnxRuntimeEngine(CpuEngine):
         return 8 * MIB + per_pixel * width * height
 
     def _open(self) -> Any:
-        # A memory pattern is a second copy of the activations, and is kept for each shape.
-        settings: dict[str, object] = {"enable_mem_pattern": False}
-        if self.spec.simulated and self.spec.precision == "int8":
-            # Unfused, since x86's INT8 kernels saturate on full-range weights and a GPU's do not.
-            levels = import_onnxruntime().GraphOptimizationLevel
-            settings["graph_optimization_level"] = levels.ORT_ENABLE_BASIC
+        # x86's INT8 kernels saturate on full-range weights, and those of a simulated GPU do not.
+        file, threads, int8_kernels = self.spec.file, self.spec.threads, not self.spec.simulated
         try:
-            return open_session(self.spec.file, self.spec.threads, **settings)
+            # A memory pattern is a second copy of the activations, and is kept for each shape.
+            return open_session(file, threads, int8_kernels, enable_mem_pattern=False)
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise BundleError(
                 f"onnxruntime cannot load {self.spec.file} ({one_line(error)}); export it again"

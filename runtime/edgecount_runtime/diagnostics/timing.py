@@ -115,7 +115,7 @@ def size_mb(folder: Path, variant: Variant) -> float:
 
 def _time_for_report(bundle: Bundle, variant: Variant, threads: int) -> Timing:
     counter = load_variant(bundle, variant, LoadOptions(threads=threads, max_memory="8G"))
-    return time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.1, patience=0.5)
+    return time_frames(counter, sample_frame(bundle, *FRAME), seconds=0.1, patience=0.15)
 
 
 class _Stopwatch(Engine):
