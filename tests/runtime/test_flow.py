@@ -149,7 +149,7 @@ def test_fast_traffic_far_from_the_line_lowers_no_coverage(counter_for):
 
 PARKED = picture((45, 95, RED))
 MOVES = {
-    "nudged": np.roll(PARKED, 6, axis=1),
+    "panned": np.roll(PARKED, 20, axis=1),
     "tilted": np.roll(PARKED, -20, axis=0),
     "turned away": np.rot90(PARKED).copy(),
     "zoomed": PARKED[48:144, 48:144].repeat(2, 0).repeat(2, 1),
@@ -170,11 +170,47 @@ def test_a_moved_camera_is_unknown_until_it_is_back(counter_for, move, caplog):
 
 
 def test_a_crossing_that_a_moved_camera_sees_is_not_counted(counter_for):
-    frames = passing()[:17] + [np.roll(frame, 9, axis=1) for frame in passing() * 2]
+    frames = passing()[:17] + [np.roll(frame, 24, axis=1) for frame in passing() * 2]
     records = list(watch(counter_for(GATE), frames, source_fps=10, every_frame=True))
     assert [crossing["frame"] for crossing in of_type(records, "crossing")] == [10]
     assert {r["frame"] for r in records if "fault" in r} == set(range(17, 57))
     assert records[-1]["lines"]["gate"]["forward"] == 1 and records[-1]["coverage"] < 0.3
+
+
+def drifting(frames, shifts):
+    return [np.roll(frame, down, axis=0) for frame, down in zip(frames, shifts, strict=True)]
+
+
+def test_lines_stay_on_their_ground_while_the_camera_drifts(counter_for):
+    frames = drifting(passing() * 2, [n // 4 for n in range(40)])
+    *records, flow = watch(counter_for(GATE), frames, source_fps=10, every_frame=True)
+    assert [crossing["frame"] for crossing in of_type(records, "crossing")] == [10, 30]
+    assert not any(faults(records)) and flow["coverage"] == 1
+
+
+def test_a_swaying_camera_does_not_carry_a_parked_car_over_a_line(counter_for):
+    frames = drifting([picture((95, 90, RED))] * 40, ([0, 4, 8, 12, 12, 8, 4, 0, -6, -6] * 4))
+    *records, flow = watch(counter_for(GATE), frames, source_fps=5, every_frame=True)
+    assert not of_type(records, "crossing") and flow["coverage"] == 1
+
+
+@pytest.mark.parametrize("features", [(BAY,), (BAY, GATE)])
+def test_a_nudge_makes_bays_unknown_and_spares_lines(counter_for, features):
+    frames = drifting(passing() * 2, [0] * 20 + [6] * 20)
+    records = list(watch(counter_for(*features), frames, source_fps=10, every_frame=True))
+    counts = of_type(records, "count")
+    assert [r["spaces"]["unknown"] for r in counts] == [0] * 20 + [1] * 20
+    assert faults(counts) == [None] * 20 + ["camera moved"] * 20
+    if GATE in features:
+        assert ["fault" in r for r in of_type(records, "crossing")] == [False] * 2
+        assert records[-1]["coverage"] == 1
+
+
+def test_a_line_that_drifts_out_of_the_picture_is_unseen(counter_for):
+    line = feature("LineString", [[0, 186], [192, 186]])
+    *records, flow = watch(counter_for(line), drifting([PARKED] * 3, [0, 4, 8]), source_fps=2)
+    assert faults(of_type(records, "count")) == [None, None, "camera moved"]
+    assert flow["coverage"] < 1
 
 
 def test_sway_light_and_traffic_are_not_a_camera_that_moves(counter_for):

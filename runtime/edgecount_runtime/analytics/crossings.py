@@ -89,6 +89,11 @@ class LineCounter:
         self._boxes = _bounds(self._starts, self._ends)
         self._owners = np.repeat(np.arange(len(lines)), [len(line) - 1 for line in lines])
 
+    def shift(self, offset: np.ndarray) -> None:
+        """The whole picture has moved by so many pixels, and lines and tracks go with it."""
+        self.move_lines([line + offset for line in self._lines])
+        self._paths += offset
+
     @property
     def earliest(self) -> float:
         """The time of the earliest crossing that may yet be reported, or infinity."""

@@ -147,7 +147,7 @@ class Flow(Stage):
         self._counter = LineCounter([line.points for line in self._lines], long, counted)
         self._paths, self._projections, self._crops = Paths(), Projections(), crops
         self._vehicles = Vehicles()
-        self._viewed_at = -math.inf
+        self._viewed_at, self._shift = -math.inf, np.zeros(2)
         start, phase = (feed.clock.start, feed.clock.utc_offset) if feed.clock else (0, 0)
         self._intervals, self._frame_rate = Intervals(interval, start, phase), FrameRateCheck()
         self._time = self._elapsed = self._step = 0.0  # of the last frame or gap
@@ -163,18 +163,23 @@ class Flow(Stage):
             projection = self._zones.projection_on(size, self._feed.name)
             self._lines, self._size = self._zones.lines_on(size, self._feed.name), size
             self._projections.fixed, self._viewed_at = projection, -math.inf
-            self._tracker.frame_size = size
+            self._tracker.frame_size, self._shift = size, np.zeros(2)
             self._end_tracks()
             self._counter.move_lines([line.points for line in self._lines])
         self._lookout.prepare(frame, request, self._lines)
 
     def update(self, seen: FrameResult) -> list[Event]:
-        if seen.fault == CAMERA_MOVED and self._lines:  # they lie over other ground now
+        if seen.shift is not None:
+            self._drift(seen.shift)
+        if self._lines and (seen.shift is None or self._has_lost_a_line()):
+            seen.fault = CAMERA_MOVED
             none = self._tracker.tracks[np.zeros(0, int)]
             self._lookout.update(seen, none, none, period=0)
             self._events = self.reset(Gap(CAMERA_MOVED, seen.frame.elapsed, seen.frame.time))
         else:
+            of_zones, seen.fault = seen.fault, None  # they do not go with a drift, and lines do
             self._follow(seen)
+            seen.fault = of_zones or seen.fault
         seen.lines, seen.totals = self._lines, self._counter.totals.tolist()
         if self._lines:
             seen.keys["totals"] = {
@@ -185,6 +190,22 @@ class Flow(Stage):
         if self._zones.size_assumed and (self._lines or self._zones.ground):
             seen.keys["zones_size_assumed"] = True
         return self._settled()
+
+    def _drift(self, shift: np.ndarray) -> None:
+        """Keep the lines and the tracks on their ground."""
+        offset, self._shift = shift - self._shift, shift
+        if offset.any():
+            self._lines = [replace(line, points=line.points + offset) for line in self._lines]
+            self._tracker.shift(offset)
+            self._counter.shift(offset)
+
+    def _has_lost_a_line(self) -> bool:
+        """Whether the middle of what was in the picture of any line has drifted out of it."""
+        if not self._shift.any():
+            return False
+        drawn = ((line.points - self._shift).clip(0, self._size) for line in self._lines)
+        middles = np.array([points.mean(axis=0) for points in drawn]) + self._shift
+        return bool(((middles < 0) | (middles > self._size)).any())
 
     def _follow(self, seen: FrameResult) -> None:
         frame = seen.frame
@@ -198,15 +219,16 @@ class Flow(Stage):
         self._lookout.update(seen, tracks, near, period=0 if self._in_gap else self._step)
         self._counted_at, self._in_gap = frame.elapsed, False
         seen.tracks, seen.paths = tracks, self._paths
-        projection = self._projections.of(seen.result, stays=bool(self._lines))
-        if projection is not None and seen.fault != CAMERA_MOVED:
+        projection = self._projections.of(seen.result, bool(self._lines), self._shift)
+        if projection is not None and seen.shift is not None:
             self._paths.add(tracks, frame.elapsed, self._size, projection)
         if self._lines and frame.elapsed - self._viewed_at >= _VIEW_EVERY:
             self._viewed_at = frame.elapsed
             view = View.of(self._feed.name, seen, self._lines, self._classes, projection)
             self._events.append(view)
         self._moments[frame.number] = self._moment(seen)
-        self._vehicles.update(tracks, frame.elapsed)
+        unshifted = replace(tracks, xy=tracks.xy - self._shift, origin=tracks.origin - self._shift)
+        self._vehicles.update(unshifted, frame.elapsed)
         settled = self._counter.update(tracks, frame.number, frame.elapsed)
         if self._crops:
             wanted = self._counter.pending | {(each.track, each.frame) for each in settled}

@@ -1,4 +1,4 @@
-"""Noticing that the camera has moved, so that lines and zones no longer lie where they should."""
+"""Following a camera that drifts or sways, and noticing one that has moved away."""
 
 import logging
 import math
@@ -16,8 +16,11 @@ log = logging.getLogger(__name__)
 
 _EVERY = 0.5  # seconds
 _LASTING = 1.0  # seconds until a move is believed; a bus that fills the view soon passes
+_FADING = 3.0  # seconds of faint matches that are a change of light, and no passing vehicle
 _SIZE = (256, 192)
-_MOST_SHIFT = 0.015 * _SIZE[0]  # a pole sways by less
+_LEAST_SHIFT = 0.5  # pixels of that size; less is noise, which must not add up over months
+_MOST_SHIFT = 0.015 * _SIZE[0]  # that a line or a zone may lie off its ground
+_FARTHEST = 0.08 * _SIZE[0]  # that a view is followed; beyond, its parts overlap too little
 _SURE = 0.15  # the least peak of a phase correlation that is a match
 _PLAIN_SHARE, _PLAIN_LEVELS = 0.85, 7  # so much of a view within so few grey levels is plain
 # Of the nine parts of the picture:
@@ -33,26 +36,37 @@ class MovementCheck(Stage):
     Nine overlapping parts of the view are compared with a reference. The camera has moved when
     most of them are found elsewhere, or when a view that it has kept is no longer found at all.
     That is costly, so between such checks one part keeps watch, and calls for one at once.
+
+    If it `follows`, a small shift that the parts agree on is no move for lines and tracks, which
+    go with it. Zones stay where they were drawn in the picture, so for them it still is one.
     """
 
     every_frame = False
 
-    def __init__(self, name: str, zones: Sequence[Zone]) -> None:
-        self._name, self._zones = name, zones
+    def __init__(self, name: str, zones: Sequence[Zone], follows: bool) -> None:
+        self._name, self._zones, self._follows = name, zones, follows
+        # The view's shift since the start, and what that was when the reference was taken.
+        self._shift = self._base = np.zeros(2)
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)
         self._reference: list[np.ndarray] = []
         self._has_landmarks = False  # a later frame has matched the reference
         self._next, self._displaced_since, self._moved = 0.0, math.inf, False
+        self._fading_since = math.inf
         self._lookout: int | None = None  # the part that matched best, in place, at the last check
+        self._lookout_at = np.zeros(2)  # its shift then
 
     def update(self, seen: FrameResult) -> None:
         grey, elapsed = seen.grey, seen.frame.elapsed
         grey = sampled_grey(seen.frame.pixels, seen.pixel_format) if grey is None else grey
-        small = cv2.resize(without_captions(grey), _SIZE, interpolation=cv2.INTER_AREA)
+        middle = without_captions(grey)
+        small = cv2.resize(middle, _SIZE, interpolation=cv2.INTER_AREA)
         if elapsed >= self._next or self._is_in_doubt(small):
             self._next = elapsed + _EVERY
             self._check(small, elapsed)
-        if self._displaced_since <= elapsed:
+        covered = seen.result.width, seen.result.height * len(middle) / len(grey)
+        is_lost = self._displaced_since <= elapsed
+        seen.shift = None if is_lost else np.rint(self._shift / _SIZE * covered)
+        if is_lost or (self._zones and math.hypot(*self._shift) > _MOST_SHIFT):
             unknown = {zone.name: report_zone(zone.capacity, 0, hidden=1) for zone in self._zones}
             seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
             if unknown:  # the frame's count is that of its zones
@@ -64,7 +78,7 @@ class MovementCheck(Stage):
         if (number := self._lookout) is None:
             return False
         shift, _ = cv2.phaseCorrelate(self._reference[number], self._part(small, number))
-        return math.hypot(*shift) > _MOST_SHIFT
+        return math.dist(shift, self._lookout_at) > _LEAST_SHIFT
 
     def _check(self, small: np.ndarray, elapsed: float) -> None:
         parts = [self._part(small, number) for number in range(9)]
@@ -73,11 +87,15 @@ class MovementCheck(Stage):
             self._adopt(parts, small)
             return
         matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._reference, parts, strict=True)]
+        shifts, peaks = map(np.array, zip(*matches, strict=True))
+        sure = peaks > _SURE
+        if self._follows:
+            self._follow(shifts, sure)
         # Even a faint peak is telling if it lies just where it should.
-        in_place = np.array([math.hypot(*shift) <= _MOST_SHIFT for shift, _ in matches])
-        sure = np.array([peak > _SURE for _, peak in matches])
-        peaks = np.array([peak for _, peak in matches]) * in_place * (np.arange(9) != _MIDDLE)
+        in_place = _are_near(shifts, self._shift - self._base)
+        peaks *= in_place * (np.arange(9) != _MIDDLE)
         self._lookout = int(peaks.argmax()) if peaks.max() > 0 else None
+        self._lookout_at = shifts[peaks.argmax()]
         kept, shifted = in_place.sum(), (sure & ~in_place).sum()
         if self._moved:
             if kept >= _HALF:
@@ -89,14 +107,27 @@ class MovementCheck(Stage):
             self._displaced_since = math.inf
             self._has_landmarks |= kept >= _HALF
             fading = (sure & in_place).sum() <= _FEW and not shifted
-            if fading or not self._has_landmarks:  # the light, or what is parked, has changed
+            self._fading_since = min(self._fading_since, elapsed) if fading else math.inf
+            if elapsed - self._fading_since >= _FADING - 1e-6 or not self._has_landmarks:
                 self._has_landmarks &= kept >= _HALF
                 self._adopt(parts, small)
+
+    def _follow(self, shifts: np.ndarray, sure: np.ndarray) -> None:
+        median = np.median(shifts[sure], axis=0) if sure.any() else np.zeros(2)
+        shift = self._base + median * (math.hypot(*median) > _LEAST_SHIFT)
+        agree, stay = _are_near(shifts, median), _are_near(shifts, self._shift - self._base)
+        # A near vehicle may lead most parts, but leaves some of the ground in place.
+        is_agreed = (sure & agree).sum() >= _MOST and (stay & ~agree).sum() < _FEW
+        if is_agreed and math.hypot(*shift) <= _FARTHEST:
+            self._shift = shift
+        elif _are_near(shifts, 0).sum() > stay.sum():
+            self._shift = self._base  # what it followed was a vehicle that filled the view
 
     def _adopt(self, parts: list[np.ndarray], small: np.ndarray) -> None:
         """A plain view is no reference: all that shows in it is the traffic, which does move."""
         alike = np.convolve(np.bincount(small.ravel()), np.ones(_PLAIN_LEVELS)).max()
-        self._reference = parts
+        self._reference, self._base, self._lookout_at = parts, self._shift, np.zeros(2)
+        self._fading_since = math.inf
         if alike > _PLAIN_SHARE * small.size:
             self._reference, self._lookout, self._has_landmarks = [], None, False
 
@@ -115,3 +146,7 @@ class MovementCheck(Stage):
         top, left = number // 3 * height // 2, number % 3 * width // 2
         part = small[top : top + height, left : left + width].astype(np.float32)
         return (part - part.mean()) * self._window
+
+
+def _are_near(shifts: np.ndarray, shift: np.ndarray | float) -> np.ndarray:
+    return np.hypot(*(shifts - shift).T) <= _MOST_SHIFT

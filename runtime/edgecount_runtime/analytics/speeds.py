@@ -114,22 +114,24 @@ class Projections:
         self.fixed: np.ndarray | None = None  # from ground points
         self._origin: LocalFrame | None = None  # where a drone first was
 
-    def of(self, result: Result, stays: bool) -> np.ndarray | None:
-        """`stays` says that the camera is known to be where it was."""
+    def of(self, result: Result, stays: bool, shift: np.ndarray) -> np.ndarray | None:
+        """`stays` says that the camera is known to be where it was, but for the view's `shift`."""
+        drift = np.eye(3)
+        drift[:2, 2] = shift
         if self.fixed is not None:
-            return self.fixed
+            return drift @ self.fixed
         plane, size = result.ground, (result.width, result.height)
         if result.gsd and (plane is None or result.gsd_source == "given"):
             # From far above, with north up and the top-left corner as the origin.
-            return np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, result.gsd]]) / result.gsd
+            return drift @ [[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, result.gsd]] / result.gsd
         if plane is None or (projection := plane.projection(size)) is None:
             return None
         if plane.frame is None:  # with no heading, a flight's own motion cannot be taken out
-            return projection if stays else None
+            return drift @ projection if stays else None
         self._origin = self._origin or plane.frame
-        shift = np.eye(4)
-        shift[:2, 3] = plane.frame.metres(self._origin.degrees(np.zeros(2)))
-        return projection @ shift
+        flown = np.eye(4)
+        flown[:2, 3] = plane.frame.metres(self._origin.degrees(np.zeros(2)))
+        return projection @ flown
 
 
 def speed_figures(speeds: Sequence[float]) -> Record:

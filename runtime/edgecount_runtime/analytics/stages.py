@@ -48,6 +48,7 @@ class FrameResult:
         result: The count, as the earlier stages have left it.
         keys: Added to the frame's record.
         fault: Why its lines or zones cannot be trusted, if they cannot.
+        shift: The pixels by which the view has drifted since the start, or None if it is lost.
         lines: The counting lines, in this frame's pixels.
         totals: Each line's crossings so far, forward and backward.
         tracks: What the tracker holds, with lines or `tracks`. Valid until the next frame.
@@ -62,6 +63,7 @@ class FrameResult:
     result: Result
     keys: Record = field(default_factory=dict)
     fault: str | None = None
+    shift: np.ndarray | None = field(default_factory=lambda: np.zeros(2))
     lines: Sequence[Line] = ()
     totals: Sequence[Sequence[int]] = ()
     tracks: Tracks | None = None

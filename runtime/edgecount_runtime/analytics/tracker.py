@@ -119,6 +119,11 @@ class Tracker:
     def tracks(self) -> Tracks:
         return self._tracks
 
+    def shift(self, offset: np.ndarray) -> None:
+        """The whole picture has moved by so many pixels, and the tracks go with it."""
+        self._tracks.xy += offset
+        self._tracks.origin += offset
+
     def update(self, objects: Objects, time: float) -> Tracks:
         """Take one frame's objects, which need sizes, and its time in seconds.
 

@@ -115,7 +115,8 @@ def _built_in_stages(
         plain_zones_stay = zones.zones and not (in_flight or options.count_blind)
         in_metres = options.tracks and (zones.ground or has_gsd)
         if zones.lines or has_spaces or plain_zones_stay or in_metres:
-            stages.append(MovementCheck(feed.name, zones.zones))
+            follows = bool(zones.lines or in_metres)
+            stages.append(MovementCheck(feed.name, zones.zones, follows))
         if zones.lines or options.tracks:
             stages.append(Flow(counter.detector, zones, feed, options.interval, has_gsd, crops))
         if has_spaces:
