@@ -122,7 +122,7 @@ def _sizes(bundle: Bundle, frame: Size, found_scale: float | None) -> tuple[Size
         if source.width > largest[0] or source.height > largest[1]:
             raise EdgecountError(
                 f"{bundle.name} slices frames of {frame[0]}×{frame[1]}, and nvinfer looks at each "
-                "once; export it with a `scale` at which they fit, or run edgecount watch"
+                "once; give a smaller `frame`, which may lose small objects, or run edgecount watch"
             )
         return (source.width, source.height), (source.width, source.height)
     scale = found_scale or manifest.found_scale or manifest.scale

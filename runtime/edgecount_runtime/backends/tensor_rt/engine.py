@@ -82,15 +82,15 @@ class TensorRtEngine(Engine):
         super().__init__(spec)
         self.gpu = gpu = Gpu(gpu_number(spec.device))
         self._loader = Loader(spec, gpu)
-        self._network = network = _Network(spec, self._loader)
-        most = max(network.profiles, key=lambda profile: profile.pixels)
+        self._network = own = _Network(spec, self._loader)
+        most = max(own.profiles, key=lambda profile: profile.pixels)
         maps = spec.manifest.output_shapes(most.width, most.height)
         sizes = {INPUT: 3 * most.pixels}
         sizes |= {name: 4 * most.batch * math.prod(shape) for name, shape in maps.items()}
         self._slots = (_Slot(gpu, sizes), _Slot(gpu, sizes))
         self._upload, self._download = gpu.stream(), gpu.stream()
         # An integrated GPU takes these from system memory, yet they do not show as resident.
-        self._for_tiles = gpu.integrated * (gpu.allocated + network.loaded.memory)
+        self._for_tiles = gpu.integrated * (gpu.allocated + own.loaded.memory)
         self.unseen_memory = self._for_tiles
         self._frames: TensorRtFrames | None = None
         self._refused: set[Shape] = set()  # the sizes of frame that are left to the CPU

@@ -86,16 +86,16 @@ class _Graph:
 class TensorRtFrames:
     """A `FrameEngine` for frames up to the size `largest`. `memory` is its part of the system's."""
 
-    def __init__(self, network: Network, loader: Loader, largest: Shape, workspace: int) -> None:
-        self._network, self._stream, self.largest = network, network.stream, largest
+    def __init__(self, shared: Network, loader: Loader, largest: Shape, workspace: int) -> None:
+        self._network, self._stream, self.largest = shared, shared.stream, largest
         self._gpu = gpu = Gpu(loader.gpu.number)  # of its own, so that its buffers go with it
-        wanted = recipes(network.manifest, largest, network.largest, workspace)
+        wanted = recipes(shared.manifest, largest, shared.largest, workspace)
         self._graphs = {n: _Graph(loader, each, gpu, self._stream) for n, each in wanted.items()}
-        pixels, row = math.prod(largest), 1 + sum(_listed(network.manifest).values())
+        pixels, row = math.prod(largest), 1 + sum(_listed(shared.manifest).values())
         self._planes = [gpu.buffer(pixels), gpu.buffer(pixels // 2)]
         # A plane's halves take turns in two buffers.
         self._halves = [[gpu.allocate(pixels // part // n) for n in (4, 16)] for part in (1, 2)]
-        floats = {"rows": _TAPS * network.largest[1], "columns": _TAPS * network.largest[0]}
+        floats = {"rows": _TAPS * shared.largest[1], "columns": _TAPS * shared.largest[0]}
         floats |= {"padding": 1, "faintest": 1, "summary": 2, "peaks": MOST_PEAKS * row}
         self._floats = {name: gpu.buffer(4 * number) for name, number in floats.items()}
         on_gpu = gpu.allocated - gpu.pinned + sum(each.memory for each in self._graphs.values())
