@@ -53,6 +53,7 @@ target_link_libraries(edgecount-common PUBLIC
 
 # The library's inside, which its tests link to as well.
 add_library(edgecount-core OBJECT
+  src/analytics/approaches.cpp
   src/analytics/crossings.cpp
   src/analytics/debouncer.cpp
   src/analytics/flow.cpp
@@ -61,7 +62,9 @@ add_library(edgecount-core OBJECT
   src/analytics/health.cpp
   src/analytics/intervals.cpp
   src/analytics/movement.cpp
+  src/analytics/speeds.cpp
   src/analytics/tracker.cpp
+  src/analytics/vehicles.cpp
   src/api.cpp
   src/backends/engine.cpp
   src/bundle/bundle.cpp
@@ -72,12 +75,17 @@ add_library(edgecount-core OBJECT
   src/counting/pass.cpp
   src/counting/self_test.cpp
   src/counting/stream.cpp
+  src/detection/auto_scale.cpp
+  src/detection/slicing.cpp
+  src/detection/stillness.cpp
   src/geometry/grid.cpp
+  src/ground/points.cpp
   src/images/correlation.cpp
   src/images/damage.cpp
   src/images/frame.cpp
   src/images/grey.cpp
   src/images/resize.cpp
+  src/zones/bay_reader.cpp
   src/zones/bays.cpp
   src/zones/region.cpp
   src/zones/reports.cpp

@@ -140,7 +140,7 @@ def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
     options += ["--zones", write_zones(tmp_path / "zones.json", line), "--count-blind"]
     found, _ = native("-", *options, frames=stream.read_bytes())
     with stream.open() as file:
-        watched = cli("watch", "-", *options, "--json", "--every-frame", stdin=file)
+        watched = cli("watch", "-", *options, "--json", stdin=file)
     expected = [json.loads(line) for line in watched.stdout.splitlines()]
 
     def crossings(records):
@@ -151,17 +151,34 @@ def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
     assert crossings(found) == crossings(expected)
 
 
-def test_a_stream_gives_the_records_of_watch(native, squares, road):
-    frames = [*passing(), *[np.zeros_like(picture())] * 3, *[picture((40, 40, 1))] * 6]
-    times = {"source_fps": 10, "interval": 1, "hold": 0.35}
+@pytest.mark.parametrize("every_frame", [False, True])
+def test_a_stream_gives_the_records_of_watch(native, squares, road, every_frame):
+    frames = [*passing(), *[np.zeros_like(picture())] * 3, *[picture((40, 40, 1))] * 19]
+    corners = [[0, 0], [192, 0], [192, 192], [0, 192]]
+    ground = [{"pixel": [x, y], "metres": [x / 8, -y / 8]} for x, y in corners]
+    road.write_text(json.dumps(json.loads(road.read_text()) | {"ground": ground}))
+    times = {"source_fps": 20, "interval": 1, "hold": 0.35}
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in times.items()]
     options = ["-m", squares, "--raw", "rgb:192x192", "--zones", road, *flags]
+    options += ["--every-frame"] * every_frame
     found, _ = native("-", *options, frames=np.array(frames).tobytes())
-    expected = list(watch(load(squares, zones=road), frames, every_frame=True, **times))
-    ignored = ("source", "seconds", "tiles", "time", "recorded", "dropped", "totals", "reused")
+    expected = watch(load(squares, zones=road), frames, every_frame=every_frame, **times)
+    ignored = (
+        "source",
+        "seconds",
+        "tiles",
+        "time",
+        "recorded",
+        "dropped",
+        "totals",
+        "id",
+        "vehicle",
+    )
     assert [rounded(each, *ignored) for each in found] == [
-        rounded(each, *ignored) for each in expected
+        rounded(each, *ignored) for each in expected if each["type"] != "view"
     ]
+    (crossing,) = [each for each in found if each["type"] == "crossing"]
+    assert crossing["speed"] == pytest.approx(72, abs=1) and crossing["id"] == crossing["vehicle"]
     assert {each["type"] for each in found} == {"count", "gap", "crossing", "flow"}
     assert [each["spaces"]["unknown"] for each in found if each["type"] == "gap"] == [1, 1, 1]
 
@@ -185,6 +202,7 @@ def test_pictures_have_no_bearing_on_each_other(native, squares, road, tmp_path)
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT])
 def test_a_signal_loses_no_waiting_crossing(prefix, squares, road, number):
     options = ["-m", squares, "--raw", "rgb:192x192", "--zones", road, "--source-fps", "10"]
+    options += ["--every-frame"]
     command = ["env", "--default-signal", prefix / "bin/edgecount-native", "-", *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         for frame in passing():

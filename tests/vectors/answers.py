@@ -6,15 +6,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from edgecount_runtime import Objects, load, watch
+from edgecount_runtime import EdgecountError, Objects, load, watch
 from edgecount_runtime.analytics import LineCounter, Tracker
 from edgecount_runtime.analytics.health import CameraHealth
-from edgecount_runtime.bundle import open_bundle
+from edgecount_runtime.analytics.speeds import Paths
+from edgecount_runtime.analytics.vehicles import Vehicles
+from edgecount_runtime.bundle import Boxes, open_bundle
 from edgecount_runtime.bundle.readout import PeakDecoder
 from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.video import Frame
 from edgecount_runtime.zones import Bays, Zones
+from edgecount_runtime.zones.bay_reader import BayReader, Patches
 
 FOLDER = Path(__file__).parent
 
@@ -55,6 +58,34 @@ def zones(width, height, geojson):
     }
 
 
+def ground(width, height, geojson):
+    try:
+        drawn = Zones.from_geojson(geojson)
+        camera = drawn.projection_on((width, height))
+    except EdgecountError:
+        return {"camera": None}
+    camera[:, 3] = camera @ [*drawn.ground.metres.mean(axis=0), 0, 1]  # from the points' middle
+    return {"camera": (camera / camera[2, 3]).tolist()}
+
+
+def boxes(candidates, rows, same_class_iou, boxes, scores):
+    maps = {
+        "boxes": np.float32(boxes).reshape(rows, -1),
+        "scores": np.float32(scores).reshape(3, -1),
+    }
+    readout = Boxes(999, 999, candidates, same_class_iou=same_class_iou)
+    return {"objects": _rows(readout.objects(maps))}
+
+
+def bay_reader(file, image, bays):
+    drawn = Zones.from_geojson([{"type": "Polygon", "coordinates": [bay]} for bay in bays])
+    patches, source = Patches(BayReader(FOLDER / file), drawn.zones), open_source(FOLDER / image)
+    (tile,) = Grid(1, 0).tiles(source.width, source.height, source.width, source.height)
+    patches.start()
+    patches.add(tile, source.tile_pixels(tile))
+    return {"log_odds": [None if np.isnan(odds) else odds for odds in patches.log_odds().tolist()]}
+
+
 def bays(geojson, objects, threshold, counts):
     drawn = Zones.from_geojson(geojson).zones
     found = Bays(drawn)
@@ -62,21 +93,25 @@ def bays(geojson, objects, threshold, counts):
     return {drawn[number].name: occupied for number, occupied in states.items()}
 
 
-def tracking(width, height, threshold, is_long, lines, frames):
+def tracking(width, height, threshold, is_long, lines, ground, frames):
     tracker = Tracker(threshold, len(is_long), (width, height))
     counter = LineCounter([np.array(line) for line in lines], np.flatnonzero(is_long).tolist())
-    settled = []
+    camera = Zones.from_geojson({"ground": ground}).projection_on((width, height))
+    paths, vehicles, rows = Paths(), Vehicles(), []
+
+    def report(number, crossings):
+        for each in crossings:
+            row = [number, each.line, each.direction, each.track, each.class_id, each.frame]
+            vehicle = vehicles.name(each, len(rows) + 1)
+            rows.append([*row, vehicle, paths.speed(each.track, each.time)])
+
     for number, frame in enumerate(frames):
         tracks = tracker.update(_objects(frame["objects"]), frame["time"])
-        settled.append(counter.update(tracks, number, frame["time"]))
-    return {
-        "crossings": [
-            [number, each.line, each.direction, each.track, each.class_id, each.frame]
-            for number, crossings in enumerate([*settled, counter.finish()])
-            for each in crossings
-        ],
-        "last_tracks": np.column_stack([tracks.id, tracks.xy]).tolist(),
-    }
+        paths.add(tracks, frame["time"], (width, height), camera)
+        vehicles.update(tracks, frame["time"])
+        report(number, counter.update(tracks, number, frame["time"]))
+    report(len(frames), counter.finish())
+    return {"crossings": rows, "last_tracks": np.column_stack([tracks.id, tracks.xy]).tolist()}
 
 
 def health(format, width, height, hex):
@@ -87,8 +122,10 @@ def health(format, width, height, hex):
 def scenes(bundle, image, scale, zones=None, **options):
     with load(FOLDER / bundle, precision="fp32", scale=scale, zones=zones, **options) as counter:
         result = counter.count(FOLDER / image)
-    found = {"count": result.count, "classes": list(result.classes.values())}
-    if result.objects is not None and scale == 1:  # resizing may differ by a level, and move them
+    found = {"count": result.count, "classes": list(result.classes.values()), "scale": result.scale}
+    if (
+        result.objects is not None and result.scale == 1
+    ):  # resizing may differ by a level, and move them
         found["objects"] = _rows(result.objects)
     if zones is None:
         return found | ({"tiles": result.tiles} if "tile" in options else {})
@@ -104,33 +141,47 @@ def scenes(bundle, image, scale, zones=None, **options):
     return found
 
 
-def streams(bundle, zones, width, height, rate, interval, hold, backgrounds, frames):
+def streams(bundle, zones, width, height, rate, interval, hold, backgrounds, frames, **options):
     pictures = (
         _drawn(width, height, backgrounds[frame["background"]] + frame["rectangles"])
         for frame in frames
     )
-    with load(FOLDER / bundle, scale=1, zones=zones) as counter:
+    with load(FOLDER / bundle, zones=zones, gsd=options.get("gsd")) as counter:
         times = {"source_fps": rate, "interval": interval, "hold": hold}
-        records = list(watch(counter, pictures, every_frame=True, **times))
-        lines, classes = counter.zones.lines, counter.classes
-        names = [zone.name for zone in counter.zones.zones]
+        every_frame = options.get("every_frame", True)
+        records = list(watch(counter, pictures, every_frame=every_frame, **times))
+        drawn, classes = counter.zones or Zones(None, []), counter.classes
+    lines, names = drawn.lines, [zone.name for zone in drawn.zones]
+    ids = [each["id"] for each in records if each["type"] == "crossing"]
 
     def frame_row(record):
         spaces, figures = record.get("spaces", {}), record.get("zones", {})
         since = [figures.get(name, {}).get("since") for name in names]
         fault = record.get("reason") or record.get("fault", "")
-        return [fault, record["count"], spaces.get("taken", 0), spaces.get("unknown", 0), *since]
+        work = [record["frame"], record.get("reused", 0), record.get("scale")]
+        return [
+            *work,
+            fault,
+            record["count"],
+            spaces.get("taken", 0),
+            spaces.get("unknown", 0),
+            *since,
+        ]
 
     def crossing_row(record):
         line = [line.name for line in lines].index(record["line"])
         direction = 1 if record["direction"] == lines[line].forward else -1
-        return [line, direction, classes.index(record["class"]), record["frame"]]
+        details = [ids.index(record["vehicle"]) + 1, record["speed"]]
+        return [line, direction, classes.index(record["class"]), record["frame"], *details]
 
     def interval_row(record):
         ways = ("forward_classes", "backward_classes")
         counts = [line[way] or {} for line in record["lines"].values() for way in ways]
         flat = [each.get(name, 0) for each in counts for name in classes]
-        return [record["start"], record["end"], record["coverage"], flat]
+        ways = ("forward_speed", "backward_speed")
+        figures = [line[way] for line in record["lines"].values() for way in ways]
+        speeds = [list(each.values()) if each else [None, None, 0] for each in figures]
+        return [record["start"], record["end"], record["coverage"], flat, speeds]
 
     return {
         "frames": [frame_row(each) for each in records if each["type"] in ("count", "gap")],
@@ -164,5 +215,8 @@ def _objects(rows):
 
 ANSWERS = {
     answer.__name__: answer
-    for answer in (manifests, tiling, pixels, peaks, zones, bays, tracking, health, scenes, streams)
+    for answer in (
+        *(manifests, tiling, pixels, peaks, zones, bays, tracking, health, scenes, streams),
+        *(ground, boxes, bay_reader),
+    )
 }

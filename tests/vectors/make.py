@@ -11,11 +11,13 @@ import json
 import numpy as np
 from msgspec.structs import replace
 
+from detectors import build_detector_bundle
 from edgecount_runtime import load
 from edgecount_runtime.bundle.manifest import SelfTestInput, open_bundle
 from edgecount_runtime.bundle.readout import NearPass, Peaks
 from edgecount_runtime.counting.self_test import count_scenes
 from edgecount_runtime.system.files import sha256
+from edgecount_runtime.zones.bay_reader import LAYERS
 from squares import build_bundle, draw_squares
 from support import save_image
 from vectors.answers import ANSWERS, FOLDER
@@ -25,10 +27,18 @@ def case(name, absolute=0, relative=0, **given):
     return {"name": name, "tolerance": {"absolute": absolute, "relative": relative}, "input": given}
 
 
-def feature(name, *rings, capacity=None):
-    properties = {"name": name} | ({"capacity": capacity} if capacity else {})
+def feature(name, *rings, **properties):
+    properties = {"name": name} | properties
     geometry = {"type": "Polygon", "coordinates": list(rings)}
     return {"type": "Feature", "properties": properties, "geometry": geometry}
+
+
+def line(*corners, **properties):
+    return {"properties": properties, "geometry": {"type": "LineString", "coordinates": corners}}
+
+
+def ground_points(*rows):
+    return [{"pixel": row[:2], "metres": row[2:]} for row in rows]
 
 
 def collection(*features, **members):
@@ -118,6 +128,49 @@ def zones(rng):
         yield case(name, width=16, height=12, geojson=geojson)
 
 
+def ground(rng):
+    road = [[250, 100, 0, 40], [390, 104, 7, 40], [600, 400, 7, 0], [90, 380, 0, 0]]
+    more = [*road, [212, 167, 0, 20], [439, 172, 7, 20]]
+    drawings = {
+        "four points": road,
+        "six points": more,
+        "on a national grid": [[x, y, 5e5 + east, 6e6 + north] for x, y, east, north in more],
+        "from straight above": [[x, y, x / 9, -y / 9] for x, y, *_ in road],
+        "y up, as a GIS has it": [[x, -y, *rest] for x, y, *rest in road],
+        "too few": road[:3],
+        "two are swapped": [[250, 100, 7, 40], [390, 104, 0, 40], *road[2:]],
+        "three in a line": [*road[:2], *more[3:5]],
+        "one twice": [*road, road[0]],
+        "one is wrong": [*more[:5], [439, 172, 7, 26]],
+        "one is outside": [*road[:3], [-300, 380, 0, 0]],
+    }
+    for name, rows in drawings.items():
+        drawn = {"image_size": [640, 480], "ground": ground_points(*rows)}
+        yield case(name, 1e-4, 1e-4, width=320, height=240, geojson=drawn)
+
+
+def boxes(rng):
+    for name, rows, same_class_iou in (
+        ("upright", 4, 0.45),
+        ("no NMS", 4, 1),
+        ("oriented", 5, 0.6),
+    ):
+        values = rng.uniform((100, 100, 20, 20, -3), (170, 150, 60, 40, 3), (40, 5)).round(1)
+        scores = rng.integers(0, 9, 3 * 40) / 16  # in coarse steps, so that there are ties
+        maps = {"boxes": values.T[:rows].ravel().tolist(), "scores": scores.tolist()}
+        yield case(name, 1e-3, candidates=40, rows=rows, same_class_iou=same_class_iou, **maps)
+
+
+def bay_reader(rng):
+    turns = np.exp(1j * rng.uniform(0, 7, (12, 1))) * rng.uniform(10, 30, (12, 1))
+    corners = np.array([-1 - 2j, 1 - 1.5j, 1.2 + 2j, -1 + 2j]) * turns
+    outlines = np.dstack([corners.real, corners.imag]) + rng.uniform(0, (480, 320), (12, 1, 2))
+    outlines[::2] = outlines[::2, ::-1]
+    others = [box(30, 30, 35, 35)[:4], box(20, 20, 60, 60)[:3]]  # too small, and a triangle
+    given = {"file": "squares-with-reader/bays.f16", "image": "squares/scene.png"}
+    yield case("bays of every slant", 2e-3, **given, bays=outlines.round(1).tolist() + others)
+
+
 def bays(rng):
     for name, slant, height in (("from above", 0, None), ("oblique", 14, 44), ("tall", -9, 90)):
         outlines = [
@@ -140,6 +193,9 @@ def bays(rng):
 
 def tracking(rng):
     view = {"width": 400, "height": 400, "threshold": 0.5, "is_long": [False, True]}
+    view["ground"] = ground_points(
+        [40, 0, 0, 48], [360, 0, 40, 48], [400, 400, 40, 0], [0, 400, 0, 0]
+    )
     lines = [[[0, 200], [400, 200]], [[60, 300], [200, 260], [340, 300]]]
     for name, rate, pause in (("at 8 frames a second", 8, 0), ("at 3, with a pause", 3, 4)):
         vehicles = [_vehicle(rng, lane) for lane in range(9)]
@@ -154,6 +210,7 @@ def tracking(rng):
         "from edge to edge": [None, *range(18, 383, 23), None, None, *range(382, 17, -13), None],
         "one leaves as another arrives": [*range(120, 250, 7), *range(250, 120, -7)],
         "starting and ending in view": range(18, 383, 30),
+        "hidden between two lines": [*range(100, 230, 8), *[None] * 15, *range(260, 399, 8), None],
     }
     for name, places in drives.items():
         found = [[] if y is None else [[100, y, 20, 40, 0, 0.9]] for y in places]
@@ -238,6 +295,29 @@ def scenes(rng):
     )
     yield case("near and far in zones", 1e-3, 1e-4, **near, tile=176, zones=collection(*parts))
     yield case("near and far above a score", 1e-3, 1e-4, **near, min_score=0.85)
+    chosen = collection(
+        feature("reds", box(0, 0, 300, 320), capacity=20, classes=["Red"]),
+        feature("others", box(200, 0, 480, 200), classes="green, blue"),
+        feature("for blue", box(180, 255, 220, 305), capacity=1, classes=["blue"]),
+    )
+    for bundle in ("squares", "squares-by-peaks"):
+        given = {"bundle": bundle, "image": scene, "scale": 1, "zones": chosen}
+        yield case(f"{bundle} for some classes", 1e-3, 1e-4, **given)
+    places = itertools.product(range(5, 440, 47), range(10, 280, 66))
+    lot = [feature(f"{x} {y}", box(x, y, x + 40, y + 50), capacity=1) for x, y in places]
+    given = {
+        "image": scene,
+        "zones": collection(*lot, feature("all", box(0, 0, 480, 320), capacity=30)),
+    }
+    yield case("with a bay reader", 1e-3, bundle="squares-with-reader", **given, scale=1, tile=176)
+    detector = {"bundle": "squares-by-boxes", "image": scene}
+    yield case("a detector, sliced", 0.01, **detector, scale=None)
+    yield case("a detector's bays, which people do not take", 0.01, **detector | given, scale=None)
+    corner = collection(feature("corner", box(0, 0, 150, 90), capacity=4))
+    yield case("a detector in one corner", 0.01, **detector, scale=None, zones=corner)
+    for name in ("small", "wide"):
+        given = {"bundle": "squares-by-boxes", "image": f"squares-by-boxes/{name}.png"}
+        yield case(f"a detector on a {name} image", 0.01, **given, scale=None)
     for bundle, scale in itertools.product(("bundle", "peaks-bundle"), (1, 0.8)):
         folder = f"../fixtures/v1/{bundle}"
         given = {"bundle": folder, "image": f"{folder}/self-test-1.png", "tile": 240}
@@ -248,12 +328,11 @@ def streams(rng):
     marks = rng.integers((0, 0, 3, 3), (160, 128, 12, 12), (90, 4)).tolist()
     ground = [[*mark, 1, 24] for mark in marks]  # too faint to be found
     backgrounds = [[], ground, [[x + 9, y + 5, *rest] for x, y, *rest in ground]]
-    line = {"type": "LineString", "coordinates": [[96, 64], [160, 64]]}
     zones = collection(
         feature("bay", box(16, 44, 56, 84), capacity=1),
         feature("small", box(30, 56, 42, 68), capacity=1),
         feature("lot", box(0, 0, 80, 128), capacity=3),
-        {"type": "Feature", "properties": {}, "geometry": line},
+        line([96, 64], [160, 64]),
         image_size=[160, 128],
     )
 
@@ -275,6 +354,48 @@ def streams(rng):
         view = {"bundle": "squares-by-peaks", "zones": zones, "width": 160, "height": 128}
         times = {"rate": rate, "interval": 1, "hold": 0.5}
         yield case(name, 1e-4, **view, **times, backgrounds=backgrounds, frames=frames)
+    view |= {"zones": collection(*zones["features"][:3], image_size=[160, 128])}
+    frames = [frame(1, 12 < n < 17 or n > 30, None) for n in range(100)]
+    times = {"rate": 10, "interval": 1, "hold": 2, "every_frame": False}
+    yield case(
+        "only the frames that bays need",
+        1e-4,
+        **view,
+        **times,
+        backgrounds=backgrounds,
+        frames=frames,
+    )
+    yield from _roads(rng)
+    view = {"bundle": "squares-of-one-size", "zones": None, "width": 320, "height": 240}
+    frames = [{"background": 0, "rectangles": []}] * 4
+    for name, side in (("suit the model", 20), ("are too large", 60)):
+        squares = [[[30 + 190 * n, 40 + 90 * n, side, side, n, 250] for n in (0, 1)]]
+        yield case(
+            f"objects that {name}", 1e-4, **view, **times, backgrounds=squares, frames=frames
+        )
+
+
+def _roads(rng):
+    """Cars of two colours go down over two lines, with a pause after the third."""
+
+    def cars(number):
+        places = enumerate(round(3.4 * (number - start)) + 60 for start in (0, 12, 30, 180))
+        return [[20 + 80 * (n % 2), y, 20, 20, n % 2, 250] for n, y in places if 60 <= y < 370]
+
+    marks = [[*mark, 8, 8, 1, 19] for mark in rng.integers(0, (160, 480), (90, 2)).tolist()]
+    view = {"bundle": "squares-of-one-size", "width": 160, "height": 480, "every_frame": False}
+    view |= {"rate": 25, "interval": 3, "hold": 1, "backgrounds": [marks]}
+    view |= {"frames": [{"background": 0, "rectangles": cars(n)} for n in range(232)]}
+    lines = line([0, 150], [160, 150]), line([0, 190], [160, 190], classes=["red"])
+    points = ground_points([9, 0, 0, 48], [150, 0, 16, 48], [160, 480, 16, 0], [0, 480, 0, 0])
+    yield case(
+        "only the frames and the part that lines need", 1e-4, **view, zones=collection(*lines)
+    )
+    yield case("speeds from ground points", 1e-4, **view, zones=collection(*lines, ground=points))
+    lot = feature("lot", box(0, 400, 80, 480))
+    yield case(
+        "speeds from a GSD, and a zone", 1e-4, **view, zones=collection(*lines, lot), gsd=0.1
+    )
 
 
 def _write_bundles():
@@ -285,6 +406,12 @@ def _write_bundles():
     image[72:184, 76:188, 0], image[180:276, 484:580, 2], image[20:40, 380:400, 1] = 250, 200, 240
     save_image(near / "scene.png", image, strip=True)
     build_bundle(FOLDER / "squares-by-peaks", readout=Peaks(0.3, 1))
+    build_bundle(FOLDER / "squares-of-one-size", surest_side=28, readout=Peaks(0.3, 1), gsd=0.1)
+    folder = FOLDER / "squares-with-reader"
+    build_bundle(folder, readout=Peaks(0.3, 1), bay_reader=_write_reader(folder / "bays.f16"))
+    folder = build_detector_bundle(FOLDER / "squares-by-boxes", (128, 96), shrinks_up_to=200)
+    save_image(folder / "small.png", draw_squares()[0][:55, :101], strip=True)
+    save_image(folder / "wide.png", draw_squares()[0][:80, :160], strip=True)
     folder = build_bundle(FOLDER / "squares")
     image, objects = draw_squares()
     scene = save_image(folder / "scene.png", image, strip=True)
@@ -294,6 +421,18 @@ def _write_bundles():
     for variant in manifest.variants:
         variant.self_test_results = count_scenes(load(folder, variant.backend))
     manifest.write(folder)
+
+
+def _write_reader(path):
+    """Weights that repeat, so that they take little room, and give odds on both sides of zero."""
+    rng, values, inputs = np.random.default_rng(0), [], 3
+    for kernel, _, outputs in LAYERS:
+        taps = kernel**2 * inputs
+        values += [np.resize(rng.normal(0, 3.4 / taps**0.5, 101), taps * outputs)]
+        values, inputs = [*values, rng.normal(0, 0.1, outputs)], outputs
+    path.parent.mkdir(exist_ok=True)
+    np.concatenate(values).astype("<f2").tofile(path)
+    return {path.name: sha256(path)}
 
 
 def _short(value):

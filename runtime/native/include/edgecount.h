@@ -18,7 +18,8 @@
  * read the environment meanwhile; if one might, set both beforehand.
  *
  * Memory. The first frame of a size and format allocates all that such frames need. For those that
- * follow it, the library's own code allocates nothing, though a back end may.
+ * follow it, the library's own code allocates nothing, though a back end may. edgecount_watch
+ * allocates again when it tries another scale, or when the lines need another part of the frame.
  */
 #ifndef EDGECOUNT_H
 #define EDGECOUNT_H
@@ -65,7 +66,7 @@ typedef struct edgecount_options {
     /* The most bytes that the counter, its back end included, adds to the process. The frame is the
      * caller's, and is not part of it. By default 512 MiB, or 2 GiB with TensorRT. */
     size_t max_memory;
-    double scale;     /* to resize frames by; by default the bundle's */
+    double scale;     /* to resize by; by default the bundle's, or what edgecount_watch finds */
     double min_score; /* weaker objects are left out; no crossing changes, nor a summed count */
     int tile;         /* the tiles' side in pixels; by default what does the least work */
     int threads;      /* by default one for each processor that the calling thread may use */
@@ -79,6 +80,10 @@ typedef struct edgecount_stream_options {
     /* Count frames that are black, covered, garbled or frozen like any other, and let zones without
      * a capacity be parts of the picture, wherever the camera points. */
     int count_blind;
+    int every_frame; /* have edgecount_watch count each frame whole, and only find the scale */
+    /* Metres per pixel, for a camera that looks straight down. It gives speeds where the zones
+     * have no `ground` points, and takes the place of `scale`, except for a user's detector. */
+    double gsd;
 } edgecount_stream_options;
 
 typedef enum edgecount_format {
@@ -148,6 +153,20 @@ typedef struct edgecount_crossing {
     double time;    /* and that frame's time */
 } edgecount_crossing;
 
+typedef struct edgecount_crossing_details {
+    uint64_t id; /* from 1, in the order in which crossings are reported */
+    /* The id of this vehicle's first crossing, even if its track has broken since. Its first
+     * crossing and its last are its movement, which is a U-turn if they are at one line. */
+    uint64_t vehicle;
+    double speed; /* in km/h; NaN without ground points or a gsd, or if it cannot be sure */
+} edgecount_crossing_details;
+
+/* In km/h, and NaN if none was measured. */
+typedef struct edgecount_speeds {
+    double mean, p85;
+    uint64_t measured;
+} edgecount_speeds;
+
 /* The crossings from `start` up to `end`, which are on the frames' clock. */
 typedef struct edgecount_interval {
     double start, end;
@@ -155,10 +174,12 @@ typedef struct edgecount_interval {
     double coverage;
     /* At [(2 * line + backward) * class_count + class_id], where `backward` is 0 or 1. */
     const uint64_t* crossings;
+    const edgecount_speeds* speeds; /* at [2 * line + backward] */
 } edgecount_interval;
 
 typedef struct edgecount_result {
-    double count;               /* with zones, of what lies in any of them; NaN in a gap */
+    /* With zones, of what lies in any of them. NaN in a gap, and unless all of that was counted. */
+    double count;
     const double* class_counts; /* one for each class, adding up to `count` */
     /* Those in the zones, sorted by y and then x. None if the model finds no positions. */
     const edgecount_object* objects;
@@ -181,7 +202,13 @@ typedef struct edgecount_result {
     const double* since;
     const edgecount_interval* intervals; /* those that have ended; each is in one result only */
     size_t interval_count;
-    int zones_size_assumed; /* they have no image_size */
+    int zones_size_assumed;                    /* they have no image_size */
+    const edgecount_crossing_details* details; /* one for each crossing */
+    const double* parked; /* for each zone, the part of its count that takes spaces */
+    /* Only from edgecount_watch. A skipped frame was not looked at, so its `count` is NaN, and its
+     * zones and spaces are the last frame's. A reused one showed no change, and repeats them all.
+     */
+    int skipped, reused;
 } edgecount_result;
 
 typedef struct edgecount_info {
@@ -197,7 +224,7 @@ typedef struct edgecount_info {
     /* Lines that belong in the firmware's log, such as why a back end was passed over. */
     const char* const* warnings;
     size_t warning_count;
-    double scale; /* that frames are resized by */
+    double scale; /* that frames are resized by, unless their result has another */
 } edgecount_info;
 
 /* Opens the bundle in a folder, checks its files, and starts a back end. `options` may be NULL.
@@ -216,9 +243,19 @@ EDGECOUNT_API edgecount_status edgecount_set_stream_options(edgecount_counter* c
                                                             const edgecount_stream_options* options,
                                                             edgecount_error* error);
 
-/* Counts one frame. `*result`, and all that it points to, is valid until the counter next counts,
- * finishes, tests itself or is closed. On failure `*result` is NULL. */
+/* Counts all of one frame. `*result`, and all that it points to, is valid until the counter next
+ * counts, finishes, tests itself or is closed. On failure `*result` is NULL. */
 EDGECOUNT_API edgecount_status edgecount_count(edgecount_counter* counter,
+                                               const edgecount_frame* frame,
+                                               const edgecount_result** result,
+                                               edgecount_error* error);
+
+/* As edgecount_count, for a fixed camera whose frames have their `time`. It finds the scale unless
+ * that was given, and does only the work that the lines and bays need: it skips frames, reuses the
+ * result of a still picture, and counts only around the lines, which without zones leaves `count`
+ * NaN and lists no objects. A skipped frame is counted if it is given again, as the last should be.
+ */
+EDGECOUNT_API edgecount_status edgecount_watch(edgecount_counter* counter,
                                                const edgecount_frame* frame,
                                                const edgecount_result** result,
                                                edgecount_error* error);

@@ -56,8 +56,11 @@ CLI::Validator between(double least, double most) {
 
 void add_counting_options(CLI::App& app, Arguments& to) {
     app.add_option("-m,--model", to.bundle, "The folder that edgecount export wrote")->required();
-    app.add_option("--scale", to.options.scale, "Resize by this first (default: the bundle's)")
+    app.add_option("--scale", to.options.scale,
+                   "Resize by this first (default: found, or the bundle's)")
         ->check(between(1e-6, 1e6));
+    app.add_option("--gsd", to.gsd, "Metres per pixel from above, for the scale and for speeds")
+        ->check(between(1e-5, 1e3));
     app.add_option("--zones", to.zones, "GeoJSON zones and counting lines, in pixels");
     app.add_flag("--objects", to.objects, "List each object's position, class, score and size");
     app.add_option("--min-score", to.options.min_score, "Leave weaker objects out of that list")
@@ -77,6 +80,7 @@ void add_stream_options(CLI::App& app, Arguments& to) {
     app.add_option("--hold", to.hold, "Seconds that a bay's change must last (default: 5)")
         ->check(between(0, 1e7));
     app.add_flag("--count-blind", to.count_blind, "Count black and blank frames too");
+    app.add_flag("--every-frame", to.every_frame, "Count each frame whole, as --objects does too");
 }
 
 void add_backend_options(CLI::App& app, Arguments& to) {

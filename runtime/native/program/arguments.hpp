@@ -26,11 +26,11 @@ struct Arguments {
     std::string bundle, backend, precision, cache_dir;
     std::optional<std::string> zones;
     edgecount_options options{};  // only its numbers; `max_memory` is for the whole process
-    double interval = 0;
+    double interval = 0, gsd = 0;
     std::optional<double> hold;
     std::optional<RawFormat> raw;
     double rate = 0;  // frames a second, or unknown
-    bool objects = false, count_blind = false, self_test = false;
+    bool objects = false, count_blind = false, every_frame = false, self_test = false;
 };
 
 // Nothing once it has printed the help or the version.

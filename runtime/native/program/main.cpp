@@ -97,33 +97,41 @@ void set_up_stream(edgecount_counter* counter, const Arguments& arguments) {
     if (arguments.raw && !timed && finish(counter).line_count > 0) {
         throw UsageError("counting lines need the frames' rate; give --source-fps");
     }
-    edgecount_stream_options options{arguments.interval, timed ? 0.0 : -1.0, timed ? -1.0 : 0.0,
-                                     arguments.count_blind || !arguments.raw ? 1 : 0};
+    edgecount_stream_options options{arguments.interval,
+                                     timed ? 0.0 : -1.0,
+                                     timed ? -1.0 : 0.0,
+                                     arguments.count_blind || !arguments.raw ? 1 : 0,
+                                     arguments.every_frame || arguments.objects ? 1 : 0,
+                                     arguments.gsd};
     if (arguments.hold) options.hold = *arguments.hold > 0 ? *arguments.hold : -1;
     checked(edgecount_set_stream_options, counter, &options);
 }
 
-void count_frame(edgecount_counter* counter, const edgecount_frame& frame,
+// Returns whether it was taken, and not skipped.
+bool count_frame(edgecount_counter* counter, const edgecount_frame& frame,
                  std::optional<uint64_t> number, Records& records) {
     const double started = now();
     const edgecount_result* result = nullptr;
-    checked(edgecount_count, counter, &frame, &result);
+    checked(number ? edgecount_watch : edgecount_count, counter, &frame, &result);
+    if (result->skipped != 0) return false;
     if (result->gap == nullptr) {
         records.print_count(frame, number, *result, now() - started);
     } else {
         records.print_gap(frame, number.value_or(0), *result);
     }
-    if (number) records.print_flow(*result, frame.time);
+    if (number) records.print_flow(*result, frame);
     for (size_t index = 0; number.value_or(0) == 0 && index < result->zone_count; ++index) {
         const edgecount_zone& zone = result->zones[index];
         if (zone.outside < 0.5) continue;
         say("warning", text(records.source, ": the zone ", zone.name, " lies ",
                             zone.outside < 1 ? "mostly " : "", "outside it"));
     }
+    return true;
 }
 
-void count_picture(edgecount_counter* counter, size_t most_bytes, Records& records) {
-    const Picture picture = read_picture(records.source, most_bytes, records.info.scale);
+void count_picture(edgecount_counter* counter, const Arguments& arguments, Records& records) {
+    const double scale = arguments.gsd > 0 ? 1 : records.info.scale;
+    const Picture picture = read_picture(records.source, input_memory(arguments), scale);
     finish(counter);
     count_frame(counter, picture.frame(), {}, records);
 }
@@ -133,12 +141,16 @@ void count_frames(edgecount_counter* counter, std::FILE* file, double rate, edge
     const double started = now();
     uint64_t number = 0;
     size_t filled = 0;
+    bool taken = true;
     while (interrupted == 0) {
         filled = std::fread(pixels.data(), 1, pixels.size(), file);
         if (filled < pixels.size()) break;
         frame.time = rate > 0 ? static_cast<double>(number) / rate : now() - started;
-        count_frame(counter, frame, number++, records);
+        taken = count_frame(counter, frame, number++, records);
     }
+    // For what has happened since the last one that was taken.
+    if (!taken && (filled == 0 || filled == pixels.size()))
+        count_frame(counter, frame, number - 1, records);
     if (interrupted != 0) return;
     if (filled > 0) {
         fail(EDGECOUNT_INVALID_ARGUMENT, "the input ended ", filled, " bytes into a frame of ",
@@ -162,16 +174,17 @@ void count_stream(edgecount_counter* counter, const RawFormat& raw, double rate,
     try {
         count_frames(counter, piped ? stdin : file.get(), rate, frame, pixels, records);
     } catch (const Error&) {
-        records.print_flow(finish(counter), frame.time);  // what was counted is not lost
+        records.print_flow(finish(counter), frame);  // what was counted is not lost
         throw;
     }
-    records.print_flow(finish(counter), frame.time);
+    records.print_flow(finish(counter), frame);
 }
 
 Exit run(const Arguments& arguments) {
     const Counter counter = open_counter(arguments);
     set_up_stream(counter.get(), arguments);
-    Records records{*edgecount_describe(counter.get()), "", arguments.objects, {}};
+    Records records{*edgecount_describe(counter.get()),           "", arguments.objects,
+                    !arguments.objects && !arguments.every_frame, {}, ""};
     if (arguments.self_test) {
         edgecount_error error;
         const edgecount_status status = edgecount_self_test(counter.get(), &error);
@@ -182,11 +195,12 @@ Exit run(const Arguments& arguments) {
     for (const std::string& input : arguments.inputs) {
         records.source = input;
         records.faults.clear();
+        records.run.clear();
         try {
             if (arguments.raw) {
                 count_stream(counter.get(), *arguments.raw, arguments.rate, records);
             } else {
-                count_picture(counter.get(), input_memory(arguments), records);
+                count_picture(counter.get(), arguments, records);
             }
         } catch (const Error& error) {  // one bad input does not stop the others
             records.print_error(error.what());

@@ -1,10 +1,13 @@
 #include "records.hpp"
 
+#include <array>
+#include <cinttypes>
 #include <cmath>
 #include <cstdio>
 #include <numeric>
 
 #include "system/error.hpp"
+#include "system/files.hpp"
 #include "system/json.hpp"
 
 namespace edgecount {
@@ -37,14 +40,14 @@ Json classes_of(const edgecount_info& info, const double* counts) {
     return classes;
 }
 
-Json zone_of(const edgecount_info& info, const edgecount_zone& zone) {
+Json zone_of(const edgecount_info& info, const edgecount_zone& zone, double parked) {
     const bool seen = !std::isnan(zone.count);
     Json record{{"count", figure(zone.count)}};
     if (zone.capacity > 0) {
         record["capacity"] = zone.capacity;
         if (seen) {
-            record["free"] = figure(std::max(zone.capacity - zone.unknown - zone.count, 0.0));
-            record["occupancy"] = zone.count / zone.capacity;
+            record["free"] = figure(std::max(zone.capacity - zone.unknown - parked, 0.0));
+            record["occupancy"] = parked / zone.capacity;
         }
         record["taken"] = zone.taken;
         if (zone.unknown > 0) record["unknown"] = zone.unknown;
@@ -76,7 +79,7 @@ void add_spaces(Json& record, const edgecount_spaces& spaces) {
 
 // `counts` are each class's crossings forward, and then backward.
 Json line_of(const edgecount_info& info, const edgecount_line& line, const uint64_t* counts,
-             bool seen) {
+             const edgecount_speeds* speeds, bool seen) {
     const uint64_t* backward = counts + info.class_count;
     Json record{{"forward", std::accumulate(counts, backward, uint64_t{0})},
                 {"backward", std::accumulate(backward, backward + info.class_count, uint64_t{0})}};
@@ -84,6 +87,11 @@ Json line_of(const edgecount_info& info, const edgecount_line& line, const uint6
         record["classes"][info.class_names[id]] = counts[id] + backward[id];
         record["forward_classes"][info.class_names[id]] = counts[id];
         record["backward_classes"][info.class_names[id]] = backward[id];
+    }
+    for (const char* way : {"forward_speed", "backward_speed"}) {
+        record[way] = {
+            {"mean", speeds->mean}, {"p85", speeds->p85}, {"measured", speeds->measured}};
+        ++speeds;
     }
     if (!seen && record["forward"] == 0 && record["backward"] == 0) {
         for (Json& value : record) value = nullptr;
@@ -128,12 +136,13 @@ void Records::print_count(const edgecount_frame& frame, std::optional<uint64_t> 
     if (number) {
         record["frame"] = *number;
         record["elapsed"] = rounded(frame.time, 1e3);
+        if (spares) record["reused"] = result.reused;
     }
     if (result.zones_size_assumed != 0) record["zones_size_assumed"] = true;
     if (result.fault != nullptr) record["fault"] = result.fault;
     for (size_t index = 0; index < result.zone_count; ++index) {
         const edgecount_zone& zone = result.zones[index];
-        Json figures = zone_of(info, zone);
+        Json figures = zone_of(info, zone, result.parked[index]);
         if (number && zone.capacity == 1) figures["since"] = rounded(result.since[index], 1e6);
         append(record["zones"], zone.name, std::move(figures));
     }
@@ -150,7 +159,21 @@ void Records::print_gap(const edgecount_frame& frame, uint64_t number,
     print(record);
 }
 
-void Records::print_flow(const edgecount_result& result, double time) {
+void Records::print_flow(const edgecount_result& result, const edgecount_frame& frame) {
+    const double time = frame.time;
+    // Named by a frame with traffic in it, which no other run has, and a rerun gives again.
+    if (run.empty() && result.crossing_count > 0) {
+        const edgecount_plane& pixels = frame.planes[0];
+        std::string sample;
+        for (size_t at = 0; at < pixels.size; at += 61)
+            sample += static_cast<char>(pixels.data[at]);
+        run = "c" + sha256(sample).substr(0, 8);
+    }
+    const auto name = [&](uint64_t id) {
+        std::array<char, 24> digits{};
+        (void)std::snprintf(digits.data(), digits.size(), "%08" PRIx64, id);
+        return run + digits.data();
+    };
     if (result.fault != nullptr) faults[time] = result.fault;
     for (size_t index = 0; index < result.crossing_count; ++index) {
         const edgecount_crossing& crossing = result.crossings[index];
@@ -161,6 +184,9 @@ void Records::print_flow(const edgecount_result& result, double time) {
                     {"direction", crossing.direction > 0 ? line.forward_name : line.backward_name},
                     {"track", crossing.track},
                     {"class", info.class_names[crossing.class_id]},
+                    {"speed", result.details[index].speed},
+                    {"id", name(result.details[index].id)},
+                    {"vehicle", name(result.details[index].vehicle)},
                     {"frame", crossing.frame},
                     {"elapsed", rounded(crossing.time, 1e3)}};
         if (faults.count(crossing.time) > 0) record["fault"] = faults[crossing.time];
@@ -173,7 +199,8 @@ void Records::print_flow(const edgecount_result& result, double time) {
         for (size_t line = 0; line < result.line_count; ++line) {
             const uint64_t* counts = &interval.crossings[2 * line * info.class_count];
             append(lines, result.lines[line].name,
-                   line_of(info, result.lines[line], counts, interval.coverage > 0));
+                   line_of(info, result.lines[line], counts, &interval.speeds[2 * line],
+                           interval.coverage > 0));
         }
         print({{"type", "flow"},
                {"source", source},

@@ -13,16 +13,17 @@ namespace edgecount {
 struct Records {
     const edgecount_info& info;
     std::string source;
-    bool lists_objects;
+    bool lists_objects, spares;
     std::map<double, const char*> faults;  // of the last frames, by their times
+    std::string run;                       // the start of each crossing's id
 
     // `number` is the frame's, in a stream.
     void print_count(const edgecount_frame& frame, std::optional<uint64_t> number,
                      const edgecount_result& result, double seconds) const;
     void print_gap(const edgecount_frame& frame, uint64_t number,
                    const edgecount_result& result) const;
-    // The crossings, and then the intervals, that are settled by this time.
-    void print_flow(const edgecount_result& result, double time);
+    // The crossings, and then the intervals, that are settled by this frame.
+    void print_flow(const edgecount_result& result, const edgecount_frame& frame);
     void print_error(const std::string& message) const;
     void print_self_test(const char* failure) const;
 };

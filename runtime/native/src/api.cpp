@@ -80,6 +80,14 @@ edgecount_status edgecount_count(edgecount_counter* counter, const edgecount_fra
     });
 }
 
+edgecount_status edgecount_watch(edgecount_counter* counter, const edgecount_frame* frame,
+                                 const edgecount_result** result, edgecount_error* error) {
+    return guarded(error, [&] {
+        required(result, "result") = nullptr;
+        *result = &required(counter, "counter").stream().watch(required(frame, "frame"));
+    });
+}
+
 edgecount_status edgecount_finish(edgecount_counter* counter, const edgecount_result** result,
                                   edgecount_error* error) {
     return guarded(error, [&] {

@@ -1,10 +1,12 @@
-// A libFuzzer target for the parsers: manifests, zones and pictures. Each sees every input, so
+// A libFuzzer target for the parsers: manifests, zones, bay readers and pictures.
+// Each sees every input, so
 // files of all kinds seed it. It may only refuse one with an Error.
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "../program/pictures.hpp"
 #include "bundle/bundle.hpp"
+#include "detection/slicing.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
 #include "zones/reports.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 void fuzz_manifest(const std::string& content) {
     const Manifest manifest = parse_manifest(content, "manifest");
+    if (manifest.boxes) (void)Slicer(manifest, {1920, 1080}, 0, kMiB).memory();
     for (const Size shape : manifest.grid.shapes_by_work({1920, 1080})) {
         (void)manifest.grid.tiles({0, 0, 1920, 1080}, shape);
     }
@@ -21,16 +24,20 @@ void fuzz_manifest(const std::string& content) {
 
 // They are drawn too, since that is where a wild corner does harm.
 void fuzz_zones(const std::string& content) {
-    const Zones zones = parse_zones(content, "zones");
+    Zones zones = parse_zones(content, "zones");
     Manifest manifest;
     manifest.stride = 8;
     manifest.decoder = PeakDecoder{0.5F, 1};
-    manifest.classes.resize(1);
+    manifest.classes = {{"car"}, {"person", false, false}};
+    zones.choose_classes(manifest.classes);
     const Geometry geometry{{480, 320}, {240, 160}};
     const ZoneCounter counts(manifest, geometry, zones, {}, 8 * kMiB);
-    const ZoneReports reports(zones, geometry, 1);
+    const ZoneReports reports(zones, geometry, manifest.classes);
+    if (!zones.ground.empty()) (void)zones.projection_on(geometry.original);
     (void)counts.extent();
 }
+
+void fuzz_bay_reader(const std::string& content) { (void)BayReader(content).log_odds({}); }
 
 void fuzz_picture(const std::string& content) {
     static const int file = memfd_create("picture", 0);
@@ -44,7 +51,7 @@ void fuzz_picture(const std::string& content) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace edgecount;
     const std::string content(data, data + size);
-    for (const auto fuzz : {fuzz_manifest, fuzz_zones, fuzz_picture}) {
+    for (const auto fuzz : {fuzz_manifest, fuzz_zones, fuzz_bay_reader, fuzz_picture}) {
         try {
             fuzz(content);
         } catch (const Error&) {

@@ -117,6 +117,13 @@ TEST_CASE("wrong options and zones are refused, with their cause") {
              {R"({"type": "Polygon", "coordinates": [[[0, 0], [5, 5], [9, 9]]]})", "no area"},
              {R"({"type": "Polygon", "coordinates": [[[0, 0], [1e300, 0], [9]]]})", "corner"},
              {R"({"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1]]]})", "fractions"},
+             {R"({"properties": {"classes": "red, van"},
+                  "type": "LineString", "coordinates": [[0, 0], [9, 9]]})",
+              "'van', which is no class"},
+             {R"({"properties": {"classes": 3},
+                  "type": "LineString", "coordinates": [[0, 0], [9, 9]]})",
+              "the classes are 3"},
+             {R"({"ground": [{"pixel": [1, 2]}]})", "ground point 1 lacks"},
              {R"({"id": "a\u0000b", "type": "LineString", "coordinates": [[0, 0], [9, 9]]})",
               "NUL"},
          }) {

@@ -55,7 +55,7 @@ TEST_CASE("times by which nothing can be tracked are refused") {
 TEST_CASE("pauses of a clock that has proven itself are time that was not seen") {
     constexpr double year = 365 * 86400.0;
     Opened opened = with_zones(kLine);
-    REQUIRE(opened.set({0, 0, -1, 0}) == EDGECOUNT_OK);
+    REQUIRE(opened.set({0, 0, -1, 0, 0, 0}) == EDGECOUNT_OK);
     for (int frame = 0; frame <= 20; ++frame) REQUIRE(opened.count(car_at(30), frame / 10.0));
     CHECK(opened.set({}) == EDGECOUNT_INVALID_ARGUMENT);
     for (const double time : {5, 8, 11, 14}) {
@@ -84,9 +84,9 @@ TEST_CASE("a covered camera shows no empty car park, though the frames have no t
     CHECK(opened.count(car_at(30), 0)->spaces.taken == 1);
     CHECK(opened.count(car_at(120), 0)->spaces.free == 1);
     opened.finish();
-    CHECK(opened.set({0.01, 0, 0, 0}) == EDGECOUNT_INVALID_ARGUMENT);
-    CHECK(opened.set({0, NAN, 0, 0}) == EDGECOUNT_INVALID_ARGUMENT);
-    REQUIRE(opened.set({0, 0, 0, 1}) == EDGECOUNT_OK);
+    CHECK(opened.set({0.01, 0, 0, 0, 0, 0}) == EDGECOUNT_INVALID_ARGUMENT);
+    CHECK(opened.set({0, NAN, 0, 0, 0, 0}) == EDGECOUNT_INVALID_ARGUMENT);
+    REQUIRE(opened.set({0, 0, 0, 1, 0, 0}) == EDGECOUNT_OK);
     CHECK(opened.count(drawn(kView, {}), 0)->count == 0);
 }
 
@@ -96,6 +96,33 @@ TEST_CASE("a picture that stays exactly the same is frozen") {
     CHECK(opened.count(car_at(30), 129)->gap == nullptr);
     CHECK(opened.count(car_at(30), 130)->gap == std::string("the picture is frozen"));
     CHECK(opened.count(car_at(31), 131)->gap == nullptr);
+}
+
+TEST_CASE("only edgecount_watch leaves frames out, and it marks them") {
+    const Picture picture = car_at(30);
+    Opened opened = with_zones(kBay);
+    for (const double time : {0.0, 0.1, 0.2}) CHECK(opened.count(picture, time)->tiles == 1);
+    CHECK(opened.count(picture, 1, edgecount_watch)->tiles == 1);
+    const edgecount_result* result = opened.count(picture, 1.1, edgecount_watch);
+    CHECK(result->skipped == 1);
+    CHECK(std::isnan(result->count + result->class_counts[0]));
+    CHECK(result->spaces.taken == 1);
+    result = opened.count(picture, 1.1, edgecount_watch);
+    CHECK(result->skipped == 0);
+    CHECK(result->reused == 1);
+    CHECK(result->object_count == 1);
+    CHECK(opened.count(car_at(120), 1.2)->object_count == 0);
+    CHECK(opened.count(picture, 2, edgecount_watch)->object_count == 1);
+    // Frames that have no time of their own are all counted.
+    CHECK(opened.count(picture, 2, edgecount_watch)->tiles == 1);
+}
+
+TEST_CASE("a gsd that cannot give the scale is refused") {
+    Opened opened(kSquares);
+    opened.set({0, 0, 0, 0, 0, 0.1});
+    check_error(opened, EDGECOUNT_INVALID_ARGUMENT, "which gsd");
+    opened.set({0, 0, 0, 0, 0, NAN});
+    check_error(opened, EDGECOUNT_INVALID_ARGUMENT, "metres per pixel");
 }
 
 TEST_CASE("zones without an image_size serve only frames of the first one's size") {
@@ -120,12 +147,13 @@ TEST_CASE("a crowd elsewhere changes no crossing, and one beyond the budget is r
         }
     }
     const auto crossings = [&](size_t max_memory) {
-        Flow flow(manifest, zones, 1, max_memory);
-        flow.set_interval(60);
+        Flow flow(manifest, zones, max_memory);
+        flow.set_options(60, 0);
         edgecount_result result{};
         for (int frame = 0; frame < 8; ++frame) {
             objects[0].y = 50 + 8 * frame;
-            flow.update(objects, {900, 400}, frame / 10.0, result);
+            flow.look(objects, {0, 0, 900, 400}, 1);
+            flow.update({900, 400}, frame / 10.0, result);
         }
         flow.finish(result);
         return result.lines[0].forward;

@@ -73,22 +73,25 @@ class Copy {
 
 // A counter, used through the C interface alone.
 struct Opened {
+    using Call = decltype(&edgecount_count);
+
     explicit Opened(const std::string& bundle, const edgecount_options& options = {}) {
         edgecount_counter* made = nullptr;
         status = edgecount_open(bundle.c_str(), &options, &made, &error);
         counter.reset(made);
     }
 
-    const edgecount_result* count(const edgecount_frame& frame) {
+    const edgecount_result* count(const edgecount_frame& frame, Call call = edgecount_count) {
         const edgecount_result* result = nullptr;
-        status = edgecount_count(counter.get(), &frame, &result, &error);
+        status = call(counter.get(), &frame, &result, &error);
         return result;
     }
 
-    const edgecount_result* count(const Picture& picture, double time) {
+    const edgecount_result* count(const Picture& picture, double time,
+                                  Call call = edgecount_count) {
         edgecount_frame frame = picture.frame();
         frame.time = time;
-        return count(frame);
+        return count(frame, call);
     }
 
     edgecount_status set(const edgecount_stream_options& options) {

@@ -3,8 +3,11 @@
 
 #include "analytics/crossings.hpp"
 #include "analytics/health.hpp"
+#include "analytics/speeds.hpp"
+#include "analytics/vehicles.hpp"
 #include "backends/engine.hpp"
 #include "bundle/readout.hpp"
+#include "detection/slicing.hpp"
 #include "images/frame.hpp"
 #include "support.hpp"
 #include "system/error.hpp"
@@ -99,7 +102,7 @@ Json pixels(const Json& input) {
     for (int top = 0; top < size.height; top += 3) {
         for (int left = 0; left < size.width; left += 5) {
             std::array<uint8_t, 45> window{};
-            reader.fill(frame, {left, top, left + 5, top + 3}, window.data());
+            reader.fill(frame, {left, top, left + 5, top + 3}, window.data(), {5, 3});
             for (int y = top; y < std::min(top + 3, size.height); ++y) {
                 std::copy_n(&window.at(static_cast<size_t>(y - top) * 15),
                             3 * std::min(5, size.width - left),
@@ -146,14 +149,57 @@ Json zones(const Json& input) {
     return found;
 }
 
+Json ground(const Json& input) {
+    try {
+        const Zones zones = parse_zones(input["geojson"].dump(), "the case");
+        Projection camera = zones.projection_on({input["width"], input["height"]});
+        const double depth = camera[2][3];
+        for (Vector<4>& row : camera) row = times(row, 1 / depth);
+        return {{"camera", camera}};
+    } catch (const Error&) {
+        return {{"camera", nullptr}};
+    }
+}
+
+Json boxes(const Json& input) {
+    Manifest manifest;
+    manifest.boxes = Boxes{{999, 999}, input["candidates"], 0.25F, 0.45, input["same_class_iou"]};
+    manifest.outputs = {{"boxes", input["rows"]}, {"scores", 3}};
+    manifest.classes.resize(3);
+    const std::vector<float> boxes = input["boxes"], scores = input["scores"];
+    Slicer slicer(manifest, {999, 999}, 0.25F, kMiB);
+    slicer.add(slicer.tiles()[0], maps_of(manifest, {}, {boxes.data(), scores.data()}));
+    Json objects = Json::array();
+    slicer.finish([&](const edgecount_object& object) { objects.push_back(row_of(object)); });
+    return {{"objects", objects}};
+}
+
+Json bay_reader(const Json& input) {
+    BayReader reader(read_file(VECTORS + input["file"].get<std::string>(), kMiB).value_or(""));
+    const Picture picture =
+        read_png(VECTORS + input["image"].get<std::string>(), 8 * kMiB, EDGECOUNT_INTERNAL_ERROR);
+    const auto [width, height] = picture.size;
+    Json odds = Json::array();
+    for (const Json& outline : input["bays"]) {
+        Ring corners;
+        for (const Json& corner : outline) corners.push_back({corner[0], corner[1]});
+        std::optional<Patch> patch = Patch::of(corners);
+        if (patch)
+            patch->sample({{0, width, 0, width}, {0, height, 0, height}},
+                          checked_frame(picture.frame()).planes[0]);
+        odds.push_back(patch ? reader.log_odds(*patch) : NAN);
+    }
+    return {{"log_odds", odds}};
+}
+
 Json bays(const Json& input) {
     const Zones parsed = parse_zones(input["geojson"].dump(), "the case");
-    Bays all(parsed.zones, {1, 1});
+    Bays all(parsed.zones, {1, 1}, nullptr);
     all.start();
     for (const Json& row : input["objects"]) {
         const edgecount_object object = object_of(row);
         all.add_vehicle({object.x, object.y}, {object.width, object.height},
-                        object.score <= input["threshold"].get<double>());
+                        object.score <= input["threshold"].get<double>(), 0, true);
     }
     for (size_t zone = 0; zone < parsed.zones.size(); ++zone)
         all.set_count(zone, input["counts"][zone]);
@@ -173,7 +219,13 @@ Json tracking(const Json& input) {
         lines.emplace_back();
         for (const Json& corner : line) lines.back().push_back({corner[0], corner[1]});
     }
-    Tracker tracker(input["threshold"], input["is_long"].size(), 0, 100);
+    Tracker tracker(input["threshold"], input["is_long"].size(), 100);
+    Vehicles vehicles(100);
+    Paths paths;
+    paths.allocate(100);
+    const Size view{input["width"], input["height"]};
+    const Zones ground = parse_zones(Json{{"ground", input["ground"]}}.dump(), "the case");
+    const Projection camera = ground.projection_on(view);
     LineCounter counter(lines, input["is_long"].get<std::vector<bool>>(), 100);
     Json crossings = Json::array();
     Json last_tracks;
@@ -181,16 +233,18 @@ Json tracking(const Json& input) {
     uint64_t number = 0;
     const auto report = [&] {
         for (const edgecount_crossing& each : settled) {
-            crossings.push_back(
-                {number, each.line, each.direction, each.track, each.class_id, each.frame});
+            crossings.push_back({number, each.line, each.direction, each.track, each.class_id,
+                                 each.frame, vehicles.name(each, crossings.size() + 1),
+                                 paths.speed(each.track, each.time, camera)});
         }
         settled.clear();
     };
     for (const Json& frame : input["frames"]) {
         std::vector<edgecount_object> objects;
         for (const Json& row : frame["objects"]) objects.push_back(object_of(row));
-        const std::vector<Track>& tracks =
-            tracker.update(objects, {input["width"], input["height"]}, frame["time"]);
+        const std::vector<Track>& tracks = tracker.update(objects, view, frame["time"]);
+        paths.add(tracks, frame["time"], view);
+        vehicles.update(tracks, frame["time"]);
         counter.update(tracks, number, frame["time"], settled);
         report();
         ++number;
@@ -207,7 +261,7 @@ Json scene(const Json& input, const char* backend) {
     edgecount_options options{};
     options.backend = backend;
     options.precision = "fp32";
-    options.scale = input["scale"];
+    options.scale = input["scale"].is_null() ? 0 : input["scale"].get<double>();
     options.tile = input.value("tile", 0);
     options.min_score = input.value("min_score", 0.0);
     options.zones_json = input.contains("zones") ? geojson.c_str() : nullptr;
@@ -223,6 +277,7 @@ Json scene(const Json& input, const char* backend) {
     Json found{{"count", result->count},
                {"classes", listed(result->class_counts)},
                {"tiles", result->tiles},
+               {"scale", result->scale},
                {"spaces", {spaces.capacity, spaces.taken, spaces.free, spaces.unknown}}};
     for (size_t index = 0; index < result->object_count; ++index) {
         found["objects"].push_back(row_of(result->objects[index]));
@@ -253,33 +308,47 @@ Json health(const Json& input) {
 void add_flow(const edgecount_result& result, size_t classes, Json& found) {
     for (size_t index = 0; index < result.crossing_count; ++index) {
         const edgecount_crossing& each = result.crossings[index];
-        found["crossings"].push_back({each.line, each.direction, each.class_id, each.frame});
+        found["crossings"].push_back({each.line, each.direction, each.class_id, each.frame,
+                                      result.details[index].vehicle, result.details[index].speed});
     }
     for (size_t index = 0; index < result.interval_count; ++index) {
         const edgecount_interval& each = result.intervals[index];
         const std::vector counts(each.crossings, each.crossings + 2 * result.line_count * classes);
-        found["intervals"].push_back({each.start, each.end, each.coverage, counts});
+        Json speeds = Json::array();
+        for (size_t way = 0; way < 2 * result.line_count; ++way) {
+            speeds.push_back(
+                {each.speeds[way].mean, each.speeds[way].p85, each.speeds[way].measured});
+        }
+        found["intervals"].push_back({each.start, each.end, each.coverage, counts, speeds});
     }
 }
 
 Json streams(const Json& input) {
     const std::string geojson = input["zones"].dump();
     edgecount_options options{};
-    options.zones_json = geojson.c_str();
+    options.zones_json = input["zones"].is_null() ? nullptr : geojson.c_str();
     Opened opened(VECTORS + input["bundle"].get<std::string>(), options);
-    REQUIRE(opened.set({input["interval"], input["hold"], -1, 0}) == EDGECOUNT_OK);
+    REQUIRE(opened.set({input["interval"], input["hold"], -1, 0, input.value("every_frame", true),
+                        input.value("gsd", 0.0)}) == EDGECOUNT_OK);
     Json found{{"crossings", Json::array()}, {"intervals", Json::array()}};
-    double number = 0;
+    double number = -1;
     for (const Json& frame : input["frames"]) {
         std::vector<std::array<int, 6>> all =
             input["backgrounds"].at(frame["background"].get<size_t>());
         for (const Json& rectangle : frame["rectangles"]) all.push_back(rectangle);
         const Picture picture = drawn({input["width"], input["height"]}, all);
-        const edgecount_result* result =
-            opened.count(picture, number++ / input["rate"].get<double>());
+        const double time = ++number / input["rate"].get<double>();
+        const edgecount_result* result = opened.count(picture, time, edgecount_watch);
         REQUIRE(opened.message() == "");
+        if (result->skipped != 0 && &frame != &input["frames"].back()) continue;
+        if (result->skipped != 0) result = opened.count(picture, time, edgecount_watch);
         const char* fault = result->gap == nullptr ? result->fault : result->gap;
-        Json row{fault == nullptr ? "" : fault, result->count, result->spaces.taken,
+        Json row{number,
+                 result->reused,
+                 result->gap == nullptr ? result->scale : NAN,
+                 fault == nullptr ? "" : fault,
+                 result->count,
+                 result->spaces.taken,
                  result->spaces.unknown};
         for (size_t zone = 0; zone < result->zone_count; ++zone) row.push_back(result->since[zone]);
         found["frames"].push_back(row);
@@ -297,6 +366,9 @@ TEST_CASE("vectors: pixels") { check_vectors("pixels", pixels); }
 TEST_CASE("vectors: peaks") { check_vectors("peaks", peaks); }
 TEST_CASE("vectors: zones") { check_vectors("zones", zones); }
 TEST_CASE("vectors: bays") { check_vectors("bays", bays); }
+TEST_CASE("vectors: ground") { check_vectors("ground", ground); }
+TEST_CASE("vectors: boxes") { check_vectors("boxes", boxes); }
+TEST_CASE("vectors: bay reader") { check_vectors("bay_reader", bay_reader); }
 TEST_CASE("vectors: tracking") { check_vectors("tracking", tracking); }
 TEST_CASE("vectors: health") { check_vectors("health", health); }
 TEST_CASE("vectors: streams") { check_vectors("streams", streams); }

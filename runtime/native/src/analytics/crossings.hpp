@@ -13,6 +13,8 @@
 
 namespace edgecount {
 
+constexpr double kNearALine = 3;  // sizes; farther traffic has no say in the rate or the area
+
 class LineCounter {
   public:
     using Lines = std::vector<std::vector<Point>>;

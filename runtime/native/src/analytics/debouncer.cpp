@@ -52,6 +52,12 @@ void BayDebouncer::update(std::vector<edgecount_zone>& zones, double time, doubl
     }
 }
 
+bool BayDebouncer::is_in_doubt() const {
+    return std::any_of(states_.begin(), states_.end(), [](const std::optional<State>& state) {
+        return state && (state->way != 0 || state->hidden_for > 0);
+    });
+}
+
 void BayDebouncer::add_gap() {
     after_gap_ = true;
     since_.assign(since_.size(), NAN);

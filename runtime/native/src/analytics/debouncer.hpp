@@ -19,6 +19,8 @@ class BayDebouncer {
     void add_gap();
     void forget() { states_.assign(states_.size(), std::nullopt); }
 
+    // Whether some change is building up, or some bay is hidden.
+    [[nodiscard]] bool is_in_doubt() const;
     // For each zone that is a bay in view, when it came to be as it is.
     [[nodiscard]] const double* since() const { return since_.data(); }
 

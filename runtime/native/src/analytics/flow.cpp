@@ -11,8 +11,14 @@ constexpr double kLongestBlink = 0.5;  // seconds of gap that tracks outlive
 constexpr size_t kPartsOfBudget = 32;  // of which the tracks get one
 constexpr size_t kFewestTracks = 1000;
 
+// Beside the line counter's, and the paths for speeds.
+size_t bytes_per_track(size_t classes) {
+    return Tracker::bytes_per_track(classes) + Vehicles::bytes_per_track() +
+           sizeof(edgecount_object);
+}
+
 size_t most_tracks(size_t classes, size_t max_memory) {
-    const size_t each = Tracker::bytes_per_track(classes) + LineCounter::bytes_per_track();
+    const size_t each = bytes_per_track(classes) + LineCounter::bytes_per_track();
     return std::clamp(max_memory / kPartsOfBudget / each, kFewestTracks, 256 * kFewestTracks);
 }
 
@@ -46,42 +52,84 @@ LineCounter::Lines lines_on(const Zones& zones, Size frame) {
 
 }  // namespace
 
-Flow::Flow(const Manifest& manifest, const Zones& zones, double scale, size_t max_memory)
+Flow::Flow(const Manifest& manifest, const Zones& zones, size_t max_memory)
     : zones_(zones),
       classes_(manifest.classes.size()),
       most_tracks_(most_tracks(classes_, max_memory)),
-      tracker_(manifest.decoder->threshold, classes_, manifest.usual_size / scale, most_tracks_),
+      tracker_(manifest.decoder->threshold, classes_, most_tracks_),
       counter_(stretched(zones.lines, {1, 1}), long_classes(manifest), most_tracks_),
-      intervals_(zones.lines.size(), classes_) {
+      intervals_(zones.lines.size(), classes_),
+      vehicles_(most_tracks_),
+      usual_size_(manifest.usual_size) {
+    std::vector<Polygon> all;
     for (const Line& line : zones.lines) {
+        all.push_back({line.points});
         lines_.push_back({line.name.c_str(), line.forward.c_str(), line.backward.c_str(), 0, 0});
     }
+    around_lines_ = bounds_of(all);
+    objects_.reserve(most_tracks_);
     crossings_.reserve(counter_.most_settled());
+    details_.reserve(counter_.most_settled());
 }
 
 size_t Flow::memory() const {
-    return most_tracks_ * Tracker::bytes_per_track(classes_) + counter_.memory() +
-           intervals_.memory() + crossings_.capacity() * sizeof(edgecount_crossing);
+    return most_tracks_ * bytes_per_track(classes_) + counter_.memory() + intervals_.memory() +
+           paths_.memory() + crossings_.capacity() * (sizeof(crossings_[0]) + sizeof(details_[0]));
 }
 
-void Flow::update(const std::vector<edgecount_object>& objects, Size frame, double time,
-                  edgecount_result& result) {
+void Flow::set_options(double interval, double gsd) {
+    intervals_.set_length(interval);
+    gsd_ = gsd;
+    first_size_ = size_ = {};
+    if (measures_speeds()) paths_.allocate(most_tracks_);
+}
+
+// One box around all the lines, so that a vehicle keeps its track from one to the next.
+Box Flow::area(Size frame, double scale) const {
+    const double margin = approaches_.margin(scale);
+    const Point by = zones_.stretch(frame, frame);
+    const Point one = Point{around_lines_.left, around_lines_.top} * by;
+    const Point other = Point{around_lines_.right, around_lines_.bottom} * by;
+    const Box box = pixels_within({one.x - margin, std::min(one.y, other.y) - margin,
+                                   other.x + margin, std::max(one.y, other.y) + margin},
+                                  frame);
+    return box.empty() ? box_of(frame) : box;
+}
+
+void Flow::look(const std::vector<edgecount_object>& objects, const Box& area, double scale) {
+    quiet_ = false;
+    objects_.clear();
+    for (edgecount_object object : objects) {
+        if (!area.holds(object.x, object.y)) continue;
+        if (objects_.size() == most_tracks_) refuse_crowd();
+        object.width = object.width > 0 ? object.width : usual_size_ / scale;
+        object.height = object.height > 0 ? object.height : usual_size_ / scale;
+        objects_.push_back(object);
+    }
+}
+
+void Flow::update(Size frame, double time, edgecount_result& result) {
     begin(frame, time);
     if (std::exchange(updating_, true)) {  // the last frame was refused halfway
         end_tracks();
         in_gap_ = true;
     }
     const bool after_gap = in_gap_;
-    const std::vector<Track>& tracks = tracker_.update(objects, frame, time);
+    const std::vector<Track>& tracks = tracker_.update(objects_, frame, time);
     // After a gap every track may be new, through no fault of the rate.
     const double step = time - counted_at_;
     const bool paused = !after_gap && step > kLongestStep;
     if (!after_gap && !paused) frame_rate_.update(tracks, counter_, time, step);
     if (result.fault == nullptr && (paused || frame_rate_.too_low()))
         result.fault = "too few frames";
-    counter_.update(tracks, frames_, time, crossings_);
+    approaches_.update(tracks, counter_, time, measures_speeds());
+    quiet_ = std::none_of(tracks.begin(), tracks.end(),
+                          [](const Track& track) { return track.speed() > kMoving; });
+    if (measures_speeds()) paths_.add(tracks, time, frame);
+    vehicles_.update(tracks, time);
+    counter_.update(tracks, frames_ + static_cast<uint64_t>(skipped_), time, crossings_);
     reach(time, !after_gap && result.fault == nullptr);
-    ++frames_;
+    period_ = after_gap ? 0 : step_;
     counted_at_ = time;
     in_gap_ = updating_ = false;
     report(result);
@@ -90,7 +138,7 @@ void Flow::update(const std::vector<edgecount_object>& objects, Size frame, doub
 void Flow::add_gap(Size frame, double time, edgecount_result& result) {
     begin(frame, time);
     reach(time, false);
-    ++frames_;
+    period_ = 0;
     in_gap_ = true;
     if (time - counted_at_ > kLongestBlink) end_tracks();
     report(result);
@@ -103,18 +151,29 @@ void Flow::finish(edgecount_result& result) {
     intervals_.close_all();
     time_.reset();
     step_ = 0;
+    frames_ += static_cast<uint64_t>(std::exchange(skipped_, 0));
     in_gap_ = true;
     frame_rate_ = {};
     report(result);
 }
 
+void Flow::place_on(Size frame) {
+    counter_.move_lines(lines_on(zones_, frame));
+    end_tracks();  // they are in pixels of another size
+    if (first_size_.width == 0) first_size_ = frame;
+    if (!zones_.ground.empty()) {
+        projection_ = zones_.projection_on(frame);
+    } else if (gsd_ > 0) {  // from far above
+        const double zoom =
+            same_shape(frame, first_size_) ? 1.0 * frame.width / first_size_.width : 1;
+        projection_ = {{{zoom / gsd_, 0, 0, 0}, {0, -zoom / gsd_, 0, 0}, {0, 0, 0, 1}}};
+    }
+    size_ = frame;
+}
+
 void Flow::begin(Size frame, double time) {
     forget_reported();
-    if (frame != size_) {
-        counter_.move_lines(lines_on(zones_, frame));
-        end_tracks();  // they are in pixels of another size
-        size_ = frame;
-    }
+    if (frame != size_) place_on(frame);
     if (time_ && time < *time_) {  // the clock was set back, so the intervals start afresh
         end_tracks();
         intervals_.close_all();
@@ -125,7 +184,9 @@ void Flow::begin(Size frame, double time) {
 
 void Flow::reach(double time, bool sees) {
     intervals_.reach(time, sees ? std::optional(counted_at_) : std::nullopt);
-    if (time_ && time > *time_) step_ = time - *time_;
+    const int64_t frames = 1 + std::exchange(skipped_, 0);
+    if (time_ && time > *time_) step_ = (time - *time_) / static_cast<double>(frames);
+    frames_ += static_cast<uint64_t>(frames);
     time_ = time;
     sees_ = sees;
 }
@@ -134,21 +195,31 @@ void Flow::end_tracks() {
     tracker_.reset();
     counter_.finish(crossings_);
     add_up();
+    vehicles_.reset();
 }
 
 void Flow::add_up() {
-    for (; added_up_ < crossings_.size(); ++added_up_) {
-        const edgecount_crossing& crossing = crossings_[added_up_];
+    while (details_.size() < crossings_.size()) {
+        const auto next = crossings_.begin() + static_cast<std::ptrdiff_t>(details_.size());
+        const edgecount_crossing& crossing = *next;
+        if (!zones_.lines[crossing.line].classes.counts(static_cast<size_t>(crossing.class_id))) {
+            crossings_.erase(next);
+            continue;
+        }
+        const uint64_t id = ++reported_crossings_;
+        const double speed =
+            measures_speeds() ? paths_.speed(crossing.track, crossing.time, projection_) : NAN;
+        details_.push_back({id, vehicles_.name(crossing, id), speed});
         edgecount_line& line = lines_[crossing.line];
         ++(crossing.direction > 0 ? line.forward : line.backward);
-        intervals_.add(crossing);
+        intervals_.add(crossing, speed);
     }
 }
 
 void Flow::forget_reported() {
     if (!std::exchange(reported_, false)) return;
     crossings_.clear();
-    added_up_ = 0;
+    details_.clear();
     intervals_.forget_closed();
 }
 
@@ -161,6 +232,7 @@ void Flow::report(edgecount_result& result) {
     result.line_count = lines_.size();
     result.crossings = crossings_.data();
     result.crossing_count = crossings_.size();
+    result.details = details_.data();
     result.intervals = intervals_.closed().data();
     result.interval_count = intervals_.closed().size();
 }

@@ -3,10 +3,13 @@
 
 #include <vector>
 
+#include "analytics/approaches.hpp"
 #include "analytics/crossings.hpp"
 #include "analytics/frame_rate.hpp"
 #include "analytics/intervals.hpp"
+#include "analytics/speeds.hpp"
 #include "analytics/tracker.hpp"
+#include "analytics/vehicles.hpp"
 #include "bundle/bundle.hpp"
 #include "edgecount.h"
 #include "zones/zones.hpp"
@@ -20,19 +23,30 @@ class Flow {
 
     // The manifest must have a decoder, and `zones` must outlive it. The more `max_memory` the
     // counter has, the more objects can be tracked.
-    Flow(const Manifest& manifest, const Zones& zones, double scale, size_t max_memory);
+    Flow(const Manifest& manifest, const Zones& zones, size_t max_memory);
 
     [[nodiscard]] size_t memory() const;
-    void set_interval(double seconds) { intervals_.set_length(seconds); }
+    void set_options(double interval, double gsd);
 
+    // What the traffic needs: the part of the next frame, and the frames in a second.
+    [[nodiscard]] Box area(Size frame, double scale) const;
+    [[nodiscard]] double rate() const { return approaches_.rate(period_, measures_speeds()); }
+    // Whether every track stood still in the frame that was last looked at.
+    [[nodiscard]] bool is_quiet() const { return quiet_; }
+    // So many more frames have been left out.
+    void skip(int frames) { skipped_ += frames; }
+
+    // Keeps a frame's objects in `area`, for this update and for those of a still picture.
+    void look(const std::vector<edgecount_object>& objects, const Box& area, double scale);
     // Each fills in the lines, crossings and intervals of `result`, and `update` its fault unless
-    // it has one. `objects` are all of one frame's.
-    void update(const std::vector<edgecount_object>& objects, Size frame, double time,
-                edgecount_result& result);
+    // it has one.
+    void update(Size frame, double time, edgecount_result& result);
     void add_gap(Size frame, double time, edgecount_result& result);
     void finish(edgecount_result& result);
 
   private:
+    [[nodiscard]] bool measures_speeds() const { return gsd_ > 0 || !zones_.ground.empty(); }
+    void place_on(Size frame);
     void begin(Size frame, double time);
     void reach(double time, bool sees);
     void end_tracks();
@@ -46,8 +60,19 @@ class Flow {
     LineCounter counter_;
     FrameRateCheck frame_rate_;
     Intervals intervals_;
-    Size size_;
-    uint64_t frames_ = 0;
+    Vehicles vehicles_;
+    Paths paths_;
+    Approaches approaches_;
+    std::vector<edgecount_object> objects_;
+    double usual_size_;
+    double gsd_ = 0;  // of frames of the first size
+    Size first_size_, size_;
+    Bounds around_lines_{};  // in the file's pixels
+    Projection projection_{};
+    uint64_t frames_ = 0, reported_crossings_ = 0;
+    int64_t skipped_ = 0;  // frames, since the last one that was taken
+    double period_ = 0;    // of the source, or 0 after a gap
+    bool quiet_ = false;
     std::optional<double> time_;  // of the last frame or gap
     double step_ = 0, counted_at_ = -HUGE_VAL;
     bool in_gap_ = true, updating_ = false;
@@ -55,7 +80,7 @@ class Flow {
     std::vector<edgecount_line> lines_;
     // What a call that failed had settled waits for the next result.
     std::vector<edgecount_crossing> crossings_;
-    size_t added_up_ = 0;
+    std::vector<edgecount_crossing_details> details_;  // of those that have been added up
     bool reported_ = false;
 };
 

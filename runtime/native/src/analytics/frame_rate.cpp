@@ -5,7 +5,6 @@
 namespace edgecount {
 namespace {
 
-constexpr double kNearALine = 3.0;     // sizes; traffic farther from every line has no say
 constexpr double kSlowStep = 0.3;      // seconds; fast traffic is then never followed or measured
 constexpr double kFarthestMove = 1.3;  // sizes in one step; beyond that, a neighbour may be nearer
 constexpr double kFollowed = 0.25;     // off the evidence, where a lost vehicle adds 1 or more

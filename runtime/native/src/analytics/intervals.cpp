@@ -10,19 +10,23 @@ constexpr int kMostSkipped = 100;  // in a row that nobody saw; more are reporte
 // Those, and the shortest ones that can be waiting for a crossing.
 constexpr size_t kMostIntervals = kMostSkipped + 50;
 constexpr double kRounding = 1e-9;
+constexpr size_t kSpeedsPerWay = 4096, kMostSpeeds = 65536;  // that differ, in the open intervals
 
 }  // namespace
 
 Intervals::Intervals(size_t lines, size_t classes)
-    : classes_(classes), counts_each_(2 * lines * classes) {
+    : classes_(classes), ways_(2 * lines), counts_each_(ways_ * classes) {
+    tallies_.reserve(std::min(kSpeedsPerWay * ways_, kMostSpeeds));
+    speeds_.reserve(kMostIntervals * ways_);
     all_.reserve(kMostIntervals);
     closed_.reserve(kMostIntervals);
     counts_.reserve(kMostIntervals * counts_each_);
 }
 
 size_t Intervals::memory() const {
-    return kMostIntervals *
-           (sizeof(Interval) + sizeof(edgecount_interval) + counts_each_ * sizeof(uint64_t));
+    return kMostIntervals * (sizeof(Interval) + sizeof(edgecount_interval) +
+                             counts_each_ * sizeof(uint64_t) + ways_ * sizeof(edgecount_speeds)) +
+           tallies_.capacity() * sizeof(Tally);
 }
 
 void Intervals::reach(double time, std::optional<double> seen_since) {
@@ -43,11 +47,16 @@ void Intervals::open(double first, double stop) {
     newest_ = stop - 1;
 }
 
-void Intervals::add(const edgecount_crossing& crossing) {
+void Intervals::add(const edgecount_crossing& crossing, double speed) {
     size_t index = closed_.size();
     while (index + 1 < all_.size() && crossing.time + kRounding >= all_[index].end) ++index;
     const size_t way = 2 * crossing.line + (crossing.direction > 0 ? 0 : 1);
     ++counts_.at(index * counts_each_ + way * classes_ + static_cast<size_t>(crossing.class_id));
+    if (std::isnan(speed)) return;
+    const Tally none{{all_[index].start, way, speed}, 0};
+    auto tally = std::lower_bound(tallies_.begin(), tallies_.end(), none);
+    if (tally == tallies_.end() || tally->first != none.first) tally = tallies_.insert(tally, none);
+    ++tally->second;
 }
 
 void Intervals::cut(double time, double step, bool seen) {
@@ -77,8 +86,30 @@ void Intervals::close_all() {
 void Intervals::close_next() {
     const auto [start, end, seen] = all_[closed_.size()];
     const double coverage = std::clamp(seen / std::max(end - start, kRounding), 0.0, 1.0);
-    closed_.push_back(
-        {start, end, std::round(coverage * 1e4) / 1e4, &counts_[closed_.size() * counts_each_]});
+    for (size_t way = 0; way < ways_; ++way) speeds_.push_back(take_speeds(start, way));
+    closed_.push_back({start, end, std::round(coverage * 1e4) / 1e4,
+                       &counts_[closed_.size() * counts_each_], &speeds_[closed_.size() * ways_]});
+}
+
+// Intervals close in order, so these come first.
+edgecount_speeds Intervals::take_speeds(double start, size_t way) {
+    const auto stop =
+        std::lower_bound(tallies_.begin(), tallies_.end(), Tally{{start, way, HUGE_VAL}, 0});
+    double count = 0, sum = 0, p85 = 0, slower = 0;
+    for (auto each = tallies_.begin(); each != stop; ++each)
+        count += static_cast<double>(each->second);
+    const double rank = 0.85 * (count - 1);
+    for (auto each = tallies_.begin(); each != stop; ++each) {
+        const double speed = std::get<2>(each->first), often = static_cast<double>(each->second);
+        sum += often * speed;
+        // Its share of the two speeds on either side of that rank.
+        p85 += speed * std::max(std::min(slower + often, rank + 1) - std::max(slower, rank), 0.0);
+        slower += often;
+    }
+    tallies_.erase(tallies_.begin(), stop);
+    if (count == 0) return {NAN, NAN, 0};
+    return {std::nearbyint(10 * sum / count) / 10, std::nearbyint(10 * p85) / 10,
+            static_cast<uint64_t>(count)};
 }
 
 void Intervals::forget_closed() {
@@ -87,6 +118,7 @@ void Intervals::forget_closed() {
     counts_.erase(counts_.begin(),
                   counts_.begin() + closed * static_cast<std::ptrdiff_t>(counts_each_));
     closed_.clear();
+    speeds_.clear();
 }
 
 }  // namespace edgecount

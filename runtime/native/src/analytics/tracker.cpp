@@ -71,8 +71,8 @@ void refuse_crowd() {
          "the frame has more objects than can be tracked in the memory budget; raise it");
 }
 
-Tracker::Tracker(double threshold, size_t classes, double usual_size, size_t most_tracks)
-    : threshold_(threshold), usual_size_(usual_size), classes_(classes) {
+Tracker::Tracker(double threshold, size_t classes, size_t most_tracks)
+    : threshold_(threshold), classes_(classes) {
     tracks_.reserve(most_tracks);
     votes_.reserve(most_tracks * classes);
     detections_.reserve(most_tracks);
@@ -117,9 +117,7 @@ const std::vector<Track>& Tracker::update(const std::vector<edgecount_object>& o
 void Tracker::take(const std::vector<edgecount_object>& objects) {
     if (objects.size() > detections_.capacity()) refuse_crowd();
     detections_.clear();
-    for (edgecount_object object : objects) {
-        object.width = object.width > 0 ? object.width : usual_size_;
-        object.height = object.height > 0 ? object.height : usual_size_;
+    for (const edgecount_object& object : objects) {
         detections_.push_back({object, detections_.size()});
     }
     std::sort(detections_.begin(), detections_.end(),
@@ -180,7 +178,7 @@ void Tracker::match() {
         Detection& detection = detections_[pair.detection];
         Track& track = tracks_[pair.track];
         if (track.matched || detection.matched) continue;
-        track.matched = detection.matched = true;
+        detection.matched = true;
         correct(pair.track, detection.object);
         detection.spare = track.turned_back();
     }
@@ -201,13 +199,17 @@ void Tracker::correct(size_t row, const edgecount_object& found) {
     track.size = track.size + (size_of(found) - track.size) * kSizeGain;
     track.seen = time_;
     ++track.hits;
-    vote(row, found);
+    take_note(row, found);
 }
 
-void Tracker::vote(size_t row, const edgecount_object& found) {
+void Tracker::take_note(size_t row, const edgecount_object& found) {
+    Track& track = tracks_[row];
+    track.matched = true;
+    track.found_at = centre(found);
+    track.found_size = size_of(found);
     double* votes = &votes_[row * classes_];
     votes[found.class_id] += found.score;
-    tracks_[row].class_id = static_cast<int>(std::max_element(votes, votes + classes_) - votes);
+    track.class_id = static_cast<int>(std::max_element(votes, votes + classes_) - votes);
 }
 
 // Once a track's heading is clear, follow it back from where it was first seen.
@@ -286,7 +288,7 @@ void Tracker::start_track(const edgecount_object& object, bool arriving) {
     track.seen = time_;
     track.arriving = arriving;
     votes_.resize(votes_.size() + classes_);
-    vote(tracks_.size() - 1, object);
+    take_note(tracks_.size() - 1, object);
 }
 
 }  // namespace edgecount

@@ -19,7 +19,8 @@ struct Track {
     uint64_t id = 0;  // from 1, never used twice
     Point xy{};       // where it is, or is expected while it is hidden
     Point velocity{}, size{};
-    Point course{};  // its velocity of late
+    Point course{};                  // its velocity of late
+    Point found_at{}, found_size{};  // its last detection
     Point origin{};  // where it was first seen, or the place beyond the edge that it came from
     // This frame's step. A hidden track stays where it was detected, and makes one long step later.
     Point step_from{}, step_to{};
@@ -45,10 +46,9 @@ struct Track {
 class Tracker {
   public:
     // A detection with at least `threshold` is strong. A weak one never starts a track.
-    // One without a size is taken to be `usual_size` pixels wide and high.
-    Tracker(double threshold, size_t classes, double usual_size, size_t most_tracks);
+    Tracker(double threshold, size_t classes, size_t most_tracks);
 
-    // Takes the objects of a frame of this size, and returns the tracks, oldest first.
+    // Takes a frame's objects, which need sizes, and returns the tracks, oldest first.
     const std::vector<Track>& update(const std::vector<edgecount_object>& objects, Size frame,
                                      double time);
     void reset();
@@ -79,9 +79,9 @@ class Tracker {
     void drop(Ends ends);
     void start_tracks(bool may_arrive);
     void start_track(const edgecount_object& object, bool arriving);
-    void vote(size_t row, const edgecount_object& found);
+    void take_note(size_t row, const edgecount_object& found);
 
-    double threshold_, usual_size_;
+    double threshold_;
     size_t classes_;
     double time_ = -HUGE_VAL;
     uint64_t next_id_ = 1;

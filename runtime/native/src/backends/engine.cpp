@@ -11,7 +11,8 @@ namespace {
 
 size_t values_of(const Manifest& manifest, const Output& output, Size tile) {
     const Size cells{tile.width / manifest.stride, tile.height / manifest.stride};
-    return cells.pixels() * static_cast<size_t>(output.channels);
+    const size_t columns = manifest.boxes ? manifest.boxes->candidates : cells.pixels();
+    return columns * static_cast<size_t>(output.channels);
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 #include <dlfcn.h>
 #include <onnxruntime_c_api.h>
 
-#include <array>
-
 #include "backends/engine.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
@@ -81,11 +79,9 @@ class OnnxRuntimeEngine final : public Engine {
         outputs_.clear();
         Buffers buffers = buffers_.resize(spec_.manifest, tile);
         wrap(buffers_.image, {1, tile.height, tile.width, 3}, ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8);
-        const int stride = spec_.manifest.stride;
         for (size_t index = 0; index < names_.size(); ++index) {
-            const int channels = spec_.manifest.outputs[index].channels;
             outputs_.push_back(wrap(buffers_.outputs[index],
-                                    {1, channels, tile.height / stride, tile.width / stride},
+                                    spec_.manifest.shape_of(spec_.manifest.outputs[index], tile),
                                     ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT));
         }
         return buffers;
@@ -122,7 +118,7 @@ class OnnxRuntimeEngine final : public Engine {
     }
 
     template <class Value>
-    OrtValue* wrap(std::vector<Value>& values, const std::array<int64_t, 4>& shape,
+    OrtValue* wrap(std::vector<Value>& values, const std::vector<int64_t>& shape,
                    ONNXTensorElementDataType type) {
         OrtValue* tensor = nullptr;
         check(api_.CreateTensorWithDataAsOrtValue(host_.get(), values.data(),

@@ -40,7 +40,6 @@ class OpenVinoEngine final : public Engine {
     void compile(Size tile) {
         const auto width = static_cast<size_t>(tile.width);
         const auto height = static_cast<size_t>(tile.height);
-        const auto stride = static_cast<size_t>(spec_.manifest.stride);
         const ov::Shape image{1, height, width, 3};
         model_->reshape(ov::PartialShape(image));
         request_ = core_.compile_model(model_, "CPU", settings()).create_infer_request();
@@ -49,8 +48,8 @@ class OpenVinoEngine final : public Engine {
         request_.set_tensor("image", ov::Tensor(ov::element::u8, image, buffers_.image.data()));
         for (size_t index = 0; index < buffers_.outputs.size(); ++index) {
             const Output& output = spec_.manifest.outputs[index];
-            const ov::Shape map{1, static_cast<size_t>(output.channels), height / stride,
-                                width / stride};
+            const std::vector<int64_t> sides = spec_.manifest.shape_of(output, tile);
+            const ov::Shape map(sides.begin(), sides.end());
             request_.set_tensor(output.name,
                                 ov::Tensor(ov::element::f32, map, buffers_.outputs[index].data()));
         }

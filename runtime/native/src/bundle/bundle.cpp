@@ -53,6 +53,26 @@ PeakDecoder decoder_of(const Json& json, int least_radius) {
             whole(json.value("radius", Json(least_radius)), "radius", least_radius, kMostRadius)};
 }
 
+Boxes boxes_of(const Json& json, const Grid& grid) {
+    const auto share = [&](const char* name, double usual) {
+        const double value = json.value(name, usual);
+        if (value < 0 || value > 1) throw Fault(text(name, " is not from 0 to 1"));
+        return value;
+    };
+    const auto side = [&](const char* name) {
+        const int least = std::max({32, 4 * grid.halo, grid.smallest_tile()});
+        return whole(json.at(name), name, least, kMostPixels);
+    };
+    return {{side("width"), side("height")},
+            static_cast<size_t>(whole(json.at("candidates"), "candidates", 1, 1 << 22)),
+            static_cast<float>(share("threshold", 0.25)),
+            share("iou", 0.45),
+            share("same_class_iou", 0.45),
+            static_cast<uint8_t>(whole(json.value("padding", Json(114)), "padding", 0, 255)),
+            json.value("centred", true),
+            whole(json.value("shrinks_up_to", Json(0)), "shrinks_up_to", 0, INT32_MAX)};
+}
+
 SceneResult scene_of(const Json& json) {
     SceneResult scene{json.at("count").get<double>(), {}, {}};
     for (const Json& count : list(json, "classes")) scene.classes.push_back(count.get<double>());
@@ -106,6 +126,11 @@ std::vector<Output> outputs_of(const Json& json, const Manifest& manifest) {
             outputs.push_back({name, channels});
         }
     };
+    if (manifest.boxes) {
+        take("boxes", declared.value("boxes", Json()) == 5 ? 5 : 4, true);  // the fifth is an angle
+        take("scores", classes, true);
+        return outputs;
+    }
     take("density", 1, true);
     take("score", 1, manifest.decoder.has_value());
     take("offset", 2, false);
@@ -140,11 +165,21 @@ int tile_of(const Json& json, const Manifest& manifest) {
     return std::max(static_cast<int>(side) / grid.alignment * grid.alignment, grid.smallest_tile());
 }
 
-double scale_of(const Json& json) {
-    const double given = positive(json.value("scale", Json(1)), "scale");
-    const Json found = json.value("found_scale", Json());
-    if (found.is_null() || given != 1 || json.value("fixed_scale", false)) return given;
-    return positive(found, "found_scale");
+void read_scale(const Json& json, Manifest& manifest) {
+    manifest.scale = positive(json.value("scale", Json(1)), "scale");
+    manifest.fixed_scale = json.value("fixed_scale", false);
+    const bool open = manifest.scale == 1 && !manifest.fixed_scale;
+    if (const Json found = json.value("found_scale", Json()); open && !found.is_null()) {
+        manifest.scale = positive(found, "found_scale");
+    }
+    if (const Json gsd = json.value("gsd", Json()); !gsd.is_null()) {
+        manifest.gsd = positive(gsd, "gsd");
+    }
+    if (const Json sizes = json.value("object_size", Json()); !sizes.is_null()) {
+        manifest.least_size = sizes.at(0);
+        manifest.usual_size = positive(sizes.at(1), "object_size");
+        manifest.finds_scale = open && manifest.decoder && manifest.has_output("log_size");
+    }
 }
 
 std::optional<NearPass> near_pass_of(const Json& json, const Manifest& manifest) {
@@ -166,8 +201,12 @@ Manifest manifest_of(const Json& json, int version) {
         manifest.grid.halo % manifest.grid.alignment != 0) {
         throw Fault("stride, alignment and halo disagree");
     }
-    manifest.counts_peaks = json.at("readout").at("kind") == "peaks";
-    if (manifest.counts_peaks) {
+    const Json& kind = json.at("readout").at("kind");
+    manifest.counts_peaks = kind != "sum";
+    if (kind == "boxes") {
+        manifest.boxes = boxes_of(json["readout"], manifest.grid);
+        manifest.decoder = {manifest.boxes->threshold, 0};
+    } else if (manifest.counts_peaks) {
         manifest.decoder = decoder_of(json["readout"], 0);
     } else if (const Json locator = json.value("locator", Json()); !locator.is_null()) {
         manifest.decoder = decoder_of(locator, 1);
@@ -179,10 +218,11 @@ Manifest manifest_of(const Json& json, int version) {
     manifest.near_pass = near_pass_of(json.value("near_pass", Json()), manifest);
     manifest.activations_per_pixel =
         positive(json.at("activations_per_pixel"), "activations_per_pixel");
-    manifest.scale = scale_of(json);
+    read_scale(json, manifest);
     manifest.tile = tile_of(json, manifest);
-    if (const Json sizes = json.value("object_size", Json()); !sizes.is_null()) {
-        manifest.usual_size = positive(sizes.at(1), "object_size");
+    const Json reader = json.value("bay_reader", Json::object());
+    for (const auto& [name, digest] : reader.get_ref<const Json::object_t&>()) {
+        manifest.bay_reader = file_of(name, digest);
     }
     manifest.licence = json.value("licence", "unspecified");
     const Json::array_t scenes = list(json, "self_test");
@@ -212,6 +252,11 @@ std::string Variant::sha256() const {
     return files.size() == 1 ? digests : edgecount::sha256(digests);
 }
 
+std::vector<int64_t> Manifest::shape_of(const Output& output, Size input) const {
+    if (boxes) return {1, output.channels, static_cast<int64_t>(boxes->candidates)};
+    return {1, output.channels, input.height / stride, input.width / stride};
+}
+
 std::string Bundle::checked_path(const BundleFile& file) const {
     std::string path = folder + "/" + file.name;
     const std::optional<std::string> digest = sha256_of_file(path);
@@ -232,7 +277,7 @@ Manifest parse_manifest(const std::string& content, const std::string& path) {
                  ", and this library reads up to ", kFormatVersion, "; upgrade edgecount");
         }
         const auto kind = json.at("readout").at("kind").get<std::string>();
-        if (kind != "sum" && kind != "peaks") {
+        if (kind != "sum" && kind != "peaks" && kind != "boxes") {
             fail(EDGECOUNT_BAD_BUNDLE, path, " has an unknown read-out '", kind,
                  "'; upgrade edgecount");
         }

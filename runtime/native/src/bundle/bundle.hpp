@@ -23,6 +23,17 @@ struct NearPass {
     double least_size = 0;  // of the longer side, in pixels of the full pass
 };
 
+// The read-out of a user's detector. `boxes` and `scores` have a column for each candidate.
+struct Boxes {
+    Size input;  // the only one that its graph takes
+    size_t candidates = 0;
+    float threshold = 0;
+    double iou = 0, same_class_iou = 0;  // over which the weaker of two boxes goes
+    uint8_t padding = 0;                 // the grey around a smaller image
+    bool centred = true;                 // or else that lies at the top left
+    int shrinks_up_to = 0;               // a frame with a longer side is sliced
+};
+
 struct BundleFile {
     std::string name, sha256;
 };
@@ -60,16 +71,23 @@ struct Manifest {
     bool counts_peaks = false;  // or else it sums the density
     std::optional<PeakDecoder> decoder;  // where peaks are counted, those very peaks
     std::optional<NearPass> near_pass;
+    std::optional<Boxes> boxes;  // they count as peaks do, and `decoder` has their threshold
+    std::optional<BundleFile> bay_reader;
     std::vector<Output> outputs;  // those that the library reads
     std::vector<ObjectClass> classes;
     bool names_classes = false;  // or else there is the one class "object"
     double activations_per_pixel = 1;
-    double scale = 1;        // as it was given at export, or else found there
-    double usual_size = 32;  // of an object, in the network's pixels
+    double scale = 1;  // as it was given at export, or else found there
+    bool fixed_scale = false;
+    bool finds_scale = false;  // export gave none, and the objects' sizes can show one
+    double gsd = 0;            // the metres per pixel that it learnt, if that is known
+    double usual_size = 32, least_size = 0;  // of an object, in the network's pixels
     std::string licence;
     std::vector<Variant> variants;
     std::vector<BundleFile> self_test;
 
+    // An output's dimensions, for one tile.
+    [[nodiscard]] std::vector<int64_t> shape_of(const Output& output, Size input) const;
     [[nodiscard]] bool has_output(const char* name) const {
         return std::any_of(outputs.begin(), outputs.end(),
                            [&](const Output& output) { return output.name == name; });

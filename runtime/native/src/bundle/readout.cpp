@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "system/error.hpp"
+
 namespace edgecount {
 namespace {
 
@@ -40,6 +42,10 @@ size_t likeliest_class(const Maps& maps, size_t cell) {
 
 }  // namespace
 
+void refuse_output() {
+    fail(EDGECOUNT_BAD_BUNDLE, "the model's output is not finite; export it again");
+}
+
 Maps maps_of(const Manifest& manifest, Size cells, const std::vector<const float*>& buffers) {
     const auto find = [&](const char* name) -> const float* {
         for (size_t index = 0; index < buffers.size(); ++index) {
@@ -53,7 +59,9 @@ Maps maps_of(const Manifest& manifest, Size cells, const std::vector<const float
             find("offset"),
             find("log_size"),
             find("class_logits"),
-            manifest.classes.size()};
+            manifest.classes.size(),
+            find("boxes"),
+            find("scores")};
 }
 
 bool beats_neighbours(const Maps& maps, int radius, int column, int row) {

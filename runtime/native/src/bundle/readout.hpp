@@ -21,12 +21,15 @@ struct Maps {
     const float* log_size = nullptr;
     const float* class_logits = nullptr;
     size_t classes = 1;
+    const float *boxes = nullptr, *scores = nullptr;  // a user's detector has only these
 
     [[nodiscard]] size_t index(int column, int row) const {
         return static_cast<size_t>(row) * static_cast<size_t>(cells.width) +
                static_cast<size_t>(column);
     }
 };
+
+[[noreturn]] void refuse_output();
 
 // `buffers` are in the order of the manifest's outputs.
 Maps maps_of(const Manifest& manifest, Size cells, const std::vector<const float*>& buffers);

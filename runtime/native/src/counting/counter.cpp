@@ -26,6 +26,9 @@ void check_options(const Manifest& manifest, const edgecount_options& options) {
         fail(EDGECOUNT_INVALID_ARGUMENT, options.threads, " threads cannot count; give 1 to ",
              kMostThreads);
     }
+    if (options.tile != 0 && manifest.boxes) {
+        fail(EDGECOUNT_INVALID_ARGUMENT, "this detector takes only its own size; give no tile");
+    }
     const int smallest = manifest.grid.smallest_tile();
     if (options.tile != 0 && (options.tile < smallest || options.tile > kLargestTile)) {
         fail(EDGECOUNT_INVALID_ARGUMENT, "this model cannot use tiles of ", options.tile,
@@ -54,14 +57,13 @@ Counter::Counter(const std::string& folder, const edgecount_options& options,
     const Manifest& manifest = bundle_.manifest;
     check_options(manifest, options);
     Zones zones = given_zones(options);
+    zones.choose_classes(manifest.classes);
     if (!zones.lines.empty() && !manifest.decoder) {
         fail(EDGECOUNT_BAD_ZONES, bundle_.name, " finds no positions, so it cannot count ",
              "at lines; use a model that does, or zones alone");
     }
-    const PassOptions pass{snapped_scale(options.scale == 0 ? manifest.scale : options.scale),
-                           options.tile,
-                           zones.memory(),
-                           {static_cast<float>(options.min_score), {}}};
+    const PassOptions pass{
+        options.scale, options.tile, zones.memory(), {static_cast<float>(options.min_score), {}}};
     set_environment();
     start_first_working(options, backends, pass.held);
     warn_of_unused_gpu(options, backends);
@@ -73,7 +75,8 @@ Counter::Counter(const std::string& folder, const edgecount_options& options,
         warnings_.push_back(text(zones.source, " has no image_size, so it is taken to be drawn on ",
                                  "the first frame; if it was not, give it one"));
     }
-    describe(pass.scale);
+    const double usual_scale = manifest.boxes && !manifest.fixed_scale ? 1 : manifest.scale;
+    describe(snapped_scale(options.scale == 0 ? usual_scale : options.scale));
     stream_.emplace(*model_, std::move(zones), pass);
 }
 

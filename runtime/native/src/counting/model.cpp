@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <filesystem>
+
 #include "system/error.hpp"
 
 namespace edgecount {
@@ -48,7 +50,13 @@ Model::Model(const Bundle& bundle, const Variant& variant, const Backend& backen
       variant_(variant),
       max_memory_(options.max_memory == 0 ? backend.default_memory : options.max_memory) {
     std::vector<std::string> paths;
-    for (const BundleFile& file : variant.files) paths.push_back(bundle.checked_path(file));
+    for (const BundleFile& file : variant.files) {
+        paths.push_back(bundle.checked_path(file));
+        // As they are read, packed and compiled. An engine's own estimate covers our networks'.
+        if (bundle.manifest.boxes && !backend.on_gpu) {
+            weights_ += 3 * static_cast<double>(std::filesystem::file_size(paths.back()));
+        }
+    }
     const int threads = options.threads == 0 ? usable_cores() : options.threads;
     const size_t build_memory = options.max_memory == 0 ? SIZE_MAX : options.max_memory;
     // A GPU's engine is built for the largest tile that this holds, and a near pass's are small.
@@ -62,7 +70,7 @@ Model::Model(const Bundle& bundle, const Variant& variant, const Backend& backen
 }
 
 double Model::memory(Size tile) const {
-    if (!companion_) return engine_->memory(tile);
+    if (!companion_) return engine_->memory(tile) + weights_;
     return memory_beside_companion(tile) + companion_->memory(companion_->shape_);
 }
 

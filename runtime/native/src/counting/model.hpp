@@ -39,6 +39,7 @@ class Model {
     const Bundle& bundle_;
     const Variant& variant_;
     size_t max_memory_;
+    double weights_ = 0;  // bytes, of a user's detector
     std::unique_ptr<Engine> engine_;
     std::unique_ptr<Model> companion_;
     Size shape_;

@@ -31,64 +31,93 @@ double mebibytes(double bytes) { return std::ceil(bytes / kMiB); }
 
 Pass::Pass(Model& model, const Frame& first, const Zones& zones, const PassOptions& options)
     : model_(model),
+      options_(options),
       format_(first.format),
       geometry_{first.size, scaled_size(first.size, options.scale)},
       // More than a quarter of the budget would squeeze the tiles.
       counts_(model.manifest(), geometry_, zones, options.scores,
-              std::max(model.max_memory() / 4, 8 * kMiB)),
-      reader_(first.format, geometry_.original, geometry_.scaled) {
-    if (model.companion() != nullptr &&
+              std::max(model.max_memory() / 4, 8 * kMiB), options.reader),
+      reader_(first.format, geometry_.original, geometry_.scaled),
+      area_(box_of(first.size)) {
+    if (const std::optional<Boxes>& boxes = model.manifest().boxes) {
+        slicer_.emplace(model.manifest(), geometry_.scaled,
+                        options.scores.weak.value_or(boxes->threshold), model.max_memory() / 16);
+    }
+    if (model.companion() != nullptr && !options.from_above &&
         std::max(first.size.width, first.size.height) <= kLongestNearSide) {
-        plan_near(first, options);
+        plan_near(first);
     }
-    const Grid& grid = model.manifest().grid;
-    const Box area = with_halo(counts_.extent(), grid, geometry_.scaled);
-    shape_ = choose_shape(area.size(), options);
-    for (const Tile& tile : grid.tiles(area, shape_)) {
-        if (counts_.needs(tile)) tiles_.push_back(tile);
-    }
-    counts_.allocate(shape_);
-    model.input(shape_);  // now, though the first frame may be a gap
+    plan_tiles();
 }
 
 // It comes first, and leaves room for the smallest tiles of the full pass.
-void Pass::plan_near(const Frame& first, const PassOptions& options) {
+void Pass::plan_near(const Frame& first) {
     double least = INFINITY;
-    for (const Size shape : shapes(geometry_.scaled, options)) {
+    for (const Size shape : shapes(geometry_.scaled)) {
         const auto own = static_cast<double>(memory(geometry_.scaled, shape));
         least = std::min(least, own + model_.memory_beside_companion(shape));
     }
     // If the engine takes no such tile, the full pass says so.
-    const size_t held = options.held + (std::isfinite(least) ? static_cast<size_t>(least) : 0);
+    const size_t held = options_.held + (std::isfinite(least) ? static_cast<size_t>(least) : 0);
     const ScoreLimits scores{INFINITY, model_.manifest().near_pass->threshold};
-    near_ =
-        std::make_unique<Pass>(*model_.companion(), first, Zones{},
-                               PassOptions{kNearScale * options.scale, options.tile, held, scores});
+    near_ = std::make_unique<Pass>(
+        *model_.companion(), first, Zones{},
+        PassOptions{kNearScale * options_.scale, options_.tile, held, scores});
 }
 
-std::vector<Size> Pass::shapes(Size area, const PassOptions& options) const {
+void Pass::plan_tiles() {
     const Grid& grid = model_.manifest().grid;
-    const int side = side_of(model_, options);
+    const Box area = with_halo(counts_.extent(), grid, geometry_.scaled);
+    shape_ = choose_shape(area.size());
+    tiles_.clear();
+    for (const Tile& tile : slicer_ ? slicer_->tiles() : grid.tiles(area, shape_)) {
+        if (counts_.needs(tile) || (slicer_ && sees_into_needed(tile))) tiles_.push_back(tile);
+    }
+    counts_.allocate(shape_);
+    model_.input(shape_);  // now, though the first frame may be a gap
+}
+
+bool Pass::sees_into_needed(const Tile& tile) const {
+    return std::any_of(slicer_->tiles().begin(), slicer_->tiles().end(), [&](const Tile& other) {
+        return !other.window().within(tile.window()).empty() && counts_.needs(other);
+    });
+}
+
+void Pass::focus(const Box& area) {
+    if (area == area_) return;
+    area_ = {};  // in case it fails
+    counts_.focus(area);
+    plan_tiles();
+    area_ = area;
+}
+
+std::vector<Size> Pass::shapes(Size area) const {
+    if (slicer_) return {model_.manifest().boxes->input};
+    const Grid& grid = model_.manifest().grid;
+    const int side = side_of(model_, options_);
     if (side == 0) return grid.shapes_by_work(area);
     return {{grid.fit(area.width, side), grid.fit(area.height, side)}};
 }
 
 size_t Pass::memory(Size area, Size shape) const {
+    const size_t own = TileReader::memory(geometry_.original, geometry_.scaled) +
+                       counts_.memory(shape) + (near_ ? near_->memory() : 0);
+    if (slicer_) return own + slicer_->memory();
     const Grid& grid = model_.manifest().grid;
     const Size tiles{grid.tiles_along(area.width, shape.width),
                      grid.tiles_along(area.height, shape.height)};
-    return TileReader::memory(geometry_.original, geometry_.scaled) + counts_.memory(shape) +
-           3 * sizeof(Tile) * tiles.pixels();
+    return own + 3 * sizeof(Tile) * tiles.pixels();
 }
 
-Size Pass::choose_shape(Size area, const PassOptions& options) const {
-    const int side = side_of(model_, options);
-    const size_t held =
-        options.held + (near_ ? near_->memory(near_->geometry_.scaled, near_->shape_) : 0);
+size_t Pass::memory() const { return memory(shape_, shape_) + 3 * sizeof(Tile) * tiles_.size(); }
+
+Size Pass::choose_shape(Size area) const {
+    const int side = side_of(model_, options_);
     const auto limit = static_cast<double>(model_.max_memory());
     double least = INFINITY;
-    for (const Size shape : shapes(area, options)) {
-        const double cost = static_cast<double>(held + memory(area, shape)) + model_.memory(shape);
+    for (const Size shape : shapes(area)) {
+        const double cost =
+            static_cast<double>(options_.held + memory(area, shape)) + model_.memory(shape);
         if (cost <= limit) return shape;
         least = std::min(least, cost);
     }
@@ -97,20 +126,32 @@ Size Pass::choose_shape(Size area, const PassOptions& options) const {
          mebibytes(least - limit), " MiB or more");
 }
 
-ZoneCounter& Pass::count(const Frame& frame) {
-    uint8_t* input = model_.input(shape_);
+const ZoneCounter& Pass::count(const Frame& frame, Sizes* detail) {
     counts_.start();
+    if (slicer_) slicer_->start();
     if (near_) {
         for (const edgecount_object& object : near_->count(frame).all_objects()) {
             counts_.add_near(object);
         }
     }
-    for (const Tile& tile : tiles_) {
-        reader_.fill(frame, tile.window(), input);
-        counts_.add(tile, model_.run());
-    }
+    for (const Tile& tile : tiles_) count_tile(frame, tile, detail);
+    if (slicer_) slicer_->finish([&](const edgecount_object& each) { counts_.add_found(each); });
     counts_.finish();
     return counts_;
+}
+
+void Pass::count_tile(const Frame& frame, const Tile& tile, Sizes* detail) {
+    uint8_t* input = model_.input(shape_);
+    const Box place = slicer_ ? slicer_->place_of(tile) : Box{};
+    const Plane rgb = reader_.fill(frame, tile.window(), input, shape_, {place.left, place.top},
+                                   slicer_ ? model_.manifest().boxes->padding : uint8_t{0});
+    counts_.add_pixels(tile, rgb);
+    if (detail != nullptr) detail->add_pixels(tile, rgb, geometry_.scaled.width, counts_.region());
+    if (slicer_) {
+        slicer_->add(tile, model_.run());
+    } else {
+        counts_.add(tile, model_.run());
+    }
 }
 
 }  // namespace edgecount

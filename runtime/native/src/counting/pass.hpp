@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "counting/model.hpp"
+#include "detection/auto_scale.hpp"
+#include "detection/slicing.hpp"
 #include "images/frame.hpp"
 #include "zones/zone_counter.hpp"
 
@@ -15,6 +17,8 @@ struct PassOptions {
     int tile = 0;     // the caller's choice of side, or 0
     size_t held = 0;  // bytes of the budget that are spoken for
     ScoreLimits scores;
+    BayReader* reader = nullptr;
+    bool from_above = false;  // nothing is then near, and a shrunk roof would pass for a van
 };
 
 class Pass {
@@ -28,20 +32,31 @@ class Pass {
     [[nodiscard]] Geometry geometry() const { return geometry_; }
     [[nodiscard]] size_t tiles() const { return tiles_.size(); }
 
-    // The result is valid until the next call.
-    ZoneCounter& count(const Frame& frame);
+    [[nodiscard]] const ZoneCounter& counts() const { return counts_; }  // of the last frame
+    [[nodiscard]] size_t memory() const;                                 // beside the model's
+
+    // Plans again, if need be: beside the zones, only the objects in `area` are wanted.
+    void focus(const Box& area);
+    // The result is valid until the next call. `detail` is given the pixels.
+    const ZoneCounter& count(const Frame& frame, Sizes* detail = nullptr);
 
   private:
-    void plan_near(const Frame& first, const PassOptions& options);
-    [[nodiscard]] std::vector<Size> shapes(Size area, const PassOptions& options) const;
-    [[nodiscard]] size_t memory(Size area, Size shape) const;  // beside the model's
-    [[nodiscard]] Size choose_shape(Size area, const PassOptions& options) const;
+    void plan_near(const Frame& first);
+    void plan_tiles();
+    void count_tile(const Frame& frame, const Tile& tile, Sizes* detail);
+    [[nodiscard]] bool sees_into_needed(const Tile& tile) const;
+    [[nodiscard]] std::vector<Size> shapes(Size area) const;
+    [[nodiscard]] size_t memory(Size area, Size shape) const;
+    [[nodiscard]] Size choose_shape(Size area) const;
 
     Model& model_;
+    PassOptions options_;
     int format_;
     Geometry geometry_;
     ZoneCounter counts_;
     TileReader reader_;
+    std::optional<Slicer> slicer_;  // for a user's detector
+    Box area_;
     Size shape_;
     std::vector<Tile> tiles_;
     std::unique_ptr<Pass> near_;  // over the same frames, at a quarter of the scale

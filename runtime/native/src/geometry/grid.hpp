@@ -29,7 +29,20 @@ struct Box {
         return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
                 std::min(bottom, other.bottom)};
     }
+    [[nodiscard]] Box joined(const Box& other) const {
+        if (empty() || other.empty()) return empty() ? other : *this;
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
+    [[nodiscard]] bool holds(double x, double y) const {
+        return x >= left && x < right && y >= top && y < bottom;
+    }
+    bool operator==(const Box& other) const {
+        return left == other.left && top == other.top && size() == other.size();
+    }
 };
+
+inline Box box_of(Size image) { return {0, 0, image.width, image.height}; }
 
 // One axis of a tile: what the network sees, and the core whose results are kept.
 struct Span {

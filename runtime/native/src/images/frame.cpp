@@ -136,15 +136,20 @@ size_t TileReader::memory(Size original, Size scaled) {
     return 3 * Resizer::memory(original, scaled, 1) + 2 * static_cast<size_t>(scaled.width);
 }
 
-void TileReader::fill(const Frame& frame, const Box& window, uint8_t* tile) {
+Plane TileReader::fill(const Frame& frame, const Box& window, uint8_t* input, Size shape,
+                       Size corner, uint8_t padding) {
     const Box seen = window.within({0, 0, scaled_.width, scaled_.height});
     const auto width = static_cast<size_t>(seen.size().width);
-    const size_t stride = 3 * static_cast<size_t>(window.size().width);
+    const size_t stride = 3 * static_cast<size_t>(shape.width);
+    uint8_t* const first =
+        input + 3 * (Size{shape.width, corner.height}.pixels() + static_cast<size_t>(corner.width));
+    uint8_t* written = input;
     planes_[0].start(frame.planes[0], seen.left, seen.right);
     for (size_t plane = 1; plane < planes_.size(); ++plane) {
         planes_[plane].start(frame.planes[plane], seen.left / 2, divide_up(seen.right, 2));
     }
-    for (int y = seen.top; y < seen.bottom; ++y, tile += stride) {
+    for (int y = seen.top; y < seen.bottom; ++y) {
+        uint8_t* tile = first + static_cast<size_t>(y - seen.top) * stride;
         const uint8_t* row = planes_[0].row(y);
         if (format_ == EDGECOUNT_RGB) {
             std::memcpy(tile, row, 3 * width);
@@ -157,9 +162,11 @@ void TileReader::fill(const Frame& frame, const Box& window, uint8_t* tile) {
             const auto odd = static_cast<size_t>(seen.left % 2);
             yuv_to_rgb(row, &blue_[odd], &red_[odd], tile, width);
         }
-        std::memset(tile + 3 * width, 0, stride - 3 * width);
+        std::fill(written, tile, padding);
+        written = tile + 3 * width;
     }
-    std::memset(tile, 0, static_cast<size_t>(window.bottom - seen.bottom) * stride);
+    std::fill(written, input + 3 * shape.pixels(), padding);
+    return {first, stride};
 }
 
 void TileReader::read_colour(int y, int left, int right) {

@@ -25,8 +25,11 @@ class TileReader {
   public:
     TileReader(int format, Size original, Size scaled);
 
-    // Writes `window` of the scaled image as packed RGB, with black beyond the image's edge.
-    void fill(const Frame& frame, const Box& window, uint8_t* tile);
+    // Writes `window` of the scaled image as RGB, at `corner` in an input of this shape. All the
+    // rest of that, and what lies beyond the image's edge, gets the grey of `padding`. Returns
+    // where the window's pixels lie.
+    Plane fill(const Frame& frame, const Box& window, uint8_t* input, Size shape, Size corner = {},
+               uint8_t padding = 0);
 
     // No fewer bytes than a reader holds.
     static size_t memory(Size original, Size scaled);

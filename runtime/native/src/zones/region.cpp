@@ -95,8 +95,7 @@ Bounds bounds_of(const std::vector<Polygon>& polygons) {
     Bounds box{HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
     for (const Polygon& polygon : polygons) {
         for (const Point& corner : polygon.front()) {
-            box = {std::min(box.left, corner.x), std::min(box.top, corner.y),
-                   std::max(box.right, corner.x), std::max(box.bottom, corner.y)};
+            box = box.joined({corner.x, corner.y, corner.x, corner.y});
         }
     }
     return box;

@@ -13,6 +13,11 @@ using Polygon = std::vector<Ring>;  // an outline, and then its holes
 
 struct Bounds {
     double left, top, right, bottom;
+
+    [[nodiscard]] Bounds joined(const Bounds& other) const {
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
 };
 Bounds bounds_of(const std::vector<Polygon>& polygons);
 // The pixels of an image that `box` reaches into.

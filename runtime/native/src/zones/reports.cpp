@@ -42,8 +42,12 @@ int rounded(double count, int most) {
 
 }  // namespace
 
-ZoneReports::ZoneReports(const Zones& zones, Geometry geometry, size_t classes)
-    : unknown_classes_(classes, NAN) {
+ZoneReports::ZoneReports(const Zones& zones, Geometry geometry,
+                         const std::vector<ObjectClass>& classes)
+    : drawn_(zones.zones),
+      classes_(classes),
+      unknown_classes_(classes.size(), NAN),
+      parked_(drawn_.size()) {
     const Point stretch = zones.stretch(geometry.original, geometry.scaled);
     for (const Zone& zone : zones.zones) {
         const double outside = share_outside(stretched(zone.polygons, stretch), geometry.scaled);
@@ -57,22 +61,29 @@ std::vector<edgecount_zone>& ZoneReports::of(const ZoneCounter& counts) {
         zone.count = counts.zones()[index].count;
         zone.class_counts = counts.zones()[index].classes.data();
         const BayState bay = counts.bay(index);
-        zone.taken = rounded(zone.count, zone.capacity);
+        parked_[index] = zone.count;
+        for (size_t id = 0; id < classes_.size(); ++id) {
+            if (drawn_[index].classes.parks(id, classes_[id].parks)) continue;
+            parked_[index] = std::max(parked_[index] - zone.class_counts[id], 0.0);
+        }
+        zone.taken = rounded(parked_[index], zone.capacity);
         if (bay != BayState::kNoBay) zone.taken = bay == BayState::kTaken ? 1 : 0;
         const double hidden = zone.outside > kSlightlyOutside ? zone.outside : 0;
         zone.unknown = rounded(zone.capacity * hidden, zone.capacity - zone.taken);
         const bool all_unknown = zone.capacity > 0 && zone.unknown == zone.capacity;
-        if (hidden >= 1 || bay == BayState::kHidden || all_unknown) make_unseen(zone);
+        if (hidden >= 1 || bay == BayState::kHidden || all_unknown) make_unseen(index);
     }
     return zones_;
 }
 
 std::vector<edgecount_zone>& ZoneReports::unseen() {
-    for (edgecount_zone& zone : zones_) make_unseen(zone);
+    for (size_t index = 0; index < zones_.size(); ++index) make_unseen(index);
     return zones_;
 }
 
-void ZoneReports::make_unseen(edgecount_zone& zone) const {
+void ZoneReports::make_unseen(size_t index) {
+    edgecount_zone& zone = zones_[index];
+    parked_[index] = NAN;
     zone = {zone.name, NAN, unknown_classes(), zone.outside, zone.capacity, 0, zone.capacity};
 }
 

@@ -47,10 +47,6 @@ void check_fit(const std::vector<Zone>& zones, Size image, const std::string& so
     }
 }
 
-[[noreturn]] void refuse_output() {
-    fail(EDGECOUNT_BAD_BUNDLE, "the model's output is not finite; export it again");
-}
-
 }  // namespace
 
 void Sum::settle() {
@@ -63,7 +59,7 @@ void Sum::settle() {
 }
 
 ZoneCounter::ZoneCounter(const Manifest& manifest, Geometry geometry, const Zones& zones,
-                         ScoreLimits scores, size_t most_bytes)
+                         ScoreLimits scores, size_t most_bytes, BayReader* reader)
     : manifest_(manifest),
       geometry_(geometry),
       pixel_size_{static_cast<double>(geometry.original.width) / geometry.scaled.width,
@@ -73,9 +69,11 @@ ZoneCounter::ZoneCounter(const Manifest& manifest, Geometry geometry, const Zone
       total_{0, std::vector<double>(manifest.classes.size())},
       sums_(zones.zones.size(), total_) {
     if (manifest.has_output("offset")) margin_ = manifest.stride;
-    most_objects_ =
-        std::min(most_peaks(geometry.scaled), most_bytes / 2 / sizeof(edgecount_object));
-    draw(zones, most_bytes);
+    const size_t candidates = manifest.boxes ? manifest.boxes->candidates : 0;
+    most_objects_ = std::min(std::max(most_peaks(geometry.scaled), candidates),
+                             most_bytes / 2 / sizeof(edgecount_object));
+    draw(zones, most_bytes, reader);
+    if (regions_.empty() || weak_score_) focus_ = box_of(geometry.scaled);
     for (const Box& box : bays_.reaches()) {
         const int around = 2 * (margin_ + manifest.stride);
         most_claims_ += most_peaks({box.size().width + around, box.size().height + around});
@@ -95,7 +93,7 @@ size_t ZoneCounter::most_near() const {
     return manifest_.near_pass ? std::min(most_peaks(quarter), most_objects_) : 0;
 }
 
-void ZoneCounter::draw(const Zones& zones, size_t most_bytes) {
+void ZoneCounter::draw(const Zones& zones, size_t most_bytes, BayReader* reader) {
     const Size image = geometry_.scaled;
     std::vector<Run> all;
     double runs = 0;
@@ -110,6 +108,7 @@ void ZoneCounter::draw(const Zones& zones, size_t most_bytes) {
         const Region& region =
             regions_.emplace_back(rasterise(zone.polygons, image), image, manifest_.stride);
         all.insert(all.end(), region.pixels().begin(), region.pixels().end());
+        filters_.push_back(zone.classes);
     }
     if (regions_.empty()) {
         for (int row = 0; row < image.height; ++row) all.push_back({row, 0, image.width});
@@ -119,7 +118,31 @@ void ZoneCounter::draw(const Zones& zones, size_t most_bytes) {
     }
     if (zones.is_file && !zones.size) check_fit(placed, image, zones.source);
     union_ = Region(std::move(all), image, manifest_.stride);
-    if (manifest_.decoder) bays_ = Bays(placed, image);
+    for (const Run& run : union_.pixels()) {
+        zones_box_ = zones_box_.joined({run.start, run.row, run.stop, run.row + 1});
+    }
+    if (manifest_.decoder) bays_ = Bays(placed, image, reader);
+    const auto chooses = [](const ClassFilter& filter) { return !filter.chosen.empty(); };
+    if (!manifest_.counts_peaks && std::any_of(filters_.begin(), filters_.end(), chooses)) {
+        draw_class_unions();
+    }
+}
+
+void ZoneCounter::draw_class_unions() {
+    for (size_t id = 0; id < manifest_.classes.size(); ++id) {
+        std::vector<Run> runs;
+        for (size_t zone = 0; zone < regions_.size(); ++zone) {
+            const std::vector<Run>& own = regions_[zone].pixels();
+            if (filters_[zone].counts(id)) runs.insert(runs.end(), own.begin(), own.end());
+        }
+        class_unions_.emplace_back(std::move(runs), geometry_.scaled, manifest_.stride);
+    }
+}
+
+void ZoneCounter::focus(const Box& area) {
+    focus_ = pixels_within({area.left / pixel_size_.x, area.top / pixel_size_.y,
+                            area.right / pixel_size_.x, area.bottom / pixel_size_.y},
+                           geometry_.scaled);
 }
 
 Box ZoneCounter::reach(const Box& box) const {
@@ -129,26 +152,18 @@ Box ZoneCounter::reach(const Box& box) const {
 }
 
 Box ZoneCounter::extent() const {
-    const Size image = geometry_.scaled;
     // An inexact network's tiles must lie where they do without zones.
-    if (sees_everything() || manifest_.tile != 0) return {0, 0, image.width, image.height};
-    Box box{image.width, union_.pixels().front().row, 0, union_.pixels().back().row + 1};
-    for (const Run& run : union_.pixels()) {
-        box.left = std::min(box.left, run.start);
-        box.right = std::max(box.right, run.stop);
-    }
-    for (const Box& bay : bays_.surroundings()) {
-        box = {std::min(box.left, bay.left), std::min(box.top, bay.top),
-               std::max(box.right, bay.right), std::max(box.bottom, bay.bottom)};
-    }
+    if (manifest_.tile != 0) return box_of(geometry_.scaled);
+    Box box = regions_.empty() ? focus_ : focus_.joined(zones_box_);
+    for (const Box& bay : bays_.surroundings()) box = box.joined(bay);
     return reach(box);
 }
 
 bool ZoneCounter::needs(const Tile& tile) const {
     const Box near = reach(tile.core());
-    return sees_everything() || union_.touches(near) ||
-           std::any_of(bays_.surroundings().begin(), bays_.surroundings().end(),
-                       [&](const Box& bay) { return !bay.within(near).empty(); });
+    const auto meets = [&](const Box& box) { return !box.within(near).empty(); };
+    return meets(focus_) || (!regions_.empty() && union_.touches(near)) ||
+           std::any_of(bays_.surroundings().begin(), bays_.surroundings().end(), meets);
 }
 
 size_t ZoneCounter::memory(Size tile) const {
@@ -156,7 +171,8 @@ size_t ZoneCounter::memory(Size tile) const {
     const size_t objects = (weak_score_ ? 2 : 1) * most_objects_ + most_near();
     size_t bytes = union_.memory() + objects * sizeof(edgecount_object);
     for (const Region& region : regions_) bytes += region.memory() + classes * sizeof(double);
-    return bytes + Bays::memory(most_claims_) + most_shares(tile) * sizeof(float);
+    for (const Region& region : class_unions_) bytes += region.memory();
+    return bytes + bays_.memory(most_claims_) + most_shares(tile) * sizeof(float);
 }
 
 size_t ZoneCounter::most_shares(Size tile) const {
@@ -215,12 +231,16 @@ void ZoneCounter::add_density(const Box& cells, const Box& window, const Maps& m
             divide_by_class(maps, cell, maps.density[cell], shares);
         }
     }
-    add_region(union_, cells, total_);
-    for (size_t zone = 0; zone < regions_.size(); ++zone)
-        add_region(regions_[zone], cells, sums_[zone]);
+    for (size_t id = 0; id < maps.classes; ++id) {
+        add_region(class_unions_.empty() ? union_ : class_unions_[id], cells, id, total_);
+        for (size_t zone = 0; zone < regions_.size(); ++zone) {
+            if (filters_[zone].counts(id)) add_region(regions_[zone], cells, id, sums_[zone]);
+        }
+    }
 }
 
-void ZoneCounter::add_region(const Region& region, const Box& cells, Sum& sum) const {
+void ZoneCounter::add_region(const Region& region, const Box& cells, size_t class_id,
+                             Sum& sum) const {
     const size_t classes = sum.classes.size();
     for (const Run& run : region.cells(cells.top, cells.bottom)) {
         const Box part = Box{run.start, run.row, run.stop, run.row + 1}.within(cells);
@@ -228,12 +248,10 @@ void ZoneCounter::add_region(const Region& region, const Box& cells, Sum& sum) c
         const size_t first = Size{cells.size().width, part.top - cells.top}.pixels() +
                              static_cast<size_t>(part.left - cells.left);
         const size_t stop = first + part.size().pixels();
-        for (size_t id = 0; id < classes; ++id) {
-            double amount = 0;
-            for (size_t cell = first; cell < stop; ++cell) amount += shares_[cell * classes + id];
-            sum.classes[id] += amount * run.weight;
-            sum.count += amount * run.weight;
-        }
+        double amount = 0;
+        for (size_t cell = first; cell < stop; ++cell) amount += shares_[cell * classes + class_id];
+        sum.classes[class_id] += amount * run.weight;
+        sum.count += amount * run.weight;
     }
 }
 
@@ -254,6 +272,14 @@ void ZoneCounter::add_peak(const Tile& tile, const Maps& maps, int column, int r
     if (std::none_of(near_.begin(), near_.end(), covers)) add_object(object, reach(tile.core()));
 }
 
+void ZoneCounter::add_found(edgecount_object object) {
+    object.x *= pixel_size_.x;
+    object.y *= pixel_size_.y;
+    object.width *= pixel_size_.x;
+    object.height *= pixel_size_.y;
+    add_object(object, box_of(geometry_.scaled));
+}
+
 void ZoneCounter::add_near(const edgecount_object& object) {
     const Point size = Point{object.width, object.height} / pixel_size_;
     if (std::max(size.x, size.y) <= manifest_.near_pass->least_size) return;
@@ -268,23 +294,25 @@ void ZoneCounter::add_object(const edgecount_object& object, const Box& within) 
     const Point centre = Point{object.x, object.y} / pixel_size_;
     const float threshold = manifest_.decoder->threshold;
     const bool faint = object.score <= threshold;
-    const bool parks = manifest_.classes[static_cast<size_t>(object.class_id)].parks;
-    if (parks &&
-        (!faint || (takes_faint_peaks() && object.score > Bays::kFaintScore * threshold))) {
-        bays_.add_vehicle(centre, Point{object.width, object.height} / pixel_size_, faint);
+    const auto id = static_cast<size_t>(object.class_id);
+    if (!faint || (takes_faint_peaks() && object.score > Bays::kFaintScore * threshold)) {
+        bays_.add_vehicle(centre, Point{object.width, object.height} / pixel_size_, faint, id,
+                          manifest_.classes[id].parks);
     }
     if (faint || !listed) return;
 
     const int x = std::clamp(static_cast<int>(centre.x), within.left, within.right - 1);
     const int y = std::clamp(static_cast<int>(centre.y), within.top, within.bottom - 1);
     if (!union_.holds(x, y)) return;
-    keep(object, objects_);
-    if (!manifest_.counts_peaks) return;
-    // A peak belongs wholly to the zones that its object lies in.
-    add_one(object.class_id, total_);
+    // A peak belongs wholly to the zones that its object lies in, and that count its class.
+    bool counted = regions_.empty();
     for (size_t zone = 0; zone < regions_.size(); ++zone) {
-        if (regions_[zone].holds(x, y)) add_one(object.class_id, sums_[zone]);
+        if (!regions_[zone].holds(x, y) || !filters_[zone].counts(id)) continue;
+        counted = true;
+        if (manifest_.counts_peaks) add_one(object.class_id, sums_[zone]);
     }
+    if (counted) keep(object, objects_);
+    if (counted && manifest_.counts_peaks) add_one(object.class_id, total_);
 }
 
 void ZoneCounter::keep(const edgecount_object& object, std::vector<edgecount_object>& list) const {

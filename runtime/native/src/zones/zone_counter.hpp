@@ -37,8 +37,12 @@ class ZoneCounter {
   public:
     // Throws if drawing the zones would take more than `most_bytes`.
     ZoneCounter(const Manifest& manifest, Geometry geometry, const Zones& zones, ScoreLimits scores,
-                size_t most_bytes);
+                size_t most_bytes, BayReader* reader = nullptr);
 
+    // The box around the zones, or without any the whole image.
+    [[nodiscard]] const Box& zones_box() const { return zones_box_; }
+    // From now on, `all_objects` need only hold those in this part of the original.
+    void focus(const Box& area);
     // The part of the image that must be looked at, and whether a tile has any of it.
     [[nodiscard]] Box extent() const;
     [[nodiscard]] bool needs(const Tile& tile) const;
@@ -50,9 +54,13 @@ class ZoneCounter {
     void start();
     // Before the tiles: an object of the near pass. If it is large, it replaces their parts of it.
     void add_near(const edgecount_object& object);
+    void add_pixels(const Tile& tile, const Plane& rgb) { bays_.add_pixels(tile, rgb); }
     void add(const Tile& tile, const Maps& maps);
+    // In place of maps: an object in the network's pixels.
+    void add_found(edgecount_object object);
     void finish();
 
+    [[nodiscard]] const Region& region() const { return union_; }
     [[nodiscard]] const Sum& total() const { return total_; }
     [[nodiscard]] const std::vector<Sum>& zones() const { return sums_; }
     // No zone is a bay if the model finds no positions.
@@ -64,11 +72,12 @@ class ZoneCounter {
     [[nodiscard]] const std::vector<edgecount_object>& all_objects() const { return all_objects_; }
 
   private:
-    void draw(const Zones& zones, size_t most_bytes);
+    void draw(const Zones& zones, size_t most_bytes, BayReader* reader);
+    void draw_class_unions();
     [[nodiscard]] size_t most_peaks(Size area) const;
     [[nodiscard]] size_t most_shares(Size tile) const;
     void add_density(const Box& cells, const Box& window, const Maps& maps);
-    void add_region(const Region& region, const Box& cells, Sum& sum) const;
+    void add_region(const Region& region, const Box& cells, size_t class_id, Sum& sum) const;
     void add_peak(const Tile& tile, const Maps& maps, int column, int row);
     void add_object(const edgecount_object& object, const Box& within);
     [[nodiscard]] size_t most_near() const;
@@ -77,7 +86,6 @@ class ZoneCounter {
     [[nodiscard]] bool takes_faint_peaks() const {
         return !manifest_.counts_peaks && !bays_.reaches().empty();
     }
-    [[nodiscard]] bool sees_everything() const { return regions_.empty() || weak_score_; }
 
     const Manifest& manifest_;
     Geometry geometry_;
@@ -87,7 +95,10 @@ class ZoneCounter {
     int margin_ = 0;  // how far an offset may carry an object out of its tile's core
     size_t most_objects_ = 0, most_claims_ = 0;
     std::vector<Region> regions_;
-    Region union_;  // or the whole image, without zones
+    Region union_;                      // or the whole image, without zones
+    std::vector<ClassFilter> filters_;  // of the zones
+    std::vector<Region> class_unions_;  // of those that count each class, where densities need it
+    Box zones_box_, focus_;
     Bays bays_;
 
     std::vector<float> shares_;  // for each cell of a core, each class's part of its density

@@ -51,6 +51,24 @@ int capacity_of(const Json& value) {
     return static_cast<int>(capacity);
 }
 
+// A GIS or an annotation tool has only text to keep a list in, and leaves it empty for all.
+ClassFilter filter_of(const Json& value) {
+    ClassFilter filter;
+    for (const Json& item : value) {  // text alone is its own one item
+        if (!item.is_string() || value.is_object()) {
+            throw Fault(text("the classes are ", one_line(value.dump()),
+                             R"(; write them like ["car", "bus"])"));
+        }
+        const auto& names = item.get_ref<const std::string&>();
+        for (size_t at = 0, stop = 0; at < names.size(); at = stop + 1) {
+            stop = value.is_array() ? names.size() : std::min(names.find(',', at), names.size());
+            const std::string name = trimmed(names.substr(at, stop - at));
+            if (!name.empty()) filter.names.push_back(name);
+        }
+    }
+    return filter;
+}
+
 const Json& nonempty_list(const Json& value) {
     if (!value.is_array() || value.empty()) {
         throw Fault(
@@ -130,13 +148,17 @@ void add_feature(const Json& feature, size_t number, Zones& zones) {
     if (in_parts || lower(kind) == "linestring") {
         Line line{name("line-"), text_or(member(properties, "forward"), "forward"),
                   text_or(member(properties, "backward"), "backward"),
-                  corners_of(in_parts ? coordinates[0] : coordinates)};
+                  corners_of(in_parts ? coordinates[0] : coordinates),
+                  filter_of(member(properties, "classes"))};
         check_in_pixels({{line.points}});
         if (line.forward == line.backward) throw Fault("both directions have one name; change one");
         zones.lines.push_back(std::move(line));
         return;
     }
-    Zone zone{name("zone-"), {}, capacity_of(member(properties, "capacity"))};
+    Zone zone{name("zone-"),
+              {},
+              capacity_of(member(properties, "capacity")),
+              filter_of(member(properties, "classes"))};
     if (lower(kind) == "polygon") {
         zone.polygons.push_back(polygon_of(coordinates));
     } else if (lower(kind) == "multipolygon") {
@@ -163,6 +185,23 @@ std::optional<Size> image_size_of(const Json& size) {
     return Size{side(0), side(1)};
 }
 
+std::vector<GroundPoint> ground_of(const Json& list) {
+    std::vector<GroundPoint> points;
+    for (const Json& point : list) {
+        const Json &pixel = member(point, "pixel"), &metres = member(point, "metres");
+        try {
+            const std::vector<Point> both = corners_of(Json::array({pixel, metres}));
+            points.push_back({both[0], both[1]});
+        } catch (const Fault&) {
+            throw Fault(text("ground point ", points.size() + 1, " lacks its pixel or its metres; ",
+                             R"(write it like {"pixel": [320, 200], "metres": [3.5, 20]})"));
+        }
+    }
+    const char* fault = points.empty() ? nullptr : ground_fault(points);
+    if (fault != nullptr) throw Fault(text("the ground points ", fault));
+    return points;
+}
+
 template <class Item>
 void check_names(const std::vector<Item>& items, const char* kind) {
     std::set<std::string> names;
@@ -179,6 +218,7 @@ bool lies_above_the_image(const Zones& zones) {
         all.insert(all.end(), zone.polygons.begin(), zone.polygons.end());
     }
     for (const Line& line : zones.lines) all.push_back({line.points});
+    for (const GroundPoint& point : zones.ground) all.push_back({{point.pixel}});
     const Bounds box = bounds_of(all);
     return box.bottom < -0.2 * box.top;
 }
@@ -187,11 +227,19 @@ Zones zones_of(const Json& document, const std::string& source) {
     Json features = document.is_array()
                         ? document
                         : either(member(document, "features"), member(document, "geometries"));
-    if (features.is_null()) features = Json::array({document});
-    if (!features.is_array() || features.empty()) {
+    Zones zones{source,
+                {},
+                {},
+                ground_of(member(document, "ground")),
+                image_size_of(member(document, "image_size")),
+                false};
+    const bool is_feature =
+        zones.ground.empty() ||
+        !either(member(document, "geometry"), member(document, "coordinates")).is_null();
+    if (features.is_null()) features = is_feature ? Json::array({document}) : Json::array();
+    if (!features.is_array() || (features.empty() && zones.ground.empty())) {
         throw Fault("it holds no features; give a GeoJSON FeatureCollection of polygons and lines");
     }
-    Zones zones{source, {}, {}, image_size_of(member(document, "image_size")), false};
     for (size_t number = 1; number <= features.size(); ++number) {
         try {
             add_feature(features[number - 1], number, zones);
@@ -212,17 +260,54 @@ Zones zones_of(const Json& document, const std::string& source) {
 
 }  // namespace
 
+bool same_shape(Size first, Size second) {
+    const double ratio = 1.0 * first.width * second.height / first.height / second.width;
+    return std::abs(ratio - 1) <= kSameShape;
+}
+
 Point Zones::stretch(Size frame, Size image) const {
     const Size drawn = size.value_or(frame);
-    const double shapes =
-        static_cast<double>(drawn.width) * frame.height / drawn.height / frame.width;
-    if (std::abs(shapes - 1) > kSameShape) {
+    if (!same_shape(drawn, frame)) {
         fail(EDGECOUNT_BAD_ZONES, frame.width, "x", frame.height, " is not the shape of the ",
              drawn.width, "x", drawn.height, " image that ", source,
              " is for; draw the zones again");
     }
     return {static_cast<double>(image.width) / drawn.width,
             (y_is_up ? -1.0 : 1.0) * image.height / drawn.height};
+}
+
+Projection Zones::projection_on(Size frame) const {
+    const Point by = stretch(frame, frame);
+    std::vector<GroundPoint> upright = ground;
+    for (GroundPoint& point : upright) {
+        const Point place = point.pixel * by / Point{1.0 * frame.width, 1.0 * frame.height};
+        if (std::max(std::abs(place.x - 0.5), std::abs(place.y - 0.5)) > 0.6) {
+            fail(EDGECOUNT_BAD_ZONES, "a ground point of ", source,
+                 " lies outside the frame; move it, or correct the file's image_size");
+        }
+        if (y_is_up) point.pixel.y *= -1;
+    }
+    const Projection drawn = projection_of(upright, size.value_or(frame));
+    return {times(drawn[0], by.x), times(drawn[1], std::abs(by.y)), drawn[2]};
+}
+
+void Zones::choose_classes(const std::vector<ObjectClass>& classes) {
+    std::string known;
+    for (const ObjectClass& row : classes) known += text(known.empty() ? "" : ", ", row.name);
+    const auto choose = [&](const std::string& owner, ClassFilter& filter) {
+        if (!filter.names.empty()) filter.chosen.resize(classes.size());
+        for (const std::string& name : filter.names) {
+            size_t id = 0;
+            while (id < classes.size() && lower(classes[id].name) != lower(name)) ++id;
+            if (id == classes.size()) {
+                fail(EDGECOUNT_BAD_ZONES, source, ": '", one_line(owner), "' counts '",
+                     one_line(name), "', which is no class of this model; choose from: ", known);
+            }
+            filter.chosen[id] = true;
+        }
+    };
+    for (Zone& zone : zones) choose(zone.name, zone.classes);
+    for (Line& line : lines) choose(line.name, line.classes);
 }
 
 size_t Zones::memory() const {
