@@ -27,7 +27,7 @@ def is_mosaic(path: Path) -> bool:
     if not path.match("mosaic*.tif"):
         return False
     with suppress(OSError, ValueError, IndexError, struct.error), tifffile.TiffFile(path) as file:
-        return file.pages.first.software == f"{_MAKER}: {path.name}"
+        return file.pages[0].software == f"{_MAKER}: {path.name}"
     return False
 
 

@@ -80,11 +80,13 @@ class Corrected:
         return {key: len(n) if isinstance(n, list) else n for key, n in vars(self).items()}
 
     def describe(self) -> str:
+        figures = self.to_record()
+        kinds = ("accepted", "rejected", "added", "reclassed")
+        changes = ", ".join(f"{figures[kind]} {kind}" for kind in kinds if figures[kind])
         return (
-            "The model counted {model_count}. Of the {checked} that a person checked, {accepted} "
-            "doubtful were accepted, {rejected} rejected, {added} added, and {reclassed} given "
-            "another class."
-        ).format(**self.to_record())
+            f"The model counted {self.model_count}. A person checked {self.checked}, "
+            f"and changed {'these: ' + changes if changes else 'none'}."
+        )
 
 
 @dataclass(frozen=True)

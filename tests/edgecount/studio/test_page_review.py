@@ -224,6 +224,8 @@ def test_the_workbook_follows_the_crossings_with_its_own_options(review, records
     shows(page, "#total", "160")
     shows(page, "#item-name", "07:06:45 car: doubtful")
     is_shown(page, "#large")
+    frame, picture = (page.locator(f"{CHOSEN} {tag}").bounding_box() for tag in ("figure", "img"))
+    assert (picture["x"], picture["width"]) == (frame["x"], frame["width"])
     press(page, "r", "2")
     saved(page)
     # The class is the vehicle's, so its other crossing follows.

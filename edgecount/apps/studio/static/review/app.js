@@ -46,6 +46,14 @@ function follow() {
   });
 }
 
+// Each class with its count. Once a class has a key, it keeps that key.
+const counts = new Map();
+export function classes() {
+  for (const name of counts.keys()) counts.set(name, 0);
+  for (const [name, count] of state().classes) counts.set(name, count);
+  return [...counts];
+}
+
 export const verdictOf = (item) => state().marks[item.key]?.[0];
 export const givenClass = (item) => state().marks[item.key]?.[1];
 export const classOf = (item) => givenClass(item) ?? item.class;

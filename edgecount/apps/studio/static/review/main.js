@@ -1,7 +1,7 @@
 // The review page's frame, and its keys.
 
 import { $, complain, isDeliberate, isTyping, keyOf, update } from "../page.js";
-import { events, judge, listing, moveTo, place, shown, state, store, verdictOf } from "./app.js";
+import { classes, events, judge, listing, moveTo, place, shown, store, verdictOf } from "./app.js";
 import * as ground from "./ground.js";
 import * as panel from "./panel.js";
 import * as sheet from "./sheet.js";
@@ -33,7 +33,7 @@ function draw() {
 }
 
 function press(event) {
-  const key = keyOf(event), [name] = (/^[1-9]$/.test(key) && state().classes[key - 1]) || [];
+  const key = keyOf(event), [name] = (/^[1-9]$/.test(key) && classes()[key - 1]) || [];
   if (isTyping(event) || $("keys").open || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" && key !== "y") return;

@@ -1,7 +1,7 @@
 // The totals, the chosen crop with its buttons, and the state of the report.
 
 import { $, element, isDeliberate, request, sentence, showList, update } from "../page.js";
-import { chosen, classOf, isOutside, isReady, judge, listing, state, statusOf, store, verdictOf } from "./app.js";
+import { chosen, classOf, classes, isOutside, isReady, judge, listing, state, statusOf, store, verdictOf } from "./app.js";
 import { showPicture } from "./sheet.js";
 
 const POLL = 400; // milliseconds
@@ -15,7 +15,7 @@ function describe(item) {
     item.doubt && `${isLeftOut ? "Not counted" : "Doubtful"}: ${item.doubt}.`,
     classOf(item) !== item.class && verdictOf(item) !== "added" && `The model says ${item.class}.`,
     isOutside(item) && "It is in no zone that counts it.",
-    item.way ? `${item.way}; ${item.about}.` : item.about,
+    item.way ? `At ${item.way}; ${item.about}.` : item.about,
   ].filter(Boolean).join(" ");
 }
 
@@ -27,7 +27,7 @@ function drawChosen(item) {
   for (const control of [$("accept"), $("reject"), ...$("new-class").elements]) update(control, { disabled: !item });
   update($("clear"), { disabled: !item || !verdictOf(item) });
   const make = ([name]) => element("li", {}, element("button", { onclick: deliberately(() => judge("accepted", name)) }, element("kbd"), element("span", {}, name), element("output")));
-  showList($("classes"), state().classes, ([name]) => name, make, ({ firstChild: button }, [name, count], index) => {
+  showList($("classes"), classes(), ([name]) => name, make, ({ firstChild: button }, [name, count], index) => {
     update(button, { ariaPressed: String(Boolean(item) && classOf(item) === name), disabled: !item });
     update(button.firstChild, { textContent: String(index + 1), hidden: index > 8 });
     text(button.lastChild, figure(count));
