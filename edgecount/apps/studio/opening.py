@@ -7,7 +7,7 @@ from pathlib import Path
 
 from edgecount.apps.studio.review.follower import Follower
 from edgecount.apps.studio.review.routes import review_routes
-from edgecount.apps.studio.review.sources import mosaic_of, subject_of
+from edgecount.apps.studio.review.sources import mosaic_for, subject_of
 from edgecount.apps.studio.routes import routes
 from edgecount.apps.studio.server import listen, serve
 from edgecount.apps.studio.session import Studio
@@ -40,7 +40,7 @@ def open_studio(
         ready: Is called with the page's address, which holds its secret token.
     """
     with listen(port) as listener, _zones_quiet():
-        source = (zones and mosaic_of(Path(source))) or source
+        source = (zones and mosaic_for(Path(zones), Path(source))) or source
         if subject := subject_of(Path(source), any((model, zones, init, backbone))):
             with Follower(subject) as follower:
                 serve(review_routes(subject, follower), listener, ready)

@@ -17,7 +17,7 @@ from browsing import click, press, saved, says, shows
 from edgecount.apps.reports import Correction, CrossingReview
 from edgecount.apps.studio.review.follower import Follower
 from edgecount.apps.studio.review.routes import review_routes
-from edgecount.apps.studio.review.sources import mosaic_of, subject_of
+from edgecount.apps.studio.review.sources import mosaic_for, subject_of
 from edgecount.scenes.flights import write_photo
 from edgecount_runtime import EdgecountError, load
 from squares import draw_squares
@@ -194,6 +194,18 @@ def test_the_page_and_the_files_agree_through_random_work(review, site, folder):
         expect(page.locator("#crops [data-status=rejected]")).to_have_count(rejected)
 
 
+def test_a_survey_takes_the_zones_that_are_drawn_on_its_mosaic(start, squares, surveyed, folder):
+    pytest.importorskip("rasterio")
+    zones = folder / "lots.geojson"
+    studio = start(mosaic_for(zones, folder), zones=zones)
+    corners = on_map(folder, 9) + np.array([[-40, -40], [40, -40], [40, 40], [-40, 40]])
+    zone = {"shape": "1", "kind": "zone", "name": "lot", "corners": corners.tolist()}
+    studio.do({"type": "AddShape", "image": studio.state()["image"], **zone})
+    before = edgecount.SurveyReview(folder).objects[8]
+    result = edgecount.survey(load(squares, threads=1, zones=zones), surveyed / "photos", folder)
+    assert [(item.latitude, item.zones) for item in result.objects] == [(before.latitude, ["lot"])]
+
+
 @pytest.fixture
 def records(tmp_path):
     """80 cars from north to south, of which two come together; each crossing has a crop."""
@@ -273,7 +285,7 @@ def test_a_report_that_a_kill_left_behind_catches_up(records, tmp_path):
 
 
 def test_what_cannot_be_opened_gets_a_remedy(folder, records, park, tmp_path):
-    assert subject_of(park, False) is None and mosaic_of(folder) == folder / "mosaic.tif"
+    assert subject_of(park, False) is None
     with pytest.raises(EdgecountError, match="leave those out"):
         subject_of(folder, True)
     (folder / "findings.sqlite").unlink()  # as the first release left it

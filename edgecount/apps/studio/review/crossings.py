@@ -98,6 +98,7 @@ class CrossingsSubject:
             "marks": marks,
             "added": [],
             "count": classes.total(),
+            "checked": sum(verdict is not None for verdict, _ in marks.values()),
             "classes": list(classes.items()),
             "notes": self._notes(),
             "unmatched": [],

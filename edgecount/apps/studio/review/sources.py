@@ -1,5 +1,6 @@
 """Telling a survey, a report and records from the images that the studio labels."""
 
+import json
 import os
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from edgecount_runtime import EdgecountError
 from edgecount_runtime.errors import require
 from edgecount_runtime.images import IMAGE_SUFFIXES
 from edgecount_runtime.store import is_store
+from edgecount_runtime.system import write_file
 
 _RECORDS = {".jsonl", ".ndjson", ".json", ".log", ".txt"}
 _OF_A_SURVEY, _OF_A_REPORT = {"findings.sqlite", "objects.geojson"}, {".report.json", "flow.csv"}
@@ -39,18 +41,23 @@ def subject_of(source: Path, for_images: bool) -> Subject | None:
     return CrossingsSubject(folder)
 
 
-def mosaic_of(source: Path) -> Path | None:
-    """What a survey's zones are drawn on."""
+def mosaic_for(zones: Path, source: Path) -> Path | None:
+    """What a survey's zones are drawn on. A new file is begun in longitude and latitude."""
     if not _holds(source, {"findings.sqlite"}):
         return None
     _require_surveys()
+    require("rasterio", "geo")
     from edgecount.apps.surveys.geotiffs import mosaics_in
 
     mosaics = mosaics_in(source)
     if len(mosaics) != 1:
         raise EdgecountError(
-            f"{source} holds {len(mosaics)} mosaics; open the GeoTIFF that you want to draw on"
+            f"{source} holds {len(mosaics)} mosaics, and zones are drawn on one; "
+            "survey each site by itself, or draw them in a GIS"
         )
+    if not zones.exists():
+        crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}}
+        write_file(zones, json.dumps({"type": "FeatureCollection", "crs": crs, "features": []}))
     return mosaics[0]
 
 

@@ -90,6 +90,7 @@ class SurveySubject:
             "marks": marks,
             "added": added,
             "count": survey.count,
+            "checked": len(marks),
             "classes": list(survey.classes.items()),
             "notes": [words.format(**{"unknown": 0} | spaces)] if spaces else [],
             "unmatched": [(entry.id, describe(entry)) for entry in revision.unmatched],

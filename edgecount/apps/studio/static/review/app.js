@@ -19,15 +19,15 @@ export const isReady = () => state() !== NOTHING;
 function preview(before, { type, key, verdict, class: name, site, point }) {
   if (before.error) return before;
   if (type === "Forget") return { ...before, unmatched: before.unmatched.filter(([id]) => id !== key) };
-  const after = { ...before, marks: { ...before.marks } }, isAdded = before.marks[key]?.[0] === "added";
+  // Laid over the marks, since copying thousands of them would slow each key.
+  const after = { ...before, marks: Object.create(before.marks) }, isAdded = before.marks[key]?.[0] === "added";
   if (type === "Add") {
     after.added = [...before.added.filter((item) => item.key !== key), { key, name: "new", class: name, about: "", site, point, blind: true }];
     after.marks[key] = ["added", name];
   } else if (isAdded && verdict !== "accepted") {
     after.added = before.added.filter((item) => item.key !== key);
-    delete after.marks[key];
-  } else if (verdict) after.marks[key] = [isAdded ? "added" : verdict, name, before.marks[key]?.[2]];
-  else delete after.marks[key];
+    after.marks[key] = undefined;
+  } else after.marks[key] = verdict && [isAdded ? "added" : verdict, name, before.marks[key]?.[2]];
   return after;
 }
 

@@ -56,10 +56,10 @@ async function poll() {
 }
 
 export function draw() {
-  const { count, marks, added, notes, unmatched, files } = state();
+  const { count, checked, added, notes, unmatched, files } = state();
   text($("total"), isReady() ? figure(count) : "–");
   text($("total-name"), listing.kind === "crossings" ? "crossings" : "counted");
-  text($("checked"), isReady() ? figure(Object.values(marks).filter(([verdict]) => verdict).length) : "–");
+  text($("checked"), isReady() ? figure(checked) : "–");
   text($("checked-of"), `checked of ${figure(listing.items.length + added.length)}`);
   showList($("notes"), notes.map((note, index) => [index, note]), ([index]) => index, () => element("li"), (row, [, note]) => text(row, note));
   drawChosen(chosen());
