@@ -187,7 +187,7 @@ class CrossingReview:
 
     def correction(self, id: str) -> Correction | None:
         entry = self._entries()[0].get(id)
-        return entry and _correction(entry)
+        return _correction(entry) if entry else None
 
     @property
     def given_classes(self) -> dict[str, str]:

@@ -55,7 +55,7 @@ def save_recipe(
 
     workbook = folder / "count.xlsx"
     digest = sha256(workbook) if workbook.is_file() else None
-    paths = list(map(relative, records)), scheme and relative(scheme)
+    paths = list(map(relative, records)), relative(scheme) if scheme else None
     recipe = Recipe(FORMAT_VERSION, *paths, options, corrections, digest)
     write_file(folder / FILE, json.dumps(msgspec.to_builtins(recipe), indent=2) + "\n")
 

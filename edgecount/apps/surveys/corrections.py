@@ -165,7 +165,7 @@ class Places:
         """The objects that it may mean, each after a key by which the best sorts first."""
         if not (place := self.locate(entry)):
             return []
-        candidates, tree = [], self._tree(place.site)
+        candidates, tree = list[tuple[tuple[float, ...], int]](), self._tree(place.site)
         for index in tree.query_ball_point(place.ground, entry.clear / 2 + _SAME_PLACE):
             item, _, length, _ = self._objects[place.site][index]
             distance = float(np.hypot(*(tree.data[index] - place.ground)))

@@ -134,7 +134,8 @@ class GroundZones:
         for number, zone in enumerate(self._zones):
             found, share = inside[zone.name], shares[zone.name]
             hidden = 1 if doubted.get(number) and not occupied[number] else 1 - share
-            passing = sum(found[classes[n].name] for n in np.flatnonzero(~parks[:, number]))
+            passers = np.flatnonzero(~parks[:, number]).tolist()
+            passing = sum(found[classes[n].name] for n in passers)
             record = report_zone(
                 zone.capacity, found.total(), hidden, occupied.get(number), passing
             )

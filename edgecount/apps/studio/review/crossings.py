@@ -41,7 +41,7 @@ class CrossingsSubject:
             )
         options = remaking.read_recipe(self.output).options if self._has_recipe() else None
         self._in_miles = bool(options and options.units == "imperial")
-        zone = options and options.time_zone
+        zone = options.time_zone if options else None
         self._reviews = [CrossingReview(path, zone) for path in self._records]
         self._crossings = {c.id: (each, c) for each in self._reviews for c in each.crossings}
         if not self._crossings:

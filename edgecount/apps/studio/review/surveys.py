@@ -121,7 +121,8 @@ class SurveySubject:
         for number in range(len(revision.findings.overview.maps)):
             if name == f"{_edition(revision.findings)}-map-{number}":
                 return revision.findings.picture(f"map {number}")
-        return revision.crop(id) if (id := _id(revision, name)) else None
+        id = _id(revision, name)
+        return revision.crop(id) if id else None
 
     def is_stale(self) -> bool:
         stored, page = self.output / corrections.FILE, self.output / "report.html"
