@@ -74,9 +74,10 @@ def followed(road: Road, lines: list[np.ndarray], frames: Detections, threshold:
     for number, (time, objects) in enumerate(frames):
         tracks = tracker.update(objects, time)
         paths.add(tracks, time, road.size, projection)
-        vehicles.update(tracks, time)
+        origins = vehicles.update(tracks, time)
         places |= {(number, n): xy for n, xy in zip(tracks.id, tracks.xy.copy(), strict=True)}
         settled = counter.update(tracks, number, time)
+        tracker.trace_back(origins)
         for each in settled + (counter.finish() if number == len(frames) - 1 else []):
             xy, speed = places[each.frame, each.track], paths.speed(each.track, each.time)
             vehicle = vehicles.name(each, f"{each.track} {each.frame}")

@@ -67,9 +67,10 @@ def vehicles_of(places):
     counter, names = LineCounter([[[x, 0], [x, 400]] for x in (200, 600)]), []
     for frame, xy in enumerate([*places, *[None] * 20]):
         tracks = tracker.update(Objects.of([xy], [(40, 40)]) if xy else Objects.of(), frame / 10)
-        vehicles.update(tracks, frame / 10)
+        origins = vehicles.update(tracks, frame / 10)
         for crossing in counter.update(tracks, frame, frame / 10):
             names.append(vehicles.name(crossing, f"c{len(names)}"))
+        tracker.trace_back(origins)
     return names
 
 
@@ -84,6 +85,20 @@ def vehicles_of(places):
 )
 def test_a_vehicle_that_was_long_hidden_keeps_its_name(later, names):
     assert vehicles_of([(x, 100) for x in range(100, 380, 10)] + [None] * 50 + later) == names
+
+
+@pytest.mark.parametrize(
+    ("lost_at", "lane", "names"),
+    [
+        (180, 100, ["c0", "c0"]),
+        (180, 220, ["c0"]),  # another vehicle, from a side road
+        (240, 100, ["c0", "c0"]),  # it was counted before it was lost
+    ],
+)
+def test_a_vehicle_that_is_hidden_as_it_crosses_counts_once(lost_at, lane, names):
+    before, after = range(60, lost_at, 10), range(270, 700, 10)
+    places = [(x, 100) for x in before] + [None] * 30 + [(x, lane) for x in after]
+    assert vehicles_of(places) == names
 
 
 def run(squares, frames, zones=ZONES, loading=None, **options):

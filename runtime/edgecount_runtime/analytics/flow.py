@@ -228,8 +228,9 @@ class Flow(Stage):
             self._events.append(view)
         self._moments[frame.number] = self._moment(seen)
         unshifted = replace(tracks, xy=tracks.xy - self._shift, origin=tracks.origin - self._shift)
-        self._vehicles.update(unshifted, frame.elapsed)
+        origins = self._vehicles.update(unshifted, frame.elapsed)
         settled = self._counter.update(tracks, frame.number, frame.elapsed)
+        self._tracker.trace_back({track: xy + self._shift for track, xy in origins.items()})
         if self._crops:
             wanted = self._counter.pending | {(each.track, each.frame) for each in settled}
             self._crops.keep(seen, self._counter.near(tracks, 1), wanted)

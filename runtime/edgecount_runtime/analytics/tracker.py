@@ -124,6 +124,11 @@ class Tracker:
         self._tracks.xy += offset
         self._tracks.origin += offset
 
+    def trace_back(self, origins: dict[int, np.ndarray]) -> None:
+        """These tracks turn out to have come from those places, unseen."""
+        for track, origin in origins.items():
+            self._tracks.origin[self._tracks.id == track] = origin
+
     def update(self, objects: Objects, time: float) -> Tracks:
         """Take one frame's objects, which need sizes, and its time in seconds.
 

@@ -2,7 +2,10 @@
 
 In a junction a vehicle may wait behind a bus for longer than any track lasts. So a track that
 comes to its first line takes over from one that has crossed a single line, if it began where that
-one was lost or was heading, and went the same way. This changes no crossing.
+one was lost or was heading, and went the same way.
+
+A vehicle may also be hidden just as it crosses a line. So a new track that carries on from a lost
+one is traced back to where that ended, and the line counter sees the step between them.
 """
 
 from dataclasses import dataclass
@@ -32,6 +35,7 @@ class _Journey:
     course: np.ndarray  # when it last moved
     time: float = 0.0
     others: dict[int, np.ndarray] | None = None  # where the other tracks were
+    has_heir: bool = False
     vehicle: str | None = None
     entry: tuple[int, int] | None = None  # its line and direction, while it has crossed no other
 
@@ -40,11 +44,12 @@ class Vehicles:
     def __init__(self) -> None:
         self._journeys: dict[int, _Journey] = {}  # by track
 
-    def update(self, tracks: Tracks, time: float) -> None:
-        """Take a frame's tracks, before its crossings."""
+    def update(self, tracks: Tracks, time: float) -> dict[int, np.ndarray]:
+        """Take a frame's tracks, before its crossings. Returns origins for `Tracker.trace_back`."""
         found = tracks[tracks.under_way & (tracks.seen == time)]
         places = dict(zip(found.id.tolist(), found.xy, strict=True))
         moving = np.hypot(*(found.course / found.size).T) > MOVING
+        new = [track for track in places if track not in self._journeys]
         for row, (track, xy) in enumerate(places.items()):
             if not (journey := self._journeys.get(track)):
                 origin, heading = found.origin[row], xy - found.origin[row]
@@ -62,6 +67,18 @@ class Vehicles:
         for track, journey in list(self._journeys.items()):
             if track not in alive and time - journey.time > _REMEMBERED:
                 del self._journeys[track]
+        return {track: lost.xy for track in new if (lost := self._inherited(track, alive))}
+
+    def _inherited(self, track: int, alive: set[int]) -> _Journey | None:
+        """The ended journey that a new track carries on, unless a living one explains it better."""
+        later = self._journeys[track]
+        others = ((n, each) for n, each in self._journeys.items() if n != track)
+        misses = ((_miss(each, track, later), n) for n, each in others if not each.has_heir)
+        miss, best = min(misses, default=(np.inf, track))
+        if miss > 1 or best in alive:
+            return None
+        self._journeys[best].has_heir = True
+        return self._journeys[best]
 
     def reset(self) -> None:
         """Nothing is known of what happened during a gap."""
