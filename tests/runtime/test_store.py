@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -135,6 +136,33 @@ def test_history_goes_after_its_days_but_an_old_recording_stays(path):
     write(path, [frame(-900 * DAY, {}, started=-900 * DAY, **old), crossing(-900 * DAY, -1, **old)])
     write(path, [frame(5 * DAY + 9, {"A0": True})], keep=2)
     assert crossings(path)[0] == -1
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("jump", [3, 3650, -20000])
+def test_a_wrong_clock_takes_no_history(path, jump, restarts):
+    def hours(first, last, error=0, bays="AB"):
+        for second in range(3600 * first + error, 3600 * last + error, 3600):
+            for camera in ("north", "south"):
+                states = dict.fromkeys(bays, bool(second // 3600 % 2))
+                yield frame(second, states, camera, started=error)
+
+    runs = [hours(0, 120), hours(120, 122, jump * DAY, "A"), hours(122, 124, bays="A")]
+    for run in runs if restarts else [chain(*runs)]:
+        write(path, run, keep=4)
+    with StoreReader(path) as store:
+        assert len(store.streams()) == 2
+        for stream in store.streams():
+            kept = {(s.zone, (s.start - MONDAY) / 3600) for s in store.states(stream)}
+            assert kept >= {(bay, hour) for bay in "AB" for hour in range(52, 120)}
+            assert ("A", 0) not in kept and not store.gaps(stream, MONDAY + 122 * 3600)
+
+
+def test_history_still_goes_after_a_long_pause_and_nights_count_in_full(path):
+    write(path, days(1), keep=4)
+    for day in range(100, 110):
+        write(path, [crossing(day * DAY + 3600 * hour, day) for hour in range(8)], keep=4)
+    assert sorted(set(crossings(path))) == list(range(105, 110))
 
 
 def test_on_a_full_disk_the_oldest_hours_make_way(path, monkeypatch, caplog):

@@ -52,6 +52,9 @@ CREATE TABLE IF NOT EXISTS records (
     time REAL NOT NULL, key TEXT NOT NULL, type TEXT NOT NULL, json TEXT NOT NULL,
     UNIQUE (stream, time, key)
 );
+CREATE TABLE IF NOT EXISTS ticks ( -- the hours in which it was written, by which history ages
+    time REAL PRIMARY KEY
+) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS outbox ( -- what an MQTT broker has yet to acknowledge
     id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, topic TEXT NOT NULL,
     written REAL NOT NULL, type TEXT NOT NULL, json TEXT NOT NULL

@@ -19,6 +19,9 @@ _CLOCK_STEP = 2.0  # seconds; when the clock and `elapsed` part by more, the clo
 _MINUTE = 60.0
 _ROUNDING = 0.002  # seconds; records state milliseconds
 _NAMING = ("camera", "source", "time", "elapsed", "recorded", "spaces")  # a change's keys
+# By a clock that is behind, it would be removed before its own history, and take that with it.
+_REMOVE_ZONE = """UPDATE zones SET removed = max(?1, coalesce(
+    (SELECT max(end) FROM states WHERE zone = ?2), ?1)) WHERE id = ?2"""
 
 
 class _Held(NamedTuple):
@@ -134,9 +137,13 @@ class Run:
             return None
         stream, seen = found
         recordings.cut(self._execute, stream, seen)
+        # What was written by a clock that was ahead must not cover the time that is to come.
+        now = [stream, self.seen]
+        self._execute("UPDATE gaps SET end = ?2 WHERE stream = ?1 AND start < ?2 AND end > ?2", now)
+        self._execute("UPDATE zones SET added = ?2 WHERE stream = ?1 AND added > ?2", now)
         # A device with no battery may have run for a while by a clock that was years behind.
         query = f"SELECT max(end) FROM states WHERE {recordings.ITS_ZONES} AND end <= ?2"
-        seen = max(seen, self._execute(query, [stream, self.seen]).fetchone()[0] or seen)
+        seen = max(seen, self._execute(query, now).fetchone()[0] or seen)
         if seen < self.seen:
             row = [stream, seen, self.seen, absence]
             self._execute("INSERT OR REPLACE INTO gaps VALUES (?, ?, ?, ?)", row)
@@ -187,7 +194,7 @@ class Run:
             if sizes.get(name, 0) != capacity:
                 self._follow_count(name, None)
                 self._change(name, None, self.seen)
-                self._execute("UPDATE zones SET removed = ? WHERE id = ?", [self.seen, number])
+                self._execute(_REMOVE_ZONE, [self.seen, number])
                 del self._zones[name]
         for name, capacity in sizes.items():
             if name not in self._zones:

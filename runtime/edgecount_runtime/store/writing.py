@@ -29,6 +29,11 @@ _FORGET = (
     f"DELETE FROM zones WHERE {_OF_CAMERAS} AND removed < ?1",
     "UPDATE streams SET start = min(?1, seen) WHERE origin IS NULL AND start < ?1",
 )
+# A camera may have been seen last by a clock that was years behind, so its rows decide.
+_HAS_EXPIRED = """CASE WHEN origin IS NULL THEN seen ELSE written END < ?1
+    AND (origin IS NOT NULL OR NOT EXISTS (SELECT 1 FROM records WHERE stream = streams.id)
+    AND NOT EXISTS (SELECT 1 FROM zones JOIN states ON zone = zones.id
+        WHERE stream = streams.id AND end >= ?1))"""
 _OLDEST = f"""SELECT min(time) FROM (
     SELECT min(end) AS time FROM states WHERE {_OF_THEIR_ZONES}
     UNION SELECT min(end) FROM gaps WHERE {_OF_CAMERAS}
@@ -43,6 +48,7 @@ class Store(Spool):
     Args:
         path: An SQLite file, which is made if need be. One process at a time may write it.
         keep: The days after which history is deleted. A recording's begin when it is counted.
+            A pause in the writing counts as a day at most, so a wrong clock cannot empty it.
     """
 
     largest = math.inf
@@ -87,10 +93,12 @@ class Store(Spool):
         kind, name = record.get("type"), record.get("camera") or record.get("source", "")
         run = self._runs.get(name)
         if kind in ("count", "gap") or (kind in LASTING and not run):
+            absence = self._absence
             if run and not run.goes_on(record):
                 self._runs.pop(name).end()
+                absence = "the camera was started anew, or the clock was set"
             if name not in self._runs:
-                self._runs[name] = Run(self._database, name, record, self._absence)
+                self._runs[name] = Run(self._database, name, record, absence)
             run = self._runs[name]
         if not run:
             return
@@ -114,22 +122,34 @@ class Store(Spool):
         self._absence = "the store could not be written, or edgecount was not running"
 
     def _prune(self, now: float) -> None:
-        if abs(now - self._pruned_at) < min(_HOUR, self._keep / 4):
+        period, execute = min(_HOUR, self._keep / 4), self._database.execute
+        if abs(now - self._pruned_at) < period:
             return
-        self._pruned_at, execute = now, self._database.execute
-        self._forget_before(now - self._keep)
+        self._pruned_at = now
+        execute("INSERT OR IGNORE INTO ticks VALUES (?)", [now - now % period])
+        if (limit := self._expiry(now)) is None:
+            return
+        self._forget_before(limit)
         self._runs = {  # a camera may have left the list
-            name: run
-            for name, run in self._runs.items()
-            if run.recorded or run.seen >= now - self._keep
+            name: run for name, run in self._runs.items() if run.recorded or run.seen >= limit
         }
         in_use = ", ".join(str(run.stream) for run in self._runs.values())
-        execute(
-            f"DELETE FROM streams WHERE id NOT IN ({in_use}) "
-            "AND CASE WHEN origin IS NULL THEN seen ELSE written END < ?",
-            [now - self._keep],
-        )
-        execute("DELETE FROM outbox WHERE written < ?", [time.time() - self._keep])
+        execute(f"DELETE FROM streams WHERE id NOT IN ({in_use}) AND {_HAS_EXPIRED}", [limit])
+        execute("DELETE FROM outbox WHERE written < ?", [limit])
+        execute("DELETE FROM ticks WHERE time < ?", [limit - _DAY])
+
+    def _expiry(self, now: float) -> float | None:
+        """The time before which history goes, if it reaches back so far.
+
+        A long pause cannot be told from a clock that is wrong, so it counts as a short one.
+        """
+        left, longest = self._keep, min(_DAY, self._keep / 4)
+        query = "SELECT time FROM ticks WHERE time <= ? ORDER BY time DESC"
+        for (tick,) in self._database.execute(query, [now]).fetchall():
+            if (step := min(now - tick, longest)) >= left:
+                return now - left
+            now, left = tick, left - step
+        return None
 
     def _forget_before(self, limit: float) -> None:
         for statement in _FORGET:
