@@ -181,7 +181,7 @@ def _padding(
     source: str, result: str, margins: tuple[int, ...], level: int
 ) -> list[onnx.NodeProto]:
     left, top, right, bottom = margins
-    constants = {
+    constants: dict[str, np.ndarray] = {
         f"{result}/margins": np.array([0, 0, top, left, 0, 0, bottom, right], np.int64),
         f"{result}/level": np.array(level, np.float32),
     }

@@ -91,7 +91,9 @@ typedef enum edgecount_format {
     EDGECOUNT_BGR,
     EDGECOUNT_GREY,
     EDGECOUNT_NV12, /* a plane of Y, and a half-size plane of U, V pairs; BT.601, limited range */
-    EDGECOUNT_I420  /* a plane of Y, and half-size planes of U and of V; likewise */
+    EDGECOUNT_I420, /* a plane of Y, and half-size planes of U and of V; likewise */
+    /* NV12 in CUDA's memory, for TensorRT alone. All that writes to it must have finished. */
+    EDGECOUNT_NV12_CUDA
 } edgecount_format;
 
 typedef struct edgecount_plane {
@@ -209,6 +211,9 @@ typedef struct edgecount_result {
      * zones and spaces are the last frame's. A reused one showed no change, and repeats them all.
      */
     int skipped, reused;
+    /* NULL, or why TensorRT left the conversion and resizing of an NV12 frame to the CPU. That is
+     * slower, and gives the same result. */
+    const char* gpu_fault;
 } edgecount_result;
 
 typedef struct edgecount_info {

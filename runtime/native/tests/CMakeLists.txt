@@ -7,12 +7,11 @@ target_link_libraries(edgecount-tests PRIVATE edgecount-core doctest::doctest Th
 target_compile_definitions(edgecount-tests PRIVATE
   VECTORS="${PROJECT_SOURCE_DIR}/../../tests/vectors/" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 if(NOT tensorrt IN_LIST backends)
-  set(folder ../src/backends/tensor_rt)
-  target_sources(edgecount-tests PRIVATE tensor_rt.cpp ${folder}/engine.cpp ${folder}/plans.cpp)
-  target_include_directories(edgecount-tests PRIVATE doubles)
-  add_executable(edgecount-tensorrt-builder ${folder}/builder.cpp)
-  target_include_directories(edgecount-tensorrt-builder PRIVATE doubles)
-  target_link_libraries(edgecount-tensorrt-builder PRIVATE edgecount-common)
-  add_dependencies(edgecount-tests edgecount-tensorrt-builder)
+  target_sources(edgecount-tests PRIVATE tensor_rt.cpp)
+  add_tensor_rt(edgecount-tests ${CMAKE_CURRENT_SOURCE_DIR}/doubles)
+  if(onnxruntime IN_LIST backends)  # which runs the graphs for frames
+    target_compile_definitions(edgecount-tests PRIVATE ONNXRUNTIME_FILE="${ONNXRUNTIME_LIBRARY}")
+    target_include_directories(edgecount-tests SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
+  endif()
 endif()
 add_test(NAME edgecount-tests COMMAND edgecount-tests)

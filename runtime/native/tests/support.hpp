@@ -42,9 +42,10 @@ inline Picture drawn(Size size, const std::vector<std::array<int, 6>>& rectangle
 // A copy of the squares' bundle, to damage.
 class Copy {
   public:
-    Copy() : folder_(std::filesystem::temp_directory_path() / "edgecount-XXXXXX") {
+    explicit Copy(const char* bundle = kSquares)
+        : folder_(std::filesystem::temp_directory_path() / "edgecount-XXXXXX") {
         REQUIRE(mkdtemp(folder_.data()) != nullptr);
-        std::filesystem::copy(kSquares, folder_);
+        std::filesystem::copy(bundle, folder_);
     }
     Copy(const Copy&) = delete;
     Copy& operator=(const Copy&) = delete;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/gpu_frames.hpp"
 #include "bundle/bundle.hpp"
 #include "geometry/grid.hpp"
 
@@ -43,6 +44,8 @@ class Engine {
     virtual Buffers prepare(Size tile) = 0;
     // Fills the outputs from the image.
     virtual void run() = 0;
+    // What makes its tiles from NV12 frames of this size, if it has a GPU for that.
+    virtual std::unique_ptr<GpuFrames> start_frames(Size /*frame*/) { return nullptr; }
 };
 
 // A tile's buffers in ordinary memory, for the engines that run on the CPU.

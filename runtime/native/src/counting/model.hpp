@@ -34,6 +34,9 @@ class Model {
     uint8_t* input(Size tile);
     // The maps of the tile in that buffer, valid until the next call of either.
     const Maps& run();
+    // For a GPU that makes the tile itself, and so runs the engine.
+    Engine& engine() { return *engine_; }
+    [[nodiscard]] const Maps& maps() const { return maps_; }
 
   private:
     const Bundle& bundle_;

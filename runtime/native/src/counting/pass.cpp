@@ -143,14 +143,28 @@ const ZoneCounter& Pass::count(const Frame& frame, Sizes* detail) {
 void Pass::count_tile(const Frame& frame, const Tile& tile, Sizes* detail) {
     uint8_t* input = model_.input(shape_);
     const Box place = slicer_ ? slicer_->place_of(tile) : Box{};
-    const Plane rgb = reader_.fill(frame, tile.window(), input, shape_, {place.left, place.top},
-                                   slicer_ ? model_.manifest().boxes->padding : uint8_t{0});
+    const Manifest& manifest = model_.manifest();
+    const float threshold = manifest.decoder ? manifest.decoder->threshold : 0;
+    const TileOrder order{geometry_.scaled,
+                          tile.window(),
+                          shape_,
+                          {place.left, place.top},
+                          manifest.boxes ? manifest.boxes->padding : uint8_t{0},
+                          std::min(threshold, options_.scores.weak.value_or(threshold)),
+                          detail != nullptr || options_.reader != nullptr};
+    const bool has_run = frame.gpu != nullptr && frame.gpu->run(model_.engine(), order);
+    if (!has_run) reader_.fill(frame, order.window, input, shape_, order.corner, order.padding);
+    const size_t stride = 3 * static_cast<size_t>(shape_.width);
+    const Plane rgb{
+        input + static_cast<size_t>(place.top) * stride + 3 * static_cast<size_t>(place.left),
+        stride};
     counts_.add_pixels(tile, rgb);
     if (detail != nullptr) detail->add_pixels(tile, rgb, geometry_.scaled.width, counts_.region());
+    const Maps& maps = has_run ? model_.maps() : model_.run();
     if (slicer_) {
-        slicer_->add(tile, model_.run());
+        slicer_->add(tile, maps);
     } else {
-        counts_.add(tile, model_.run());
+        counts_.add(tile, maps);
     }
 }
 

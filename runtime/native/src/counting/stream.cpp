@@ -108,6 +108,19 @@ bool Stream::finds_scale() const {
            options_.gsd == 0;
 }
 
+Frame Stream::through_gpu(const Frame& frame) {
+    if (frame.format != EDGECOUNT_NV12) return frame;
+    if (!gpu_ || gpu_->size() != frame.size) {
+        gpu_.reset();  // so that two are never held
+        gpu_ = model_.engine().start_frames(frame.size);
+    }
+    if (!gpu_ && frame.is_on_gpu) {
+        fail(EDGECOUNT_INVALID_ARGUMENT, "only TensorRT takes a frame on the GPU, and ",
+             model_.variant().backend, " is counting; give it in ordinary memory");
+    }
+    return gpu_ ? gpu_->take(frame) : frame;
+}
+
 void Stream::plan_for(const Frame& frame) {
     if (watching_ && first_size_.width == 0) first_size_ = frame.size;
     const double usual = snapped_scale(usual_scale(frame.size));
@@ -127,7 +140,7 @@ const edgecount_result& Stream::watch(const edgecount_frame& given) {
 }
 
 const edgecount_result& Stream::take(const edgecount_frame& given, bool sparing) {
-    const Frame frame = checked_frame(given);
+    const Frame frame = through_gpu(checked_frame(given));
     const double time = given.time;
     if (assumed_size_ && frame.size != *assumed_size_) {
         fail(EDGECOUNT_BAD_ZONES, "the frame is ", frame.size.width, "x", frame.size.height,
@@ -157,6 +170,7 @@ const edgecount_result& Stream::take(const edgecount_frame& given, bool sparing)
         report_gap(frame.size, time);
     }
     result_.scale = plan_->options.scale;
+    result_.gpu_fault = frame.gpu != nullptr ? frame.gpu->fault() : nullptr;
     if (!zones_.size && !zones_.empty()) assumed_size_ = frame.size;
     return result_;
 }

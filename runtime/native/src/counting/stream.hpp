@@ -44,9 +44,12 @@ class Stream {
         Stillness of_lines, of_zones;
     };
 
-    [[nodiscard]] size_t held() const { return pass_options_.held + (flow_ ? flow_->memory() : 0); }
+    [[nodiscard]] size_t held() const {
+        return pass_options_.held + (flow_ ? flow_->memory() : 0) + (gpu_ ? gpu_->memory() : 0);
+    }
     [[nodiscard]] double usual_scale(Size frame) const;
     [[nodiscard]] bool finds_scale() const;
+    Frame through_gpu(const Frame& frame);
     void plan_for(const Frame& frame);
     const edgecount_result& take(const edgecount_frame& given, bool sparing);
     const edgecount_result& skip();
@@ -77,6 +80,7 @@ class Stream {
     BayDebouncer bays_;
     std::optional<Flow> flow_;
     std::optional<MovementCheck> movement_;
+    std::unique_ptr<GpuFrames> gpu_;
     std::optional<Plan> plan_;
     edgecount_result result_{};
 };

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "backends/gpu_frames.hpp"
+
 namespace edgecount {
 namespace {
 
@@ -38,6 +40,7 @@ size_t Stillness::memory(Size frame, double scale) {
 }
 
 bool Stillness::holds(const Frame& frame, double time, const Box& area) {
+    if (frame.gpu != nullptr) frame.gpu->fetch(area);
     const Size blocks = blocks_of(area.size(), scale_);
     const Box half{area.left / 2, area.top / 2, divide_up(area.right, 2),
                    divide_up(area.bottom, 2)};

@@ -85,6 +85,13 @@ void repeat_twice(const uint8_t* __restrict values, uint8_t* __restrict out, siz
 }  // namespace
 
 Frame checked_frame(const edgecount_frame& frame) {
+    if (frame.format == EDGECOUNT_NV12_CUDA) {
+        edgecount_frame plain = frame;
+        plain.format = EDGECOUNT_NV12;
+        Frame checked = checked_frame(plain);
+        checked.is_on_gpu = true;
+        return checked;
+    }
     Frame checked{frame.format, {frame.width, frame.height}, {}};
     if (frame.format < EDGECOUNT_RGB || frame.format > EDGECOUNT_I420) {
         fail(EDGECOUNT_INVALID_ARGUMENT, "the frame's format is ", frame.format,
@@ -136,8 +143,8 @@ size_t TileReader::memory(Size original, Size scaled) {
     return 3 * Resizer::memory(original, scaled, 1) + 2 * static_cast<size_t>(scaled.width);
 }
 
-Plane TileReader::fill(const Frame& frame, const Box& window, uint8_t* input, Size shape,
-                       Size corner, uint8_t padding) {
+void TileReader::fill(const Frame& frame, const Box& window, uint8_t* input, Size shape,
+                      Size corner, uint8_t padding) {
     const Box seen = window.within({0, 0, scaled_.width, scaled_.height});
     const auto width = static_cast<size_t>(seen.size().width);
     const size_t stride = 3 * static_cast<size_t>(shape.width);
@@ -166,7 +173,6 @@ Plane TileReader::fill(const Frame& frame, const Box& window, uint8_t* input, Si
         written = tile + 3 * width;
     }
     std::fill(written, input + 3 * shape.pixels(), padding);
-    return {first, stride};
 }
 
 void TileReader::read_colour(int y, int left, int right) {

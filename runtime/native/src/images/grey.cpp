@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "backends/gpu_frames.hpp"
+
 namespace edgecount {
 
 GreyRows GreyRows::without_captions() const {
@@ -23,6 +25,7 @@ GreySampler::GreySampler(Size frame) : size_(sample_size(frame)), values_(size_.
 }
 
 GreyRows GreySampler::sample(const Frame& frame) {
+    if (frame.gpu != nullptr) frame.gpu->fetch_grey();
     const bool coloured = frame.format == EDGECOUNT_RGB || frame.format == EDGECOUNT_BGR;
     const size_t red = frame.format == EDGECOUNT_RGB ? 0 : 2;
     const Plane& plane = frame.planes[0];

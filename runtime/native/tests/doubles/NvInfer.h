@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <sstream>
 #include <string>
 
 #include "cuda_runtime_api.h"
@@ -31,6 +32,7 @@ struct Dims4 : Dims {
 };
 
 using Addresses = std::map<std::string, void*>;
+using Shapes = std::map<std::string, Dims>;
 
 }  // namespace nvinfer1
 
@@ -39,6 +41,10 @@ namespace doubles {
 struct TensorRt {
     std::function<nvinfer1::Dims(const std::string& output, nvinfer1::Dims image)> shape_of;
     std::function<void(nvinfer1::Dims image, const nvinfer1::Addresses&)> compute;
+    // Runs one of the graphs that have no weights.
+    std::function<void(const std::string& file, const nvinfer1::Shapes&,
+                       const nvinfer1::Addresses&)>
+        run_graph;
     size_t working_memory = size_t{64} << 20U;  // which a build needs as its workspace too
     int refusals = 0;                           // of the plans that it is next given
 };
@@ -60,28 +66,30 @@ struct ILogger {
 };
 
 struct IOptimizationProfile {
-    bool setDimensions(const char* /*name*/, OptProfileSelector which, const Dims& shape) {
-        shapes.at(static_cast<size_t>(which)) = shape;
+    bool setDimensions(const char* name, OptProfileSelector which, const Dims& shape) {
+        shapes[name].at(static_cast<size_t>(which)) = shape;
         return true;
     }
 
-    [[nodiscard]] bool allows(const Dims& shape) const {
-        for (size_t axis = 0; axis < 4; ++axis) {
-            if (shape.d[axis] < shapes[0].d[axis] || shape.d[axis] > shapes[2].d[axis])
-                return false;
+    [[nodiscard]] bool allows(const char* name, const Dims& shape) const {
+        if (shapes.empty()) return true;  // the file has one shape
+        const auto& [least, best, most] = shapes.at(name);
+        for (size_t axis = 0; axis < shape.d.size(); ++axis) {
+            if (shape.d[axis] < least.d[axis] || shape.d[axis] > most.d[axis]) return false;
         }
-        return true;
+        return shape.nbDims == best.nbDims;
     }
 
-    std::array<Dims, 3> shapes{};
+    std::map<std::string, std::array<Dims, 3>> shapes;
 };
 
-// A plan is its profile's bytes.
+// A plan is a line with the file's path, and for each input a line with its name and then its
+// range.
 struct IHostMemory {
-    [[nodiscard]] const void* data() const { return &profile; }
-    [[nodiscard]] size_t size() const { return sizeof profile; }
+    [[nodiscard]] const void* data() const { return bytes.data(); }
+    [[nodiscard]] size_t size() const { return bytes.size(); }
 
-    IOptimizationProfile profile;
+    std::string bytes;
 };
 
 struct IBuilderConfig {
@@ -96,16 +104,22 @@ struct IBuilderConfig {
     IOptimizationProfile profile;
 };
 
-struct INetworkDefinition {};
+struct INetworkDefinition {
+    std::string file;
+};
 
 struct IBuilder {
     IBuilderConfig* createBuilderConfig() { return new IBuilderConfig; }
     INetworkDefinition* createNetworkV2(uint32_t /*flags*/) { return new INetworkDefinition; }
     IOptimizationProfile* createOptimizationProfile() { return &profile; }
 
-    IHostMemory* buildSerializedNetwork(INetworkDefinition& /*network*/, IBuilderConfig& config) {
+    IHostMemory* buildSerializedNetwork(INetworkDefinition& network, IBuilderConfig& config) {
         if (config.workspace >= doubles::tensor_rt().working_memory) {
-            return new IHostMemory{config.profile};
+            std::string plan = network.file + "\n";
+            for (const auto& [name, range] : config.profile.shapes) {
+                (plan += name + "\n").append(reinterpret_cast<const char*>(&range), sizeof range);
+            }
+            return new IHostMemory{plan};
         }
         logger->log(ILogger::Severity::kWARNING, "A tactic is skipped");
         logger->log(ILogger::Severity::kERROR, "OutOfMemory");
@@ -118,32 +132,42 @@ struct IBuilder {
 };
 
 struct IExecutionContext {
-    bool setInputShape(const char* /*name*/, const Dims& shape) {
-        image = shape;
-        return profile.allows(shape);
+    bool setInputShape(const char* name, const Dims& shape) {
+        shapes[name] = shape;
+        return !is_running && profile.allows(name, shape);
     }
 
     [[nodiscard]] Dims getTensorShape(const char* name) const {
-        return doubles::tensor_rt().shape_of(name, image);
+        return doubles::tensor_rt().shape_of(name, shapes.at("image"));
     }
 
     bool setTensorAddress(const char* name, void* address) {
         addresses[name] = address;
-        return doubles::gpu().blocks.count(address) > 0;
+        return !is_running && doubles::gpu().blocks.count(address) > 0;
     }
 
     bool enqueueV3(cudaStream_t stream) {
-        stream->queued.emplace_back([this] { doubles::tensor_rt().compute(image, addresses); });
+        is_running = true;
+        stream->queued.emplace_back([this] {
+            is_running = false;
+            if (shapes.count("image") == 0)
+                return doubles::tensor_rt().run_graph(file, shapes, addresses);
+            doubles::tensor_rt().compute(shapes.at("image"), addresses);
+        });
         return true;
     }
 
+    std::string file;
     IOptimizationProfile profile;
-    Dims image;
+    Shapes shapes;
     Addresses addresses;
+    bool is_running = false;
 };
 
 struct ICudaEngine {
-    IExecutionContext* createExecutionContext() { return new IExecutionContext{profile, {}, {}}; }
+    IExecutionContext* createExecutionContext() {
+        return new IExecutionContext{file, profile, {}, {}};
+    }
     [[nodiscard]] DataType getTensorDataType(const char* /*name*/) const {
         return DataType::kFLOAT;
     }
@@ -151,15 +175,21 @@ struct ICudaEngine {
         return doubles::tensor_rt().working_memory;
     }
 
+    std::string file;
     IOptimizationProfile profile;
 };
 
 struct IRuntime {
     // Like the real one, it trusts the plan.
-    ICudaEngine* deserializeCudaEngine(const void* plan, size_t /*size*/) {
+    ICudaEngine* deserializeCudaEngine(const void* plan, size_t size) {
         if (doubles::tensor_rt().refusals-- > 0) return nullptr;
         auto* engine = new ICudaEngine;
-        std::memcpy(engine->profile.shapes.data(), plan, sizeof engine->profile.shapes);
+        std::istringstream content(std::string(static_cast<const char*>(plan), size));
+        std::getline(content, engine->file);
+        for (std::string name; std::getline(content, name);) {
+            auto& range = engine->profile.shapes[name];
+            content.read(reinterpret_cast<char*>(&range), sizeof range);
+        }
         return engine;
     }
 };

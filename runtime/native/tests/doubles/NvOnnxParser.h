@@ -8,12 +8,16 @@
 namespace nvonnxparser {
 
 struct IParser {
-    bool parseFromFile(const char* path, int /*verbosity*/) { return access(path, R_OK) == 0; }
+    bool parseFromFile(const char* path, int /*verbosity*/) {
+        network->file = path;
+        return access(path, R_OK) == 0;
+    }
+
+    nvinfer1::INetworkDefinition* network;
 };
 
-inline IParser* createParser(nvinfer1::INetworkDefinition& /*network*/,
-                             nvinfer1::ILogger& /*logger*/) {
-    return new IParser;
+inline IParser* createParser(nvinfer1::INetworkDefinition& network, nvinfer1::ILogger& /*logger*/) {
+    return new IParser{&network};
 }
 
 }  // namespace nvonnxparser

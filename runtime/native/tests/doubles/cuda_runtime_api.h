@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
-#include <set>
+#include <map>
 #include <vector>
 
 enum cudaError_t {
@@ -14,7 +14,7 @@ enum cudaError_t {
     cudaErrorMemoryAllocation,
     cudaErrorNoDevice
 };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 constexpr unsigned cudaStreamNonBlocking = 1;
 
 struct cudaDeviceProp {
@@ -33,7 +33,15 @@ namespace doubles {
 struct Gpu {
     bool starts = true;
     cudaDeviceProp properties{"Orin", 8, 7, 1, 8, size_t{7620} << 20U};
-    std::set<const void*> blocks;
+    std::map<const void*, size_t> blocks;  // and their sizes
+    size_t downloaded = 0;                 // bytes
+
+    [[nodiscard]] bool holds(const void* address) const {
+        auto block = blocks.upper_bound(address);
+        if (block == blocks.begin()) return false;
+        --block;
+        return address < static_cast<const char*>(block->first) + block->second;
+    }
 };
 
 inline Gpu& gpu() {
@@ -68,7 +76,7 @@ inline cudaError_t cudaFreeHost(void* address) {
 
 inline cudaError_t cudaMalloc(void** address, size_t bytes) {
     const cudaError_t status = cudaMallocHost(address, bytes);
-    doubles::gpu().blocks.insert(*address);
+    doubles::gpu().blocks[*address] = bytes;
     return status;
 }
 
@@ -98,6 +106,23 @@ inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cud
     const auto on_gpu = [](const void* block) { return doubles::gpu().blocks.count(block) > 0; };
     const bool inwards = kind == cudaMemcpyHostToDevice;
     if (on_gpu(to) != inwards || on_gpu(from) == inwards) return cudaErrorInvalidValue;
+    doubles::gpu().downloaded += inwards ? 0 : bytes;
     stream->queued.emplace_back([=] { std::memcpy(to, from, bytes); });
+    return cudaSuccess;
+}
+
+inline cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                     size_t width, size_t height, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
+    if (kind != cudaMemcpyDefault || width > to_pitch || width > from_pitch) {
+        return cudaErrorInvalidValue;
+    }
+    doubles::gpu().downloaded += doubles::gpu().holds(to) ? 0 : width * height;
+    stream->queued.emplace_back([=] {
+        for (size_t row = 0; row < height; ++row) {
+            std::memcpy(static_cast<char*>(to) + row * to_pitch,
+                        static_cast<const char*>(from) + row * from_pitch, width);
+        }
+    });
     return cudaSuccess;
 }

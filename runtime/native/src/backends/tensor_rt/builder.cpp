@@ -1,9 +1,11 @@
-// edgecount-tensorrt-builder FILE PRECISION ALIGNMENT WIDTH HEIGHT WORKSPACE
+// edgecount-tensorrt-builder FILE PRECISION WORKSPACE [INPUT LEAST MOST]...
 //
 // The library runs this, since TensorRT's builder never gives its memory back. It answers with a
 // plan that follows its own digest, or else with the reason why there is none.
 #include <NvOnnxParser.h>
 
+#include <iterator>
+#include <sstream>
 #include <vector>
 
 #include "backends/tensor_rt/library.hpp"
@@ -13,16 +15,26 @@
 namespace edgecount::tensor_rt {
 namespace {
 
-struct Recipe {
-    std::string file, precision;
-    int alignment;
-    Size largest;
-    size_t workspace;  // bytes that one layer may work in
-};
+constexpr size_t kFirstRange = 4;  // of the words
 
-Recipe recipe_of(const std::vector<std::string>& words) {
-    const auto number = [&](size_t index) { return std::stoi(words.at(index)); };
-    return {words.at(1), words.at(2), number(3), {number(4), number(5)}, std::stoull(words.at(6))};
+nvinfer1::Dims shape_in(const std::string& word) {
+    std::istringstream sides(word);
+    return dimensions_of(std::vector<int>(std::istream_iterator<int>(sides), {}));
+}
+
+void add_profile(nvinfer1::IBuilder& builder, nvinfer1::IBuilderConfig& config,
+                 const std::vector<std::string>& words) {
+    using Selector = nvinfer1::OptProfileSelector;
+    nvinfer1::IOptimizationProfile* shapes = builder.createOptimizationProfile();
+    bool is_set = shapes != nullptr;
+    for (size_t at = kFirstRange; is_set && at < words.size(); at += 3) {
+        const char* input = words[at].c_str();
+        const nvinfer1::Dims most = shape_in(words.at(at + 2));
+        is_set = shapes->setDimensions(input, Selector::kMIN, shape_in(words[at + 1])) &&
+                 shapes->setDimensions(input, Selector::kOPT, most) &&
+                 shapes->setDimensions(input, Selector::kMAX, most);
+    }
+    require(is_set && config.addOptimizationProfile(shapes) >= 0, "set the shapes of the model");
 }
 
 // Makes the types in the file the ones that run, and returns the network's flags.
@@ -43,26 +55,18 @@ uint32_t set_typing([[maybe_unused]] nvinfer1::IBuilderConfig& config,
 #endif
 }
 
-std::string build_plan(const Recipe& recipe) {
+std::string build_plan(const std::vector<std::string>& words) {
     select_gpu();
     const auto builder = owned(nvinfer1::createInferBuilder(logger()), "start its builder");
     const auto config = owned(builder->createBuilderConfig(), "start its builder");
-    config->setMemoryPoolLimit(nvinfer1::MemoryPoolType::kWORKSPACE, recipe.workspace);
+    config->setMemoryPoolLimit(nvinfer1::MemoryPoolType::kWORKSPACE, std::stoull(words.at(3)));
     config->clearFlag(nvinfer1::BuilderFlag::kTF32);  // it rounds in a way that export never saw
-    const uint32_t flags = set_typing(*config, recipe.precision);
+    const uint32_t flags = set_typing(*config, words[2]);
     const auto network = owned(builder->createNetworkV2(flags), "start a network");
     // It owns the weights, so it must outlive the build.
     const auto parser = owned(nvonnxparser::createParser(*network, logger()), "start its parser");
-    require(parser->parseFromFile(recipe.file.c_str(), 0), "parse the model");
-    nvinfer1::IOptimizationProfile* shapes = builder->createOptimizationProfile();
-    const int side = recipe.alignment;
-    using Selector = nvinfer1::OptProfileSelector;
-    require(shapes != nullptr &&
-                shapes->setDimensions(kInput, Selector::kMIN, image_shape({side, side})) &&
-                shapes->setDimensions(kInput, Selector::kOPT, image_shape(recipe.largest)) &&
-                shapes->setDimensions(kInput, Selector::kMAX, image_shape(recipe.largest)) &&
-                config->addOptimizationProfile(shapes) >= 0,
-            "set the shapes of the model");
+    require(parser->parseFromFile(words[1].c_str(), 0), "parse the model");
+    if (words.size() > kFirstRange) add_profile(*builder, *config, words);
     const auto plan = owned(builder->buildSerializedNetwork(*network, *config), "build the model");
     return {static_cast<const char*>(plan->data()), plan->size()};
 }
@@ -74,8 +78,7 @@ int main(int count, char** words) {
     using namespace edgecount;
     try {
         yield_to_parent();
-        const std::string plan =
-            tensor_rt::build_plan(tensor_rt::recipe_of({words, words + count}));
+        const std::string plan = tensor_rt::build_plan({words, words + count});
         return answer_parent(sha256(plan) + plan) ? 0 : 1;
     } catch (const std::exception& error) {
         (void)answer_parent(error.what());

@@ -4,12 +4,12 @@
 #include <NvInfer.h>
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <memory>
 #include <mutex>
 
-#include "geometry/grid.hpp"
 #include "system/error.hpp"
 
 namespace edgecount::tensor_rt {
@@ -66,6 +66,12 @@ inline void check(cudaError_t status, const char* step) {
 // CUDA's current device is a setting of each thread. TensorRT itself may crash without one.
 inline void select_gpu() { check(cudaSetDevice(0), "start the GPU"); }
 
-inline nvinfer1::Dims4 image_shape(Size tile) { return {1, tile.height, tile.width, 3}; }
+template <class Sides>
+nvinfer1::Dims dimensions_of(const Sides& sides) {
+    nvinfer1::Dims shape{};
+    shape.nbDims = static_cast<int>(sides.size());
+    std::copy(sides.begin(), sides.end(), std::begin(shape.d));
+    return shape;
+}
 
 }  // namespace edgecount::tensor_rt

@@ -17,6 +17,19 @@ constexpr size_t kDigestLength = 64;
 // plan's key, so one that was built under a larger budget serves a smaller one.
 size_t workspace_of(const EngineSpec& spec) { return spec.max_memory / 2; }
 
+// As the builder takes them, as in "image", "1 32 32 3" and "1 1088 1920 3".
+std::vector<std::string> words_for(const std::vector<Range>& ranges) {
+    std::vector<std::string> words;
+    for (const Range& range : ranges) {
+        words.push_back(range.input);
+        for (const std::vector<int>* shape : {&range.least, &range.most}) {
+            words.emplace_back();
+            for (const int side : *shape) words.back() += text(side, " ");
+        }
+    }
+    return words;
+}
+
 // A plan follows its own digest, since TensorRT trusts a plan and may crash on a bad one.
 std::string plan_in(const std::string& content) {
     std::string plan = content.substr(std::min(kDigestLength, content.size()));
@@ -61,13 +74,13 @@ class PlanWriter {
 
 }  // namespace
 
-PlanCache::PlanCache(const EngineSpec& spec, Size largest_tile, const std::string& platform)
-    : spec_(spec), largest_tile_(largest_tile) {
+PlanCache::PlanCache(const EngineSpec& spec, const Recipe& recipe, const std::string& platform)
+    : spec_(spec), recipe_(recipe) {
     if (spec.cache_dir.empty()) return;
-    const std::string key = text(spec.variant.sha256(), " ", platform, " ", largest_tile.width, "x",
-                                 largest_tile.height);
-    path_ = text(spec.cache_dir, "/native-", spec.variant.precision, "-", sha256(key).substr(0, 16),
-                 ".plan");
+    std::string key = text(recipe.sha256, " ", platform);
+    for (const std::string& word : words_for(recipe.ranges)) key += text(" ", word);
+    path_ =
+        text(spec.cache_dir, "/native-", recipe.precision, "-", sha256(key).substr(0, 16), ".plan");
 }
 
 std::string PlanCache::stored() const {
@@ -78,11 +91,10 @@ std::string PlanCache::stored() const {
 std::string PlanCache::build() const {
     std::optional<PlanWriter> writer;
     if (!path_.empty()) writer.emplace(path_);
-    const std::string answer = answer_of(
-        {beside_library("edgecount-tensorrt-builder"), spec_.file, spec_.variant.precision,
-         text(spec_.manifest.grid.alignment), text(largest_tile_.width), text(largest_tile_.height),
-         text(workspace_of(spec_))},
-        spec_.build_memory);
+    std::vector<std::string> command = words_for(recipe_.ranges);
+    command.insert(command.begin(), {beside_library("edgecount-tensorrt-builder"), recipe_.file,
+                                     recipe_.precision, text(workspace_of(spec_))});
+    const std::string answer = answer_of(command, spec_.build_memory);
     std::string plan = plan_in(answer);
     if (plan.empty()) {
         const bool explained = !answer.empty() && answer.size() < sizeof(edgecount_error);

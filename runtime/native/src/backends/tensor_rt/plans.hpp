@@ -1,16 +1,28 @@
-// TensorRT's plans: built in a process of their own, and kept for one model, GPU and version.
+// TensorRT's plans: built in a process of their own, and kept for one graph, GPU and version.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "backends/engine.hpp"
 
 namespace edgecount::tensor_rt {
 
+// The shapes that an input may have.
+struct Range {
+    std::string input;
+    std::vector<int> least, most;
+};
+
+struct Recipe {
+    std::string file, sha256, precision;
+    std::vector<Range> ranges;  // none for a graph that takes one shape
+};
+
 class PlanCache {
   public:
-    // `platform` tells this GPU and version from others. `spec` must outlive it.
-    PlanCache(const EngineSpec& spec, Size largest_tile, const std::string& platform);
+    // `platform` tells this GPU and version from others. `spec` and `recipe` must outlive it.
+    PlanCache(const EngineSpec& spec, const Recipe& recipe, const std::string& platform);
 
     // Empty if there is none, or a damaged one.
     [[nodiscard]] std::string stored() const;
@@ -19,7 +31,7 @@ class PlanCache {
 
   private:
     const EngineSpec& spec_;
-    Size largest_tile_;
+    const Recipe& recipe_;
     std::string path_;  // empty without a folder
 };
 
