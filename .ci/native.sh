@@ -9,7 +9,8 @@ sources=$builds/checkout/runtime/native
 copy_sources() {
     mkdir -p "$sources"
     rsync --recursive --checksum --delete runtime/native/ "$sources"
-    rsync --relative --checksum runtime/edgecount_runtime/bundle/classes.json "$builds/checkout"
+    rsync --relative --checksum runtime/edgecount_runtime/bundle/classes.json \
+        runtime/edgecount_runtime/backends/tensor_rt/graphs/*.onnx "$builds/checkout"
     ln -sfn "$repository/tests" "$builds/checkout/tests"
 }
 

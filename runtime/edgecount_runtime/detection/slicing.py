@@ -61,6 +61,7 @@ class BoxDetector:
         run = frame.run if frame else self._run
         outputs = self._checked(source, run(source, tiles, set(wanted), collectors))
         geometry = Geometry(source, self)
+        cores: Iterator[TileResult]
         if len(tiles) == 1:
             cores = (self._whole(geometry, *output) for output in outputs)
         else:
