@@ -18,7 +18,7 @@ from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.bundle.shipped import shipped_names
 from squares import build_bundle, draw_squares, passing, picture
-from support import CPU_BACKENDS, car_park, save_image
+from support import CPU_BACKENDS, as_nv12, car_park, save_image
 
 WALKTHROUGH = Path(__file__).parents[2] / "docs/firmware.md"
 
@@ -37,13 +37,6 @@ def native(prefix):
         return [json.loads(line) for line in done.stdout.splitlines()], done.stderr.decode()
 
     return run
-
-
-def nv12(rgb):
-    planes = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)
-    colour = planes[len(rgb) :]
-    colour[:] = colour.reshape(2, -1).T.reshape(colour.shape)
-    return planes
 
 
 def write_zones(path, *features):
@@ -104,7 +97,7 @@ def test_a_stream_keeps_the_whole_process_within_its_budget(prefix, backend):
     ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         for _ in range(3):
-            process.stdin.write(nv12(np.tile(car_park(640, 360).image, (3, 3, 1))).tobytes())
+            process.stdin.write(as_nv12(np.tile(car_park(640, 360).image, (3, 3, 1))).tobytes())
             process.stdin.flush()
             assert json.loads(process.stdout.readline())["count"] > 1
         status = Path(f"/proc/{process.pid}/status").read_text()
@@ -134,7 +127,7 @@ def test_a_stream_gives_the_crossings_of_watch(native, cli, squares, tmp_path):
     for number, frame in enumerate(frames):
         frame[4 * number :][:20, 30:50, 0] = frame[140 - 4 * number :][:20, 170:190, 1] = 255
     stream = tmp_path / "road.nv12"
-    stream.write_bytes(b"".join(nv12(frame).tobytes() for frame in frames))
+    stream.write_bytes(b"".join(as_nv12(frame).tobytes() for frame in frames))
     line = feature("LineString", [[0, 80], [240, 80]], name="gate", forward="in", backward="out")
     options = ["-m", squares, "--raw", "nv12:240x160", "--source-fps", 10]
     options += ["--zones", write_zones(tmp_path / "zones.json", line), "--count-blind"]
@@ -303,7 +296,7 @@ def test_the_walk_through_compiles_and_counts(prefix, bundle, tmp_path):
 
     shell(f"{compiling} -std=c99 -Wall -Wextra -Wpedantic -Werror")
     shell("cmake -B build && cmake --build build")
-    frame = nv12(np.tile(car_park(640, 360).image, (2, 2, 1)))
+    frame = as_nv12(np.tile(car_park(640, 360).image, (2, 2, 1)))
     expected = load(bundle).count(frame, "nv12").count
     assert len(source.splitlines()) <= 20 and expected > 1
     for program in ("./count", "build/count"):
