@@ -229,6 +229,18 @@ def test_a_gopros_chapters_share_a_tag_and_have_their_number_first(tagged):
     assert feed.files == tuple(files) and feed.length == 70
 
 
+@pytest.mark.parametrize("day", ["2000-01-01", "1970-01-01"])
+def test_a_clock_that_was_never_set_still_shows_the_pauses(counter, tagged, tmp_path, day):
+    for second in (0, 4, 50):
+        write(tmp_path / f"named/{day} 00-00-{second:02}.avi", TRAFFIC[:40])
+    records = list(watch(counter, tmp_path / "named", start=f"{SEVEN}Z"))
+    assert gaps(records) == [(8, 50)] and clock_of(tmp_path / "named") is None
+    assert of_type(records, "crossing", "time")[-1][0].startswith("2026-03-02T07:00:53")
+    files = [tagged(f"{n}.mp4", f"{day}T00:0{minute}:00") for n, minute in enumerate((1, 3, 1))]
+    assert feed_of(files[:2]).length == 140
+    assert feed_of(files).length == 60  # it began again, which must cost no file
+
+
 def test_names_in_the_hour_that_comes_twice(tmp_path):
     times = ["005000", "012000", "015000", "012001", "015001", "022001"]
     files = [write(tmp_path / f"20261025_{time}.avi", TRAFFIC[:18], 0.01) for time in times]
@@ -296,6 +308,30 @@ def test_a_count_goes_on_after_each_kill_or_stop(counter, tmp_path, monkeypatch)
     assert 0 < len(list(watch(counter, tmp_path / "card", **options))) < len(expected) - 20
     assert saved(options["output"]) == saved(tmp_path / "one") and len(crossings(expected)) >= 3
     assert not list(watch(counter, tmp_path / "card", **options))
+
+
+def test_a_count_goes_on_however_its_card_is_named_now(counter, tmp_path, monkeypatch):
+    monkeypatch.setattr(resuming, "_EVERY", 0)
+    card, output = tmp_path / "card", tmp_path / "records.jsonl"
+    files = write_card(card, [(0, 34), (34, 100)])
+    list(watch(counter, card, output=tmp_path / "one"))
+    for source in (f"{card}/", files):
+        with closing(watch(counter, source, output=output)) as records:
+            list(islice(records, 9))
+    first, *_ = watch(counter, card.rename(tmp_path / "elsewhere"), output=output)
+    assert first["frame"] > 9
+    assert crossings(saved(output)) == crossings(saved(tmp_path / "one"))
+    assert {record["source"] for record in saved(output)} == {str(card)}
+
+
+def test_another_card_with_the_same_names_and_sizes_is_not_taken_for_counted(counter, tmp_path):
+    video, output = write(tmp_path / "a.avi", TRAFFIC[:20]), tmp_path / "records.jsonl"
+    size = video.stat().st_size
+    list(watch(counter, video, output=output))
+    other = write(video, TRAFFIC[10:20] + TRAFFIC[:10]).read_bytes()
+    video.write_bytes(other.ljust(size, b"\0")[:size])
+    with pytest.raises(EdgecountError, match="other files or settings"):
+        list(watch(counter, video, output=output))
 
 
 def test_a_count_goes_on_in_a_store_unless_that_is_gone(counter, whole, tmp_path, monkeypatch):

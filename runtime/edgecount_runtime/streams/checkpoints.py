@@ -28,6 +28,7 @@ class Checkpoint(msgspec.Struct, kw_only=True):
     format_version: int = _FORMAT_VERSION
     job: str  # a digest of all that decides the records
     code: str = ""  # and one of the program, whose objects `state` holds
+    source: bytes = b""  # as the records name it
     length: int = 0  # bytes of records until then
     tail: bytes = b""  # the last of them
     elapsed: float = 0.0

@@ -8,7 +8,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -34,21 +35,37 @@ Records = Generator[Record, None, None]
 _EVERY = 10.0  # seconds of work between checkpoints
 _STORE_LAG = 61.0  # seconds of a recording; a store notes how far it has come once a minute
 _TAIL = 256  # bytes by which a file is known again
+_SAMPLED_AT = 1 << 20  # bytes; past the header, and before any room that was never filled
 _NOT_OF_THE_JOB = ("stop", "stages", "overwrite", "output", "timeout", "max_disk", "serve", "keep")
 
 
 def _job_digest(counter: Counter, feed: VideoSource, options: WatchOptions) -> str:
-    """The same for two runs that would give the same records."""
+    """The same for two runs that would give the same records, wherever the card is mounted."""
     chosen = msgspec.structs.asdict(options)
     job = (
         {name: value for name, value in chosen.items() if name not in _NOT_OF_THE_JOB},
         [type(stage).__name__ for stage in options.stages],
-        [(str(path), path.stat().st_size) for path in feed.files if path.exists()],
+        [(path.name, path.stat().st_size) for path in feed.files if path.exists()],
+        [_sample(path) for path in feed.files[:1] + feed.files[-1:]],
         feed.clock and feed.clock.start,
         counter.describe(),
         vars(counter.options) | {"zones": counter.zones and counter.zones.to_geojson()},
     )
     return hashlib.sha256(json.dumps(job, default=str).encode()).hexdigest()
+
+
+def _sample(path: Path) -> bytes:
+    """Some recorders give each card's files the same names and sizes."""
+    with suppress(OSError), path.open("rb") as file:
+        return _tail(file, min(path.stat().st_size // 2, _SAMPLED_AT))
+    return b""
+
+
+def as_first_named(counter: Counter, feed: VideoSource, options: WatchOptions) -> VideoSource:
+    """A count that goes on keeps its records' `source`, or a report would show two cameras."""
+    last = CheckpointFile(Path(options.output or ""), "").read()
+    goes_on = last and last.state and last.job == _job_digest(counter, feed, options)
+    return replace(feed, name=os.fsdecode(last.source)) if last and goes_on else feed
 
 
 class _Resumable:
@@ -159,8 +176,8 @@ class RecordFile(_Resumable):
         if not (last and is_ours and self._feed.files):
             if length and not self._overwrite:
                 raise EdgecountError(
-                    f"{path} holds records of other files or settings; "
-                    "name another file, or give `overwrite` to replace it"
+                    f"{path} holds records of other files or settings; to go on with them, repeat "
+                    "their command, or else name another file, or give `overwrite` to replace it"
                 )
         elif last.finished and not self._overwrite:
             log.info("%s already holds the whole count; `overwrite` counts it again", path)
@@ -183,6 +200,7 @@ class RecordFile(_Resumable):
             Checkpoint(
                 job=self._job,
                 code=self._code,
+                source=os.fsencode(self._feed.name),
                 length=length,
                 tail=_tail(file, length),
                 elapsed=elapsed,

@@ -53,6 +53,10 @@ def watch(
             *(source, pixel_format, options.raw, options.timeout, options.source_fps, drawn_on),
             *(options.start, options.time_zone, options.video),
         )
+    if options.output and feed.files:
+        from edgecount_runtime.streams.resuming import as_first_named
+
+        feed = as_first_named(counter, feed, options)
     live = feed.live and not options.source_fps if options.live is None else options.live
     has_lines = bool(counter.zones and counter.zones.lines)
     _check_times(feed, live, options.fps, has_lines or bool(options.tracks))

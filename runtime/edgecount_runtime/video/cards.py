@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from edgecount_runtime.errors import EdgecountError
-from edgecount_runtime.video.clocks import ClockSource, LocalTime, name_time
+from edgecount_runtime.video.clocks import ClockSource, LocalTime, if_set, name_time
 from edgecount_runtime.video.files import NotAVideo, Timing, file_timing
 from edgecount_runtime.video.tags import Tag, read_tag
 
@@ -24,6 +24,7 @@ _SUFFIXES = (
 )
 _JUNK = re.compile(r"[.$@].*|thumb(s|nails?)?|thmbnl|lost\.dir|found\.\d+", re.IGNORECASE)
 _GOPRO = re.compile(r"G(?:OPR|[HXP](\d\d))(\d{4})", re.IGNORECASE)  # the chapter comes first
+_LONGEST_PAUSE = 30 * 86400  # seconds; formats count from unlike years
 _QUARTER = 900  # seconds; every zone is a multiple of it from UTC
 _TAG_LAG = 5.0  # seconds between a recorder's naming a file and its tagging it
 
@@ -117,6 +118,9 @@ def _timed(clips: list[Clip], local: LocalTime) -> list[Clip]:
     names = [name_time(clip.path) for clip in clips]
     named = [_at(clip, name, "name", local) for clip, name in zip(clips, names, strict=True)]
     tags = [read_tag(clip.path) if clip.timing else Tag() for clip in clips]
+    if not any(names) and not any(if_set(tag.time) for tag in tags):
+        return _by_unset_clock(clips, tags, local)
+    tags = [tag._replace(time=if_set(tag.time)) for tag in tags]
     tagged = [_by_tag(clip, tag, local) for clip, tag in zip(named, tags, strict=True)]
     joins, overlaps = _fit(tagged)
     if all(names) and ((fit := _fit(named))[0] > joins or fit[1] < overlaps):
@@ -138,6 +142,28 @@ def _timed(clips: list[Clip], local: LocalTime) -> list[Clip]:
             *(first.path, by_name.moment, first.moment),
         )
     return tagged
+
+
+def _by_unset_clock(clips: list[Clip], tags: list[Tag], local: LocalTime) -> list[Clip]:
+    """A clock that was never set tells no time of day, but it runs, and so shows the pauses."""
+    named = [_at(clip, name_time(clip.path, unset=True), "name", local) for clip in clips]
+    for timed in named, [_by_tag(*pair, local) for pair in zip(clips, tags, strict=True)]:
+        known = [clip for clip in timed if clip.start is not None]
+        if len({clip.start for clip in known}) < 2:  # a file with no tag reads as that of zero
+            continue
+        if not (after := next((b for a, b in pairwise(known) if not _follows(a, b)), None)):
+            return timed
+        log.warning(
+            "the camera's clock was never set, and starts again at %s, so pauses between files "
+            "are not seen; count the files before it and the others apart, each with `start`",
+            after.path,
+        )
+        break
+    return clips
+
+
+def _follows(before: Clip, after: Clip) -> bool:
+    return -SLACK <= (after.start or 0) - before.end < _LONGEST_PAUSE
 
 
 def _at(clip: Clip, moment: datetime | None, source: ClockSource, local: LocalTime) -> Clip:

@@ -12,8 +12,8 @@ from edgecount_runtime.errors import EdgecountError
 
 ClockSource = Literal["start", "tag", "name"]
 
-_YEARS = range(2002, 2100)  # a clock that was never set starts in 1904, 1970, 2000 or 2001
-_DAY = r"(?<!\d)(20\d\d)[-_.:/]?(\d\d)[-_.:/]?(\d\d)"
+_YEARS = range(2002, 2100)  # a clock that was never set starts in 1970, 1980, 2000 or 2001
+_DAY = r"(?<!\d)(20\d\d|19[78]0)[-_.:/]?(\d\d)[-_.:/]?(\d\d)"
 _TIME = r"(\d\d|\d(?=[.:]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)"
 _REST = r"(?P<part>\.\d{3,6}|\d{3})?(?!\d)(?P<offset>Z|\+\d\d:?\d\d(?!\d))?(?:\s?(?P<half>[AP])M)?"
 _IN_NAME = [
@@ -81,16 +81,19 @@ def if_set(moment: datetime | None) -> datetime | None:
     return moment if moment and moment.year in _YEARS else None
 
 
-def name_time(path: Path) -> datetime | None:
-    """The first time in a file's name, which may need the date of a folder above it."""
-    if moment := written_time(path.name):
+def name_time(path: Path, unset: bool = False) -> datetime | None:
+    """The first time in a file's name, which may need the date of a folder above it.
+
+    With `unset`, it may be that of a clock that was never set.
+    """
+    if moment := _first_time(_IN_NAME, path.name, unset):
         is_utc = path.name.startswith("PXL_")  # Google's phones
         return moment.replace(tzinfo=timezone.utc) if is_utc else moment
     if found := re.search(_SINCE_EPOCH, path.name):
         return datetime.fromtimestamp(float(f"{found[1]}.{found[2] or 0}"), timezone.utc)
     # Six plain digits are more often a frame's number than its time.
     is_number = re.fullmatch(r"\d{6}", path.stem)
-    return None if is_number else _first_time(_IN_PATH, path.absolute().as_posix())
+    return None if is_number else _first_time(_IN_PATH, path.absolute().as_posix(), unset)
 
 
 def written_time(text: str) -> datetime | None:
@@ -98,11 +101,11 @@ def written_time(text: str) -> datetime | None:
     return _first_time(_IN_NAME, text)
 
 
-def _first_time(patterns: list[str], text: str) -> datetime | None:
+def _first_time(patterns: list[str], text: str, unset: bool = False) -> datetime | None:
     for pattern in patterns:
         for found in re.finditer(pattern, text):
             with suppress(ValueError):  # it is some other number
-                if moment := if_set(_moment(found)):
+                if if_set(moment := _moment(found)) or unset:
                     return moment
     return None
 
@@ -114,7 +117,7 @@ def _moment(found: re.Match[str]) -> datetime:
         hour = hour % 12 + 12 * (rest["half"] == "P")
     zone = datetime.strptime(rest["offset"], "%z").tzinfo if rest.get("offset") else None
     micro = int((rest.get("part") or "").lstrip(".").ljust(6, "0"))
-    return datetime(2000 + year % 100, month, day, hour, minute, second, micro, zone)
+    return datetime(year + 2000 * (year < 100), month, day, hour, minute, second, micro, zone)
 
 
 def _parse_start(start: str | datetime) -> datetime:

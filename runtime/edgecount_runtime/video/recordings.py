@@ -11,7 +11,7 @@ from statistics import median
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.cards import SLACK, Clip, arrange, files_in, is_video
-from edgecount_runtime.video.clocks import Clock, LocalTime
+from edgecount_runtime.video.clocks import Clock, LocalTime, if_set
 from edgecount_runtime.video.files import NotAVideo, timed_pictures
 from edgecount_runtime.video.frames import Gap, Origin, Place, Size, Timed, VideoSource
 from edgecount_runtime.video.joins import Join, without_repeats
@@ -33,6 +33,7 @@ def recording_feed(
     """Of video files and folders, or else of stills. `name` is how the first was given."""
     files, has_folder = files_in(paths), any(path.is_dir() for path in paths)
     is_one_file = len(paths) == 1 and not has_folder
+    name = str(paths[0]) if has_folder else name  # a shell may add a slash, or not
     if written and has_folder:
         files = [file for file in files if not _is_written(file, Path(written))]
     videos = files if is_one_file else list(filter(is_video, files))
@@ -42,7 +43,7 @@ def recording_feed(
         raise EdgecountError(f"{name} holds no video and no picture; give the camera's folder")
     clips = _with_lengths(without_repeats(arrange(videos or files, local, source_fps, has_folder)))
     reader = _Reader(clips, _origin(clips), source_fps, drawn_on, not is_one_file, Place())
-    first = next((clip for clip in clips if clip.start is not None), None)
+    first = next((clip for clip in clips if clip.start is not None and if_set(clip.moment)), None)
     return VideoSource(
         name if len(paths) == 1 else str(clips[0].path),
         "bgr",

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from edgecount_runtime.video.clocks import if_set, written_time
+from edgecount_runtime.video.clocks import written_time
 from edgecount_runtime.video.containers import (
     ASF,
     ASF_FILE,
@@ -29,8 +29,7 @@ class Tag(NamedTuple):
 def read_tag(path: Path) -> Tag:
     with path.open("rb") as file, suppress(OverflowError, ValueError):  # it is no time
         head = file.read(_HEADER)
-        tag = _mp4_tag(file, path.stat().st_size) if head[4:8] in FIRST_BOXES else Tag(_time(head))
-        return tag._replace(time=if_set(tag.time))
+        return _mp4_tag(file, path.stat().st_size) if head[4:8] in FIRST_BOXES else Tag(_time(head))
     return Tag()
 
 
