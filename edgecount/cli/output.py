@@ -25,8 +25,11 @@ _ARGUMENT = re.compile(r'(?<![^\s(])`(?P<name>[a-z][a-z_]*)(?:="?(?P<value>[^`"]
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        message, thread = with_flags(record.getMessage()), record.threadName or ""
+        if thread.startswith("camera '") and thread not in message:  # its address is masked
+            prefix += f"{thread}: "
         # Looked up each time, since a progress bar swaps sys.stderr to stay below the lines.
-        print(prefix + printable(with_flags(record.getMessage())), file=sys.stderr, flush=True)
+        print(printable(prefix + message), file=sys.stderr, flush=True)
 
 
 def with_flags(message: str) -> str:

@@ -14,7 +14,7 @@ _COLUMNS = (
     *("width", "height", "model", "model_sha256", "licence", "backend", "precision", "scale"),
     *("tiles", "seconds", "gsd"),
 )
-_SITE_COLUMNS = tuple(f"site_{key}" for key in ("capacity", "taken", "free", "unknown"))
+_SITE_COLUMNS = ("site_capacity", "site_taken", "site_free", "site_unknown", "site_incomplete")
 _AERIAL_COLUMNS = ("telemetry", "latitude", "longitude", "camera_height", "heading")
 _LINE_COLUMNS = ("line", "direction", "track", "class", "start", "end", "coverage", "crossings")
 _SPEED_COLUMNS = ("id", "vehicle", "speed", "crop", "mean_speed", "p85_speed", "measured")
@@ -40,7 +40,8 @@ def stream_csv_printer(
         if record["type"] == "view":
             return
         for row in flow_rows(record) if record["type"] == "flow" else [record]:
-            write({**row, **{f"site_{key}": n for key, n in row.get("site", {}).items()}})
+            total = {f"site_{key}": n for key, n in row.get("site", {}).items()}
+            write({**row, **total, "site_incomplete": ", ".join(row.get("site_incomplete", ()))})
 
     return show
 

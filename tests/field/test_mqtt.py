@@ -259,6 +259,7 @@ def test_each_camera_has_its_topic(broker, subscriber, cli, bundle, tmp_path):
 def test_a_sites_total_is_retained_and_announced(broker, subscriber, squares, tmp_path):
     south = Lot()
     cameras = [Camera("n", Lot(0), bays("A1", "A2")), Camera("s", south, bays("A2", "B1"))]
+    cameras.append(Camera("e", Lot(), tmp_path / "none.json"))
     options = {"mqtt": broker.url, "home_assistant": True, "store": tmp_path / "site.db"}
     with Site(load(squares, "onnxruntime", threads=1, scale=1), cameras, **options) as site:
         site.next(site=spaces(3, 1, 2))
@@ -268,9 +269,12 @@ def test_a_sites_total_is_retained_and_announced(broker, subscriber, squares, tm
         subscriber.until(lambda got: got[0] == "site/lot/s" and '"reason"' in got[1])
     subscriber.until(OFFLINE.__eq__)
     messages = retained(broker)
-    assert json.loads(messages["site/lot/state"])["spaces"] == spaces(3, 1, 1)
+    total = json.loads(messages["site/lot/state"])
+    assert total["spaces"] == spaces(3, 1, 1) and total["incomplete"] == ["e"]
     own = {topic: text for topic, text in messages.items() if not re.search("lot/[ns]/", text)}
-    assert sensors(own) == {"Free spaces": "1", "Taken spaces": "1", "Unknown spaces": "1"}
+    assert sensors(own) == dict.fromkeys(
+        ["Free spaces", "Taken spaces", "Unknown spaces", "Cameras missing from the total"], "1"
+    )
     sent = [json.loads(text) for topic, text in subscriber.seen if topic == "site/lot/s"]
     changes = [record["zones"]["B1"]["occupied"] for record in sent if record["type"] == "change"]
     assert changes == [False, None]

@@ -47,11 +47,13 @@ def test_the_total_counts_a_shared_bay_once_and_states_what_is_unknown(counter):
 def test_a_wrong_table_zones_file_or_model_stops_no_other_camera(counter, squares, tmp_path):
     write_video(tmp_path / "a.avi", [picture((45, 45, 0))] * 3)
     write_bays(tmp_path / "good.json", "A1", "A2")
+    write_bays(tmp_path / "lost.json", "C1")
     write_bays(tmp_path / "wide.json", "B1", size=(800, 192))
     (tmp_path / "cut.json").write_text('{"type": "Feat')
     build_bundle(tmp_path / "own")
     extras = {"cut": 'zones = "cut.json"', "wide": 'zones = "wide.json"', "typo": '"zo\\nne" = 1'}
-    extras |= {"lost": 'model = "none"', "good": 'zones = "good.json"\nmodel = "own"', "plain": ""}
+    extras |= {"lost": 'model = "none"\nzones = "lost.json"'}
+    extras |= {"good": 'zones = "good.json"\nmodel = "own"', "plain": ""}
     tables = [f'[[camera]]\nname = "{n}"\nsource = "a.avi"\n{more}\n' for n, more in extras.items()]
     (path := tmp_path / "site.toml").write_text("".join(tables))
 
@@ -67,7 +69,8 @@ def test_a_wrong_table_zones_file_or_model_stops_no_other_camera(counter, square
     assert models == {"good": "own", "plain": "squares"}
     reasons = {r["camera"]: r["reason"] for r in records if r["type"] == "gap"}
     assert reasons == {name: each["error"] for name, each in checks.items() if "error" in each}
-    assert records[-1]["site"] == spaces(3, 1, 1)
+    assert records[-1]["site"] == spaces(4, 1, 1)
+    assert records[-1]["site_incomplete"] == ["cut", "typo"]
 
 
 def test_a_reload_applies_only_what_changed_and_works(counter, tmp_path, reload):

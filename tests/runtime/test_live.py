@@ -15,7 +15,7 @@ import pytest
 from edgecount_runtime import Camera, EdgecountError, load, watch
 from edgecount_runtime.live import board, charts, parse_listener
 from edgecount_runtime.store import Store
-from mock_site import Lot, Site, bays, spaces, wait_for
+from mock_site import Lot, Site, bays, spaces, wait_for, write_bays
 from site_records import MONDAY, crossing, frame
 
 PATHS = ("/", "/state", "/health", "/metrics", "/overview", "/static/live.js", "/picture?camera=a")
@@ -47,6 +47,19 @@ def one_camera(counter):
     with Site(counter, [Camera("a", Lot(0), bays("A1", "A2"))], serve=0) as site:
         site.next(type="count")
         yield site
+
+
+def test_a_total_that_lacks_a_camera_says_so_until_it_is_mended(counter, get, tmp_path):
+    cameras = [Camera("a", Lot(0), bays("A1")), Camera("b", Lot(), tmp_path / "b.json")]
+    with Site(counter, cameras, serve=0) as site:
+        site.next(site=spaces(1, 1, 0), site_incomplete=["b"])
+        for address in ("/state", "/overview"):
+            assert json.loads(get(address).body)["incomplete"] == ["b"]
+        assert b"edgecount_site_missing_cameras 1" in get("/metrics").body
+        write_bays(tmp_path / "b.json", "B1")
+        site.reload.set()
+        assert "site_incomplete" not in site.next(site=spaces(2, 1, 1))
+        assert "incomplete" not in json.loads(get("/state").body)
 
 
 def test_state_health_and_metrics_follow_the_cameras(counter, get):

@@ -95,6 +95,12 @@ def report(
         for summary in summaries
         if summary.overlaps
     ]
+    warnings += [
+        f"the site's figures are incomplete: {history.name} counted nothing, so any spaces that "
+        "it has are left out"
+        for history in sources.histories
+        if park.cameras and not (history.models or history.occupancy.capacities or history.ways)
+    ]
     if too_long := workbook_rows(counts) > MOST_ROWS:
         warnings.append(
             f"count.xlsx was not written, as it would have over {MOST_ROWS:,} rows; "

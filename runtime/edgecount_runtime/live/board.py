@@ -84,9 +84,9 @@ class Board:
                 self.charts.add_spaces(SITE, self._total.spaces)
         self.charts.add(name, record)
 
-    def spaces(self) -> dict[str, int]:
+    def total(self) -> Record:
         silent = [name for name, camera in self.cameras.items() if camera.age > camera.patience]
-        return self._total.without(silent)
+        return self._total.state(silent)
 
     def state(self) -> Record:
         """The site's spaces, and each camera's state as MQTT retains it."""
@@ -95,7 +95,7 @@ class Board:
             keeper = StateKeeper()
             keeper.update({"totals": camera.totals} | camera.current())
             cameras[name] = keeper.state
-        return {"spaces": self.spaces(), "cameras": cameras, "time": iso_time(time.time())}
+        return self.total() | {"cameras": cameras, "time": iso_time(time.time())}
 
     def health(self) -> Record:
         """It is `down` if no camera counts. One lost camera is no cause to restart the rest."""
@@ -111,7 +111,7 @@ class Board:
     def overview(self) -> Record:
         """What the page asks for again and again, so a bay is one letter."""
         cameras = [self._card(name, camera) for name, camera in self.cameras.items()]
-        return {"spaces": self.spaces(), "health": self.health(), "cameras": cameras}
+        return self.total() | {"health": self.health(), "cameras": cameras}
 
     def _card(self, name: str, camera: Watched) -> Record:
         record, viewer = camera.current(), self.viewers.get(name)

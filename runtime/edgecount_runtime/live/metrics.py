@@ -10,6 +10,7 @@ Sample = tuple[str, Mapping[str, str], float]
 
 _HELP = {
     "site_spaces": "The site's spaces. A bay that several cameras see counts once.",
+    "site_missing_cameras": "The cameras whose zones are not known, which the total leaves out.",
     "spaces": "A camera's spaces.",
     "count": "The objects that a camera sees. It is absent while that is unknown.",
     "camera_up": "Whether a camera's latest frame was counted.",
@@ -40,7 +41,9 @@ def exposition(board: Board) -> str:
 
 
 def _samples(board: Board) -> Iterator[Sample]:
-    yield from _spaces("site_spaces", {}, board.spaces())
+    total = board.total()
+    yield from _spaces("site_spaces", {}, total["spaces"])
+    yield "site_missing_cameras", {}, len(total.get("incomplete", ()))
     for name, camera in board.cameras.items():
         yield from _of_camera({"camera": name}, camera)
     yield "paused_outputs", {}, len(board.health()["unwritten"])

@@ -133,11 +133,11 @@ class MqttPublisher:
                     self._outbox.hold(record)
                 self._changed.notify_all()
 
-    def publish_site(self, spaces: Mapping[str, int] | None, time: str) -> None:
+    def publish_site(self, total: Mapping[str, Any] | None, time: str) -> None:
         """Keep a site's total as this topic's state."""
         with self._changed:
-            if spaces and spaces != self._keeper.state.get("spaces"):
-                self._keeper.state = {"spaces": spaces, "time": time}
+            if total and {**total, "time": time} != self._keeper.state | {"time": time}:
+                self._keeper.state = {**total, "time": time}
                 self._retain_state()
             self._changed.notify_all()
 

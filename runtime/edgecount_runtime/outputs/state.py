@@ -97,6 +97,7 @@ def _sensors(state: State) -> Iterator[tuple[str, tuple[str, ...], State]]:
         yield "Taken spaces", ("spaces", "taken"), level
         if "count" not in state:  # a site's, where one lost camera leaves the others counting
             yield "Unknown spaces", ("spaces", "unknown"), level
+            yield "Cameras missing from the total", ("incomplete",), level
     elif "zones" in state or "totals" not in state:
         yield "Count", ("count",), level
     for name, zone in state.get("zones", {}).items():
@@ -117,6 +118,8 @@ def _template(path: tuple[str, ...], is_binary: bool) -> str:
     value = "value_json" + "".join(f".get({key}, {{}})" for key in outer) + f".get({last})"
     if is_binary:
         value = f'{{true: "ON", false: "OFF"}}.get({value})'
+    elif path == ("incomplete",):
+        value = f"({value} or []) | length"
     elif path[0] == "spaces" and path[1] != "unknown":
         figure = 'value_json.get("spaces", {{}}).get("{}")'.format
         value = f"none if {figure('unknown')} == {figure('capacity')} else {value}"

@@ -35,7 +35,11 @@ def agreed(views: Iterable[bool | None]) -> bool | None:
 
 
 class SiteTotal:
-    """The spaces of all cameras, by their latest records. Any thread may ask for them."""
+    """The spaces of all cameras, by their latest records. Any thread may ask for them.
+
+    Attributes:
+        missing: The cameras whose zones are not known, and whose spaces it therefore lacks.
+    """
 
     def __init__(self, cameras: Mapping[str, Mapping[str, int]]) -> None:
         """`cameras` gives the capacity of each one's zones. All are unknown until it has spoken."""
@@ -47,7 +51,12 @@ class SiteTotal:
         self._seen: dict[str, tuple[int, int, list[bool | None]]] = dict.fromkeys(
             cameras, (0, 0, [])
         )
-        self.spaces = self.without(())
+        self.spaces, self.missing = self.without(()), list[str]()
+
+    def state(self, silent: Collection[str] = ()) -> dict[str, Any]:
+        """As `/state` and MQTT give it."""
+        spaces = self.without(silent) if silent else self.spaces
+        return {"spaces": spaces} | ({"incomplete": self.missing} if self.missing else {})
 
     def update(self, camera: str, record: Mapping[str, Any]) -> None:
         zones, spaces = record.get("zones"), record.get("spaces")

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from edgecount_runtime.analytics.stages import Stage
 from edgecount_runtime.counting.counter import Counter
+from edgecount_runtime.counting.options import CountOptions
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.result import Record
 from edgecount_runtime.errors import EdgecountError, require
@@ -39,20 +40,22 @@ class Post(NamedTuple):
         capacities: Of its zones that have one.
         topic: Its own on the broker.
         patience: The seconds after which its last record no longer holds.
+        is_missing: Whether its zones are not known, so that the site's total may lack some spaces.
     """
 
     capacities: Mapping[str, int]
     topic: str | None
     patience: float = _LONGEST_SILENCE
+    is_missing: bool = False
 
     @classmethod
     def of(cls, counter: Counter, options: WatchOptions, topic: str | None) -> "Post":
         patience = _LONGEST_SILENCE + options.timeout + 1 / (options.fps or 1)
-        return cls(capacities(counter), topic, patience)
+        return cls(capacities(counter.options), topic, patience)
 
 
-def capacities(counter: Counter) -> dict[str, int]:
-    zones = counter.zones.zones if counter.zones else []
+def capacities(options: CountOptions) -> dict[str, int]:
+    zones = options.zones.zones if options.zones else []
     return {zone.name: size for zone in zones if (size := int(zone.capacity or 0))}
 
 
@@ -102,13 +105,17 @@ class Delivery:
     def stages(self, camera: str) -> list[Stage]:
         return [self._board.viewer(camera)] if self._board else []
 
-    def stand_in(self, listed: Listed) -> Post:
-        """For a camera that cannot be set up. The spaces that it last had are unknown."""
+    def stand_in(self, listed: Listed, default: CountOptions) -> Post:
+        """For a camera that cannot be set up. Its spaces, or those it last had, are unknown."""
         topic = None
         with suppress(EdgecountError):
             url, own = self._options.mqtt, getattr(listed, "topic", None)
             topic = url and camera_topic(url, listed.name, own)
-        return Post(self._store.capacities(listed.name) if self._store else {}, topic)
+        if isinstance(listed, Camera):
+            with suppress(EdgecountError, OSError):
+                return Post(capacities(default.within(listed.zones or None)), topic)
+        last = self._store.capacities(listed.name) if self._store else {}
+        return Post(last, topic, is_missing=not last)
 
     def of_one(
         self, name: str, counter: Counter, records: Generator[Record, None, None]
@@ -156,6 +163,7 @@ class Delivery:
         self._latest = {name: self._latest[name] for name in unchanged}
         self._posts = posts
         self._total = SiteTotal({name: post.capacities for name, post in posts.items()})
+        self._total.missing = [name for name, post in posts.items() if post.is_missing]
         for name, record in self._latest.items():
             self._total.update(name, record)
         if self._board:
@@ -173,8 +181,10 @@ class Delivery:
             self._total.update(camera, record)
             if self._is_site and self._total.capacity:
                 record["site"] = dict(self._total.spaces)
+                if self._total.missing:
+                    record["site_incomplete"] = list(self._total.missing)
                 if site := self._publishers.get(self._site_topic):
-                    site.publish_site(self._total.spaces, record["time"])
+                    site.publish_site(self._total.state(), record["time"])
         if publisher := self._publishers.get(self._posts[camera].topic or ""):
             publisher.publish(record)  # and so to the store
         elif self._store:

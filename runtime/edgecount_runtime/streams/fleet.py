@@ -184,7 +184,9 @@ class _Fleet:
             plan = self._planner.plan(listed)
             plan.open(self._ending).close()  # it checks the source's kind, and connects to nothing
         except (EdgecountError, OSError) as error:
-            return _Slot(listed, self._delivery.stand_in(listed), error=error)
+            return _Slot(
+                listed, self._delivery.stand_in(listed, self._counter.options), error=error
+            )
         return _Slot(listed, plan.post, plan)
 
     def _announce(self) -> None:
@@ -197,7 +199,8 @@ class _Fleet:
         if slot.error:
             self._fail(slot, slot.error, known)
         else:
-            slot.thread = threading.Thread(target=self._watch, args=[slot, known], daemon=True)
+            name = f"camera '{slot.listed.name}'"  # what it logs can then be told from the others'
+            slot.thread = threading.Thread(None, self._watch, name, [slot, known], daemon=True)
             slot.thread.start()
 
     def _watch(self, slot: _Slot, known: str) -> None:
@@ -312,7 +315,9 @@ class _Fleet:
         if old := self._slots.get(new.listed.name):
             old.end()
             if new.error:
-                new.post, new.last, new.heard_at = old.post, old.last, old.heard_at
+                new.last, new.heard_at = old.last, old.heard_at
+                if new.post.is_missing or new.post == old.post:
+                    new.post = old.post
         self._slots[new.listed.name] = new
         self._announce()
         self._start(new, known)

@@ -22,7 +22,6 @@ from edgecount_runtime.streams.delivery import (
     FOR_DELIVERY,
     Post,
     camera_topic,
-    capacities,
     check_delivery,
     check_topics,
 )
@@ -145,7 +144,7 @@ def check_cameras(
             plans[camera.name] = error
     ready = {name: plan for name, plan in plans.items() if isinstance(plan, Plan)}
     planner.resources.divide([plan.counter for plan in ready.values()], len(listed))
-    shared = SiteTotal({name: capacities(plan.counter) for name, plan in ready.items()}).shared
+    shared = SiteTotal({name: plan.post.capacities for name, plan in ready.items()}).shared
 
     def check(name: str) -> Record:
         record: Record = {"type": "check", "camera": name}

@@ -13,17 +13,19 @@ const scrolling = new IntersectionObserver((entries) => {
 });
 let overview, today, closeUp, answeredAt, chartedAt = -Infinity;
 
-function showSite({ spaces, health }) {
+function showSite({ spaces, health, incomplete }) {
   const { capacity, free, taken, unknown } = spaces, isBlind = unknown === capacity;
   const big = capacity ? (isBlind ? "?" : number(free)) : number(health.counting);
-  const caption = capacity ? (free || unknown ? `free of ${number(capacity)}` : `free: all ${number(capacity)} are taken`) : "counting";
+  const isFull = !(free || unknown || incomplete), whole = `${incomplete ? "at least " : ""}${number(capacity)}`;
+  const caption = capacity ? (isFull ? `free: all ${whole} are taken` : `free of ${whole}`) : "counting";
+  const lacking = incomplete ? `. Incomplete: the spaces of ${incomplete.join(", ")} are left out.` : "";
   setText($("#free"), big);
   setText($("#caption"), caption);
-  $("#free").className = !capacity ? "" : free ? "f" : unknown ? "u" : "t";
+  $("#free").className = !capacity ? "" : free ? "f" : isFull ? "t" : "u";
   document.title = `${big} ${caption} · edgecount`;
   $("#bar").hidden = !capacity;
   [taken, unknown, free].forEach((share, place) => { $("#bar").children[place].style.flexGrow = share; });
-  setText($("#figures"), capacity ? `${number(taken)} taken, ${number(unknown)} unknown` : "");
+  setText($("#figures"), capacity ? `${number(taken)} taken, ${number(unknown)} unknown${lacking}` : "");
   const troubled = Object.keys(health.troubles), parts = [`${health.counting} of ${health.cameras} ${health.cameras === 1 ? "camera" : "cameras"} counting`];
   if (troubled.length && health.counting) parts.push(`check ${troubled.join(", ")}`);
   if (health.unwritten.length) parts.push(`cannot write: ${health.unwritten.join(", ")}`);
