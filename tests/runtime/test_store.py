@@ -158,6 +158,16 @@ def test_a_wrong_clock_takes_no_history(path, jump, restarts):
             assert ("A", 0) not in kept and not store.gaps(stream, MONDAY + 122 * 3600)
 
 
+def test_what_waits_for_mqtt_outlasts_a_clock_that_was_behind(path, monkeypatch):
+    write(path, days(3), keep=2)
+    with Store(path, keep=2) as store:
+        with monkeypatch.context() as patch:
+            patch.setattr(spool.time, "time", lambda: 60.0)
+            store.add(crossing(60 - MONDAY, 1), "topic")
+        store.add(frame(3 * DAY + 3600, {"A0": True}))
+        assert store.count_after("topic", 0) == 1
+
+
 def test_history_still_goes_after_a_long_pause_and_nights_count_in_full(path):
     write(path, days(1), keep=4)
     for day in range(100, 110):

@@ -21,6 +21,7 @@ from edgecount_runtime.store import State, StoreReader, Stream, is_store
 Moment = str | datetime | None
 
 _OVERLAP = 2.0  # seconds; a recorder's clock states whole ones
+_JUMP = 366 * DAY  # a longer gap, as when a clock was first set, is not cut into intervals
 _MARGIN = DAY  # a stay, a turn or a `flow` record may begin before the time that is asked for
 
 
@@ -166,8 +167,13 @@ def _stored_history(
     history = one_history(streams[0].name, not streams[0].has_clock, records)
     zones, states = dict[str, int | None](), list[State]()
     for stream in streams:
-        history.reach(stream.start, stream.end)
-        history.lapses += map(Lapse._make, store.gaps(stream, *span))
+        gaps, start = store.gaps(stream, *span), stream.start
+        for gap in gaps:
+            if gap.end - gap.start > _JUMP and start <= gap.start and gap.end <= stream.end:
+                history.reach(start, gap.start)
+                start = gap.end
+        history.reach(start, stream.end)
+        history.lapses += map(Lapse._make, gaps)
         history.models |= {stream.model: stream.licence or ""} if stream.model else {}
         zones |= store.zones(stream, *span)
         states += store.states(stream, *span)

@@ -25,6 +25,9 @@ _LOG_SIZE = MIB  # what SQLite's own log may yet take
 _FREE_PAGES = 16  # with these inside it, a file takes the next record without growing
 _PAUSE = 10.0  # seconds after a failure
 _LONGEST_UNSAVED = 10.0  # seconds that a power cut may take. A kill takes no record.
+# Stamped by a clock that is behind, a record would seem old as soon as that is set right.
+_POST = """INSERT INTO outbox VALUES
+    (NULL, ?, ?, max(?, (SELECT coalesce(max(time), 0) FROM ticks)), ?, ?)"""
 _OURS = "FROM outbox WHERE topic = ? AND id > ? AND (id <= ? OR run = ?)"
 
 
@@ -116,7 +119,7 @@ class Spool:
 
     def _post(self, record: Mapping[str, Any], topic: str) -> None:
         row = [self._run, topic, time.time(), record["type"], payload(record)]
-        added = self._database.execute("INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        added = self._database.execute(_POST, row)
         self.last = added.lastrowid or self.last
 
     def _fail(self, error: Exception) -> None:

@@ -1,6 +1,7 @@
 """Occupancy, stays, turnover and overstays, from records and from a store alike."""
 
 import csv
+from itertools import islice
 
 import pytest
 
@@ -85,3 +86,16 @@ def test_time_that_was_asked_for_and_not_seen_is_unknown(source, tmp_path):
         "1",
         "0.6",
     )
+
+
+def test_a_clock_that_began_in_1970_and_a_camera_that_never_counted(tmp_path):
+    with Store(tmp_path / "site.db") as store:
+        for record in islice(frames(), 4):
+            store.add(record | {"time": iso(record["elapsed"])})
+        for record in frames():
+            store.add(record)
+        store.add({"type": "gap", "camera": "east", "time": iso(SEVEN), "reason": "no zones"})
+    edgecount.report(tmp_path / "site.db", tmp_path)
+    assert table(tmp_path, "bays.csv")[0]["whole_stays"] == "3"
+    assert len(table(tmp_path, "occupancy.csv")) == 3 * (1 + 1 + 300)  # the years are one row
+    assert "incomplete: east counted nothing" in (tmp_path / "report.html").read_text()
