@@ -31,7 +31,8 @@ def evaluate_bays(
         zones_size: The width and height that they were drawn on, in place of the files'.
     """
     pairs = [(image, read_zones(file, zones_size)) for image, file in _pairs(images, zones)]
-    truths, rows = [_truths(drawn) for _, drawn in pairs], []
+    truths = [_truths(drawn) for _, drawn in pairs]
+    rows: list[dict[str, Any]] = []
     with progress_bar("Evaluating", log_lines=False) as show:
         for (image, drawn), truth in zip(pairs, truths, strict=True):
             show(len(rows) / len(pairs), "")

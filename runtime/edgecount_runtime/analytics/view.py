@@ -51,7 +51,7 @@ def _described(line: Line, classes: Sequence[str], projection: np.ndarray | None
         "points": line.points.round(1).tolist(),
         "forward_name": line.forward,
         "backward_name": line.backward,
-        "classes": [classes[n] for n in np.flatnonzero(counted_classes([line], classes))],
+        "classes": [classes[n] for n in np.flatnonzero(counted_classes([line], classes)).tolist()],
         "metres": metres,
     }
 

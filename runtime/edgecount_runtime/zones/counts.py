@@ -280,7 +280,7 @@ def parking_claims(
     bays: Bays, objects: Objects, parks: np.ndarray, threshold: float = -1
 ) -> Claims:
     """Those of objects on the bays that their classes take. `parks` is classes × zones."""
-    objects = objects[parks.any(axis=1)[objects.class_id]]
+    objects = objects[parks.sum(axis=1)[objects.class_id] > 0]
     claims = bays.claims(objects, threshold)
     kept = parks[objects.class_id[claims.vehicle], np.array(bays.numbers, int)[claims.bay]]
     return claims if kept.all() else Claims(*(column[..., kept] for column in claims))
