@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import datetime
 
 from edgecount.cli.output import count_columns, print_count, with_flags
 from edgecount.tables import Record, csv_printer, printable, zone_prefix
 from edgecount_runtime import Camera, Counter, EdgecountError
 from edgecount_runtime.streams import flow_rows
+from edgecount_runtime.system import read_zone
 from edgecount_runtime.zones import Zones, read_zones
 
 _COLUMNS = (
@@ -92,8 +94,10 @@ def print_check(record: Record) -> None:
 
 
 def _describe_flow(record: Record) -> str:
+    zone = read_zone(record.get("time_zone"))
     start, end = (
-        at if isinstance(at, str) else f"{at:.12g} s" for at in (record["start"], record["end"])
+        str(datetime.fromisoformat(at).astimezone(zone)) if isinstance(at, str) else f"{at:.12g} s"
+        for at in (record["start"], record["end"])
     )
     figures = [
         f"{row['line']} {row['direction']} {row['crossings']}"

@@ -92,6 +92,8 @@ class Row(NamedTuple):
 
 def read_table(path: Path) -> tuple[list[Row], str]:
     """The rows of a CSV file that are not empty, and its separator."""
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
+        raise EdgecountError(f"{path} is a workbook; save its sheet as CSV UTF-8, and give that")
     # Spreadsheets save an empty row as bare separators, and may name the separator on top.
     lines = [
         line

@@ -96,6 +96,7 @@ class History:
     is_named: bool = False
     clock: str | None = None
     time_zone: str | None = None
+    utc_offset: str | None = None
     window: tuple[float, float] = (-math.inf, math.inf)
     spans: list[list[float]] = field(default_factory=list)
     flows: list[Period] = field(default_factory=list)
@@ -307,6 +308,7 @@ class _Camera:
         run.advance(record)
         run.history.clock = record.clock or run.history.clock
         run.history.time_zone = record.time_zone or run.history.time_zone
+        run.history.utc_offset = record.utc_offset or run.history.utc_offset
         return run
 
     def _add_flow(self, record: Flow) -> None:

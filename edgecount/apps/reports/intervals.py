@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
@@ -51,15 +50,6 @@ def quarter_edges(history: History, zone: tzinfo | None) -> tuple[float, np.ndar
     ]
     fitted = _fit(history, whole, [QUARTER, 2 * QUARTER, HOUR], zone)
     return fitted or choose_edges(history, None, zone)
-
-
-def read_zone(name: str | None) -> tzinfo | None:
-    try:
-        return ZoneInfo(name) if name else None
-    except (KeyError, ValueError, OSError) as error:
-        raise EdgecountError(
-            f"`time_zone` '{name}' is unknown; write it like Europe/London"
-        ) from error
 
 
 def interval_at(edges: np.ndarray, times: np.ndarray | Sequence[float]) -> np.ndarray:

@@ -65,6 +65,7 @@ class Timed(msgspec.Struct, kw_only=True):
     camera: str | None = None
     clock: str | None = None  # where a recording's came from
     time_zone: str | None = None
+    utc_offset: str | None = None  # of the machine that counted, if it was given no zone
     since_epoch: float = 0.0  # `time`, in seconds
 
     def __post_init__(self) -> None:

@@ -13,10 +13,11 @@ from pathlib import Path
 from dateutil.parser import isoparse
 
 from edgecount.apps.reports.history import History, Lapse, make_histories, one_history
-from edgecount.apps.reports.intervals import DAY, read_zone
+from edgecount.apps.reports.intervals import DAY, local_time
 from edgecount.apps.reports.records import converted, read_records
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.store import State, StoreReader, Stream, is_store
+from edgecount_runtime.system import read_zone
 
 Moment = str | datetime | None
 
@@ -133,7 +134,13 @@ def _stated_zone(histories: Sequence[History], warnings: list[str]) -> tzinfo | 
     names = sorted({history.time_zone for history in histories if history.time_zone})
     if len(names) > 1:
         warnings.append(f"the records have several time zones, and all times are in {names[0]}")
-    return read_zone(names[0]) if names else None
+    return read_zone(names[0] if names else next(filter(None, map(_elsewhere, histories)), None))
+
+
+def _elsewhere(history: History) -> str | None:
+    """The offset of the machine that counted, if this one's was another at that time."""
+    here = local_time(history.spans[0][0], None).isoformat()[-6:] if history.spans else None
+    return history.utc_offset if history.utc_offset != here else None
 
 
 def _stored(path: Path, start: float, end: float) -> Iterator[History]:

@@ -20,7 +20,7 @@ from edgecount.apps.reports.summary import Summary
 Units = Literal["metric", "imperial"]
 
 WHOLE = 0.98  # the share of an interval from which it is not marked as seen in part
-ENOUGH = 0.9  # the share of each of its intervals that must be seen for an hour to be the peak
+ENOUGH = 0.9  # the share of each of its intervals that must be seen for an hour to be whole
 NO_EXIT, NO_ENTRY = "exit not seen", "entry not seen"
 _UNITS = {"metric": ("km/h", 1.0, 10), "imperial": ("mph", 1.609344, 5)}  # in km/h, a band's width
 _MOST_BANDS = 16
@@ -89,7 +89,8 @@ class TrafficCount(Summary):
         flows: What `all` is the sum of. At a junction, each vehicle is in it as it enters.
         exits: Vehicles that were seen only as they left. Most are in `flows` too, with no exit.
         rows: All these, in the order in which they are shown.
-        hourly: For each interval, the vehicles of the hour that begins with it, if that was seen.
+        hourly: For each interval, the vehicles of the hour that begins with it, if that was seen,
+            or if what was seen of it outnumbers every hour that was.
         peaks: The busiest hour of all, and then each morning's and afternoon's.
     """
 
@@ -119,6 +120,10 @@ class TrafficCount(Summary):
             np.mean([flow.coverage for flow in self.flows], axis=0),
         )
         self.rows, self.whole = [*self.flows, self.all, *self.exits], slice(0, len(self.lengths))
+        self._is_full = np.abs(self.lengths - self.interval) <= (1 - ENOUGH) * self.interval
+        self._is_whole = self._is_full & (
+            self.all.coverage * self.lengths >= ENOUGH * self.interval
+        )
         self.hourly = self._rolling_hours()
         self.peaks = self._peaks()
         self.speeds = self._speeds()
@@ -165,8 +170,10 @@ class TrafficCount(Summary):
 
     def headline(self) -> str:
         """What the diagram shows."""
-        if self.peak:
-            return f"Vehicles in the peak hour, {self.describe(self.peak.rows)}"
+        if peak := self.peak:
+            seen = self.seen(self.all, peak.rows)
+            part = f", {seen:.0%} seen" if seen < WHOLE else ""
+            return f"Vehicles in the peak hour, {self.describe(peak.rows)}{part}"
         return "Vehicles in the whole count"
 
     def why_no_peak(self) -> str:
@@ -182,9 +189,9 @@ class TrafficCount(Summary):
         lost = np.nansum([self.turns[arm, None].total() for arm in self.arms])
         left = np.nansum([flow.total() for flow in self.exits])
         return (
-            f"Vehicles with no movement: {lost:,.0f} ({lost / max(self.all.total(), 1):.1%}) were "
-            f"seen to enter and not to leave, and are in the total. {left:,.0f} were seen only as "
-            "they left. These are mostly the same vehicles, and are not added again."
+            f"Vehicles with no movement, seen to enter and not to leave: {lost:,.0f} "
+            f"({lost / max(self.all.total(), 1):.1%}), which are in the total. Seen only as they "
+            f"left: {left:,.0f}. These are mostly the same vehicles, and are not added again."
         )
 
     def facts(self) -> dict[str, str]:
@@ -193,6 +200,8 @@ class TrafficCount(Summary):
         first = max(min((p.start for p in self.periods), default=-math.inf), self.edges[0])
         last = min(max((p.end for p in self.periods), default=math.inf), self.edges[-1])
         share = min(float(self.all.coverage @ self.lengths) / (last - first), 1)
+        scheme = self.camera.scheme
+        lacking = ", ".join(name for name in scheme.classes if name not in scheme.sources)
         facts = {
             "Period": self.span(first, last, dated=True),
             "Clock": "; ".join(filter(None, (self.clock_name(), _CLOCKS.get(history.clock or "")))),
@@ -201,7 +210,8 @@ class TrafficCount(Summary):
             else "the whole period",
             "Counted by": self.counted_by(),
             "Corrected": reviewed.describe(),
-            "Left out": ", ".join(self.camera.scheme.sources.get(None, [])),
+            "Left out": ", ".join(scheme.sources.get(None, [])),
+            "Not counted": lacking and f"{lacking}, for which the model has no class",
         }
         return {name: text for name, text in facts.items() if text}
 
@@ -231,28 +241,45 @@ class TrafficCount(Summary):
         return Flow(names, counts[:, self._shown], coverage)
 
     def _rolling_hours(self) -> np.ndarray:
-        totals, hourly = known_sum(self.all.counts, 1), np.full(len(self.lengths), np.nan)
-        totals[self.all.coverage * self.lengths < ENOUGH * self.interval] = np.nan
-        totals[np.abs(self.lengths - self.interval) > (1 - ENOUGH) * self.interval] = np.nan
+        """An hour that was seen in part had at least its vehicles, so a lesser one is no peak."""
+        totals = np.nansum(self.all.counts, 1)
+        whole, partial = (
+            self._by_hour(np.where(known, totals, np.nan))
+            for known in (self._is_whole, self._is_full)
+        )
+        hourly = whole.copy()
+        for half in self._halves() if not np.isnan(whole).all() else []:
+            most = np.nanmax(whole if np.isnan(whole[half]).all() else whole[half])
+            hourly[half] = np.where(partial[half] > most, partial[half], whole[half])
+        return hourly
+
+    def _by_hour(self, totals: np.ndarray) -> np.ndarray:
+        hourly = np.full(len(totals), np.nan)
         if HOUR % self.interval == 0 and (steps := int(HOUR // self.interval)) <= len(totals):
             hourly[: len(totals) - steps + 1] = np.convolve(totals, np.ones(steps), "valid")
         return hourly
 
+    def _halves(self) -> list[slice]:
+        """The intervals of each morning and afternoon."""
+        if self.history.own_time:
+            return [self.whole]
+        times = (local_time(start, self.zone) for start in self.edges[:-1].tolist())
+        return _runs([(time.date(), time.hour < 12) for time in times])
+
     def _peaks(self) -> list[Peak]:
-        choices = [("Peak hour", slice(0, len(self.hourly)))]
-        if not self.history.own_time:
-            times = [local_time(start, self.zone) for start in self.edges[:-1].tolist()]
-            halves = _runs([(time.date(), time.hour < 12) for time in times])
-            halves = [half for half in halves if (self.hourly[half] > 0).any()]
-            for half in halves if len(halves) > 1 else []:
-                choices.append(("AM peak" if times[half.start].hour < 12 else "PM peak", half))
-        return [self._peak(*choice) for choice in choices if (self.hourly[choice[1]] > 0).any()]
+        halves = [half for half in self._halves() if (self.hourly[half] > 0).any()]
+        peaks = [self._peak("Peak hour", self.whole)] if halves else []
+        for half in halves if len(halves) > 1 else []:
+            is_morning = local_time(self.edges[half.start], self.zone).hour < 12
+            peaks.append(self._peak("AM peak" if is_morning else "PM peak", half))
+        return peaks
 
     def _peak(self, name: str, among: slice) -> Peak:
         first = among.start + int(np.nanargmax(self.hourly[among]))
         rows, vehicles = slice(first, first + int(HOUR // self.interval)), float(self.hourly[first])
         busiest = float(known_sum(self.all.counts[rows], 1).max())
-        factor = vehicles / (4 * busiest) if self.interval == QUARTER else None
+        has_factor = self.interval == QUARTER and self._is_whole[rows].all()
+        factor = vehicles / (4 * busiest) if has_factor else None
         return Peak(name, among, rows, vehicles, factor)
 
     def _speeds(self) -> list[Speeds]:

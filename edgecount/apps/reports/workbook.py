@@ -129,7 +129,7 @@ class _CountSheets:
         count, flow = self._count, self._count.all
         note = (
             "The last column has the hour that begins with each row. An hour is left out unless "
-            f"{ENOUGH:.0%} of each of its intervals was seen. {_SHADES}"
+            f"{ENOUGH:.0%} of each of its intervals was seen, or it is busier even so. {_SHADES}"
         )
         sheet.begin(f"{self._title}: finding the peak hour", note, [18, 10, 10, 12, 12, 12, 16])
         sheet.head(["Date", "Start", "End"], ["Vehicles", "PCU", "Seen", "Hour's vehicles"], True)

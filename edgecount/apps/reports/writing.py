@@ -30,6 +30,7 @@ from edgecount.apps.reports.summary import (
 from edgecount.apps.reports.traffic import TrafficCount, Units
 from edgecount.apps.reports.workbook import MOST_ROWS, workbook_rows, write_workbook
 from edgecount.tables import Record, write_csv
+from edgecount_runtime import EdgecountError
 from edgecount_runtime.outputs.pages import write_page
 from edgecount_runtime.system import (
     PathName,
@@ -82,8 +83,10 @@ def report(
     """
     if units not in get_args(Units):
         raise wrong_argument("units", '"metric" or "imperial"', units)
+    if (folder := Path(output)).suffix.lower() in (".xlsx", ".html") and not folder.is_dir():
+        raise EdgecountError(f"`output` is a folder for several files; name it like {folder.stem}")
     sources = read_sources(as_paths("records", records), time_zone, start, end)
-    zone, warnings, folder = sources.zone, sources.warnings, Path(output)
+    zone, warnings = sources.zone, sources.warnings
     corrections = remaking.corrections_digest(sources.paths)  # before they are read
     cameras = revised_cameras(sources, scheme)
     summaries = [Summary(c, *choose_edges(c.history, interval, zone), zone) for c in cameras]

@@ -37,6 +37,7 @@ from edgecount_runtime.system.options import (
     taking,
     wrong_argument,
 )
+from edgecount_runtime.system.times import read_zone
 
 __all__ = [
     "MIB",
@@ -60,6 +61,7 @@ __all__ = [
     "keep_freed_memory",
     "make_folder",
     "parse_size",
+    "read_zone",
     "release_freed_memory",
     "replacing",
     "sha256",

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.system.times import read_zone
 
 ClockSource = Literal["start", "tag", "name"]
 
@@ -44,10 +45,11 @@ class Clock(NamedTuple):
         return (self.local_start.utcoffset() or timedelta()).total_seconds()
 
     def to_record(self) -> dict[str, str]:
-        if self.zone is None:
-            return {"clock": self.source}
-        name = getattr(self.zone, "key", None) or self.local_start.isoformat()[-6:]
-        return {"clock": self.source, "time_zone": name}
+        """A time that was read in this machine's zone must read the same on any other."""
+        keys, offset = {"clock": str(self.source)}, self.local_start.isoformat()[-6:]
+        if self.zone:
+            return keys | {"time_zone": getattr(self.zone, "key", offset)}
+        return keys if self.source == "tag" else keys | {"utc_offset": offset}
 
 
 class LocalTime:
@@ -58,7 +60,7 @@ class LocalTime:
     """
 
     def __init__(self, time_zone: str | None = None, start: str | datetime | None = None) -> None:
-        self.zone, self.given = _zone(time_zone), None
+        self.zone, self.given = read_zone(time_zone), None
         if start is None:
             return
         moment = _parse_start(start)
@@ -133,16 +135,3 @@ def _parse_start(start: str | datetime) -> datetime:
     if not moment or not 1970 < moment.year < 9000:
         raise EdgecountError(f"`start` '{start}' is not a time; write it like 2026-03-02T07:00")
     return moment
-
-
-def _zone(name: str | None) -> tzinfo | None:
-    if not name:
-        return None
-    from zoneinfo import ZoneInfo
-
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError) as error:
-        raise EdgecountError(
-            f"`time_zone` '{name}' is unknown; write it like Europe/London"
-        ) from error

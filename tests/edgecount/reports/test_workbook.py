@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from datetime import time
+from time import tzset
 
 import openpyxl
 import pytest
@@ -14,6 +15,7 @@ import edgecount
 from edgecount.apps.reports import Correction, CrossingReview
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.store import Store
+from edgecount_runtime.video.clocks import LocalTime
 from traffic_records import ARMS, SEVEN, Vehicle, save, simulate
 
 ROAD = {"east": ARMS["east"]}
@@ -133,10 +135,32 @@ def test_a_class_that_a_line_does_not_count_is_no_zero(tmp_path):
     assert total(make(tmp_path, records), "east", "backward") == [None, None, 0, 0]
 
 
-def test_an_hour_with_a_gap_is_not_the_peak(tmp_path):
-    cars = [Vehicle(n, "east") for n in range(50)] + [Vehicle(4000, "east")]
+@pytest.mark.parametrize(
+    ("early", "peak"),
+    [(1, [time(7, 15), time(8, 15), 1, 1, 0.25]), (50, [time(7), time(8), 50, 50, None])],
+)
+def test_an_hour_with_a_gap_is_the_peak_only_if_it_is_busier_even_so(tmp_path, early, peak):
+    cars = [Vehicle(n, "east") for n in range(early)] + [Vehicle(4000, "east")]
     book = make(tmp_path, simulate(cars, 75, ROAD, unseen=range(5, 10)))
-    assert rows(book["Summary"], "Peak hour")[0][1:4] == [time(7, 15), time(8, 15), 1]
+    assert rows(book["Summary"], "Peak hour")[0][1:6] == peak
+    assert ("07:00 to 08:00, 92% seen" in (tmp_path / "report.html").read_text()) == (early > 1)
+
+
+@pytest.mark.parametrize(
+    ("start", "zone"), [("07:00+05:30", "UTC"), ("07:00-04:00", "UTC"), ("07:00", "Asia/Tokyo")]
+)
+def test_the_report_has_the_time_that_watch_was_given_on_any_machine(
+    tmp_path, monkeypatch, start, zone
+):
+    with monkeypatch.context() as counting_machine:
+        counting_machine.setenv("TZ", zone)
+        tzset()
+        clock = LocalTime(None, f"2026-07-01T{start}").given
+        keys = clock.to_record()
+    tzset()
+    records = simulate([Vehicle(5, "east")], 1, ROAD, start=clock.start)
+    book = make(tmp_path, [each | {"time_zone": None} | keys for each in records])
+    assert rows(book["15 minutes"], "east", "forward")[0][1:4] == [time(7), time(7, 15), 1]
 
 
 def test_names_stay_text(tmp_path):
@@ -152,11 +176,13 @@ def test_names_stay_text(tmp_path):
 def test_a_scheme_maps_classes_and_gives_factors(tmp_path):
     scheme = tmp_path / "scheme.csv"
     scheme.write_text(
-        "class;survey class;PCU\nTrucks;Heavy;2,5\nbus;heavy\ncar;Light\n", "utf-8-sig"
+        "class;survey class;PCU\nTrucks;Heavy;2,5\nbus;heavy\ncar;Light\nbicycle;Cycle\n",
+        "utf-8-sig",
     )
     book = make(tmp_path, simulate(JUNCTION, 90), scheme=scheme)
     assert rows(book["PCU"], "Class")[0][:2] == ["Heavy", "Light"]
     assert total(book, "All vehicles", "entering") == [2, 29, 31, 34]
+    assert rows(book["Summary"], "Not counted")[0][0].startswith("Cycle, for which")
 
 
 @pytest.mark.parametrize("text", ["", "car\n", "car,A,x\n", "car,A\ncar,B\n", "car,A,1\nbus,A,2\n"])

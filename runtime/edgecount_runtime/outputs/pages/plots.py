@@ -35,7 +35,8 @@ class Axis:
         unit = 10 ** math.floor(math.log10(max(largest, 0.01)))
         high = next(step * unit for step in (1, 2, 4, 6, 8, 10) if step * unit >= largest)
         low = -high if signed else 0
-        ticks = (low + (high - low) * step / 4 for step in range(5))
+        steps = 4 if signed or high != 6 * unit else 3  # or there would be a tick at 1.5 vehicles
+        ticks = (low + (high - low) * step / steps for step in range(steps + 1))
         return cls(title, low, high, {tick: f"{tick:g}" for tick in ticks})
 
     @classmethod
