@@ -27,9 +27,9 @@ export function drawChart(figure, series, steps, capacity) {
   const unknown = (series.unknown ?? []).map((value, step) => value && value + values[step]);
   plot.append(shape("path", { class: "unknown", d: bars(unknown) }), shape("path", { d: bars(values) }));
   const caption = {
-    taken: `Taken today: at most ${number(most)} of ${number(top)}${series.unknown?.some((value) => value >= 0.5) ? ". Grey is unknown." : ""}`,
+    taken: `Taken today: the highest 5-minute mean is ${number(most)} of ${number(top)}${series.unknown?.some((value) => value >= 0.5) ? ". Grey is unknown." : ""}`,
     crossings: `Crossings today: ${number(values.reduce((sum, value) => sum + value, 0))}`,
-    count: `In view today: at most ${number(most)}`,
+    count: `In view today: the highest 5-minute mean is ${number(most)}`,
   }[kind];
   const hours = element("div", "hours");
   hours.append(...["00:00", "06:00", "12:00", "18:00", "24:00"].map((hour) => element("span", "", hour)));
