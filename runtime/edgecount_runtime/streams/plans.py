@@ -129,9 +129,12 @@ def check_cameras(
 ) -> Iterator[Record]:
     """Try each camera's settings, zones and model on one frame, and start and write nothing.
 
-    It takes the arguments of `watch_cameras`, and yields a `check` record for each camera, with
-    `passed`, and either an `error` or the frame's size, `model`, `count` and `spaces`.
-    `shared_bays` names the bays that count once with another camera's.
+    It yields a `check` record for each camera, with `passed`, and either an `error` or the frame's
+    size, `model`, `count` and `spaces`. `shared_bays` names the bays that count once with another
+    camera's.
+
+    Args:
+        counter, cameras, options: As for `watch_cameras`.
     """
     stop = options.pop("stop", None) or threading.Event()
     listed = checked_list(counter, cameras, options)
