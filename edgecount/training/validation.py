@@ -15,7 +15,7 @@ from edgecount.training.devices import as_input
 from edgecount.training.mix import Example
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import PeakDecoder
-from edgecount_runtime.detection import cell_coverage
+from edgecount_runtime.detection import cell_coverage, points_within
 
 THRESHOLDS = np.arange(0.1, 0.7, 0.01).round(2)
 _USUAL_THRESHOLD = 0.35
@@ -73,8 +73,7 @@ def _counts(network: CountingNetwork, samples: Sequence[Sample], thresholds: np.
         if region is not None:
             region = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
             density = density * cell_coverage(region, network.stride)
-            x, y = found.xy.clip(0, np.array(region.shape[::-1]) - 1).astype(int).T
-            found = found[region[y, x]]
+            found = points_within(found, region)
         kept = found.score[:, None] > thresholds
         matched = kept[on_labels(found, sample.objects.scaled(sample.scale)) >= 0]
         rows.append((len(sample.points), density.sum(), kept.sum(axis=0), matched.sum(axis=0)))
