@@ -116,9 +116,9 @@ class MovementCheck(Stage):
         median = np.median(shifts[sure], axis=0) if sure.any() else np.zeros(2)
         shift = self._base + median * (math.hypot(*median) > _LEAST_SHIFT)
         agree, stay = _are_near(shifts, median), _are_near(shifts, self._shift - self._base)
+        is_agreed = agree.sum() >= _MOST and (sure & agree).sum() > _FEW
         # A near vehicle may lead most parts, but leaves some of the ground in place.
-        is_agreed = (sure & agree).sum() >= _MOST and (stay & ~agree).sum() < _FEW
-        if is_agreed and math.hypot(*shift) <= _FARTHEST:
+        if is_agreed and (stay & ~agree).sum() < _FEW and math.hypot(*shift) <= _FARTHEST:
             self._shift = shift
         elif _are_near(shifts, 0).sum() > stay.sum():
             self._shift = self._base  # what it followed was a vehicle that filled the view
