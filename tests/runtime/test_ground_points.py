@@ -67,6 +67,11 @@ def test_points_that_fix_no_plane_are_refused(metres, fault):
         PointsPlane(camera().to_pixels(np.array(metres)), metres)
 
 
+def test_longitude_and_latitude_are_not_taken_for_metres():
+    with pytest.raises(GroundPointError, match="not degrees"):
+        PointsPlane(camera().to_pixels(METRES), METRES / 111e3 + (-0.1, 51.5))
+
+
 def test_one_lane_is_wide_enough():
     metres = np.array([[0, 12], [3.5, 12], [3.5, 72], [0, 72]])
     assert PointsPlane(camera().to_pixels(metres), metres).errors.max() < 1e-6

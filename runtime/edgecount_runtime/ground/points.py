@@ -13,6 +13,7 @@ Size = tuple[int, int]
 
 _FEWEST, _MOST = 4, 100
 _FARTHEST = 1e8  # metres or pixels; a national grid's coordinates are under it
+_DEGREES = 0.01  # of latitude are a kilometre
 _THIN = 0.015  # of the points' length: less width than this is a line
 _THIN_BUT_ONE = 0.08  # likewise for all but one, once the whole set is made as wide as it is long
 _CLICK = 2.0  # pixels by which a careful person misses
@@ -51,6 +52,10 @@ class PointsPlane(GroundPlane):
 
     def __init__(self, pixels: ArrayLike, metres: ArrayLike, size: Size | None = None) -> None:
         self.pixels, self.metres = _pairs(pixels, metres)
+        if 0 < np.ptp(self.metres, axis=0).max() < _DEGREES:
+            raise GroundPointError(
+                "the ground points lie within a centimetre; give metres east and north, not degrees"
+            )
         if fault := _in_a_line(self.pixels, self.metres):
             raise self._error(*fault)
         self._origin = self.metres.mean(axis=0)  # a national grid's millions would cost precision
