@@ -116,7 +116,8 @@ class MovementCheck(Stage):
         median = np.median(shifts[sure], axis=0) if sure.any() else np.zeros(2)
         shift = self._base + median * (math.hypot(*median) > _LEAST_SHIFT)
         agree, stay = _are_near(shifts, median), _are_near(shifts, self._shift - self._base)
-        is_agreed = agree.sum() >= _MOST and (sure & agree).sum() > _FEW
+        enough = _HALF if self._moved else _MOST  # as many as bring a moved camera back
+        is_agreed = agree.sum() >= enough and (sure & agree).sum() > _FEW
         # A near vehicle may lead most parts, but leaves some of the ground in place.
         if is_agreed and (stay & ~agree).sum() < _FEW and math.hypot(*shift) <= _FARTHEST:
             self._shift = shift
