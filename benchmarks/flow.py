@@ -39,7 +39,6 @@ VIEWS = {"from above": {}, "oblique, across": {"yaw": 0.3, "tilt": 0.8}}
 VIEWS |= {"oblique, along": {"yaw": 1.3, "tilt": 0.9}}
 RATES, DROPPED = (5, 10, 30), 0.1
 MEASURES = {"speeds": speeds, "movements": movements}
-SLOWEST_RATE = 5  # a slower clip should give a warning, and is left out of the total
 
 Detections = list[tuple[float, Objects]]  # each frame's time and objects
 Totals = Counter[tuple[int, str]]  # by line and direction
@@ -88,7 +87,7 @@ class Table:
         made = (make(threshold, len(names), case.rate) for make in self.trackers.values())
         found = [ours, *(follow(tracker, frames, case.lines, names) for tracker in made)]
         row = [case.truth.total(), *map(case.error, found)]
-        self._sums += np.array(row) * (case.rate >= SLOWEST_RATE)
+        self._sums += row
         print(f"| {case.name} | {' | '.join(map(str, row))} |", flush=True)
 
     def close(self) -> None:
@@ -162,7 +161,7 @@ def simulated(table: Table, seconds: float) -> None:
 
 
 def drawn(table: Table, model: str, seconds: float) -> None:
-    for case, road, moments in roads(seconds, [SLOWEST_RATE], 0):
+    for case, road, moments in roads(seconds, RATES[:1], 0):
         watch_case(table, case, model, map(road.picture, moments), source_fps=case.rate)
 
 
