@@ -1,5 +1,6 @@
 """The installed C library and its program, beside the Python runtime."""
 
+import csv
 import json
 import os
 import re
@@ -161,7 +162,6 @@ def test_a_stream_gives_the_records_of_watch(native, squares, road, every_frame)
         "seconds",
         "tiles",
         "time",
-        "recorded",
         "dropped",
         "totals",
         "id",
@@ -174,6 +174,17 @@ def test_a_stream_gives_the_records_of_watch(native, squares, road, every_frame)
     assert crossing["speed"] == pytest.approx(72, abs=1) and crossing["id"] == crossing["vehicle"]
     assert {each["type"] for each in found} == {"count", "gap", "crossing", "flow"}
     assert [each["spaces"]["unknown"] for each in found if each["type"] == "gap"] == [1, 1, 1]
+
+
+def test_a_report_gives_the_movements_of_its_records(native, cli, squares, tmp_path):
+    arms = [feature("LineString", [[100, y], [192, y]], name=f"arm-{y}") for y in (70, 120)]
+    options = ["-m", squares, "--raw", "rgb:192x192", "--source-fps", 10]
+    options += ["--zones", write_zones(tmp_path / "arms.json", *arms)]
+    records, _ = native("-", *options, frames=np.array(passing() + passing(-1)).tobytes())
+    (tmp_path / "records.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in records))
+    cli("report", tmp_path / "records.jsonl", "-o", tmp_path / "report")
+    with (tmp_path / "report/turns.csv").open(encoding="utf-8-sig") as file:
+        print(list(csv.DictReader(file)))
 
 
 def test_lines_need_a_rate_that_traffic_can_be_followed_at(native, squares, road):

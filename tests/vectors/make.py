@@ -366,6 +366,10 @@ def streams(rng):
         frames=frames,
     )
     yield from _roads(rng)
+    backgrounds.append([[x + 2, y + 1, *rest] for x, y, *rest in ground])
+    frames = [frame(1 if n < 4 else 3 if n < 7 else 2, True, 8 * n) for n in range(14)]
+    given = view | times | {"zones": zones, "backgrounds": backgrounds, "frames": frames}
+    yield case("a camera that drifts, with its lines and away from its bays", 1e-4, **given)
     view = {"bundle": "squares-of-one-size", "zones": None, "width": 320, "height": 240}
     frames = [{"background": 0, "rectangles": []}] * 4
     for name, side in (("suit the model", 20), ("are too large", 60)):

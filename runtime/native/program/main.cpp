@@ -183,8 +183,13 @@ void count_stream(edgecount_counter* counter, const RawFormat& raw, double rate,
 Exit run(const Arguments& arguments) {
     const Counter counter = open_counter(arguments);
     set_up_stream(counter.get(), arguments);
-    Records records{*edgecount_describe(counter.get()),           "", arguments.objects,
-                    !arguments.objects && !arguments.every_frame, {}, ""};
+    Records records{*edgecount_describe(counter.get()),
+                    "",
+                    arguments.objects,
+                    !arguments.objects && !arguments.every_frame,
+                    arguments.rate > 0,
+                    {},
+                    ""};
     if (arguments.self_test) {
         edgecount_error error;
         const edgecount_status status = edgecount_self_test(counter.get(), &error);

@@ -1,9 +1,11 @@
 #include "records.hpp"
 
 #include <array>
+#include <chrono>
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <numeric>
 
 #include "system/error.hpp"
@@ -25,6 +27,17 @@ void print(const Json& record) {
 }
 
 double rounded(double value, double parts) { return std::round(value * parts) / parts; }
+
+// In UTC, as ISO 8601 writes it.
+std::string time_of_day() {
+    const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+    const auto milliseconds = static_cast<int64_t>(1e3 * now.count());
+    const std::time_t seconds = milliseconds / 1000;
+    std::tm parts{};
+    std::array<char, 32> whole{};
+    (void)std::strftime(whole.data(), whole.size(), "%FT%T", gmtime_r(&seconds, &parts));
+    return text(whole.data(), ".", text(1000 + milliseconds % 1000).substr(1), "+00:00");
+}
 
 // Objects are counted in whole numbers. NaN is written as null.
 Json figure(double count) {
@@ -67,6 +80,12 @@ Json zone_of(const edgecount_info& info, const edgecount_zone& zone, double park
 void append(Json& object, const char* name, Json value) {
     if (object.is_null()) object = Json::object();
     object.get_ref<Json::object_t&>().emplace_back(name, std::move(value));
+}
+
+void add_moment(Json& record, uint64_t frame, double elapsed) {
+    record["frame"] = frame;
+    record["time"] = time_of_day();
+    record["elapsed"] = rounded(elapsed, 1e3);
 }
 
 void add_spaces(Json& record, const edgecount_spaces& spaces) {
@@ -134,8 +153,8 @@ void Records::print_count(const edgecount_frame& frame, std::optional<uint64_t> 
                 {"tiles", result.tiles},
                 {"seconds", rounded(seconds, 1e4)}};
     if (number) {
-        record["frame"] = *number;
-        record["elapsed"] = rounded(frame.time, 1e3);
+        add_moment(record, *number, frame.time);
+        if (recorded) record["recorded"] = true;
         if (spares) record["reused"] = result.reused;
     }
     if (result.zones_size_assumed != 0) record["zones_size_assumed"] = true;
@@ -153,8 +172,9 @@ void Records::print_count(const edgecount_frame& frame, std::optional<uint64_t> 
 
 void Records::print_gap(const edgecount_frame& frame, uint64_t number,
                         const edgecount_result& result) const {
-    Json record{{"type", "gap"},        {"source", source}, {"count", nullptr},
-                {"reason", result.gap}, {"frame", number},  {"elapsed", rounded(frame.time, 1e3)}};
+    Json record{{"type", "gap"}, {"source", source}, {"count", nullptr}, {"reason", result.gap}};
+    add_moment(record, number, frame.time);
+    if (recorded) record["recorded"] = true;
     add_spaces(record, result.spaces);
     print(record);
 }
@@ -186,9 +206,8 @@ void Records::print_flow(const edgecount_result& result, const edgecount_frame& 
                     {"class", info.class_names[crossing.class_id]},
                     {"speed", result.details[index].speed},
                     {"id", name(result.details[index].id)},
-                    {"vehicle", name(result.details[index].vehicle)},
-                    {"frame", crossing.frame},
-                    {"elapsed", rounded(crossing.time, 1e3)}};
+                    {"vehicle", name(result.details[index].vehicle)}};
+        add_moment(record, crossing.frame, crossing.time);
         if (faults.count(crossing.time) > 0) record["fault"] = faults[crossing.time];
         print(record);
     }
@@ -208,6 +227,7 @@ void Records::print_flow(const edgecount_result& result, const edgecount_frame& 
                {"end", rounded(interval.end, 1e6)},
                {"coverage", interval.coverage},
                {"lines", lines},
+               {"time", time_of_day()},
                {"elapsed", rounded(time, 1e3)}});
     }
 }

@@ -14,6 +14,7 @@ struct Records {
     const edgecount_info& info;
     std::string source;
     bool lists_objects, spares;
+    bool recorded;  // the frames' times come from their rate, and not from the clock
     std::map<double, const char*> faults;  // of the last frames, by their times
     std::string run;                       // the start of each crossing's id
 

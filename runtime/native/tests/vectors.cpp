@@ -242,8 +242,8 @@ Json tracking(const Json& input) {
     for (const Json& frame : input["frames"]) {
         std::vector<edgecount_object> objects;
         for (const Json& row : frame["objects"]) objects.push_back(object_of(row));
-        const std::vector<Track>& tracks = tracker.update(objects, view, frame["time"]);
-        paths.add(tracks, frame["time"], view);
+        const std::vector<Track>& tracks = tracker.update(objects, box_of(view), frame["time"]);
+        paths.add(tracks, frame["time"], box_of(view));
         vehicles.update(tracks, frame["time"]);
         counter.update(tracks, number, frame["time"], settled);
         report();

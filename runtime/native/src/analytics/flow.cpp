@@ -88,8 +88,8 @@ void Flow::set_options(double interval, double gsd) {
 Box Flow::area(Size frame, double scale) const {
     const double margin = approaches_.margin(scale);
     const Point by = zones_.stretch(frame, frame);
-    const Point one = Point{around_lines_.left, around_lines_.top} * by;
-    const Point other = Point{around_lines_.right, around_lines_.bottom} * by;
+    const Point one = Point{around_lines_.left, around_lines_.top} * by + shift_;
+    const Point other = Point{around_lines_.right, around_lines_.bottom} * by + shift_;
     const Box box = pixels_within({one.x - margin, std::min(one.y, other.y) - margin,
                                    other.x + margin, std::max(one.y, other.y) + margin},
                                   frame);
@@ -104,8 +104,29 @@ void Flow::look(const std::vector<edgecount_object>& objects, const Box& area, d
         if (objects_.size() == most_tracks_) refuse_crowd();
         object.width = object.width > 0 ? object.width : usual_size_ / scale;
         object.height = object.height > 0 ? object.height : usual_size_ / scale;
+        object.x -= shift_.x;
+        object.y -= shift_.y;
         objects_.push_back(object);
     }
+}
+
+bool Flow::follow(Point shift, Size frame) {
+    for (edgecount_object& object : objects_) {
+        object.x += shift_.x - shift.x;
+        object.y += shift_.y - shift.y;
+    }
+    shift_ = shift;
+    const Point by = zones_.stretch(frame, frame), corner{1.0 * frame.width, 1.0 * frame.height};
+    const auto inside = [&](Point point) {
+        return Point{std::clamp(point.x, 0.0, corner.x), std::clamp(point.y, 0.0, corner.y)};
+    };
+    return std::all_of(zones_.lines.begin(), zones_.lines.end(), [&](const Line& line) {
+        Point middle = shift;
+        for (const Point point : line.points) {
+            middle = middle + inside(point * by) * (1 / static_cast<double>(line.points.size()));
+        }
+        return length(inside(middle) - middle) < 1e-6;
+    });
 }
 
 void Flow::update(Size frame, double time, edgecount_result& result) {
@@ -115,20 +136,22 @@ void Flow::update(Size frame, double time, edgecount_result& result) {
         in_gap_ = true;
     }
     const bool after_gap = in_gap_;
-    const std::vector<Track>& tracks = tracker_.update(objects_, frame, time);
+    const auto left = static_cast<int>(-shift_.x), top = static_cast<int>(-shift_.y);
+    const Box view{left, top, left + frame.width, top + frame.height};
+    const std::vector<Track>& tracks = tracker_.update(objects_, view, time);
     // After a gap every track may be new, through no fault of the rate.
     const double step = time - counted_at_;
     const bool paused = !after_gap && step > kLongestStep;
     if (!after_gap && !paused) frame_rate_.update(tracks, counter_, time, step);
-    if (result.fault == nullptr && (paused || frame_rate_.too_low()))
-        result.fault = "too few frames";
+    const bool too_few = paused || frame_rate_.too_low();
+    if (too_few && result.fault == nullptr) result.fault = "too few frames";
     approaches_.update(tracks, counter_, time, measures_speeds());
     quiet_ = std::none_of(tracks.begin(), tracks.end(),
                           [](const Track& track) { return track.speed() > kMoving; });
-    if (measures_speeds()) paths_.add(tracks, time, frame);
+    if (measures_speeds()) paths_.add(tracks, time, view);
     vehicles_.update(tracks, time);
     counter_.update(tracks, frames_ + static_cast<uint64_t>(skipped_), time, crossings_);
-    reach(time, !after_gap && result.fault == nullptr);
+    reach(time, !after_gap && !too_few);
     period_ = after_gap ? 0 : step_;
     counted_at_ = time;
     in_gap_ = updating_ = false;

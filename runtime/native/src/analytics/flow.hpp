@@ -38,6 +38,9 @@ class Flow {
 
     // Keeps a frame's objects in `area`, for this update and for those of a still picture.
     void look(const std::vector<edgecount_object>& objects, const Box& area, double scale);
+    // Keeps lines and tracks on their ground, in a view that has drifted by so many pixels.
+    // False if the middle of some line has left the frame.
+    bool follow(Point shift, Size frame);
     // Each fills in the lines, crossings and intervals of `result`, and `update` its fault unless
     // it has one.
     void update(Size frame, double time, edgecount_result& result);
@@ -63,7 +66,8 @@ class Flow {
     Vehicles vehicles_;
     Paths paths_;
     Approaches approaches_;
-    std::vector<edgecount_object> objects_;
+    std::vector<edgecount_object> objects_;  // less `shift_`, as are all that follow from them
+    Point shift_{};
     double usual_size_;
     double gsd_ = 0;  // of frames of the first size
     Size first_size_, size_;

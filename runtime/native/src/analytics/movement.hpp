@@ -1,4 +1,4 @@
-// Noticing that the camera has moved, so that lines and zones no longer lie where they should.
+// Following a camera that drifts or sways, and noticing one that has moved away.
 #pragma once
 
 #include <array>
@@ -16,29 +16,37 @@ namespace edgecount {
 // is costly, so between such checks one part keeps watch, and calls for one at once.
 class MovementCheck {
   public:
-    MovementCheck();
+    // If it `follows`, a small shift that the parts agree on is no move.
+    explicit MovementCheck(bool follows);
 
     static size_t memory();
 
-    // Whether the camera is out of place by this frame, which is given without its captions.
-    bool has_moved(const GreyRows& grey, double time);
+    // The whole pixels by which the view has drifted in a frame of this size, unless it is lost.
+    std::optional<Point> find_shift(const GreyRows& grey, Size frame, double time);
+    // Whether that is too far for zones, which stay where they were drawn in the picture.
+    [[nodiscard]] bool has_drifted() const;
 
   private:
     using Parts = std::array<Spectrum, 9>;
+    using Matches = std::array<Match, 9>;
 
     void shrink(const GreyRows& grey);
     void describe(size_t part);
     bool is_in_doubt();
     void adopt();
     void compare(double time);
+    void follow(const Matches& matches);
 
     PhaseCorrelator correlator_;
     std::vector<float> thumbnail_;
     Parts reference_, parts_;
-    bool has_reference_ = false, moved_ = false;
+    std::vector<double> sure_;  // shifts, along one axis
+    Point shift_{}, base_{};    // of the view since the start, now and at the reference
+    Point lookout_at_{};
+    bool follows_, has_reference_ = false, moved_ = false;
     bool has_landmarks_ = false;     // a later frame has matched the reference
     std::optional<size_t> lookout_;  // the part that matched best, in place, at the last check
-    double checked_ = -HUGE_VAL, displaced_since_ = HUGE_VAL;
+    double checked_ = -HUGE_VAL, displaced_since_ = HUGE_VAL, fading_since_ = HUGE_VAL;
 };
 
 }  // namespace edgecount

@@ -34,7 +34,7 @@ size_t Paths::memory() const {
            edges_.capacity() * (sizeof(Edge) + sizeof(double));
 }
 
-void Paths::add(const std::vector<Track>& tracks, double time, Size frame) {
+void Paths::add(const std::vector<Track>& tracks, double time, const Box& frame) {
     const auto is_needed = [&](const Sighting& each) { return each.time >= time - kHistory; };
     auto first = std::find_if(sightings_.begin(), sightings_.end(), is_needed);
     if (sightings_.size() + tracks.size() > sightings_.capacity()) {
@@ -45,8 +45,8 @@ void Paths::add(const std::vector<Track>& tracks, double time, Size frame) {
         const Point low = track.found_at - track.found_size * 0.5;
         const Point high = track.found_at + track.found_size * 0.5;
         const Point margin = Point{1, 1} + track.found_size * kCut;
-        if (track.matched && low.x > margin.x && low.y > margin.y &&
-            high.x < frame.width - margin.x && high.y < frame.height - margin.y) {
+        if (track.matched && low.x > frame.left + margin.x && low.y > frame.top + margin.y &&
+            high.x < frame.right - margin.x && high.y < frame.bottom - margin.y) {
             sightings_.push_back({track.id, time, {low.x, low.y, high.x, high.y}});
         }
     }

@@ -18,7 +18,7 @@ class Paths {
     void allocate(size_t most_tracks);
     [[nodiscard]] size_t memory() const;
 
-    void add(const std::vector<Track>& tracks, double time, Size frame);
+    void add(const std::vector<Track>& tracks, double time, const Box& frame);
     // In km/h, or NaN if the track is too short or too far away to say.
     double speed(uint64_t track, double time, const Projection& camera);
 

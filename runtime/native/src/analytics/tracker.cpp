@@ -48,9 +48,12 @@ bool same_object(const edgecount_object& a, const edgecount_object& b) {
 }
 
 // The point that lies so many sizes along a heading, if that is outside the frame.
-std::optional<Point> beyond_edge(Point from, Point heading, Point size, double sizes, Size frame) {
+std::optional<Point> beyond_edge(Point from, Point heading, Point size, double sizes,
+                                 const Box& frame) {
     const Point point = from + heading * (sizes / length(heading / size));
-    if (point.x < 0 || point.y < 0 || point.x > frame.width || point.y > frame.height) return point;
+    if (point.x < frame.left || point.y < frame.top || point.x > frame.right ||
+        point.y > frame.bottom)
+        return point;
     return std::nullopt;
 }
 
@@ -90,8 +93,8 @@ void Tracker::reset() {
     votes_.clear();
 }
 
-const std::vector<Track>& Tracker::update(const std::vector<edgecount_object>& objects, Size frame,
-                                          double time) {
+const std::vector<Track>& Tracker::update(const std::vector<edgecount_object>& objects,
+                                          const Box& frame, double time) {
     const double step = time - time_;
     const bool continues = step >= 0 && step <= kLongestStep;
     if (!continues) reset();
@@ -213,7 +216,7 @@ void Tracker::take_note(size_t row, const edgecount_object& found) {
 }
 
 // Once a track's heading is clear, follow it back from where it was first seen.
-void Tracker::trace_arrival(Track& track, Size frame, double step) const {
+void Tracker::trace_arrival(Track& track, const Box& frame, double step) const {
     if (!track.arriving || !track.under_way() || track.seen != time_) return;
     track.arriving = false;
     if (const auto before = beyond_edge(track.origin, track.origin - track.xy, track.size,
@@ -224,7 +227,7 @@ void Tracker::trace_arrival(Track& track, Size frame, double step) const {
 }
 
 // A track that was lost as it drove over the edge is put beyond it.
-void Tracker::see_off(Track& track, Size frame, double step) const {
+void Tracker::see_off(Track& track, const Box& frame, double step) const {
     const double hidden_for = time_ - track.seen;
     if (hidden_for <= 0 || track.speed() * (hidden_for - step) > kLongestExit ||
         track.speed() <= kMoving || !track.under_way()) {

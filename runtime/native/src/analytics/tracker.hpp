@@ -49,7 +49,7 @@ class Tracker {
     Tracker(double threshold, size_t classes, size_t most_tracks);
 
     // Takes a frame's objects, which need sizes, and returns the tracks, oldest first.
-    const std::vector<Track>& update(const std::vector<edgecount_object>& objects, Size frame,
+    const std::vector<Track>& update(const std::vector<edgecount_object>& objects, const Box& frame,
                                      double time);
     void reset();
 
@@ -73,8 +73,8 @@ class Tracker {
     void find_pairs(uint32_t row);
     void match();
     void correct(size_t row, const edgecount_object& found);
-    void trace_arrival(Track& track, Size frame, double step) const;
-    void see_off(Track& track, Size frame, double step) const;
+    void trace_arrival(Track& track, const Box& frame, double step) const;
+    void see_off(Track& track, const Box& frame, double step) const;
     template <class Ends>
     void drop(Ends ends);
     void start_tracks(bool may_arrive);

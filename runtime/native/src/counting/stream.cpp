@@ -52,7 +52,7 @@ Stream::Stream(Model& model, Zones zones, const PassOptions& options)
         pass_options_.held += reader_->memory();
     }
     if (!zones_.empty()) {
-        movement_.emplace();
+        movement_.emplace(flow_.has_value());
         pass_options_.held += MovementCheck::memory();
     }
     set_options({});
@@ -191,8 +191,9 @@ void Stream::judge(const Frame& frame, double time) {
     if (blind && !must_stay) return;
     const GreyRows grey = plan_->sampler.sample(frame);
     if (!blind) result_.gap = plan_->health.gap_reason(frame, grey, time, options_.frozen_after);
-    if (result_.gap == nullptr && must_stay &&
-        movement_->has_moved(grey.without_captions(), time)) {
+    if (result_.gap != nullptr || !must_stay) return;
+    shift_ = movement_->find_shift(grey, frame.size, time);
+    if (!shift_ || (!zones_.zones.empty() && movement_->has_drifted())) {
         result_.fault = "camera moved";
     }
 }
@@ -268,13 +269,19 @@ Sizes Stream::look(const Frame& frame, double factor) {
 }
 
 void Stream::report_count(const Frame& frame, double time, bool sparing) {
-    const bool moved = result_.fault != nullptr;
     const Box area =
         flow_ && sparing ? flow_->area(frame.size, plan_->options.scale) : box_of(frame.size);
     const bool changed = count_if_changed(frame, time, area, sparing);
     const ZoneCounter& counts = plan_->pass.counts();
-    if (flow_ && moved) flow_->add_gap(frame.size, time, result_);  // its lines are on other ground
-    if (flow_ && !moved) flow_->update(frame.size, time, result_);
+    const bool zones_moved = result_.fault != nullptr;
+    const bool lines_lost = flow_ && !(shift_ && flow_->follow(*shift_, frame.size));
+    if (lines_lost) {
+        result_.fault = "camera moved";
+        flow_->add_gap(frame.size, time, result_);
+    } else if (flow_) {
+        flow_->update(frame.size, time, result_);
+    }
+    const bool moved = zones_moved || lines_lost;
     std::vector<edgecount_zone>& zones =
         moved ? plan_->reports.unseen() : plan_->reports.of(counts);
     if (moved) {

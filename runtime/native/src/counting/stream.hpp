@@ -81,6 +81,7 @@ class Stream {
     std::optional<Flow> flow_;
     std::optional<MovementCheck> movement_;
     std::unique_ptr<GpuFrames> gpu_;
+    std::optional<Point> shift_;  // of the view, unless it is lost
     std::optional<Plan> plan_;
     edgecount_result result_{};
 };

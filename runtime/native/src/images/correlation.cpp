@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "geometry/point.hpp"
-
 namespace edgecount {
 namespace {
 
@@ -101,7 +99,7 @@ Match PhaseCorrelator::match(const Spectrum& first, const Spectrum& second) {
             moment = moment + Point{1.0 * x, 1.0 * y} * value;
         }
     }
-    return {mass == 0 ? NAN : length(moment) / std::abs(mass), mass / (width * height)};
+    return {moment * (mass == 0 ? NAN : 1 / mass), mass / (width * height)};
 }
 
 }  // namespace edgecount

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "geometry/grid.hpp"
+#include "geometry/point.hpp"
 
 namespace edgecount {
 
 using Spectrum = std::vector<std::complex<float>>;
 
 struct Match {
-    double shift;     // in pixels; NaN if either patch is plain
+    Point shift;      // of the second, in pixels; NaN if either patch is plain
     double strength;  // up to 1, for the same patch
 };
 
