@@ -184,7 +184,8 @@ def test_a_report_gives_the_movements_of_its_records(native, cli, squares, tmp_p
     (tmp_path / "records.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in records))
     cli("report", tmp_path / "records.jsonl", "-o", tmp_path / "report")
     with (tmp_path / "report/turns.csv").open(encoding="utf-8-sig") as file:
-        print(list(csv.DictReader(file)))
+        turns = [(row["from"], row["to"]) for row in csv.DictReader(file) if row["count"] == "1"]
+    assert sorted(turns) == [("arm-120", "arm-70"), ("arm-70", "arm-120")]
 
 
 def test_lines_need_a_rate_that_traffic_can_be_followed_at(native, squares, road):

@@ -108,8 +108,9 @@ def tracking(width, height, threshold, is_long, lines, ground, frames):
     for number, frame in enumerate(frames):
         tracks = tracker.update(_objects(frame["objects"]), frame["time"])
         paths.add(tracks, frame["time"], (width, height), camera)
-        vehicles.update(tracks, frame["time"])
+        origins = vehicles.update(tracks, frame["time"])
         report(number, counter.update(tracks, number, frame["time"]))
+        tracker.trace_back(origins)
     report(len(frames), counter.finish())
     return {"crossings": rows, "last_tracks": np.column_stack([tracks.id, tracks.xy]).tolist()}
 

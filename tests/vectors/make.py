@@ -211,6 +211,7 @@ def tracking(rng):
         "one leaves as another arrives": [*range(120, 250, 7), *range(250, 120, -7)],
         "starting and ending in view": range(18, 383, 30),
         "hidden between two lines": [*range(100, 230, 8), *[None] * 15, *range(260, 399, 8), None],
+        "hidden as it crosses": [*range(60, 160, 8), *[None] * 15, *range(190, 300, 8)],
     }
     for name, places in drives.items():
         found = [[] if y is None else [[100, y, 20, 40, 0, 0.9]] for y in places]
@@ -366,10 +367,7 @@ def streams(rng):
         frames=frames,
     )
     yield from _roads(rng)
-    backgrounds.append([[x + 2, y + 1, *rest] for x, y, *rest in ground])
-    frames = [frame(1 if n < 4 else 3 if n < 7 else 2, True, 8 * n) for n in range(14)]
-    given = view | times | {"zones": zones, "backgrounds": backgrounds, "frames": frames}
-    yield case("a camera that drifts, with its lines and away from its bays", 1e-4, **given)
+    yield from _drifts(rng, zones)
     view = {"bundle": "squares-of-one-size", "zones": None, "width": 320, "height": 240}
     frames = [{"background": 0, "rectangles": []}] * 4
     for name, side in (("suit the model", 20), ("are too large", 60)):
@@ -377,6 +375,23 @@ def streams(rng):
         yield case(
             f"objects that {name}", 1e-4, **view, **times, backgrounds=squares, frames=frames
         )
+
+
+def _drifts(rng, zones):
+    """A parked car and a passing one, over a ground of squares that are too faint to be found."""
+    marks = (4 * np.argwhere(rng.random((40, 32)) < 0.25)).tolist()
+    shifts = [(0, 0), (1, 1), (2, 3), (-3, 5), (30, 0)]
+    backgrounds = [[[x + dx, y + dy, 4, 4, 1, 19] for x, y in marks] for dx, dy in shifts]
+    frames = []
+    for number, step in enumerate([0, 0, 1, 1, 2, 2, 3, 3, 3, 3, 2, 2, 1, 1, 4, 4]):
+        (dx, dy), places = shifts[step], ((26, 56), (120, 8 * number))
+        cars = [[x + dx, y + dy, 20, 20, 0, 250] for x, y in places]
+        frames.append({"background": step, "rectangles": cars})
+    view = {"bundle": "squares-of-one-size", "width": 160, "height": 128, "gsd": 0.1}
+    view |= {"rate": 8, "interval": 1, "hold": 0.5, "backgrounds": backgrounds, "frames": frames}
+    yield case(
+        "a camera that drifts, with its line and away from its bays", 1e-4, **view, zones=zones
+    )
 
 
 def _roads(rng):

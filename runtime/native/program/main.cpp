@@ -199,7 +199,7 @@ Exit run(const Arguments& arguments) {
     Exit outcome = kDone;
     for (const std::string& input : arguments.inputs) {
         records.source = input;
-        records.faults.clear();
+        records.moments.clear();
         records.run.clear();
         try {
             if (arguments.raw) {

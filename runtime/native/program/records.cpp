@@ -16,6 +16,7 @@ namespace edgecount {
 namespace {
 
 constexpr double kLongestDelay = 10;  // seconds; every crossing is reported sooner
+constexpr std::string_view kTooFewFrames = "too few frames";
 
 void print(const Json& record) {
     // A file's name need not be UTF-8.
@@ -82,9 +83,10 @@ void append(Json& object, const char* name, Json value) {
     object.get_ref<Json::object_t&>().emplace_back(name, std::move(value));
 }
 
-void add_moment(Json& record, uint64_t frame, double elapsed) {
+void add_moment(Json& record, uint64_t frame, double elapsed,
+                const std::string& time = time_of_day()) {
     record["frame"] = frame;
-    record["time"] = time_of_day();
+    record["time"] = time;
     record["elapsed"] = rounded(elapsed, 1e3);
 }
 
@@ -194,7 +196,8 @@ void Records::print_flow(const edgecount_result& result, const edgecount_frame& 
         (void)std::snprintf(digits.data(), digits.size(), "%08" PRIx64, id);
         return run + digits.data();
     };
-    if (result.fault != nullptr) faults[time] = result.fault;
+    moments.try_emplace(time, time_of_day(),
+                        result.fault != nullptr && result.fault == kTooFewFrames);
     for (size_t index = 0; index < result.crossing_count; ++index) {
         const edgecount_crossing& crossing = result.crossings[index];
         const edgecount_line& line = result.lines[crossing.line];
@@ -207,11 +210,12 @@ void Records::print_flow(const edgecount_result& result, const edgecount_frame& 
                     {"speed", result.details[index].speed},
                     {"id", name(result.details[index].id)},
                     {"vehicle", name(result.details[index].vehicle)}};
-        add_moment(record, crossing.frame, crossing.time);
-        if (faults.count(crossing.time) > 0) record["fault"] = faults[crossing.time];
+        const auto& [counted_at, too_few] = moments[crossing.time];
+        add_moment(record, crossing.frame, crossing.time, counted_at);
+        if (too_few) record["fault"] = kTooFewFrames;
         print(record);
     }
-    faults.erase(faults.begin(), faults.lower_bound(time - kLongestDelay));
+    moments.erase(moments.begin(), moments.lower_bound(time - kLongestDelay));
     for (size_t index = 0; index < result.interval_count; ++index) {
         const edgecount_interval& interval = result.intervals[index];
         Json lines;

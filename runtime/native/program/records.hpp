@@ -15,8 +15,9 @@ struct Records {
     std::string source;
     bool lists_objects, spares;
     bool recorded;  // the frames' times come from their rate, and not from the clock
-    std::map<double, const char*> faults;  // of the last frames, by their times
-    std::string run;                       // the start of each crossing's id
+    // When each of the last frames was counted, and whether they came too seldom; by their times.
+    std::map<double, std::pair<std::string, bool>> moments;
+    std::string run;  // the start of each crossing's id
 
     // `number` is the frame's, in a stream.
     void print_count(const edgecount_frame& frame, std::optional<uint64_t> number,

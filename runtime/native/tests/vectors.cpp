@@ -244,7 +244,7 @@ Json tracking(const Json& input) {
         for (const Json& row : frame["objects"]) objects.push_back(object_of(row));
         const std::vector<Track>& tracks = tracker.update(objects, box_of(view), frame["time"]);
         paths.add(tracks, frame["time"], box_of(view));
-        vehicles.update(tracks, frame["time"]);
+        vehicles.update(tracks, frame["time"], tracker);
         counter.update(tracks, number, frame["time"], settled);
         report();
         ++number;

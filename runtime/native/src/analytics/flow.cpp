@@ -149,7 +149,7 @@ void Flow::update(Size frame, double time, edgecount_result& result) {
     quiet_ = std::none_of(tracks.begin(), tracks.end(),
                           [](const Track& track) { return track.speed() > kMoving; });
     if (measures_speeds()) paths_.add(tracks, time, view);
-    vehicles_.update(tracks, time);
+    vehicles_.update(tracks, time, tracker_);
     counter_.update(tracks, frames_ + static_cast<uint64_t>(skipped_), time, crossings_);
     reach(time, !after_gap && !too_few);
     period_ = after_gap ? 0 : step_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "system/error.hpp"
 
@@ -93,6 +94,12 @@ void Tracker::reset() {
     votes_.clear();
 }
 
+void Tracker::trace_back(uint64_t id, Point origin) {
+    for (Track& track : tracks_) {
+        if (track.id == id) track.next_origin = origin;
+    }
+}
+
 const std::vector<Track>& Tracker::update(const std::vector<edgecount_object>& objects,
                                           const Box& frame, double time) {
     const double step = time - time_;
@@ -131,6 +138,8 @@ void Tracker::predict(double step) {
     const double added = kAcceleration * step;
     for (Track& track : tracks_) {
         track.old_origin.reset();
+        if (track.next_origin) track.old_origin = std::exchange(track.origin, *track.next_origin);
+        track.next_origin.reset();
         track.matched = false;
         track.step_from = track.step_to;
         track.xy = track.xy + track.velocity * step;

@@ -24,7 +24,8 @@ struct Track {
     Point origin{};  // where it was first seen, or the place beyond the edge that it came from
     // This frame's step. A hidden track stays where it was detected, and makes one long step later.
     Point step_from{}, step_to{};
-    std::optional<Point> old_origin;  // in the frame in which its origin moves beyond the edge
+    std::optional<Point> old_origin;   // in the frame in which its origin moves beyond the edge
+    std::optional<Point> next_origin;  // from the next frame on
     double position_variance = 0, covariance = 0, speed_variance = 0;
     double seen = 0;  // when it was last detected
     int64_t hits = 1;
@@ -52,6 +53,8 @@ class Tracker {
     const std::vector<Track>& update(const std::vector<edgecount_object>& objects, const Box& frame,
                                      double time);
     void reset();
+    // This track turns out to have come from there, unseen.
+    void trace_back(uint64_t id, Point origin);
 
     static size_t bytes_per_track(size_t classes);
 

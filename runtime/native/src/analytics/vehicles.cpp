@@ -1,5 +1,7 @@
 #include "analytics/vehicles.hpp"
 
+#include <utility>
+
 namespace edgecount {
 namespace {
 
@@ -17,10 +19,24 @@ std::vector<Vehicles::Journey>::iterator Vehicles::place_of(uint64_t track) {
                                 [&](const Journey& each) { return each.track < track; });
 }
 
-void Vehicles::update(const std::vector<Track>& tracks, double time) {
+// The eligible journey that `later` carries on best, if it may carry on any.
+template <class Eligible>
+Vehicles::Journey* Vehicles::nearest_to(const Journey& later, Eligible eligible) {
+    Journey* nearest = nullptr;
+    double least = 1;
+    for (Journey& each : journeys_) {
+        if (&each == &later || !eligible(each) || !(miss(each, later) < least)) continue;
+        least = miss(each, later);
+        nearest = &each;
+    }
+    return nearest;
+}
+
+void Vehicles::update(const std::vector<Track>& tracks, double time, Tracker& tracker) {
     const bool crowded = journeys_.size() + tracks.size() > journeys_.capacity();
     const auto is_over = [&](const Journey& each) {
-        return each.ended && (each.entry == 0 || time - each.time > kRedLight || crowded);
+        return each.ended &&
+               ((each.entry == 0 && each.has_heir) || time - each.time > kRedLight || crowded);
     };
     journeys_.erase(std::remove_if(journeys_.begin(), journeys_.end(), is_over), journeys_.end());
     for (Journey& journey : journeys_) journey.ended = true;
@@ -41,6 +57,17 @@ void Vehicles::update(const std::vector<Track>& tracks, double time) {
     for (Journey& journey : journeys_) {
         if (journey.time == time) find_neighbours(journey);
     }
+    for (Journey& journey : journeys_) {
+        if (std::exchange(journey.is_new, false)) inherit(journey, tracker);
+    }
+}
+
+// From an ended journey, unless a living one explains it better.
+void Vehicles::inherit(const Journey& later, Tracker& tracker) {
+    Journey* earlier = nearest_to(later, [](const Journey& each) { return !each.has_heir; });
+    if (earlier == nullptr || !earlier->ended) return;
+    earlier->has_heir = true;
+    tracker.trace_back(later.track, earlier->xy);
 }
 
 // Only the very nearest can be another part of it.
@@ -65,13 +92,8 @@ uint64_t Vehicles::name(const edgecount_crossing& crossing, uint64_t own) {
     journey->entry = 0;
     if (journey->vehicle != 0) return journey->vehicle;
     const size_t way = 2 * crossing.line + (crossing.direction > 0 ? 1 : 2);
-    Journey* earlier = nullptr;
-    double least = 1;
-    for (Journey& each : journeys_) {
-        if (each.entry == 0 || each.entry == way || !(miss(each, *journey) < least)) continue;
-        least = miss(each, *journey);
-        earlier = &each;
-    }
+    Journey* earlier = nearest_to(
+        *journey, [&](const Journey& each) { return each.entry != 0 && each.entry != way; });
     if (earlier == nullptr) {
         journey->entry = way;
         return journey->vehicle = own;

@@ -1,6 +1,9 @@
 // Which crossings are one vehicle's, though its track may have broken between two lines. A track
 // that comes to its first line takes over from one that has crossed a single line, if it began
 // where that one was lost or was heading, and went the same way.
+//
+// A vehicle may also be hidden just as it crosses a line. So a new track that carries on from a
+// lost one is traced back to where that ended, and the line counter sees the step between them.
 #pragma once
 
 #include <array>
@@ -16,8 +19,8 @@ class Vehicles {
 
     static size_t bytes_per_track() { return sizeof(Journey); }
 
-    // Takes a frame's tracks, before its crossings.
-    void update(const std::vector<Track>& tracks, double time);
+    // Takes a frame's tracks, which are the tracker's, before its crossings.
+    void update(const std::vector<Track>& tracks, double time, Tracker& tracker);
     void reset() { journeys_.clear(); }
     // The id of the vehicle's first crossing. `own` is this one's.
     uint64_t name(const edgecount_crossing& crossing, uint64_t own);
@@ -39,11 +42,14 @@ class Vehicles {
         std::array<Neighbour, 3> nearest{};
         uint64_t vehicle = 0;
         size_t entry = 0;  // its line and direction, from 1, while it has crossed no other
-        bool ended = false;
+        bool is_new = true, ended = false, has_heir = false;
     };
 
     std::vector<Journey>::iterator place_of(uint64_t track);
+    template <class Eligible>
+    Journey* nearest_to(const Journey& later, Eligible eligible);
     void find_neighbours(Journey& journey) const;
+    void inherit(const Journey& later, Tracker& tracker);
     static double miss(const Journey& earlier, const Journey& later);
 
     std::vector<Journey> journeys_;  // by track
