@@ -93,6 +93,7 @@ def main() -> None:
     for backend in ("openvino", "onnxruntime"):
         native = [arguments.program, "-", "--raw", f"nv12:{WIDTH}x{HEIGHT}", "-m", folder]
         native += ["--backend", backend, "--precision", precision, "--scale", scale, "--threads", 1]
+        native += ["--every-frame"]
         commands = {
             "Python": [sys.executable, "-c", _PYTHON, folder, backend, precision, scale],
             "C": native,
