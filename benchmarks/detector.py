@@ -109,7 +109,7 @@ def mosaic(frames: str, output: str) -> None:
 def large(image: str, model: str, classes: str) -> None:
     """One side in each run, since the peak of memory is the process's."""
     if (Path(model) / "manifest.json").exists():
-        counter = load(model, threads=1)
+        counter = load(model, "openvino", "int8", threads=1)
         started, count = time.process_time(), counter.count(image).count
     else:
         from peer_yolo import import_yolo
