@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -299,7 +299,10 @@ def _at_gsd(
 
 @contextmanager
 def _self_test(images: Images | None) -> Iterator[list[Image]]:
-    with listed(images) if images else nullcontext([]) as scenes:
+    if not images:
+        yield []
+        return
+    with listed(images) as scenes:
         if len(scenes) > _MOST_SELF_TEST_SCENES:
             raise EdgecountError(
                 f"`self_test` gives {len(scenes)} images, and each goes into the bundle; "

@@ -200,7 +200,7 @@ def _check_not_legacy(
     path: Path, decoded: onnx.ModelProto, graph: Graph, readout: Boxes, images: Sequence[Image]
 ) -> None:
     """Before August 2021 YOLOX took other pixels. Fed wrongly it finds nothing, or all at once."""
-    tiles = []
+    tiles: list[np.ndarray] = []
     for image in spread(images, _TRIAL_IMAGES):
         with open_image(image) as opened:
             source = opened.source(shrunk_to_fit(readout, opened.width, opened.height))

@@ -116,7 +116,8 @@ class Statement:
     def names(self) -> list[str] | None:
         names = self.value("names") or self._config.id2label
         if isinstance(names, Mapping):
-            names = [names.get(number, names.get(str(number))) for number in range(len(names))]
+            by_number = {str(number): name for number, name in names.items()}
+            names = [by_number.get(str(number)) for number in range(len(names))]
         is_whole = isinstance(names, list) and names and None not in names
         return [str(name) for name in names] if is_whole else None
 

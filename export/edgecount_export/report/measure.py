@@ -233,7 +233,7 @@ def _slicing_error(reference: Counter, readout: Boxes, images: Sequence[Image]) 
         *zip(before, sides // BOX_STRIDE * BOX_STRIDE * 2 - overlap - sides - before, strict=True),
         (0, 0),
     ]
-    pairs = []
+    pairs: list[list[float]] = []
     for image in spread(images, _SEAM_IMAGES):
         with open_image(image, reference.scaling) as opened:
             (whole,) = box_tiles(opened.source(), readout, 1, seed=len(pairs))[0].values()

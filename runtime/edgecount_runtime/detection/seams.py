@@ -141,4 +141,5 @@ def _twins(own: _Seen, theirs: _Seen, shared: np.ndarray) -> tuple[np.ndarray, n
 
 def _in_core(tile: Tile, xy: np.ndarray) -> np.ndarray:
     left, top, right, bottom = tile.core_box
-    return ((xy >= (left, top)) & (xy < (right, bottom))).all(axis=1)
+    x, y = xy.T
+    return (left <= x) & (x < right) & (top <= y) & (y < bottom)

@@ -170,7 +170,7 @@ class BoxDetector:
         corner = self._readout.corner(source.width, source.height)
         corners = (found.xyxy.astype(float) - (*corner, *corner)).clip(0, (*size, *size))
         found = with_corners(found, corners.T)
-        found = found[(found.size > 0).all(axis=1)]
+        found = found[found.size.min(axis=1) > 0]
         if opaque is not None:
             found = found[opaque[tuple(found.xy[:, ::-1].astype(int).T)]]
         return found.shifted((tile.x.start, tile.y.start))

@@ -11,7 +11,7 @@ _COPIES = ("Concat", "MaxPool", "Resize", "Split")
 
 def rounding_once(int8: onnx.ModelProto) -> onnx.ModelProto:
     """For a graph with gates, in which all that a copying layer reads and makes has one range."""
-    graph, instead = Graph(int8), {}
+    graph, instead = Graph(int8), dict[str, str]()
     for node in graph.nodes:
         source = graph.producer.get(node.input[0]) if node.op_type == "QuantizeLinear" else None
         if source is not None and source.op_type in _COPIES and _reads_grid(graph, source, node):
