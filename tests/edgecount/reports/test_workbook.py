@@ -13,6 +13,7 @@ import pytest
 
 import edgecount
 from edgecount.apps.reports import Correction, CrossingReview
+from edgecount.cli.records import print_record
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.store import Store
 from edgecount_runtime.video.clocks import LocalTime
@@ -258,3 +259,17 @@ def test_crops_are_found_beside_records_that_were_moved(tmp_path):
     review.path.write_text('{"format_version": 2}')
     with pytest.raises(EdgecountError, match="upgrade"):
         review.correct(review.crossings[0].id, Correction("accepted"))
+
+
+def test_a_workbook_is_neither_the_folder_nor_a_table(junction, tmp_path):
+    records, book = junction[0] / "r.jsonl", junction[0] / "count.xlsx"
+    with pytest.raises(EdgecountError, match="is a folder"):
+        edgecount.report(records, tmp_path / "count.xlsx")
+    with pytest.raises(EdgecountError, match="save its sheet as CSV"):
+        edgecount.compare_counts(records, book)
+
+
+def test_watch_prints_a_flow_by_the_sites_clock(capsys):
+    (flow,) = (each for each in simulate([], 1, {}) if each["type"] == "flow")
+    print_record(flow)
+    assert "2026-07-01 07:00:00+01:00 to" in capsys.readouterr().out
