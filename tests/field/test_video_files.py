@@ -49,10 +49,10 @@ def frames_in(path):
 @pytest.mark.parametrize("lost", [(30, 150), (6, 60)])
 def test_frames_built_on_a_damaged_key_frame_are_gaps(counter, encode, lost):
     video = encode("loss.ts", 16, "-g 8")
-    whole = list(watch(counter, video))
+    whole = list(watch(counter, video, every_frame=True))
     data = video.read_bytes()
     video.write_bytes(data[: 188 * lost[0]] + data[188 * lost[1] :])
-    records = list(watch(counter, video))
+    records = list(watch(counter, video, every_frame=True))
     counts = [record["count"] for record in records if record["type"] == "count"]
     assert counts == [record["count"] for record in whole[8:]]
     assert "key frame" in records[0]["reason"]
