@@ -166,16 +166,19 @@ void MovementCheck::follow(const Matches& matches) {
     };
     const Point common{usual(&Point::x), usual(&Point::y)};
     const Point shift = length(common) > kLeastShift ? base_ + common : base_;
-    int agree = 0, stay = 0, only_stay = 0, at_base = 0;
+    int agree = 0, surely_agree = 0, stay = 0, only_stay = 0, at_base = 0;
     for (const Match& match : matches) {
         const bool agrees = is_near(match, common), stays = is_near(match, shift_ - base_);
-        if (agrees && match.strength > kSure) ++agree;
+        if (agrees) ++agree;
+        if (agrees && match.strength > kSure) ++surely_agree;
         if (stays) ++stay;
         if (stays && !agrees) ++only_stay;
         if (is_near(match, {})) ++at_base;
     }
+    // As many as bring a moved camera back may say where it now points.
+    const bool agreed = agree >= (moved_ ? kHalfTheParts : kMostParts) && surely_agree > kFewParts;
     // A near vehicle may lead most parts, but leaves some of the ground in place.
-    if (agree >= kMostParts && only_stay < kFewParts && length(shift) <= kMostDrift) {
+    if (agreed && only_stay < kFewParts && length(shift) <= kMostDrift) {
         shift_ = shift;
     } else if (at_base > stay) {
         shift_ = base_;  // what it followed was a vehicle that filled the view

@@ -5,6 +5,7 @@
 namespace edgecount {
 namespace {
 
+constexpr double kDegrees = 0.01;     // of latitude are a kilometre
 constexpr double kThin = 0.015;       // of the points' length: less width than this is a line
 constexpr double kThinButOne = 0.08;  // likewise for all but one, once all are as wide as long
 constexpr double kClick = 2;          // pixels by which a careful person misses
@@ -93,6 +94,9 @@ Point mapped(const Matrix<3>& matrix, Point point) {
 
 const char* ground_fault(const Points& points) {
     if (points.size() < 4 || points.size() > 100) return "are too few or too many; give 4 to 100";
+    if (Cloud(points, &GroundPoint::metres).spread().x < kDegrees) {
+        return "lie within a centimetre; give metres east and north, not degrees";
+    }
     double span = 0;
     for (const GroundPoint& one : points) {
         for (const GroundPoint* other = points.data(); other != &one; ++other) {
