@@ -65,8 +65,9 @@ def test_two_sites_add_up_and_two_flights_do_not(fly, counter, flown, baseline, 
 
 def test_photos_without_tags_are_placed_by_a_file_of_positions(counter, flown, baseline, tmp_path):
     flight, folder = flown
-    lines = ["EPSG:4326"]
-    for path, exposure in zip(sorted(folder.iterdir()), flight.taken, strict=True):
+    lines, paths = ["EPSG:4326"], sorted(folder.iterdir())
+    # Other tests film from this flight too, which adds to its log.
+    for path, exposure in zip(paths, flight.taken[: len(paths)], strict=True):
         save_image(tmp_path / f"my {path.stem}.png", read_image(path), strip=True)
         lines.append("my {}.png {} {}".format(path.stem, *flight.origin.degrees(exposure[:2])))
     with pytest.raises(EdgecountError, match="no GPS position; give one in a `positions` file"):
