@@ -19,7 +19,7 @@ from edgecount.cli.options import (
     percentage,
     positive,
 )
-from edgecount.cli.output import EXIT_CHECK_FAILED, fail, print_written
+from edgecount.cli.output import EXIT_CHECK_FAILED, fail, print_written, with_flags
 
 if TYPE_CHECKING:
     from edgecount_export import Convention, Report
@@ -217,7 +217,7 @@ def _print_report(report: "Report") -> None:
         print(f"Seams between slices move the count by {seams.mean:.1%} (bias {seams.bias:+.1%})")
     print_written(report.folder / "report.html")
     if report.passed is not False:
-        print(report.verdict)
+        print(with_flags(report.verdict))
 
 
 COMMANDS = (import_, calibrate, export, demo)

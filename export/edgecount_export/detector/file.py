@@ -152,7 +152,7 @@ class _Read(NamedTuple):
 
 
 def is_detector(path: PathName) -> bool:
-    """Whether a file is ONNX, and its first output is something other than a density map."""
+    """Whether `path` is an ONNX file whose first output is something other than a density map."""
     if Path(path).suffix.lower() != ".onnx":
         return False
     model = read_onnx(Path(path))
