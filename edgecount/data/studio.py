@@ -23,6 +23,9 @@ class StudioNotes(msgspec.Struct):
     zones: str | None = None  # the file that was last opened, from the folder
     # By zones file: ground points that do not fit a plane yet, and would make commands refuse it.
     ground: dict[str, list[dict[str, Any]]] = {}
+    # By zones file: its SHA-256 and its shapes' ids, which a page's unsaved commands refer to.
+    shapes: dict[str, tuple[str, list[str]]] = {}
+    videos: dict[str, str] = {}  # by a digest of each video, how its frames' names begin
     shows_adapted: bool = False
     copied: str | None = None  # the `fingerprint` of the labels that the folder began as
 

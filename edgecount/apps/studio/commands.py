@@ -96,8 +96,9 @@ class Review(LabelCommand):
     reviewed: bool = True
 
 
-class ZoneCommand(Command):
+class ZoneCommand(Command, kw_only=True):
     image: str
+    file: str | None = None  # one of the state's `files`; by default the one that is open
 
     def edit(self, drawing: Drawing, image: Path) -> None:
         raise NotImplementedError
@@ -148,7 +149,7 @@ class DescribeShape(ZoneCommand):
 
     def edit(self, drawing: Drawing, image: Path) -> None:
         given = msgspec.to_builtins(self)
-        keys = [key for key in given if key not in ("type", "image", "shape")]
+        keys = [key for key in given if key not in ("type", "image", "file", "shape")]
         drawing.set_properties(self.shape, {key: given[key] for key in keys})
 
 

@@ -104,7 +104,13 @@ class Studio:
             place = {"tab": "labels", "image": command.image}
             return Change(command.title, labels, lambda: self._label(labels, command), place)
         if isinstance(command, commands.ZoneCommand):
-            return Change(command.title, self.zones, lambda: self._draw(command), command.place())
+            # It may have waited in a page while another file was opened, or for another start.
+            if not (file := self._files.get(command.file or self._opened)):
+                raise FileNotFoundError(
+                    f"a change is for {Path(str(command.file)).name}, which is not open; "
+                    "start the studio with that file as its zones"
+                )
+            return Change(command.title, file, lambda: self._draw(file, command), command.place())
         if isinstance(command, commands.AddClass):
             names = list(dict.fromkeys([*self.classes(), command.name]))
             part = _Setting(lambda: StudioNotes.read(self.root).classes, self._keep_classes)
@@ -258,9 +264,8 @@ class Studio:
         self._files: dict[str, ZonesFile] = {}
         self._opened = self._know(self.root / _OWN_ZONES)
         for folder in sorted(self.root.glob(f"{_OPENED}/*/")):
-            if files := list(
-                folder.iterdir()
-            ):  # a mask's JSON and an edited copy have longer names
+            # A mask's JSON and an edited copy have longer names.
+            if files := list(folder.iterdir()):
                 self._know(min(files, key=lambda path: len(path.name)))
         if given:
             self._opened = self._know(given)
@@ -276,15 +281,15 @@ class Studio:
         self._note(zones=key)
         self._opened = key
 
-    def _draw(self, command: commands.ZoneCommand) -> None:
-        drawing = self.zones.read()
+    def _draw(self, file: ZonesFile, command: commands.ZoneCommand) -> None:
+        drawing = file.read()
         try:
             command.edit(drawing, self.workspace.image(command.image))
         except EdgecountError as error:
             raise type(error)(str(error).removeprefix("the GeoJSON: ")) from None
         if drawing.zones and isinstance(command, commands.DescribeShape) and command.classes:
             drawing.zones.check_classes(self.counts.counter.classes)
-        self.zones.write(drawing)
+        file.write(drawing)
 
     def _describe_file(self) -> Json:
         file = self.zones

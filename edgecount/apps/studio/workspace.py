@@ -3,35 +3,21 @@
 import logging
 import os
 import re
-import shutil
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
-from edgecount.adapting import files_of, save_jpeg, video_frames
-from edgecount.data import (
-    Dataset,
-    StudioNotes,
-    UnlabelledFolderError,
-    add_credits,
-    fingerprint,
-    images_in,
-    mark_model_labelled,
-    read_dataset,
-    studio_folder,
-    studio_work,
-    write_sample,
-)
+from edgecount.adapting import save_jpeg
+from edgecount.apps.studio.companion import companion, other_labels
+from edgecount.data import images_in, studio_folder, studio_work
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.images import IMAGE_SUFFIXES
-from edgecount_runtime.system import PathName, make_folder
+from edgecount_runtime.system import PathName
 from edgecount_runtime.video import Frame, Sampler, is_url, open_feed, read_feed, without_secrets
 
 log = logging.getLogger(__name__)
 
-_VIDEO_FRAMES = 120
 _CAMERA_TIMEOUT = 10.0  # seconds
 
 
@@ -88,11 +74,13 @@ class Workspace:
             )
         if studio_folder(source) == source and source.with_suffix("").exists():
             source = source.with_suffix("")
+        if (work := studio_work(source)) not in (source, studio_folder(source)):
+            source = work.parents[1].with_suffix("")  # a split's work is with that of its whole set
         self.name = source.name
         if source.is_file() and source.suffix.lower() not in IMAGE_SUFFIXES:
             self.video = source
         has_work = studio_work(source) == studio_folder(source)
-        self.root = source if not has_work and _is_editable(source) else _companion(source)
+        self.root = source if not has_work and _is_editable(source) else companion(source)
         every = images_in(self.root / "images")
         allowed = source, self.root, (self.root / "images").resolve()
         self.images = {
@@ -126,79 +114,4 @@ def _is_editable(folder: Path) -> bool:
     if not (folder / "images").is_dir() or any(path.suffix != ".png" for path in masks):
         return False
     suffixes = {path.suffix for path in labels}
-    return suffixes == {".csv"} or (not suffixes and _other_labels(folder) is None)
-
-
-def _other_labels(folder: Path) -> Dataset | None:
-    try:
-        if folder.is_dir():
-            return read_dataset(folder, missing_labels="skip", studio=False)
-    except UnlabelledFolderError:
-        pass
-    return None
-
-
-def _companion(source: Path) -> Path:
-    root = studio_folder(source)
-    if (images := root / "images").is_symlink() and not images.exists():
-        raise EdgecountError(
-            f"the images of {root} were in {images.readlink()}, which is gone; "
-            f"put their folder beside it as {root.stem}"
-        )
-    if not images.is_dir():
-        _build(source, root)
-    log.info("Your work is saved in %s", root)
-    return root
-
-
-def _build(source: Path, root: Path) -> None:
-    files, dataset = files_of(source), _other_labels(source)
-    with _building(root) as folder:
-        if dataset:
-            _copy(dataset, folder)
-        elif source.is_dir() and any(
-            path.suffix.lower() in IMAGE_SUFFIXES for path in files.values()
-        ):
-            (folder / "images").symlink_to(Path("..", source.name))
-        elif source.suffix.lower() in IMAGE_SUFFIXES:
-            make_folder(folder / "images")
-            (folder / "images" / source.name).symlink_to(Path("..", "..", source.name))
-        else:
-            for name, video in files.items():
-                video_frames(name, video, folder / "images", _VIDEO_FRAMES)
-
-
-@contextmanager
-def _building(root: Path) -> Iterator[Path]:
-    if root.exists():
-        raise EdgecountError(f"{root} has no folder of images; put it back there as images/")
-    unfinished = root.with_name(f".{root.name}")
-    shutil.rmtree(unfinished, ignore_errors=True)
-    make_folder(unfinished)
-    try:
-        yield unfinished
-        unfinished.rename(root)
-    finally:
-        shutil.rmtree(unfinished, ignore_errors=True)
-
-
-def _copy(dataset: Dataset, root: Path) -> None:
-    """Images with no labels come too, since they are what is left to do."""
-    labelled, reviewed = set(), []
-    for split, samples in dataset.splits.items():
-        for sample in samples:
-            name = Path("" if split == "all" else split, sample.group, sample.image.stem).as_posix()
-            objects, region = sample.objects, sample.region()
-            write_sample(root, name, sample.image, objects, dataset.classes, region=region)
-            labelled.add(sample.image)
-            if not sample.model_labelled:
-                reviewed.append(root / "images" / f"{name}{sample.image.suffix}")
-    if list(dataset.splits) == ["all"] and (dataset.root / "images").is_dir():
-        for name, image in images_in(dataset.root / "images").items():
-            if image not in labelled:
-                make_folder((root / "images" / name).parent)
-                shutil.copyfile(image, root / "images" / f"{name}{image.suffix}")
-    add_credits(root, dataset.provenance)
-    if dataset.labelled_by:
-        mark_model_labelled(root, dataset.labelled_by, reviewed=reviewed)
-    StudioNotes(copied=fingerprint(dataset)).write(root)
+    return suffixes == {".csv"} or (not suffixes and other_labels(folder) is None)

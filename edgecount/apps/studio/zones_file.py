@@ -31,7 +31,9 @@ class ZonesFile:
     def __init__(self, original: Path, root: Path) -> None:
         self.original, self._root = original, root
         self.key = Path(os.path.relpath(original, root)).as_posix()
-        self._ids: dict[bytes, list[str]] = {}  # of the shapes, for each version that we wrote
+        self._ids: dict[str, list[str]] = {}  # of the shapes, for each version that we wrote
+        if last := StudioNotes.read(root).shapes.get(self.key):
+            self._ids[last[0]] = last[1]
         self._converted: tuple[bytes, Json] | None = None
 
     @property
@@ -90,11 +92,19 @@ class ZonesFile:
             target.unlink(missing_ok=True)
         elif content != _content(target):
             write_file(target, content)
+            self._keep_ids(_digest(content))
         if draft != self._draft():
             notes = StudioNotes.read(self._root)
             notes.ground.pop(self.key, None)
             notes.ground |= {self.key: draft} if draft else {}
             notes.write(self._root)
+
+    def _keep_ids(self, digest: str) -> None:
+        if digest in self._ids:
+            notes = StudioNotes.read(self._root)
+            notes.shapes[self.key] = digest, self._ids[digest]
+            with suppress(OSError):  # zones may be drawn on a data set that is read-only
+                notes.write(self._root)
 
     def _draft(self) -> list[Json] | None:
         return StudioNotes.read(self._root).ground.get(self.key)
@@ -111,12 +121,12 @@ def _content(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
-def _digest(content: bytes) -> bytes:
-    return hashlib.sha256(content).digest()
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _origin(content: bytes) -> str:
-    return f"sha256:{_digest(content).hex()}"
+    return f"sha256:{_digest(content)}"
 
 
 def _geojson(content: bytes) -> Json | None:

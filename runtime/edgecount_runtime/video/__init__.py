@@ -11,10 +11,12 @@ from edgecount_runtime.video.raw import parse_raw
 
 if TYPE_CHECKING:
     from edgecount_runtime.video.damage import is_garbled
-    from edgecount_runtime.video.files import read_video, recorded_frames
+    from edgecount_runtime.video.files import read_video, recorded_frames, sought_frames
 
 __getattr__ = lazy_names(
-    __name__, {"is_garbled": "damage", "read_video": "files", "recorded_frames": "files"}
+    __name__,
+    {"is_garbled": "damage"}
+    | dict.fromkeys(("read_video", "recorded_frames", "sought_frames"), "files"),
 )
 
 __all__ = [
@@ -32,5 +34,6 @@ __all__ = [
     "read_feed",
     "read_video",
     "recorded_frames",
+    "sought_frames",
     "without_secrets",
 ]

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _ENDLESS = 2**30  # frames, which an AVI states if it was written to a pipe
 _MPEG_CLOCK = 90_000
 _MPEG_WRAP = 2**33 / _MPEG_CLOCK  # seconds after which an MPEG-TS's stamps start again
 _LONGEST_HOLD = 2.0  # seconds for which the last frame of a file that is whole may be shown
+_LEAST_LEAP = 100  # frames; it is as quick to decode fewer as to seek past them
+_LONGEST_GROUP = 300  # frames from one key frame to the next
 
 
 class NotAVideo(EdgecountError):
@@ -95,6 +98,28 @@ def recorded_frames(path: Path, rate: float | None = None) -> Iterator[Frame]:
         elif not warned:
             warned = True
             log.warning("%s: %s", path, item.reason if isinstance(item, Gap) else "it is damaged")
+
+
+def sought_frames(path: Path, most: int) -> Iterator[Frame]:
+    """Whole key frames from all over a long file, without decoding what lies between them.
+
+    There are none if the file is short, states no length, or is several that were joined.
+    """
+    part, *others = parts_of(path)
+    with _opened_part(part) as capture:
+        leap, number = _stated_frames(capture) // most, -1
+        if others or leap < _LEAST_LEAP:
+            return
+        for start in range(0, leap * most, leap):
+            if start <= number:
+                continue
+            capture.set(cv2.CAP_PROP_POS_FRAMES, start)
+            # Some containers land between key frames, where the pictures are grey.
+            pictures = islice(decode(capture, _LEAST_LEAP, turn=turn_of(capture)), _LONGEST_GROUP)
+            key = next((each for each in pictures if each.is_key and not each.damaged), None)
+            number = int(capture.get(cv2.CAP_PROP_POS_FRAMES)) - 1
+            if key and (frame := key.frame(number, key.stamp, time.time())):
+                yield frame
 
 
 class Timing(NamedTuple):

@@ -193,7 +193,7 @@ def test_a_set_with_no_classes_gets_none(visit, squares, tmp_path):
 
 
 def test_classes_keep_their_keys_after_a_restart(page, visit, park):
-    for name in ("zebra", "unused"):
+    for name in ("zebra", "unused", "Zebra"):
         page.get_by_label("New class").fill(name)
         press(page, "Enter")
     press(page, "4")

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import click, drag, on_screen, press, ready, saved, says, shows
+from edgecount.apps.studio.routes import routes
 from edgecount_runtime import load, watch
 from edgecount_runtime.zones import read_zones
 from footage import write_video
@@ -109,6 +110,27 @@ def test_names_are_typed_one_after_another_and_outlive_a_reload(drawn):
     page.reload()
     shows(page, "#shapes span", ["one", "two", "three"])
     assert names(page) == ["one", "two", "three"]
+
+
+def test_shapes_that_a_stopped_studio_missed_reach_their_own_file(drawn, site, start, park, file):
+    page = drawn(bays(2))
+    for number, name in enumerate(("spare", "bay-1")):
+        entry(page, number).click()
+        page.fill(NAME, name)
+        press(page, "Enter")
+    saved(page)
+    site.serve(routes(start(park)))  # the old address is now refused
+    entry(page, 0).click()
+    page.click("#remove")
+    says(page, "#saved", "1 change is not saved")
+    page.goto(site.address + ZONES)
+    says(page, "#trouble", "lot.geojson, which is not open")
+    site.serve(routes(start(park, zones=file)))
+    page.goto(site.address + ZONES)
+    shows(page, "#shapes span", ["bay-1"])
+    saved(page)
+    (kept,) = json.loads(file.read_text())["features"]
+    assert kept["geometry"] == json.loads(bays(2))["features"][1]["geometry"]
 
 
 def test_a_refused_name_costs_nothing_else(drawn):

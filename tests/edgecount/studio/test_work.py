@@ -5,13 +5,15 @@ import shutil
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 
 import edgecount
-from edgecount.apps.studio import labels
-from edgecount.data import read_dataset, studio_work
-from edgecount_runtime import EdgecountError, load
+from edgecount.apps.studio import companion, labels
+from edgecount.apps.studio.workspace import Workspace
+from edgecount.data import read_dataset, studio_work, write_sample
+from edgecount_runtime import EdgecountError, Objects, load
 from edgecount_runtime.system import WriteError
 from footage import write_dotted_trays, write_video
 from squares import draw_squares
@@ -90,6 +92,55 @@ def test_another_tools_labels_are_corrected_in_a_copy(start, park, tmp_path):
     (source / "train" / "labels" / "b.txt").write_text("")
     with pytest.raises(EdgecountError, match="have changed since the studio copied them"):
         read_dataset(source)
+
+
+def test_a_split_opens_the_work_on_its_whole_set(start, tmp_path):
+    for split in ("train", "val"):
+        write_sample(tmp_path / "lot" / split, "a", draw_squares()[0], Objects.of([(5, 5)]))
+    for opened, x in (("lot", 20), ("lot/val", 30)):
+        start(tmp_path / opened).do({"type": "AddDot", "image": "val/a", "at": [x, 5]})
+    assert read_dataset(tmp_path / "lot").split("val")[0].points[:, 0].tolist() == [5, 20, 30]
+
+
+def test_a_copy_gains_what_its_source_gains(start, tmp_path, caplog):
+    def add(name, label):
+        save_image(source / "images" / f"{name}.png", draw_squares()[0])
+        if label:
+            (source / "labels" / f"{name}.txt").write_text("0 0.5 0.5 0.1 0.1\n")
+
+    ((source := tmp_path / "yolo") / "labels").mkdir(parents=True)
+    add("b", label=True)
+    start(source).do({"type": "AddDot", "image": "b", "at": [9, 9], "name": "0"})
+    add("a", label=True)
+    add("c", label=False)
+    states = [image["state"] for image in start(source).images()]
+    assert states == ["reviewed", "reviewed", "unlabelled"]
+    assert [len(sample.points) for sample in read_dataset(source).split("all")] == [1, 2]
+    (source / "labels" / "a.txt").write_text("")
+    assert len(start(source).state("a")["labels"]["dots"]) == 1
+    assert "have changed since the studio copied them" in caplog.text
+
+
+def test_a_new_video_replaces_the_unlabelled_frames_of_the_old(start, tmp_path):
+    video = write_video(tmp_path / "road.avi", [draw_squares(seed=1)[0]] * 2)
+    review(start(video), "road-000001")
+    write_video(video, [draw_squares(seed=2)[0]])
+    assert set(Workspace(video).images) == {"road-000001", "road-2-000000"}
+    renamed = video.rename(tmp_path / "lane.avi")
+    (tmp_path / "road.avi.studio").rename(tmp_path / "lane.avi.studio")
+    assert set(Workspace(renamed).images) == {"road-000001", "road-2-000000"}
+
+
+def test_long_videos_are_sought_in_and_share_the_frames(tmp_path, monkeypatch):
+    monkeypatch.setattr(companion, "_VIDEO_FRAMES", 6)
+    monkeypatch.delattr(companion, "video_frames")  # which decodes all of a video
+    (card := tmp_path / "card").mkdir()
+    for name, first in (("a", 0), ("b", 50)):
+        frames = [np.full((32, 32, 3), first + number // 2, np.uint8) for number in range(300)]
+        write_video(card / f"{name}.avi", frames)
+    greys = {name: cv2.imread(str(path)).mean() for name, path in Workspace(card).images.items()}
+    wanted = {f"{n}-{100 * k:06d}": 50 * (k + (n == "b")) for n in "ab" for k in range(3)}
+    assert greys == pytest.approx(wanted, abs=4)
 
 
 def test_a_folder_of_the_first_release_opens_whole(start, park, squares, tmp_path):

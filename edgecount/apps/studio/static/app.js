@@ -12,7 +12,7 @@ export const ui = { tab: "labels", tool: "dot", image: undefined, project: undef
 export const show = () => tell("show");
 export const goTo = (place) => tell("go", place);
 export const store = new Store({ view: () => (ui.image ? { image: ui.image } : {}), preview, show, visit: goTo });
-export const send = (command) => store.send({ image: ui.image, ...command });
+export const send = (command) => store.send({ image: ui.image, file: store.state?.zones.file, ...command });
 
 // Nothing, until the state is that of the image on show.
 export function state() {

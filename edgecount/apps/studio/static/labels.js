@@ -190,7 +190,8 @@ $("class-all").onclick = () => send({ type: "ClassAllDots", name: chosenClass() 
 $("show-found").onchange = show;
 $("new-class").onsubmit = (event) => {
   event.preventDefault();
-  const name = event.target.elements.name.value.trim();
+  const typed = event.target.elements.name.value.trim();
+  const name = classes().find((own) => own.toLowerCase() === typed.toLowerCase()) ?? typed;
   event.target.reset();
   document.activeElement.blur();
   if (!name) return;
