@@ -44,8 +44,7 @@ class User:
 
     def go(self, tab, image):
         self.image = image
-        self.page.click(f"nav [data-tab={tab}]")
-        self.page.click(f"#images [title={image}]")
+        switch(self.page, f"nav [data-tab={tab}]", f"#images [title={image}]")
         if tab == "labels":
             shows(self.page, "#dot-count", str(len(self.work.visible(image))))
         ready(self.page)
@@ -136,6 +135,12 @@ class User:
         saved(self.page)
 
 
+def switch(page, *buttons):
+    """With no pointer, which would cost several frames a button. Other tests click them."""
+    for button in buttons:
+        page.dispatch_event(button, "click")
+
+
 def _lost(route):
     route.abort()
 
@@ -159,7 +164,7 @@ def check(user, root, counter):
     shown = float(page.inner_text("#model-count").split()[2].rstrip(","))
     assert shown == pytest.approx(row["count"], abs=0.051)
 
-    page.click("nav [data-tab=zones]")
+    switch(page, "nav [data-tab=zones]")
     shows(page, "#shapes span", [name for name, _ in work.zones])
     file = root / "zones.geojson"
     assert file.exists() == bool(work.zones)
