@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,3 +68,12 @@ def test_only_the_open_models_are_free_of_visdrone(name):
     is_open = name != "vehicles"
     assert any("VisDrone" in credit for credit in provenance.credits) != is_open
     assert ("-NC-" in load(name, "onnxruntime").describe()["licence"]) != is_open
+
+
+@pytest.mark.parametrize("name", ["vehicles-open", "vehicles-nano"])
+def test_the_bay_reader_is_shipped_and_passes_to_what_is_trained_from_a_model(name):
+    pictures = Path(__file__).parents[2] / "docs" / "pictures"
+    counter = load(name, "onnxruntime", zones=pictures / "car-park.json")
+    assert counter.bundle.manifest.bay_reader
+    assert counter.count(pictures / "car-park.jpg").spaces["free"] == 25
+    assert load_checkpoint(shipped_folder(name) / CHECKPOINT_NAME).metadata.reads_bays
