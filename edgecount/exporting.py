@@ -35,6 +35,11 @@ from edgecount_runtime.system import PathName, Positive, checked
 Exported = TypeVar("Exported", bound=Network | DetectorFile)
 
 _SELF_TEST_SCENES, _MOST_SELF_TEST_SCENES = 2, 8
+_OTHER_TOOLS_FILES = (
+    *(".pth", ".pth.tar", ".pt", ".h5", ".torchscript"),
+    *(".engine", ".tflite", ".xml", "_openvino_model"),
+)
+_LABEL_FILES = (".yaml", ".yml", ".json", ".csv", ".txt", ".xml")  # which are no videos
 _SELF_TEST_SIZE = (320, 256)
 _ENOUGH_OBJECTS, _MORE_HELD_OUT = 5 * FEWEST_OBJECTS, 0.2
 
@@ -187,10 +192,11 @@ def _open_model(
         if is_detector(model):
             raise EdgecountError(f"{model} is a detector; run edgecount export on it, with images")
         return _OpenedModel(Network(model, convention or Convention()))
-    if convention or Path(model).name.lower().endswith((".pth", ".pth.tar", ".pt", ".h5")):
+    if convention or Path(model).name.lower().endswith(_OTHER_TOOLS_FILES):
         raise EdgecountError(
-            f"{model} is no ONNX file; run edgecount import on saved weights first, and give "
-            "`mean`, `std`, `channels` and `output_scale` there"
+            f"{model} is no ONNX file; export a detector as ONNX with its maker's tool (for "
+            "Ultralytics, yolo export format=onnx), or run edgecount import on a density network's "
+            "saved weights first, and give `mean`, `std`, `channels` and `output_scale` there"
         )
     return _open_checkpoint(model, readout)
 
@@ -232,7 +238,9 @@ def _read(
     learnt: Sequence[str] | None = None,
 ) -> Dataset | Images:
     """The data set, if the source is one. Anything else goes on as it is."""
-    if not isinstance(source, str | os.PathLike) or Path(source).is_file():
+    if not isinstance(source, str | os.PathLike):
+        return source
+    if Path(source).is_file() and Path(source).suffix.lower() not in _LABEL_FILES:
         return source
     try:
         return read_dataset(

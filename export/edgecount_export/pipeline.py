@@ -158,7 +158,8 @@ def export(
         DriftError: A variant failed the gate.
     """
     chosen, source = choose_targets(targets, compact), _as_source(model)
-    has_boxes = isinstance(source, DetectorFile)
+    # Reading its classes refuses a file that will not do, before any image is read.
+    has_boxes = isinstance(source, DetectorFile) and bool(source.names)
     frames, share = (
         (_DETECTOR_FRAMES, _DETECTOR_HELD_OUT) if has_boxes else (VIDEO_FRAMES, HELD_OUT)
     )

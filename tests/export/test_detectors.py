@@ -12,6 +12,7 @@ from detectors import CLASSES, SIZE, draw, write_detector
 from edgecount_calibration import Runner
 from edgecount_export import Convention, DetectorFile, is_detector
 from edgecount_export.detector.classes import choose_classes, table_of
+from edgecount_export.detector.sizing import input_size
 from edgecount_export.detector.source import probe, without_focus
 from edgecount_runtime import EdgecountError, LoadOptions, load, verify
 from squares import assert_same_objects, draw_squares
@@ -101,10 +102,59 @@ def test_a_wrong_kind_is_refused(tmp_path, layout, kind):
     ("task", "word"),
     [("segment", "segmentation"), ("pose", "pose"), ("classify", "classification")],
 )
-def test_other_tasks_get_one_line(tmp_path, task, word):
+def test_other_tasks_get_one_line(tmp_path, task, word, caplog):
     path = write_detector(tmp_path / "a.onnx", task=task)
+    caplog.set_level(logging.INFO)
     with pytest.raises(EdgecountError, match=f"^[^\n]* is a {word} model; [^\n]*$"):
         edgecount.export(path, [SCENE, SCENE[::-1]], tmp_path / "bundle")
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("name", ["best.pt", "best.engine", "best_int8_openvino_model"])
+def test_a_makers_other_files_are_sent_back_to_its_tool(tmp_path, name):
+    with pytest.raises(EdgecountError, match="yolo export format=onnx"):
+        edgecount.export(tmp_path / name, [SCENE, SCENE[::-1]], tmp_path / "bundle")
+
+
+def test_a_data_sets_yaml_is_not_taken_for_a_video(tmp_path):
+    (tmp_path / "data.yaml").write_text("names: [car]")
+    with pytest.raises(EdgecountError, match="give the folder"):
+        edgecount.export(
+            write_detector(tmp_path / "a.onnx"), tmp_path / "data.yaml", tmp_path / "b"
+        )
+
+
+@pytest.mark.parametrize("turn", ["Identity", "Transpose <perm = [0, 2, 1]>"])
+def test_a_class_is_never_read_as_an_angle_or_as_objectness(tmp_path, turn):
+    model = onnx.parser.parse_model(f"""
+        <ir_version: 8, opset_import: ["": 13]>
+        head (float[1, 3, 64, 64] x) => (float[1, a, b] y)
+        <int64[3] shape = {{1, 3, 4096}}, int64[1] zero = {{0}}, int64[1] cells = {{84}},
+         int64[1] last = {{2}}, int64[4] sides = {{0, 1, 2, 0}}, float wide = {{64}}>
+        {{ flat = Reshape (x, shape)
+           logits = Slice (flat, zero, cells, last)
+           shares = Gather <axis = 1> (logits, sides)
+           boxes = Mul (shares, wide)
+           scores = Sigmoid (logits)
+           table = Concat <axis = 1> (boxes, scores)
+           y = {turn} (table) }}""")
+    onnx.save(model, tmp_path / "a.onnx")
+    assert len(DetectorFile(tmp_path / "a.onnx", "yolo").names) == 3
+    for kind in ("yolo-obb", "yolov5", "yolox"):
+        with pytest.raises(EdgecountError, match=f"which no {kind} does.* with yolo$"):
+            objects_of(tmp_path / "a.onnx", kind)
+
+
+def test_an_open_size_is_no_larger_than_small_images_need():
+    assert input_size((640, 640), 32, [(352, 288)], 1) == (352, 288)
+    assert input_size((640, 640), 32, [(352, 288)], 2) == (640, 544)
+    assert input_size((640, 640), 32, [(1920, 1080)], 1) == (640, 384)
+
+
+def test_it_says_which_scale_would_fill_the_input(tmp_path):
+    file, half = DetectorFile(write_detector(tmp_path / "a.onnx")), SCENE[::2, ::2].copy()
+    assert "give `scale=2`" in " ".join(file.open([half]).notes)
+    assert "padded" not in " ".join(file.open([half, SCENE]).notes)
 
 
 def test_a_half_precision_file_of_any_size(tmp_path):
@@ -149,6 +199,7 @@ def test_only_vehicles_take_a_bay():
     parking = [row.name for row in table if row.parks]
     assert parking == ["car", "motorcycle", "airplane", "bus", "truck", "boat"]
     assert [row.parks for row in table_of(["suv", "bench", "person"])] == [True, False, False]
+    assert [row.name for row in table_of(["Car", "Human", "bicycles"]) if row.parks] == ["Car"]
 
 
 def test_a_focus_stem_becomes_one_convolution():

@@ -65,6 +65,11 @@ def test_f1_wants_the_same_box():
     assert gate(findings(xy=moved)).agreements["int8"].objects.f1 == 0.75
 
 
+def test_a_users_detector_is_not_told_to_train_for_what_rounding_adds():
+    verdict = replace(gate(findings(), on_blank=2), intervals={"int8": (0, 0)}).verdict
+    assert "2.0 more objects than FP32" in verdict and "Train" not in verdict
+
+
 @pytest.mark.parametrize(("on_blank", "passed"), [(0.4, True), (1, False), (np.nan, False)])
 def test_an_object_on_a_blank_frame_fails_the_gate(on_blank, passed):
     judged = gate(findings(), on_blank=on_blank)

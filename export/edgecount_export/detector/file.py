@@ -74,7 +74,7 @@ class DetectorFile:
         self, images: Sequence[Image], scale: float | None = None, progress: Progress = silent
     ) -> OpenedDetector:
         """The images decide an input size that the file leaves open, and whether to slice."""
-        path, read = Path(self.path), self._read(images)
+        path, read = Path(self.path), self._read(sizes_of(images), scale or 1)
         stated, kind, layout, size = read.stated, read.kind, read.layout, read.size
         classes, origin = choose_classes(layout.classes, stated.names, self.classes)
         tail = Tail(_at_oldest_opset(without_focus(read.body)))
@@ -113,12 +113,12 @@ class DetectorFile:
     @property
     def names(self) -> list[str]:
         """Of the classes that its bundle would count."""
-        read = self._read([])
+        read = self._read([], 1)
         return list(
             choose_classes(read.layout.classes, read.stated.names, self.classes)[0].values()
         )
 
-    def _read(self, images: Sequence[Image]) -> "_Read":
+    def _read(self, sizes: Sequence[Size], scale: float) -> "_Read":
         path, given = Path(self.path), kind_named(self.kind) if self.kind else None
         model = read_onnx(path)
         stated = Statement(path, model)
@@ -127,7 +127,7 @@ class DetectorFile:
         if given and stated.task and given != stated.kind:
             raise EdgecountError(f"{path} says that it is no {given.name}; drop `detector`")
         fixed = stated_size(image_input(path, model))
-        size = fixed if all(fixed) else _free_size(fixed, stated, given, images)
+        size = fixed if all(fixed) else _free_size(fixed, stated, given, sizes, scale)
         whole = plain(path, model, size)
         is_detr = (named := given or stated.kind) is not None and named.is_detr
         cut = None if is_detr else without_nms(path, whole, size)
@@ -162,16 +162,17 @@ def is_detector(path: PathName) -> bool:
     return Statement(Path(path), model).is_ultralytics or not is_map
 
 
-def _free_size(fixed: Size, stated: Statement, kind: Kind | None, images: Sequence[Image]) -> Size:
+def _free_size(
+    fixed: Size, stated: Statement, kind: Kind | None, sizes: Sequence[Size], scale: float
+) -> Size:
     trained, stride = stated.value("imgsz"), stated.value("stride")
     side = (kind or stated.kind or KINDS["yolo"]).side
     height, width = trained if isinstance(trained, list) and len(trained) == 2 else (side, side)
     if stated.kind == KINDS["rt-detr"] or kind == KINDS["rt-detr"]:  # its anchors are for one size
         return fixed[0] or width, fixed[1] or height
     step = max(stride, 32) if isinstance(stride, int) else 32
-    chosen = input_size(
-        (fixed[0] or width, fixed[1] or height), step, sizes_of(images) or [(width, height)]
-    )
+    most = fixed[0] or width, fixed[1] or height
+    chosen = input_size(most, step, sizes or [most], scale)
     return fixed[0] or chosen[0], fixed[1] or chosen[1]
 
 

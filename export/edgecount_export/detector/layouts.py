@@ -127,7 +127,7 @@ class Outputs:
         if self._first.ndim != 3:
             return []
         (_, rows, columns), cells = self._first.shape, anchor_counts(self._size)
-        if columns in cells:
+        if columns in cells or (rows in cells and self._is_boxes_and_scores()):
             return ["yolo-obb" if self._extra_rows() else "yolo"]
         if rows in cells and self._was_cut and not self._has_raw_boxes():
             return ["yolo", "yolo-obb", "yolox"]
@@ -145,7 +145,9 @@ class Outputs:
         likely = self._likely_kinds()
         if stop <= first or not _are_chances(table[4:stop]):
             return None
-        if not self._stated.kind and not _can_be(kind, likely, self._has_raw_boxes()):
+        lacks_angle = is_oriented and self._is_boxes_and_scores()
+        fits = _can_be(kind, likely, self._has_raw_boxes()) and not lacks_angle
+        if not (self._stated.kind or fits):
             return None
         has_corners = (self._was_cut or is_one_to_one) and kind.name == "yolo" and _corners(table)
 
@@ -250,20 +252,29 @@ class Outputs:
         centres = self._upright_table()[0][0]
         return bool(np.percentile(np.abs(centres), 90) < self._size[0] / 8)
 
-    def _extra_rows(self) -> int:
-        """Ultralytics joins boxes, classes, and then an angle or key points."""
+    def _stacked(self) -> tuple[list[str], list[str]]:
+        """The tensors whose rows the table joins, if it is made so, and their operators."""
         node = self._graph.producer[self._name]
         while node.op_type == "Transpose" and node.input[0] in self._graph.producer:
             node = self._graph.producer[node.input[0]]
-        if node.op_type != "Concat" or self._first.ndim != 3 or len(node.input) > 3:
+        is_joined = node.op_type == "Concat" and attribute(node, "axis") in (1, -2)
+        names = list(node.input) if is_joined and self._first.ndim == 3 else []
+        parts = map(self._graph.producer.get, names)
+        return names, [part.op_type if part else "" for part in parts]
+
+    def _is_boxes_and_scores(self) -> bool:
+        """With nothing between or after them: no objectness, and no angle."""
+        _, kinds = self._stacked()
+        return kinds[1:] == ["Sigmoid"] and kinds[0] != "Sigmoid"
+
+    def _extra_rows(self) -> int:
+        """Ultralytics joins boxes, classes, and then an angle or key points."""
+        names, kinds = self._stacked()
+        if len(names) not in (2, 3) or kinds[-1] == "Sigmoid":
             return 0
-        if attribute(node, "axis") not in (1, -2):
+        if kinds[1] != "Sigmoid" and kinds[0] != "Concat":
             return 0
-        parts = [self._graph.producer.get(name) for name in node.input]
-        kinds = [part.op_type if part else "" for part in parts]
-        if (kinds[1:2] != ["Sigmoid"] and kinds[0] != "Concat") or kinds[-1] == "Sigmoid":
-            return 0
-        last = probe(self._path, self._graph.model, node.input[-1:])[node.input[-1]]
+        last = probe(self._path, self._graph.model, names[-1:])[names[-1]]
         is_stacked = last.ndim == 3 and last.shape[2] in anchor_counts(self._size)
         return last.shape[1] if is_stacked else 0
 

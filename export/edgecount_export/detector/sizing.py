@@ -15,6 +15,7 @@ _IMAGES, _TILES_PER_IMAGE = 8, 4  # at each scale that is tried
 _ENOUGH = 0.5  # of the objects that the best scale finds
 _FEWEST_FOUND = 8  # with fewer, the scales differ by luck
 _SAME_CAMERA = 1.5  # times the calibration images' side, as from 720p to 1080p
+_MUCH_SMALLER = 1.25  # times that the input is larger than every image
 _STEPS = (0.125, 0.25, 0.5, 1.0)
 
 
@@ -32,9 +33,9 @@ def sizes_of(images: Sequence[Image]) -> list[Size]:
     return sizes
 
 
-def input_size(most: Size, stride: int, sizes: Sequence[Size]) -> Size:
-    """For a file that takes any: within `most`, and no larger than the images' shape needs."""
-    factors = [min(most[0] / width, most[1] / height) for width, height in sizes]
+def input_size(most: Size, stride: int, sizes: Sequence[Size], scale: float) -> Size:
+    """For a file that takes any: within `most`, and no larger than images at `scale` need."""
+    factors = [min(most[0] / width, most[1] / height, scale) for width, height in sizes]
     width, height = np.max(np.multiply(sizes, np.array(factors)[:, None]), axis=0).round()
     return round_up(max(int(width), 128), stride), round_up(max(int(height), 128), stride)
 
@@ -49,7 +50,7 @@ def choose_sizing(
     fit = float(np.median([shrunk_to_fit(readout, *size) for size in sizes]))
     scales: list[float | None] = [None, *(each for each in _STEPS if each > _SAME_CAMERA * fit)]
     if len(scales) == 1:
-        return Sizing(longest, 1.0, shrinking)
+        return Sizing(longest, 1.0, shrinking + _padding_note(readout, sizes))
     run, looked_at, found = Runner(graph.model), spread(images, _IMAGES), []
     step = Step(progress, "Choosing between shrinking and slicing", len(scales))
     for scale in scales:
@@ -72,6 +73,16 @@ def choose_sizing(
         f"fit (a scale of {fit:.3g}) leaves about {shares[0]:.0%} of their objects. "
         "Give `scale` to choose.",
     )
+
+
+def _padding_note(readout: Boxes, sizes: Sequence[Size]) -> str:
+    """The makers' own tools enlarge a small image, and so find other objects in it."""
+    room = min(min(readout.width / width, readout.height / height) for width, height in sizes)
+    note = (
+        " These are smaller, and are padded; to enlarge them as its maker's tool does, "
+        f"give `scale={int(room * 100) / 100:g}`."
+    )
+    return note if room > _MUCH_SMALLER else ""
 
 
 def _objects(run: Runner, readout: Boxes, image: Image, scale: float | None) -> float:

@@ -84,9 +84,15 @@ class Gate:
         failures = []
         if failing := [label for label in self.agreements if self._fails_on_blank(label)]:
             which = "the model" if len(failing) == len(self.agreements) else ", ".join(failing)
+            objects, remedy = (
+                "objects",
+                "Train on some black and white frames with empty labels too.",
+            )
+            if self.intervals:  # a user's detector, which is only compared with its FP32
+                objects, remedy = "more objects than FP32", "Count with another variant."
             failures.append(
-                f"{which} counts {max(self.on_blank.values()):.1f} objects on a blank frame, as a "
-                "covered camera sends. Train on some black and white frames with empty labels too."
+                f"{which} counts {max(self.on_blank.values()):.1f} {objects} on a blank frame, as "
+                f"a covered camera sends. {remedy}"
             )
         if faults:
             remedy = "Calibrate on more images of the real scene, or raise `max_drift`."
