@@ -2,6 +2,7 @@
 
 import json
 import logging
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -14,6 +15,7 @@ from edgecount_export import Convention, DetectorFile, is_detector
 from edgecount_export.detector.classes import choose_classes, table_of
 from edgecount_export.detector.sizing import input_size
 from edgecount_export.detector.source import probe, without_focus
+from edgecount_export.report.checks import float_warnings
 from edgecount_runtime import EdgecountError, LoadOptions, load, verify
 from squares import assert_same_objects, draw_squares
 
@@ -246,6 +248,14 @@ def test_export_gates_every_variant_and_says_what_it_assumed(tmp_path, caplog):
     assert counter.variant.precision == "int8" and counter.bundle.manifest.self_test[0].count == 4
     assert_same_objects(counter.count(SCENE).objects, TRUTH, pixels=1)
     assert all(check.passed for check in verify(folder, LoadOptions("onnxruntime", "int8")))
+
+
+def test_a_variant_that_is_mostly_float_is_warned_of():
+    rows = [
+        SimpleNamespace(label=label, float_layers=layers, int8_mac_share=share)
+        for label, layers, share in [("fp32", [], 0), ("a int8", ["x"], 0.05), ("b", ["x"], 0.9)]
+    ]
+    assert "INT8 (a int8 5%)" in float_warnings(rows)[0] and not float_warnings(rows[::2])
 
 
 def test_too_few_images_are_undecided_with_how_many_more(tmp_path):

@@ -20,6 +20,7 @@ from edgecount_calibration import (
 )
 from edgecount_export.inputs import Item, Labelled, image_of
 from edgecount_export.report.checks import (
+    float_warnings,
     label_warnings,
     likeness_warnings,
     seam_warnings,
@@ -128,6 +129,7 @@ def assess(
         warnings=[
             *likeness_warnings(record.tiles, images, found.counts(REFERENCE).sum()),
             *label_warnings(found.blocks[REFERENCE], found.labelled),
+            *(float_warnings(rows) if manifest.fixed_input else []),
             *([] if manifest.exact or manifest.fixed_input else seam_warnings(seams)),
             *([f"the gate is undecided, since {gate.doubt}"] if gate.passed is None else []),
         ],

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from edgecount_calibration import TileRecord, spread
+from edgecount_export.report.schema import VariantRow
 from edgecount_runtime.bundle import FEWEST_OBJECTS
 from edgecount_runtime.images import Image, open_image
 from edgecount_runtime.metrics import Drift
 
 _BRIGHTNESS_SLACK = 25  # grey levels
 _LOOKED_AT = 20
+_MOSTLY_INT8 = 0.5  # of the MACs
 _FAR_FROM_LABELS = 3  # times
 
 
@@ -41,6 +43,20 @@ def label_warnings(counted: Sequence[np.ndarray], labelled: Sequence[np.ndarray]
         "scale, the classes, and an imported network's `mean`, `std` and `output_scale`"
     )
     return [warning] if more >= FEWEST_OBJECTS and more > _FAR_FROM_LABELS * fewer else []
+
+
+def float_warnings(rows: Sequence[VariantRow]) -> list[str]:
+    """A variant that is INT8 in little but name passes the gate easily, and is no faster."""
+    shares = ", ".join(
+        f"{row.label} {row.int8_mac_share:.0%}"
+        for row in rows
+        if row.float_layers and row.int8_mac_share < _MOSTLY_INT8
+    )
+    warning = (
+        f"to keep within the gate, little of the arithmetic is in INT8 ({shares}), so expect "
+        "little gain in speed; a higher `max_drift` leaves more in INT8"
+    )
+    return [warning] if shares else []
 
 
 def seam_warnings(seams: Drift | None) -> list[str]:
