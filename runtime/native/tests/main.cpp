@@ -3,5 +3,5 @@
 
 #ifdef __SANITIZE_ADDRESS__
 // What a back end's plug-in keeps in its statics would look leaked once the plug-in is unloaded.
-extern "C" [[gnu::visibility("default")]] int dlclose(void* /*library*/) { return 0; }
+extern "C" [[gnu::visibility("default")]] int dlclose(void* /*library*/) noexcept { return 0; }
 #endif
