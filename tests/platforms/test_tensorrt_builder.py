@@ -3,6 +3,8 @@
 A build shows that a graph compiles. It shows nothing of its numbers, its speed or its fusion.
 """
 
+from dataclasses import asdict
+
 import onnx
 import onnx.parser
 import pytest
@@ -25,7 +27,8 @@ from edgecount_runtime.backends.tensor_rt.building import Recipe, build_plan, wo
 from edgecount_runtime.backends.tensor_rt.frames import FRAME_SIZES, GRAPHS, recipes
 from edgecount_runtime.backends.tensor_rt.library import shared_logger
 from edgecount_runtime.backends.tensor_rt.profiles import Profile, choose_profiles
-from edgecount_runtime.bundle.manifest import open_bundle
+from edgecount_runtime.bundle.manifest import Manifest, open_bundle
+from edgecount_runtime.bundle.readout import Sum
 from edgecount_runtime.bundle.shipped import shipped_names
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no-ops in TensorRT-RTX")
@@ -63,10 +66,10 @@ def batched(monkeypatch):
     return outcomes
 
 
-def builds(file, precision, geometry, max_memory=2 << 30, tile=None):
+def builds(file, precision, manifest, max_memory=2 << 30, tile=None):
     """With the profiles and the workspace that the engine asks for, by default on a Jetson."""
-    profiles = choose_profiles(geometry, precision, max_memory, tile)
-    recipe = Recipe(file, precision, geometry.alignment, profiles, workspace_for(max_memory))
+    profiles = choose_profiles(manifest, precision, max_memory, tile)
+    recipe = Recipe(file, precision, manifest.alignment, profiles, workspace_for(max_memory))
     return bool(build_plan(tensorrt_rtx, recipe)[0])
 
 
@@ -80,9 +83,9 @@ def test_each_kind_of_network_builds_at_each_precision(name, tmp_path, batched):
     onnx.save(graph.model, tmp_path / "model.fp32.onnx")
     ranges = dict.fromkeys(graph.activations, (0.0, 6.0))
     int8 = write_qdq(graph, TENSORRT, ranges, rounded_layers(graph, TENSORRT), ("density", 1.01))
-    geometry = analyse(graph)
+    manifest = Manifest(**asdict(analyse(graph)), readout=Sum())
     for written in TensorRtTarget().write(tmp_path, graph, int8):
-        assert builds(tmp_path / written.files[0], written.precision, geometry)
+        assert builds(tmp_path / written.files[0], written.precision, manifest)
     assert batched == [True] * 3
 
 
