@@ -42,7 +42,7 @@ _HOMES = {
     "export": ("exporting", ()),
     "import_weights": ("importing", ("torch", "safetensors")),
     "label": ("adapting.labelling", ("torch", "safetensors", "huggingface_hub")),
-    "open_studio": ("apps.studio.opening", ("flask", "waitress", "xstatic.pkg.leaflet")),
+    "open_studio": ("apps.studio.opening", ("xstatic.pkg.leaflet",)),
     "prune": ("pruning", ("torch", "safetensors", "torch_pruning")),
     "report": ("apps.reports.writing", ()),
     "run_demo": ("demo", ("torch", "safetensors", "torch_pruning")),

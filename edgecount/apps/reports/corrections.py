@@ -20,6 +20,7 @@ from edgecount_runtime.system import (
     Text,
     checked,
     decode_versioned,
+    file_stamp,
     write_file,
     wrong_argument,
 )
@@ -214,12 +215,12 @@ class CrossingReview:
             matched[id] = self._index.entry(found, self._spelt(correction))
         text = msgspec.json.encode(_File(FORMAT_VERSION, [*unmatched, *matched.values()]))
         write_file(self.path, msgspec.json.format(text) + b"\n")
-        self._stamp, self._stored = _stamp(self.path), (matched, unmatched)
+        self._stamp, self._stored = file_stamp(self.path), (matched, unmatched)
         return earlier
 
     def _entries(self) -> tuple[dict[str, _Entry], list[_Entry]]:
         """By id, and those that fit nothing. There may be thousands, and a change a second."""
-        if (stamp := _stamp(self.path)) != self._stamp:
+        if (stamp := file_stamp(self.path)) != self._stamp:
             pairs = [(self._index.find(entry), entry) for entry in _read(self.path)]
             matched = {found.id: entry for found, entry in pairs if found}
             self._stamp, self._stored = stamp, (matched, [e for found, e in pairs if not found])
@@ -299,11 +300,6 @@ def _correct(history: History, verdicts: dict[int, _Entry]) -> Reviewed:
 
 def _correction(entry: _Entry) -> Correction:
     return Correction(entry.verdict, entry.class_name)
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    status = path.stat() if path.exists() else None
-    return (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
 
 
 def _read(path: Path) -> list[_Entry]:

@@ -12,6 +12,7 @@ from edgecount_runtime.streams import DEFAULT_INTERVAL
 
 QUARTER, HOUR, DAY = 900, 3600, 86400
 LONGEST_INTERVAL = 366 * DAY
+DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's dates
 _MOST_INTERVALS = 1_000_000
 _MOST_EMPTY = 5000  # intervals in a row with no record; more become one, as when a clock is set
 _MOST_MULTIPLES = 60

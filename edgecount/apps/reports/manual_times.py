@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dateutil.parser import isoparse, parse
 
-from edgecount.apps.reports.intervals import DAY, QUARTER, local_time
+from edgecount.apps.reports.intervals import DAY, DAY_ZERO, QUARTER, local_time
 from edgecount.data import Row
 from edgecount_runtime import EdgecountError
 
@@ -21,7 +21,6 @@ _RANGE = re.compile(rf"((?:.* )?(?:{_TIME})) ?(?:[-–—]|to) ?({_TIME})", re.I
 _WITH_OFFSET = re.compile(r"\d{4}-\d\d-\d\d.\d\d:\d\d:[\d.]+-\d\d:?\d\d")  # which is no range
 _HOURS_FIRST = (3600, 60, 1)
 _SECONDS = re.compile(r"(?!0\d)\d{1,9}(?:[.,]\d+)?")
-_DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's dates
 _FORM = "write it like 07:15 or 2026-03-02 07:15"
 
 
@@ -175,7 +174,7 @@ def _time_of_day(text: str) -> timedelta | None:
 def _dates(text: str) -> list[datetime]:
     """Both readings of 02/03/2026."""
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a spreadsheet's days
-        return [_DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * DAY))]
+        return [DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * DAY))]
     if re.fullmatch(r"\d{10}(\d{3})?", text):
         return [datetime.fromtimestamp(int(text[:10]), timezone.utc)]
     if not re.search(r"\d\D+\d|\d{8}", text):

@@ -1,7 +1,6 @@
 """From files of records and from stores to histories, which is all that the rest reads."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +16,7 @@ from edgecount.apps.reports.intervals import DAY, local_time
 from edgecount.apps.reports.records import converted, read_records
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.store import State, StoreReader, Stream, is_store
-from edgecount_runtime.system import read_zone
+from edgecount_runtime.system import natural_order, read_zone
 
 Moment = str | datetime | None
 
@@ -79,12 +78,6 @@ def read_sources(
             f"{sources.name} holds no records of a stream; save edgecount watch --json, as UTF-8"
         )
     return sources
-
-
-def natural_order(name: str) -> list[str | int]:
-    """A key that puts bay 2 before bay 10."""
-    parts = re.split(r"([0-9]{1,18})", name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def _window(start: Moment, end: Moment, zone: tzinfo | None) -> tuple[float, float]:

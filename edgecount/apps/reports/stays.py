@@ -12,10 +12,10 @@ import numpy as np
 from edgecount.apps.reports.history import History
 from edgecount.apps.reports.intervals import DAY, HOUR
 from edgecount.apps.reports.occupancy import TAKEN, Level
-from edgecount.apps.reports.sources import natural_order
 from edgecount.apps.reports.summary import Timeline
 from edgecount.tables import Record
 from edgecount_runtime.store import State, site_spaces
+from edgecount_runtime.system import natural_order
 
 DEFAULT_MAX_STAY = 2.0  # hours
 USE_COLUMNS = (

@@ -1,14 +1,14 @@
 """count.xlsx. Only the counts and the PCU factors are plain numbers, and the rest follows them."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 
 from edgecount.apps.reports.diagrams import flow_diagram, site_picture
-from edgecount.apps.reports.intervals import DAY, HOUR, comes_twice, local_time
+from edgecount.apps.reports.intervals import DAY, DAY_ZERO, HOUR, comes_twice, local_time
 from edgecount.apps.reports.records import Way
 from edgecount.apps.reports.sheets import Book, Cell, Content, Sheet
 from edgecount.apps.reports.traffic import (
@@ -22,7 +22,6 @@ from edgecount_runtime.system import write_file
 
 MOST_ROWS = 200_000  # of intervals, over all movements and cameras
 
-_DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's dates
 _WHOLE, _TENTHS, _SHARE = "#,##0", "#,##0.0", "0.0%"
 _START, _CLASSES = 3, 5  # columns of the tables over time, after two names
 _MOST_SUMMED = 250  # a formula takes no more arguments
@@ -389,7 +388,7 @@ class _CountSheets:
         if count.history.own_time:
             return [Cell(None), Cell(time / DAY, "[h]:mm:ss", style="left")]
         local = local_time(round(time), count.zone)
-        day, part = divmod(local.replace(tzinfo=None) - _DAY_ZERO, timedelta(days=1))
+        day, part = divmod(local.replace(tzinfo=None) - DAY_ZERO, timedelta(days=1))
         form = "hh:mm:ss" if exact or local.second else "hh:mm"
         form += f' "{local:%z}"' if comes_twice(time, count.zone) else ""
         return [

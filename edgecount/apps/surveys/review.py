@@ -16,7 +16,7 @@ from edgecount.apps.surveys.results import Survey, SurveyObject, write_objects
 from edgecount.apps.surveys.revision import Revision
 from edgecount.apps.surveys.zoning import GroundZones
 from edgecount_runtime import EdgecountError
-from edgecount_runtime.system import PathName, checked, wrong_argument
+from edgecount_runtime.system import PathName, checked, file_stamp, wrong_argument
 
 
 class SurveyReview:
@@ -79,7 +79,7 @@ class SurveyReview:
     def revision(self) -> Revision:
         """As the files are now: another run or another program may have written them."""
         with self._lock:
-            if (run := _stamp(self.folder / findings.FILE)) is None:
+            if not (run := file_stamp(self.folder / findings.FILE)):
                 raise EdgecountError(
                     f"{self.folder} has no {findings.FILE}, which an earlier version did not "
                     f"write; run edgecount survey PHOTOS -o {self.folder} again"
@@ -88,7 +88,7 @@ class SurveyReview:
                 found = Findings(self.folder)
                 self._basis = found, Places(found), GroundZones.of(found.overview.zones)
                 self._run = run
-            if (stamps := (run, _stamp(self.folder / corrections.FILE))) != self._corrections:
+            if (stamps := (run, file_stamp(self.folder / corrections.FILE))) != self._corrections:
                 self._stored = {entry.id: entry for entry in read_corrections(self.folder)}
                 self._revision = Revision(*self._basis, list(self._stored.values()))
                 self._corrections = stamps
@@ -146,8 +146,3 @@ class SurveyReview:
 
 def _new_id() -> str:
     return os.urandom(8).hex()
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    status = path.stat() if path.is_file() else None
-    return status and (status.st_ino, status.st_size, status.st_mtime_ns)

@@ -4,6 +4,7 @@ import codecs
 import errno
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -106,6 +107,18 @@ def sha256(path: Path) -> str:
         while block := file.read(1 << 20):
             digest.update(block)
     return digest.hexdigest()
+
+
+def file_stamp(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file is written or replaced, and is empty if there is none."""
+    status = path.stat() if path.is_file() else None
+    return (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key that puts 2 before 10, in the name of a file, a camera or a bay."""
+    parts = re.split(r"(\d{1,255})", name.casefold())  # int() refuses thousands of digits
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 class _Versioned(msgspec.Struct):

@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from edgecount_runtime.errors import EdgecountError
+from edgecount_runtime.system.files import natural_order
 from edgecount_runtime.video.clocks import ClockSource, LocalTime, if_set, name_time
 from edgecount_runtime.video.files import NotAVideo, Timing, file_timing
 from edgecount_runtime.video.tags import Tag, read_tag
@@ -88,8 +89,7 @@ def _below(folder: Path) -> Iterator[Path]:
 def _natural(path: Path) -> list[str | int]:
     if found := _GOPRO.fullmatch(path.stem):
         path = path.with_stem(f"GOPR{found[2]}-{found[1] or 0}")
-    pieces = re.split(r"(\d+)", str(path.with_suffix("")).casefold())
-    return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)]
+    return natural_order(str(path.with_suffix("")))
 
 
 def _series(path: Path) -> str:
