@@ -215,6 +215,28 @@ def test_what_waits_for_mqtt_is_stored_with_the_history(path):
     assert "picture" not in sent[1] and sent[-1]["reason"] == "the source closed"
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "streams SET seen = 'soon'",
+        "streams SET seen = 1e300",
+        "streams SET seen = 0",
+        "zones SET capacity = 'one'",
+        "states SET value = x'00'",
+        "records SET json = '{\"type\": '",
+        "records SET json = '[]'",
+    ],
+)
+def test_a_damaged_value_is_refused_by_a_reader_and_stops_no_count(path, change):
+    write(path, [frame(0, {"A": True}), crossing(1, 1), frame(2, {"A": True})])
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(f"UPDATE {change}")
+    with pytest.raises(EdgecountError, match=r"site\.db cannot be read as a store"):
+        read(path), crossings(path)
+    with Store(path) as store:
+        assert store.add(frame(3, {"A": True})) != store.failing
+
+
 def test_other_files_are_refused_and_left_alone(tmp_path, path):
     (tmp_path / "text").write_text("{}\n" * 100)
     write(tmp_path / "newer", [])

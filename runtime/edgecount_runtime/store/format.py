@@ -2,8 +2,11 @@
 
 import os
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from msgspec import DecodeError
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.store.database import check_version, open_database
@@ -11,6 +14,8 @@ from edgecount_runtime.system import PathName
 
 FORMAT_VERSION = 1
 WHOLE_FRAME = ""  # in place of a zone's name
+# What comes of a damaged page, and of a damaged value, which SQLite passes on as it is.
+DAMAGE = (sqlite3.Error, DecodeError, ValueError, TypeError, OverflowError, RecursionError)
 
 _APPLICATION = int.from_bytes(b"ecnt", "big")
 # Times are seconds since the epoch, or a recording's own where its stream has no clock.
@@ -87,12 +92,10 @@ def open_to_read(path: Path, may_be_empty: bool = False) -> sqlite3.Connection:
     # Reading makes a log beside the file. With none there, nothing is writing to it.
     is_frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
     address = f"{path.as_uri()}?mode=ro&immutable={int(is_frozen)}"
-    try:
+    with reading(path):
         database = sqlite3.connect(address, uri=True, isolation_level=None)
         (application,) = database.execute("PRAGMA application_id").fetchone()
         (tables,) = database.execute("SELECT count(*) FROM sqlite_master").fetchone()
-    except sqlite3.Error as error:
-        raise unreadable(path, error) from error
     check_version(database, path, FORMAT_VERSION)
     if application != _APPLICATION and (tables or not may_be_empty):
         database.close()
@@ -100,7 +103,13 @@ def open_to_read(path: Path, may_be_empty: bool = False) -> sqlite3.Connection:
     return database
 
 
-def unreadable(path: Path, error: sqlite3.Error) -> EdgecountError:
-    return EdgecountError(
-        f"{path} cannot be read as a store ({error}); check the name, or move it away if damaged"
-    )
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        cause = str(error).replace("`", "'")
+        raise EdgecountError(
+            f"{path} cannot be read as a store ({cause:.200}); "
+            "check the name, or move it away if damaged"
+        ) from error

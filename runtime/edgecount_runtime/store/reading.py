@@ -2,14 +2,15 @@
 
 import json
 import math
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from edgecount_runtime.store.format import open_to_read, unreadable
-from edgecount_runtime.store.states import State, disjoint, site_spaces
+import msgspec
+
+from edgecount_runtime.store.format import open_to_read, reading
+from edgecount_runtime.store.states import Seconds, Spaces, State, disjoint, site_spaces
 from edgecount_runtime.system import PathName
 
 _ZONES = """
@@ -22,6 +23,7 @@ WHERE zone = ?4 AND start < ?6
 AND start >= coalesce((SELECT max(start) FROM states WHERE zone = ?4 AND start <= ?5), ?5)
 AND coalesce(end, ?2) >= ?5 ORDER BY start
 """
+_Zone = tuple[int, str, Spaces | None]
 
 
 class Stream(NamedTuple):
@@ -34,16 +36,20 @@ class Stream(NamedTuple):
     name: str
     recorded: bool
     has_clock: bool
-    start: float
-    end: float
+    start: Seconds
+    end: Seconds
     model: str | None
     licence: str | None
 
 
 class Gap(NamedTuple):
-    start: float
-    end: float
+    start: Seconds
+    end: Seconds
     reason: str
+
+
+class _Record(msgspec.Struct):
+    type: str
 
 
 class StoreReader:
@@ -66,30 +72,33 @@ class StoreReader:
     def streams(self, start: float = -math.inf, end: float = math.inf) -> list[Stream]:
         query = """SELECT id, name, origin IS NOT NULL, has_clock, start, seen, model, licence
             FROM streams WHERE seen >= ? AND start < ? ORDER BY name, start, id"""
-        rows = self._rows(query, start, end)
-        return [Stream(row[0], row[1], bool(row[2]), bool(row[3]), *row[4:]) for row in rows]
+        streams = list(self._rows(Stream, query, start, end))
+        with reading(self._path):
+            if any(stream.end < stream.start for stream in streams):
+                raise ValueError("a stream ends before it starts")
+        return streams
 
     def zones(
         self, stream: Stream, start: float = -math.inf, end: float = math.inf
     ) -> dict[str, int | None]:
         """Their capacities, by name. Those that were never seen in this time are among them."""
-        return {name: capacity for _, name, capacity in self._rows(_ZONES, stream.id, start, end)}
+        rows = self._rows(_Zone, _ZONES, stream.id, start, end)
+        return {name: capacity for _, name, capacity in rows}
 
     def states(
         self, stream: Stream, start: float = -math.inf, end: float = math.inf
     ) -> list[State]:
         """Each zone's, in order of time. Time in which it was unknown has none."""
         zones: dict[str, list[State]] = defaultdict(list)
-        for zone, name, capacity in list(self._rows(_ZONES, stream.id, start, end)):
-            rows = self._rows(_STATES, name, stream.end, capacity, zone, start, end)
-            zones[name] += map(State._make, rows)
+        for zone, name, capacity in list(self._rows(_Zone, _ZONES, stream.id, start, end)):
+            zones[name] += self._rows(State, _STATES, name, stream.end, capacity, zone, start, end)
         return [state for states in zones.values() for state in disjoint(states)]
 
     def gaps(self, stream: Stream, start: float = -math.inf, end: float = math.inf) -> list[Gap]:
         """The times of `gap` records and of faults, and those in which nothing was running."""
         query = """SELECT start, coalesce(end, ?1) AS until, reason FROM gaps
             WHERE stream = ?2 AND until > max(start, ?3) AND start < ?4 ORDER BY start"""
-        return list(map(Gap._make, self._rows(query, stream.end, stream.id, start, end)))
+        return list(self._rows(Gap, query, stream.end, stream.id, start, end))
 
     def records(
         self, stream: Stream, start: float = -math.inf, end: float = math.inf
@@ -97,7 +106,10 @@ class StoreReader:
         """Its crossings, flows and views, as they came. A flow's time is its start."""
         query = """SELECT json FROM records
             WHERE stream = ? AND time >= ? AND time < ? ORDER BY rowid"""
-        return (json.loads(text) for (text,) in self._rows(query, stream.id, start, end))
+        with reading(self._path):
+            for (text,) in self._rows(tuple[str], query, stream.id, start, end):
+                msgspec.convert(record := json.loads(text), _Record)
+                yield record
 
     def site(
         self, start: float = -math.inf, end: float = math.inf
@@ -111,8 +123,8 @@ class StoreReader:
                 states += self.states(stream, start, end)
         return site_spaces(cameras)
 
-    def _rows(self, query: str, *values: object) -> Iterator[Any]:
-        try:
-            yield from self._database.execute(query, values)
-        except sqlite3.Error as error:
-            raise unreadable(self._path, error) from error
+    def _rows(self, kind: Any, query: str, *values: object) -> Iterator[Any]:
+        """SQLite lets a column hold anything, and does not notice a value that is damaged."""
+        with reading(self._path):
+            for row in self._database.execute(query, values):
+                yield msgspec.convert(row, kind, strict=False)

@@ -13,7 +13,7 @@ from typing import Any
 
 from edgecount_runtime.errors import one_line
 from edgecount_runtime.store.database import spare_space
-from edgecount_runtime.store.format import open_to_write
+from edgecount_runtime.store.format import DAMAGE, open_to_write, reading
 from edgecount_runtime.system import MIB
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,8 @@ class Spool:
     def __init__(self, path: Path) -> None:
         self.path, self._run, self._lock = path, os.urandom(8).hex(), threading.RLock()
         self._database = open_to_write(path)
-        self.last = self._inherited = self._value("SELECT max(id) FROM outbox") or 0
+        with reading(path):
+            self.last = self._inherited = self._value("SELECT max(id) FROM outbox") or 0
         self.dropped, self.failing = 0, False
         self._saved_at, self._paused_until, self._checked = time.monotonic(), 0.0, -1
 
@@ -62,7 +63,7 @@ class Spool:
                 return False
             try:
                 self._commit(record, topic)
-            except (OSError, sqlite3.Error) as error:
+            except (OSError, *DAMAGE) as error:
                 self._fail(error)
                 return False
             if self.failing:

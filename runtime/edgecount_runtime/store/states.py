@@ -4,11 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 
 from edgecount_runtime.store.overlap import agreed, shared_names
+
+Seconds = Annotated[float, Meta(ge=-1e9, le=1e11)]  # since the epoch, that is up to the year 5138
+Spaces = Annotated[int, Meta(ge=0, le=10**9)]
 
 _LONGEST_TIE = 60.0  # seconds
 
@@ -24,11 +28,11 @@ class State(NamedTuple):
     """
 
     zone: str
-    start: float
-    end: float
-    value: float
-    unknown: int
-    capacity: int | None
+    start: Seconds
+    end: Seconds
+    value: Annotated[float, Meta(ge=-1e9, le=1e9)]
+    unknown: Spaces
+    capacity: Spaces | None
     began: bool
     ended: bool
 
