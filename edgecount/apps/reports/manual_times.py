@@ -93,7 +93,7 @@ class ManualClock:
         return max(shares, key=shares.__getitem__)
 
     def _moments(self, when: When, text: str) -> list[float]:
-        with suppress(ValueError, OverflowError):
+        with suppress(ValueError, ArithmeticError):
             if self._own_time:
                 return [self._elapsed(when, text)]
             readings = self._readings(when.date, text)
