@@ -5,8 +5,11 @@ A seed is a folder's files by name. The first is the one to damage, and a check 
 
 import json
 import math
+import sqlite3
+import subprocess
 import tempfile
 import zipfile
+from contextlib import closing, suppress
 from pathlib import Path
 
 import cv2
@@ -14,17 +17,24 @@ import numpy as np
 import pyvips
 
 import exports
-from edgecount.apps.reports.writing import report
+import site_records
+from edgecount.apps.reports.comparison import compare_counts
+from edgecount.apps.reports.corrections import Correction, CrossingReview
+from edgecount.apps.reports.writing import remake_report, report
 from edgecount.apps.surveys.positions import read_positions
 from edgecount.data import read_dataset, summarize
 from edgecount.scenes.flights import write_photo
 from edgecount_runtime.bundle import open_bundle
 from edgecount_runtime.images import open_image
 from edgecount_runtime.images.exif import Photo, read_xmp
+from edgecount_runtime.store import Store
 from edgecount_runtime.streams import read_cameras
 from edgecount_runtime.telemetry import FlightLog
+from edgecount_runtime.video import Gap, open_feed
 from edgecount_runtime.zones import ZoneRaster, read_zones
+from films import CODECS
 from tiffs import write_tiff
+from traffic_records import Vehicle, save, simulate
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PIXELS = np.random.default_rng(0).integers(0, 256, (8, 8, 4), np.uint8)
@@ -61,6 +71,8 @@ KML = """<kml xmlns="http://www.opengis.net/kml/2.2"><Placemark><name>a</name>
 </coordinates></LinearRing></outerBoundaryIs></Polygon></Placemark></kml>"""
 DJI = {"RelativeAltitude": 50, "GimbalPitchDegree": -90, "CalibratedFocalLength": 3600}
 DJI |= {"CalibratedOpticalCenterX": 2000, "GimbalYawDegree": 10, "GpsLatitude": 47}
+
+TRAFFIC = simulate([Vehicle(10, "north", "east", speed=30), Vehicle(70, "east", "west", "bus")], 2)
 
 
 def write_files(folder, files):
@@ -258,6 +270,106 @@ def camera_seeds():
     }
 
 
+def write_film(path, options):
+    source = "-v error -f lavfi -i testsrc=s=64x48:r=10:d=0.8 -f lavfi -i sine=r=44100:d=0.8"
+    tags = "-metadata creation_time=2026-03-02T07:00:00Z -metadata date=2026-03-02T07:00:00"
+    settings = f"{source} {tags} -threads 1 -g 4 -fflags +bitexact {options}"
+    subprocess.run(["ffmpeg", *settings.split(), path], check=True)
+
+
+def video_seeds():
+    h264, h265 = (f"{CODECS[name]} -pix_fmt yuv420p" for name in ("h264", "h265"))
+    for suffix, options in (
+        ("mp4", f"{h264} -an -f mp4"),
+        ("mp4", f"{h265} -movflags frag_keyframe+empty_moov -f mp4"),
+        ("mkv", f"{h265} -c:a aac -f matroska"),
+        ("flv", f"{h264} -an -f flv"),
+        ("wmv", "-c:v wmv2 -an -f asf"),
+        ("avi", f"{CODECS['jpeg']} -an -f avi"),
+        ("mpg", f"{CODECS['mpeg2']} -an -f vob"),
+        ("ts", f"{h264} -an -f mpegts"),
+    ):
+        yield {f"a.{suffix}": (film := written(write_film, options))}
+        yield {f"a.{suffix}": film + written(write_film, f"-s 48x32 {options}")}
+
+
+def check_video(path):
+    feed, reached = open_feed(path, "bgr", None, 1, time_zone="UTC"), 0
+    json.dumps([feed.rate, feed.length, feed.clock and feed.clock.to_record()], allow_nan=False)
+    for item in feed.recorded():
+        assert reached - 1e-6 <= item.elapsed < math.inf
+        reached = item.until if isinstance(item, Gap) else item.elapsed
+        assert item.elapsed <= reached < math.inf
+
+
+def count_seeds():
+    """What people write beside the records, and the recipe of a report."""
+    with tempfile.TemporaryDirectory() as folder:
+        review = CrossingReview(records := save(Path(folder, "a.jsonl"), TRAFFIC))
+        review.correct(review.crossings[0].id, Correction("accepted", "van"))
+        review.correct(review.crossings[3].id, Correction("rejected"))
+        report(records, folder, 60, start="2026-07-01T07:00", title="Mill Road")
+        files = {path.name: path.read_bytes() for path in Path(folder).glob("*.json*")}
+    files["scheme.csv"] = "class,survey class,pcu\ncar,Light,1\nbus,Heavy,2.0\ntruck,-\n"
+    files["manual.csv"] = "date,time,from,to,cars,bus,total\n01/07/2026,7:00-7:01,north,east,1,0,1"
+    for name in sorted(files.keys() - {"a.jsonl"}):
+        yield {name: files[name]} | files
+    for text in (
+        "start,end,line,direction,class,count\n2026-07-01T07:00+01:00,07:02,east,forward,car,1\n",
+        "Site;Mill Road\ntime;north backward;east forward\n7.00 am;1;-\n0701;0;1\nTotal;1;1\n",
+    ):
+        yield {"manual.csv": text} | {name: files[name] for name in files.keys() - {"manual.csv"}}
+
+
+def check_counts(path):
+    if path.name == ".report.json":
+        remake_report(path.parent)
+        return
+    records, truth, scheme = map(path.with_name, ("a.jsonl", "manual.csv", "scheme.csv"))
+    compared = compare_counts(records, truth, scheme=scheme)
+    json.dumps([compared.summary, compared.intervals], allow_nan=False, default=str)
+    if path != truth:
+        report(records, path.with_name("report"), scheme=scheme)
+
+
+def write_store(path, records):
+    with Store(path) as store:
+        assert all(store.add(record, "site") for record in records)
+    with closing(sqlite3.connect(path)) as database:  # or most damage would hit empty space
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA page_size = 512; VACUUM")
+
+
+def store_seeds():
+    """Each store as it is, and as the statements that make it, in which values are damaged."""
+    bays = [site_records.frame(10 * n, {"A": n % 2 == 0, "B": True}) for n in range(3)]
+    for records in (TRAFFIC, [*bays, site_records.gap(30), site_records.frame(40, {"A": None})]):
+        with tempfile.TemporaryDirectory() as folder:
+            write_store(path := Path(folder, "site.db"), records)
+            write_store(empty := Path(folder, "empty.db"), [])
+            with closing(sqlite3.connect(path)) as database:
+                rows = [line for line in database.iterdump() if line.startswith("INSERT")]
+            yield {"site.db": path.read_bytes()}
+            rows = [row for row in rows if '"outbox"' not in row]
+            yield {"rows.sql": "\n".join(rows), "empty.db": empty.read_bytes()}
+
+
+def check_store(path):
+    """It is reported, and then a camera goes on in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        stored = path.with_name("empty.db") if path.suffix == ".sql" else path
+        copy = write_files(Path(folder), {"site.db": stored.read_bytes()})
+        if path != stored:
+            with closing(sqlite3.connect(copy)) as database, suppress(sqlite3.Error, ValueError):
+                database.executescript(path.read_text())
+        try:
+            report(copy, Path(folder, "report"), time_zone="UTC")
+        finally:
+            with Store(copy) as store:
+                store.capacities("north")
+                for record in (site_records.frame(50, {"A": True}), *TRAFFIC[:3]):
+                    store.add(record, "site")
+
+
 TARGETS = {
     "images": (image_seeds, check_image),
     "tags": (tag_seeds, check_tags),
@@ -269,4 +381,7 @@ TARGETS = {
     "positions": (position_seeds, check_positions),
     "records": (record_seeds, check_records),
     "cameras": (camera_seeds, read_cameras),
+    "videos": (video_seeds, check_video),
+    "counts": (count_seeds, check_counts),
+    "stores": (store_seeds, check_store),
 }

@@ -1,6 +1,7 @@
 """A damaged file gives a sound result or an error of one line. fuzz.py searches for longer."""
 
 import random
+import shutil
 
 import pytest
 
@@ -9,6 +10,7 @@ from edgecount_runtime import EdgecountError
 from parser_inputs import TARGETS, write_files
 
 ROUNDS = 40  # for each seed
+SLOW = ("records", "videos", "counts", "stores")  # these get a quarter of them
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -18,12 +20,14 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_damaged_files(tmp_path, target):
     if target in ("images", "sidecars", "positions"):
         pytest.importorskip("rasterio")
+    if target == "videos" and not shutil.which("ffmpeg"):
+        pytest.skip("ffmpeg is missing")
     make_seeds, check = TARGETS[target]
     for number, files in enumerate(make_seeds()):
         path, rng = write_files(tmp_path / str(number), files), random.Random(number)
         check(path)
         sound = path.read_bytes()
-        for _ in range(ROUNDS // 4 if target == "records" else ROUNDS):
+        for _ in range(ROUNDS // 4 if target in SLOW else ROUNDS):
             path.write_bytes(damage(sound, rng))
             try:
                 check(path)
