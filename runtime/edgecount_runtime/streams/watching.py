@@ -2,7 +2,7 @@
 
 import importlib
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,15 @@ from edgecount_runtime.streams.session import Session
 from edgecount_runtime.system import parse_size
 from edgecount_runtime.system.options import taking
 from edgecount_runtime.telemetry import find_subtitles
-from edgecount_runtime.video import FrameSource, Sampler, VideoSource, open_feed, read_feed
+from edgecount_runtime.video import (
+    LONGEST_KEY_STEP,
+    Decoding,
+    FrameSource,
+    Sampler,
+    VideoSource,
+    open_feed,
+    read_feed,
+)
 from edgecount_runtime.zones import Zones
 
 
@@ -46,11 +54,11 @@ def watch(
         raise EdgecountError("watch() takes a counter and then a source; call load() for one")
     options = WatchOptions(**keywords)
     delivery = Delivery(options, counter.budget)
-    drawn_on = counter.zones.size if counter.zones else None
+    decoding = Decoding(counter.zones.size if counter.zones else None)
     with counter.budget.charging("video"):
         importlib.import_module("cv2")
         feed = open_feed(
-            *(source, pixel_format, options.raw, options.timeout, options.source_fps, drawn_on),
+            *(source, pixel_format, options.raw, options.timeout, options.source_fps, decoding),
             *(options.start, options.time_zone, options.video),
         )
     if options.output and feed.files:
@@ -70,6 +78,7 @@ def watch(
     if aerial:  # speeds need its pose
         built_in = sorted([*built_in, aerial], key=lambda stage: isinstance(stage, Flow))
     stages = [*built_in, *options.stages, *files, *delivery.stages(feed.name)]
+    decoding.keys_only = _keys_will_do(stages, options)
     from edgecount_runtime.analytics.health import CameraHealth
 
     frozen_after = options.frozen_after if live or feed.reconnects else None
@@ -89,6 +98,16 @@ def watch(
     run = (RecordFile if options.output else StoredRun)(counter, feed, options, kept, stages)
     records = run.records(session.records, items, stop)
     return delivery.of_one(feed.name, counter, records)
+
+
+def _keys_will_do(stages: Sequence[Stage], options: WatchOptions) -> bool:
+    """For spaces alone, where several key frames must agree before a change is believed."""
+    if options.fps or options.source_fps or options.every_frame:
+        return False
+    if any(stage.every_frame or isinstance(stage, Flow) for stage in stages):
+        return False
+    has_spaces = any(isinstance(stage, BayDebouncer) for stage in stages)
+    return has_spaces and options.hold >= 2 * LONGEST_KEY_STEP
 
 
 def _check_times(feed: VideoSource, live: bool, fps: float | None, has_lines: bool) -> None:

@@ -6,7 +6,14 @@ from edgecount_runtime.system.lazy import lazy_names
 from edgecount_runtime.video.addresses import hide_addresses, is_url, without_secrets
 from edgecount_runtime.video.decoders import DECODER_CODE
 from edgecount_runtime.video.feeds import FrameSource, open_feed, read_feed
-from edgecount_runtime.video.frames import Frame, Gap, Sampler, VideoSource
+from edgecount_runtime.video.frames import (
+    LONGEST_KEY_STEP,
+    Decoding,
+    Frame,
+    Gap,
+    Sampler,
+    VideoSource,
+)
 from edgecount_runtime.video.raw import parse_raw
 
 if TYPE_CHECKING:
@@ -21,6 +28,8 @@ __getattr__ = lazy_names(
 
 __all__ = [
     "DECODER_CODE",
+    "LONGEST_KEY_STEP",
+    "Decoding",
     "Frame",
     "FrameSource",
     "Gap",

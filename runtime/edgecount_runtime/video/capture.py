@@ -74,6 +74,14 @@ def codec_of(capture: cv2.VideoCapture) -> bytes:
     return _code(capture, cv2.CAP_PROP_FOURCC)
 
 
+def header_of(capture: cv2.VideoCapture) -> bytes:
+    """What FFmpeg calls the stream's extradata."""
+    if capture.getBackendName() != "FFMPEG":
+        return b""
+    _, header = capture.retrieve(flag=int(capture.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))
+    return b"" if header is None else header.tobytes()
+
+
 def decoder_of(capture: cv2.VideoCapture) -> str:
     """OpenCV decodes in software where it finds no hardware for the codec."""
     kind = int(capture.get(cv2.CAP_PROP_HW_ACCELERATION))
@@ -104,12 +112,15 @@ def decode(
     timeout: float = math.inf,
     turn: int = 0,
     drawn_on: Size | None = None,
+    source: cv2.VideoCapture | None = None,
 ) -> Iterator[Picture]:
     """A capture's pictures, turned clockwise by `turn` degrees, all at the size of the first.
 
-    If `drawn_on` has the shape in which they are stored, they are left in that shape.
+    If `drawn_on` has the shape in which they are stored, they are left in that shape. If
+    the packets were taken from another capture, that `source` states their shape.
     """
-    stored, size, memory = stored_size(capture), shown_size(capture), _memory(capture)
+    source = source or capture
+    stored, size, memory = stored_size(source), shown_size(source), _memory(source)
     kept = size == stored or _has_shape(drawn_on, stored[::-1] if turn % 180 else stored)
 
     def convert() -> np.ndarray | None:
@@ -139,13 +150,10 @@ def decode(
 
 
 def _memory(capture: cv2.VideoCapture) -> int:
-    header = None
-    if capture.getBackendName() == "FFMPEG":
-        _, header = capture.retrieve(flag=int(capture.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))
     return decoder_memory(
         codec_of(capture),
         _code(capture, cv2.CAP_PROP_CODEC_PIXEL_FORMAT),
-        b"" if header is None else header.tobytes(),
+        header_of(capture),
         math.prod(stored_size(capture)),
     )
 

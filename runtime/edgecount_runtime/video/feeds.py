@@ -18,10 +18,10 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.addresses import is_url, without_secrets
 from edgecount_runtime.video.clocks import LocalTime
 from edgecount_runtime.video.frames import (
+    Decoding,
     Frame,
     Gap,
     Sampler,
-    Size,
     SourceLost,
     Timed,
     VideoSource,
@@ -45,27 +45,25 @@ def open_feed(
     raw: str | None,
     timeout: float,
     source_fps: float | None = None,
-    drawn_on: Size | None = None,
+    decoding: Decoding | None = None,
     start: str | datetime | None = None,
     time_zone: str | None = None,
     written: Name | None = None,
 ) -> VideoSource:
-    """`drawn_on` is the size of the picture that zones were drawn on. Where that has the shape in
-    which a video is stored, its pixels are not made square. `written` is a video that the run
-    writes, and so is no part of a folder's recording."""
-    local = LocalTime(time_zone, start)
+    """`written` is a video that the run writes, and so is no part of a folder's recording."""
+    local, decoding = LocalTime(time_zone, start), decoding or Decoding()
     names = _names(source)
     if len(names) > 1 and raw:
         raise EdgecountError("`raw` frames come from one file or pipe; pipe the files in with cat")
     if names and raw:
         feed = _raw_feed(names[0], parse_raw(raw))
     elif len(names) == 1 and _is_camera(names[0]):
-        feed = _camera_feed(names[0], timeout, drawn_on)
+        feed = _camera_feed(names[0], timeout, decoding)
     elif names:
         from edgecount_runtime.video.recordings import recording_feed  # it loads OpenCV
 
         paths = [Path(_existing(name)) for name in names]
-        feed = recording_feed(names[0], paths, local, source_fps, drawn_on, written)
+        feed = recording_feed(names[0], paths, local, source_fps, decoding, written)
     elif callable(source):
         feed = VideoSource(
             "frames", pixel_format, lambda: _copies(source()), live=True, reconnects=True
@@ -133,7 +131,7 @@ def _is_camera(source: str) -> bool:
     return source == "-" or is_url(source) or is_device or Path(source).is_char_device()
 
 
-def _camera_feed(source: str, timeout: float, drawn_on: Size | None) -> VideoSource:
+def _camera_feed(source: str, timeout: float, decoding: Decoding) -> VideoSource:
     if source == "-":
         raise EdgecountError("frames on stdin need their format; add, say, `raw=nv12:1920x1080`")
     if is_url(source):
@@ -147,7 +145,7 @@ def _camera_feed(source: str, timeout: float, drawn_on: Size | None) -> VideoSou
             raise EdgecountError(f"{name}: unknown kind of address; use {', '.join(_SCHEMES)}")
         from edgecount_runtime.video.network import Camera  # it loads OpenSSL
 
-        connect = Camera(f"{scheme.lower()}://{rest}", timeout, drawn_on).pictures
+        connect = Camera(f"{scheme.lower()}://{rest}", timeout, decoding).pictures
     else:
         from edgecount_runtime.video.v4l2 import device_pictures
 

@@ -1,21 +1,34 @@
 """Video files, with every second of them given as a frame or as a gap."""
 
 import logging
+import math
 import time
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.capture import decode, opened, stored_size, turn_of
-from edgecount_runtime.video.containers import ASF, AVI, Part
+from edgecount_runtime.video.containers import ASF, AVI, MATROSKA, Part
 from edgecount_runtime.video.flaws import torn_frames
-from edgecount_runtime.video.frames import Frame, Gap, Picture, Sampler, Size, Timed, sampled
+from edgecount_runtime.video.frames import (
+    LONGEST_KEY_STEP,
+    Decoding,
+    Frame,
+    Gap,
+    Picture,
+    Sampler,
+    Size,
+    Timed,
+    sampled,
+)
 from edgecount_runtime.video.holes import Holes
+from edgecount_runtime.video.keys import KeysWillNotDo, key_pictures
 from edgecount_runtime.video.packets import LONGEST_SPOILING, Packets
 from edgecount_runtime.video.parts import parts_of
 from edgecount_runtime.video.timeline import Timeline
@@ -52,11 +65,11 @@ def read_video(
         drawn_on: If this size has the shape in which the frames are stored, they are left in that
             shape. Otherwise their pixels are made square.
     """
-    return sampled(timed_pictures(path, source_fps, drawn_on), Sampler(rate))
+    return sampled(timed_pictures(path, source_fps, Decoding(drawn_on)), Sampler(rate))
 
 
 def timed_pictures(
-    path: Path, source_fps: float | None = None, drawn_on: Size | None = None
+    path: Path, source_fps: float | None = None, decoding: Decoding | None = None
 ) -> Generator[Timed | Gap, None, None]:
     """As `read_video`, but with every picture, and none converted."""
     parts, start, number = parts_of(path), 0.0, 0
@@ -64,7 +77,7 @@ def timed_pictures(
         end = start
         try:
             with _opened_part(part, cv2.CAP_PROP_FORMAT, -1) as capture:
-                file = _File(part, capture, drawn_on)
+                file = _File(part, capture, decoding or Decoding())
                 timeline = Timeline(1 / (source_fps or file.rate))
                 with closing(file.pictures(source_fps)) as pictures:
                     for item in timeline.timed(pictures):
@@ -162,8 +175,8 @@ def _guessed_length(part: Part, parts: list[Part]) -> float:
 class _File:
     """Takes a capture that was opened for raw packets."""
 
-    def __init__(self, part: Part, capture: cv2.VideoCapture, drawn_on: Size | None) -> None:
-        self._part, self._drawn_on, head = part, drawn_on, part.head()
+    def __init__(self, part: Part, capture: cv2.VideoCapture, decoding: Decoding) -> None:
+        self._part, self._drawn_on, head = part, decoding.drawn_on, part.head()
         self.rate = _stated_rate(capture) or _USUAL_RATE
         stated = part.stated_length() if head[:4] == ASF else 0
         self._stated = round(stated * self.rate) or _stated_frames(capture)
@@ -174,6 +187,9 @@ class _File:
         self._restarted = self._ends_abruptly = False
         self._is_mp4, self._is_avi = head[4:8] == b"ftyp", head[:4] == AVI
         self._is_mpeg = _clock(capture) == _MPEG_CLOCK and not self._is_mp4
+        # If key frames will not do, it must seek, which other containers do badly.
+        self._keys_only = decoding.keys_only and (self._is_mp4 or head[:4] == MATROSKA)
+        self._turn = 0  # only a decoder tells
 
     def pictures(self, source_fps: float | None) -> Generator[Picture, None, None]:
         number = 0
@@ -241,13 +257,39 @@ class _File:
             self._ends_abruptly = holes.ends_abruptly
 
     def _decoded(self) -> Iterator[Picture]:
+        with closing(self._keys() if self._keys_only else self._all()) as pictures:
+            yield from self._packets.until_resized(pictures)
+        yield from self._packets.after_resizing(self._turn, self._drawn_on)
+
+    def _keys(self) -> Generator[Picture, None, None]:
+        with closing(self._all()) as pictures:
+            first = next((each.convert() for each in islice(pictures, 1) if each.is_key), None)
+        last = None
+        with suppress(KeysWillNotDo), _opened_part(self._part, cv2.CAP_PROP_FORMAT, -1) as capture:
+            for picture in key_pictures(capture, math.inf, self._turn, self._drawn_on):
+                # Packets do not show that an edit list hides the start, as the decoder does.
+                if last is None and not _are_equal(first, picture.convert()):
+                    raise KeysWillNotDo
+                last = picture.stamp
+                yield picture
+            return
+        yield from self._all(last)
+
+    def _all(self, after: float | None = None) -> Generator[Picture, None, None]:
         with _opened_part(self._part) as capture:
-            turn = turn_of(capture)
-            pictures = decode(capture, self._patience, turn=turn, drawn_on=self._drawn_on)
-            for picture in self._packets.until_resized(pictures):
+            self._turn = turn_of(capture)
+            pictures = decode(capture, self._patience, turn=self._turn, drawn_on=self._drawn_on)
+            if after is not None:
+                if after > LONGEST_KEY_STEP:
+                    capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * (after - LONGEST_KEY_STEP))
+                pictures = dropwhile(lambda picture: picture.stamp <= after, pictures)
+            for picture in pictures:
                 self._origin = capture.get(cv2.CAP_PROP_PTS) / self.rate - picture.stamp
                 yield picture
-        yield from self._packets.after_resizing(turn, self._drawn_on)
+
+
+def _are_equal(first: np.ndarray | None, second: np.ndarray | None) -> bool:
+    return first is not None and second is not None and np.array_equal(first, second)
 
 
 def _clock(capture: cv2.VideoCapture) -> int:

@@ -14,6 +14,22 @@ from edgecount_runtime.video.clocks import Clock
 
 Size = tuple[int, int]  # width and height
 
+LONGEST_KEY_STEP = 2.5  # seconds between key frames, if no others are to be decoded
+
+
+@dataclass
+class Decoding:
+    """How a video's pictures are wanted. It may be changed until the first is read.
+
+    Attributes:
+        drawn_on: The size of the picture that zones were drawn on. Where that has the shape in
+            which a video is stored, its pixels are not made square.
+        keys_only: Whether key frames will do, as long as they come often enough.
+    """
+
+    drawn_on: Size | None = None
+    keys_only: bool = False
+
 
 class Origin(NamedTuple):
     """One of a recording's files."""
@@ -59,6 +75,7 @@ class Picture:
     decoder: str | None = None
     late: float = 0.0  # seconds by which it comes after its turn in a stream that is paced
     repeated: bool = False  # an earlier connection gave it
+    skipped: bool = False  # it arrived, but was not decoded, since key frames will do
 
     def frame(self, number: int, elapsed: float, time: float) -> Frame | None:
         if (pixels := self.convert()) is None:
@@ -167,7 +184,7 @@ def sampled(
             continue
         half = (item.end - item.elapsed) / 2
         ends = sampler.is_sparing and -half <= item.end - (length or math.inf) < half
-        if sampler.takes(item.elapsed, ends):
+        if not item.picture.skipped and sampler.takes(item.elapsed, ends):
             if frame := item.picture.frame(item.number, item.elapsed, time.time()):
                 yield frame._replace(origin=item.origin)
             else:

@@ -116,7 +116,8 @@ class Receiver:
     def _receive(self, arrived: np.ndarray | Picture) -> None:
         frame: Frame | None = None
         late = arrived.late if isinstance(arrived, Picture) else 0
-        if self._sampler.is_sparing and not self._sampler.is_due(self._now()[0] - late):
+        is_early = self._sampler.is_sparing and not self._sampler.is_due(self._now()[0] - late)
+        if is_early or (isinstance(arrived, Picture) and arrived.skipped):
             self._received, self._spared = self._received + 1, time.monotonic()
             return
         if isinstance(arrived, np.ndarray):

@@ -5,19 +5,22 @@ import time
 import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 
 import cv2
 import numpy as np
 
 from edgecount_runtime.video.capture import codec_of, decode, opened, turn_of
-from edgecount_runtime.video.frames import Picture, Size, SourceLost
+from edgecount_runtime.video.frames import Decoding, Picture, SourceLost
+from edgecount_runtime.video.keys import KeysWillNotDo, key_pictures
 from edgecount_runtime.video.tls import Trust
 
 _LEAST_TIME_TO_OPEN = 10.0  # seconds; a stream cannot start before its next key frame
 _LONGEST_SEGMENT = 30.0  # seconds for which a playlist may have nothing new
 _LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
 _PATIENCE = 300  # damaged frames in a row
+_STOPPED = "the camera stopped sending"
 _CATCHING_UP = 1.25  # times the pace at which the frames were filmed
 _REMEMBERED_KEYS = 1000
 _SUDDEN_DROP = 0.6  # of the correlation between one frame's detail and the next's
@@ -27,22 +30,32 @@ _NOISE = 60.0  # the detail of a tile that varies by five grey levels, more than
 class Camera:
     """An address, with what must be remembered from one connection to the next."""
 
-    def __init__(self, url: str, timeout: float, drawn_on: Size | None) -> None:
-        self._url, self._timeout, self._drawn_on = url, min(timeout, _LONGEST_TIMEOUT), drawn_on
+    def __init__(self, url: str, timeout: float, decoding: Decoding) -> None:
+        self._url, self._timeout, self._decoding = url, min(timeout, _LONGEST_TIMEOUT), decoding
         self._is_http, self._is_playlist = url.startswith("http"), ".m3u" in url.lower()
         self._played: deque[tuple[float, int]] = deque(maxlen=_REMEMBERED_KEYS)
         self._trust = Trust(url, self._is_playlist)
 
     def pictures(self) -> Iterator[Picture | None]:
         """Until it is lost. An address that gives a single picture is asked again."""
+        # If key frames will not do, it must connect again, which other senders may not survive.
+        if self._decoding.keys_only and self._url.startswith("rtsp"):
+            with suppress(KeysWillNotDo), self._opened(cv2.CAP_PROP_FORMAT, -1) as capture:
+                yield from key_pictures(capture, self._timeout, 0, self._decoding.drawn_on)
+                raise SourceLost(_STOPPED)
         while (yield from self._connection()) == 1 and self._is_http:
             yield None
-        raise SourceLost("the camera stopped sending")
+        raise SourceLost(_STOPPED)
 
-    def _connection(self) -> Generator[Picture, None, int]:
+    @property
+    def _longest_wait(self) -> float:
+        return max(self._timeout, _LONGEST_SEGMENT) if self._is_playlist else self._timeout
+
+    @contextmanager
+    def _opened(self, *settings: int) -> Iterator[cv2.VideoCapture]:
         self._trust.check(max(self._timeout, _LEAST_TIME_TO_OPEN))
-        timeout = max(self._timeout, _LONGEST_SEGMENT) if self._is_playlist else self._timeout
-        settings = (
+        timeout = self._longest_wait
+        settings += (
             *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * max(timeout, _LEAST_TIME_TO_OPEN))),
             *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * timeout)),
         )
@@ -52,7 +65,12 @@ class Camera:
                     self._trust.fault(self._timeout)
                     or "cannot connect; check the address, the login and the network"
                 )
-            pictures = decode(capture, _PATIENCE, timeout, turn_of(capture), self._drawn_on)
+            yield capture
+
+    def _connection(self) -> Generator[Picture, None, int]:
+        with self._opened() as capture:
+            drawn_on = self._decoding.drawn_on
+            pictures = decode(capture, _PATIENCE, self._longest_wait, turn_of(capture), drawn_on)
             pictures = map(_View().watched, pictures)
             if self._is_playlist:
                 pictures = self._marked(pictures, capture)

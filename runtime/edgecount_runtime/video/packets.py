@@ -134,12 +134,17 @@ class Packets:
         return packet is not None
 
     def _is_resized(self, key: _Packet) -> bool:
-        header = _SIZE_HEADER.search(key.data, 0, _HEADERS)
-        if not header or header[0] in self._headers:
+        header = size_header(key.data)
+        if not header or header in self._headers:
             return False
-        self._headers.add(header[0])
+        self._headers.add(header)
         self._first = self._first or key
         return key is not self._first and _size_of(key) not in (None, _size_of(self._first))
+
+
+def size_header(key: bytes) -> bytes | None:
+    found = _SIZE_HEADER.search(key, 0, _HEADERS)
+    return found[0] if found else None
 
 
 def _size_of(key: _Packet) -> Size | None:

@@ -13,7 +13,7 @@ from edgecount_runtime.errors import EdgecountError
 from edgecount_runtime.video.cards import SLACK, Clip, arrange, files_in, is_video
 from edgecount_runtime.video.clocks import Clock, LocalTime, if_set
 from edgecount_runtime.video.files import NotAVideo, timed_pictures
-from edgecount_runtime.video.frames import Gap, Origin, Place, Size, Timed, VideoSource
+from edgecount_runtime.video.frames import Decoding, Gap, Origin, Place, Timed, VideoSource
 from edgecount_runtime.video.joins import Join, without_repeats
 from edgecount_runtime.video.stills import is_still, stills_feed
 
@@ -27,7 +27,7 @@ def recording_feed(
     paths: Sequence[Path],
     local: LocalTime,
     source_fps: float | None,
-    drawn_on: Size | None,
+    decoding: Decoding,
     written: str | os.PathLike[str] | None,
 ) -> VideoSource:
     """Of video files and folders, or else of stills. `name` is how the first was given."""
@@ -42,7 +42,7 @@ def recording_feed(
     if not videos and has_folder:
         raise EdgecountError(f"{name} holds no video and no picture; give the camera's folder")
     clips = _with_lengths(without_repeats(arrange(videos or files, local, source_fps, has_folder)))
-    reader = _Reader(clips, _origin(clips), source_fps, drawn_on, not is_one_file, Place())
+    reader = _Reader(clips, _origin(clips), source_fps, decoding, not is_one_file, Place())
     first = next((clip for clip in clips if clip.start is not None and if_set(clip.moment)), None)
     return VideoSource(
         name if len(paths) == 1 else str(clips[0].path),
@@ -92,7 +92,7 @@ class _Reader:
     clips: list[Clip]
     origin: float
     source_fps: float | None
-    drawn_on: Size | None
+    decoding: Decoding
     is_many: bool
     place: Place
 
@@ -140,7 +140,7 @@ class _Reader:
             raise NotAVideo
         origin = Origin(clip.path, start) if self.is_many else None
         end, first = start + repeated, None
-        with closing(timed_pictures(clip.path, self.source_fps, self.drawn_on)) as items:
+        with closing(timed_pictures(clip.path, self.source_fps, self.decoding)) as items:
             for item in items:
                 if isinstance(item, Gap):
                     if (until := start + (item.until or 0)) > end:
