@@ -41,8 +41,9 @@ class BayReader:
             edge = (int(kernel == 3),) * 2
             padded = np.pad(maps.clip(0), ((0, 0), edge, edge, (0, 0)))
             windows = sliding_window_view(padded, (kernel, kernel), (1, 2))[:, ::stride, ::stride]
-            columns = np.moveaxis(windows, 3, -1).reshape(-1, len(weights) - 1)
-            maps = (columns @ weights[:-1] + weights[-1]).reshape(*windows.shape[:3], -1)
+            # Row by row, since for a larger product BLAS starts threads, which then wait busily.
+            columns = np.moveaxis(windows, 3, -1).reshape(*windows.shape[:3], -1)
+            maps = columns @ weights[:-1] + weights[-1]
         return maps.ravel()
 
 
