@@ -1,5 +1,6 @@
 """Feeding a file to libvips, and telling what it complains of."""
 
+import io
 import logging
 import re
 import signal
@@ -59,18 +60,30 @@ class Decoder(NamedTuple):
         return max(len(rest.rstrip(b"\0\xff")) - _TAIL, 0)
 
 
-def start_decoder(path: Path, checked_jpeg: bool = False, **options: Any) -> Decoder:
+def start_decoder(file: BinaryIO, checked_jpeg: bool = False, **options: Any) -> Decoder:
     """Through our own file object, for two reasons.
 
     libvips would map a JPEG, and all of its bytes would end up resident. It would also read
     "[...]" in a file's name as options. `checked_jpeg` is needed for `surplus`.
     """
-    file = path.open("rb")
     source = pyvips.SourceCustom()
     source.on_read(partial(_read_jpeg, file, [_END_OF_IMAGE]) if checked_jpeg else file.read)
     source.on_seek(partial(_seek, file))
     weakref.finalize(source, file.close)
     return Decoder(pyvips.Image.new_from_source(source, "", **options), file)
+
+
+def jpeg_damage(jpeg: bytes) -> str | None:
+    """What shows that a small JPEG has a hole, if anything does."""
+    try:
+        decoder = start_decoder(
+            io.BytesIO(jpeg), True, shrink=8, fail_on="warning", access="sequential"
+        )
+        image = decoder.image
+        pyvips.Region.new(image).fetch(0, 0, image.width, image.height)
+    except pyvips.Error as error:
+        return remark if means_damage(remark := complaint(error)) else None
+    return "its data goes on after the last row" if decoder.surplus() else None
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """Image files, opened through libvips as 8-bit sRGB without decoding them yet."""
 
 import os
+import struct
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import pyvips
 
 from edgecount_runtime.errors import ImageError
 from edgecount_runtime.images.bitmaps import read_bitmap_header
-from edgecount_runtime.images.decoding import Decoder, damaged, decoding, start_decoder
+from edgecount_runtime.images.decoding import Decoder, damaged, decoding, jpeg_damage, start_decoder
 from edgecount_runtime.images.exif import Photo
 from edgecount_runtime.images.formats import RAW, other_kind, refusal
 from edgecount_runtime.images.levels import LEVELS, Patch, eight_bit_table
@@ -21,6 +22,7 @@ from edgecount_runtime.images.tiff import main_page
 from edgecount_runtime.images.webp import has_surplus
 
 MAX_PIXELS = 20_000_000_000
+_LONGEST_SIDE = 10_000_000  # pixels; older releases of libvips take no more
 _OPENCV = 20 << 20  # bytes that importing it takes
 _SAMPLED_SIDE = 512  # pixels; the blocks of such a square take a few MiB
 _WHOLE_COPIES = {"pngload": 1.25, "webpload": 3}  # of the pixels, as measured
@@ -73,6 +75,7 @@ class ImageFile:
         self.bytes_per_pixel = header.bands * (2 if deep else 1)
         self._needs_table = deep and header.interpretation in ("rgb16", "grey16", "multiband")
         self._colours = 3 if header.bands >= 3 else 1
+        self._checked: dict[int, int] = {}  # for each row of blocks, a bit for each
 
     @property
     def is_baseline_jpeg(self) -> bool:
@@ -96,6 +99,27 @@ class ImageFile:
         if table is not None:
             image = image[: table.bands].maplut(table).copy(interpretation="multiband")
         return Decoder(_as_srgb(image, self.has_alpha), file)
+
+    def check_blocks(self, left: int, top: int, width: int, height: int) -> None:
+        """Those under a window as it is stored. libvips hides what libjpeg says of a TIFF's."""
+        if not (self._page and self._page.has_jpeg_blocks):
+            return
+        across, down = self.tile_size
+        in_a_row = -(-self._page.size[0] // across)
+        for row, column in product(
+            range(top // down, -(-(top + height) // down)),
+            range(left // across, -(-(left + width) // across)),
+        ):
+            if (checked := self._checked.get(row, 0)) >> column & 1:
+                continue
+            try:
+                with self.path.open("rb") as file:
+                    block = self._page.jpeg_block(file, row * in_a_row + column)
+            except (struct.error, ValueError, OverflowError) as error:
+                raise damaged(self.path, "a block lies outside the file") from error
+            if cause := jpeg_damage(block):
+                raise damaged(self.path, cause)
+            self._checked[row] = checked | 1 << column
 
     def unstreamed_memory(self) -> int:
         """The bytes that the decoder takes if this file can only be decoded whole."""
@@ -177,7 +201,7 @@ class ImageFile:
     def _start(self, **options: Any) -> Decoder:
         if self._page:
             options |= {"page": self._page.index, **_ANY_STRIP}
-        return start_decoder(self.path, **{"fail_on": "error", **options})
+        return start_decoder(self.path.open("rb"), **{"fail_on": "error", **options})
 
 
 def check_size(path: Path, width: int, height: int) -> None:
@@ -186,6 +210,8 @@ def check_size(path: Path, width: int, height: int) -> None:
             f"{path}: {width}×{height} is past the limit of "
             f"{MAX_PIXELS // 10**9} gigapixels; cut it into parts"
         )
+    if not 0 < min(width, height) <= max(width, height) <= _LONGEST_SIDE:
+        raise damaged(path, f"it states a size of {width}×{height}")
 
 
 def _as_srgb(image: pyvips.Image, has_alpha: bool) -> pyvips.Image:

@@ -212,6 +212,10 @@ class TiledSource(FileSource):
 
         return sorted(tiles, key=first_block)
 
+    def _read(self, left: int, top: int, width: int, height: int) -> np.ndarray:
+        self._file.check_blocks(left, top, width, height)
+        return super()._read(left, top, width, height)
+
     def _block_at(self, left: int, top: int) -> tuple[int, int]:
         width, height = self._file.tile_size
         x, y = left * self._decoded[0] // self._columns, top * self._decoded[1] // self._rows

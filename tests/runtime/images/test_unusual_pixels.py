@@ -1,6 +1,8 @@
 """Damaged or unusual pixels give the right count, or a message that names the cause."""
 
+import re
 import signal
+import struct
 import threading
 
 import cv2
@@ -100,6 +102,27 @@ def test_a_hole_in_a_tiff_of_jpeg_blocks(counter, tmp_path, tiled, hole):
     data[len(data) // 3 : len(data) // 3 + hole] = bytes(hole)
     with pytest.raises(ImageError, match="damaged"):
         counter.count(written(path, data))
+
+
+@pytest.mark.parametrize("filling", [bytes(3000), b"\xff" * 200], ids=len)
+@pytest.mark.parametrize("bigtiff", [False, True])
+def test_a_hole_within_one_jpeg_block_is_refused(tmp_path, filling, bigtiff):
+    options = {"compression": "jpeg", "Q": 80, "tile": True, "bigtiff": bigtiff}
+    path = save_image(tmp_path / "a.tif", IMAGE, **options)
+    assert np.abs(read_image(path).astype(int) - IMAGE).mean() < 5
+    data = path.read_bytes()
+    for scan in list(re.finditer(b"\xff\xda", data))[1:16:7]:
+        start = scan.end() + 100
+        with pytest.raises(ImageError, match="damaged"):
+            read_image(written(path, data[:start] + filling + data[start + len(filling) :]))
+
+
+@pytest.mark.parametrize("size", [(2**31 - 1, 8), (8, 2**30), (0, 8)])
+def test_an_absurd_size_is_refused_in_one_line(tmp_path, capfd, size):
+    data = cv2.imencode(".bmp", IMAGE[:8, :8])[1].tobytes()
+    with pytest.raises(ImageError, match=r"a\.bmp.*damaged"):
+        read_image(written(tmp_path / "a.bmp", data[:18] + struct.pack("<ii", *size) + data[26:]))
+    assert not capfd.readouterr().err
 
 
 @pytest.mark.parametrize("compression", ["deflate", "lzw", "packbits"])
