@@ -55,6 +55,23 @@ def test_an_mpeg_stream_that_ends_within_a_packet_ends_with_a_gap(film, name):
     assert "cut off" in gaps[0].reason
 
 
+@pytest.mark.parametrize("codec", ["h264", "h265"])
+def test_frames_without_a_stamp_keep_their_time(film, codec):
+    frames, gaps = split(read_video(film("a.mpg", 40, CODECS[codec])))
+    assert not gaps and times(frames) == tenths(range(40))
+
+
+@pytest.mark.parametrize("name", ["a.mpg", "a.vob"])
+@pytest.mark.parametrize("codec", ["mpeg2", "h264"])
+def test_an_mpg_that_is_cut_between_its_packets_ends_with_a_gap(film, name, codec):
+    video = film(name, 40, CODECS[codec])
+    assert not split(read_video(video))[1]
+    data = video.read_bytes()
+    for sectors in (len(data) // 4096, len(data) // 2048 - 1):
+        video.write_bytes(data[: 2048 * sectors])
+        assert "cut off" in split(read_video(video))[1][-1].reason
+
+
 @pytest.mark.parametrize(
     ("suffix", "options"),
     [

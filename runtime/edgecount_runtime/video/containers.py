@@ -1,5 +1,6 @@
 """What a file's own structure says of its length, and of whether it is all there."""
 
+import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ _SEGMENT, _CLUSTER = 0x18538067, 0x1F43B675
 _ELEMENTS = {0x1A45DFA3, 0x114D9B74, 0x1549A966, 0x1654AE6B, 0x1C53BB6B, 0x1254C367, 0x1043A770}
 _ELEMENTS |= {0x1941A469, 0xEC, 0xBF, 0xE7, 0xA7, 0xAB, 0xA3, 0xA0}
 _PACK = b"\0\0\1\xba"  # of an MPEG program stream
+_PACKET, _SECTOR = re.compile(rb"\0\0\x01([\xb9-\xff])"), 2048
+_END, _PADDING, _VIDEO = 0xB9, 0xBE, range(0xE0, 0xF0)
+_FIXED_LENGTHS = {_END: 4, _PACK[3]: 12}
 
 
 class Box(NamedTuple):
@@ -75,21 +79,25 @@ class Part:
         return next((size for first, size in layouts if head[first::size][:4] == b"GGGG"), 0)
 
     def ends_abruptly(self) -> bool:
-        """Whether an MPEG stream, which states no length, ends within one of its packets."""
-        head, size = self.head(), self.end - self.start
+        """Whether an MPEG stream, which states no length, ends within a packet or a frame."""
         if spacing := self.transport_spacing():
-            return size % spacing > 0
-        if not head.startswith(_PACK):
+            return (self.end - self.start) % spacing > 0
+        if not self.head().startswith(_PACK):
             return False
         with self.path.open("rb") as file:
-            tail = read_at(file, max(self.end - 16 * _HEADER, self.start), 16 * _HEADER)
-        at = tail.rfind(_PACK)
-        if at < 0 or len(tail) < at + 14:
-            return at >= 0
-        at += 14 + (tail[at + 13] & 7) if tail[at + 4] >> 6 == 1 else 12  # MPEG-2, or MPEG-1
-        while tail[at : at + 3] == b"\0\0\1" and tail[at + 3 : at + 4] != b"\xb9":
-            at += 6 + int.from_bytes(tail[at + 4 : at + 6], "big")
-        return at > len(tail)
+            first = max(self.end - 16 * _HEADER, self.start)
+            tail = read_at(file, first, self.end - first)
+        at, goes_on = max(tail.find(_PACK), 0), False
+        while found := _PACKET.search(tail, at):
+            kind, body = found[1][0], found.end() + 2
+            at = body + int.from_bytes(tail[body - 2 : body], "big")
+            if kind in _FIXED_LENGTHS:
+                at = found.start() + _FIXED_LENGTHS[kind]
+            if kind in _VIDEO:  # a writer that fills whole sectors must pad the last one
+                is_stuffed = b"\xff\xff" in tail[body : body + 16]
+                goes_on = not (is_stuffed or (first + at - self.start) % _SECTOR)
+            goes_on &= kind not in (_END, _PADDING)
+        return goes_on or at > len(tail)
 
 
 def stated_size(head: bytes) -> int | None:

@@ -69,6 +69,10 @@ class Timeline:
         return max(_LEAST_JUMP, _LEAST_PAUSE * max(self.period, self._steps[-1]))
 
     def _place(self, stamp: float, following: Picture | None) -> float:
+        starts_afresh = following and 0 < following.stamp < self._stamp - _LEAST_JUMP
+        if stamp == 0 < self._stamp and not starts_afresh:  # it has none, as in a shared MPG packet
+            self._stamp += self.period
+            return self.end
         if following and 0 < following.stamp - self._stamp <= 2 * self.period + self._least_pause:
             if not self._stamp < stamp < following.stamp:  # this stamp alone is wrong
                 return self.end
