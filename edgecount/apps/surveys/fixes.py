@@ -17,7 +17,7 @@ from edgecount_runtime.ground import LOWEST, LocalFrame
 Matcher = Callable[[SurveyPhoto, SurveyPhoto], np.ndarray | None]  # gives a tie's points
 
 NOISE = 3 * GPS_ERROR  # metres, within which two fixes may be of one place
-_FASTEST = 100.0  # metres a second
+_FASTEST, _BRISK = 100.0, 20.0  # metres a second, of any drone and of one that maps
 # How far the view moves from one photo to the next, in flying heights.
 _WOBBLE, _UNMATCHED_MOVE, _CLEAR_MOVE = 0.1, 0.2, 0.5
 
@@ -33,9 +33,8 @@ def without_strays(photos: list[SurveyPhoto], match: Matcher) -> list[SurveyPhot
         stray, home = photos[few], photos[many]
         if 2 * sizes[sites[few]] > sizes[sites[many]] or stray.path.parent != home.path.parent:
             continue
-        if (sizes[sites[few]] == 1 and _out_of_reach(stray, home)) or match(
-            stray, home
-        ) is not None:
+        is_out_of_reach = sizes[sites[few]] == 1 and _least_speed(stray, home) > _FASTEST
+        if is_out_of_reach or match(stray, home) is not None:
             homes[sites[few]] = home
     return [
         _beside(homes[site], photo) if site in homes else photo
@@ -59,6 +58,15 @@ def stuck(positions: np.ndarray, ties: list[Tie], cameras: Cameras) -> np.ndarra
         found[run] = moves[run][:-1].sum() > _CLEAR_MOVE + away[:length].max() / LOWEST
         start += length
     return found
+
+
+def leaps(photos: list[SurveyPhoto]) -> np.ndarray:
+    """Whether each fix lies further from the one before and the one after than this flight goes."""
+    speeds = np.array([_least_speed(*pair) for pair in pairwise(photos)])
+    if not len(speeds):
+        return np.zeros(1, bool)
+    too_fast = np.pad(speeds > max(_BRISK, 3 * np.median(speeds)), 1, "edge")
+    return too_fast[:-1] & too_fast[1:]
 
 
 def far_off(positions: np.ndarray, fitted: np.ndarray) -> np.ndarray:
@@ -87,8 +95,8 @@ def _move(tie: Tie, cameras: Cameras) -> float:
     return float(abs(np.polyfit(here, there, 1)[1]))
 
 
-def _out_of_reach(first: SurveyPhoto, second: SurveyPhoto) -> bool:
+def _least_speed(first: SurveyPhoto, second: SurveyPhoto) -> float:
     if not (first.time and second.time):
-        return False
+        return 0
     seconds = abs(first.time - second.time).total_seconds() + 1  # tags hold whole seconds
-    return math.hypot(*LocalFrame(*first.place).metres(second.place)) > _FASTEST * seconds
+    return math.hypot(*LocalFrame(*first.place).metres(second.place)) / seconds

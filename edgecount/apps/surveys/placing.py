@@ -66,6 +66,8 @@ def place(
 
     ties = _find_ties(photos, positions, match, advance)
     sound = ~fixes.stuck(positions, ties, lenses) & [photo.sound_fix for photo in photos]
+    # With no match, only the flight's pace can tell that a fix is wrong.
+    sound &= ~fixes.leaps(photos) | np.isin(range(len(photos)), [tie[:2] for tie in ties])
     tags, solution = fit(positions, sound, ties)
     fitted = solution.cameras.poses[:, :2]
     sound[sound] = ~fixes.far_off(positions[sound], fitted[sound]) if sound.any() else False

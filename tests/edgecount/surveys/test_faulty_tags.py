@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from edgecount import survey
-from edgecount.apps.surveys import review, run
+from edgecount.apps.surveys import placing, review, run
 from edgecount.apps.surveys.photos import read_photo
 from edgecount_runtime import EdgecountError
 from edgecount_runtime.ground import LocalFrame
@@ -66,6 +66,19 @@ def assert_alike(result, sound):
 def test_a_wrong_fix_moves_nothing_and_counts_nothing_twice(retagged, sound, wrong, metres):
     result = retagged(lambda n, photo: at(photo, where(photo) + metres * (n in wrong)))
     assert_alike(result, sound)
+
+
+@pytest.mark.parametrize("wrong", [0, 7])
+def test_a_photo_with_no_match_and_a_fix_out_of_reach_is_left_out(
+    retagged, sound, monkeypatch, wrong
+):
+    def find_ties(*arguments, find=placing._find_ties):
+        return [tie for tie in find(*arguments) if wrong not in tie[:2]]
+
+    monkeypatch.setattr(placing, "_find_ties", find_ties)
+    result = retagged(lambda n, photo: at(photo, where(photo) + 100 * (n == wrong)))
+    assert result.count == pytest.approx(sound.count, rel=0.03)
+    assert [each[0] for each in result.left_out] == [f"DJI_{wrong + 1:04}.JPG"]
 
 
 def test_a_wrong_fix_is_borne_where_the_fixes_alone_give_the_scale(retagged, sound):
