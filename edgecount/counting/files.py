@@ -8,7 +8,8 @@ from typing import Any
 from edgecount_runtime import Counter, EdgecountError, FileJob, ImageError, count_each, count_record
 from edgecount_runtime.images import is_geotiff, list_images
 from edgecount_runtime.outputs import PointsWriter
-from edgecount_runtime.system import PathName, as_paths, checked, make_folder
+from edgecount_runtime.store import spare_space
+from edgecount_runtime.system import PathName, WriteError, as_paths, checked, make_folder
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,8 @@ def count_files(
         make_folder(Path(heatmaps))
         counter.budget.load_opencv()
     images = _expand(given, counter)
-    return _records(counter, images, Path(heatmaps) if heatmaps else None, writer)
+    folders = [Path(folder) for folder in (heatmaps, points) if folder]
+    return _records(counter, images, Path(heatmaps) if heatmaps else None, writer, folders)
 
 
 def _records(
@@ -56,10 +58,17 @@ def _records(
     images: list[tuple[Path, str]],
     heatmaps: Path | None,
     writer: PointsWriter | None,
+    folders: list[Path],
 ) -> Iterator[dict[str, Any]]:
     jobs = [_job(path, name, heatmaps) for path, name in images]
     outcomes = count_each(counter, jobs, objects=writer is not None)
     for path, name in images:
+        for folder in folders:  # a camera's store on the same disk needs the last of it
+            if spare_space(folder) < 0:
+                raise WriteError(
+                    f"{folder}: the disk is nearly full, so {path} and the images after it are "
+                    "not counted; free some space, or write to another disk"
+                )
         result = next(outcomes)
         try:
             if path.is_dir():

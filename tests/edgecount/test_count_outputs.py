@@ -5,11 +5,13 @@ import io
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
 from dataclasses import replace
 from importlib import metadata
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -35,6 +37,16 @@ def count(model, photo, **options):
     labels = photo.parents[1] / "labels"
     (record,) = count_files(load(model, **options), photo, points=labels, overwrite=overwrite)
     return record, labels / "a.csv"
+
+
+@pytest.mark.parametrize("output", ["heatmaps", "points"])
+def test_the_last_of_the_disk_is_left_free(squares, photo, tmp_path, monkeypatch, output):
+    records = count_files(load(squares), [photo, photo], **{output: tmp_path / "out"})
+    assert next(records)["count"] == pytest.approx(len(TRUTH))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(total=1e11, free=1e8))
+    with pytest.raises(EdgecountError, match="the disk is nearly full"):
+        next(records)
+    assert [path.name[:2] for path in (tmp_path / "out").glob("a*")] == ["a."]
 
 
 @pytest.mark.parametrize("classes", [CLASSES, ["=1+1", 'van, "big"', "vélo"]])

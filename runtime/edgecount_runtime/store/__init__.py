@@ -1,5 +1,6 @@
 """A site's history in SQLite: changes of state, crossings, flows and gaps."""
 
+from edgecount_runtime.store.database import spare_space
 from edgecount_runtime.store.format import is_store
 from edgecount_runtime.store.overlap import agreed, shared_names
 from edgecount_runtime.store.reading import Gap, StoreReader, Stream
@@ -18,4 +19,5 @@ __all__ = [
     "mean_spaces",
     "shared_names",
     "site_spaces",
+    "spare_space",
 ]
