@@ -3,14 +3,17 @@
 import json
 import threading
 import time
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from edgecount_runtime import EdgecountError, load, watch
+from edgecount_runtime.analytics import movement
 from edgecount_runtime.analytics.bays import BayDebouncer
 from edgecount_runtime.streams import Frame, FrameResult
 from edgecount_runtime.zones import report_zone
@@ -167,6 +170,49 @@ def test_a_moved_camera_is_unknown_until_it_is_back(counter_for, move, caplog):
     assert spaces == [(2, 3, 0)] * 4 + [(0, 0, 5)] * 8 + [(2, 3, 0)] * 4
     assert [r["count"] is None for r in records] == [bool(fault) for fault in faults(records)]
     assert flow["coverage"] == 3.5 / 8 and caplog.text.count("the camera has moved") == 1
+
+
+@pytest.fixture
+def restarted(squares, tmp_path):
+    """Runs one camera over some frames, and gives the unknown spaces in each."""
+
+    def run(frames, features=(BAY,), killed=False):
+        path = tmp_path / "bays.json"
+        path.write_text(json.dumps(features))
+        counter = load(squares, "onnxruntime", scale=1, zones=path)
+        records = watch(counter, lambda: frames, live=False, hold=0)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(movement, "_EVERY", 0)
+            patch.setattr(movement, "_LASTING", 0)
+            if killed:
+                patch.delattr(movement.MovementCheck, "close")
+            with closing(records):
+                counts = islice((each for each in records if each["type"] == "count"), len(frames))
+                return {record["spaces"]["unknown"] for record in counts}
+
+    return run
+
+
+@pytest.mark.parametrize("move", MOVES)
+def test_a_camera_that_has_moved_is_still_unknown_after_a_kill(restarted, move, caplog):
+    assert restarted([PARKED] * 12 + [MOVES[move]] * 6, killed=True) == {0, 1}
+    assert restarted([MOVES[move]] * 4) == {1}
+    assert caplog.text.count("the camera has moved") == 2
+    redrawn = feature("Polygon", [box(40, 70, 90, 120)], name="A1", capacity=1)
+    assert restarted([MOVES[move]] * 4, [redrawn]) == {0}
+    assert restarted([PARKED] * 4) == {0}
+
+
+@pytest.mark.parametrize("features", [(BAY,), (BAY, GATE)])
+@pytest.mark.parametrize("pixels", [6, 20])
+def test_a_shift_between_two_runs_is_a_move(restarted, features, pixels):
+    assert restarted([PARKED] * 12, features) == {0}
+    for _ in range(2):
+        assert restarted([np.roll(PARKED, pixels, axis=1)] * 4, features) == {1}
+
+
+def test_a_view_that_looks_different_after_a_restart_has_not_moved_for_that(restarted):
+    assert restarted([PARKED] * 12) == restarted([car_park(*SIZE).image] * 4) == {0}
 
 
 def test_a_crossing_that_a_moved_camera_sees_is_not_counted(counter_for):

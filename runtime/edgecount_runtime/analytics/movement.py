@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from edgecount_runtime.analytics.health import sampled_grey, without_captions
+from edgecount_runtime.analytics.home_view import HomeView, HomeViewFile
 from edgecount_runtime.analytics.stages import CAMERA_MOVED, FrameResult, Stage
 from edgecount_runtime.zones import Zone, report_zone
 
@@ -39,12 +40,16 @@ class MovementCheck(Stage):
 
     If it `follows`, a small shift that the parts agree on is no move for lines and tracks, which
     go with it. Zones stay where they were drawn in the picture, so for them it still is one.
+
+    With a `home`, it starts from the reference of the camera's last run.
     """
 
     every_frame = False
 
-    def __init__(self, name: str, zones: Sequence[Zone], follows: bool) -> None:
-        self._name, self._zones, self._follows = name, zones, follows
+    def __init__(
+        self, name: str, zones: Sequence[Zone], follows: bool, home: HomeViewFile | None = None
+    ) -> None:
+        self._name, self._zones, self._follows, self._home = name, zones, follows, home
         # The view's shift since the start, and what that was when the reference was taken.
         self._shift = self._base = np.zeros(2)
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)
@@ -54,6 +59,14 @@ class MovementCheck(Stage):
         self._fading_since = math.inf
         self._lookout: int | None = None  # the part that matched best, in place, at the last check
         self._lookout_at = np.zeros(2)  # its shift then
+        self._picture, self._warned = b"", False  # what the reference was cut from
+        if last := home and home.read(_SIZE[0] * _SIZE[1]):
+            small = np.frombuffer(last.picture, np.uint8).reshape(_SIZE[::-1])
+            self._adopt([self._part(small, number) for number in range(9)], small)
+            self._base, self._shift = np.array(last.base), np.array(last.shift)
+            # The light may have changed since, so a view that is not found has not moved for that.
+            self._moved = self._has_landmarks = last.moved
+            self._displaced_since = -math.inf if last.moved else math.inf
 
     def update(self, seen: FrameResult) -> None:
         grey, elapsed = seen.grey, seen.frame.elapsed
@@ -63,6 +76,7 @@ class MovementCheck(Stage):
         if elapsed >= self._next or self._is_in_doubt(small):
             self._next = elapsed + _EVERY
             self._check(small, elapsed)
+            self._remember()
         covered = seen.result.width, seen.result.height * len(middle) / len(grey)
         is_lost = self._displaced_since <= elapsed
         seen.shift = None if is_lost else np.rint(self._shift / _SIZE * covered)
@@ -71,6 +85,14 @@ class MovementCheck(Stage):
             seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
             if unknown:  # the frame's count is that of its zones
                 seen.keys |= {"count": None, "classes": {}}
+
+    def close(self) -> None:
+        self._remember(at_once=True)
+
+    def _remember(self, at_once: bool = False) -> None:
+        if self._home and (self._has_landmarks or self._moved):
+            base, shift = (tuple(each.round(1).tolist()) for each in (self._base, self._shift))
+            self._home.write(HomeView(self._picture, base, shift, self._moved), at_once)
 
     def _is_in_doubt(self, small: np.ndarray) -> bool:
         if self._displaced_since < math.inf:
@@ -100,7 +122,9 @@ class MovementCheck(Stage):
         if self._moved:
             if kept >= _HALF:
                 log.info("%s: the camera is back in place", self._name)
-                self._moved, self._displaced_since = False, math.inf
+                self._moved, self._displaced_since, self._warned = False, math.inf, False
+            else:
+                self._note_displaced(elapsed)
         elif shifted >= _MOST or (self._has_landmarks and kept <= _FEW):
             self._note_displaced(elapsed)
         else:
@@ -128,14 +152,15 @@ class MovementCheck(Stage):
         """A plain view is no reference: all that shows in it is the traffic, which does move."""
         alike = np.convolve(np.bincount(small.ravel()), np.ones(_PLAIN_LEVELS)).max()
         self._reference, self._base, self._lookout_at = parts, self._shift, np.zeros(2)
-        self._fading_since = math.inf
+        self._fading_since, self._picture = math.inf, small.tobytes()
         if alike > _PLAIN_SHARE * small.size:
             self._reference, self._lookout, self._has_landmarks = [], None, False
 
     def _note_displaced(self, elapsed: float) -> None:
         self._displaced_since = min(self._displaced_since, elapsed)
         self._moved = elapsed - self._displaced_since >= _LASTING - 1e-6
-        if self._moved:
+        if self._moved and not self._warned:
+            self._warned = True
             log.warning(
                 "%s: the camera has moved, or its view is blocked, so its zones and lines are "
                 "unknown; move it back, or draw them again and restart",

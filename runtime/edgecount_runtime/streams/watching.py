@@ -9,6 +9,7 @@ from typing import Any
 from edgecount_runtime.analytics.aerial import aerial_stage
 from edgecount_runtime.analytics.bays import BayDebouncer
 from edgecount_runtime.analytics.flow import CropKeeper, Flow
+from edgecount_runtime.analytics.home_view import HomeViewFile
 from edgecount_runtime.analytics.smoothing import Smoother
 from edgecount_runtime.analytics.stages import FrameResult, Stage
 from edgecount_runtime.counting.counter import Counter
@@ -72,7 +73,7 @@ def watch(
         raise EdgecountError("`crops` keeps a picture of each crossing; give `zones` with a line")
 
     files, crops = _file_stages(counter, feed, live, options)
-    built_in = _built_in_stages(counter, feed, options, crops)
+    built_in = _built_in_stages(counter, feed, live, options, crops)
     camera = (options.focal_length, options.height, options.gimbal, options.gimbal_frame)
     aerial = aerial_stage(counter.scaling, counter.budget, feed, options.mavlink, *camera)
     if aerial:  # speeds need its pose
@@ -126,7 +127,7 @@ def _check_times(feed: VideoSource, live: bool, fps: float | None, has_lines: bo
 
 
 def _built_in_stages(
-    counter: Counter, feed: VideoSource, options: WatchOptions, crops: CropKeeper | None
+    counter: Counter, feed: VideoSource, live: bool, options: WatchOptions, crops: CropKeeper | None
 ) -> list[Stage]:
     from edgecount_runtime.analytics.movement import MovementCheck  # it imports OpenCV
 
@@ -139,7 +140,11 @@ def _built_in_stages(
         in_metres = options.tracks and (zones.ground or has_gsd)
         if zones.lines or has_spaces or plain_zones_stay or in_metres:
             follows = bool(zones.lines or in_metres)
-            stages.append(MovementCheck(feed.name, zones.zones, follows))
+            # A program's frames have no name, so only a zones file tells which camera they are.
+            is_known = zones.path or (counter.zones and feed.name != "frames")
+            is_fixed = (live or feed.reconnects) and is_known and not in_flight
+            home = HomeViewFile(feed.name, zones) if is_fixed else None
+            stages.append(MovementCheck(feed.name, zones.zones, follows, home))
         if zones.lines or options.tracks:
             stages.append(Flow(counter.detector, zones, feed, options.interval, has_gsd, crops))
         if has_spaces:

@@ -1,0 +1,66 @@
+"""The view that a camera's zones and lines belong to, kept from one run to the next."""
+
+import hashlib
+import logging
+import math
+import time
+from contextlib import suppress
+
+import msgspec
+
+from edgecount_runtime.errors import EdgecountError, one_line
+from edgecount_runtime.system.files import state_folder, write_file
+from edgecount_runtime.zones import Zones
+
+log = logging.getLogger(__name__)
+
+_FORMAT_VERSION = 1
+_PAUSE = 600.0  # seconds between writes that can wait, to spare a memory card
+
+
+class HomeView(msgspec.Struct):
+    """A small grey `picture`, with the view's shift when that was taken and at present."""
+
+    picture: bytes
+    base: tuple[float, float]
+    shift: tuple[float, float]
+    moved: bool
+    format_version: int = _FORMAT_VERSION
+
+
+class HomeViewFile:
+    """Zones or lines that were drawn again have another file, and so start from what is seen."""
+
+    def __init__(self, source: str, zones: Zones) -> None:
+        places = [list(map(float, zone.shape.bounds())) for zone in zones.zones]
+        places += [line.points.ravel().tolist() for line in zones.lines]
+        key = ascii([source, zones.path and str(zones.path.resolve()), sorted(places)])
+        self._path = state_folder() / "views" / hashlib.sha256(key.encode()).hexdigest()[:32]
+        self._saved: HomeView | None = None
+        self._saved_at, self._warned = -math.inf, False
+
+    def read(self, pixels: int) -> HomeView | None:
+        with suppress(OSError, msgspec.DecodeError, UnicodeError):
+            view = msgspec.msgpack.decode(self._path.read_bytes(), type=HomeView)
+            is_sound = len(view.picture) == pixels and math.hypot(*view.base, *view.shift) < pixels
+            if view.format_version == _FORMAT_VERSION and is_sound:
+                self._saved = view
+        return self._saved
+
+    def write(self, view: HomeView, at_once: bool) -> None:
+        """That the camera has moved never waits, since a kill must not lose it."""
+        at_once |= view.moved and not (self._saved and self._saved.moved)
+        if view == self._saved or not (at_once or time.monotonic() - self._saved_at > _PAUSE):
+            return
+        self._saved, self._saved_at = view, time.monotonic()
+        try:
+            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            write_file(self._path, msgspec.msgpack.encode(view))
+        except (OSError, EdgecountError) as error:
+            if not self._warned:
+                log.warning(
+                    "a move of the camera will be forgotten at a restart (%s); "
+                    "set XDG_STATE_HOME to a folder that has room",
+                    one_line(error),
+                )
+            self._warned = True
