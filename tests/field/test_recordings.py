@@ -153,6 +153,19 @@ def test_frames_keep_their_own_size_when_it_changes(film, codec):
     assert all(np.array_equal(a.pixels, b.pixels) for a, b in zip(frames, alone, strict=True))
 
 
+@pytest.mark.parametrize("codec", ["libvpx", "libvpx-vp9", "libaom-av1"])
+def test_a_webm_may_change_size_too(film, ffmpeg, tmp_path, codec):
+    options = f"-c:v {codec} -deadline realtime -usage realtime -cpu-used 8"
+    parts = [film(f"{side}.webm", 12, options, f"crop={side}:144") for side in (256, 144)]
+    (listed := tmp_path / "parts.txt").write_text("".join(f"file {part.name}\n" for part in parts))
+    video = tmp_path / "both.webm"
+    subprocess.run([*ffmpeg, "-f", "concat", "-i", listed, "-c", "copy", video], check=True)
+    frames, gaps = split(read_video(video))
+    alone = [frame for part in parts for frame in read_video(part)]
+    assert times(frames) == tenths(range(24)) and not gaps
+    assert all(np.array_equal(a.pixels, b.pixels) for a, b in zip(frames, alone, strict=True))
+
+
 def test_motion_jpeg_may_change_size_too(film):
     parts = [film(f"{side}.mjpeg", 3, CODECS["jpeg"], f"crop={side}:144") for side in (256, 144)]
     frames = list(read_video(joined(*parts), source_fps=10))

@@ -4,6 +4,7 @@ That is where the frames change size, which are flawed, and whether any are left
 """
 
 import re
+import struct
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -27,10 +28,13 @@ _HEADERS = 8192  # bytes at the start of a key frame
 _SIZE_HEADER = re.compile(
     # The sequence headers of H.264, H.265, MPEG-4 and MPEG-2
     rb"\0\0\x01(?:[\x27\x47\x67]|\x42\x01|\x20|\xb3)(?:(?!\0\0\x01).){8,}"
-    rb"|\xff[\xc0-\xc2]\0[\x0b\x11]\x08.{4}",  # JPEG
+    rb"|\xff[\xc0-\xc2]\0[\x0b\x11]\x08.{4}"  # JPEG
+    rb"|(?<=\A...)\x9d\x01\x2a.{4}|\A.\x49\x83\x42.{5}|\A(?:\x12\0)?\x0a.{9}",  # VP8, VP9 and AV1
     re.DOTALL,
 )
-_SIZED_CODECS = (b"h264", b"hevc", b"FMP4", b"mpg1", b"mpg2", b"MJPG")  # others match it by chance
+_IVF_CODECS = (b"VP80", b"VP90", b"AV01")  # their packets cannot be told apart without a container
+# Others match it by chance.
+_SIZED_CODECS = (b"h264", b"hevc", b"FMP4", b"mpg1", b"mpg2", b"MJPG", *_IVF_CODECS)
 
 
 class _Packet(NamedTuple):
@@ -92,7 +96,7 @@ class Packets:
         if not self._change:
             return
         for _, group in groupby(chain([self._change], self._packets), lambda packet: packet.key):
-            with _opened_alone(group) as (capture, stamps):
+            with _opened_alone(group, self._codec) as (capture, stamps):
                 if not capture.isOpened():
                     continue
                 # Frames that are shown before the key frame are built on the one before it.
@@ -139,7 +143,11 @@ class Packets:
             return False
         self._headers.add(header)
         self._first = self._first or key
-        return key is not self._first and _size_of(key) not in (None, _size_of(self._first))
+        return key is not self._first and self._size(key) not in (None, self._size(self._first))
+
+    def _size(self, key: _Packet) -> Size | None:
+        with _opened_alone([key], self._codec) as (capture, _):
+            return size if min(size := shown_size(capture)) > 0 else None
 
 
 def size_header(key: bytes) -> bytes | None:
@@ -147,18 +155,19 @@ def size_header(key: bytes) -> bytes | None:
     return found[0] if found else None
 
 
-def _size_of(key: _Packet) -> Size | None:
-    with _opened_alone([key]) as (capture, _):
-        return size if min(size := shown_size(capture)) > 0 else None
-
-
 @contextmanager
-def _opened_alone(packets: Iterable[_Packet]) -> Iterator[tuple[cv2.VideoCapture, list[float]]]:
+def _opened_alone(
+    packets: Iterable[_Packet], codec: bytes
+) -> Iterator[tuple[cv2.VideoCapture, list[float]]]:
     """Packets as a bare stream of their own, and the stamps that it lacks."""
     with tempfile.TemporaryDirectory(prefix="edgecount-") as folder:
         path, stamps = Path(folder, "stream"), []
         with writing(path), path.open("wb") as file:
+            if codec in _IVF_CODECS:
+                file.write(struct.pack("<4sHH4s4xII8x", b"DKIF", 0, 32, codec, 25, 1))
             for packet in packets:
+                if codec in _IVF_CODECS:
+                    file.write(struct.pack("<IQ", len(packet.data), len(stamps)))
                 file.write(packet.data)
                 stamps.append(packet.stamp)
         with opened(str(path)) as capture:
