@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from contextlib import suppress
+from typing import Annotated
 
 import msgspec
 
@@ -16,14 +17,15 @@ log = logging.getLogger(__name__)
 
 _FORMAT_VERSION = 1
 _PAUSE = 600.0  # seconds between writes that can wait, to spare a memory card
+_Shift = Annotated[list[float], msgspec.Meta(min_length=2, max_length=2)]
 
 
 class HomeView(msgspec.Struct):
     """A small grey `picture`, with the view's shift when that was taken and at present."""
 
     picture: bytes
-    base: tuple[float, float]
-    shift: tuple[float, float]
+    base: _Shift
+    shift: _Shift
     moved: bool
     format_version: int = _FORMAT_VERSION
 

@@ -91,7 +91,7 @@ class MovementCheck(Stage):
 
     def _remember(self, at_once: bool = False) -> None:
         if self._home and (self._has_landmarks or self._moved):
-            base, shift = (tuple(each.round(1).tolist()) for each in (self._base, self._shift))
+            base, shift = (each.round(1).tolist() for each in (self._base, self._shift))
             self._home.write(HomeView(self._picture, base, shift, self._moved), at_once)
 
     def _is_in_doubt(self, small: np.ndarray) -> bool:

@@ -145,7 +145,9 @@ def _directories(file: BinaryIO) -> Iterator[tuple[dict[int, int], dict[int, _Va
     position = read(offset)[0]
     while position:
         file.seek(position)
-        entries = [(*read(entry), file.tell()) for _ in range(min(read(length)[0], _MOST_TAGS))]
+        entries: list[tuple] = [
+            (*read(entry), file.tell()) for _ in range(min(read(length)[0], _MOST_TAGS))
+        ]
         position = read(offset)[0]
-        values = {tag: located(*rest) for tag, *rest in entries if rest[0] in _WHOLE_NUMBERS}
+        values = {each[0]: located(*each[1:]) for each in entries if each[1] in _WHOLE_NUMBERS}
         yield {tag: first(values.get(tag)) for tag, *_ in entries}, values

@@ -161,7 +161,7 @@ def _opened_alone(
 ) -> Iterator[tuple[cv2.VideoCapture, list[float]]]:
     """Packets as a bare stream of their own, and the stamps that it lacks."""
     with tempfile.TemporaryDirectory(prefix="edgecount-") as folder:
-        path, stamps = Path(folder, "stream"), []
+        path, stamps = Path(folder, "stream"), list[float]()
         with writing(path), path.open("wb") as file:
             if codec in _IVF_CODECS:
                 file.write(struct.pack("<4sHH4s4xII8x", b"DKIF", 0, 32, codec, 25, 1))
