@@ -76,3 +76,17 @@ def test_joined_tensors_share_a_range_and_are_rounded_once(graph):
     kept = [node.input[0] for node in once.graph.node if node.op_type == "QuantizeLinear"]
     assert kept == ["pixels", "stem", "both"]
     np.testing.assert_allclose(*(Runner(m).maps(IMAGE)["boxes"] for m in (once, twice)), atol=1e-4)
+
+
+def test_a_float_layer_reads_unrounded_what_another_branch_rounds(graph):
+    model = onnx.ModelProto.FromString(graph.model.SerializeToString())
+    model.graph.node.append(
+        onnx.helper.make_node("Conv", ["joined", "mixed_weight"], ["side"], "side")
+    )
+    model.graph.output.append(onnx.ValueInfoProto(name="side"))
+    forked = Graph(model)
+    layers = {"mixed_sum": rounded_layers(forked, CPU)["mixed_sum"]}
+    ranges = dict.fromkeys(forked.activations, (-1.0, 20.0))
+    written = Graph(write_qdq(forked, CPU, ranges, layers))
+    assert written.producer["side"].input[0] == "joined"
+    assert written.producer["mixed_sum"].input[0] == "joined/dq"

@@ -85,6 +85,18 @@ def test_error_aware_rounding_beats_nearest():
     assert error(inputs.T @ inputs) < 0.5 * error(None)
 
 
+def test_pairs_of_weights_get_finer_steps_and_still_cannot_saturate():
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(500, 8)) @ rng.normal(size=(8, 108)) + rng.normal(size=(500, 108))
+    weight = rng.laplace(size=(32, 12, 3, 3)).astype(np.float32)
+    rounder, errors = Rounder(inputs.T @ inputs), []
+    for in_pairs in (False, True):
+        steps, scale = rounder(weight, 63, in_pairs)
+        assert 255 * np.abs(steps[:, ::2].astype(int) + steps[:, 1::2]).max() < 2**15
+        errors.append(np.linalg.norm(inputs @ (steps.T * scale - weight.T).T.reshape(32, -1).T))
+    assert errors[1] < 0.65 * errors[0]
+
+
 def test_range_methods_treat_an_outlier_differently():
     values = np.append(np.abs(np.random.default_rng(0).normal(size=2_000_000)), 100.0)
     highs = {method: choose_range(values, (0, 100), method, False)[1] for method in METHODS}

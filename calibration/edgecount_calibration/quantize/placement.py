@@ -29,7 +29,7 @@ def _is_cheap(graph: Graph, conv: onnx.NodeProto) -> bool:
 
 
 def quantized_tensors(graph: Graph, scheme: Scheme, layers: Collection[str]) -> set[str]:
-    """Tensors that every consumer reads as 8 bits. Those that only copy values are implied."""
+    """Tensors that are rounded to 8 bits. Those that only copy values are implied."""
     convs = [node for node in graph.nodes if node.name in layers]
     tensors = {conv.input[0] for conv in convs}
     if not scheme.symmetric and (scheme.rounds_before_gates or not graph.is_gated):

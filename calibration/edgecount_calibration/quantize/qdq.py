@@ -41,7 +41,10 @@ def write_qdq(
             writer.round_parameters(node, layers[node.name])
         elif node.name in layers:
             writer.quantize_parameters(node, layers[node.name])
-        if node.op_type != "Shape":
+        # A detector's branches share their inputs. One that stays in float would gain little
+        # by that if it read them as they are rounded for another.
+        is_spared = graph.is_gated and node.op_type == "Conv" and node.name not in layers
+        if node.op_type != "Shape" and not is_spared:
             node.input[:] = [dequantized(name) if name in tensors else name for name in node.input]
         writer.nodes.append(node)
         for name in tensors.intersection(node.output):

@@ -27,13 +27,27 @@ class Rounder:
             lower = np.linalg.cholesky(damped)
             self._lower = (lower / lower.diagonal()).astype(np.float32)
 
-    def __call__(self, weight: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """Integers within ±limit, and each output channel's scale."""
-        scale = channel_scales(weight, limit)
-        steps = (weight.reshape(len(weight), -1) / scale[:, None]).T.copy()
+    def __call__(
+        self, weight: np.ndarray, limit: int, in_pairs: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Integers within ±limit, and each output channel's scale.
+
+        With `in_pairs`, the limit holds for the mean of each two neighbouring input channels.
+        """
+        scale, lent = _paired(weight, limit) if in_pairs else (channel_scales(weight, limit), 0)
+        steps = ((weight.T / scale).T - lent).reshape(len(weight), -1).T.astype(np.float32, "C")
         if self._lower is not None:
             steps[self._order] = _round_in_turn(steps[self._order], self._lower, limit)
-        return steps.round().clip(-limit, limit).T.reshape(weight.shape).astype(np.int8), scale
+        rounded = steps.round().clip(-limit, limit).T.reshape(weight.shape)
+        return (rounded + lent).astype(np.int8), scale
+
+
+def _paired(weight: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """The scales, and the whole steps that each weight borrows from its neighbour's range."""
+    even, odd = weight[:, ::2], weight[:, 1::2]
+    scale = channel_scales(np.hstack([weight, even + odd]), 2 * limit)
+    lent = np.rint((even - odd).T / (2 * scale)).T.clip(-limit, limit)
+    return scale, np.stack([lent, -lent], axis=2).reshape(weight.shape)
 
 
 def _round_in_turn(steps: np.ndarray, lower: np.ndarray, limit: int) -> np.ndarray:

@@ -115,11 +115,16 @@ class LayerFitter:
     ) -> dict[int, tuple[np.ndarray, np.ndarray]]:
         if conv.name not in self._rounded:
             rounder, weight = Rounder(), self._graph.constants[conv.input[1]]
-            if attribute(conv, "group", 1) == 1:
+            if is_dense := attribute(conv, "group", 1) == 1:
                 # The bias takes care of the mean, so rounding need not.
                 centred = patches - patches.mean(axis=0, dtype=np.float32)
                 rounder = Rounder(centred.T @ centred)
-            self._rounded[conv.name] = {limit: rounder(weight, limit) for limit in self._limits}
+            # Only the sum of a pair of products can overflow, and a detector needs the spare bit.
+            can_pair = self._graph.is_gated and is_dense and weight.shape[1] % 4 == 0
+            self._rounded[conv.name] = {
+                limit: rounder(weight, limit, can_pair and limit == CPU.weight_limit)
+                for limit in self._limits
+            }
         return self._rounded[conv.name]
 
 
