@@ -10,6 +10,7 @@ from edgecount_calibration.quantize.gates import gate_factors, gate_ranges
 from edgecount_calibration.quantize.placement import quantizable_layers, quantized_tensors
 from edgecount_calibration.quantize.qdq import write_qdq
 from edgecount_calibration.quantize.weights import rounded_layers
+from edgecount_export.targets.rewrites.flattening import flattened_by_transposing
 from edgecount_export.targets.rewrites.rounding_once import rounding_once
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (16, 16, 3), np.uint8)
@@ -90,3 +91,20 @@ def test_a_float_layer_reads_unrounded_what_another_branch_rounds(graph):
     written = Graph(write_qdq(forked, CPU, ranges, layers))
     assert written.producer["side"].input[0] == "joined"
     assert written.producer["mixed_sum"].input[0] == "joined/dq"
+
+
+def test_flattening_by_transposing_changes_no_value():
+    model = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["": 13]>
+        head (uint8[1, 16, 16, 3] image) => (float[1, 64, 128] boxes)
+        <int64[3] shape = {0, 0, -1}> {
+            floats = Cast <to = 1> (image)
+            pixels = Transpose <perm = [0, 3, 1, 2]> (floats)
+            sides = Conv <strides = [2, 1]> (pixels, weight)
+            boxes = Reshape (sides, shape)
+        }""")
+    weight = np.random.default_rng(0).normal(size=(64, 3, 1, 1)).astype(np.float32)
+    model.graph.initializer.append(onnx.numpy_helper.from_array(weight, "weight"))
+    turned = flattened_by_transposing(model, Graph(model))
+    assert [node.op_type for node in turned.graph.node].count("Transpose") == 3
+    np.testing.assert_array_equal(*(Runner(each).maps(IMAGE)["boxes"] for each in (model, turned)))

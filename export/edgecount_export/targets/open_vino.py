@@ -7,6 +7,7 @@ import onnx
 
 from edgecount_calibration import CPU, Graph
 from edgecount_export.targets.base import FP16_FILE, FP32_FILE, Target, Written
+from edgecount_export.targets.rewrites.flattening import flattened_by_transposing
 from edgecount_export.targets.rewrites.half import to_half
 from edgecount_export.targets.rewrites.rounding_once import rounding_once
 from edgecount_runtime.backends import import_openvino
@@ -25,7 +26,7 @@ class OpenVinoTarget(Target):
             floats = [Written("fp32", [FP32_FILE]), Written("fp16", [FP16_FILE])]
         else:
             floats = [_write_ir(folder, precision, fp32.model) for precision in ("fp32", "fp16")]
-        int8 = rounding_once(int8) if fp32.is_gated else int8
+        int8 = flattened_by_transposing(rounding_once(int8), fp32) if fp32.is_gated else int8
         return [*floats, _write_ir(folder, "int8", int8)]
 
     def int8_layers(self, file: Path, fp32: Graph) -> set[str]:
