@@ -168,7 +168,9 @@ def watch(
     ] = DEFAULT_HOLD,
     count_blind: Annotated[
         bool,
-        typer.Option("--count-blind", help="Count black, covered, garbled and frozen frames too."),
+        typer.Option(
+            "--count-blind", help="Count black, covered, garbled, frozen and panning frames too."
+        ),
     ] = False,
     frozen_after: Annotated[
         float, _number("SECONDS", "A live picture that never changes is a gap after this long.")

@@ -126,5 +126,7 @@ def test_a_camera_whose_key_frames_will_not_do_is_decoded_whole(
     monkeypatch.setattr("edgecount_runtime.video.keys.LONGEST_KEY_STEP", 0.2)
     camera.show(save_image(tmp_path / "lot.jpg", car_park(256, 144).image))
     records = watch(counter, camera.url, timeout=60)
+    gap = next(record for record in records if record["type"] == "gap")
+    assert "key frames are too rare" in gap["reason"]
     assert [next(records)["type"] for _ in range(3)] == ["count"] * 3
     records.close()

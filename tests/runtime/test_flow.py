@@ -223,6 +223,20 @@ def test_a_crossing_that_a_moved_camera_sees_is_not_counted(counter_for):
     assert records[-1]["lines"]["gate"]["forward"] == 1 and records[-1]["coverage"] < 0.3
 
 
+def test_a_camera_that_never_rests_counts_in_the_picture_and_marks_it(counter_for):
+    frames = [np.roll(picture(), 4 * n, axis=0) for n in range(40)]
+    for frame, with_car in zip(frames[20:], passing(), strict=True):
+        np.copyto(frame, with_car, where=with_car != picture())
+    *records, flow = watch(counter_for(GATE), frames, source_fps=10, every_frame=True)
+    assert [(r["frame"], r["fault"]) for r in of_type(records, "crossing")] == [
+        (30, "camera moved")
+    ]
+    assert flow["lines"]["gate"]["forward"] == 1 and flow["coverage"] < 0.15
+    *records, flow = watch(counter_for(GATE), frames, source_fps=10, count_blind=True)
+    assert not any(faults(records)) and len(of_type(records, "crossing")) == 1
+    assert flow["coverage"] == 1
+
+
 def drifting(frames, shifts):
     return [np.roll(frame, down, axis=0) for frame, down in zip(frames, shifts, strict=True)]
 

@@ -392,6 +392,14 @@ def _drifts(rng, zones):
     yield case(
         "a camera that drifts, with its line and away from its bays", 1e-4, **view, zones=zones
     )
+    view["backgrounds"] = [
+        [[x, (y + 4 * n) % 128, 4, 4, 1, 19] for x, y in marks] for n in range(22)
+    ]
+    view["frames"] = [
+        {"background": n, "rectangles": [[120, 6 * n - 50, 20, 20, 0, 250]] * (n > 8)}
+        for n in range(22)
+    ]
+    yield case("a camera that never rests", 1e-4, **view, zones=zones)
 
 
 def _roads(rng):

@@ -177,7 +177,8 @@ class Flow(Stage):
             self._lookout.update(seen, none, none, period=0)
             self._events = self.reset(Gap(CAMERA_MOVED, seen.frame.elapsed, seen.frame.time))
         else:
-            of_zones, seen.fault = seen.fault, None  # they do not go with a drift, and lines do
+            # Zones do not go with a drift, and lines do.
+            of_zones, seen.fault = seen.fault, CAMERA_MOVED if seen.is_roving else None
             self._follow(seen)
             seen.fault = of_zones or seen.fault
         seen.lines, seen.totals = self._lines, self._counter.totals.tolist()
@@ -220,7 +221,7 @@ class Flow(Stage):
         self._counted_at, self._in_gap = frame.elapsed, False
         seen.tracks, seen.paths = tracks, self._paths
         projection = self._projections.of(seen.result, bool(self._lines), self._shift)
-        if projection is not None and seen.shift is not None:
+        if projection is not None and seen.shift is not None and not seen.is_roving:
             self._paths.add(tracks, frame.elapsed, self._size, projection)
         if self._lines and frame.elapsed - self._viewed_at >= _VIEW_EVERY:
             self._viewed_at = frame.elapsed

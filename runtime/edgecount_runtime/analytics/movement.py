@@ -41,6 +41,8 @@ class MovementCheck(Stage):
     If it `follows`, a small shift that the parts agree on is no move for lines and tracks, which
     go with it. Zones stay where they were drawn in the picture, so for them it still is one.
 
+    A camera that moves away without ever having rested is roving, and has no ground to keep to.
+
     With a `home`, it starts from the reference of the camera's last run.
     """
 
@@ -55,6 +57,7 @@ class MovementCheck(Stage):
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)
         self._reference: list[np.ndarray] = []
         self._has_landmarks = False  # a later frame has matched the reference
+        self._first_at, self._has_rested = 0.0, False  # the former of the first reference
         self._next, self._displaced_since, self._moved = 0.0, math.inf, False
         self._fading_since = math.inf
         self._lookout: int | None = None  # the part that matched best, in place, at the last check
@@ -66,6 +69,7 @@ class MovementCheck(Stage):
             self._base, self._shift = np.array(last.base), np.array(last.shift)
             # The light may have changed since, so a view that is not found has not moved for that.
             self._moved = self._has_landmarks = last.moved
+            self._has_rested = True
             self._displaced_since = -math.inf if last.moved else math.inf
 
     def update(self, seen: FrameResult) -> None:
@@ -80,6 +84,8 @@ class MovementCheck(Stage):
         covered = seen.result.width, seen.result.height * len(middle) / len(grey)
         is_lost = self._displaced_since <= elapsed
         seen.shift = None if is_lost else np.rint(self._shift / _SIZE * covered)
+        if self._moved and not self._has_rested:
+            seen.shift, seen.is_roving = np.zeros(2), True
         if is_lost or (self._zones and math.hypot(*self._shift) > _MOST_SHIFT):
             unknown = {zone.name: report_zone(zone.capacity, 0, hidden=1) for zone in self._zones}
             seen.fault, seen.result = CAMERA_MOVED, replace(seen.result, zones=unknown)
@@ -90,7 +96,7 @@ class MovementCheck(Stage):
         self._remember(at_once=True)
 
     def _remember(self, at_once: bool = False) -> None:
-        if self._home and (self._has_landmarks or self._moved):
+        if self._home and self._has_rested and (self._has_landmarks or self._moved):
             base, shift = (each.round(1).tolist() for each in (self._base, self._shift))
             self._home.write(HomeView(self._picture, base, shift, self._moved), at_once)
 
@@ -105,7 +111,7 @@ class MovementCheck(Stage):
     def _check(self, small: np.ndarray, elapsed: float) -> None:
         parts = [self._part(small, number) for number in range(9)]
         if not self._reference:
-            self._lookout = 0
+            self._lookout, self._first_at = 0, elapsed
             self._adopt(parts, small)
             return
         matches = [cv2.phaseCorrelate(*pair) for pair in zip(self._reference, parts, strict=True)]
@@ -130,6 +136,8 @@ class MovementCheck(Stage):
         else:
             self._displaced_since = math.inf
             self._has_landmarks |= kept >= _HALF
+            if kept >= _HALF and (seconds := elapsed - self._first_at) >= _EVERY - 1e-6:
+                self._has_rested |= math.hypot(*self._shift) <= _MOST_SHIFT * seconds
             fading = (sure & in_place).sum() <= _FEW and not shifted
             self._fading_since = min(self._fading_since, elapsed) if fading else math.inf
             if elapsed - self._fading_since >= _FADING - 1e-6 or not self._has_landmarks:

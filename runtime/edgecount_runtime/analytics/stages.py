@@ -49,6 +49,7 @@ class FrameResult:
         keys: Added to the frame's record.
         fault: Why its lines or zones cannot be trusted, if they cannot.
         shift: The pixels by which the view has drifted since the start, or None if it is lost.
+        is_roving: Whether the camera has moved from the start, so that lines lie in the picture.
         lines: The counting lines, in this frame's pixels.
         totals: Each line's crossings so far, forward and backward.
         tracks: What the tracker holds, with lines or `tracks`. Valid until the next frame.
@@ -64,6 +65,7 @@ class FrameResult:
     keys: Record = field(default_factory=dict)
     fault: str | None = None
     shift: np.ndarray | None = field(default_factory=lambda: np.zeros(2))
+    is_roving: bool = False
     lines: Sequence[Line] = ()
     totals: Sequence[Sequence[int]] = ()
     tracks: Tracks | None = None

@@ -135,10 +135,11 @@ def _built_in_stages(
     if zones := counter.zones or (Zones(None, []) if options.tracks else None):
         has_spaces, has_gsd = any(zone.capacity for zone in zones.zones), bool(counter.scaling.gsd)
         in_flight = options.mavlink or any(map(find_subtitles, feed.files))
-        # A plain zone may be meant as a part of the picture, wherever the camera points.
+        # A plain zone or a line may be meant as a part of the picture, wherever the camera points.
+        lines_stay = zones.lines and (zones.ground or not options.count_blind)
         plain_zones_stay = zones.zones and not (in_flight or options.count_blind)
         in_metres = options.tracks and (zones.ground or has_gsd)
-        if zones.lines or has_spaces or plain_zones_stay or in_metres:
+        if lines_stay or has_spaces or plain_zones_stay or in_metres:
             follows = bool(zones.lines or in_metres)
             # A program's frames have no name, so only a zones file tells which camera they are.
             is_known = zones.path or (counter.zones and feed.name != "frames")

@@ -5,7 +5,7 @@ import time
 import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, partial
 
 import cv2
@@ -21,6 +21,10 @@ _LONGEST_SEGMENT = 30.0  # seconds for which a playlist may have nothing new
 _LONGEST_TIMEOUT = 86_400.0  # OpenCV holds the milliseconds in 32 bits
 _PATIENCE = 300  # damaged frames in a row
 _STOPPED = "the camera stopped sending"
+_TOO_FEW_KEYS = (
+    "its key frames are too rare or have changed, so it connects again to decode every frame; "
+    "to save that work, have it send a key frame every 2 s"
+)
 _CATCHING_UP = 1.25  # times the pace at which the frames were filmed
 _REMEMBERED_KEYS = 1000
 _SUDDEN_DROP = 0.6  # of the correlation between one frame's detail and the next's
@@ -34,17 +38,30 @@ class Camera:
         self._url, self._timeout, self._decoding = url, min(timeout, _LONGEST_TIMEOUT), decoding
         self._is_http, self._is_playlist = url.startswith("http"), ".m3u" in url.lower()
         self._played: deque[tuple[float, int]] = deque(maxlen=_REMEMBERED_KEYS)
-        self._trust = Trust(url, self._is_playlist)
+        self._trust, self._keys_failed = Trust(url, self._is_playlist), False
 
     def pictures(self) -> Iterator[Picture | None]:
         """Until it is lost. An address that gives a single picture is asked again."""
         # If key frames will not do, it must connect again, which other senders may not survive.
-        if self._decoding.keys_only and self._url.startswith("rtsp"):
-            with suppress(KeysWillNotDo), self._opened(cv2.CAP_PROP_FORMAT, -1) as capture:
-                yield from key_pictures(capture, self._timeout, 0, self._decoding.drawn_on)
-                raise SourceLost(_STOPPED)
+        if self._decoding.keys_only and self._url.startswith("rtsp") and not self._keys_failed:
+            yield from self._keys()
+        self._keys_failed = False
         while (yield from self._connection()) == 1 and self._is_http:
             yield None
+        raise SourceLost(_STOPPED)
+
+    def _keys(self) -> Iterator[Picture]:
+        """If they will not do after all, the time that it takes to connect again is a gap."""
+        picture = None
+        try:
+            with self._opened(cv2.CAP_PROP_FORMAT, -1) as capture:
+                for picture in key_pictures(capture, self._timeout, 0, self._decoding.drawn_on):
+                    yield picture
+        except KeysWillNotDo:
+            if picture is None:
+                return
+            self._keys_failed = True
+            raise SourceLost(_TOO_FEW_KEYS) from None
         raise SourceLost(_STOPPED)
 
     @property

@@ -77,8 +77,8 @@ typedef struct edgecount_stream_options {
     double interval;     /* that crossings are added up for; from 0.1, and by default 60 */
     double hold;         /* that a change must last before `taken` follows it; by default 5 */
     double frozen_after; /* from when a picture that stays the same is a gap; by default 30 */
-    /* Count frames that are black, covered, garbled or frozen like any other, and let zones without
-     * a capacity be parts of the picture, wherever the camera points. */
+    /* Count frames that are black, covered, garbled or frozen like any other, and if there are no
+     * spaces or ground points, let zones and lines be parts of the picture, wherever it points. */
     int count_blind;
     int every_frame; /* have edgecount_watch count each frame whole, and only find the scale */
     /* Metres per pixel, for a camera that looks straight down. It gives speeds where the zones

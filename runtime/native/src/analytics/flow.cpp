@@ -81,7 +81,7 @@ void Flow::set_options(double interval, double gsd) {
     intervals_.set_length(interval);
     gsd_ = gsd;
     first_size_ = size_ = {};
-    if (measures_speeds()) paths_.allocate(most_tracks_);
+    if (measures_speeds() && !roving) paths_.allocate(most_tracks_);
 }
 
 // One box around all the lines, so that a vehicle keeps its track from one to the next.
@@ -129,7 +129,7 @@ bool Flow::follow(Point shift, Size frame) {
     });
 }
 
-void Flow::update(Size frame, double time, edgecount_result& result) {
+void Flow::update(Size frame, double time, bool roving, edgecount_result& result) {
     begin(frame, time);
     if (std::exchange(updating_, true)) {  // the last frame was refused halfway
         end_tracks();
@@ -148,10 +148,10 @@ void Flow::update(Size frame, double time, edgecount_result& result) {
     approaches_.update(tracks, counter_, time, measures_speeds());
     quiet_ = std::none_of(tracks.begin(), tracks.end(),
                           [](const Track& track) { return track.speed() > kMoving; });
-    if (measures_speeds()) paths_.add(tracks, time, view);
+    if (measures_speeds() && !roving) paths_.add(tracks, time, view);
     vehicles_.update(tracks, time, tracker_);
     counter_.update(tracks, frames_ + static_cast<uint64_t>(skipped_), time, crossings_);
-    reach(time, !after_gap && !too_few);
+    reach(time, !after_gap && !too_few && !roving);
     period_ = after_gap ? 0 : step_;
     counted_at_ = time;
     in_gap_ = updating_ = false;

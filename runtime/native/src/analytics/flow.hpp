@@ -42,8 +42,8 @@ class Flow {
     // False if the middle of some line has left the frame.
     bool follow(Point shift, Size frame);
     // Each fills in the lines, crossings and intervals of `result`, and `update` its fault unless
-    // it has one.
-    void update(Size frame, double time, edgecount_result& result);
+    // it has one. A camera that is `roving` gives crossings, but no speeds and no coverage.
+    void update(Size frame, double time, bool roving, edgecount_result& result);
     void add_gap(Size frame, double time, edgecount_result& result);
     void finish(edgecount_result& result);
 

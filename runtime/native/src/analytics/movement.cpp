@@ -51,6 +51,7 @@ size_t MovementCheck::memory() { return 23 * kPart.pixels() * sizeof(Spectrum::v
 std::optional<Point> MovementCheck::find_shift(const GreyRows& grey, Size frame, double time) {
     if (time < checked_) {  // a new stream, or a clock that was set back
         checked_ = -HUGE_VAL;
+        first_at_ = time;
         displaced_since_ = fading_since_ = HUGE_VAL;
     }
     const GreyRows middle = grey.without_captions();
@@ -62,9 +63,11 @@ std::optional<Point> MovementCheck::find_shift(const GreyRows& grey, Size frame,
             compare(time);
         } else {
             lookout_ = 0;
+            first_at_ = time;
             adopt();
         }
     }
+    if (is_roving()) return Point{};
     if (moved_ || displaced_since_ < HUGE_VAL) return std::nullopt;
     const double height = 1.0 * frame.height * middle.size.height / grey.size.height;
     return Point{std::rint(shift_.x / kThumbnail.width * frame.width),
@@ -147,6 +150,9 @@ void MovementCheck::compare(double time) {
         moved_ = time - displaced_since_ >= kLasting - 1e-6;
     } else {
         displaced_since_ = HUGE_VAL;
+        const double seconds = time - first_at_;
+        has_rested_ |= kept >= kHalfTheParts && seconds >= kCheckEvery - 1e-6 &&
+                       length(shift_) <= kMostShift * seconds;
         // The light, or what is parked, has changed.
         const bool fading = surely_kept <= kFewParts && shifted == 0;
         fading_since_ = fading ? std::min(fading_since_, time) : HUGE_VAL;

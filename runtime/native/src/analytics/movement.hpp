@@ -25,6 +25,8 @@ class MovementCheck {
     std::optional<Point> find_shift(const GreyRows& grey, Size frame, double time);
     // Whether that is too far for zones, which stay where they were drawn in the picture.
     [[nodiscard]] bool has_drifted() const;
+    // Whether it has moved away without ever having rested, and so has no ground to keep to.
+    [[nodiscard]] bool is_roving() const { return moved_ && !has_rested_; }
 
   private:
     using Parts = std::array<Spectrum, 9>;
@@ -43,9 +45,10 @@ class MovementCheck {
     std::vector<double> sure_;  // shifts, along one axis
     Point shift_{}, base_{};    // of the view since the start, now and at the reference
     Point lookout_at_{};
-    bool follows_, has_reference_ = false, moved_ = false;
+    bool follows_, has_reference_ = false, moved_ = false, has_rested_ = false;
     bool has_landmarks_ = false;     // a later frame has matched the reference
     std::optional<size_t> lookout_;  // the part that matched best, in place, at the last check
+    double first_at_ = 0;            // of the first reference
     double checked_ = -HUGE_VAL, displaced_since_ = HUGE_VAL, fading_since_ = HUGE_VAL;
 };
 

@@ -186,14 +186,18 @@ const edgecount_result& Stream::skip() {
 
 void Stream::judge(const Frame& frame, double time) {
     const bool blind = options_.count_blind != 0;
-    // A plain zone may be meant as a part of the picture, wherever the camera points.
-    const bool must_stay = movement_ && (!blind || flow_ || zones_.has_spaces());
+    // A plain zone or a line may be meant as a part of the picture, wherever the camera points.
+    const bool on_ground = zones_.has_spaces() || (flow_ && !zones_.ground.empty());
+    const bool must_stay = movement_ && (!blind || on_ground);
+    shift_ = Point{};
+    roving_ = false;
     if (blind && !must_stay) return;
     const GreyRows grey = plan_->sampler.sample(frame);
     if (!blind) result_.gap = plan_->health.gap_reason(frame, grey, time, options_.frozen_after);
     if (result_.gap != nullptr || !must_stay) return;
     shift_ = movement_->find_shift(grey, frame.size, time);
-    if (!shift_ || (!zones_.zones.empty() && movement_->has_drifted())) {
+    roving_ = movement_->is_roving();
+    if (!shift_ || roving_ || (!zones_.zones.empty() && movement_->has_drifted())) {
         result_.fault = "camera moved";
     }
 }
@@ -279,7 +283,7 @@ void Stream::report_count(const Frame& frame, double time, bool sparing) {
         result_.fault = "camera moved";
         flow_->add_gap(frame.size, time, result_);
     } else if (flow_) {
-        flow_->update(frame.size, time, result_);
+        flow_->update(frame.size, time, roving_, result_);
     }
     const bool moved = zones_moved || lines_lost;
     std::vector<edgecount_zone>& zones =

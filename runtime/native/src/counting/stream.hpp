@@ -82,6 +82,7 @@ class Stream {
     std::optional<MovementCheck> movement_;
     std::unique_ptr<GpuFrames> gpu_;
     std::optional<Point> shift_;  // of the view, unless it is lost
+    bool roving_ = false;
     std::optional<Plan> plan_;
     edgecount_result result_{};
 };
