@@ -81,7 +81,7 @@ void Flow::set_options(double interval, double gsd) {
     intervals_.set_length(interval);
     gsd_ = gsd;
     first_size_ = size_ = {};
-    if (measures_speeds() && !roving) paths_.allocate(most_tracks_);
+    if (measures_speeds()) paths_.allocate(most_tracks_);
 }
 
 // One box around all the lines, so that a vehicle keeps its track from one to the next.
