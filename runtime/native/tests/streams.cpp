@@ -153,7 +153,7 @@ TEST_CASE("a crowd elsewhere changes no crossing, and one beyond the budget is r
         for (int frame = 0; frame < 8; ++frame) {
             objects[0].y = 50 + 8 * frame;
             flow.look(objects, {0, 0, 900, 400}, 1);
-            flow.update({900, 400}, frame / 10.0, result);
+            flow.update({900, 400}, frame / 10.0, false, result);
         }
         flow.finish(result);
         return result.lines[0].forward;
