@@ -48,6 +48,8 @@ def read_text(path: Path) -> str:
         raise EdgecountError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     except OSError as error:
         raise EdgecountError(f"{path}: cannot be read ({error.strerror}); check it") from error
+    except ValueError as error:
+        raise EdgecountError(f"{str(path)!r} is not a file's name; check it") from error
 
 
 def read_json(

@@ -10,7 +10,9 @@ from itertools import pairwise
 import pytest
 
 import edgecount
+from edgecount.apps.reports.sources import read_sources
 from edgecount_runtime import EdgecountError
+from edgecount_runtime.store import Store
 from edgecount_runtime.video import without_secrets
 from scenery import write_video
 from squares import passing
@@ -199,6 +201,27 @@ def test_unknown_spaces_are_not_free(table, tmp_path):
 def test_the_page_names_a_fault_among_the_gaps(table, tmp_path):
     table([seen(0), seen(1) | {"fault": "camera moved"}, seen(2)], "flow.csv")
     assert "<td>camera moved<td>1 s" in (tmp_path / "report.html").read_text()
+
+
+def test_what_a_moving_camera_crossed_is_left_out(table, caplog):
+    moving = crossing(30, 1, LINE) | {"direction": "north", "fault": "camera moved"}
+    rows = table([moving, flow(0, 0, 0.5)], "flow.csv")
+    assert [(row["crossings"], row["classes.car"]) for row in rows] == [("1", "0"), ("0", "0")]
+    assert "1 crossings are left out" in caplog.text
+
+
+def test_a_store_with_any_sector_wiped_gives_all_its_crossings_or_is_refused(tmp_path):
+    with Store(path := tmp_path / "site.db", keep=1e6) as store:
+        for record in (seen(0), *(crossing(n, n, "gate") for n in range(1, 60)), seen(60)):
+            store.add(record)
+    whole, refused = path.read_bytes(), 0
+    for at_byte in range(4096, len(whole), 512):
+        path.write_bytes(whole[:at_byte] + bytes(512) + whole[at_byte + 512 :])
+        try:
+            assert len(read_sources([path]).histories[0].passages) == 59
+        except EdgecountError:
+            refused += 1
+    assert refused
 
 
 def test_a_camera_that_moved_and_the_missing_end_of_a_recording_are_not_seen(table):

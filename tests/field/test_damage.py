@@ -148,6 +148,18 @@ def test_packets_lost_from_a_transport_stream_spoil_their_frame(film, filling):
     assert whole(split(read_video(video))[0]) == tenths(range(10), range(20, 30))
 
 
+@pytest.mark.parametrize("codec", ["libvpx-vp9", "libvpx", "mpeg4"])
+@pytest.mark.parametrize(("frames", "wiped"), [(30, 10), (10, 0)])
+def test_a_wiped_sector_is_found_in_other_codecs_too(film, codec, frames, wiped):
+    video = film("a.mkv", frames, f"-c:v {codec} -b:v 2M")
+    assert not any(frame.damaged for frame in split(read_video(video))[0])
+    data, (start, size) = bytearray(video.read_bytes()), packet_places(video)[wiped]
+    data[start + size // 2 : start + size // 2 + 512] = bytes(512)
+    video.write_bytes(data)
+    sound = [frame.number for frame in split(read_video(video))[0] if not frame.damaged]
+    assert sound == [*range(wiped), *range(wiped + 10, frames)]
+
+
 def test_padding_and_a_cameras_own_units_are_no_flaw():
     private, picture = b"\0\0\1\x4e\x01\0\0\0\0\x07", b"\0\0\0\1\x26\x01\xaf\0\0\3\x01\x80"
     assert not is_flawed(b"hevc", private + picture + bytes(15) + picture)

@@ -1,6 +1,7 @@
 """Lines and bays through `watch`, with the model that finds coloured squares exactly."""
 
 import json
+import os
 import threading
 import time
 from contextlib import closing
@@ -16,6 +17,7 @@ from edgecount_runtime import EdgecountError, load, watch
 from edgecount_runtime.analytics import movement
 from edgecount_runtime.analytics.bays import BayDebouncer
 from edgecount_runtime.streams import Frame, FrameResult
+from edgecount_runtime.system.files import state_folder
 from edgecount_runtime.zones import report_zone
 from scenery import box
 from squares import passing, picture
@@ -211,8 +213,17 @@ def test_a_shift_between_two_runs_is_a_move(restarted, features, pixels):
         assert restarted([np.roll(PARKED, pixels, axis=1)] * 4, features) == {1}
 
 
-def test_a_view_that_looks_different_after_a_restart_has_not_moved_for_that(restarted):
-    assert restarted([PARKED] * 12) == restarted([car_park(*SIZE).image] * 4) == {0}
+def test_a_view_that_looks_different_after_a_long_stop_has_not_moved_for_that(restarted):
+    assert restarted([PARKED] * 12) == {0}
+    for view in (state_folder() / "views").iterdir():
+        os.utime(view, (0, 0))
+    assert restarted([car_park(*SIZE).image] * 4) == {0}
+
+
+@pytest.mark.parametrize("move", MOVES)
+def test_any_move_during_a_short_stop_is_found(restarted, move):
+    assert restarted([PARKED] * 12) == {0}
+    assert restarted([MOVES[move]] * 4) == {1}
 
 
 def test_a_crossing_that_a_moved_camera_sees_is_not_counted(counter_for):
@@ -231,7 +242,7 @@ def test_a_camera_that_never_rests_counts_in_the_picture_and_marks_it(counter_fo
     assert [(r["frame"], r["fault"]) for r in of_type(records, "crossing")] == [
         (30, "camera moved")
     ]
-    assert flow["lines"]["gate"]["forward"] == 1 and flow["coverage"] < 0.15
+    assert not flow["lines"]["gate"]["forward"] and flow["coverage"] < 0.15
     *records, flow = watch(counter_for(GATE), frames, source_fps=10, count_blind=True)
     assert not any(faults(records)) and len(of_type(records, "crossing")) == 1
     assert flow["coverage"] == 1

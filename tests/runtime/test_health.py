@@ -56,6 +56,14 @@ def test_a_blind_camera_gives_a_gap_from_its_first_frame(counter, name):
     assert before["count"] == after["count"]
 
 
+@pytest.mark.parametrize("name", ["black", "dazzled", "empty asphalt with one line"])
+def test_no_space_is_free_in_a_photo_that_shows_nothing(counter, name):
+    ring = [[0, 0], [200, 0], [200, 200], [0, 200], [0, 0]]
+    lot = {"properties": {"capacity": 9}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
+    spaces = counter.count(BLIND[name][0] if name in BLIND else SEEING[name], zones=[lot]).spaces
+    assert (spaces["free"], spaces["unknown"]) == ((0, 9) if name in BLIND else (9, 0))
+
+
 @pytest.mark.parametrize("name", SEEING)
 def test_a_dim_or_empty_scene_is_counted(counter, name):
     assert [record.get("reason") for record in watch(counter, [SEEING[name]])] == [None]

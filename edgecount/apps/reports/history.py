@@ -1,5 +1,6 @@
 """What each camera's records say over time, whatever kills, restarts and repeats are among them."""
 
+import logging
 import math
 import re
 from bisect import bisect_left, bisect_right
@@ -22,8 +23,10 @@ from edgecount.apps.reports.records import (
     Way,
     seconds,
 )
-from edgecount_runtime.analytics import LONGEST_WAIT
+from edgecount_runtime.analytics import CAMERA_MOVED, LONGEST_WAIT
 from edgecount_runtime.video import is_url, without_secrets
+
+log = logging.getLogger(__name__)
 
 _LONGEST_STEP = 2.0  # seconds between frames; no track is followed over more
 _CLOCK_SLIP = 2.0  # seconds; when the clock and `elapsed` part by more, it is another run
@@ -252,11 +255,14 @@ class _Camera:
         self._name, self._only = name, only
         self._histories = [only] if only else []
         self._runs: list[_Run] = []
+        self._left_out = 0
         self._known: set[tuple[object, ...]] = set()  # MQTT may deliver a record twice
         self._totals: list[tuple[History, Period, Passage]] = []  # what `flow` records say
 
     def add(self, record: StreamRecord) -> None:
-        if isinstance(record, Crossing):
+        if isinstance(record, Crossing) and record.fault == CAMERA_MOVED:
+            self._left_out += 1
+        elif isinstance(record, Crossing):
             when = (record.track, record.elapsed, record.since_epoch)
             if self._is_new((*when, intern(record.line), intern(record.direction))):
                 self._run_of(record).add_crossing(record)
@@ -272,6 +278,12 @@ class _Camera:
             self._run_of(record).add_frame(record)
 
     def finish(self) -> list[History]:
+        if self._left_out:
+            log.warning(
+                "%s: %d crossings are left out, since the camera was moving; "
+                "if its lines are meant as parts of the picture, count again with --count-blind",
+                *(self._name, self._left_out),
+            )
         for number, run in enumerate(self._runs):
             run.finish(number)
         self._add_unrecorded()

@@ -17,6 +17,7 @@ Span = tuple[float, float]
 
 _TIME = r"\d{1,2}[:.h]\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?|\d{4}"
 _OF_DAY = re.compile(r"(\d{1,2}?)[:.h]?(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?", re.I)
+_FARTHEST = 1e10  # seconds from the records; a year that is centuries away is a slip
 _RANGE = re.compile(rf"((?:.* )?(?:{_TIME})) ?(?:[-–—]|to) ?({_TIME})", re.I)
 _WITH_OFFSET = re.compile(r"\d{4}-\d\d-\d\d.\d\d:\d\d:[\d.]+-\d\d:?\d\d")  # which is no range
 _HOURS_FIRST = (3600, 60, 1)
@@ -98,7 +99,9 @@ class ManualClock:
                 return [self._elapsed(when, text)]
             readings = self._readings(when.date, text)
             zoned = (each if each.tzinfo else each.replace(tzinfo=self._zone) for each in readings)
-            return sorted({each.replace(fold=n).timestamp() for each in zoned for n in (0, 1)})
+            moments = {each.replace(fold=n).timestamp() for each in zoned for n in (0, 1)}
+            if near := [each for each in moments if self._distance(each) < _FARTHEST]:
+                return sorted(near)
         raise when.row.line.error(f"'{f'{when.date} {text}'.strip():.60}' is not a time; {_FORM}")
 
     def _clock_units(self, whens: Sequence[When]) -> Sequence[int]:

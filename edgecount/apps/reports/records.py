@@ -117,6 +117,7 @@ class Crossing(Timed, tag="crossing", kw_only=True):
     vehicle: str | None = None
     speed: Annotated[float, msgspec.Meta(ge=0, le=1e4)] | None = None
     crop: str | None = None
+    fault: str | None = None
 
 
 class View(Timed, tag="view", kw_only=True):

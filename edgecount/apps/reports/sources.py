@@ -139,6 +139,7 @@ def _elsewhere(history: History) -> str | None:
 def _stored(path: Path, start: float, end: float) -> Iterator[History]:
     """Recordings of one name that follow each other by the clock are one camera."""
     with StoreReader(path) as store:
+        store.check()
         cameras: list[list[Stream]] = []
         for stream in store.streams():
             last = cameras[-1][-1] if cameras else None

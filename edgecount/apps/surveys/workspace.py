@@ -19,8 +19,7 @@ from edgecount.apps.surveys import matching
 from edgecount.apps.surveys.dots import objects_of
 from edgecount.apps.surveys.photos import SurveyPhoto
 from edgecount_runtime import Counter, EdgecountError, ImageError, Objects
-from edgecount_runtime.analytics import blankness
-from edgecount_runtime.images import Scaling, read_image
+from edgecount_runtime.images import Scaling, blankness, read_image
 from edgecount_runtime.system import make_folder
 
 Arrays = dict[str, np.ndarray]

@@ -306,9 +306,10 @@ class Flow(Stage):
     def _report(self, crossings: list[Crossing]) -> None:
         for crossing in crossings:
             crossing.speed = self._paths.speed(crossing.track, crossing.time)
-            self._intervals.add(crossing)
             line, name = self._lines[crossing.line], self._classes[crossing.class_id]
             moment = self._moments[crossing.frame]
+            if moment.fault != CAMERA_MOVED:  # or it may well be a parked car
+                self._intervals.add(crossing)
             own = moment.name(line, crossing.direction)
             names: Record = {"id": own, "vehicle": self._vehicles.name(crossing, own)}
             if self._crops:

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _FORMAT_VERSION = 1
 _PAUSE = 600.0  # seconds between writes that can wait, to spare a memory card
+_RECENT = 1800.0  # seconds
 _Shift = Annotated[list[float], msgspec.Meta(min_length=2, max_length=2)]
 
 
@@ -49,13 +50,21 @@ class HomeViewFile:
                 self._saved = view
         return self._saved
 
+    def is_recent(self) -> bool:
+        """Whether the last run saw it so lately that the light is much the same."""
+        with suppress(OSError):
+            return 0 <= time.time() - self._path.stat().st_mtime < _RECENT
+        return False
+
     def write(self, view: HomeView, at_once: bool) -> None:
         """That the camera has moved never waits, since a kill must not lose it."""
         at_once |= view.moved and not (self._saved and self._saved.moved)
-        if view == self._saved or not (at_once or time.monotonic() - self._saved_at > _PAUSE):
+        if not (at_once or time.monotonic() - self._saved_at > _PAUSE):
             return
-        self._saved, self._saved_at = view, time.monotonic()
+        is_same, self._saved, self._saved_at = view == self._saved, view, time.monotonic()
         try:
+            if is_same and self._path.exists():
+                return self._path.touch()
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
             write_file(self._path, msgspec.msgpack.encode(view))
         except (OSError, EdgecountError) as error:

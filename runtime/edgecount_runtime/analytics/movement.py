@@ -63,12 +63,12 @@ class MovementCheck(Stage):
         self._lookout: int | None = None  # the part that matched best, in place, at the last check
         self._lookout_at = np.zeros(2)  # its shift then
         self._picture, self._warned = b"", False  # what the reference was cut from
-        if last := home and home.read(_SIZE[0] * _SIZE[1]):
+        if home and (last := home.read(_SIZE[0] * _SIZE[1])):
             small = np.frombuffer(last.picture, np.uint8).reshape(_SIZE[::-1])
             self._adopt([self._part(small, number) for number in range(9)], small)
             self._base, self._shift = np.array(last.base), np.array(last.shift)
-            # The light may have changed since, so a view that is not found has not moved for that.
-            self._moved = self._has_landmarks = last.moved
+            # Once the light may have changed, a view that is not found has not moved for that.
+            self._moved, self._has_landmarks = last.moved, last.moved or home.is_recent()
             self._has_rested = True
             self._displaced_since = -math.inf if last.moved else math.inf
 

@@ -1,5 +1,6 @@
 """One image's way to its Result: open it, find its scale, run the detector, read the collectors."""
 
+import logging
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
     from edgecount_runtime.outputs.heatmap import HeatMap
     from edgecount_runtime.zones.counts import ZoneCounter
 
+log = logging.getLogger(__name__)
+
+_JUDGED_SIDE = 640  # pixels
 _OPENCV = 16 << 20  # bytes, about
 _BY_HEIGHT = ("file", "photo")  # what fixed a drone photo's scale, and its origin
 
@@ -53,6 +57,7 @@ class Wanted(NamedTuple):
 class State:
     """What is carried from one image to the next. Only a stream has a `finder`."""
 
+    is_stream: bool = False
     finder: ScaleFinder | None = None
     zone_counter: "ZoneCounter | None" = None  # it serves the next image, if the zones lie alike
 
@@ -84,6 +89,8 @@ class Pipeline:
                 result, scale = self._count_by_height(opened, wanted)
             else:
                 result = self._count(opened, opened.source(), wanted)
+        if result.count < 0.5 and result.spaces and not (opened.raster or self.state.is_stream):
+            result = self._unless_blank(opened, result)
         ground, points = opened.raster.ground if opened.raster else None, result.points
         return replace(
             result,
@@ -93,6 +100,21 @@ class Pipeline:
             ground=ground,
             map_points=ground.degrees(points) if ground and points is not None else None,
         )
+
+    def _unless_blank(self, opened: OpenedImage, result: Result) -> Result:
+        """In a photo that shows nothing, no space is free. A stream has its own check."""
+        self.budget.load_opencv()
+        from edgecount_runtime.images.blank import SMALLEST, blankness
+        from edgecount_runtime.zones import report_zone
+
+        factor = min(_JUDGED_SIDE / max(opened.width, opened.height), 1)
+        green = opened.source(factor).whole()[..., 1]
+        if min(green.shape) < SMALLEST or not (reason := blankness(green)):
+            return result
+        log.warning("%s: %s", opened.name, reason)
+        zones = result.zones.items()
+        unknown = {name: report_zone(zone.get("capacity"), 0, hidden=1) for name, zone in zones}
+        return replace(result, zones=unknown)
 
     def _count_by_height(self, opened: OpenedImage, wanted: Wanted) -> tuple[Result, Scale]:
         """A drone states its height above take-off, and the ground may lie far from that level.

@@ -45,7 +45,7 @@ class StreamCounter:
         if size == self.size:
             return
         counter, first = self._counter, self._first or size
-        scaling, zones, state = counter.scaling, counter.zones, State()
+        scaling, zones, state = counter.scaling, counter.zones, State(is_stream=True)
         if same_shape(size, first):
             scaling = scaling.zoomed(first[0] / size[0])
         if scaling.automatic:

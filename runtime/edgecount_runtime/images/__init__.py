@@ -1,5 +1,7 @@
 """Still images: finding them, opening them at the right scale, and pulling their pixels."""
 
+from typing import TYPE_CHECKING
+
 from edgecount_runtime.images.arrays import PIXEL_FORMATS, as_bgr, frame_size
 from edgecount_runtime.images.base import Image, Source
 from edgecount_runtime.images.exif import PhotoPose
@@ -15,6 +17,12 @@ from edgecount_runtime.images.opening import (
 )
 from edgecount_runtime.images.scale import Scale, Scaling, shrunk_to_fit
 from edgecount_runtime.images.sources import open_source
+from edgecount_runtime.system.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from edgecount_runtime.images.blank import blankness
+
+__getattr__ = lazy_names(__name__, {"blankness": "blank"})
 
 __all__ = [
     "IMAGE_SUFFIXES",
@@ -26,6 +34,7 @@ __all__ = [
     "Scaling",
     "Source",
     "as_bgr",
+    "blankness",
     "frame_size",
     "hold_out",
     "image_gsd",

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import rasterio
 from rasterio.errors import RasterioError
 from rasterio.transform import Affine
@@ -30,7 +31,11 @@ class DensityFile(Collector):
 
     def add(self, core: TileResult) -> None:
         rows, columns = core.cells.shape
-        self._dataset.write(core.cells, 1, window=Window(core.column, core.row, columns, rows))
+        window = Window(core.column, core.row, columns, rows)
+        self._dataset.write(core.cells, 1, window=window)
+        # A mask, since a value for no data would spoil a plain sum.
+        seen = np.ones_like(core.cells) if core.visible is None else core.visible
+        self._dataset.write_mask((seen > 0) | (core.cells != 0), window=window)
         self.total += float(core.cells.sum(dtype=float))
 
 
@@ -56,7 +61,10 @@ def density_file(
     blocks = math.prod(-(-side // _BLOCK) for side in shape)
     full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     # Inside an Env, GDAL does not print its errors, and its cache stays small.
-    with replacing(path) as scratch, rasterio.Env(GDAL_CACHEMAX=_CACHE):
+    with (
+        replacing(path) as scratch,
+        rasterio.Env(GDAL_CACHEMAX=_CACHE, GDAL_TIFF_INTERNAL_MASK=True),
+    ):
         if shutil.disk_usage(scratch.parent).free < blocks * (4 * _BLOCK**2 + 16) + _HEADER:
             raise full
         try:

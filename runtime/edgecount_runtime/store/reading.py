@@ -69,6 +69,13 @@ class StoreReader:
     def close(self) -> None:
         self._database.close()
 
+    def check(self) -> None:
+        """Read all of it, since a query passes over some damaged pages without a word."""
+        with reading(self._path):
+            (found,) = self._database.execute("PRAGMA quick_check(1)").fetchone()
+            if found != "ok":
+                raise ValueError("some of its pages are damaged")
+
     def streams(self, start: float = -math.inf, end: float = math.inf) -> list[Stream]:
         query = """SELECT id, name, origin IS NOT NULL, has_clock, start, seen, model, licence
             FROM streams WHERE seen >= ? AND start < ? ORDER BY name, start, id"""

@@ -125,8 +125,9 @@ class Spool:
 
     def _fail(self, error: Exception) -> None:
         if not self.failing:
-            cause = one_line(error)
-            log.warning("%s cannot be written (%s); %s", self.path, cause, self.remedy)
+            is_sound = isinstance(error, OSError | sqlite3.OperationalError)
+            remedy = self.remedy if is_sound else "it is damaged, so move it away and restart"
+            log.warning("%s cannot be written (%s); %s", self.path, one_line(error), remedy)
         self.failing, self._paused_until, self._checked = True, time.monotonic() + _PAUSE, -1
 
     def _make_room(self) -> None:

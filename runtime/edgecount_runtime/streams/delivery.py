@@ -148,7 +148,7 @@ class Delivery:
             finally:
                 unsent = self._close(list(self._publishers))
         if self._lost_part:
-            raise WriteError(f"{options.store} lacks part of the recording; free some space")
+            raise WriteError(f"{options.store} lacks part of the recording; see the warning above")
         problem = f"{unsent} records did not reach the MQTT broker"
         if unsent and not stop.is_set():
             raise EdgecountError(

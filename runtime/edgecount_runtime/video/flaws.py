@@ -11,6 +11,8 @@ _WIPED = re.compile(rb"\0\0\0(?:[^\0\1]|\0{61}\Z)")
 _ERASED = b"\xff" * 256
 _BLOCK = 1 << 18  # bytes
 _STAMPED_VIDEO = re.compile(rb"(?s)\0\0\x01[\xe0-\xef]...[\x80-\xff]")
+# These escape nothing, but their coders do not give most of a sector of zeros, unless as padding.
+UNESCAPED, _ZEROED = (b"VP80", b"VP90", b"AV01", b"FMP4"), bytes(384)
 _SLICES = {
     b"h264": lambda first: first & 0x1F in (1, 5),
     b"hevc": lambda first: first >> 1 < 32,
@@ -20,7 +22,7 @@ _SLICES = {
 def is_flawed(codec: bytes, packet: bytes) -> bool:
     """Only the slices are judged, since cameras put what they like into their other units."""
     if codec not in _SLICES:
-        return False
+        return codec in UNESCAPED and _ZEROED in packet.rstrip(b"\0")
     units = (unit for unit in packet.split(b"\0\0\1")[1:] if unit and _SLICES[codec](unit[0]))
     return any(_WIPED.search(unit) or _ERASED in unit for unit in units)
 

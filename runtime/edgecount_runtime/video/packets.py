@@ -17,7 +17,7 @@ import cv2
 
 from edgecount_runtime.system.files import writing
 from edgecount_runtime.video.capture import codec_of, decode, grabs, opened, shown_size, stamp_of
-from edgecount_runtime.video.flaws import is_flawed
+from edgecount_runtime.video.flaws import UNESCAPED, is_flawed
 from edgecount_runtime.video.frames import Picture, Size
 
 LONGEST_SPOILING = 300  # frames that are built on a damaged one, if no key frame comes
@@ -83,7 +83,8 @@ class Packets:
             while self._flawed and self._flawed[0] <= self.decoded:
                 is_behind = self._flawed.popleft() < self.decoded and picture.is_key
                 # If most are so, or every key frame, it is this camera's way of padding them.
-                if not is_behind and self._sound_keys and self._flaws <= max(self.count / 4, 2):
+                is_unusual = self._sound_keys or self._codec in UNESCAPED
+                if not is_behind and is_unusual and self._flaws <= max(self.count / 4, 2):
                     spoilt_for = LONGEST_SPOILING
             picture.damaged |= spoilt_for > 0
             self.decoded += 1

@@ -75,6 +75,7 @@ def test_a_scheme_joins_the_classes_of_both_counts(compare, tmp_path, caplog):
         ("start,count\n07:00,many", "line 2: 'many'"),
         ("start,count\n07:00,2.5", "no whole number"),
         ("start,count\nsoon,2", "not a time"),
+        ("start,count\n07:00,2\n7010-01-01 07:15,2", "line 3: .* is not a time"),
         (f"start,count\n7:{'9' * 40},2", "not a time"),
         ("start,count\n07:00,2\n07:00,3", "line 2 has this interval"),
         ("start,line,count\n07:00,north,2", "no 'north'"),

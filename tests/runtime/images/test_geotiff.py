@@ -70,8 +70,12 @@ def test_no_data_counts_nothing(bundle, tmp_path, kind):
         "16-bit": (rgba.astype(np.uint16) * 257, {"photometric": "RGB", "alpha": "yes"}),
     }[kind]
     counter = load(bundle, "onnxruntime", scale=1)
-    result = counter.count(write_geotiff(tmp_path / "a.tif", pixels, **profile))
+    path = write_geotiff(tmp_path / "a.tif", pixels, **profile)
+    result = counter.count(path, density=tmp_path / "d.tif")
     assert not result.density[:, 25:].any() and result.count == counter.count(rgba).count > 5
+    with rasterio.open(tmp_path / "d.tif") as density:
+        seen = density.read_masks(1) > 0
+    assert seen[:, :25].all() and not seen[:, 25:].any()
 
 
 @pytest.mark.parametrize(

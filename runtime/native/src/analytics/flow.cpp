@@ -136,6 +136,7 @@ void Flow::update(Size frame, double time, bool roving, edgecount_result& result
         in_gap_ = true;
     }
     const bool after_gap = in_gap_;
+    roving_ = roving;
     const auto left = static_cast<int>(-shift_.x), top = static_cast<int>(-shift_.y);
     const Box view{left, top, left + frame.width, top + frame.height};
     const std::vector<Track>& tracks = tracker_.update(objects_, view, time);
@@ -235,7 +236,7 @@ void Flow::add_up() {
         details_.push_back({id, vehicles_.name(crossing, id), speed});
         edgecount_line& line = lines_[crossing.line];
         ++(crossing.direction > 0 ? line.forward : line.backward);
-        intervals_.add(crossing, speed);
+        if (!roving_) intervals_.add(crossing, speed);  // it may well be a parked car
     }
 }
 

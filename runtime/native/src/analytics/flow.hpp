@@ -42,7 +42,7 @@ class Flow {
     // False if the middle of some line has left the frame.
     bool follow(Point shift, Size frame);
     // Each fills in the lines, crossings and intervals of `result`, and `update` its fault unless
-    // it has one. A camera that is `roving` gives crossings, but no speeds and no coverage.
+    // it has one. A camera that is `roving` gives crossings, with no speed and in no interval.
     void update(Size frame, double time, bool roving, edgecount_result& result);
     void add_gap(Size frame, double time, edgecount_result& result);
     void finish(edgecount_result& result);
@@ -76,7 +76,7 @@ class Flow {
     uint64_t frames_ = 0, reported_crossings_ = 0;
     int64_t skipped_ = 0;  // frames, since the last one that was taken
     double period_ = 0;    // of the source, or 0 after a gap
-    bool quiet_ = false;
+    bool quiet_ = false, roving_ = false;
     std::optional<double> time_;  // of the last frame or gap
     double step_ = 0, counted_at_ = -HUGE_VAL;
     bool in_gap_ = true, updating_ = false;
