@@ -85,7 +85,7 @@ def test_bays_through_the_counter(squares, tile):
 
 def test_a_bay_under_transparent_pixels_is_unknown(squares):
     image = np.full((80, 160, 4), (0, 0, 0, 255), np.uint8)
-    image[:, 80:, 3] = 0
+    image[:, 80:, 3], image[8:16, 8:16, :3] = 0, 19  # a faint mark, or it would show nothing
     zones = as_bays([box(0, 0, 80, 80), box(80, 0, 160, 80)])
     result = load(squares, "onnxruntime").count(image, zones=zones)
     assert [zone["occupied"] for zone in result.zones.values()] == [False, None]

@@ -108,8 +108,8 @@ class Pipeline:
         from edgecount_runtime.zones import report_zone
 
         factor = min(_JUDGED_SIDE / max(opened.width, opened.height), 1)
-        green = opened.source(factor).whole()[..., 1]
-        if min(green.shape) < SMALLEST or not (reason := blankness(green)):
+        grey = opened.source(factor).whole()[..., :3].mean(axis=2).astype("uint8")
+        if min(grey.shape) < SMALLEST or not (reason := blankness(grey)):
             return result
         log.warning("%s: %s", opened.name, reason)
         zones = result.zones.items()
