@@ -198,6 +198,12 @@ def test_unknown_spaces_are_not_free(table, tmp_path):
     assert "unknown spaces" in (tmp_path / "report.html").read_text()
 
 
+def test_a_flow_of_no_length_is_not_taken_for_seen_time(table, tmp_path):
+    record = flow(0, 3) | {"start": at(2)["time"], "end": at(2)["time"]}
+    table([record], "flow.csv")
+    assert "0.0% of the period" in (tmp_path / "report.html").read_text()
+
+
 def test_the_page_names_a_fault_among_the_gaps(table, tmp_path):
     table([seen(0), seen(1) | {"fault": "camera moved"}, seen(2)], "flow.csv")
     assert "<td>camera moved<td>1 s" in (tmp_path / "report.html").read_text()

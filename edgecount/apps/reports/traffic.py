@@ -199,7 +199,8 @@ class TrafficCount(Summary):
         history, reviewed = self.history, self.camera.reviewed
         first = max(min((p.start for p in self.periods), default=-math.inf), self.edges[0])
         last = min(max((p.end for p in self.periods), default=math.inf), self.edges[-1])
-        share = min(float(self.all.coverage @ self.lengths) / (last - first), 1)
+        seen = float(self.all.coverage @ self.lengths)
+        share = min(seen / (last - first), 1) if last > first else 0
         scheme = self.camera.scheme
         lacking = ", ".join(name for name in scheme.classes if name not in scheme.sources)
         facts = {
