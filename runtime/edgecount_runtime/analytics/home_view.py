@@ -1,19 +1,15 @@
 """The view that a camera's zones and lines belong to, kept from one run to the next."""
 
-import hashlib
-import logging
 import math
+import os
 import time
 from contextlib import suppress
 from typing import Annotated
 
 import msgspec
 
-from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import state_folder, write_file
+from edgecount_runtime.system.files import StateFile
 from edgecount_runtime.zones import Zones
-
-log = logging.getLogger(__name__)
 
 _FORMAT_VERSION = 1
 _PAUSE = 600.0  # seconds between writes that can wait, to spare a memory card
@@ -38,13 +34,14 @@ class HomeViewFile:
         places = [list(map(float, zone.shape.bounds())) for zone in zones.zones]
         places += [line.points.ravel().tolist() for line in zones.lines]
         key = ascii([source, zones.path and str(zones.path.resolve()), sorted(places)])
-        self._path = state_folder() / "views" / hashlib.sha256(key.encode()).hexdigest()[:32]
+        loss = "a move of the camera will be forgotten at a restart"
+        self._file = StateFile("views", key.encode(), loss)
         self._saved: HomeView | None = None
-        self._saved_at, self._warned = -math.inf, False
+        self._saved_at = -math.inf
 
     def read(self, pixels: int) -> HomeView | None:
         with suppress(OSError, msgspec.DecodeError, UnicodeError):
-            view = msgspec.msgpack.decode(self._path.read_bytes(), type=HomeView)
+            view = msgspec.msgpack.decode(self._file.path.read_bytes(), type=HomeView)
             is_sound = len(view.picture) == pixels and math.hypot(*view.base, *view.shift) < pixels
             if view.format_version == _FORMAT_VERSION and is_sound:
                 self._saved = view
@@ -53,7 +50,7 @@ class HomeViewFile:
     def is_recent(self) -> bool:
         """Whether the last run saw it so lately that the light is much the same."""
         with suppress(OSError):
-            return 0 <= time.time() - self._path.stat().st_mtime < _RECENT
+            return 0 <= time.time() - self._file.path.stat().st_mtime < _RECENT
         return False
 
     def write(self, view: HomeView, at_once: bool) -> None:
@@ -62,16 +59,7 @@ class HomeViewFile:
         if not (at_once or time.monotonic() - self._saved_at > _PAUSE):
             return
         is_same, self._saved, self._saved_at = view == self._saved, view, time.monotonic()
-        try:
-            if is_same and self._path.exists():
-                return self._path.touch()
-            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            write_file(self._path, msgspec.msgpack.encode(view))
-        except (OSError, EdgecountError) as error:
-            if not self._warned:
-                log.warning(
-                    "a move of the camera will be forgotten at a restart (%s); "
-                    "set XDG_STATE_HOME to a folder that has room",
-                    one_line(error),
-                )
-            self._warned = True
+        if is_same:
+            with suppress(OSError):  # its time is all that `is_recent` needs
+                return os.utime(self._file.path)
+        self._file.write(view)

@@ -57,12 +57,13 @@ class MovementCheck(Stage):
         self._window = cv2.createHanningWindow((_SIZE[0] // 2, _SIZE[1] // 2), cv2.CV_32F)
         self._reference: list[np.ndarray] = []
         self._has_landmarks = False  # a later frame has matched the reference
-        self._first_at, self._has_rested = 0.0, False  # the former of the first reference
+        self._first_at = 0.0  # when the first reference was taken
+        self._has_rested = self._warned = False
         self._next, self._displaced_since, self._moved = 0.0, math.inf, False
         self._fading_since = math.inf
         self._lookout: int | None = None  # the part that matched best, in place, at the last check
         self._lookout_at = np.zeros(2)  # its shift then
-        self._picture, self._warned = b"", False  # what the reference was cut from
+        self._picture = b""  # what the reference was cut from
         if home and (last := home.read(_SIZE[0] * _SIZE[1])):
             small = np.frombuffer(last.picture, np.uint8).reshape(_SIZE[::-1])
             self._adopt([self._part(small, number) for number in range(9)], small)

@@ -6,7 +6,6 @@ state folder. It holds a pickle, and so never travels with the records.
 
 import hashlib
 import io
-import logging
 import os
 import pickle
 from collections.abc import Sequence
@@ -16,10 +15,7 @@ from typing import Any
 import msgspec
 
 from edgecount_runtime.analytics.stages import Stage
-from edgecount_runtime.errors import EdgecountError, one_line
-from edgecount_runtime.system.files import state_folder, write_file
-
-log = logging.getLogger(__name__)
+from edgecount_runtime.system.files import StateFile
 
 _FORMAT_VERSION = 1
 
@@ -80,30 +76,20 @@ class CheckpointFile:
     """The one that belongs to an output, or to one `stream` in it."""
 
     def __init__(self, output: Path, stream: str) -> None:
-        name = hashlib.sha256(os.fsencode(f"{output.resolve()}\n{stream}")).hexdigest()[:32]
-        self._path, self._warned = state_folder() / "checkpoints" / name, False
+        key = os.fsencode(f"{output.resolve()}\n{stream}")
+        self._file = StateFile("checkpoints", key, "this count cannot go on after a kill")
 
     def read(self) -> Checkpoint | None:
         try:
-            if hasattr(os, "getuid") and self._path.stat().st_uid != os.getuid():
+            if hasattr(os, "getuid") and self._file.path.stat().st_uid != os.getuid():
                 return None
-            found = msgspec.msgpack.decode(self._path.read_bytes(), type=Checkpoint)
+            found = msgspec.msgpack.decode(self._file.path.read_bytes(), type=Checkpoint)
         except (OSError, msgspec.DecodeError):
             return None
         return found if found.format_version == _FORMAT_VERSION else None
 
     def write(self, checkpoint: Checkpoint) -> None:
-        try:
-            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            write_file(self._path, msgspec.msgpack.encode(checkpoint))
-        except (OSError, EdgecountError) as error:
-            if not self._warned:
-                log.warning(
-                    "this count cannot go on after a kill (%s); "
-                    "set XDG_STATE_HOME to a folder that has room",
-                    one_line(error),
-                )
-            self._warned = True
+        self._file.write(checkpoint)
 
 
 def code_digest() -> str:

@@ -59,8 +59,7 @@ class WatchOptions(Options, frozen=True, kw_only=True):
         interval: The seconds that each `flow` record covers.
         hold: The seconds that a space must look taken or free before it is reported so.
         count_blind: Count frames that are black, covered, garbled or frozen, like any other.
-            Without spaces or ground points, it also lets the camera move.
-            Zones with no capacity are then counted wherever the camera points.
+            Without spaces or ground points, zones and lines count wherever the camera points.
         frozen_after: The seconds after which a live picture that never changes is a gap.
         every_frame: Count all of every frame. By default lines and bays get only the frames and
             the parts that they need, and a frame that shows no change repeats the last result.

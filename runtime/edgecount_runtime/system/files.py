@@ -3,6 +3,7 @@
 import codecs
 import errno
 import hashlib
+import logging
 import os
 import re
 import shutil
@@ -14,6 +15,8 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from edgecount_runtime.errors import EdgecountError, one_line
+
+log = logging.getLogger(__name__)
 
 Stored = TypeVar("Stored")
 
@@ -93,6 +96,24 @@ def state_folder() -> Path:
     """Where this user's runs keep what a later run needs."""
     home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111
     return Path(home, "edgecount")
+
+
+class StateFile:
+    """One in the state folder, named by `key`. If it cannot be written, `loss` is said once."""
+
+    def __init__(self, folder: str, key: bytes, loss: str) -> None:
+        self.path = state_folder() / folder / hashlib.sha256(key).hexdigest()[:32]
+        self._loss, self._warned = loss, False
+
+    def write(self, value: msgspec.Struct) -> None:
+        try:
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            write_file(self.path, msgspec.msgpack.encode(value))
+        except (OSError, EdgecountError) as error:
+            if not self._warned:
+                remedy = "set XDG_STATE_HOME to a folder that has room"
+                log.warning("%s (%s); %s", self._loss, one_line(error), remedy)
+            self._warned = True
 
 
 def flush(path: Path) -> None:

@@ -7,7 +7,6 @@ a decoder of its own.
 import base64
 import math
 import re
-import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,7 +24,7 @@ from edgecount_runtime.video.capture import (
     stored_size,
 )
 from edgecount_runtime.video.frames import LONGEST_KEY_STEP, Picture, Size
-from edgecount_runtime.video.packets import LONGEST_SPOILING, size_header
+from edgecount_runtime.video.packets import LONGEST_SPOILING, ivf_frame, ivf_head, size_header
 
 _LEAST_STEP = 0.9  # seconds; a new decoder for each of more key frames would save nothing
 # The slices of an IDR picture. A container's flag is not enough, since it also marks where a stream
@@ -98,6 +97,5 @@ def _unprobed(packets: Sequence[bytes], size: Size) -> bytes:
 
     FFmpeg decodes the first seconds of H.264 once more just to describe it, which doubles the work.
     """
-    head = struct.pack("<4s2H4s2H4I", b"DKIF", 0, 32, b"H264", *size, 1, 100, 0, 0)
-    numbered = enumerate([*_EMPTY_PACKETS, *packets])
-    return head + b"".join(struct.pack("<IQ", len(data), at) + data for at, data in numbered)
+    frames = (ivf_frame(number, data) for number, data in enumerate([*_EMPTY_PACKETS, *packets]))
+    return ivf_head(b"H264", size, frames=1, seconds=100) + b"".join(frames)

@@ -156,6 +156,15 @@ def size_header(key: bytes) -> bytes | None:
     return found[0] if found else None
 
 
+def ivf_head(codec: bytes, size: Size = (0, 0), frames: int = 25, seconds: int = 1) -> bytes:
+    """Of the plainest container there is, for a rate of so many frames in so many seconds."""
+    return struct.pack("<4s2H4s2H2I8x", b"DKIF", 0, 32, codec, *size, frames, seconds)
+
+
+def ivf_frame(number: int, data: bytes) -> bytes:
+    return struct.pack("<IQ", len(data), number) + data
+
+
 @contextmanager
 def _opened_alone(
     packets: Iterable[_Packet], codec: bytes
@@ -165,11 +174,9 @@ def _opened_alone(
         path, stamps = Path(folder, "stream"), list[float]()
         with writing(path), path.open("wb") as file:
             if codec in _IVF_CODECS:
-                file.write(struct.pack("<4sHH4s4xII8x", b"DKIF", 0, 32, codec, 25, 1))
-            for packet in packets:
-                if codec in _IVF_CODECS:
-                    file.write(struct.pack("<IQ", len(packet.data), len(stamps)))
-                file.write(packet.data)
+                file.write(ivf_head(codec))
+            for number, packet in enumerate(packets):
+                file.write(ivf_frame(number, packet.data) if codec in _IVF_CODECS else packet.data)
                 stamps.append(packet.stamp)
         with opened(str(path)) as capture:
             yield capture, stamps
