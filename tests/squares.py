@@ -10,11 +10,12 @@ import pytest
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import class_table
 from edgecount_runtime.bundle.manifest import Manifest, Variant
-from edgecount_runtime.bundle.readout import SUM, PeakDecoder
+from edgecount_runtime.bundle.readout import SUM, PeakDecoder, Peaks
 from edgecount_runtime.system.files import sha256
 
 CLASSES = ["red", "green", "blue"]
 OUTPUTS = {"density": 1, "score": 1, "offset": 2, "log_size": 2, "class_logits": 3}
+SPACED = Peaks(0.3, 1, spacing=0.17)  # which parts some neighbours of `speckles`, and not others
 _GRAPH = """
 <ir_version: 8, opset_import: ["": 13]>
 squares (uint8[1, H, W, 3] image) => (
@@ -97,6 +98,13 @@ def draw_squares(width=480, height=320, seed=0, sides=(12, 28), faintest=130, pi
             rows.append((x + side / 2, y + side / 2, side, side, colour, brightness / 255))
     table = np.array(sorted(rows, key=lambda row: (row[1], row[0])))
     return image, Objects.of(table[:, :2], table[:, 2:4], table[:, 4], table[:, 5])
+
+
+def speckles(width=160, height=120):
+    """Half of the cells are lit, each with a brightness of its own."""
+    rng, cells = np.random.default_rng(0), (height // 8, width // 8, 1)
+    levels = rng.integers(60, 256, cells) * (rng.random(cells) < 0.5) * (0, 1, 0)
+    return levels.astype(np.uint8).repeat(8, 0).repeat(8, 1)
 
 
 def picture(*squares):

@@ -13,7 +13,6 @@ from edgecount_runtime.bundle import (
     Peaks,
     Readout,
     class_shares,
-    find_peaks,
 )
 from edgecount_runtime.metrics import drift, match_points
 
@@ -39,9 +38,11 @@ class DriftEstimator:
         readout: Readout,
         locator: PeakDecoder | None,
         count_per_image: float,
+        stride: int,
     ) -> None:
         self._reference, self._readout, self._locator = reference, readout, locator
-        self._counts = np.array([readout.cells(maps).sum() for maps in reference], float)
+        self._stride = stride
+        self._counts = np.array([readout.cells(maps, stride).sum() for maps in reference], float)
         # Errors partly cancel within an image, so tiles are pooled into images' worth of objects.
         # That makes only a few pools, so it is done in many orders, lest luck choose for us.
         rng, size = np.random.default_rng(0), max(count_per_image, 1.0)
@@ -73,9 +74,10 @@ class DriftEstimator:
         flips within an image add up like a random walk.
         """
         reference, scores = ([m["score"][0] for m in side] for side in (self._reference, maps))
-        threshold, radius = readout.threshold, readout.radius
-        doubtful, sure = threshold - _NEAR_THRESHOLD, threshold + _NEAR_THRESHOLD
-        near = [find_peaks(old, doubtful, radius) & (old < sure) for old in reference]
+        decoder, stride = readout.decoder, self._stride
+        doubtful = decoder.above(readout.threshold - _NEAR_THRESHOLD)
+        sure = readout.threshold + _NEAR_THRESHOLD
+        near = [doubtful.peaks(old, stride) & (old["score"][0] < sure) for old in self._reference]
         before, after = (
             np.concatenate([score[cells] for score, cells in zip(side, near, strict=True)])
             for side in (reference, scores)
@@ -85,10 +87,9 @@ class DriftEstimator:
         # Two neighbouring cells can also swap places, and split or merge a peak. The tiles show
         # too few of those to go by, unless a network has far more than is usual.
         splits = 0
-        for old, new in zip(reference, scores, strict=True):
-            found, expected = (
-                find_peaks(score, threshold, radius) & (old > sure) for score in (new * gain, old)
-            )
+        for old, new in zip(self._reference, maps, strict=True):
+            both, is_sure = ({**new, "score": new["score"] * gain}, old), old["score"][0] > sure
+            found, expected = (decoder.peaks(each, stride) & is_sure for each in both)
             splits += abs(int(found.sum()) - int(expected.sum()))
         objects, images = max(self._counts.sum(), 1.0), len(np.unique(self._poolings[0]))
         beyond_chance = splits - 2 * np.sqrt(splits)
@@ -108,7 +109,7 @@ class DriftEstimator:
         """Classes × tiles."""
         counts = []
         for each in maps:
-            cells, logits = self._readout.cells(each), each["class_logits"]
+            cells, logits = self._readout.cells(each, self._stride), each["class_logits"]
             if isinstance(self._readout, Peaks):  # an object is wholly of its likeliest class
                 counts.append(np.bincount(logits[:, cells > 0].argmax(0), minlength=len(logits)))
             else:
@@ -121,9 +122,9 @@ class DriftEstimator:
             return 0.0, 0.0
         objects, ratios = 0, []
         for both in zip(maps, self._reference, strict=True):
-            found, expected = (self._locator.objects(each, stride=1) for each in both)
+            found, expected = (self._locator.objects(each, self._stride) for each in both)
             objects += len(found) + len(expected)
-            i, j = match_points(found.xy, expected.xy, MATCH_DISTANCE)
+            i, j = match_points(found.xy, expected.xy, MATCH_DISTANCE * self._stride)
             ratios.append(found.size[i] / expected.size[j])
         if objects < 2 * _FEWEST_IN_TILES:
             return 0.0, 0.0

@@ -15,7 +15,7 @@ from edgecount_calibration.progress import Progress, Step, silent
 from edgecount_calibration.quantize.placement import quantizable_layers
 from edgecount_calibration.quantize.ranges import Range
 from edgecount_calibration.tiles import CalibrationSet
-from edgecount_runtime.bundle import Boxes, Maps, Readout
+from edgecount_runtime.bundle import BOX_STRIDE, Boxes, Maps, Readout
 
 _PLACES = 12_000  # over all tiles
 _THINNED = 4  # a detector has so many channels that its ranges make do with fewer places
@@ -111,7 +111,7 @@ def _numbers_of_places(tiles: CalibrationSet) -> list[tuple[int, int]]:
 def _density(maps: Maps, readout: Readout) -> np.ndarray:
     """A detector's faint objects count too, since it is those that rounding adds or loses."""
     if isinstance(readout, Boxes):
-        return readout.cells(maps, readout.threshold / 2)
+        return readout.cells(maps, BOX_STRIDE, readout.threshold / 2)
     return maps["density"][0]
 
 

@@ -171,7 +171,10 @@ class _Search:
     ) -> Callable[[Sequence[Maps]], Estimate]:
         if isinstance(self._readout, Boxes):
             return BoxDriftEstimator(reference, self._readout, self.tiles.count_per_image)
-        return DriftEstimator(reference, self._readout, locator, self.tiles.count_per_image)
+        tiles = self.tiles
+        return DriftEstimator(
+            reference, self._readout, locator, tiles.count_per_image, tiles.stride
+        )
 
     def _few_tiles(self) -> int:
         area = self.tiles.pixels[0].size / 3

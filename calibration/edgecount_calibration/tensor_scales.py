@@ -37,7 +37,7 @@ def tensor_scales(
         for name, values in reference.samples.items():
             ranges[name] = choose_range(values, reference.extremes(name), method, symmetric=True)
         run = Runner(write_qdq(graph, TENSORRT, ranges, layers))
-        counts = [float(readout.cells(run.maps(tile)).sum()) for tile in tiles.pixels]
+        counts = [float(readout.cells(run.maps(tile), tiles.stride).sum()) for tile in tiles.pixels]
         tried.append((drift(counts, [record.count for record in tiles.records]).mean, ranges))
     _, ranges = min(tried, key=lambda attempt: attempt[0])
     owned = {name: ranges[range_owner(graph, name)] for name in ranges}

@@ -45,6 +45,7 @@ class CalibrationSet(NamedTuple):
     records: list[TileRecord]
     count_per_image: float
     spare: list[np.ndarray]  # the tiles that were surveyed and not chosen
+    stride: int  # of the cells that the read-out counts in
 
 
 def choose_tiles(
@@ -63,9 +64,10 @@ def choose_tiles(
         raise EdgecountError("there are no calibration images; give some from the real scene")
     run = Runner(graph.model)
     if isinstance(readout, Boxes):
-        draw = partial(box_tiles, readout=readout)
+        draw, stride = partial(box_tiles, readout=readout), BOX_STRIDE
     else:
         draw = partial(_draw_tiles, grid=Grid(alignment_of(graph), halo=0))
+        stride = int(graph.stride(graph.outputs[0]))
     # A detector's tile is its whole input, which is several times as large.
     most, looked_at = _BOX_TILES if isinstance(readout, Boxes) else (MOST_TILES, _TILES_SURVEYED)
     surveyed = spread(range(len(images)), min(looked_at, MOST_IMAGES))
@@ -79,7 +81,7 @@ def choose_tiles(
             source = opened.source((found_scales or {}).get(index))
             tiles, tiles_in_image = draw(source, number=per_image, seed=index)
         for tile, values in tiles.items():
-            count = float(readout.cells(run.maps(values)).sum())
+            count = float(readout.cells(run.maps(values), stride).sum())
             pixels.append(values)
             seen = _unpadded(values, readout, source)
             records.append(_record(image_name(images, index), tile, count, float(seen.mean())))
@@ -90,7 +92,11 @@ def choose_tiles(
     chosen = _select(records, most)
     spare = [values for index, values in enumerate(pixels) if index not in chosen]
     return CalibrationSet(
-        [pixels[i] for i in chosen], [records[i] for i in chosen], float(np.mean(counts)), spare
+        [pixels[i] for i in chosen],
+        [records[i] for i in chosen],
+        float(np.mean(counts)),
+        spare,
+        stride,
     )
 
 

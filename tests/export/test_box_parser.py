@@ -17,7 +17,7 @@ from edgecount_runtime.backends import open_session
 from edgecount_runtime.bundle import Peaks, open_bundle
 from edgecount_runtime.bundle.readout import NearPass, PeakDecoder
 from edgecount_runtime.images import open_image
-from squares import build_bundle, draw_squares
+from squares import OUTPUTS, build_bundle, draw_squares
 from support import car_park
 
 DOUBLE = Path(__file__).with_name("deepstream")
@@ -105,6 +105,21 @@ def with_parser_for(manifest, size, folder, sdk):
     for name, content in parser_files(manifest, size, size).items():
         (folder / name).write_bytes(content)
     return Nvinfer(sdk, folder)
+
+
+def test_a_spacing_parts_neighbours_as_in_the_runtime(sdk, tmp_path):
+    readout, rng = Peaks(0.3, 1, spacing=0.35), np.random.default_rng(0)
+    write_deepstream(build_bundle(tmp_path / "spaced", readout=readout), tmp_path, (240, 160))
+    ranges = {"score": (0, 1), "offset": (-2, 2), "log_size": (2, 4.5), "class_logits": (0, 1)}
+    maps = {
+        name: rng.uniform(*each, (OUTPUTS[name], 20, 30)).astype(np.float32)
+        for name, each in ranges.items()
+    }
+    maps["score"] = maps["score"].round(1)  # so that many tie
+    maps["score"][maps["score"] < 0.35] = 0
+    expected = readout.decoder.objects(maps, 8)
+    expected.xy.clip(0, (239.5, 159.5), out=expected.xy)
+    assert_same_boxes(Nvinfer(sdk, tmp_path).parse(maps), expected, (240, 160))
 
 
 def test_ties_and_dots_are_read_as_in_the_runtime_and_a_wrong_engine_is_refused(sdk, tmp_path):

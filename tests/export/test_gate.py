@@ -8,13 +8,14 @@ import pytest
 
 from edgecount_calibration import image_digest
 from edgecount_export import DriftError, ModelInfo, Network, PeakDecoder, Peaks, calibrate, export
+from edgecount_export.bundle.write import write_float_bundle
 from edgecount_export.inputs import distinct, kept_apart, not_calibrated_on
 from edgecount_export.report.checks import label_warnings
 from edgecount_export.report.gate import Gate
 from edgecount_runtime import EdgecountError, LoadOptions, Objects, load, verify
 from edgecount_runtime.counting.self_test import run_self_test
 from edgecount_runtime.metrics.agreement import Prediction, compare
-from squares import CLASSES, OUTPUTS, assert_same_objects, build_bundle, draw_squares
+from squares import CLASSES, OUTPUTS, SPACED, assert_same_objects, build_bundle, draw_squares
 from support import save_image
 
 GRID = np.mgrid[:20, :20].reshape(2, -1).T * 50.0
@@ -149,6 +150,17 @@ def test_classes_and_sizes_reach_the_bundle_its_report_and_its_self_test(squares
     assert_same_objects(counter.count(image).objects, truth, pixels=1)
     assert len(counter.variant.self_test_results[0].objects) == 10
     assert run_self_test(counter).passed
+
+
+def test_a_spacing_needs_offsets_and_sizes(squares, tmp_path):
+    file = squares / "model.fp32.onnx"
+    with pytest.raises(EdgecountError, match="`spacing` needs offset and log_size"):
+        Network(file, readout=SPACED)
+    network = Network(file, readout=SPACED, outputs=[*OUTPUTS], classes=CLASSES)
+    count_only = Network(file, readout=Peaks(0.3, 1)).graph()  # as a calibration file may hold
+    for graph, spacing in ((network.graph(), SPACED.spacing), (count_only, None)):
+        manifest = write_float_bundle(tmp_path / "b", network, graph, None).manifest
+        assert manifest.readout.spacing == manifest.locator.spacing == spacing
 
 
 def test_it_fits_and_gates_at_the_scale_that_counting_finds(tmp_path):

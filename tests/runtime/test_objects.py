@@ -19,7 +19,15 @@ from edgecount_runtime import (
 from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.images import read_image
 from scenery import box, write_zones
-from squares import CLASSES, OUTPUTS, assert_same_objects, build_bundle, draw_squares
+from squares import (
+    CLASSES,
+    OUTPUTS,
+    SPACED,
+    assert_same_objects,
+    build_bundle,
+    draw_squares,
+    speckles,
+)
 from support import CPU_BACKENDS, car_park
 
 IMAGE, TRUTH = draw_squares()
@@ -54,6 +62,26 @@ def test_peaks_are_the_objects_that_are_counted(squares_by_peaks):
     result = load(squares_by_peaks, tile=200).count(IMAGE)
     assert result.count == len(result.objects) == len(TRUTH)
     assert result.classes == by_class(TRUTH)
+
+
+@pytest.mark.parametrize("by", ["readout", "locator"])
+def test_a_spacing_parts_neighbours_whatever_the_tiling(squares_by_peaks, tmp_path, by):
+    image = speckles()
+    bundle = build_bundle(tmp_path, **{by: SPACED if by == "readout" else SPACED.decoder})
+    whole, tiled = (load(bundle, tile=tile).count(image) for tile in (None, 96))
+    assert tiled.tiles > whole.tiles == 1
+    assert_same_objects(tiled.objects, whole.objects)
+    assert len(whole.objects) > 1.5 * load(squares_by_peaks).count(image).count
+    load(bundle, tile=96).count(image, collectors=[weak := AllObjects(0.1)])
+    assert_same_objects(weak.objects[weak.objects.score > 0.3], whole.objects)
+
+
+@pytest.mark.parametrize("changes", [{"readout": SPACED}, {"locator": SPACED.decoder}])
+@pytest.mark.parametrize("lacking", ["offset", "log_size"])
+def test_a_spacing_is_refused_without_its_outputs(tmp_path, changes, lacking):
+    outputs = {name: channels for name, channels in OUTPUTS.items() if name != lacking}
+    with pytest.raises(BundleError, match="a spacing needs the outputs 'offset' and 'log_size'"):
+        load(build_bundle(tmp_path, outputs=outputs, **changes))
 
 
 @pytest.mark.parametrize("min_score", [None, 0.75])

@@ -12,7 +12,7 @@ from edgecount_runtime.analytics.health import CameraHealth
 from edgecount_runtime.analytics.speeds import Paths
 from edgecount_runtime.analytics.vehicles import Vehicles
 from edgecount_runtime.bundle import Boxes, open_bundle
-from edgecount_runtime.bundle.readout import PeakDecoder
+from edgecount_runtime.bundle.readout import PeakDecoder, objects_at
 from edgecount_runtime.geometry.tiling import Grid
 from edgecount_runtime.images.sources import open_source
 from edgecount_runtime.video import Frame
@@ -44,9 +44,10 @@ def pixels(format, width, height, scale, bytes):
     return {"width": source.width, "height": source.height, "rgb": rgb.ravel().tolist()}
 
 
-def peaks(columns, rows, classes, threshold, radius, maps):
+def peaks(columns, rows, classes, threshold, radius, maps, spacing=None):
     maps = {name: np.float32(values).reshape(-1, rows, columns) for name, values in maps.items()}
-    return {"objects": _rows(PeakDecoder(threshold, radius).objects(maps, stride=1))}
+    cells = np.nonzero(PeakDecoder(threshold, radius, spacing).peaks(maps, stride=8))
+    return {"objects": _rows(objects_at(maps, *cells, stride=1))}
 
 
 def zones(width, height, geojson):

@@ -18,7 +18,7 @@ from edgecount_runtime.bundle.readout import NearPass, Peaks
 from edgecount_runtime.counting.self_test import count_scenes
 from edgecount_runtime.system.files import sha256
 from edgecount_runtime.zones.bay_reader import LAYERS
-from squares import build_bundle, draw_squares
+from squares import SPACED, build_bundle, draw_squares, speckles
 from support import save_image
 from vectors.answers import ANSWERS, FOLDER
 
@@ -106,6 +106,11 @@ def peaks(rng):
         shape = {"columns": columns, "rows": rows, "classes": 3 if described else 1}
         name = f"radius {radius}, with {', '.join(maps)}"
         yield case(name, 1e-4, **shape, threshold=0.625, radius=radius, maps=maps)
+    for radius, threshold in ((1, 0.5), (2, 0.5), (1, -1)):
+        maps = {"score": values(1, 0, 1), "offset": values(2, -2, 2), "log_size": values(2, 3, 4.5)}
+        rule = {"threshold": threshold, "radius": radius, "spacing": 0.35}
+        name = f"radius {radius} above {threshold}, with a spacing"
+        yield case(name, 1e-4, columns=columns, rows=rows, classes=1, **rule, maps=maps)
 
 
 def zones(rng):
@@ -288,6 +293,8 @@ def scenes(rng):
         yield case(f"{bundle} rescaled", 0.01, 0.01, **given, scale=0.9, zones=car_park)
         strong = {"scale": 1, "zones": car_park, "min_score": 0.75}
         yield case(f"{bundle} above a score", 1e-3, 1e-4, **given, **strong)
+    spaced = {"bundle": "squares-spaced", "image": "squares-spaced/scene.png", "scale": 1}
+    yield case("neighbours with a spacing, in many tiles", 1e-3, 1e-4, **spaced, tile=104)
     near = {"bundle": "squares-near", "image": "squares-near/scene.png", "scale": 1}
     yield case("near and far", 1e-3, 1e-4, **near, tile=176)
     parts = (
@@ -432,6 +439,8 @@ def _write_bundles():
     image = np.zeros((320, 640, 3), np.uint8)
     image[72:184, 76:188, 0], image[180:276, 484:580, 2], image[20:40, 380:400, 1] = 250, 200, 240
     save_image(near / "scene.png", image, strip=True)
+    spaced = build_bundle(FOLDER / "squares-spaced", readout=SPACED)
+    save_image(spaced / "scene.png", speckles(), strip=True)
     build_bundle(FOLDER / "squares-by-peaks", readout=Peaks(0.3, 1))
     build_bundle(FOLDER / "squares-of-one-size", surest_side=28, readout=Peaks(0.3, 1), gsd=0.1)
     folder = FOLDER / "squares-with-reader"

@@ -75,6 +75,7 @@ def _constants(manifest: Manifest, size: Size, picture: Size) -> dict[str, float
         "Rows": cells[1],
         "Stride": manifest.stride,
         "Radius": locator.radius if locator else 0,
+        "Spacing": float(locator.spacing or 0) if locator else 0.0,
         "Offsets": channels.get("offset", 0),
         "Sizes": channels.get("log_size", 0),
         "Logits": channels.get("class_logits", 0),

@@ -57,19 +57,38 @@ float score_or_zero(const Map& score, int column, int row) {
     return inside ? score.values[row * score.columns + column] : 0;
 }
 
-// A tie goes to the first cell.
-bool is_peak(const Map& score, int column, int row) {
+double within(double value, double limit) { return std::max(-limit, std::min(value, limit)); }
+
+// Whether a neighbour's centre is within the spacing of its size from the cell's, on both axes.
+bool is_same_object(const Map& offset, const Map& log_size, int column, int row, int right,
+                    int down) {
+    const int columns = offset.columns, cell = row * columns + column;
+    const int other = cell + down * columns + right;
+    if (column + right < 0 || column + right >= columns || other < 0 || other >= offset.cells) {
+        return false;
+    }
+    const auto is_close = [&](int axis, int step) {
+        const double apart =
+            within(offset.at(axis, other), 1.49) + step - within(offset.at(axis, cell), 1.49);
+        return std::abs(apart) * kStride < kSpacing * std::exp(log_size.at(axis, other));
+    };
+    return is_close(0, right) && is_close(1, down);
+}
+
+// A tie goes to the first cell. With a spacing, only the cells of one object compete.
+bool is_peak(const Map& score, const Map& offset, const Map& log_size, int column, int row) {
     const float own = score_or_zero(score, column, row);
     for (int down = -kRadius; down <= kRadius; ++down) {
         for (int right = -kRadius; right <= kRadius; ++right) {
             const float other = score_or_zero(score, column + right, row + down);
-            if (down < 0 || (down == 0 && right < 0) ? other >= own : other > own) return false;
+            if (!(down < 0 || (down == 0 && right < 0) ? other >= own : other > own)) continue;
+            if (kSpacing == 0 || is_same_object(offset, log_size, column, row, right, down)) {
+                return false;
+            }
         }
     }
     return true;
 }
-
-double within(double value, double limit) { return std::max(-limit, std::min(value, limit)); }
 
 // In cells, along one axis. Without offsets it is to the centre of mass of the nine scores.
 double shift(const Map& score, const Map& offset, int axis, int column, int row) {
@@ -102,7 +121,7 @@ std::vector<Found> peaks(const Layers& layers, const std::string& prefix, int sh
             throw std::runtime_error("the engine's scores are not finite; set network-mode=0");
         }
         if (!(score.values[cell] > threshold) || column * step >= kPictureWidth ||
-            row * step >= kPictureHeight || !is_peak(score, column, row)) {
+            row * step >= kPictureHeight || !is_peak(score, offset, log_size, column, row)) {
             continue;
         }
         const auto middle = [&](int axis, int own, int length) {

@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import onnx
+from msgspec.structs import replace
 
 from edgecount_calibration import Graph, analyse, box_grid, peak_activations
 from edgecount_export.detector.classes import table_of
@@ -21,7 +22,9 @@ from edgecount_runtime.bundle import (
     Bundle,
     Manifest,
     NearPass,
+    PeakDecoder,
     Peaks,
+    Readout,
     SelfTestInput,
     Variant,
     class_table,
@@ -41,12 +44,11 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
     folder.mkdir(exist_ok=True)
     onnx.save(graph.model, folder / FP32_FILE)
     facts, classes = network.facts, class_table(network.classes)
-    # A calibration file may hold a graph that gives only the map which is counted.
-    locator = network.object_locator if "score" in graph.outputs else None
+    readout, locator = _readouts(network, graph)
     provenance = provenance_of(graph.model)
     manifest = Manifest(
         **asdict(analyse(graph, locator.radius if locator else 0)),
-        readout=network.readout,
+        readout=readout,
         locator=locator,
         near_pass=_near_pass(network, graph),
         bay_reader=_write_bay_reader(folder, network),
@@ -61,6 +63,17 @@ def write_float_bundle(folder: Path, network: Network, graph: Graph, scale: floa
         variants=[variant_of(folder, "onnxruntime", "fp32", [FP32_FILE])],
     )
     return Bundle(folder.name, folder, manifest)
+
+
+def _readouts(network: Network, graph: Graph) -> tuple[Readout, PeakDecoder | None]:
+    """A calibration file may hold a graph that gives only the map which is counted."""
+    readout, locator = network.readout, network.object_locator
+    if locator is None or "score" not in graph.outputs:
+        return readout, None
+    if locator.fits(graph.outputs):
+        return readout, locator
+    plain = replace(readout, spacing=None) if isinstance(readout, Peaks) else readout
+    return plain, replace(locator, spacing=None)
 
 
 def write_detector_bundle(folder: Path, detector: OpenedDetector, is_scaled: bool) -> Bundle:

@@ -77,12 +77,17 @@ class Network:
             )
         if len(set(self.classes)) < len(self.classes):
             raise EdgecountError("`classes` has one name twice; give each class its own")
+        if (locator := self.object_locator) and not locator.fits(names):
+            raise EdgecountError(
+                "a `spacing` needs offset and log_size; name them in `outputs`, or leave it out"
+            )
 
     @property
     def object_locator(self) -> PeakDecoder | None:
         """Where peaks are counted, the objects are those very peaks."""
         if isinstance(self.readout, Peaks):
-            return PeakDecoder(self.readout.threshold, max(self.readout.radius, 1))
+            readout = self.readout
+            return PeakDecoder(readout.threshold, max(readout.radius, 1), readout.spacing)
         return self.locator
 
     def graph(self) -> Graph:

@@ -11,7 +11,7 @@ Outputs = dict[str, np.ndarray]  # name → channels × rows × columns of cells
 class PeakMaps(Outputs):
     """A tile's maps with only its peaks above `faintest`, and zero in every other cell.
 
-    Peaks are never neighbours, so a read-out finds in these what it would in the whole maps.
+    No peak hides another, so a read-out finds in these what it would in the whole maps.
     """
 
     def __init__(self, maps: Outputs, faintest: float, whole: Callable[[], Outputs]) -> None:

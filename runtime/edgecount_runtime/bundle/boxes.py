@@ -62,11 +62,13 @@ class Boxes(msgspec.Struct, frozen=True, tag="boxes", tag_field="kind"):
         half = _hull(boxes) / 2
         return np.concatenate([boxes[:2] - half, boxes[:2] + half])
 
-    def cells(self, maps: Mapping[str, np.ndarray], threshold: float | None = None) -> np.ndarray:
+    def cells(
+        self, maps: Mapping[str, np.ndarray], stride: int, threshold: float | None = None
+    ) -> np.ndarray:
         """The number of objects in each cell of the input."""
-        shape = np.array([self.height, self.width]) // BOX_STRIDE
+        shape = np.array([self.height, self.width]) // stride
         found = self.objects(maps, threshold)
-        places = (found.xy[:, ::-1] // BOX_STRIDE).clip(0, shape - 1).astype(int)
+        places = (found.xy[:, ::-1] // stride).clip(0, shape - 1).astype(int)
         cells = np.zeros(shape, np.float32)
         np.add.at(cells, tuple(places.T), 1)
         return cells

@@ -147,9 +147,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     @property
     def object_locator(self) -> PeakDecoder | None:
         """Where peaks are counted, the objects are those very peaks."""
-        if isinstance(self.readout, Peaks):
-            return PeakDecoder(self.readout.threshold, self.readout.radius)
-        return self.locator
+        return self.readout.decoder if isinstance(self.readout, Peaks) else self.locator
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST_NAME).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
@@ -260,6 +258,8 @@ def _fault(manifest: Manifest) -> str | None:
         needed.append("class_logits")
     if missing := [name for name in needed if name not in channels]:
         return f"it declares no output '{missing[0]}'"
+    if (locator := manifest.object_locator) and not locator.fits(channels):
+        return "a spacing needs the outputs 'offset' and 'log_size'"
     if manifest.near_pass and not (isinstance(manifest.readout, Peaks) and "log_size" in channels):
         return "a near pass needs the peaks read-out and sizes"
     expected = {"density": 1, "score": 1, "offset": 2, "log_size": 2, "class_logits": classes}

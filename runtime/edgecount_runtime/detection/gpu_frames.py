@@ -9,7 +9,8 @@ import numpy as np
 from edgecount_runtime.backends.base import Engine, Outputs
 from edgecount_runtime.backends.frames import FrameEngine, PeakMaps
 from edgecount_runtime.bundle.boxes import Boxes
-from edgecount_runtime.bundle.readout import Peaks, find_peaks
+from edgecount_runtime.bundle.manifest import Manifest
+from edgecount_runtime.bundle.readout import Peaks
 from edgecount_runtime.detection.budget import Budget
 from edgecount_runtime.detection.detector import Collector
 from edgecount_runtime.geometry.tiling import Box, Tile
@@ -79,7 +80,8 @@ class GpuFrame:
             maps = self._frames.run(rows, columns, self._padding, self._faintest)
             if (key := (*stored, *target)) not in agrees:
                 fill(expected := np.empty(shape, np.uint8))
-                agrees[key] = np.array_equal(self._frames.pixels(), expected) and _has_peaks(maps)
+                same_pixels = np.array_equal(self._frames.pixels(), expected)
+                agrees[key] = same_pixels and _has_peaks(maps, self._engine.spec.manifest)
             if agrees[key]:
                 return maps
             log.warning(
@@ -103,11 +105,12 @@ def _sizes(source: Source) -> tuple[tuple[int, int], tuple[int, int]]:
     return (source.original_width, source.original_height), (source.width, source.height)
 
 
-def _has_peaks(maps: Outputs) -> bool:
+def _has_peaks(maps: Outputs, manifest: Manifest) -> bool:
     """Whether they hold the peaks of the whole maps, and no others."""
     if not isinstance(maps, PeakMaps):
         return True
-    whole = maps.whole()
-    peaks = find_peaks(whole["score"][0], maps.faintest, 1)
+    whole, locator = maps.whole(), manifest.object_locator
+    assert locator
+    peaks = locator.above(maps.faintest).peaks(whole, manifest.stride)
     read = (name for name in ("score", "offset", "log_size", "class_logits") if name in maps)
     return all(np.array_equal(maps[n], np.where(peaks, whole[n], 0), equal_nan=True) for n in read)

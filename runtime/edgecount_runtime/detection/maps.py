@@ -15,7 +15,6 @@ from edgecount_runtime.bundle.readout import (
     Maps,
     Peaks,
     class_shares,
-    find_peaks,
     objects_at,
 )
 from edgecount_runtime.detection.budget import Budget
@@ -120,8 +119,8 @@ class MapDetector:
 
         def peaks_above(threshold: float) -> np.ndarray:
             assert self._locator
-            score = down_to(maps, threshold)["score"][0]
-            peaks = find_peaks(score, threshold, self._locator.radius)[rows, columns]
+            decoder = self._locator.above(threshold)
+            peaks = decoder.peaks(down_to(maps, threshold), self.stride)[rows, columns]
             return peaks if visible is None else peaks & (visible >= 0.5)
 
         def locate(threshold: float) -> Objects:

@@ -21,6 +21,8 @@ TEST_CASE("a damaged bundle is an error") {
              {R"("halo": 40)", R"("halo": 99999999999)", "halo"},
              {R"("halo": 40)", R"("halo": 41)", "disagree"},
              {R"("radius": 1)", R"("radius": -1)", "radius"},
+             {R"("spacing": null)", R"("spacing": 0)", "spacing"},
+             {R"("spacing": null)", R"("spacing": 65)", "spacing"},
              {R"("class_logits": 3)", R"("class_logits": 2)", "3 channels"},
              {R"("model.fp32.onnx")", R"("../model.fp32.onnx")", "plain file name"},
              {R"("model.fp32.onnx")", R"("absent.onnx")", "missing"},
@@ -30,6 +32,10 @@ TEST_CASE("a damaged bundle is an error") {
         copy.replace_in_manifest(damage.old, damage.with);
         check_error(Opened(copy.folder()), EDGECOUNT_BAD_BUNDLE, damage.words);
     }
+    const Copy sizeless;
+    sizeless.replace_in_manifest(R"("spacing": null)", R"("spacing": 0.35)");
+    sizeless.replace_in_manifest(R"("log_size")", R"("other")");
+    check_error(Opened(sizeless.folder()), EDGECOUNT_BAD_BUNDLE, "a spacing needs");
     check_error(Opened(VECTORS), EDGECOUNT_BAD_BUNDLE, "not a bundle");
     for (const Backend& backend : built_backends()) {
         if (backend.on_gpu) continue;

@@ -228,6 +228,7 @@ TEST_CASE("NV12 frames on either side give the CPU's objects, with any bundle, s
     };
     for (const Case& each : {Case{VECTORS "squares-by-peaks", "squares/scene.png", 0.83, 200},
                              Case{VECTORS "squares-by-peaks", "squares/scene.png", 0.37, 0},
+                             Case{VECTORS "squares-spaced", "squares-spaced/scene.png", 1, 0},
                              Case{VECTORS "squares-near", "squares-near/scene.png", 1, 0},
                              Case{VECTORS "squares-by-boxes", "squares-by-boxes/small.png", 1, 0},
                              Case{VECTORS "squares-by-boxes", "squares-by-boxes/wide.png", 1, 0},

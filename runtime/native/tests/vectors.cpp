@@ -115,6 +115,7 @@ Json pixels(const Json& input) {
 
 Json peaks(const Json& input) {
     Manifest manifest;
+    manifest.stride = 8;
     manifest.classes.resize(input["classes"]);
     std::vector<std::vector<float>> values;
     std::vector<const float*> buffers;
@@ -123,10 +124,11 @@ Json peaks(const Json& input) {
         buffers.push_back(values.emplace_back(item.value().get<std::vector<float>>()).data());
     }
     const Maps maps = maps_of(manifest, {input["columns"], input["rows"]}, buffers);
+    const PeakDecoder decoder{input["threshold"], input["radius"], input.value("spacing", 0.0F)};
     Json objects = Json::array();
     for (int row = 0; row < maps.cells.height; ++row) {
         for (int column = 0; column < maps.cells.width; ++column) {
-            if (!is_peak(maps, {input["threshold"], input["radius"]}, column, row)) continue;
+            if (!is_peak(maps, decoder, column, row)) continue;
             objects.push_back(row_of(object_at(maps, column, row)));
         }
     }

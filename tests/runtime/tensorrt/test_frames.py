@@ -12,12 +12,12 @@ from edgecount_runtime.backends.tensor_rt import engine
 from edgecount_runtime.backends.tensor_rt.engine import TensorRtEngine
 from edgecount_runtime.backends.tensor_rt.frames import GRAPHS, MOST_PEAKS
 from edgecount_runtime.bundle.manifest import open_bundle
-from edgecount_runtime.bundle.readout import NearPass, Peaks, find_peaks
+from edgecount_runtime.bundle.readout import NearPass, PeakDecoder, Peaks
 from edgecount_runtime.geometry.tiling import Box
 from edgecount_runtime.images.base import ArraySource
 from edgecount_runtime.images.resizing import nv12_halvings, nv12_taps
 from edgecount_runtime.system.files import sha256
-from squares import OUTPUTS, build_bundle, draw_squares, passing
+from squares import OUTPUTS, SPACED, build_bundle, draw_squares, passing, speckles
 from support import as_nv12, car_park
 
 PEAKS = Peaks(0.3, 1)
@@ -115,13 +115,15 @@ def test_any_window_at_any_scale_has_the_cpus_pixels(graphs, size, scale):
 
 
 @pytest.mark.parametrize("cells", [(1, 1), (3, 50), (40, 40), (120, 160)])
-def test_peaks_and_their_ties_are_the_cpus(graphs, cells):
+@pytest.mark.parametrize("spacing", [None, 8])
+def test_peaks_and_their_ties_are_the_cpus(graphs, cells, spacing):
     rng = np.random.default_rng(1)
     maps = {name: rng.normal(size=(n, *cells)).astype(np.float32) for name, n in OUTPUTS.items()}
     maps["score"] = rng.integers(1, 5, (1, *cells)).astype(np.float32) / 4  # so that many tie
     del maps["density"]
-    (count, _), table = graphs["peaks"].run(None, maps | {"faintest": np.float32([0.5])})
-    expected = np.flatnonzero(find_peaks(maps["score"][0], 0.5, 1))
+    rule = {"faintest": np.float32([0.5]), "reach": np.float32([(spacing or np.inf) / 8])}
+    (count, _), table = graphs["peaks"].run(None, maps | rule)
+    expected = np.flatnonzero(PeakDecoder(0.5, 1, spacing).peaks(maps, 8))
     listed = table[: int(count)]
     places = listed[:, 0].astype(int)
     assert count == len(expected) and len(set(places)) == min(count, MOST_PEAKS)
@@ -189,6 +191,12 @@ def test_a_detector_gets_its_tiles_likewise(gpu, both_ways, size, tmp_path):
     found, expected = both_ways(lambda: counter.count(frame, "nv12"))
     assert_identical(found.objects, expected.objects)
     assert list(counter.engine._frames.agrees.values()) == [True]
+
+
+def test_neighbours_are_parted_as_on_the_cpu(gpu, both_ways, tmp_path):
+    counter = load(for_gpu(build_bundle(tmp_path / "a", readout=SPACED)), "tensorrt", tile=120)
+    found, expected = both_ways(lambda: counter.count(as_nv12(speckles()), "nv12"))
+    assert_identical(found.objects, expected.objects)
 
 
 def test_more_peaks_than_the_graph_lists_are_all_counted(gpu, both_ways, tmp_path):

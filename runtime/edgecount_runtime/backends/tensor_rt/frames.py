@@ -96,7 +96,7 @@ class TensorRtFrames:
         # A plane's halves take turns in two buffers.
         self._halves = [[gpu.allocate(pixels // part // n) for n in (4, 16)] for part in (1, 2)]
         floats = {"rows": _TAPS * shared.largest[1], "columns": _TAPS * shared.largest[0]}
-        floats |= {"padding": 1, "faintest": 1, "summary": 2, "peaks": MOST_PEAKS * row}
+        floats |= {"padding": 1, "faintest": 1, "reach": 1, "summary": 2, "peaks": MOST_PEAKS * row}
         self._floats = {name: gpu.buffer(4 * number) for name, number in floats.items()}
         on_gpu = gpu.allocated - gpu.pinned + sum(each.memory for each in self._graphs.values())
         self.memory = gpu.pinned + gpu.integrated * on_gpu
@@ -150,12 +150,14 @@ class TensorRtFrames:
     def _peaks(self, faintest: float) -> Outputs:
         manifest, buffers, results = self._network.manifest, self._network.buffers, self._floats
         sizes, listed = manifest.output_shapes(*self._tile), _listed(manifest)
+        assert isinstance(manifest.readout, Peaks)
+        reach = (manifest.readout.spacing or math.inf) / manifest.stride
         self._graphs["peaks"].run(
             {name: (channels, *sizes["score"][1:]) for name, channels in listed.items()},
             # A map that the network lacks is read from another, and then ignored.
             **{name: buffers.get(name, buffers["offset"]).device for name in listed},
             **{name: results[name].device for name in ("summary", "peaks")},
-            **self._send_floats(faintest=faintest),
+            **self._send_floats(faintest=faintest, reach=reach),
         )
         count, total = self._fetch(results["summary"], (2,))
         if count > MOST_PEAKS or not np.isfinite(total):

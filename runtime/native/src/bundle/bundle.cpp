@@ -15,6 +15,7 @@ constexpr int kFormatVersion = 3;
 // Far beyond any real network, and small enough that no arithmetic on them overflows.
 constexpr int kMostPixels = 16384;
 constexpr int kMostRadius = 64;
+constexpr double kMostSpacing = 64;
 constexpr int kMostChannels = 4096;
 // An inexact network's tile holds a 1080p frame, if its activations then leave room in any budget.
 constexpr double kLargestFixedTile = 2048;
@@ -49,8 +50,12 @@ BundleFile file_of(const std::string& name, const Json& digest) {
 
 PeakDecoder decoder_of(const Json& json, int least_radius) {
     const double threshold = std::clamp(json.value("threshold", 0.0), -1e30, 1e30);
+    const Json given = json.value("spacing", Json());
+    const double spacing = given.is_null() ? 0 : positive(given, "spacing");
+    if (spacing > kMostSpacing) throw Fault(text("spacing is over ", kMostSpacing));
     return {static_cast<float>(threshold),
-            whole(json.value("radius", Json(least_radius)), "radius", least_radius, kMostRadius)};
+            whole(json.value("radius", Json(least_radius)), "radius", least_radius, kMostRadius),
+            static_cast<float>(spacing)};
 }
 
 Boxes boxes_of(const Json& json, const Grid& grid) {
@@ -215,6 +220,10 @@ Manifest manifest_of(const Json& json, int version) {
     manifest.names_classes = !manifest.classes.empty();
     if (!manifest.names_classes) manifest.classes.push_back({"object"});
     manifest.outputs = outputs_of(json, manifest);
+    if (manifest.decoder && manifest.decoder->spacing > 0 &&
+        !(manifest.has_output("offset") && manifest.has_output("log_size"))) {
+        throw Fault("a spacing needs the outputs 'offset' and 'log_size'");
+    }
     manifest.near_pass = near_pass_of(json.value("near_pass", Json()), manifest);
     manifest.activations_per_pixel =
         positive(json.at("activations_per_pixel"), "activations_per_pixel");

@@ -15,6 +15,7 @@ namespace edgecount {
 struct PeakDecoder {
     float threshold = 0;
     int radius = 0;
+    float spacing = 0;  // if not 0, it need beat only those within this share of their size
 };
 
 // Which objects to take from a second pass over the image, at a quarter of its size.

@@ -7,10 +7,27 @@
 namespace edgecount {
 namespace {
 
+bool has_cell(const Maps& maps, int column, int row) {
+    return column >= 0 && column < maps.cells.width && row >= 0 && row < maps.cells.height;
+}
+
 float score_or_zero(const Maps& maps, int column, int row) {
-    const bool inside =
-        column >= 0 && column < maps.cells.width && row >= 0 && row < maps.cells.height;
-    return inside ? maps.score[maps.index(column, row)] : 0;
+    return has_cell(maps, column, row) ? maps.score[maps.index(column, row)] : 0;
+}
+
+// Whether a neighbour's centre is within `spacing` of its size from the cell's, on both axes.
+bool is_same_object(const Maps& maps, float spacing, int column, int row, int right, int down) {
+    if (!has_cell(maps, column + right, row + down)) return false;
+    const size_t own = maps.index(column, row), other = maps.index(column + right, row + down);
+    const float reach = spacing / static_cast<float>(maps.stride);
+    const auto is_close = [&](size_t plane, int step) {
+        const auto offset = [&](size_t cell) {
+            return std::clamp(maps.offset[plane + cell], -kMaxOffset, kMaxOffset);
+        };
+        const float apart = std::abs(offset(other) + static_cast<float>(step) - offset(own));
+        return apart < std::exp(maps.log_size[plane + other]) * reach;
+    };
+    return is_close(0, right) && is_close(maps.cells.pixels(), down);
 }
 
 // Without an offset map, an object lies at the centre of mass of the nine scores around its peak.
@@ -53,24 +70,21 @@ Maps maps_of(const Manifest& manifest, Size cells, const std::vector<const float
         }
         return nullptr;
     };
-    return {cells,
-            find("density"),
-            find("score"),
-            find("offset"),
-            find("log_size"),
-            find("class_logits"),
-            manifest.classes.size(),
-            find("boxes"),
-            find("scores")};
+    return {cells,          manifest.stride,  find("density"),      find("score"),
+            find("offset"), find("log_size"), find("class_logits"), manifest.classes.size(),
+            find("boxes"),  find("scores")};
 }
 
-bool beats_neighbours(const Maps& maps, int radius, int column, int row) {
+bool beats_neighbours(const Maps& maps, const PeakDecoder& decoder, int column, int row) {
+    const int radius = decoder.radius;
     const float own = maps.score[maps.index(column, row)];
     for (int down = -radius; down <= radius; ++down) {
         for (int right = -radius; right <= radius; ++right) {
             const float other = score_or_zero(maps, column + right, row + down);
             const bool earlier = down < 0 || (down == 0 && right < 0);
-            if (earlier ? other >= own : other > own) return false;
+            if (!(earlier ? other >= own : other > own)) continue;
+            if (decoder.spacing == 0) return false;
+            if (is_same_object(maps, decoder.spacing, column, row, right, down)) return false;
         }
     }
     return true;

@@ -15,6 +15,7 @@ constexpr float kMaxOffset = 1.49F;
 // One tile's outputs, each channels x rows x columns. Those that the network lacks are null.
 struct Maps {
     Size cells;
+    int stride = 1;
     const float* density = nullptr;
     const float* score = nullptr;
     const float* offset = nullptr;
@@ -35,10 +36,11 @@ struct Maps {
 Maps maps_of(const Manifest& manifest, Size cells, const std::vector<const float*>& buffers);
 
 // Whether a cell is above the threshold and beats its neighbours. A tie goes to the first cell.
-bool beats_neighbours(const Maps& maps, int radius, int column, int row);
+// With a spacing, only the neighbours that describe the same object compete.
+bool beats_neighbours(const Maps& maps, const PeakDecoder& decoder, int column, int row);
 inline bool is_peak(const Maps& maps, const PeakDecoder& decoder, int column, int row) {
     return maps.score[maps.index(column, row)] > decoder.threshold &&
-           beats_neighbours(maps, decoder.radius, column, row);
+           beats_neighbours(maps, decoder, column, row);
 }
 
 // The object that the maps describe at a cell. Its position is in cells, and its size in pixels.

@@ -80,10 +80,11 @@ ZoneCounter::ZoneCounter(const Manifest& manifest, Geometry geometry, const Zone
     }
 }
 
-// Two peaks are never within a radius of each other.
+// Without a spacing, two peaks are never within a radius of each other.
 size_t ZoneCounter::most_peaks(Size area) const {
     if (!manifest_.decoder) return 0;
-    const int block = manifest_.stride * (manifest_.decoder->radius + 1);
+    const PeakDecoder& decoder = *manifest_.decoder;
+    const int block = manifest_.stride * (decoder.spacing > 0 ? 1 : decoder.radius + 1);
     return Size{divide_up(area.width, block), divide_up(area.height, block)}.pixels();
 }
 

@@ -45,7 +45,7 @@ inline void run_in_onnx_runtime(const std::string& file, nvinfer1::Shapes shapes
         made(api.ReleaseSession, api.CreateSession, environment.get(), file.c_str(), options.get());
     const auto host =
         made(api.ReleaseMemoryInfo, api.CreateCpuMemoryInfo, OrtDeviceAllocator, OrtMemTypeDefault);
-    shapes["padding"] = shapes["faintest"] = {1, {1}};  // these have no other
+    shapes["padding"] = shapes["faintest"] = shapes["reach"] = {1, {1}};  // these have no other
     std::vector<std::unique_ptr<OrtValue, void (*)(OrtValue*)>> held;
     std::vector<OrtValue*> inputs;
     std::vector<const char*> input_names, output_names;

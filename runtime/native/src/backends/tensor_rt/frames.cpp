@@ -163,9 +163,14 @@ PeakFinder::PeakFinder(const Network& network)
       graph_(start_graph(network, "peaks",
                          ranges_of(maps_, cells_in(network, network.largest_tile())))),
       faintest_(sizeof(float)),
+      reach_(sizeof(float)),
       summary_(2 * sizeof(float)),
       peaks_(kMostPeaks * row_ * sizeof(float)) {
+    const Manifest& manifest = network.spec().manifest;
+    const float spacing = manifest.decoder->spacing;
+    *reach_.floats() = spacing > 0 ? spacing / static_cast<float>(manifest.stride) : INFINITY;
     graph_.bind("faintest", faintest_.device.get());
+    graph_.bind("reach", reach_.device.get());
     graph_.bind("summary", summary_.device.get());
     graph_.bind("peaks", peaks_.device.get());
 }
@@ -200,6 +205,7 @@ bool PeakFinder::find(const Network& network, const TileOrder& order, const Queu
     }
     *faintest_.floats() = order.faintest;
     queue.upload(faintest_, faintest_.bytes);
+    queue.upload(reach_, reach_.bytes);
     graph_.run(queue);
     queue.download(summary_, summary_.bytes);
     queue.wait();
@@ -218,13 +224,17 @@ bool PeakFinder::find(const Network& network, const TileOrder& order, const Queu
 }
 
 bool PeakFinder::agrees(const Network& network, const TileOrder& order) const {
-    Maps maps;
-    maps.cells = cells_in(network, order.shape);
-    maps.score = network.output("score")->floats();
+    const Manifest& manifest = network.spec().manifest;
+    std::vector<const float*> buffers;
+    buffers.reserve(manifest.outputs.size());
+    for (const Output& output : manifest.outputs) {
+        buffers.push_back(network.output(output.name.c_str())->floats());
+    }
+    const Maps maps = maps_of(manifest, cells_in(network, order.shape), buffers);
     std::vector<size_t> expected, listed;
     for (int row = 0; row < maps.cells.height; ++row) {
         for (int column = 0; column < maps.cells.width; ++column) {
-            if (is_peak(maps, {order.faintest, 1}, column, row)) {
+            if (is_peak(maps, {order.faintest, 1, manifest.decoder->spacing}, column, row)) {
                 expected.push_back(maps.index(column, row));
             }
         }

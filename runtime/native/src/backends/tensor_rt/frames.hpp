@@ -59,7 +59,7 @@ class PeakFinder {
     std::array<Output, 4> maps_;  // in the order of a peak's row
     size_t row_, count_ = 0;
     Graph graph_;
-    Buffer faintest_, summary_, peaks_;
+    Buffer faintest_, reach_, summary_, peaks_;
 };
 
 class Frames final : public GpuFrames {
