@@ -15,14 +15,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgecount.checkpoint import load_checkpoint
+from edgecount.checkpoint import load_checkpoint, peak_decoder
 from edgecount.data import Sample, read_dataset
 from edgecount.data.classes import translate_classes
 from edgecount.scenes import CLASSES
 from edgecount.training.devices import fast_arithmetic, place
 from edgecount.training.validation import on_labels, predict_maps
 from edgecount_runtime import Objects, load
-from edgecount_runtime.bundle.readout import PeakDecoder
 from edgecount_runtime.detection import points_within
 from edgecount_runtime.images import Scaling, list_images, open_image, read_image
 
@@ -48,7 +47,7 @@ def open_model(model: str) -> tuple[Find, Sequence[str]]:
             pixels, width = opened.pixels(), opened.width
         with fast_arithmetic(network.device):
             maps = predict_maps(network, pixels)
-        found = PeakDecoder(metadata.peak_threshold).objects(maps, network.stride)
+        found = peak_decoder(network, metadata.peak_threshold).objects(maps, network.stride)
         return found.scaled(width / pixels.shape[1])
 
     return find, network.head.classes

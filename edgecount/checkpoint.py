@@ -19,6 +19,7 @@ from edgecount.networks.widths import set_widths, widths_of
 from edgecount_runtime.bundle import (
     CHECKPOINT_NAME,
     SUM,
+    PeakDecoder,
     Peaks,
     Provenance,
     Readout,
@@ -30,6 +31,7 @@ from edgecount_runtime.system import decode_versioned, replacing
 
 FORMAT_VERSION = 2
 IMPORTED = "imported"  # the architecture of a user's own network
+PEAK_SPACING = 0.35  # of an object's size: neighbouring cells that differ by less show one object
 _KEY, _DIGEST = "edgecount", "tensors_sha256"
 _UNPRUNED = "unpruned/"
 
@@ -93,8 +95,14 @@ def _design_of(network: CountingNetwork | None) -> Design | None:
     return None
 
 
-def readout_of(kind: str, peak_threshold: float) -> Readout:
-    return Peaks(peak_threshold, radius=1) if kind == "peaks" else SUM
+def peak_decoder(network: CountingNetwork, threshold: float) -> PeakDecoder:
+    """How this network's objects are found, in the toolkit and in its bundle alike."""
+    spaced = PeakDecoder(threshold, spacing=PEAK_SPACING)
+    return spaced if spaced.fits(network.head.outputs) else PeakDecoder(threshold)
+
+
+def readout_of(kind: str, decoder: PeakDecoder) -> Readout:
+    return Peaks(decoder.threshold, decoder.radius, decoder.spacing) if kind == "peaks" else SUM
 
 
 def find_checkpoint(

@@ -21,7 +21,6 @@ from edgecount_export import (
     Images,
     ModelInfo,
     Network,
-    PeakDecoder,
     Progress,
     Report,
     is_detector,
@@ -203,19 +202,23 @@ def _open_model(
 
 def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
     require("torch", "train")
-    from edgecount.checkpoint import load_checkpoint, readout_of
+    from edgecount.checkpoint import load_checkpoint, peak_decoder, readout_of
 
     checkpoint = load_checkpoint(model)
     metadata, head = checkpoint.metadata, checkpoint.network.head
     kind = readout or metadata.readout
     unpruned = None
-    if checkpoint.unpruned is not None:
+    if (source := checkpoint.unpruned) is not None:
         unpruned = Network(
-            checkpoint.unpruned, readout=readout_of(kind, metadata.unpruned_peak_threshold)
+            source,
+            readout=readout_of(kind, peak_decoder(source, metadata.unpruned_peak_threshold)),
+            outputs=source.head.outputs,
+            classes=source.head.classes,
         )
+    decoder = peak_decoder(checkpoint.network, metadata.peak_threshold)
     network = Network(
         checkpoint.network,
-        readout=readout_of(kind, metadata.peak_threshold),
+        readout=readout_of(kind, decoder),
         facts=ModelInfo(
             metadata.object_size,
             metadata.gsd,
@@ -226,7 +229,7 @@ def _open_checkpoint(model: PathName, readout: str | None) -> _OpenedModel:
         unpruned=unpruned,
         outputs=head.outputs,
         classes=head.classes,
-        locator=PeakDecoder(metadata.peak_threshold) if "score" in head.outputs else None,
+        locator=decoder if "score" in head.outputs else None,
     )
     return _OpenedModel(network, metadata.chosen_classes)
 

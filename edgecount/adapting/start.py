@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edgecount.checkpoint import load_checkpoint
+from edgecount.checkpoint import load_checkpoint, peak_decoder
 from edgecount.data.classes import translate_classes
 from edgecount.exporting import network_of
 from edgecount.scenes import CLASSES
@@ -15,13 +15,7 @@ from edgecount.training.mix import PathLike
 from edgecount.training.validation import predict_maps
 from edgecount_export.bundle.write import write_float_bundle
 from edgecount_runtime import Counter, LoadOptions, Objects, load, load_variant
-from edgecount_runtime.bundle import (
-    CHECKPOINT_NAME,
-    MANIFEST_NAME,
-    PeakDecoder,
-    open_bundle,
-    shipped_folder,
-)
+from edgecount_runtime.bundle import CHECKPOINT_NAME, MANIFEST_NAME, open_bundle, shipped_folder
 
 MEMORY = "2G"  # for a counter on the workstation
 
@@ -61,8 +55,8 @@ class StartingModel:
         """The objects that it counts in an image which is at its scale already."""
         if not self.network.head.has_score:
             return Objects.of()
-        maps = predict_maps(self.network, pixels)
-        return PeakDecoder(self.metadata.peak_threshold).objects(maps, self.network.stride)
+        decoder = peak_decoder(self.network, self.metadata.peak_threshold)
+        return decoder.objects(predict_maps(self.network, pixels), self.network.stride)
 
     @contextmanager
     def counter(self) -> Iterator[Counter]:

@@ -17,6 +17,7 @@ from edgecount.adapting.frames import FEWEST_TO_JUDGE, judging_split
 from edgecount.adapting.options import LabelOptions
 from edgecount.adapting.review import Review, sides
 from edgecount.adapting.start import StartingModel, are_vehicles
+from edgecount.checkpoint import peak_decoder
 from edgecount.data import Dataset, Sample
 from edgecount.data.classes import translate_classes
 from edgecount.scenes import CLASSES
@@ -29,7 +30,7 @@ from edgecount.training.mix import Example, PathLike
 from edgecount.training.starting import origin_of
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import EdgecountError, Objects
-from edgecount_runtime.bundle import PeakDecoder, Provenance, objects_at
+from edgecount_runtime.bundle import Provenance, objects_at
 from edgecount_runtime.images import Scaling, image_gsd, image_size, read_image
 from edgecount_runtime.metrics import match_points
 from edgecount_runtime.system import sha256
@@ -148,7 +149,7 @@ class LabelTask:
         if self.review is None:
             return self.teacher.label(pixels)
         network, zoom = self.start.network, self.review.zoom
-        weakest = PeakDecoder(min(DOUBTFUL, self.review.threshold))
+        weakest = peak_decoder(network, min(DOUBTFUL, self.review.threshold))
         peaks = weakest.objects(predict_maps(network, pixels), network.stride)
         peaks.class_id[:] = translate_classes(peaks.class_id, network.head.classes, self.classes)
         size = [max(round(side * zoom), 1) for side in pixels.shape[1::-1]]

@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 
+from edgecount.checkpoint import peak_decoder
 from edgecount.networks import CountingNetwork
 from edgecount.teacher.backbone import STRIDE
 from edgecount.teacher.head import run_head
@@ -10,7 +11,6 @@ from edgecount.teacher.labelling import Labels, Teacher
 from edgecount.training.devices import as_input, fast_arithmetic
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import Objects
-from edgecount_runtime.bundle import PeakDecoder
 
 # The student's mean score. On contact sheets nearly all peaks above the last are objects, and
 # nearly none below the first, so the teacher is asked only about those between.
@@ -45,7 +45,7 @@ def _propose(student: CountingNetwork, image: np.ndarray) -> Objects:
         views = [predict_maps(student, np.flip(padded, axes)) for axes in _VIEWS]
     scores = [np.flip(maps["score"][0], axes) for maps, axes in zip(views, _VIEWS, strict=True)]
     maps = views[0] | {"score": np.mean(scores, axis=0, keepdims=True)}
-    found = PeakDecoder(_POSSIBLE).objects(maps, student.stride)
+    found = peak_decoder(student, _POSSIBLE).objects(maps, student.stride)
     inside = (found.xy >= 0) & (found.xy < np.array(image.shape[1::-1]))
     return found[inside[:, 0] & inside[:, 1]]
 

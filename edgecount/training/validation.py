@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 import torch
 
+from edgecount.checkpoint import peak_decoder
 from edgecount.data import Sample
 from edgecount.networks import CountingNetwork
 from edgecount.networks.widths import layer_macs
 from edgecount.training.devices import as_input
 from edgecount.training.mix import Example
 from edgecount_runtime import Objects
-from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.detection import cell_coverage, points_within
 
 THRESHOLDS = np.arange(0.1, 0.7, 0.01).round(2)
@@ -69,7 +69,7 @@ def _counts(network: CountingNetwork, samples: Sequence[Sample], thresholds: np.
         maps, found = predict_maps(network, pixels), Objects.of()
         density = maps["density"][0]
         if "score" in maps:
-            found = PeakDecoder(thresholds.min()).objects(maps, network.stride)
+            found = peak_decoder(network, thresholds.min()).objects(maps, network.stride)
         if region is not None:
             region = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
             density = density * cell_coverage(region, network.stride)

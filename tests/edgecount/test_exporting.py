@@ -7,8 +7,11 @@ import pytest
 
 import edgecount
 from edgecount import progress
-from edgecount.checkpoint import load_checkpoint
+from edgecount.checkpoint import load_checkpoint, peak_decoder
 from edgecount.data import read_dataset, training_split
+from edgecount.exporting import network_of
+from edgecount.networks import build
+from edgecount_export import PeakDecoder
 from edgecount_runtime import EdgecountError, load
 from edgecount_runtime.bundle import NearPass, open_bundle
 
@@ -80,3 +83,10 @@ def test_a_near_pass_is_inherited_and_exported_with_the_peaks_readout(lots, tmp_
     edgecount.export(second, lots, tmp_path / "b", **QUICK)
     manifest = open_bundle(tmp_path / "b").manifest
     assert manifest.near_pass == NearPass(manifest.readout.threshold + 0.08, 130)
+
+
+@pytest.mark.parametrize("readout", ["sum", "peaks"])
+def test_a_checkpoint_with_offsets_and_sizes_gets_a_spacing(readout):
+    network = network_of("vehicles-nano", readout)
+    assert network.object_locator.spacing == network.locator.spacing == 0.35
+    assert peak_decoder(build("mcnn"), 0.3) == PeakDecoder(0.3)
