@@ -74,6 +74,7 @@ class OpenVinoEngine(CpuEngine):
         if spec.cache_dir and not spec.cache_dir.is_dir():  # one that is read-only may still serve
             make_folder(spec.cache_dir)
         self._request: Any = None
+        self._input: object = None  # where the request reads from, and in what shape
         self._most_pixels = 0
         self._fixed: Shape | None = None
         self._last_shape, self._pixels_in_shape, self._patience = (0, 0), 0, _PIXELS_BEFORE_FIXING
@@ -100,7 +101,7 @@ class OpenVinoEngine(CpuEngine):
         return 6 + per_value * self.spec.manifest.activations_per_pixel
 
     def _compile(self, fixed: Shape | None = None) -> None:
-        self._request, self._most_pixels, self._fixed = None, 0, fixed
+        self._request, self._input, self._most_pixels, self._fixed = None, None, 0, fixed
         release_freed_memory()
         model, side = self._model, self.spec.manifest.alignment
         if fixed:
@@ -139,7 +140,9 @@ class OpenVinoEngine(CpuEngine):
         return settings
 
     def _infer(self, image: np.ndarray) -> Outputs:
-        self._request.set_input_tensor(self._openvino.Tensor(image, shared_memory=True))
+        if (place := (image.ctypes.data, image.shape)) != self._input:
+            self._request.set_input_tensor(self._openvino.Tensor(image, shared_memory=True))
+            self._input = place
         self._request.infer(share_outputs=True)  # what it returns is slow to look up by name
         tensor = self._request.get_tensor
         return {name: tensor(name).data[0] for name in self.spec.manifest.channels}

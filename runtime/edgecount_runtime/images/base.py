@@ -146,10 +146,14 @@ class ArraySource(Source):
             return super()._write_window(left, top, out)
         if self._format in PLANAR_FORMATS and not (left | top | width | height) % 2:
             return self._planar_window(left, top, width, height, out)
-        if self._pixels.shape[2] != 3 or (self._format == "rgb" and not self.is_resized):
+        if self._pixels.shape[2] != 3:
             return super()._write_window(left, top, out)
         pixels = self._resizer.window(partial(_cut, self._pixels), left, top, width, height, out)
-        return out if self._format == "rgb" else bgr_to_rgb(pixels, out)
+        if self._format != "rgb":
+            return bgr_to_rgb(pixels, out)
+        if not self.is_resized:
+            out[:] = pixels
+        return out
 
     def _planar_window(
         self, left: int, top: int, width: int, height: int, out: np.ndarray | None = None

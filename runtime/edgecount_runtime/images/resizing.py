@@ -45,16 +45,18 @@ class Resizer:
         """
         if not self.needed:
             return read(left, top, width, height)
-        across = _Axis(self._halved[0], self._target[0], left, width)
-        down = _Axis(self._halved[1], self._target[1], top, height)
-        rows, (x, columns) = self._strip_rows(width), across.span(0, width)
+        rows, x, columns = self._strip_rows(width), left, width
         bilinear: _Bilinear | _NumpyBilinear | None = None
         if self._halved != self._target:
+            across = _Axis(self._halved[0], self._target[0], left, width)
+            down = _Axis(self._halved[1], self._target[1], top, height)
+            x, columns = across.span(0, width)
             bilinear = (
                 _Bilinear(across, down, rows) if self.needs_opencv else _NumpyBilinear(across)
             )
         for row in range(0, height, rows):
-            y, lines = down.span(row, min(row + rows, height))
+            stop = min(row + rows, height)
+            y, lines = down.span(row, stop) if bilinear else (top + row, stop - row)
             strip = read(*(self._shrink * each for each in (x, y, columns, lines)))
             if out is None:
                 out = np.empty((height, width, strip.shape[2]), np.uint8)
