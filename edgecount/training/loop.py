@@ -4,6 +4,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -128,17 +129,40 @@ def _steps(
             log.info("Drew %d crops", steps.crops_drawn)
     else:
         shared = data_parallel(loss_of)
-        yield lambda objective: _step(state, shared, objective, sampler, schedule.batch)
+        with closing(_DrawnAhead(sampler, schedule.batch)) as batches:
+            yield lambda objective: _step(state, shared, objective, batches)
+
+
+class _DrawnAhead:
+    """Draws the next batch during each step, since drawing is a third of the work.
+
+    One thread takes the sampler's calls in order, so that a seed always gives the same crops.
+    """
+
+    def __init__(self, sampler: CropSampler, crops: int) -> None:
+        self._sampler, self._crops, self._thread = sampler, crops, ThreadPoolExecutor(1)
+        self._next = self._thread.submit(sampler.batch, crops)
+
+    def batch(self) -> Batch:
+        batch = self._next.result()
+        self._next = self._thread.submit(self._sampler.batch, self._crops)
+        return batch
+
+    def replay_worst(self, batch: Batch, false_counts: np.ndarray) -> None:
+        self._thread.submit(self._sampler.replay_worst, batch, false_counts)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
 
 
 def _step(
-    state: TrainingState, loss_of: nn.Module, objective: Objective, sampler: CropSampler, crops: int
+    state: TrainingState, loss_of: nn.Module, objective: Objective, batches: _DrawnAhead
 ) -> float:
-    batch = sampler.batch(crops)
+    batch = batches.batch()
     loss, false_counts = loss_of(objective, batch)
     check_finite(loss.item())
     state.descend(loss)
-    sampler.replay_worst(batch, false_counts.cpu().numpy())
+    batches.replay_worst(batch, false_counts.cpu().numpy())
     return loss.item()
 
 
