@@ -8,6 +8,7 @@ import numpy as np
 _LEVELS = np.arange(256, dtype=np.float32)[:, None] / 255
 _NOISE_SIDE = 1024
 _LAMPS = np.array([(1.0, 0.8, 0.45), (0.6, 0.75, 1.0), (0.9, 1.0, 0.9)], np.float32)  # RGB
+_DAYLIT = 60  # mean level. Dimming a dark crop again leaves labels on what cannot be seen.
 USUAL_ZOOM = 0.35  # of the way through a range. Enlarged crops hold few objects, so they are rarer.
 
 
@@ -47,7 +48,7 @@ def relight(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         saturation = 0.0 if rng.random() < 0.15 else rng.uniform(0.4, 1.6)
         pixels = cv2.transform(pixels, saturation * np.eye(3) + (1 - saturation) / 3)
     gain = np.exp(rng.normal(0.0, 0.15) + rng.normal(0.0, 0.04, 3))
-    if rng.random() < 0.15:  # dusk
+    if rng.random() < 0.15 and pixels[::8, ::8].mean() > _DAYLIT:  # dusk
         gain *= rng.uniform(0.3, 0.7)
     curve = _LEVELS ** np.exp(rng.normal(0.0, 0.22)) * gain + rng.normal(0.0, 0.025)
     return cv2.LUT(pixels, (curve.clip(0, 1) * 255).astype(np.uint8)[None])

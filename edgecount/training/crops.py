@@ -41,6 +41,7 @@ _CACHE_SHARE = 0.4  # of the memory that is free
 _CACHE_OVERHEAD = 1.1  # for the masks
 _MOST_CLASS_WEIGHT = 2.0
 _LEAST_ZOOM = 0.5  # below this a warp skips pixels, which no camera does
+_LEAST_SHOWN = 0.3  # of a box, for an object at the edge to count
 _MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
 
 
@@ -154,17 +155,17 @@ class CropSampler:
         halvings = max(math.ceil(math.log2(_LEAST_ZOOM * sample.scale / zoom)), 0)
         image, region = self._decode(spot.sample, halvings)
         pixels = _warp(image, view * (size / image.shape[1::-1]), shift, side, cv2.INTER_LINEAR)
-        objects = _viewed(sample, view, shift)
+        objects, extents = _viewed(sample, view, shift)
         if region is None:
             region = np.ones((1, 1), np.uint8)
         cell_view = view * (size / region.shape[::-1]) / stride
         labelled = _warp(region, cell_view, shift / stride, side // stride, cv2.INTER_NEAREST)
 
-        inside = np.flatnonzero(((objects.xy >= 0) & (objects.xy < side - 1e-3)).all(axis=1))
         sizes = None if sample.sizes is None else sample.sizes * zoom
         chosen = self._sigmas[spot.sample]
         sigmas = usual_sigmas(len(objects), sizes, stride) if chosen is None else chosen * zoom
-        crop = Crop(pixels, labelled.astype(np.float32), objects[inside], sigmas[inside])
+        shown, inside = _cut_by_edges(objects, extents, side)
+        crop = Crop(pixels, labelled.astype(np.float32), shown[inside], sigmas[inside])
         if sample.rough:
             longest = np.nan if sizes is None else sizes.max(axis=1, keepdims=True)
             reach = np.nan_to_num(longest, nan=_DOT_SIZE * zoom) / 2
@@ -273,12 +274,22 @@ def _lent(
     return np.array(places, int), np.cumsum(chances)
 
 
-def _viewed(sample: Sample, view: np.ndarray, shift: np.ndarray) -> Objects:
-    sizes = None
+def _viewed(sample: Sample, view: np.ndarray, shift: np.ndarray) -> tuple[Objects, np.ndarray]:
+    """The objects, and their extents, which are rough where the turn leaves a size unknown."""
     skew = abs((np.arctan2(view[0, 1], view[1, 1]) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
-    if sample.sizes is not None and skew < _MOST_SKEW:
-        sizes = np.sqrt(sample.sizes**2 @ view.T**2)  # the box of the turned inscribed ellipse
-    return Objects.of(sample.points @ view.T + shift, sizes, _class_ids(sample))
+    extents = np.sqrt(sample.objects.size**2 @ view.T**2)  # of the turned inscribed ellipse
+    sizes = extents if skew < _MOST_SKEW else None
+    return Objects.of(sample.points @ view.T + shift, sizes, _class_ids(sample)), extents
+
+
+def _cut_by_edges(objects: Objects, extents: np.ndarray, side: int) -> tuple[Objects, np.ndarray]:
+    """Each box cut to the crop, as people draw it at a picture's edge; and which ones count."""
+    half = np.nan_to_num(extents) / 2
+    low, high = (np.clip(objects.xy + sign * half, 0, side - 1e-3) for sign in (-1, 1))
+    shares = (high - low) / np.maximum(2 * half, 1e-6)
+    within = ((objects.xy >= 0) & (objects.xy < side - 1e-3)).all(axis=1)
+    shown = Objects.of((low + high) / 2, objects.size * shares, objects.class_id)
+    return shown, np.where(half.all(axis=1), shares.prod(axis=1) > _LEAST_SHOWN, within)
 
 
 def _warp(

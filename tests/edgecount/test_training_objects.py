@@ -16,7 +16,7 @@ from edgecount.data.targets import draw_attributes
 from edgecount.networks import build
 from edgecount.networks.base import ObjectHead
 from edgecount.training import loop
-from edgecount.training.crops import CropSampler
+from edgecount.training.crops import CropSampler, _cut_by_edges
 from edgecount.training.mix import read_training_data
 from edgecount.training.optimizer import make_optimizers
 from edgecount.training.qat import run_rounded
@@ -105,6 +105,13 @@ def test_a_turned_crop_has_the_turned_size_or_none(tmp_path):
             assert (size[0] < size[1]) == (bright[2] < bright[3])
             upright.add(size[0] < size[1])
     assert upright == {False, True} and np.isnan(batch.attributes[:, 3]).any()
+
+
+def test_an_object_at_a_crops_edge_is_labelled_by_the_part_that_shows():
+    objects = Objects.of([[-4, 30], [-15, 30], [30, 30], [-1, 30]], [[40, 20]] * 3 + [[np.nan] * 2])
+    shown, counted = _cut_by_edges(objects, objects.size, 64)
+    assert counted.tolist() == [True, False, True, False]
+    assert shown[counted].xyxy.tolist() == [[0, 20, 16, 40], [10, 20, 50, 40]]
 
 
 def test_the_output_layers_are_neither_orthogonalised_nor_rounded():
