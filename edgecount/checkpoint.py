@@ -31,7 +31,6 @@ from edgecount_runtime.system import decode_versioned, replacing
 
 FORMAT_VERSION = 2
 IMPORTED = "imported"  # the architecture of a user's own network
-PEAK_SPACING = 0.35  # of an object's size: neighbouring cells that differ by less show one object
 _KEY, _DIGEST = "edgecount", "tensors_sha256"
 _UNPRUNED = "unpruned/"
 
@@ -57,6 +56,8 @@ class Metadata(msgspec.Struct, kw_only=True):
     readout: str = "sum"
     peak_threshold: float = 0.3
     unpruned_peak_threshold: float = 0.3
+    peak_spacing: float | None = None
+    unpruned_peak_spacing: float | None = None
     near_pass: bool = False  # whether its bundle looks for near objects in a smaller copy too
     reads_bays: bool = False  # whether its bundle gets the bay reader, which knows only vehicles
     object_size: tuple[float, float, float] | None = None  # 5th, 50th, 95th percentile, pixels
@@ -82,6 +83,8 @@ class Checkpoint:
             widths=widths_of(self.network),
             outputs=self.network.head.outputs,
             classes=self.network.head.classes,
+            peak_spacing=self.network.head.spacing,
+            unpruned_peak_spacing=None if self.unpruned is None else self.unpruned.head.spacing,
             unpruned_widths=None if self.unpruned is None else widths_of(self.unpruned),
             design=_design_of(self.network),
             unpruned_design=_design_of(self.unpruned),
@@ -97,8 +100,7 @@ def _design_of(network: CountingNetwork | None) -> Design | None:
 
 def peak_decoder(network: CountingNetwork, threshold: float) -> PeakDecoder:
     """How this network's objects are found, in the toolkit and in its bundle alike."""
-    spaced = PeakDecoder(threshold, spacing=PEAK_SPACING)
-    return spaced if spaced.fits(network.head.outputs) else PeakDecoder(threshold)
+    return PeakDecoder(threshold, spacing=network.head.spacing)
 
 
 def readout_of(kind: str, decoder: PeakDecoder) -> Readout:
@@ -131,11 +133,12 @@ def load_checkpoint(model: str | os.PathLike[str], also: tuple[str, ...] = ()) -
     source = {name: tensors.pop(name) for name in list(tensors) if name.startswith(_UNPRUNED)}
     try:
         network = _rebuild(metadata, metadata.design, metadata.widths, tensors)
-        checkpoint = Checkpoint(network, metadata)
+        network.head.spacing, checkpoint = metadata.peak_spacing, Checkpoint(network, metadata)
         if metadata.unpruned_widths:
             design, weights = metadata.unpruned_design, with_prefix(source, _UNPRUNED)
             widths = metadata.unpruned_widths
             checkpoint.unpruned = _rebuild(metadata, design, widths, weights)
+            checkpoint.unpruned.head.spacing = metadata.unpruned_peak_spacing
     except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise EdgecountError(f"{path} is damaged ({one_line(error)}); copy it again") from error
     return checkpoint

@@ -134,9 +134,6 @@ def test_a_format_2_calibration_file_gives_the_int8_that_it_did(tmp_path):
         targets=["onnx"],
         timed=False,
     )
-    manifest = open_bundle(tmp_path / "new").manifest
-    manifest.locator = open_bundle(V2 / "bundle").manifest.locator  # which has no spacing
-    manifest.write(tmp_path / "new")
     assert_counts_as_it_did(tmp_path / "new", "onnxruntime", "int8")
 
 

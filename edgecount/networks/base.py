@@ -14,6 +14,7 @@ Maps = tuple[torch.Tensor, ...]  # in the order of the head's `outputs`
 
 # Softplus never reaches zero, and its haze adds up over a large empty image.
 DENSITY_FLOOR = 0.002
+PEAK_SPACING = 0.35  # of an object's size: neighbouring cells that differ by less show one object
 _USUAL_LOG_SIZE = 3.5  # 33 px
 
 
@@ -33,6 +34,7 @@ class Head(nn.Module):
     has_score = False
     outputs: tuple[str, ...] = ("density",)  # as a bundle's manifest names them
     classes: tuple[str, ...] = ()
+    spacing: float | None = None  # of its peaks, as `PeakDecoder` has it; fitted like `gain`
 
     def __init__(self) -> None:
         super().__init__()

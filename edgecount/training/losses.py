@@ -8,6 +8,7 @@ import torch
 from torch.nn import functional
 
 from edgecount.data.classes import UNKNOWN_CLASS
+from edgecount.networks.base import PEAK_SPACING
 from edgecount.training.mesa import worst_box
 from edgecount.training.point_losses import bayesian_loss, dm_count_loss, per_object_l1_loss
 
@@ -19,7 +20,7 @@ _WHOLE_WEIGHT, _SHAPE_WEIGHT = 2.0, 0.25
 _NEAR_CENTRE = 0.2  # of an object's Gaussian, within which its peak may lie
 _UNTRAINED_SCORE = 0.01  # so that nearness decides until the scores mean something
 _BESIDE = 0.25  # of the blame, for a cell that an object's own peak will hide
-_ATTRIBUTE_WEIGHTS = {"offset": 0.3, "log_size": 1.0, "class_logits": 1.0}
+_ATTRIBUTE_WEIGHTS = {"offset": 0.5, "log_size": 1.0, "class_logits": 1.0}
 
 NamedMaps = Mapping[str, torch.Tensor]
 
@@ -49,17 +50,36 @@ def peak_loss(score: torch.Tensor, target: torch.Tensor, weight: torch.Tensor) -
     return _focal(score, target == 1, (1 - target) ** 4, weight)
 
 
-def matched_peak_loss(score: torch.Tensor, truth: Truth, weight: torch.Tensor) -> torch.Tensor:
+def matched_peak_loss(maps: NamedMaps, truth: Truth, weight: torch.Tensor) -> torch.Tensor:
     """Focal loss on what the peaks read-out counts: one cell for each object, and no other peak.
 
     Which cell holds a centre is often a toss-up, and under `peak_loss` that lowers the scores of
     sure objects. Here the network picks the cell itself, and a second peak on an object is false.
     """
-    matched, fixed = _best_cells(score.detach(), truth), score.detach()
-    beside = functional.max_pool2d(matched.float(), 3, 1, 1) > 0
-    is_peak = fixed >= functional.max_pool2d(fixed, 3, 1, 1)
-    blame = torch.where(is_peak, 1.0, (1 - truth.score) ** 4) * torch.where(beside, _BESIDE, 1.0)
+    score = maps["score"]
+    with torch.no_grad():
+        matched, rivals = _best_cells(score, truth), _rivals(maps, truth.stride)
+        beside = (rivals & (_around(matched.float()) > 0)).any(dim=2)
+        hidden = (rivals & (_around(score) > score[:, :, None])).any(dim=2)
+    blame = torch.where(hidden, (1 - truth.score) ** 4, 1.0) * torch.where(beside, _BESIDE, 1.0)
     return _focal(score, matched, blame, weight)
+
+
+def _around(maps: torch.Tensor) -> torch.Tensor:
+    """N×C×9×H×W: each cell's window of 3×3."""
+    padded, (rows, columns) = functional.pad(maps, (1, 1, 1, 1)), maps.shape[2:]
+    windows = [padded[..., y : y + rows, x : x + columns] for y in range(3) for x in range(3)]
+    return torch.stack(windows, dim=2)
+
+
+def _rivals(maps: NamedMaps, stride: int) -> torch.Tensor:
+    """Which of a cell's neighbours describe its object, as the runtime judges, and may hide it."""
+    if "log_size" not in maps:
+        return torch.ones((), dtype=torch.bool, device=maps["score"].device)
+    offset, nine = maps["offset"], torch.arange(9, device=maps["offset"].device)
+    steps = torch.stack([nine % 3, nine // 3])[..., None, None] - 1
+    apart = (_around(offset) + steps - offset[:, :, None]).abs() * stride
+    return (apart < PEAK_SPACING * _around(maps["log_size"].exp())).all(dim=1, keepdim=True)
 
 
 def _best_cells(score: torch.Tensor, truth: Truth) -> torch.Tensor:

@@ -90,7 +90,7 @@ class Objective:
         maps, weight = head.named(output), truth.labelled * truth.emphasis
         loss = LOSSES[self.loss](maps["density"], truth)
         if self.by_peaks:
-            peaks = matched_peak_loss(maps["score"], truth, weight)
+            peaks = matched_peak_loss(maps, truth, weight)
             loss = _BY_PEAKS[0] * loss + _BY_PEAKS[1] * peaks
         elif "score" in maps:
             loss = loss + peak_loss(maps["score"], truth.score, weight)

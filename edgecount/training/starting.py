@@ -109,6 +109,7 @@ def fit_head(network: CountingNetwork, data: TrainingData) -> None:
     if old.classes != head.classes:
         known = {name: tensor for name, tensor in known.items() if "class_logits" not in name}
     head.load_state_dict(known, strict=False)
+    head.spacing = old.spacing if "log_size" in head.outputs else None
     network.head = head
 
 

@@ -8,24 +8,26 @@ import cv2
 import numpy as np
 import torch
 
-from edgecount.checkpoint import peak_decoder
 from edgecount.data import Sample
 from edgecount.networks import CountingNetwork
+from edgecount.networks.base import PEAK_SPACING
 from edgecount.networks.widths import layer_macs
 from edgecount.training.devices import as_input
 from edgecount.training.mix import Example
 from edgecount_runtime import Objects
+from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.detection import cell_coverage, points_within
 
 THRESHOLDS = np.arange(0.1, 0.7, 0.01).round(2)
 _USUAL_THRESHOLD = 0.35
+_FOR_SPACING = 0.01  # of error. A head keeps its spacing where the images say little against it.
 _GAINS = np.arange(0.8, 1.4, 0.005)
 _MOST_MACS = 1.5e12  # per pass, so that it stays short beside the training
 _LEAST_REACH, _REACH = 20.0, 0.4  # from a label to its find: pixels, and a share of its size
 
 
 class _Counts(NamedTuple):
-    """A row for each image. The last two have a column for each threshold."""
+    """A row for each image. The last two have a value for each spacing and threshold."""
 
     truth: np.ndarray
     sums: np.ndarray
@@ -34,49 +36,63 @@ class _Counts(NamedTuple):
 
 
 def fit_readouts(network: CountingNetwork, *sets: Sequence[Sample]) -> float:
-    """Set the density's gain for the lowest error, and return the peaks' threshold.
+    """Set the head's gain and spacing for the lowest error, and return the peaks' threshold.
 
     Misses and false objects can cancel in a count, so the threshold minimises the count's relative
-    error and 1 − F1 together. Each set has an equal say.
+    error and 1 − F1 together. Each set has an equal say. A spacing parts small neighbours, but
+    doubles the objects of a network that places them badly.
     """
-    network.head.gain.fill_(1.0)
+    head = network.head
+    head.gain.fill_(1.0)
+    spacings = [None, PEAK_SPACING] if "log_size" in head.outputs else [None]
     # These small terms settle ties, as when the images are empty, on the usual values.
-    gain_errors, peak_errors = 1e-4 * abs(_GAINS - 1), 1e-4 * abs(THRESHOLDS - _USUAL_THRESHOLD)
+    gain_errors = 1e-4 * abs(_GAINS - 1)
+    peak_errors = np.tile(1e-4 * abs(THRESHOLDS - _USUAL_THRESHOLD), (len(spacings), 1))
+    peak_errors[0] += _FOR_SPACING * len(sets) * (head.spacing is not None)
     for samples in sets:
-        truth, sums, peaks, matched = _counts(network, samples, THRESHOLDS)
+        truth, sums, peaks, matched = _counts(network, samples, spacings, THRESHOLDS)
         total = max(truth.sum(), 1)
         gain_errors += abs(sums[:, None] * _GAINS - truth[:, None]).sum(axis=0) / total
-        peak_errors += abs(peaks - truth[:, None]).sum(axis=0) / total
+        peak_errors += abs(peaks - truth[:, None, None]).sum(axis=0) / total
         peak_errors -= 2 * matched.sum(axis=0) / (peaks.sum(axis=0) + total)
-    network.head.gain.fill_(_GAINS[gain_errors.argmin()])
-    return float(THRESHOLDS[peak_errors.argmin()])
+    head.gain.fill_(_GAINS[gain_errors.argmin()])
+    row, column = divmod(int(peak_errors.argmin()), len(THRESHOLDS))
+    head.spacing = spacings[row]
+    return float(THRESHOLDS[column])
 
 
 def mean_errors(
     network: CountingNetwork, samples: Sequence[Sample], threshold: float
 ) -> dict[str, float]:
     """MAE by each read-out that the network has."""
-    truth, sums, peaks, _ = _counts(network, samples, np.array([threshold]))
-    counts = {"sum": sums} | ({"peaks": peaks[:, 0]} if network.head.has_score else {})
+    truth, sums, peaks, _ = _counts(network, samples, [network.head.spacing], np.array([threshold]))
+    counts = {"sum": sums} | ({"peaks": peaks[:, 0, 0]} if network.head.has_score else {})
     return {kind: np.abs(count - truth).mean() for kind, count in counts.items()}
 
 
-def _counts(network: CountingNetwork, samples: Sequence[Sample], thresholds: np.ndarray) -> _Counts:
+def _counts(
+    network: CountingNetwork,
+    samples: Sequence[Sample],
+    spacings: Sequence[float | None],
+    thresholds: np.ndarray,
+) -> _Counts:
     rows = []
     for index in affordable(samples, network):
         sample = Example.of(samples[index])
         pixels, region = sample.pixels(), sample.region()
-        maps, found = predict_maps(network, pixels), Objects.of()
+        maps, peaks, matched = predict_maps(network, pixels), [], []
         density = maps["density"][0]
-        if "score" in maps:
-            found = peak_decoder(network, thresholds.min()).objects(maps, network.stride)
         if region is not None:
             region = cv2.resize(region.view(np.uint8), pixels.shape[1::-1]).view(bool)
             density = density * cell_coverage(region, network.stride)
+        for spacing in spacings:
+            decoder = PeakDecoder(thresholds.min(), spacing=spacing)
+            found = decoder.objects(maps, network.stride) if "score" in maps else Objects.of()
             found = points_within(found, region)
-        kept = found.score[:, None] > thresholds
-        matched = kept[on_labels(found, sample.objects.scaled(sample.scale)) >= 0]
-        rows.append((len(sample.points), density.sum(), kept.sum(axis=0), matched.sum(axis=0)))
+            kept = found.score[:, None] > thresholds
+            peaks.append(kept.sum(axis=0))
+            matched.append(kept[on_labels(found, sample.objects.scaled(sample.scale)) >= 0].sum(0))
+        rows.append((len(sample.points), density.sum(), peaks, matched))
     return _Counts(*(np.array(column) for column in zip(*rows, strict=True)))
 
 

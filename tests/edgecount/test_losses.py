@@ -149,7 +149,7 @@ def _matched_loss(*peaks):
     truth, score = truth_from(torch.from_numpy(maps)[None], [], 8), torch.zeros(1, 1, 16, 16)
     for cell in peaks:
         score[0, 0][cell] = 0.9
-    return matched_peak_loss(score, truth, truth.labelled).item()
+    return matched_peak_loss({"score": score}, truth, truth.labelled).item()
 
 
 def test_one_peak_near_the_centre_is_right_and_a_second_is_false():
@@ -157,3 +157,17 @@ def test_one_peak_near_the_centre_is_right_and_a_second_is_false():
     assert _matched_loss((8, 9)) < 0.01 and _matched_loss() > 1
     doubled, stray = _matched_loss((8, 7), (9, 9)), _matched_loss((8, 7), (1, 1))
     assert doubled == pytest.approx(stray) and doubled > 1
+
+
+def test_a_neighbour_is_false_only_if_the_runtime_would_count_it():
+    objects, labelled = Objects.of([[68, 68]], [[12, 12]]), np.ones((16, 16), np.float32)
+    sigmas = np.array([4.4])
+    maps = np.stack([*draw_targets(objects.xy, sigmas, labelled, 8), labelled])
+    maps = np.concatenate([maps, draw_attributes(objects, sigmas, labelled, 8)])
+    truth, score = truth_from(torch.from_numpy(maps)[None], [], 8), torch.zeros(1, 1, 16, 16)
+    score[0, 0, 8, 8:10] = torch.tensor([0.95, 0.8])
+    apart = torch.zeros(1, 2, 16, 16)
+    own = {"score": score, "offset": apart, "log_size": apart + np.log(12)}
+    together = own | {"offset": truth.attributes[:, 1:3]}
+    double, single = (matched_peak_loss(m, truth, truth.labelled).item() for m in (own, together))
+    assert double == pytest.approx(-(0.8**2) * np.log(0.2), abs=0.01) and single < double / 4

@@ -6,7 +6,7 @@ import torch
 
 import edgecount
 from edgecount.checkpoint import load_checkpoint
-from edgecount.data import Sample, write_sample
+from edgecount.data import Sample, read_dataset, write_sample
 from edgecount.networks import build
 from edgecount.training import rounds, validation
 from edgecount.training.crops import CropSampler
@@ -119,6 +119,21 @@ def test_the_threshold_weighs_f1_as_well_as_the_count(tmp_path, monkeypatch):
     monkeypatch.setattr(validation, "predict_maps", lambda *_: {"density": score, "score": score})
     samples = [Sample(tmp_path / "images" / "a.jpg", 256, 64, points)]
     assert 0.5 <= validation.fit_readouts(build("nano"), samples) < 0.6
+
+
+@pytest.mark.parametrize(("labels", "spacing"), [([[12, 12], [20, 12]], 0.35), ([[12, 12]], None)])
+def test_a_spacing_is_fitted_only_where_it_parts_real_neighbours(
+    tmp_path, monkeypatch, labels, spacing
+):
+    score, flat = np.zeros((1, 8, 8), np.float32), np.zeros((2, 8, 8), np.float32)
+    score[0, 1, 1:3] = 0.9, 0.8
+    maps = {"density": score, "score": score, "offset": flat, "log_size": flat + np.log(10)}
+    write_sample(tmp_path, "a", np.zeros((64, 64, 3), np.uint8), Objects.of(labels))
+    monkeypatch.setattr(validation, "predict_maps", lambda *_: maps)
+    model = load_checkpoint("vehicles-nano")
+    validation.fit_readouts(model.network, read_dataset(tmp_path).split("all"))
+    model.save(tmp_path / "model")
+    assert load_checkpoint(tmp_path / "model").network.head.spacing == spacing
 
 
 def test_the_surer_of_two_finds_gets_the_label():
