@@ -18,7 +18,6 @@ import edgecount
 from edgecount.checkpoint import load_checkpoint
 from edgecount.networks import CountingNetwork
 from edgecount_calibration import CPU, Calibration, load_calibration
-from edgecount_calibration.quantize.equalization import equalized
 from edgecount_calibration.quantize.qdq import Layer
 
 
@@ -32,23 +31,16 @@ def full_range(layer: Layer) -> np.ndarray:
 
 @torch.no_grad()
 def take_weights(network: CountingNetwork, calibration: Calibration) -> None:
-    """The equalized and rounded ones. Batch norm's statistics stay true, for further training."""
-    factors, layers = calibration.record.channel_factors, calibration.layers[CPU.name]
-    graph = equalized(calibration.graph, factors)
-    for node in (node for node in graph.nodes if node.op_type == "Conv"):
-        if node.name not in layers:  # the head's, which stay in float
-            read = torch.tensor(factors[node.input[0]]).view(1, -1, 1, 1)
-            continue
-        block = network.get_submodule(node.name.removesuffix(".0/Conv"))
-        conv, norm, layer = block[0], block[1], layers[node.name]
-        before, bias = calibration.graph.weight_and_bias(node)[0], graph.weight_and_bias(node)[1]
-        made = torch.tensor(factors[node.output[0]])
-        change = np.divide(full_range(layer), before, out=np.ones_like(before), where=before != 0)
-        conv.weight *= torch.from_numpy(change) * made.view(-1, 1, 1, 1)
-        norm.weight /= made
-        norm.bias.copy_(norm.bias / made + torch.from_numpy(layer.bias - bias))
-    for conv in network.output_layers():
-        conv.weight *= read
+    """The rounded ones. Batch norm's statistics stay true, for further training."""
+    if calibration.record.channel_factors:
+        sys.exit("equalization moved this network's weights; give a `context-clipped` one")
+    graph, layers = calibration.graph, calibration.layers[CPU.name]
+    for node in (node for node in graph.nodes if node.name in layers):
+        conv, norm, _ = network.get_submodule(node.name.removesuffix(".0/Conv")).children()
+        (weight, bias), layer = graph.weight_and_bias(node), layers[node.name]
+        change = np.divide(full_range(layer), weight, out=np.ones_like(weight), where=weight != 0)
+        conv.weight *= torch.from_numpy(change)
+        norm.bias += torch.from_numpy(layer.bias - bias)
 
 
 def main(model: Path, images: Path, output: Path) -> None:

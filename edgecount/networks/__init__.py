@@ -12,7 +12,7 @@ from edgecount.networks.mobilenet import MobileNetV4
 from edgecount.networks.published.cg_drcn import CgDrcn
 from edgecount.networks.published.mcnn import Mcnn
 from edgecount.networks.published.vgg import CsrNet, Vgg19
-from edgecount.networks.pyramid import ContextPyramid, Pyramid
+from edgecount.networks.pyramid import ClippedPyramid, ContextPyramid, Pyramid
 from edgecount.networks.resnet import ResNet18, ResNetTeacher
 from edgecount_runtime.errors import EdgecountError
 
@@ -22,6 +22,9 @@ ARCHITECTURES: dict[str, Callable[[], CountingNetwork]] = {
     "nano": partial(Pyramid, fine=(16, 16), middle=(32, 32), coarse=(64, 64, 64)),
     "context": partial(
         ContextPyramid, (144, 144), 32, fine=(32, 32), middle=(48, 48), coarse=(112, 112)
+    ),
+    "context-clipped": partial(
+        ClippedPyramid, (144, 144), 32, fine=(32, 32), middle=(48, 48), coarse=(112, 112)
     ),
     "context-nano": partial(
         ContextPyramid, (64, 64), 16, fine=(16,), middle=(32,), coarse=(48, 48)

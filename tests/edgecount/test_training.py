@@ -115,7 +115,8 @@ def test_a_batch_without_objects_has_a_finite_loss(lots):
 
 
 @pytest.mark.parametrize(
-    ("arch", "most"), [("small", 4), ("context", 2.8), ("context-nano", 0.55), ("nano", 1)]
+    ("arch", "most"),
+    [("small", 4), ("context", 2.8), ("context-clipped", 2.8), ("context-nano", 0.55), ("nano", 1)],
 )
 def test_compute(arch, most):
     assert 0.9 * most < gmacs(build(arch)) <= most

@@ -134,7 +134,7 @@ def peak_activations(graph: Graph) -> float:
         alive |= {
             name: graph.values_per_pixel(name) for name in node.output if name in graph.shapes
         }
-        if node.op_type != "Relu":  # it works in place
+        if node.op_type not in ("Relu", "Clip"):  # they work in place
             peak = max(peak, sum(alive.values()))
         alive = {name: size for name, size in alive.items() if last_use.get(name, math.inf) > index}
     return peak
