@@ -46,6 +46,11 @@ class Camera:
         """The metres by which …×3 points lie before the camera."""
         return (points - self.position) @ self._axes[:, 2]
 
+    def at_depth(self, pixels: np.ndarray, depth: float) -> np.ndarray:
+        """The N×3 world points so many metres before the camera, that show at these N×2 pixels."""
+        rays = np.column_stack([(pixels - self._middle) / self._focal, np.ones(len(pixels))])
+        return self.position + depth * rays @ self._axes.T
+
     def sees(self, x: float, y: float, radius: float) -> bool:
         """Whether something within `radius` metres of a ground point may be in the image."""
         across, down, depth = (np.array([x, y, 0]) - self.position) @ self._axes

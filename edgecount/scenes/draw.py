@@ -11,14 +11,16 @@ from edgecount.scenes.layout import CarMaker, Mark, SceneLayout
 from edgecount.scenes.library import Library
 from edgecount.scenes.night import lamplit
 from edgecount.scenes.photo import develop
-from edgecount.scenes.shapes import Thing
+from edgecount.scenes.shapes import Solid, Thing
+from edgecount.scenes.skins import Skins
 from edgecount.scenes.textures import shaded, surface_colour, weathered
 from edgecount.scenes.vehicles import vehicle
 from edgecount_runtime.errors import EdgecountError
 
 CAR_LENGTHS = (15.0, 115.0)
 EASY_CAR_LENGTH = 28.0
-_LAMPLIT = 0.25  # of the roadside scenes
+_LAMPLIT = 0.3  # of the hard roadside scenes
+_REAL = 0.9  # of the vehicles, where a library has skins
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,7 @@ def draw_scene(
     oblique: float = 0.4,
     library: Library | None = None,
     roadside: bool = False,
+    hard: bool = False,
 ) -> Scene:
     """Draw car parks, roads and their surroundings, with cars about `car_length` pixels long.
 
@@ -48,8 +51,8 @@ def draw_scene(
     `dense` is the chance of mostly car parks, and `oblique` that of a slanted view. An `easy`
     scene is a clean car park from straight above, which a network learns within a minute.
     With a `library`, most scenes have real ground, and most from above have real cars.
-    A `roadside` scene looks along roads from low down, so that queues hide each other, and some
-    are by night.
+    A `roadside` scene looks along roads from low down, so that queues hide each other.
+    A `hard` one may be by night, and has more trucks, buses and half-hidden cars.
     """
     if car_length is None:
         car_length = EASY_CAR_LENGTH if easy else pick_car_length(rng, CAR_LENGTHS)
@@ -62,14 +65,14 @@ def draw_scene(
         return _easy_scene(rng, width, height, car_length)
     library = library or Library()
     slanted = roadside or rng.random() < oblique
-    camera = Camera(width, height, car_length, *_pick_pose(rng, slanted, roadside))
+    camera = Camera(width, height, car_length, *_pick_pose(rng, slanted, roadside, hard))
     # A cut-out is flat, so it only passes for a car from above.
     real_cars = rng.choice([0, 0.5, 0.85, 1]) if library.cars and not slanted else 0
     real_land = bool(library.ground) and rng.random() < 0.6
     layout = SceneLayout(
         rng, camera, _car_maker(rng, camera, library, real_cars), rng.random() < dense
     )
-    layout.roads = roadside
+    layout.roads, layout.hard = roadside, hard
     layout.fill(surroundings=not real_land)
     ground = _drawn_ground(rng, layout, 1)
     if library.paving and rng.random() < 0.5:
@@ -79,8 +82,8 @@ def draw_scene(
         land = collage.real_ground(rng, library.ground, width, height)
         ground = _within(camera, layout.paving, ground, land) if rng.random() < 0.85 else land
     ground = _marked(rng, layout, ground)
-    night = roadside and rng.random() < _LAMPLIT
-    scene = _paint(rng, layout, ground, painter.pick_light(rng), night)
+    night = hard and rng.random() < _LAMPLIT * (1 if roadside else 0.4)
+    scene = _paint(rng, layout, ground, painter.pick_light(rng), night, library.skins)
     return replace(scene, image=develop(rng, scene.image, may_darken=not night))
 
 
@@ -106,13 +109,13 @@ def _pick_yaw(rng: np.random.Generator) -> float:
 
 
 def _pick_pose(
-    rng: np.random.Generator, oblique: bool, roadside: bool
+    rng: np.random.Generator, oblique: bool, roadside: bool, hard: bool
 ) -> tuple[float, float, float]:
     """A camera's yaw, tilt and distance. From low down, a long lens keeps the horizon out."""
     if roadside:
         return np.pi / 2 + rng.normal(0, 0.27), rng.triangular(0.8, 1.25, 1.36), rng.uniform(4.5, 6)
-    tilt = rng.uniform(0.5, 1.08) if oblique else rng.uniform(0, 0.3)
-    return _pick_yaw(rng), tilt, rng.uniform(2, 3.5)
+    tilt = rng.uniform(0.5, 1.2 if hard else 1.08) if oblique else rng.uniform(0, 0.3)
+    return _pick_yaw(rng), tilt, rng.uniform(2, 3.5) + 8 * hard * max(tilt - 1, 0)
 
 
 def _drawn_car(rng: np.random.Generator, x: float, y: float, heading: float) -> Thing:
@@ -162,10 +165,23 @@ def _paint(
     ground: np.ndarray,
     light: painter.Light,
     night: bool = False,
+    skins: dict[int, Skins] | None = None,
 ) -> Scene:
-    things, boxes = painter.arrange(layout.camera, layout.things)
+    things, boxes = painter.arrange(layout.camera, layout.things, layout.hard)
     ground = painter.cast_shadows(ground, layout.camera, things, light)
-    image = painter.paint_things(rng, ground, layout.camera, things, light)
+    shown = _in_skins(rng, layout.camera, things, skins) if skins else things
+    image = painter.paint_things(rng, ground, layout.camera, shown, light)
     if night:
         image = lamplit(rng, image, layout.camera, things)
     return Scene(image, boxes[:, :4], boxes[:, 4].astype(int))
+
+
+def _in_skins(
+    rng: np.random.Generator, camera: Camera, things: list[Thing], skins: dict[int, Skins]
+) -> list[Thing]:
+    return [
+        skins[thing.class_id].worn_by(rng, camera, thing)
+        if isinstance(thing, Solid) and thing.vehicle and thing.class_id in skins and draw < _REAL
+        else thing
+        for thing, draw in zip(things, rng.random(len(things)), strict=True)
+    ]

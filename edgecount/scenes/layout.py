@@ -40,6 +40,7 @@ class SceneLayout:
     dense: bool = False
     plain: bool = False
     roads: bool = False
+    hard: bool = False  # more trucks and buses, and trees among parked cars
     paving: list[Mark] = field(default_factory=list)  # under car parks and roads
     land: list[Mark] = field(default_factory=list)  # under everything else
     paint: list[Mark] = field(default_factory=list)
@@ -104,6 +105,9 @@ class SceneLayout:
             self._scatter(Plot(x0, y, x1, y + aisle / 3), 0.01)
             if rng.random() < 0.3 and aisle > 5:
                 self._park(rng.uniform(x0, x1), y + 0.6, np.pi * rng.integers(2))
+        if self.hard:
+            for x in xs[rng.random(len(xs)) < rng.choice([0, 0, 0.1, 0.2])]:
+                self._tree(x, y + aisle / 2, rng.uniform(1.2, 2.8))
         return float(y1)
 
     def _bays(
@@ -166,14 +170,14 @@ class SceneLayout:
     def _traffic(self, x: float, end: float, y: float, heading: float, gap: float) -> None:
         rng = self.rng
         while (x := x + 0.6 + rng.exponential(gap)) < end:
-            heavy = rng.random() < 0.08
+            heavy = rng.random() < (0.14 if self.hard else 0.08)
             length = 11.6 if heavy else 5
             at = x + length / 2, y + rng.normal(0, 0.2), heading + rng.normal(0, 0.025)
             x += length
             if not self.camera.sees(at[0], y, length):
                 continue
             if heavy:
-                self.things.append(vehicle(rng, HEAVY).placed(*at))
+                self.things.append(vehicle(rng, HEAVY[1:] if self.hard else HEAVY).placed(*at))
             elif rng.random() < 0.1:
                 self.things.append(props.stock(rng, props.bike).placed(*at))
             else:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from edgecount.data import Sample
+from edgecount.scenes.skins import Skins
 from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
 
@@ -26,6 +27,7 @@ class Library:
     cars: list[np.ndarray] = field(default_factory=list)  # RGB, lying along x, shortest first
     ground: list[np.ndarray] = field(default_factory=list)  # RGB squares, with whatever is there
     paving: list[np.ndarray] = field(default_factory=list)  # those of them that are bare
+    skins: dict[int, Skins] = field(default_factory=dict)  # by class
     provenance: Provenance = field(default_factory=Provenance)
 
     def add_cars(self, samples: Sequence[Sample], provenance: Provenance) -> None:
@@ -99,7 +101,7 @@ def _free_cells(sample: Sample) -> np.ndarray:
         rows, columns = free.shape
         free &= region[: rows * _GRID : _GRID, : columns * _GRID : _GRID]
     # A dot does not say how far its vehicle reaches, so keep well away from it.
-    reach = sample.width / 6 if sample.sizes is None else sample.sizes * 0.6 + _GRID
+    reach = np.nan_to_num(sample.objects.size * 0.6 + _GRID, nan=sample.width / 6)
     boxes = np.column_stack([sample.points - reach, sample.points + reach + _GRID]) / _GRID
     for x0, y0, x1, y1 in np.maximum(boxes, 0).astype(int):
         free[y0:y1, x0:x1] = False

@@ -13,7 +13,7 @@ from edgecount.scenes.textures import shaded
 # Painting large and shrinking gives smoother edges than OpenCV's anti-aliased polygons, sooner.
 _ZOOM = 2
 _SHIFT = 3
-_LEAST_VISIBLE = 0.45
+_LEAST_VISIBLE, _LEAST_IF_HARD = 0.45, 0.33
 
 
 class Light(NamedTuple):
@@ -62,7 +62,9 @@ def cover(camera: Camera, marks: list[Mark]) -> np.ndarray:
     return cv2.blur(mask, (2, 2))
 
 
-def arrange(camera: Camera, things: list[Thing]) -> tuple[list[Thing], np.ndarray]:
+def arrange(
+    camera: Camera, things: list[Thing], hard: bool = False
+) -> tuple[list[Thing], np.ndarray]:
     """Things from far to near, and the boxes of the vehicles whose centres are in the image.
 
     A box is its centre, size and class. A vehicle that would be mostly hidden is left out, since
@@ -71,12 +73,12 @@ def arrange(camera: Camera, things: list[Thing]) -> tuple[list[Thing], np.ndarra
     things = sorted(things, key=lambda thing: -_distance(camera, thing))
     size = np.array([camera.width, camera.height])
     covered = np.zeros((camera.height, camera.width), np.uint8)
-    kept, boxes = [], []
+    kept, boxes, least = [], [], _LEAST_IF_HARD if hard else _LEAST_VISIBLE
     for thing in reversed(things):
         pixels = camera.project(thing.outline)
         if thing.vehicle:
             low, high = pixels.min(axis=0), pixels.max(axis=0)
-            if _hidden_share(covered, pixels, low, high) > 1 - _LEAST_VISIBLE:
+            if _hidden_share(covered, pixels, low, high) > 1 - least:
                 continue
             centre = (low + high) / 2
             if (centre >= 0).all() and (centre < size).all():

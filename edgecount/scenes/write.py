@@ -30,6 +30,7 @@ def write_scenes(
     library: Library | None = None,
     clutter: float = 0.0,
     roadside: bool = False,
+    hard: bool = False,
 ) -> Path:
     """Write `images/`, YOLO `labels/`, `classes.txt` and `credits.json`, and return the folder.
 
@@ -65,6 +66,7 @@ def write_scenes(
                 oblique=oblique,
                 library=library,
                 roadside=roadside,
+                hard=hard,
             )
         _write_scene(folder, f"{index:06d}", scene, 92 if easy else int(rng.integers(55, 96)))
     return folder

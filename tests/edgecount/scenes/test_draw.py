@@ -20,7 +20,7 @@ def test_the_seed_decides_the_scene():
 
 
 @pytest.mark.parametrize(
-    "options", [{"easy": True}, {"oblique": 0}, {"oblique": 1}, {"roadside": True}]
+    "options", [{"easy": True}, {"oblique": 0}, {"oblique": 1}, {"roadside": True, "hard": True}]
 )
 def test_centres_lie_in_the_image(options):
     scenes = [draw(seed, car_length=30, **options) for seed in range(4)]

@@ -6,6 +6,9 @@ import pytest
 
 from edgecount.data import Sample
 from edgecount.scenes import Library, draw_scene
+from edgecount.scenes.camera import Camera
+from edgecount.scenes.skins import Skins
+from edgecount.scenes.vehicles import vehicle
 from edgecount_runtime.bundle.provenance import Provenance
 
 GREY = 120
@@ -55,6 +58,40 @@ def test_an_oblique_view_gives_no_cars(photo):
 def test_ground_holds_no_vehicle(photo):
     (patch,) = ground_of(photo(UPRIGHT))
     assert len(patch) > 150 and (patch == GREY).all()
+
+
+def test_ground_keeps_away_from_a_dot_among_boxes(photo):
+    sample = photo(UPRIGHT)
+    (patch,) = ground_of(replace(sample, sizes=np.array([[np.nan] * 2, [20, 44]])))
+    assert (patch == GREY).all()
+
+
+def test_a_skin_shows_in_the_box_of_the_vehicle_that_wears_it():
+    picture, skins = np.full((200, 200, 3), (255, 0, 255), np.uint8), Skins()
+    picture[::8] = 0
+    for angle in range(0, 180, 10):
+        skins.add(picture, cv2.ellipse2Poly((100, 100), (70, 34), angle, 0, 360, 20))
+    scenes = [
+        draw_scene(np.random.default_rng(seed), 256, 256, 40, oblique=0, library=library)
+        for seed in range(4)
+        for library in [Library(skins={0: skins})]
+    ]
+    shown = [
+        scene.image[int(y), int(x)].astype(int)
+        for scene in scenes
+        for x, y, *_ in scene.boxes[scene.class_ids == 0]
+    ]
+    assert len(shown) > 30
+    assert np.mean([green < 0.6 * min(red, blue) for red, green, blue in shown]) > 0.6
+
+
+def test_a_vehicle_in_glare_gives_no_skin():
+    skins, camera = Skins(), Camera(256, 256, 40, 0, 0, 3)
+    skins.add(
+        np.full((99, 99, 3), 200, np.uint8), cv2.ellipse2Poly((50, 50), (45, 20), 0, 0, 360, 20)
+    )
+    drawn = vehicle(np.random.default_rng(0))
+    assert skins.worn_by(np.random.default_rng(0), camera, drawn) is drawn
 
 
 def test_ground_comes_only_from_the_labelled_part(photo):
