@@ -8,20 +8,27 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
+from outlines import OUTLINES, outlined
 
 from edgecount.data import read_dataset
 from edgecount.scenes import Library, write_scenes
+from edgecount.scenes.skins import Skins
+from edgecount_runtime.images import read_image
 
 SCENES_AT_ONCE = 50
+GROUNDS = ("roads", "expressways", "car-parks", "empty-photos", "shopping-streets")
+# The folders whose vehicles are cut out, and the step through their images: some are of videos.
+SKINS = {"car-parks": 2, "expressways": 1, "border": 1, "near-views": 1, "roads": 12, "overhead": 5}
 
 
 def generate_scenes(data: Path) -> None:
     """Scenes of drawn and pasted vehicles, and of clutter, on real ground from the open sets."""
     kinds = {
-        "scenes": (1500, {"oblique": 0.55}),
-        "close-ups": (400, {"oblique": 0.55, "car_length": (60, 150)}),
+        "scenes": (1200, {"oblique": 0.75, "car_length": (20, 115)}),
+        "close-ups": (350, {"oblique": 0.65, "car_length": (60, 150)}),
         "clutter": (500, {"clutter": 1.0}),
-        "roadsides": (600, {"roadside": True, "car_length": (22, 120)}),
+        "roadsides": (850, {"roadside": True, "car_length": (26, 130)}),
     }
     for number, (name, (count, kind)) in enumerate(kinds.items()):
         if not (data / name).exists():
@@ -34,14 +41,23 @@ def generate_scenes(data: Path) -> None:
 def _library(data: Path) -> Library:
     library, overhead = Library(), read_dataset(data / "overhead")
     library.add_cars(overhead.split("all"), overhead.provenance)
-    others = (read_dataset(data / name) for name in ("roads", "empty-photos", "shopping-streets"))
+    others = (read_dataset(data / name) for name in GROUNDS)
     for dataset in (overhead, *others):
         library.add_ground(dataset.split("all"), dataset.provenance)
+    for name, step in SKINS.items():
+        dataset = read_dataset(data / name)
+        library.provenance |= dataset.provenance | OUTLINES
+        for sample, outlines in outlined(name, dataset.split("all")[::step]):
+            image = read_image(sample.image)
+            for class_id, *corners in outlines:
+                library.skins.setdefault(class_id, Skins()).add(image, np.reshape(corners, (-1, 2)))
     return library
 
 
 def _write_part(data: Path, root: Path, **kind: Any) -> Path:
-    return write_scenes(root, count=SCENES_AT_ONCE, dense=0.55, library=_library(data), **kind)
+    return write_scenes(
+        root, count=SCENES_AT_ONCE, dense=0.55, hard=True, library=_library(data), **kind
+    )
 
 
 def _write_in_parts(root: Path, write: Callable[..., Path], seeds: list[int]) -> None:

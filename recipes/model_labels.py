@@ -19,6 +19,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     image: str
     objects: list[list[float]]  # x, y, width, height, class, score in hundredths
     doubts: list[list[int]] = []  # x, y, width, height: neither object nor background
+    outlines: list[list[int]] = []  # class, and then x and y of each corner
 
     @classmethod
     def of(cls, image: str, objects: Objects, doubts: np.ndarray | None = None) -> "Record":

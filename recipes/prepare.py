@@ -45,10 +45,8 @@ ROAD_SIZE, JUNKYARD_SIZE, PHOTO_SIZE = (1024, 576), (740, 416), (512, 384)
 HELD_OUT_LOTS = ("GOPR01", "GOPR668", "GOPR669")  # by night and by day: how ACPDS names start
 _AERIAL_CLASSES = ("car", "truck", "bus", "minibus")
 _OPEN_IMAGES_CLASSES = {"0": "ambulance", "1": "bus", "2": "car", "4": "truck"}
-HELD_OUT_CAMERAS = re.compile(
-    r"^singapore.*[/_](\d{3}[05]|2702)[-_](?!\d\d_)"
-)  # a fifth of Singapore's
 _IMAGES_OF_A_KIND = 30
+_AROUND = 60  # pixels that are kept around the vehicles of a jam
 _NIGHT = 80  # mean grey level
 
 # UC Merced's kinds of land that hold next to no vehicles.
@@ -162,16 +160,30 @@ def roads(downloads: Path, samples: list[Sample]) -> Pictures:
         yield Picture(picture.name, picture.image, *labels)
 
 
-def stills(downloads: Path, prefix: str | tuple[str, ...], held_out: bool = False) -> Pictures:
-    """Road cameras, as far as recipes/labels lists their stills."""
+def stills(downloads: Path, prefix: str) -> Pictures:
+    """London's cameras, and the held-out fifth of Singapore's, by DETR's look at each whole."""
     for name in stored("detr"):
-        if name.startswith(prefix) and bool(HELD_OUT_CAMERAS.search(name)) == held_out:
+        if name.startswith(prefix):
             shape = image_size(downloads / name)[::-1]
             objects, region = from_guesses(stored("detr")[name].as_objects(), shape)
             if "/tuas/" in name:  # DETR misses most of a jam, so only what it found is trusted
                 region = middles_of(objects, shape, 0.9)
             if region.any():
                 yield Picture(re.sub(r"\W", "-", name), downloads / name, objects, region)
+
+
+def closer_stills(downloads: Path, prefix: str | tuple[str, ...]) -> Pictures:
+    """The rest of Singapore's cameras, as road_stills.py labelled them."""
+    for name in (name for name in stored("stills") if name.startswith(prefix)):
+        pixels, labels = read_image(downloads / name), stored("stills")[name].as_labels()
+        objects, shape = labels.objects, pixels.shape[:2]
+        region = labels.region(shape) | middles_of(objects, shape)
+        if "/tuas/" in name:  # much of a jam is missed, so only what was found is trusted
+            left, top = (objects.xyxy[:, :2].min(axis=0) - _AROUND).clip(0).astype(int)
+            right, bottom = (objects.xyxy[:, 2:].max(axis=0) + _AROUND).astype(int)
+            pixels, objects = pixels[top:bottom, left:right], objects.shifted((-left, -top))
+            region = middles_of(objects, pixels.shape[:2], 0.9)
+        yield Picture(re.sub(r"\W", "-", name), pixels, objects, region)
 
 
 def near_views(downloads: Path, part: str) -> Pictures:
@@ -263,10 +275,10 @@ def prepare_training(downloads: Path, data: Path) -> None:
         "car-parks": (car_parks(downloads, lots, surroundings=True), "acpds detr"),
         "roads": (roads(downloads, train("topview-traffic")), "topview-traffic detr"),
         "expressways": (
-            stills(downloads, ("singapore/87-cameras", "singapore/2018")),
+            closer_stills(downloads, ("singapore/87-cameras", "singapore/2018")),
             "singapore detr",
         ),
-        "border": (stills(downloads, "singapore/tuas"), "singapore detr"),
+        "border": (closer_stills(downloads, "singapore/tuas"), "singapore detr"),
         "london": (stills(downloads, "tfl"), "tfl detr"),
         "near-views": (near_views(downloads, "train"), "open-images detr"),
         "streets-above": (mined_land(downloads, MINED_LAND["streets-above"]), "uc-merced"),
@@ -281,7 +293,11 @@ def prepare_training(downloads: Path, data: Path) -> None:
     }
     for name, (pictures, sources) in folders.items():
         provenance = credits_of(*sources.split())
-        if name in _MINED:  # what labelled them passes its own data's terms on
+        if name in (
+            *_MINED,
+            "expressways",
+            "border",
+        ):  # what labelled them passes its own data's terms on
             provenance |= teacher.load_head().provenance
         write_folder(data / name, pictures, provenance)
 
@@ -301,7 +317,7 @@ def prepare_held_out(downloads: Path, data: Path) -> None:
         "trees and shadows": empty_photos(downloads, HELD_OUT_PHOTOS),
         "oblique streets": as_labelled(day, visdrone.classes),
         "road cameras": roads(downloads, split("topview-traffic", "val")[::2]),
-        "expressways": stills(downloads, "singapore", held_out=True),
+        "expressways": stills(downloads, "singapore"),
         "near vehicles": near_views(downloads, "val"),
         "roofs and crossings": mined_land(downloads, " ".join(MINED_LAND.values()), held_out=True),
         "pole cameras": car_parks(downloads, lots),

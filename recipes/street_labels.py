@@ -23,14 +23,14 @@ _HEAVY = 1.45  # times the size of the cars at that distance. COCO calls vans tr
 
 def boxes_for_dots(sample: Sample, guesses: Objects) -> tuple[Objects, np.ndarray]:
     """The objects and labelled region of a car park whose occupied bays have dots."""
-    guesses, dots, bays = _distinct(guesses[guesses.score > 0.5]), sample.objects, sample.region()
+    guesses, dots, bays = distinct(guesses[guesses.score > 0.5]), sample.objects, sample.region()
     assert bays is not None
     distances = np.linalg.norm((dots.xy[:, None] - guesses.xy) / guesses.size, axis=2)
     own, theirs = _pairs(np.where(distances < 0.35, distances + 0.3 * (1 - guesses.score), np.inf))
     rest = _without(guesses, theirs)
     columns, rows = rest.xy.clip(0, (sample.width - 1, sample.height - 1)).astype(int).T
     # A guess on the bays that has no dot is a double, or belongs to a dot that it missed.
-    added = rest[_trusted(rest) & ~bays[rows, columns] & (_overlaps(rest, guesses).sum(1) < 1.25)]
+    added = rest[_trusted(rest) & ~bays[rows, columns] & (overlaps(rest, guesses).sum(1) < 1.25)]
     boxed = Objects.concatenate([guesses[theirs], added])
     boxed.class_id[boxed.class_id > 0] = UNKNOWN_CLASS
     bare = _without(dots, own)
@@ -44,7 +44,7 @@ def clear_ground(objects: Objects, guesses: Objects, shape: tuple[int, int]) -> 
     Distant vehicles that it misses stand beside small ones that it finds.
     """
     small = np.sqrt(guesses.size.prod(axis=1)) < 2 * _SMALLEST
-    labelled = np.nan_to_num(_overlaps(guesses, objects)).max(1, initial=0) > 0.6
+    labelled = np.nan_to_num(overlaps(guesses, objects)).max(1, initial=0) > 0.6
     doubted = guesses[small | ~labelled]
     return region_without(shape, Objects.of(doubted.xy, doubted.size + _BERTH).xyxy)
 
@@ -53,17 +53,17 @@ def classes_for_boxes(
     boxes: Objects, guesses: Objects, shape: tuple[int, int]
 ) -> tuple[Objects, np.ndarray]:
     """The objects and labelled region of a road whose nearer vehicles have boxes."""
-    guesses = _distinct(guesses)
-    overlaps = _overlaps(boxes, guesses)
-    own, theirs = _pairs(np.where(overlaps > 0.4, 2 - overlaps - guesses.score, np.inf))
+    guesses = distinct(guesses)
+    shared = overlaps(boxes, guesses)
+    own, theirs = _pairs(np.where(shared > 0.4, 2 - shared - guesses.score, np.inf))
     boxes.class_id[:] = UNKNOWN_CLASS
     boxes.class_id[own] = guesses.class_id[theirs]
     rest = _without(guesses, theirs)
-    new = _trusted(rest) & (_overlaps(rest, boxes, of_smaller=True).max(1, initial=0) < 0.5)
+    new = _trusted(rest) & (overlaps(rest, boxes, of_smaller=True).max(1, initial=0) < 0.5)
     objects = Objects.concatenate([boxes, rest[new]])
     objects.class_id[(objects.class_id > 0) & ~_heavy(objects)] = UNKNOWN_CLASS
     doubted = rest[~new]
-    doubted = doubted[_overlaps(doubted, objects).max(1, initial=0) < 0.3]
+    doubted = doubted[overlaps(doubted, objects).max(1, initial=0) < 0.3]
     # Where DETR doubts a distant vehicle, it has missed others nearby.
     region = region_without(shape, Objects.of(doubted.xy, doubted.size + 24).xyxy)
     for x, y in objects.xy.astype(int):
@@ -75,12 +75,12 @@ def from_guesses(guesses: Objects, shape: tuple[int, int]) -> tuple[Objects, np.
     """The objects and labelled region of a road camera's still."""
     sides = np.sqrt(guesses.size.prod(axis=1))
     small = sides < _SMALLEST * max(shape[1] / _DETR_WIDTH, 1)
-    objects = _distinct(guesses[(guesses.score > _SURE_ON_ROADS) & ~small | (guesses.score == 1)])
+    objects = distinct(guesses[(guesses.score > _SURE_ON_ROADS) & ~small | (guesses.score == 1)])
     # A score of 1 marks a class that was checked on a contact sheet.
     objects.class_id[(objects.class_id > 0) & (objects.score < 1)] = UNKNOWN_CLASS
     # DETR misses the far end of a queue, so much is masked around a small guess.
     wide = Objects.of(guesses.xy, guesses.size * np.where(small, 4, 1.2)[:, None])
-    doubted = wide[_overlaps(guesses, objects).max(1, initial=0) < 0.5]
+    doubted = wide[overlaps(guesses, objects).max(1, initial=0) < 0.5]
     return objects, region_without(shape, doubted.xyxy) | middles_of(objects, shape)
 
 
@@ -88,9 +88,9 @@ def with_doubts(
     boxes: Objects, guesses: Objects, shape: tuple[int, int]
 ) -> tuple[Objects, np.ndarray]:
     """The objects and labelled region of a photo in which only some vehicles have boxes."""
-    guesses = _distinct(guesses)
-    rest = guesses[_overlaps(guesses, boxes).max(1, initial=0) < 0.45]
-    new = _trusted(rest) & (_overlaps(rest, boxes, of_smaller=True).max(1, initial=0) < 0.5)
+    guesses = distinct(guesses)
+    rest = guesses[overlaps(guesses, boxes).max(1, initial=0) < 0.45]
+    new = _trusted(rest) & (overlaps(rest, boxes, of_smaller=True).max(1, initial=0) < 0.5)
     rest.class_id[rest.class_id > 0] = UNKNOWN_CLASS
     objects, doubted = Objects.concatenate([boxes, rest[new]]), rest[~new]
     region = region_without(shape, Objects.of(doubted.xy, doubted.size + 16).xyxy)
@@ -115,13 +115,13 @@ def _heavy(objects: Objects) -> np.ndarray:
     return sides > _HEAVY * np.median(sides[cars][nearest], axis=1)
 
 
-def _distinct(guesses: Objects) -> Objects:
+def distinct(guesses: Objects) -> Objects:
     """Drop a guess that mostly repeats a surer one."""
     surer = guesses.score[:, None] + 1e-6 * np.arange(len(guesses))[:, None]
-    return guesses[~((_overlaps(guesses, guesses) > 0.6) & (surer < surer.T)).any(axis=1)]
+    return guesses[~((overlaps(guesses, guesses) > 0.6) & (surer < surer.T)).any(axis=1)]
 
 
-def _overlaps(first: Objects, second: Objects, of_smaller: bool = False) -> np.ndarray:
+def overlaps(first: Objects, second: Objects, of_smaller: bool = False) -> np.ndarray:
     """Each pair's intersection, over its union or over the smaller box."""
     a, b = first.xyxy[:, None], second.xyxy
     shared = (np.minimum(a[..., 2:], b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])).clip(0).prod(2)
