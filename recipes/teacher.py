@@ -24,7 +24,7 @@ from edgecount.training.options import read_settings
 from edgecount.training.rounds import forget_runs, resume_file
 
 CROPS, SIDE, STEPS, RATE = 2200, 192, 1000, 0.004
-SHIFT = 0.45  # of the score's logit, which brings the best threshold near to `SURE`
+SHIFT = 0.85  # of the score's logit, which brings the best threshold near to `SURE`
 
 
 def main(output: Path, minutes: float | None) -> None:
