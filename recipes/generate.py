@@ -9,7 +9,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from outlines import OUTLINES, outlined
+from outlines import outlined
 
 from edgecount.data import read_dataset
 from edgecount.scenes import Library, write_scenes
@@ -46,7 +46,7 @@ def _library(data: Path) -> Library:
         library.add_ground(dataset.split("all"), dataset.provenance)
     for name, step in SKINS.items():
         dataset = read_dataset(data / name)
-        library.provenance |= dataset.provenance | OUTLINES
+        library.provenance |= dataset.provenance
         for sample, outlines in outlined(name, dataset.split("all")[::step]):
             image = read_image(sample.image)
             for class_id, *corners in outlines:

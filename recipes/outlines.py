@@ -17,10 +17,8 @@ from edgecount.data import Sample
 from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD
 from edgecount.training.devices import as_input, fast_arithmetic
 from edgecount_runtime import Objects
-from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
 
-OUTLINES = Provenance(("Apache-2.0",), ("Cut-outs outlined by SAM: Kirillov et al., Meta",))
 _PATCH = 16  # pixels
 _GRID, _SHEET = 8, 1024  # the model reads a sheet of many chips for the price of one image
 _CHIP, _SURROUND = _SHEET // _GRID, 1.25

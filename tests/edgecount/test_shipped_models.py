@@ -45,8 +45,7 @@ def test_scenes_are_counted_and_a_blank_frame_is_not(name):
     towns = [draw_scene(rng, 512, 512, 45, oblique=share) for share in (0, 0, 0, 1, 1, 1)]
     for scene in (plain, *towns):
         result = counter.count(scene.image)
-        if name != "vehicles":  # which counts by sum
-            assert result.count == len(result.objects) == sum(result.classes.values())
+        assert result.count == len(result.objects) == sum(result.classes.values())
         errors += abs(result.count - len(scene.boxes))
         matched += len(match_points(result.objects.xy, scene.boxes[:, :2], 20)[0])
         drawn, found = drawn + len(scene.boxes), found + len(result.objects)
