@@ -20,7 +20,7 @@ _WHOLE_WEIGHT, _SHAPE_WEIGHT = 2.0, 0.25
 _NEAR_CENTRE = 0.2  # of an object's Gaussian, within which its peak may lie
 _UNTRAINED_SCORE = 0.01  # so that nearness decides until the scores mean something
 _BESIDE = 0.25  # of the blame, for a cell that an object's own peak will hide
-_ATTRIBUTE_WEIGHTS = {"offset": 0.5, "log_size": 1.0, "class_logits": 1.0}
+_ATTRIBUTE_WEIGHTS = {"offset": 0.5, "log_size": 1.0, "class_logits": 2.0}
 
 NamedMaps = Mapping[str, torch.Tensor]
 
