@@ -87,6 +87,6 @@ def test_a_near_pass_is_inherited_and_exported_with_the_peaks_readout(lots, tmp_
 
 @pytest.mark.parametrize("readout", ["sum", "peaks"])
 def test_a_checkpoint_passes_its_spacing_on(readout):
-    network = network_of("vehicles-nano", readout)
+    network = network_of("vehicles-open", readout)
     assert network.object_locator.spacing == network.locator.spacing == 0.35
     assert peak_decoder(build("mcnn"), 0.3) == PeakDecoder(0.3)
