@@ -31,8 +31,9 @@ def train(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="small (the default), nano, context, context-nano, resnet18, mobilenetv4, "
-            "a published one (mcnn, cg-drcn, csrnet or vgg19), or your own module:Class.",
+            help="small (the default), nano, context, context-clipped, context-nano, resnet18, "
+            "mobilenetv4, a published one (mcnn, cg-drcn, csrnet or vgg19), or your own "
+            "module:Class.",
         ),
     ] = None,
     init: Annotated[
