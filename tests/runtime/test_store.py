@@ -63,6 +63,15 @@ def test_a_gap_or_a_hidden_bay_is_unknown_and_a_blink_breaks_no_stay(path):
     )
 
 
+@pytest.mark.parametrize("first_took", [0.001, 0.003])
+def test_a_camera_that_is_started_anew_after_one_frame_has_its_new_model(path, first_took):
+    old = frame(0, {"A": True}, frame=0, elapsed=first_took)
+    write(path, [old, frame(1, {"A": True}, frame=0, elapsed=0.002, model="new")])
+    assert read(path)[1] == [(0, 1, "the camera was started anew, or the clock was set")]
+    with StoreReader(path) as store:
+        assert [stream.model for stream in store.streams()] == ["new"]
+
+
 def test_the_time_after_a_power_cut_is_unknown_and_no_stay(path, tmp_path):
     with Store(path) as store:
         for second in range(0, 130, 10):

@@ -66,13 +66,15 @@ class Run:
         self._trouble: str | None = None
         self._model: str | None = None
         self._pictured = self._troubled_at = -math.inf
-        self._is_new = True
+        self._is_new, self._has_frames = True, False
         self.save()
 
     def goes_on(self, record: Record) -> bool:
         """Whether this frame or gap follows the last, by the same clock."""
         passed = record.get("elapsed", 0.0) - self._elapsed
-        if passed < -_CLOCK_STEP or (passed < 0 and not record.get("frame", 1)):
+        # After a run of one frame, the next run's first frame may come at the same `elapsed`.
+        begins = record.get("frame") == 0 and (passed < 0 or self._has_frames)
+        if begins or passed < -_CLOCK_STEP:
             return False
         if self.recorded or record.get("recorded"):
             return self.recorded == bool(record.get("recorded"))
@@ -86,6 +88,7 @@ class Run:
         if now // _MINUTE != self.seen // _MINUTE:
             self._end_means(now)
         self.seen, self._elapsed = now, record.get("elapsed", 0.0)
+        self._has_frames |= "frame" in record
         if self.recorded and "file" in record and record["file"] != self._file:
             self._file = record["file"]
             recordings.enter(self._execute, record, self.stream, now)
