@@ -8,7 +8,6 @@ import numpy as np
 import pyvips
 
 from edgecount.scenes import draw_scene
-from edgecount_runtime.metrics import match_points
 
 FIXTURES = Path(__file__).parent / "fixtures" / "v1"
 CPU_BACKENDS = ["onnxruntime"] + (["openvino"] if importlib.util.find_spec("openvino") else [])
@@ -34,13 +33,3 @@ def save_image(path, pixels, **options):
     image = pyvips.Image.new_from_array(np.ascontiguousarray(pixels))
     path.write_bytes(image.write_to_buffer(path.suffix.lower(), **options))
     return path
-
-
-def without_unlabelled_edges(found, points, side):
-    """Less the finds at a generated picture's edge that stand on no label.
-
-    A scene labels a vehicle only if it holds its centre, while the models count a third of one.
-    """
-    kept = ((found.xy > 16) & (found.xy + 16 < side)).all(axis=1)
-    kept[match_points(found.xy, points, 20)[0]] = True
-    return found[kept]

@@ -6,7 +6,7 @@ of ours on top of it says which of those things to count.
 
 from edgecount.teacher.backbone import Backbone, load_backbone
 from edgecount.teacher.head import CachedFeatures, TeacherHead, fit_head, load_head, read_crops
-from edgecount.teacher.labelling import Labels, Teacher, combine, load_teacher, region_without
+from edgecount.teacher.labelling import Labels, Teacher, load_teacher, region_without
 from edgecount.teacher.mining import mine
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "Labels",
     "Teacher",
     "TeacherHead",
-    "combine",
     "fit_head",
     "load_backbone",
     "load_head",

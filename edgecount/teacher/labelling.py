@@ -1,4 +1,4 @@
-"""From the teacher's maps, and a student's, to labels that say what they doubt."""
+"""From the teacher's maps to labels that say what they doubt."""
 
 import os
 from collections.abc import Iterator
@@ -9,11 +9,9 @@ import cv2
 import numpy as np
 import torch
 
-from edgecount.networks import CountingNetwork
 from edgecount.teacher.backbone import STRIDE, Backbone, load_backbone
 from edgecount.teacher.head import VEHICLES, TeacherHead, load_head, run_head
 from edgecount.training.devices import as_input
-from edgecount.training.validation import predict_maps
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import PeakDecoder
 from edgecount_runtime.errors import EdgecountError
@@ -63,15 +61,11 @@ class Teacher:
     def classes(self) -> tuple[str, ...]:
         return self.head.head.classes
 
-    def label(self, image: np.ndarray, student: CountingNetwork | None = None) -> Labels:
-        """Label an H×W×3 uint8 RGB image, with a second opinion from `student` if it is given."""
-        labels = combine(
-            self.maps(image), None if student is None else predict_maps(student, image)
-        )
-        inside = np.array(image.shape[1::-1]) - 0.01
-        for objects in labels:
-            objects.xy.clip(0, inside, out=objects.xy)
-        return labels
+    def label(self, image: np.ndarray) -> Labels:
+        """Label an H×W×3 uint8 RGB image."""
+        found = PeakDecoder(DOUBTFUL).objects(self.maps(image), STRIDE)
+        found.xy.clip(0, np.array(image.shape[1::-1]) - 0.01, out=found.xy)
+        return Labels(found[found.score > SURE], found[found.score <= SURE])
 
     @torch.no_grad()
     def maps(self, image: np.ndarray) -> Maps:
@@ -110,33 +104,6 @@ def _windows(length: int) -> Iterator[tuple[slice, slice]]:
 
 def _pixels(cells: slice) -> slice:
     return slice(cells.start * STRIDE, cells.stop * STRIDE)
-
-
-def combine(teacher: Maps, student: Maps | None = None) -> Labels:
-    """Objects where both agree, doubts where they half agree, and background elsewhere.
-
-    The teacher knows what is no vehicle but merges close ones, and a student is the other way
-    round. So the student places the objects, and the teacher has a veto.
-    """
-    own = PeakDecoder(DOUBTFUL).objects(teacher, STRIDE)
-    if student is None:
-        return Labels(own[own.score > SURE], own[own.score <= SURE])
-    # Their peaks on one object may be a cell apart.
-    backing = cv2.dilate(teacher["score"][0], np.ones((3, 3), np.uint8))
-    placed = PeakDecoder(DOUBTFUL).objects(teacher | student, STRIDE)
-    columns, rows = (placed.xy // STRIDE).astype(int).clip(0, np.array(backing.shape[::-1]) - 1).T
-    support = backing[rows, columns]
-    placed.score[:] = np.sqrt(placed.score * support)
-    sure = (placed.score > SURE) & (support > SURE)
-    # However sure the student is, what the teacher rejects must be taught as background, or the
-    # student would never unlearn its look-alikes.
-    objects, doubts = placed[sure], placed[~sure & (support > DOUBTFUL)]
-    return Labels(objects, Objects.concatenate([doubts, own[~_within(own.xy, objects)]]))
-
-
-def _within(points: np.ndarray, objects: Objects) -> np.ndarray:
-    reach = np.nan_to_num(objects.size, nan=_DOT_SIZE).clip(2 * STRIDE) / 2
-    return (np.abs(points[:, None] - objects.xy) <= reach).all(axis=2).any(axis=1)
 
 
 def load_teacher(

@@ -9,7 +9,6 @@ from edgecount.scenes import draw_scene
 from edgecount_runtime import load
 from edgecount_runtime.bundle.shipped import CHECKPOINT_NAME, shipped_folder, shipped_names
 from edgecount_runtime.metrics import match_points
-from support import without_unlabelled_edges
 
 MOST_GMACS = {"vehicles": 4, "vehicles-nano": 1, "vehicles-open": 4}
 each_model = pytest.mark.parametrize("name", MOST_GMACS)
@@ -41,16 +40,15 @@ def test_scenes_are_counted_and_a_blank_frame_is_not(name):
     """A plain car park, and cluttered towns from above and from the side."""
     counter, rng = load(name, "onnxruntime", threads=1), np.random.default_rng(11)
     plain = draw_scene(rng, 512, 512, 45, easy=True)
+    assert counter.count(plain.image).count == pytest.approx(len(plain.boxes), rel=0.2)
     errors = matched = drawn = found = 0
     towns = [draw_scene(rng, 512, 512, 45, oblique=share) for share in (0, 0, 0, 1, 1, 1)]
     for scene in (plain, *towns):
         result = counter.count(scene.image)
         assert result.count == len(result.objects) == sum(result.classes.values())
-        objects = without_unlabelled_edges(result.objects, scene.boxes[:, :2], 512)
-        assert scene is not plain or len(objects) == pytest.approx(len(plain.boxes), rel=0.2)
-        errors += abs(len(objects) - len(scene.boxes))
-        matched += len(match_points(objects.xy, scene.boxes[:, :2], 20)[0])
-        drawn, found = drawn + len(scene.boxes), found + len(objects)
+        errors += abs(result.count - len(scene.boxes))
+        matched += len(match_points(result.objects.xy, scene.boxes[:, :2], 20)[0])
+        drawn, found = drawn + len(scene.boxes), found + len(result.objects)
     slack = 1.3 if name == "vehicles-nano" else 1
     assert errors / drawn < 0.1 * slack and 1 - 2 * matched / (drawn + found) < 0.12 * slack
     for level in (0, 128, 255):

@@ -34,21 +34,10 @@ def test_a_fitted_head_labels_an_image_of_several_windows(head, backbone, lots):
     assert (labels.objects.xy < (723, 401)).all()
 
 
-def score_map(*peaks):
-    score = np.zeros((1, 20, 20), np.float32)
-    for row, column, height in peaks:
-        score[0, row, column] = height
-    return {"score": score}
-
-
-def test_the_student_places_objects_and_the_teacher_has_a_veto():
-    teachers = score_map((2, 3, 0.8), (10, 10, 0.2), (16, 4, 0.6), (8, 16, 0.1))
-    students = score_map((2, 2, 0.6), (2, 4, 0.5), (10, 10, 0.9), (8, 16, 0.9))
-    labels = teacher.combine(teachers, students)
-    assert labels.objects.xy.tolist() == [[20, 20], [36, 20]]
-    assert labels.doubts.xy.tolist() == [[84, 84], [84, 84], [36, 132]]
-    region = labels.region((160, 160))
-    assert region[20, 20] and region[68, 132] and not region[84, 84] and not region[132, 36]
+def test_a_doubt_is_masked_but_not_an_object_within_it():
+    doubts = Objects.of([[84, 84], [36, 132]], [[60, 60], [np.nan, np.nan]])
+    region = teacher.Labels(Objects.of([[100, 100]]), doubts).region((160, 160))
+    assert region[100, 100] and region[68, 132] and not region[84, 84] and not region[132, 36]
 
 
 def test_wrong_files_are_named(head, backbone, tmp_path):
@@ -92,8 +81,8 @@ def test_one_partly_masked_example_is_enough(backbone, tmp_path, monkeypatch):
     assert f1(fitted.label(image).objects, points) > 0.85
 
 
-def test_mining_labels_or_masks_the_cars(backbone, head, checkpoint):
-    student, judge = load_checkpoint(checkpoint).network, teacher.load_teacher(head, backbone)
+def test_mining_labels_or_masks_the_cars(backbone, head):
+    student, judge = load_checkpoint("vehicles-open").network, teacher.load_teacher(head, backbone)
     scene = draw_scene(np.random.default_rng(3), 256, 256, easy=True)
     labels = teacher.mine(judge, student, scene.image)
     cars, marked = scene.boxes[:, :2], np.vstack([labels.objects.xy, labels.doubts.xy])

@@ -14,7 +14,7 @@ from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.bundle import DEFAULT_MODEL
 from edgecount_runtime.metrics import match_points
 from footage import write_dotted_trays, write_video
-from support import car_park, save_image, without_unlabelled_edges
+from support import car_park, save_image
 
 
 @pytest.fixture
@@ -29,9 +29,7 @@ def test_vehicles_are_labelled_and_marked_as_a_models_work(lots, options, tmp_pa
     assert (result.images, made.classes) == (6, ("car", "truck", "bus"))
     pairs = list(zip(made.split("all"), truth, strict=True))
     right = sum(len(match_points(ours.points, true.points, 10)[0]) for ours, true in pairs)
-    kept = [without_unlabelled_edges(a.objects, b.points, (b.width, b.height)) for a, b in pairs]
-    assert result.objects == sum(len(ours.points) for ours, _ in pairs)
-    assert right > 0.9 * sum(map(len, kept)) and right > 0.6 * sum(len(s.points) for s in truth)
+    assert right > 0.9 * result.objects and right > 0.6 * sum(len(s.points) for s in truth)
     assert all(sample.model_labelled for sample, _ in pairs)
 
 
