@@ -84,9 +84,13 @@ def train(data: Data, output: PathName, **given: Any) -> TrainingResult:
         missing_labels=options.missing_labels,
     )
     fit_on = [read_dataset(folder).split("all") for folder in as_paths("fit_on", options.fit_on)]
+    is_new = init in ("random", "imagenet")
+    if found.validation and not is_new:
+        errors = mean_errors(network, found.validation, checkpoint.metadata.peak_threshold)
+        log.info("Validation MAE before training: %s", _by_readout(errors))
     if not aware:
         fit_head(network, found)
-    if options.readout is None and init in ("random", "imagenet"):
+    if options.readout is None and is_new:
         checkpoint.metadata.readout = usual_readout(network, found)
     if options.near_pass is not None:
         set_near_pass(checkpoint, options.near_pass)
@@ -177,9 +181,14 @@ def _validate(checkpoint: Checkpoint, data: TrainingData) -> tuple[float | None,
     errors = mean_errors(checkpoint.network, data.validation, checkpoint.metadata.peak_threshold)
     truth = np.array([len(sample.points) for sample in data.validation])
     baseline = np.abs(truth - np.mean([len(sample.points) for sample in data.first])).mean()
-    by_readout = ", ".join(f"{error:.2f} by {kind}" for kind, error in errors.items())
-    log.info("Validation MAE: %s; %.2f by guessing the training mean", by_readout, baseline)
+    log.info(
+        "Validation MAE: %s; %.2f by guessing the training mean", _by_readout(errors), baseline
+    )
     mae = errors[checkpoint.metadata.readout]
     if truth.any() and mae > 0.9 * truth.mean():
         log.warning("the network is no better than counting nothing; train longer, or check labels")
     return float(mae), float(baseline)
+
+
+def _by_readout(errors: dict[str, float]) -> str:
+    return ", ".join(f"{error:.2f} by {kind}" for kind, error in errors.items())

@@ -20,7 +20,7 @@ from edgecount.training.crops import CropSampler, _cut_by_edges
 from edgecount.training.mix import read_training_data
 from edgecount.training.optimizer import make_optimizers
 from edgecount.training.qat import run_rounded
-from edgecount.training.validation import predict_maps
+from edgecount.training.validation import mean_errors, predict_maps
 from edgecount_runtime import EdgecountError, Objects
 from edgecount_runtime.bundle.readout import PeakDecoder, objects_at
 from edgecount_runtime.metrics import match_points
@@ -190,3 +190,12 @@ def test_shares_set_how_often_each_folder_is_drawn(tmp_path):
     assert np.mean(first) == pytest.approx(0.75, abs=0.07)
     with pytest.raises(EdgecountError, match="every part of the mix"):
         read_training_data([MixPart(small, 3), large], None)
+
+
+def test_the_starting_model_is_measured_on_the_same_images(model, tmp_path, caplog):
+    data = write_tiles(tmp_path / "data")
+    start, held_out = load_checkpoint(model), read_training_data(data, None, ()).validation
+    errors = mean_errors(start.network, held_out, start.metadata.peak_threshold)
+    with caplog.at_level(logging.INFO):
+        tuned(model, data, tmp_path)
+    assert f"before training: {errors['sum']:.2f} by sum, {errors['peaks']:.2f} by" in caplog.text
