@@ -24,6 +24,7 @@ from edgecount.pruning import prune
 from edgecount.training.loop import Schedule
 from edgecount.training.mix import MixPart
 from edgecount.training.objective import Objective
+from edgecount.training.rounds import averaged
 from edgecount.training.run import read_data_for, run_job
 from edgecount.training.starting import fit_head, origin_of, usual_learning_rate
 from edgecount.training.validation import fit_readouts
@@ -51,6 +52,8 @@ def learn(training_set: TrainingSet, task: LabelTask, options: AdaptOptions, wor
     with unlogged(MixPart.__module__, str(run)):
         if not tuned.is_file():
             _tune(mix, task, options, tuned)
+        if task.holds and all(frame.model_labelled for frame in training_set.training):
+            tuned = _halfway(tuned, task.start.network)
         _keep_the_count(tuned, mix, task, training_set)
         if not options.macs:
             return tuned
@@ -94,6 +97,21 @@ def _tune(mix: list[MixPart], task: LabelTask, options: AdaptOptions, output: Pa
         origin=origin_of(start),
     )
     run_job(student, data, schedule, output, start if task.holds else None)
+
+
+def _halfway(tuned: Path, start: CountingNetwork) -> Path:
+    """The mean of the tuned weights and the starting ones (Wortsman et al., 2022).
+
+    On a few frames a network also learns their light and the teacher's mistakes. The mean keeps
+    most of the gain, and counts later frames better than either.
+    """
+    student, path = load_checkpoint(tuned), tuned.with_stem("halfway")
+    head = student.network.head
+    if (head.outputs, head.classes) != (start.head.outputs, start.head.classes):
+        return tuned
+    student.network = averaged([student.network, copy.deepcopy(start).cpu()])
+    student.save(path)
+    return path
 
 
 def _rename_classes(network: CountingNetwork, classes: Sequence[str]) -> None:

@@ -151,6 +151,27 @@ def test_the_threshold_is_fitted_on_unlearnt_frames_that_no_person_labelled(
     assert splits == {split} and load_checkpoint(tuned).metadata.peak_threshold == 0.69
 
 
+@pytest.mark.parametrize(("by_a_person", "share"), [(0, 0.5), (1, 1)])
+def test_on_a_models_labels_alone_the_weights_move_half_way(
+    by_a_person, share, lots, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(lots / "train", tmp_path / "data")
+    mark_model_labelled(folder, "a model")
+    for image in sorted(folder.glob("images/*"))[:by_a_person]:
+        mark_reviewed(folder, image)
+    monkeypatch.setattr("edgecount.adapting.training_set._REHEARSAL_SCENES", 2)
+    options, data = AdaptOptions(steps=5), read_dataset(folder)
+    task = choose_task(StartingModel(options.init), options, [], data, None, None)
+    for _ in range(2):  # the second is as after a kill
+        result = tuning.learn(gather(task, data, None, None), task, options, tmp_path)
+        start, tuned, made = (
+            load_checkpoint(path).network.head.score.weight.detach().numpy()
+            for path in (options.init, result.with_stem("tuned"), result)
+        )
+        assert (tuned != start).any()
+        assert made == pytest.approx(start + share * (tuned - start), abs=1e-6)
+
+
 def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(
     lots, checkpoint, head, backbone, tmp_path
 ):

@@ -10,6 +10,14 @@ from edgecount.training.objective import Objective
 from edgecount_runtime import Objects
 
 
+def teacher_maps(size, *peaks):
+    score = np.full((1, 32, 32), 1e-3, np.float32)
+    for x, y, height in peaks:
+        score[0, y // 8, x // 8] = height
+    offset = np.zeros((2, 32, 32), np.float32)
+    return {"score": score, "offset": offset, "log_size": offset + np.log(size)}
+
+
 @pytest.mark.parametrize("zoom", [1, 2])
 @pytest.mark.parametrize(
     ("start", "teacher", "size", "fate"),
@@ -22,23 +30,34 @@ from edgecount_runtime import Objects
         (0.8, 0.01, 30, "background"),
         (0.25, 0.7, 30, "object"),
         (0.25, 0.7, 12, "doubt"),  # too far away to add
-        (0.25, 0.35, 30, "doubt"),
+        (0.25, 0.25, 30, "doubt"),
         (0.25, 0.05, 30, "background"),
         (None, 0.9, 30, "doubt"),
     ],
 )
 def test_only_good_evidence_changes_what_the_starting_model_finds(start, teacher, size, fate, zoom):
-    score = np.full((1, 16 * zoom, 16 * zoom), 1e-3, np.float32)
-    score[0, 84 * zoom // 8, 44 * zoom // 8] = teacher
+    maps = teacher_maps(size * zoom, (44 * zoom, 84 * zoom, teacher))
     found = Objects.of([(44, 84)], [(size, size)], score=[start]) if start else Objects.of()
-    labels = Review(threshold=0.4, least_size=20, zoom=zoom)(found, {"score": score})
+    labels = Review(threshold=0.4, least_size=20, zoom=zoom)(found, maps)
     assert (len(labels.objects), len(labels.doubts)) == (fate == "object", fate == "doubt")
 
 
-def test_a_vehicle_with_two_weak_peaks_is_added_once():
-    peaks = Objects.of([(44, 60), (64, 60), (116, 60)], [(80, 50)] * 3, score=[0.2, 0.3, 0.2])
-    labels = Review(0.4, 20, 1)(peaks, {"score": np.full((1, 16, 16), 0.7, np.float32)})
-    assert labels.objects.xy.tolist() == [[64, 60], [116, 60]]
+@pytest.mark.parametrize("size", [20, 80])
+def test_a_vehicle_with_several_weak_peaks_is_added_once_with_the_teacher_s_box(size):
+    peaks = Objects.of([(44, 60), (76, 60), (156, 60)], [(size, size)] * 3, score=[0.2, 0.3, 0.2])
+    added = Review(0.4, 20, 1)(peaks, teacher_maps(80, (60, 60, 0.7), (156, 60, 0.6))).objects
+    assert added.xy.tolist() == [[60, 60], [156, 60]] and added.size == pytest.approx(80)
+
+
+def test_a_teacher_that_learnt_from_dots_adds_dots():
+    peaks, maps = Objects.of([(60, 60)], [(30, 30)], score=[0.2]), teacher_maps(1, (60, 60, 0.7))
+    assert Review(0.4, 20, 1)(peaks, {"score": maps["score"]}).objects.xy.tolist() == [[60, 60]]
+
+
+def test_a_vehicle_that_is_counted_by_one_end_is_not_added_again():
+    peaks = Objects.of([(80, 60)], [(30, 30)], score=[0.7])
+    labels = Review(0.4, 20, 1)(peaks, teacher_maps(80, (60, 60, 0.7), (76, 60, 0.2)))
+    assert len(labels.objects) + len(labels.doubts) == 1
 
 
 def test_the_student_is_held_to_the_starting_model_in_masked_cells_alone(lots, checkpoint):
