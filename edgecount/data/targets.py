@@ -5,6 +5,7 @@ import numpy as np
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount_runtime import Objects
 
+LEAST_SHOWN = 0.3  # of a box, for an object at the picture's edge to count
 _DOT_SIGMA = 0.8  # cells, for labels that give no size
 _SHARPEST = 0.1  # cells: all of the mass is in one
 _WIDEST = 4.0  # cells. With less, a near vehicle's centre is too uncertain to get a high score.

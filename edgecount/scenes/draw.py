@@ -25,7 +25,7 @@ _REAL = 0.9  # of the vehicles, where a library has skins
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A vehicle is labelled when its centre is in the image. Boxes may reach past the edges."""
+    """A vehicle at the edge is labelled if about a third of it shows, with the box of that part."""
 
     image: np.ndarray  # H×W×3, uint8 RGB
     boxes: np.ndarray  # N×4: centre x, centre y, width, height, in pixels

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from edgecount.data.targets import LEAST_SHOWN
 from edgecount.scenes.camera import Camera
 from edgecount.scenes.layout import Mark
 from edgecount.scenes.shapes import Solid, Sprite, Thing
@@ -65,7 +66,7 @@ def cover(camera: Camera, marks: list[Mark]) -> np.ndarray:
 def arrange(
     camera: Camera, things: list[Thing], hard: bool = False
 ) -> tuple[list[Thing], np.ndarray]:
-    """Things from far to near, and the boxes of the vehicles whose centres are in the image.
+    """Things from far to near, and the boxes of the vehicles, cut to the image.
 
     A box is its centre, size and class. A vehicle that would be mostly hidden is left out, since
     neither label would be fair to it.
@@ -80,9 +81,9 @@ def arrange(
             low, high = pixels.min(axis=0), pixels.max(axis=0)
             if _hidden_share(covered, pixels, low, high) > 1 - least:
                 continue
-            centre = (low + high) / 2
-            if (centre >= 0).all() and (centre < size).all():
-                boxes.append([*centre, *(high - low), thing.class_id])
+            near, far = low.clip(0, size), high.clip(0, size)
+            if (far - near).prod() > LEAST_SHOWN * (high - low).prod():
+                boxes.append([*(near + far) / 2, *(far - near), thing.class_id])
         _fill_hull(covered, pixels, 1)
         kept.append(thing)
     return kept[::-1], np.array(boxes).reshape(-1, 5)

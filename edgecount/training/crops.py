@@ -11,7 +11,7 @@ import numpy as np
 
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
-from edgecount.data.targets import draw_attributes, draw_targets, usual_sigmas
+from edgecount.data.targets import LEAST_SHOWN, draw_attributes, draw_targets, usual_sigmas
 from edgecount.training.augment import (
     augment_strongly,
     blank,
@@ -41,7 +41,6 @@ _CACHE_SHARE = 0.4  # of the memory that is free
 _CACHE_OVERHEAD = 1.1  # for the masks
 _MOST_CLASS_WEIGHT = 2.0
 _LEAST_ZOOM = 0.5  # below this a warp skips pixels, which no camera does
-_LEAST_SHOWN = 0.3  # of a box, for an object at the edge to count
 _MOST_SKEW = 0.2  # radians from a quarter turn, beyond which a turned box's size is unknown
 
 
@@ -289,7 +288,7 @@ def _cut_by_edges(objects: Objects, extents: np.ndarray, side: int) -> tuple[Obj
     shares = (high - low) / np.maximum(2 * half, 1e-6)
     within = ((objects.xy >= 0) & (objects.xy < side - 1e-3)).all(axis=1)
     shown = Objects.of((low + high) / 2, objects.size * shares, objects.class_id)
-    return shown, np.where(half.all(axis=1), shares.prod(axis=1) > _LEAST_SHOWN, within)
+    return shown, np.where(half.all(axis=1), shares.prod(axis=1) > LEAST_SHOWN, within)
 
 
 def _warp(

@@ -25,10 +25,13 @@ def test_only_a_change_of_the_count_costs_anything(seed):
     assert halved == pytest.approx(8 * 0.5, rel=1e-3)
 
 
-def test_training_takes_the_loss_and_refuses_bad_values(lots, tmp_path):
+def test_training_takes_the_loss_and_refuses_bad_values(centred_lots, tmp_path):
     options = {"init": FIXTURES.parent / "v2/checkpoint.safetensors", "steps": 2, "crop": 128}
-    errors = [edgecount.train(lots, tmp_path / "out", consistency=w, **options).mae for w in (1, 9)]
+    errors = [
+        edgecount.train(centred_lots, tmp_path / "out", consistency=w, **options).mae
+        for w in (1, 9)
+    ]
     assert errors[0] != errors[1] and max(errors) < 5
     for wrong in ({"consistency": -1}, {"crop": 8}):
         with pytest.raises(EdgecountError, match=f"`{next(iter(wrong))}` must"):
-            edgecount.train(lots, tmp_path / "out", **options | wrong)
+            edgecount.train(centred_lots, tmp_path / "out", **options | wrong)

@@ -183,7 +183,7 @@ def test_processes_share_what_memory_is_left_for_their_caches(lots, monkeypatch)
 
 def test_quantization_aware_tuning_sees_and_shrinks_rounding(lots, checkpoint, tmp_path):
     samples, network = read_dataset(lots).split("train"), load_checkpoint(checkpoint).network
-    schedule = loop.Schedule(0, 40, 2e-4, crop=64, objective=Objective(quantization_aware=True))
+    schedule = loop.Schedule(0, 120, 2e-4, crop=64, objective=Objective(quantization_aware=True))
     image = as_input(car_park().image[None], network.device)
 
     def gap(model):

@@ -9,7 +9,7 @@ import edgecount
 from manual_pages import PAGES, ROOT
 
 README, START = (next(p for p in PAGES if p.path.name == n) for n in ("README.md", "start.md"))
-DRAWN = 57
+DRAWN = 59
 
 
 @pytest.fixture

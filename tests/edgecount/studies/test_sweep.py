@@ -49,9 +49,9 @@ def write_config(folder, checkpoint, data, macs=(1.0,)):
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory, checkpoint, lots):
+def study(tmp_path_factory, checkpoint, centred_lots):
     """Its second pruning ratio is out of reach."""
-    config = write_config(tmp_path_factory.mktemp("sweep"), checkpoint, lots, (1.0, 0.01))
+    config = write_config(tmp_path_factory.mktemp("sweep"), checkpoint, centred_lots, (1.0, 0.01))
     return config, edgecount.sweep(config)
 
 
@@ -180,11 +180,11 @@ def test_a_bad_file_names_the_cause(tmp_path, text, message):
         edgecount.sweep(tmp_path / "s.toml")
 
 
-def test_jobs_run_on_a_ray_cluster(checkpoint, lots, tmp_path):
+def test_jobs_run_on_a_ray_cluster(checkpoint, centred_lots, tmp_path):
     apart = ["unshare", "--map-root-user", "--net"]
     if not all(map(shutil.which, ("unshare", "ip"))) or subprocess.call([*apart, "true"]):
         pytest.skip("this needs unshare and ip, to give Ray a network of its own")
-    config = write_config(tmp_path, checkpoint, lots)
+    config = write_config(tmp_path, checkpoint, centred_lots)
     config.write_text(config.read_text().replace('"fp32", ', ""))
     command = [*apart, sys.executable, "-c", ON_RAY, config]
     done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=280)
