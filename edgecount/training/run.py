@@ -85,9 +85,7 @@ def train(data: Data, output: PathName, **given: Any) -> TrainingResult:
     )
     fit_on = [read_dataset(folder).split("all") for folder in as_paths("fit_on", options.fit_on)]
     is_new = init in ("random", "imagenet")
-    if found.validation and not is_new:
-        errors = mean_errors(network, found.validation, checkpoint.metadata.peak_threshold)
-        log.info("Validation MAE before training: %s", _by_readout(errors))
+    before = None if is_new or not found.validation else _error_before(checkpoint, found)
     if not aware:
         fit_head(network, found)
     if options.readout is None and is_new:
@@ -106,7 +104,11 @@ def train(data: Data, output: PathName, **given: Any) -> TrainingResult:
         if init == "random" and isinstance(network, Mcnn):
             _pretrain(network, found, schedule.part(_PRETRAINING), output)
             schedule = schedule.part(1 - _PRETRAINING)
-        return run_job(checkpoint, found, schedule, output, distilled, options.rounds, fit_on)
+        result = run_job(checkpoint, found, schedule, output, distilled, options.rounds, fit_on)
+    if before is not None and result.mae is not None and result.mae > before:
+        message = "the validation MAE rose from %.2f to %.2f; keep `init`, or train longer"
+        log.warning(message, before, result.mae)
+    return result
 
 
 def read_data_for(
@@ -174,6 +176,12 @@ def _pretrain(network: Mcnn, data: TrainingData, schedule: Schedule, output: Pat
         network.pretrain(lambda columns: fit(columns, data.samples, schedule, own))
 
 
+def _error_before(start: Checkpoint, data: TrainingData) -> float:
+    errors = mean_errors(start.network, data.validation, start.metadata.peak_threshold)
+    log.info("Validation MAE before training: %s", _by_readout(errors))
+    return float(errors[start.metadata.readout])
+
+
 def _validate(checkpoint: Checkpoint, data: TrainingData) -> tuple[float | None, float | None]:
     if not data.validation:
         log.warning("too few images to hold any out, so accuracy was not measured")
@@ -184,6 +192,7 @@ def _validate(checkpoint: Checkpoint, data: TrainingData) -> tuple[float | None,
     log.info(
         "Validation MAE: %s; %.2f by guessing the training mean", _by_readout(errors), baseline
     )
+    log.info("It counts by %s", checkpoint.metadata.readout)
     mae = errors[checkpoint.metadata.readout]
     if truth.any() and mae > 0.9 * truth.mean():
         log.warning("the network is no better than counting nothing; train longer, or check labels")

@@ -199,3 +199,10 @@ def test_the_starting_model_is_measured_on_the_same_images(model, tmp_path, capl
     with caplog.at_level(logging.INFO):
         tuned(model, data, tmp_path)
     assert f"before training: {errors['sum']:.2f} by sum, {errors['peaks']:.2f} by" in caplog.text
+
+
+@pytest.mark.parametrize("after", [0.0, 99.0])
+def test_a_run_that_ends_worse_than_it_began_says_so(after, model, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("edgecount.training.run._validate", lambda *_: (after, 1.0))
+    tuned(model, write_tiles(tmp_path / "data"), tmp_path)
+    assert ("MAE rose" in caplog.text) == bool(after)
