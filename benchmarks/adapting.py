@@ -164,6 +164,7 @@ def run_case(name: str, options: argparse.Namespace) -> str:
             minutes=options.minutes,
             steps=options.steps,
             frames=options.frames,
+            seed=options.seed,
             readout=options.readout,
             targets=options.targets,
             **more,
@@ -202,6 +203,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float)
     parser.add_argument("--steps", type=int)
     parser.add_argument("--frames", type=int)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--readout")
     parser.add_argument("--targets", nargs="+")
     parser.add_argument("--self-training", action="store_true", help="also learn with no teacher")

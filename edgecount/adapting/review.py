@@ -18,6 +18,7 @@ from edgecount_runtime.bundle import PeakDecoder, objects_at
 _SURE_OF_IT = 0.6  # the starting model's score for a find that the teacher can hardly veto
 _FIRM_VETO = 0.06  # the teacher's score under which even that one goes
 _PART = 0.35  # of a vehicle's size: a peak so near its centre is not a half-hidden neighbour
+_SHARED = 0.6  # of the smaller box
 _REACH = 0.25  # of an object's size: how far apart two models may put its centre
 
 
@@ -37,7 +38,7 @@ class Review:
         kept = Objects.concatenate([objects, doubts])
         own = own[~(_on(own, kept).any(axis=1) | _on(kept, own).any(axis=0))]
         is_suspected, is_far = _on(start, own).any(axis=0), sides(own) < self.least_size
-        added = (own.score > SURE) & is_suspected & ~is_far
+        added: np.ndarray = (own.score > SURE) & is_suspected & ~is_far & ~_parts(own, kept)
         return Labels(
             Objects.concatenate([objects, own[added]]), Objects.concatenate([doubts, own[~added]])
         )
@@ -58,6 +59,16 @@ class Review:
         size = np.where(np.isnan(found.size), seen.size, found.size)
         class_id = np.where(found.class_id < 0, seen.class_id, found.class_id)
         return Objects(found.xy, size, class_id, found.score)
+
+
+def _parts(found: Objects, kept: Objects) -> np.ndarray:
+    """The finds that mostly share a box with a kept object or a surer find, as a bus's ends do."""
+    others = Objects.concatenate([kept, found])
+    own, theirs = found.xyxy[:, None], others.xyxy
+    shared = np.minimum(own[..., 2:], theirs[:, 2:]) - np.maximum(own[..., :2], theirs[:, :2])
+    smaller = np.minimum(sides(found)[:, None], sides(others)) ** 2
+    outranks = (np.arange(len(others)) < len(kept)) | (others.score > found.score[:, None])
+    return ((shared.clip(0).prod(axis=2) > _SHARED * smaller) & outranks).any(axis=1)
 
 
 def sides(objects: Objects) -> np.ndarray:

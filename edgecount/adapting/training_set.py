@@ -1,7 +1,7 @@
 """The frames to learn from and to be judged on, and what the student must not forget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -10,6 +10,7 @@ import numpy as np
 from edgecount.adapting.frames import FEWEST_TO_JUDGE, judging_split
 from edgecount.adapting.task import LabelTask, by_people
 from edgecount.data import Dataset, Sample, write_sample
+from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.data.credits import add_credits
 from edgecount.data.folders import natural_order
 from edgecount.scenes import write_scenes
@@ -63,6 +64,9 @@ def write_mix(folder: Path, training_set: TrainingSet, task: LabelTask, seed: in
     """The frames at the student's scale. The first part fits the read-outs, and is validated."""
     people = [sample for sample in training_set.training if not sample.model_labelled]
     taught = [sample for sample in training_set.training if sample.model_labelled]
+    if task.review and task.start.network.head.classes == task.classes:
+        # These classes are mostly its own guesses, and learning them would wipe out the rare ones.
+        taught = [replace(s, class_ids=np.full(len(s.points), UNKNOWN_CLASS)) for s in taught]
     groups = [(PEOPLE, people, _PERSON_WEIGHT * len(people)), (TAUGHT, taught, len(taught))]
     if len(people) < FEWEST_TO_JUDGE:
         groups.reverse()

@@ -122,7 +122,10 @@ def adapt(
     if as_json:
         print_json(result.record())
     else:
-        print(printable(result.comparison.verdict), result.report.verdict, sep="\n")
+        print(printable(result.comparison.verdict))
+        if result.comparison.outcome == "undecided":
+            print("To decide it, review four frames in edgecount studio, and run this again.")
+        print(f"The drift gate, which compares INT8 with FP32: {result.report.verdict}")
         for line in result.missing:
             print(printable(line))
         for path in filter(None, (result.labels, result.page, result.bundle)):

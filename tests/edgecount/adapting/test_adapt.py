@@ -12,11 +12,13 @@ from edgecount.adapting.frames import fitted, judging_split
 from edgecount.adapting.options import AdaptOptions
 from edgecount.adapting.start import StartingModel
 from edgecount.adapting.task import choose_task
-from edgecount.adapting.training_set import gather
+from edgecount.adapting.training_set import TrainingSet, gather, write_mix
 from edgecount.checkpoint import load_checkpoint
 from edgecount.cli import adapting
 from edgecount.data import Sample, mark_model_labelled, mark_reviewed, read_dataset
+from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount_runtime import EdgecountError, load
+from edgecount_runtime.bundle import Provenance
 from edgecount_runtime.images import read_image
 from edgecount_runtime.metrics import match_points
 from footage import tray, write_dotted_trays, write_trays
@@ -170,6 +172,20 @@ def test_on_a_models_labels_alone_the_weights_move_half_way(
         )
         assert (tuned != start).any()
         assert made == pytest.approx(start + share * (tuned - start), abs=1e-6)
+
+
+def test_classes_are_learnt_from_a_person_and_not_from_the_teachers_review(
+    lots, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("edgecount.adapting.training_set._REHEARSAL_SCENES", 2)
+    options, (own, *rest) = AdaptOptions(), read_dataset(lots).split("train")
+    task = choose_task(StartingModel(options.init), options, [own.image], None, None, None)
+    taught = [replace(sample, model_labelled=True) for sample in rest]
+    write_mix(tmp_path, TrainingSet([own, *taught[1:]], taught[:1], Provenance()), task, 0)
+    (by_a_person,) = read_dataset(tmp_path / "people").split("train")
+    assert by_a_person.class_ids.tolist() == own.class_ids.tolist()
+    for sample in read_dataset(tmp_path / "teacher").split("train"):
+        assert set(sample.class_ids.tolist()) == {UNKNOWN_CLASS}
 
 
 def test_a_pruned_model_of_one_zone_still_sees_cars_elsewhere(

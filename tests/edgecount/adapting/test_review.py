@@ -49,6 +49,13 @@ def test_a_vehicle_with_several_weak_peaks_is_added_once_with_the_teacher_s_box(
     assert added.xy.tolist() == [[60, 60], [156, 60]] and added.size == pytest.approx(80)
 
 
+def test_the_roof_of_an_added_bus_is_only_a_doubt():
+    peaks, maps = Objects.of([(100, 100), (100, 52)], score=[0.2, 0.2]), teacher_maps(130)
+    maps["score"][0, [12, 6], 12], maps["log_size"][:, 6, 12] = (0.6, 0.5), np.log(40)
+    labels = Review(0.4, 20, 1)(peaks, maps)
+    assert (labels.objects.xy.tolist(), labels.doubts.xy.tolist()) == ([[100, 100]], [[100, 52]])
+
+
 def test_a_teacher_that_learnt_from_dots_adds_dots():
     peaks, maps = Objects.of([(60, 60)], [(30, 30)], score=[0.2]), teacher_maps(1, (60, 60, 0.7))
     assert Review(0.4, 20, 1)(peaks, {"score": maps["score"]}).objects.xy.tolist() == [[60, 60]]
