@@ -36,9 +36,9 @@ class Review:
         decoder = PeakDecoder(DOUBTFUL, spacing=PEAK_SPACING if "log_size" in teacher else None)
         own = distinct(decoder.objects(teacher, STRIDE).scaled(1 / self.zoom))
         kept = Objects.concatenate([objects, doubts])
-        own = own[~(_on(own, kept).any(axis=1) | _on(kept, own).any(axis=0))]
+        own = own[np.flatnonzero(~(_on(own, kept) | _on(kept, own).T).any(axis=1))]
         is_suspected, is_far = _on(start, own).any(axis=0), sides(own) < self.least_size
-        added: np.ndarray = (own.score > SURE) & is_suspected & ~is_far & ~_parts(own, kept)
+        added = (own.score > SURE) & is_suspected & ~is_far & ~_parts(own, kept)
         return Labels(
             Objects.concatenate([objects, own[added]]), Objects.concatenate([doubts, own[~added]])
         )
