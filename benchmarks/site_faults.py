@@ -217,7 +217,11 @@ def faults(folder: Path, model: Path, cameras: int, fps: float, times: int, seed
             site.start_broker()
         site.end(signal.SIGKILL)
         site.start()
-        site.wait_for(14 * cameras)
+        # A kill cuts tracks short, and a reload may leave few cameras, so wait for enough to audit.
+        for _ in range(20):
+            site.wait_for(14 * cameras)
+            if len(site.crossings) > 2 * cameras and len(site.changes) > 8 * cameras:
+                break
         site.end(signal.SIGTERM)
         return dict(Counter(events)) | _audit(site)
     finally:
