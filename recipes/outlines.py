@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 import torch
 from model_labels import Record, label_once, stored
-from street_labels import overlaps
 
 from edgecount.data import Sample
 from edgecount.networks.weights import IMAGENET_MEAN, IMAGENET_STD
+from edgecount.teacher import overlaps
 from edgecount.training.devices import as_input, fast_arithmetic
 from edgecount_runtime import Objects
 from edgecount_runtime.images import read_image

@@ -16,12 +16,12 @@ import numpy as np
 import torch
 from detr import Detr
 from model_labels import Record, label_once
-from street_labels import distinct, overlaps
+from street_labels import distinct
 
 from edgecount.checkpoint import load_checkpoint, peak_decoder
 from edgecount.data.classes import UNKNOWN_CLASS
 from edgecount.networks import CountingNetwork
-from edgecount.teacher import Labels
+from edgecount.teacher import Labels, overlaps
 from edgecount.training.devices import as_input, fast_arithmetic, place
 from edgecount.training.validation import predict_maps
 from edgecount_runtime import Objects

@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from edgecount.data import Sample
 from edgecount.data.classes import UNKNOWN_CLASS
-from edgecount.teacher import region_without
+from edgecount.teacher import overlaps, region_without
 from edgecount_runtime import Objects
 
 _SURE, _SURE_ON_ROADS = 0.9, 0.8
@@ -119,14 +119,6 @@ def distinct(guesses: Objects) -> Objects:
     """Drop a guess that mostly repeats a surer one."""
     surer = guesses.score[:, None] + 1e-6 * np.arange(len(guesses))[:, None]
     return guesses[~((overlaps(guesses, guesses) > 0.6) & (surer < surer.T)).any(axis=1)]
-
-
-def overlaps(first: Objects, second: Objects, of_smaller: bool = False) -> np.ndarray:
-    """Each pair's intersection, over its union or over the smaller box."""
-    a, b = first.xyxy[:, None], second.xyxy
-    shared = (np.minimum(a[..., 2:], b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])).clip(0).prod(2)
-    areas = first.size.prod(axis=1)[:, None], second.size.prod(axis=1)
-    return shared / (np.minimum(*areas) if of_smaller else np.add(*areas) - shared).clip(1)
 
 
 def _pairs(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

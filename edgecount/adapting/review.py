@@ -11,7 +11,7 @@ import numpy as np
 from edgecount.adapting.persistence import distinct
 from edgecount.networks.base import PEAK_SPACING
 from edgecount.teacher.backbone import STRIDE
-from edgecount.teacher.labelling import DOUBTFUL, SURE, Labels, Maps
+from edgecount.teacher.labelling import DOUBTFUL, SURE, Labels, Maps, overlaps
 from edgecount_runtime import Objects
 from edgecount_runtime.bundle import PeakDecoder, objects_at
 
@@ -64,11 +64,9 @@ class Review:
 def _parts(found: Objects, kept: Objects) -> np.ndarray:
     """The finds that mostly share a box with a kept object or a surer find, as a bus's ends do."""
     others = Objects.concatenate([kept, found])
-    own, theirs = found.xyxy[:, None], others.xyxy
-    shared = np.minimum(own[..., 2:], theirs[:, 2:]) - np.maximum(own[..., :2], theirs[:, :2])
-    smaller = np.minimum(sides(found)[:, None], sides(others)) ** 2
     outranks = (np.arange(len(others)) < len(kept)) | (others.score > found.score[:, None])
-    return ((shared.clip(0).prod(axis=2) > _SHARED * smaller) & outranks).any(axis=1)
+    shared = overlaps(found, others, of_smaller=True) > _SHARED
+    return np.asarray((shared & outranks).any(axis=1))
 
 
 def sides(objects: Objects) -> np.ndarray:

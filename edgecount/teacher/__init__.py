@@ -6,7 +6,7 @@ of ours on top of it says which of those things to count.
 
 from edgecount.teacher.backbone import Backbone, load_backbone
 from edgecount.teacher.head import CachedFeatures, TeacherHead, fit_head, load_head, read_crops
-from edgecount.teacher.labelling import Labels, Teacher, load_teacher, region_without
+from edgecount.teacher.labelling import Labels, Teacher, load_teacher, overlaps, region_without
 from edgecount.teacher.mining import mine
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "load_head",
     "load_teacher",
     "mine",
+    "overlaps",
     "read_crops",
     "region_without",
 ]

@@ -46,6 +46,14 @@ def region_without(shape: tuple[int, ...], boxes: np.ndarray) -> np.ndarray:
     return region
 
 
+def overlaps(first: Objects, second: Objects, of_smaller: bool = False) -> np.ndarray:
+    """Each pair's intersection, over its union or over the smaller box."""
+    a, b = first.xyxy[:, None], second.xyxy
+    shared = (np.minimum(a[..., 2:], b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])).clip(0).prod(2)
+    areas = first.size.prod(axis=1)[:, None], second.size.prod(axis=1)
+    return shared / (np.minimum(*areas) if of_smaller else np.add(*areas) - shared).clip(1)
+
+
 class Teacher:
     """It sees objects of about 14 to 150 px best; resize images to suit it."""
 
